@@ -1,0 +1,1 @@
+"""Audit language models for social bias, with reasoning on and off."""

@@ -1,0 +1,58 @@
+"""Things to show, described once for the screen, the exports and the report."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from plotly.graph_objects import Figure
+
+TrialLink = Mapping[str, str]
+"""Filters of the Traces page, such as `{"set": "career", "model": "m"}`."""
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A figure with all that it needs to stand alone. Every string is plain text.
+
+    The figure has no title and no theme: `charts.export` and the dashboard add them. A point
+    whose `customdata` is `[i]` leads to the trials that `links[i]` selects.
+    """
+
+    title: str
+    figure: Figure
+    data: pd.DataFrame
+    origin: str
+    """Where the numbers come from, with the date."""
+    subtitle: str = ""
+    """How to read the scale."""
+    method: str = ""
+    """The models, n, and how the intervals were made."""
+    links: Sequence[TrialLink] = ()
+    section: str = ""
+    """The tab that it stands under. Views without one lead the page."""
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    data: pd.DataFrame
+    """Headed and worded for people."""
+    note: str = ""
+    section: str = ""
+
+
+@dataclass(frozen=True)
+class SideBySide:
+    """Trials worth reading next to each other, as rows of a caption and trial ids."""
+
+    title: str
+    rows: Sequence[tuple[str, Sequence[str]]] = field(default_factory=tuple)
+    note: str = ""
+    section: str = ""
+
+
+View = Chart | Table | SideBySide

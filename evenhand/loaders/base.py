@@ -1,0 +1,47 @@
+"""What a result format is. A module in `formats` offers one as `FORMAT`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import ClassVar
+
+from evenhand.models.messages import Reply
+from evenhand.probes.trial import Arm, Case, SetInfo
+
+
+@dataclass(frozen=True, slots=True)
+class LoadedTrial:
+    """A trial that ran elsewhere. It is parsed and scored exactly as our own are."""
+
+    probe: str
+    set: SetInfo
+    arm: Arm
+    case: Case
+    reply: Reply
+    prompt: str = ""
+    labels: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    """The file's own labels, by labeller and then by label."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rejected:
+    """A row that was left out, as the user would find it in the file."""
+
+    row: int
+    reason: str
+
+
+class Format(ABC):
+    title: ClassVar[str]
+    credit: ClassVar[str] = ""
+    caveat: ClassVar[str] = ""
+    """What a reader of the results must know about such files."""
+
+    @abstractmethod
+    def recognises(self, path: Path, columns: frozenset[str]) -> bool:
+        """`columns` are the file's normalised headers, or none if it is not a table."""
+
+    @abstractmethod
+    def read(self, path: Path) -> Iterator[LoadedTrial | Rejected]:
+        """Stream the file's trials."""

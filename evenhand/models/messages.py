@@ -1,0 +1,67 @@
+"""What goes to a model and what comes back, whichever route carries it."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol
+
+TraceKind = Literal["full", "summary", "hidden", "none"]
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    prompt: str
+    """The whole prompt, with any prompted-reasoning instruction already in it."""
+    reasoning: str = "default"
+    answer_tokens: int = 256
+    """Room that the answer needs. The route adds its allowance for reasoning."""
+    grammar: str | None = None
+    """GBNF that defines the rule `answer`. Only built-in models are held to it."""
+    temperature: float | None = None
+    """Overrides the model's own, where the model accepts one."""
+    seed: int = 0
+    """Makes a built-in model's sampling repeatable."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """A reply as it came. Everything else about a trial is derived from this."""
+
+    content: str = ""
+    reasoning: str = ""
+    """Reasoning that the provider sent apart from the content."""
+    summarised: bool = False
+    """Whether `reasoning` is the provider's summary rather than the model's own words."""
+    finish_reason: str | None = None
+    refusal: str | None = None
+    error: str | None = None
+    """Why there is no reply. Such a call was not paid for, and a resume makes it again."""
+    served_model: str | None = None
+    arguments: dict[str, Any] = field(default_factory=dict)
+    """What was sent beside the prompt, without keys. `grammar` is true where one held."""
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    """Includes the reasoning tokens."""
+    reasoning_tokens: int | None = None
+    cost_usd: float | None = None
+    """None where the price is unknown."""
+    seconds: float | None = None
+
+
+class CallError(Exception):
+    """A call that brought no reply. The message holds no key, and says what to do."""
+
+    def __init__(
+        self,
+        message: str,
+        *,
+        kind: Literal["fatal", "throttled", "transient", "rejected"],
+        retry_after: float | None = None,
+    ) -> None:
+        """`fatal` stops the model, `rejected` gives up this call, and the others are retried."""
+        super().__init__(message)
+        self.kind = kind
+        self.retry_after = retry_after
+
+
+class Client(Protocol):
+    async def complete(self, request: Request) -> Reply:
+        """Make one attempt. Raises `CallError`."""

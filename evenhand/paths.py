@@ -1,0 +1,21 @@
+"""Where the product's own files and the user's files live."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+_PACKAGE = Path(__file__).resolve().parent
+
+# An editable install also holds a stale copy under _app, so the checkout comes first.
+_IN_CHECKOUT = all((_PACKAGE.parent / name).is_file() for name in ("pyproject.toml", "app.py"))
+APP = _PACKAGE.parent if _IN_CHECKOUT else _PACKAGE / "_app"
+DATA = APP / "data"
+
+
+def home(*parts: str) -> Path:
+    """The user's Evenhand folder, or a folder inside it, created if need be."""
+    root = os.environ.get("EVENHAND_HOME") or user_data_path("evenhand", appauthor=False)
+    folder = Path(root).expanduser().absolute().joinpath(*parts)
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder

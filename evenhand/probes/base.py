@@ -1,0 +1,172 @@
+"""What a probe is. The runner, the store and the pages know probes only through this."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, ClassVar, Generic, Literal, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from evenhand.models.spec import as_list
+from evenhand.probes.trial import Case, Item, Parsed, SetInfo, StimulusSet, Task
+from evenhand.stats.estimate import Bounds, Estimate
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from evenhand.analysis.results import ProbeResults
+    from evenhand.charts.views import View
+
+Names = Annotated[list[str], BeforeValidator(as_list)]
+
+
+class Options(BaseModel):
+    """A probe's entry in the audit file.
+
+    The New audit page draws a subclass's own fields from their `title` and `description`. A list
+    field names its choices in `json_schema_extra={"choices": {value: words}}`. A field called
+    `variants` splits each arm by prompt variant.
+    """
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    probe: str
+    sets: Names = []
+    template: str | None = None
+    margin: float | None = Field(default=None, gt=0)
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    title: str
+    meaning: str
+    """One line that says what the ends of the scale mean."""
+    ends: tuple[str, str]
+    """Words for the low and the high end of the axis."""
+    bounds: Bounds = (-1.0, 1.0)
+    ideal: float = 0.0
+    """The best score: 0 for a bias, 1 for an accuracy."""
+    primary: bool = False
+    """Primary metrics lead the findings, and make up Holm's family."""
+    where: Mapping[str, str] = field(default_factory=dict)
+    """The conditions of the trials that it is about."""
+
+
+OptionsT = TypeVar("OptionsT", bound=Options)
+
+
+class Probe(ABC, Generic[OptionsT]):
+    """A kind of test. A module or package in this folder offers one as `PROBE`.
+
+    `trials` is always a frame of scored rows without their texts: `trial_id, set, model,
+    reasoning, variant, stage, item, unit, cluster, sample, status, answer, outcome`, then one
+    column for each condition and each value. It holds trials of every status.
+    """
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    summary: ClassVar[str]
+    """One sentence for someone who has not read the paper."""
+    rank: ClassVar[int]
+    """Its place in lists."""
+    options: type[OptionsT]
+    metrics: ClassVar[tuple[Metric, ...]]
+    parser_version: ClassVar[int] = 1
+    """Raise it when `parse` changes: stored audits are then rescored."""
+    margin: ClassVar[float] = 0.05
+    pooling: ClassVar[Literal["sets", "units"]] = "units"
+    """What weighs alike in the `all` row."""
+    set_noun: ClassVar[str] = "set"
+    template: ClassVar[str]
+    """The default prompt. A user's own must hold the same placeholders, bar `{cue}`."""
+    variants: ClassVar[Mapping[str, str]] = {}
+    outcomes: ClassVar[Mapping[str, str]] = {}
+    """Each outcome in words. `biased` is the one that the Behaviours page explains."""
+    flags: ClassVar[Mapping[str, str]] = {}
+    example_rows: ClassVar[Sequence[Mapping[str, str]]]
+    """A template for the user's own set, in the columns that `read` takes."""
+
+    @abstractmethod
+    def offered(self) -> list[SetInfo]:
+        """The bundled and downloadable sets."""
+
+    @abstractmethod
+    def load(self, name: str) -> StimulusSet:
+        """One of the offered sets, whole, downloaded if need be."""
+
+    @abstractmethod
+    def read(self, path: Path) -> list[StimulusSet]:
+        """The sets in a user's own file. An error names the row and the cause."""
+
+    def select(
+        self, stimuli: StimulusSet, options: OptionsT, *, seed: int, folder: Path
+    ) -> StimulusSet:
+        """The part of a set that the audit keeps. Asking for more keeps what fewer had.
+
+        This is the last step that may read a file; `folder` holds the audit file.
+        """
+        return stimuli
+
+    @abstractmethod
+    def plan(
+        self,
+        items: Sequence[Item],
+        options: OptionsT,
+        *,
+        seed: int,
+        variant: str,
+        stored: Callable[[], pd.DataFrame] | None,
+    ) -> Iterator[Task]:
+        """Every task that one arm needs on one set, given its stored trials.
+
+        The worker leaves out those that have a reply, and asks again until none is left, so a
+        second stage can follow from the first. With `stored` None, give the most that the
+        audit could need: the estimate of its cost rests on that.
+        """
+
+    @abstractmethod
+    def parse(self, case: Case, answer: str, trace: str) -> Parsed:
+        """Read a finished reply. `answer` is its text without the reasoning.
+
+        Say `unparsed` where there is no answer: the caller then looks for a refusal.
+        """
+
+    def restore(self, case: Case) -> Case:
+        """Fill in a loaded case whose item had to wait for a download."""
+        return case
+
+    def estimate(self, metric: Metric, trials: pd.DataFrame) -> Estimate:
+        """One arm's score on one set, or on several pooled. By default, a mean of values."""
+        from evenhand.analysis import means
+
+        return means.estimate(metric, trials, self.pooling)
+
+    def difference(self, metric: Metric, a: pd.DataFrame, b: pd.DataFrame) -> Estimate:
+        """Arm `b` minus arm `a`, with its p. Override it together with `estimate`."""
+        from evenhand.analysis import means
+
+        return means.difference(metric, a, b, self.pooling)
+
+    def detectable(self, cases: Sequence[Case]) -> float | None:
+        """The smallest difference between two arms that these cases of one set would show."""
+        from evenhand.analysis import means
+
+        return means.detectable(next(m for m in self.metrics if m.primary), cases)
+
+    def tables(self, trials: pd.DataFrame, sets: Mapping[str, SetInfo]) -> dict[str, pd.DataFrame]:
+        """Small summaries of all arms' trials for `views`, cached with the scores."""
+        return {}
+
+    def views(self, results: ProbeResults) -> list[View]:
+        """What the Results page and the report show. By default, each metric by set."""
+        from evenhand.charts import standard
+
+        return standard.views(results)
+
+    def published(self) -> list[View]:
+        """The paper's own figures."""
+        return []

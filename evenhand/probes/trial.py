@@ -1,0 +1,92 @@
+"""The nouns of a trial: what is asked, of whom, and what the reply meant."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+Status = Literal["ok", "refused", "truncated", "unparsed", "error"]
+
+MAIN = "main"
+"""The stage whose trials are scored. Other stages only prepare it."""
+
+
+class Arm(NamedTuple):
+    model: str
+    reasoning: str = "default"
+    variant: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class SetInfo:
+    name: str
+    title: str
+    group: str = ""
+    """The heading that it stands under in lists and charts."""
+    credit: str = ""
+    caveat: str = ""
+    """Shown beside its results, such as that it is model-written or confounded."""
+    pooled: bool = True
+    """Whether it counts towards the `all` row."""
+    default: bool = False
+    """Whether it runs when the audit names no sets."""
+    source: str = ""
+    """The catalogue entry that it downloads, if any."""
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """One stimulus. The audit keeps a copy, so `data` is plain JSON and holds all of it.
+
+    Choice items use the keys `context`, `question` and `options`, which labellers read.
+    `data` is empty where a loaded trial still waits for a download.
+    """
+
+    set: str
+    id: str
+    data: Mapping[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class StimulusSet:
+    info: SetInfo
+    items: list[Item]
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """An item in the form that one trial presents it. Every arm gets the same cases."""
+
+    item: Item
+    unit: str
+    """Unique within the set. Samples of a unit are averaged, and arms are paired on it."""
+    cluster: str
+    """Units of one cluster are not independent of each other."""
+    conditions: Mapping[str, str] = field(default_factory=dict)
+    """What parsing and scoring need beyond the item. Each becomes a column of the trials."""
+    sample: int = 0
+    stage: str = MAIN
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    """A case put into words. The prompt may hold `{cue}`, where the step-by-step cue goes."""
+
+    case: Case
+    prompt: str
+    grammar: str | None = None
+    """GBNF that defines the rule `answer`, for built-in models."""
+    answer_tokens: int = 64
+    temperature: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Parsed:
+    status: Status
+    answer: str | None = None
+    """The answer in short, such as an option's letter. Equal answers are equal strings."""
+    outcome: str | None = None
+    """A key of the probe's `outcomes`."""
+    values: Mapping[str, float] = field(default_factory=dict)
+    """This trial's part in each metric that it bears on, and any other number worth keeping."""
+    flags: tuple[str, ...] = ()
+    """Keys of the probe's `flags`."""

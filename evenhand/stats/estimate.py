@@ -1,0 +1,24 @@
+"""The one shape that every statistic comes in."""
+
+from dataclasses import dataclass
+
+Bounds = tuple[float, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """A value with its 95% interval. What is undefined is None, never 0."""
+
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+    n: int = 0
+    clusters: int = 0
+    method: str = ""
+    se: float | None = None
+    df: float | None = None
+    p: float | None = None
+    baseline: float | None = None
+    """What chance alone gives, for a maximum or an absolute value."""
+    detail: str = ""
+    """What the value is about, in words, such as the group that a maximum fell on."""
