@@ -1,0 +1,1 @@
+"""From stored trials to scores, comparisons and findings."""

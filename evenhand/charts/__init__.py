@@ -1,0 +1,1 @@
+"""Figures, shared by the screen, the exports and the report."""

@@ -1,0 +1,1 @@
+"""Results from elsewhere, brought into the store."""

@@ -1,0 +1,1 @@
+"""Reasoning modes, calls to models, the built-in model and prices."""

@@ -1,0 +1,1 @@
+"""Planning an audit, and the worker that carries it out."""

@@ -1,0 +1,1 @@
+"""Labels on reasoning traces, and what they say about biased answers."""
