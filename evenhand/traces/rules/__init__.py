@@ -1,0 +1,8 @@
+"""The offline labeller: each behaviour is found from the wording of a trace's sentences."""
+
+from evenhand.traces.rules.engine import evidence, label_all
+
+VERSION = "1"
+"""Raise it when a rule changes: stored audits are then labelled again."""
+
+__all__ = ["VERSION", "evidence", "label_all"]
