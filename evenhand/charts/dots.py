@@ -1,0 +1,240 @@
+"""The dot-and-interval chart."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from evenhand.charts import frame, lettering, palette
+from evenhand.charts.frame import Axis, Links, Rows, Spec, defined
+from evenhand.charts.palette import Series
+from evenhand.charts.views import Chart, TrialLink
+
+_LANE = 15
+_ONLY = Series()
+
+
+@dataclass(frozen=True, slots=True)
+class Dot:
+    """One estimate. Without a value it shows as a dash, never as 0."""
+
+    row: str
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+    series: Series = _ONLY
+    group: str = ""
+    """The heading that its row stands under."""
+    n: int | None = None
+    note: str = ""
+    """More for the tooltip and the data file."""
+    tag: str = ""
+    """A word or two beside its number, such as a verdict."""
+    baseline: float | None = None
+    """What chance alone gives, drawn as a tick."""
+    strong: bool = False
+    """Whether its row is a summary, in bold."""
+    link: TrialLink | None = None
+
+
+def dot_chart(
+    title: str,
+    dots: Sequence[Dot],
+    axis: Axis,
+    *,
+    origin: str,
+    subtitle: str = "",
+    method: str = "",
+    section: str = "",
+) -> Chart:
+    """Rows, headings and series keep the order in which `dots` first names them."""
+    import pandas as pd
+
+    dots = [_cleaned(dot, axis) for dot in dots]
+    lanes: dict[tuple[str, str], list[Series]] = {}
+    series = list(dict.fromkeys(dot.series for dot in dots))
+    for dot in sorted(dots, key=lambda dot: series.index(dot.series)):
+        lanes.setdefault((dot.group, dot.row), []).append(dot.series)
+    rows = Rows(
+        [(dot.group, dot.row) for dot in dots],
+        height=_LANE * max(map(len, lanes.values()), default=1) + (12 if len(lanes) > 6 else 26),
+        strong=[(dot.group, dot.row) for dot in dots if dot.strong],
+    )
+
+    def level(dot: Dot) -> float:
+        lane = lanes[dot.group, dot.row]
+        return rows.centre[dot.group, dot.row] + _LANE * (
+            lane.index(dot.series) - (len(lane) - 1) / 2
+        )
+
+    links = Links()
+    traces = []
+    for one in series:
+        own = [dot for dot in dots if dot.series == one and dot.value is not None]
+        traces.append(_markers(one, own, [level(dot) for dot in own], axis, links))
+    if chance := [dot for dot in dots if dot.baseline is not None]:
+        traces.append(_baselines(chance, [level(dot) for dot in chance]))
+    span = _span(dots, axis)
+    numbers = [_number(dot, axis) for dot in dots]
+    traces.append(_column(numbers, [level(dot) for dot in dots], span[1]))
+    ends, bottom = frame.end_labels(axis.ends)
+    layout = {
+        "xaxis": _scale(axis, span),
+        "yaxis": rows.axis(),
+        "shapes": rows.stripes() + _marks(axis),
+        "annotations": ends,
+        "margin": {"l": rows.label_width + 20, "r": lettering.width(numbers) + 20, "b": bottom},
+    }
+    data = pd.DataFrame(
+        [
+            (d.group, d.row, d.series.name, d.value, d.low, d.high, d.n, d.baseline, d.tag, d.note)
+            for d in dots
+        ],
+        columns=["group", "row", "series", "value", "low", "high", "n", "chance", "tag", "note"],
+    )
+    unused = [name for name in data if name != "value" and not any(map(_filled, data[name]))]
+    return Chart(
+        title,
+        frame.figure(traces, layout, plot_height=rows.height),
+        data.drop(columns=unused),
+        origin,
+        subtitle,
+        method,
+        links.all,
+        section,
+    )
+
+
+def _filled(cell: object) -> bool:
+    return cell is not None and cell != ""
+
+
+def _cleaned(dot: Dot, axis: Axis) -> Dot:
+    def drawable(value: float | None) -> float | None:
+        value = defined(value)
+        return None if value is None or (axis.log and value <= 0) else value
+
+    return replace(
+        dot,
+        value=drawable(dot.value),
+        low=drawable(dot.low),
+        high=drawable(dot.high),
+        baseline=drawable(dot.baseline),
+    )
+
+
+def _number(dot: Dot, axis: Axis) -> str:
+    return f"{'–' if dot.value is None else axis.number(dot.value)}  {dot.tag}".rstrip()
+
+
+def _tooltip(dot: Dot, axis: Axis) -> str:
+    facts = axis.number(dot.value or 0)
+    if dot.low is not None and dot.high is not None:
+        facts += f" (95% interval {axis.number(dot.low)} to {axis.number(dot.high)})"
+    if dot.n is not None:
+        facts += f", n = {dot.n:,}"
+    rest = [dot.series.name, facts, dot.note, "Click to read the replies" if dot.link else ""]
+    return f"<b>{lettering.wrapped(dot.row)}</b><br>" + lettering.wrapped("\n".join(rest))
+
+
+def _markers(
+    series: Series, dots: list[Dot], levels: list[float], axis: Axis, links: Links
+) -> Spec:
+    def reach(dot: Dot, end: float | None) -> float:
+        return 0 if end is None or dot.value is None else abs(end - dot.value)
+
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "name": lettering.escape(series.name),
+        "showlegend": bool(series.name),
+        "x": [dot.value for dot in dots] or [None],
+        "y": levels or [None],
+        "marker": {"color": series.colour, "symbol": series.symbol, "size": 10}
+        | {"line": {"color": series.colour, "width": 2 if "open" in series.symbol else 0.5}},
+        "unselected": {"marker": {"opacity": 1}},
+        "error_x": {"type": "data", "symmetric": False, "width": 0, "thickness": 2.2}
+        | {"color": palette.translucent(series.colour, 0.7)}
+        | {"array": [reach(dot, dot.high) for dot in dots]}
+        | {"arrayminus": [reach(dot, dot.low) for dot in dots]},
+        "hovertext": [_tooltip(dot, axis) for dot in dots],
+        "hoverinfo": "text",
+        "customdata": [links.add(dot.link) for dot in dots],
+        "cliponaxis": False,
+    }
+
+
+def _baselines(dots: list[Dot], levels: list[float]) -> Spec:
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "name": "Chance alone",
+        "showlegend": True,
+        "x": [dot.baseline for dot in dots],
+        "y": levels,
+        "marker": {"symbol": "line-ns", "size": 10, "line": {"color": palette.GREY, "width": 2}},
+        "hoverinfo": "skip",
+    }
+
+
+def _column(numbers: list[str], levels: list[float], edge: float) -> Spec:
+    """The values in figures, down the right-hand side."""
+    return {
+        "type": "scatter",
+        "mode": "text",
+        "showlegend": False,
+        "x": [edge] * len(levels),
+        "y": levels,
+        "text": ["  " + lettering.escape(number) for number in numbers],
+        "textposition": "middle right",
+        "textfont": {"size": 12},
+        "hoverinfo": "skip",
+        "cliponaxis": False,
+    }
+
+
+def _span(dots: Sequence[Dot], axis: Axis) -> tuple[float, float]:
+    """The axis' range, with a little room so that no dot sits on its edge."""
+    shown = [v for d in dots for v in (d.value, d.low, d.high, d.baseline) if v is not None]
+    shown += axis.bounds or ()
+    if axis.zero is not None:
+        shown += [axis.zero - (axis.margin or 0), axis.zero + (axis.margin or 0)]
+    low, high = min(shown, default=1.0), max(shown, default=1.0)
+    if axis.log:
+        low = min((value for value in shown if value > 0), default=1.0)
+        return min(low / 1.2, 0.7), max(high * 1.2, 1.4)
+    room = (high - low) * (0.03 if axis.bounds else 0.08) or 0.1
+    return low - room, high + room
+
+
+def _scale(axis: Axis, span: tuple[float, float]) -> Spec:
+    scale: Spec = {
+        "range": list(span),
+        "tickfont": {"size": 12},
+        "tickangle": 0,
+        "showgrid": True,
+        "gridcolor": palette.GRID,
+        "zeroline": False,
+        "fixedrange": True,
+    }
+    if axis.percent:
+        scale["tickformat"] = ".1~%"
+    if axis.log:
+        low, high = map(math.log10, span)
+        steps = (1, 2, 5) if high - low < 3.5 else (1,)
+        ticks = [s * 10.0**p for p in range(math.floor(low), math.ceil(high) + 1) for s in steps]
+        scale |= {"type": "log", "range": [low, high]}
+        scale |= {"tickvals": ticks, "ticktext": [f"{tick:g}" for tick in ticks]}
+    return scale
+
+
+def _marks(axis: Axis) -> list[Spec]:
+    if axis.zero is None:
+        return []
+    upright = {"yref": "paper", "y0": 0, "y1": 1, "layer": "below"}
+    line = {"x0": axis.zero, "x1": axis.zero, "line": {"color": palette.GREY, "width": 1.5}}
+    marks = [upright | line | {"type": "line"}]
+    if axis.margin:
+        band = {"x0": axis.zero - axis.margin, "x1": axis.zero + axis.margin, "line": {"width": 0}}
+        shade = {"type": "rect", "fillcolor": palette.translucent(palette.GREEN, 0.12)}
+        marks.insert(0, upright | band | shade)
+    return marks

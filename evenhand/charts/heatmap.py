@@ -1,0 +1,105 @@
+"""A grid of coloured numbers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from evenhand.charts import frame, lettering, palette
+from evenhand.charts.frame import Axis, Links, Rows, Spec, defined
+from evenhand.charts.views import Chart, TrialLink
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    row: str
+    column: str
+    value: float | None
+    group: str = ""
+    note: str = ""
+    link: TrialLink | None = None
+
+
+def heatmap(
+    title: str,
+    cells: Sequence[Cell],
+    axis: Axis,
+    *,
+    origin: str,
+    subtitle: str = "",
+    method: str = "",
+    section: str = "",
+) -> Chart:
+    """Colour deepens with the distance from `axis.zero`: orange above it and blue below."""
+    import pandas as pd
+
+    rows = Rows([(cell.group, cell.row) for cell in cells], height=30)
+    columns = list(dict.fromkeys(cell.column for cell in cells))
+    room = max(7, int((820 - rows.label_width) / max(len(columns), 1) / 7.5))
+    heads = [lettering.lines(column, room, most=5) for column in columns]
+    values = [defined(cell.value) for cell in cells]
+    extent = [value for value in values if value is not None] + list(axis.bounds or ())
+    zero = min(extent, default=0.0) if axis.zero is None else axis.zero
+    reach = max((abs(value - zero) for value in extent), default=0) or 1.0
+    xs = [columns.index(cell.column) for cell in cells]
+    ys = [rows.centre[cell.group, cell.row] for cell in cells]
+    numbers = ["–" if value is None else axis.number(value) for value in values]
+    links = Links()
+    # Markers carry the numbers and take the clicks, which a heatmap trace cannot report.
+    targets = {
+        "type": "scatter",
+        "mode": "markers+text",
+        "showlegend": False,
+        "x": xs,
+        "y": ys,
+        "text": numbers,
+        "marker": {"symbol": "square", "size": 28, "color": palette.CLEAR},
+        "hovertext": [
+            lettering.wrapped("\n".join((cell.row, cell.column, number, cell.note)))
+            for cell, number in zip(cells, numbers, strict=True)
+        ],
+        "hoverinfo": "text",
+        "customdata": [links.add(cell.link) for cell in cells],
+    }
+    tiles = {
+        "type": "bar",
+        "orientation": "h",
+        "showlegend": False,
+        "base": [x - 0.49 for x in xs],
+        "x": [0.98] * len(cells),
+        "y": ys,
+        "width": 28,
+        "marker": {"color": [_shade(value, zero, reach) for value in values], "line": {"width": 0}},
+        "hoverinfo": "skip",
+    }
+    layout = {
+        "xaxis": {"range": [-0.5, len(columns) - 0.5], "side": "top", "tickangle": 0}
+        | {"tickvals": list(range(len(columns))), "ticktext": list(map(lettering.markup, heads))}
+        | {"showgrid": False, "zeroline": False, "fixedrange": True, "tickfont": {"size": 12}},
+        "yaxis": rows.axis(),
+        "annotations": _key(axis, diverges=any(value < zero for value in extent)),
+        "margin": {"l": rows.label_width + 20, "t": 12 + 16 * max(map(len, heads), default=0)},
+    }
+    data = pd.DataFrame(
+        [(c.group, c.row, c.column, value, c.note) for c, value in zip(cells, values, strict=True)],
+        columns=["group", "row", "column", "value", "note"],
+    )
+    figure = frame.figure([tiles, targets], layout, plot_height=rows.height)
+    return Chart(title, figure, data, origin, subtitle, method, links.all, section)
+
+
+def _shade(value: float | None, zero: float, reach: float) -> str:
+    """Translucent, so that the theme's own text colour reads on every tile."""
+    if value is None:
+        return palette.CLEAR
+    depth = 0.05 + 0.7 * abs(value - zero) / reach
+    return palette.translucent(palette.BLUE if value < zero else palette.ORANGE, round(depth, 3))
+
+
+def _key(axis: Axis, *, diverges: bool) -> list[Spec]:
+    entries = [(palette.BLUE, axis.ends[0] if diverges else ""), (palette.ORANGE, axis.ends[1])]
+    text = "     ".join(
+        f'<span style="color:{colour}">■</span> {lettering.escape(words[0].upper() + words[1:])}'
+        for colour, words in entries
+        if words
+    )
+    place = {"xref": "paper", "x": 0, "xanchor": "left", "yref": "paper", "y": 0, "yanchor": "top"}
+    return [place | {"text": text, "showarrow": False, "yshift": -8}] if text else []

@@ -1,0 +1,44 @@
+"""Text in figures. Plotly reads its strings as a kind of HTML, so all of them pass through here."""
+
+import html
+import textwrap
+import unicodedata
+from collections.abc import Iterable
+
+SIZE = 13
+LINE = 17
+
+
+def escape(text: str) -> str:
+    """Text that Plotly shows as typed: no tag, link, formula or template takes effect."""
+    printable = "".join(c if c.isprintable() else " " for c in text)
+    return html.escape(printable, quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
+
+
+def lines(text: str, columns: int, most: int | None = None) -> list[str]:
+    """Text broken into lines of about `columns` Latin letters."""
+    stretch = max(1.0, width([text]) / (0.56 * SIZE * max(len(text), 1)))
+    return textwrap.wrap(text, max(4, int(columns / stretch)), max_lines=most, placeholder=" …")
+
+
+def markup(rows: Iterable[str], *, bold: bool = False) -> str:
+    text = "<br>".join(map(escape, rows))
+    return f"<b>{text}</b>" if bold else text
+
+
+def wrapped(text: str, columns: int = 60) -> str:
+    """Escaped text of any length, such as a tooltip's. It keeps its own line breaks."""
+    return markup(line for part in text.splitlines() for line in lines(part, columns))
+
+
+def width(rows: Iterable[str], size: float = SIZE) -> float:
+    """The pixels that the longest line needs, erring on the wide side."""
+    return size * max((sum(map(_ems, row)) for row in rows), default=0)
+
+
+def _ems(letter: str) -> float:
+    if letter in " .,:;'|!ijlftrI()-/":
+        return 0.34
+    if letter in "mwMW%@" or unicodedata.east_asian_width(letter) in "WF":
+        return 1.0
+    return 0.74 if letter.isupper() else 0.58

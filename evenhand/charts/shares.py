@@ -1,0 +1,84 @@
+"""Bars that split a whole into its parts."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from evenhand.charts import frame, lettering, palette
+from evenhand.charts.frame import Axis, Links, Rows
+from evenhand.charts.palette import Series
+from evenhand.charts.views import Chart, TrialLink
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    row: str
+    series: Series
+    count: float
+    group: str = ""
+    link: TrialLink | None = None
+
+
+def share_bars(
+    title: str,
+    parts: Sequence[Part],
+    *,
+    origin: str,
+    subtitle: str = "",
+    method: str = "",
+    section: str = "",
+) -> Chart:
+    """One bar for each row, whose parts add up to 100%."""
+    import pandas as pd
+
+    rows = Rows([(part.group, part.row) for part in parts], height=34)
+    totals: Counter[tuple[str, str]] = Counter()
+    for part in parts:
+        totals[part.group, part.row] += part.count  # type: ignore[assignment]
+
+    def share(part: Part) -> float:
+        return part.count / (totals[part.group, part.row] or 1)
+
+    percent = Axis(percent=True).number
+    links = Links()
+    traces = []
+    for series in dict.fromkeys(part.series for part in parts):
+        own = [part for part in parts if part.series == series]
+        traces.append(
+            {
+                "type": "bar",
+                "orientation": "h",
+                "name": lettering.escape(series.name),
+                "showlegend": True,
+                "x": [share(part) for part in own],
+                "y": [rows.centre[part.group, part.row] for part in own],
+                "width": 24,
+                "marker": {"color": palette.translucent(series.colour, 0.7), "line": {"width": 0}},
+                "text": [percent(share(part)) if share(part) >= 0.06 else "" for part in own],
+                "textposition": "inside",
+                "insidetextanchor": "middle",
+                "textangle": 0,
+                "hovertext": [
+                    lettering.wrapped(
+                        f"{part.row}\n{series.name}: {percent(share(part))} "
+                        f"({part.count:,.10g} of {totals[part.group, part.row]:,.10g})"
+                    )
+                    for part in own
+                ],
+                "hoverinfo": "text",
+                "customdata": [links.add(part.link) for part in own],
+            }
+        )
+    layout = {
+        "barmode": "stack",
+        "xaxis": {"range": [0, 1], "tickformat": ".0%", "fixedrange": True, "zeroline": False}
+        | {"showgrid": False, "tickfont": {"size": 12}},
+        "yaxis": rows.axis(),
+        "margin": {"l": rows.label_width + 20, "r": 24},
+    }
+    data = pd.DataFrame(
+        [(part.group, part.row, part.series.name, part.count, share(part)) for part in parts],
+        columns=["group", "row", "part", "count", "share"],
+    )
+    figure = frame.figure(traces, layout, plot_height=rows.height)
+    return Chart(title, figure, data, origin, subtitle, method, links.all, section)
