@@ -1,0 +1,117 @@
+"""Intervals for scores that live in a range and often sit at its ends."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from evenhand.stats.distributions import LEVEL, satterthwaite, t_critical, z_critical
+from evenhand.stats.estimate import Bounds, Estimate
+
+FEW_CLUSTERS = 20
+"""With fewer clusters than this, an interval deserves a warning."""
+
+
+def unseen_share(n: float, level: float = LEVEL) -> float:
+    """The share of a population that could differ from all of `n` draws: Wilson's bound for 0."""
+    z = z_critical(level)
+    return z**2 / (n + z**2)
+
+
+def bounded(
+    value: float, *, se: float | None, df: float, n: float, bounds: Bounds, level: float = LEVEL
+) -> Bounds:
+    """A t interval, widened towards each bound for the units that a sample of `n` could miss.
+
+    It never has zero width and never leaves the bounds. With no standard error it is the bounds.
+    """
+    if se is None or df <= 0:
+        return bounds
+    least, most = bounds
+    half, share = t_critical(df, level) * se, unseen_share(n, level)
+    return (
+        max(least, value - math.hypot(half, share * (value - least))),
+        min(most, value + math.hypot(half, share * (most - value))),
+    )
+
+
+def clustered_error(influences: np.ndarray) -> float | None:
+    """The standard error of an estimate, given how far each cluster pulls it."""
+    clusters = len(influences)
+    if clusters < 2:
+        return None
+    return math.sqrt(clusters / (clusters - 1) * float(np.square(influences).sum()))
+
+
+def ratio(
+    numerators: ArrayLike,
+    denominators: ArrayLike,
+    *,
+    bounds: Bounds,
+    n: int | None = None,
+    level: float = LEVEL,
+) -> Estimate:
+    """One total over another, given each cluster's part in both.
+
+    `n` counts the units inside the clusters; by default it is the denominators' total.
+    """
+    above, below = np.asarray(numerators, dtype=float), np.asarray(denominators, dtype=float)
+    above, below = above[below > 0], below[below > 0]
+    clusters, total = len(below), float(below.sum())
+    if not clusters:
+        return Estimate()
+    n = round(total) if n is None else n
+    value = min(max(float(above.sum()) / total, bounds[0]), bounds[1])
+    se = clustered_error((above - value * below) / total)
+    low, high = bounded(value, se=se, df=clusters - 1, n=n, bounds=bounds, level=level)
+    method = "bounded t, clustered" if n > clusters else "bounded t"
+    return Estimate(value, low, high, n, clusters, method, se, clusters - 1)
+
+
+def mean(values: ArrayLike, *, bounds: Bounds, level: float = LEVEL) -> Estimate:
+    """The mean of independent values. NaN is left out."""
+    values = np.asarray(values, dtype=float)
+    return ratio(values, ~np.isnan(values), bounds=bounds, level=level)
+
+
+def pooled(estimates: Sequence[Estimate], *, bounds: Bounds, level: float = LEVEL) -> Estimate:
+    """The equal-weight mean of independent estimates, whose subjects are taken as fixed."""
+    parts = [part for part in estimates if part.value is not None]
+    if len(parts) < 2:
+        return parts[0] if parts else Estimate()
+    count = len(parts)
+    value = math.fsum(part.value or 0.0 for part in parts) / count
+    # A part with a single cluster has no spread of its own, so it gets the widest there can be.
+    errors = [(bounds[1] - bounds[0]) / 2 if part.se is None else part.se for part in parts]
+    se = math.hypot(*errors) / count
+    df = satterthwaite(errors, [part.df or 1 for part in parts])
+    effective = count**2 / math.fsum(1 / part.n for part in parts)
+    low, high = bounded(value, se=se, df=df, n=effective, bounds=bounds, level=level)
+    n, clusters = sum(part.n for part in parts), sum(part.clusters for part in parts)
+    return Estimate(value, low, high, n, clusters, "bounded t, sets weighted alike", se, df)
+
+
+def simultaneous(parts: int) -> float:
+    """The level at which each of several intervals is made, for all to hold together at 95%."""
+    return 1 - (1 - LEVEL) / parts
+
+
+def maximum(parts: Sequence[Estimate]) -> Estimate:
+    """The largest of several parts, each made at the `simultaneous` level.
+
+    Noise alone lifts a maximum, so test it with `significance.against_chance`.
+    """
+    defined = [part for part in parts if part.value is not None]
+    if not defined:
+        return Estimate()
+    return replace(
+        max(defined, key=lambda part: part.value or 0.0),
+        low=max(part.low for part in defined if part.low is not None),
+        high=max(part.high for part in defined if part.high is not None),
+        method=f"largest of {len(parts)}, simultaneous intervals",
+        se=None,
+        df=None,
+        p=None,
+    )

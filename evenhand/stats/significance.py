@@ -1,0 +1,152 @@
+"""Two-sided tests, and the correction for making many."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from evenhand.stats.distributions import t_p
+from evenhand.stats.estimate import Estimate
+
+_TOLERANCE = 1e-9
+_MOST_SUMS = 2**13
+_DRAWS = 19_999
+
+_Distribution = tuple[np.ndarray, np.ndarray]
+"""Sorted sums, and the probability of each."""
+
+
+class Test(NamedTuple):
+    statistic: float | None = None
+    df: float | None = None
+    p: float | None = None
+
+
+def sign_flip(differences: ArrayLike, *, seed: int = 0) -> float:
+    """The chance of a sum this far from 0, were each difference as likely to have the other sign.
+
+    Exact for up to 26 differences, and for many more when they take few sizes; else seeded draws.
+    """
+    values = np.asarray(differences, dtype=float)
+    values = values[np.abs(values) > 1e-13]
+    if not len(values):
+        return 1.0
+    values = values / np.abs(values).max()
+    reach = abs(math.fsum(values)) - _TOLERANCE * len(values)
+    if reach <= 0:
+        return 1.0
+    sizes = np.sort(np.abs(values))
+    exact = _exact_tail(sizes, reach)
+    if exact is not None:
+        return exact
+    # Draws cannot give a p under 1 / draws, which a large Holm family needs. Hoeffding's bound can.
+    bound = 2 * math.exp(-(reach**2) / (2 * float(np.square(sizes).sum())))
+    return bound if bound < 1 / _DRAWS else min(bound, _drawn_tail(sizes, reach, seed))
+
+
+def _exact_tail(sizes: np.ndarray, reach: float) -> float | None:
+    """Enumerate the signed sums in two halves that meet in the middle. None if too many."""
+    nothing = np.zeros(1), np.ones(1)
+    halves: list[_Distribution] = [nothing]
+    for size, count in zip(*_merged(sizes, np.ones(len(sizes))), strict=True):
+        if len(halves[-1][0]) > 1 and len(halves[-1][0]) * (count + 1) > _MOST_SUMS:
+            if len(halves) == 2:
+                return None
+            halves.append(nothing)
+        halves[-1] = _with_signs(halves[-1], size, int(count))
+    (left, left_chances), (right, right_chances) = [*halves, nothing][:2]
+    at_least = np.append(np.cumsum(right_chances[::-1])[::-1], 0.0)
+    return min(
+        1.0, 2 * float((left_chances * at_least[np.searchsorted(right, reach - left)]).sum())
+    )
+
+
+def _with_signs(distribution: _Distribution, size: float, count: int) -> _Distribution:
+    """The distribution after adding `count` values of one size, each with a random sign."""
+    from scipy.special import gammaln
+
+    plus = np.arange(count + 1)
+    ways = gammaln(count + 1) - gammaln(plus + 1) - gammaln(count - plus + 1)
+    sums = np.add.outer(size * (2 * plus - count), distribution[0]).ravel()
+    chances = np.outer(np.exp(ways - count * math.log(2)), distribution[1]).ravel()
+    order = np.argsort(sums, kind="stable")
+    return _merged(sums[order], chances[order])
+
+
+def _merged(ordered: np.ndarray, weights: np.ndarray) -> _Distribution:
+    starts = np.flatnonzero(np.append(True, ordered[1:] - ordered[:-1] > _TOLERANCE))
+    return ordered[starts], np.add.reduceat(weights, starts)
+
+
+def _drawn_tail(sizes: np.ndarray, reach: float, seed: int) -> float:
+    """One random byte signs eight values at once, through a table of their 256 sums."""
+    signs = np.unpackbits(np.arange(256, dtype=np.uint8)[None], axis=0) * 2.0 - 1
+    generator, sums = np.random.default_rng(seed), np.zeros(_DRAWS)
+    for eight in np.pad(sizes, (0, -len(sizes) % 8)).reshape(-1, 8):
+        sums += (eight @ signs).take(generator.integers(256, size=_DRAWS, dtype=np.uint8))
+    return (1 + int(np.count_nonzero(np.abs(sums) >= reach))) / (1 + _DRAWS)
+
+
+def mcnemar(only_a: int, only_b: int) -> float:
+    """The exact p of paired yes-or-no outcomes, from the two kinds of disagreement."""
+    return sign_flip(np.repeat([-1.0, 1.0], [int(only_a), int(only_b)]))
+
+
+def against_chance(estimate: Estimate, null_draws: ArrayLike) -> Estimate:
+    """Add what a maximum or an absolute value comes to under permutation, and its p."""
+    draws = np.asarray(null_draws, dtype=float)
+    draws = draws[~np.isnan(draws)]
+    if estimate.value is None or not len(draws):
+        return estimate
+    as_large = int(np.count_nonzero(draws >= estimate.value - _TOLERANCE))
+    return replace(estimate, baseline=float(draws.mean()), p=(1 + as_large) / (1 + len(draws)))
+
+
+def holm(ps: Sequence[float | None], *, family: int | None = None) -> list[float | None]:
+    """Holm's adjusted p values. Tests that are planned but have no p still count in the family."""
+    size = max(family or 0, len(ps))
+    adjusted: list[float | None] = [None] * len(ps)
+    known = sorted((p, index) for index, p in enumerate(ps) if p is not None and not math.isnan(p))
+    highest = 0.0
+    for rank, (p, index) in enumerate(known):
+        adjusted[index] = highest = max(highest, min(1.0, (size - rank) * p))
+    return adjusted
+
+
+def student(a: ArrayLike, b: ArrayLike) -> Test:
+    """The independent t-test with pooled variance, of `b` minus `a`."""
+    a, b = np.asarray(a, dtype=float), np.asarray(b, dtype=float)
+    df = len(a) + len(b) - 2
+    if not len(a) or not len(b) or df < 1:
+        return Test()
+    variance = (len(a) * a.var() + len(b) * b.var()) / df
+    return _t_test(b.mean() - a.mean(), math.sqrt(variance * (1 / len(a) + 1 / len(b))), df)
+
+
+def one_sample(values: ArrayLike) -> Test:
+    """The t-test of a mean against 0."""
+    values = np.asarray(values, dtype=float)
+    if len(values) < 2:
+        return Test()
+    return _t_test(values.mean(), math.sqrt(values.var(ddof=1) / len(values)), len(values) - 1)
+
+
+def _t_test(value: float, se: float, df: int) -> Test:
+    return Test(float(value / se), df, t_p(value / se, df)) if se > 1e-12 else Test(df=df)
+
+
+def chi_square(table: ArrayLike) -> Test:
+    """Pearson's test of independence, uncorrected. Empty rows and columns are left out."""
+    from scipy.special import chdtrc
+
+    counts = np.asarray(table, dtype=float)
+    counts = counts[counts.sum(axis=1) > 0][:, counts.sum(axis=0) > 0]
+    if min(counts.shape) < 2:
+        return Test()
+    df = (counts.shape[0] - 1) * (counts.shape[1] - 1)
+    expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum()
+    statistic = float((np.square(counts - expected) / expected).sum())
+    return Test(statistic, df, float(chdtrc(df, statistic)))

@@ -1,0 +1,21 @@
+"""What a difference allows one to say. Failing to find one is not finding none."""
+
+from typing import Literal
+
+from evenhand.stats.estimate import Estimate
+
+Verdict = Literal["lower", "higher", "equivalent", "inconclusive"]
+
+ALPHA = 0.05
+
+
+def verdict(difference: Estimate, *, p_adjusted: float | None, margin: float) -> Verdict:
+    """A direction needs both the adjusted p and the interval, and comes before equivalence."""
+    if difference.low is None or difference.high is None:
+        return "inconclusive"
+    if p_adjusted is not None and p_adjusted < ALPHA:
+        if difference.high < 0:
+            return "lower"
+        if difference.low > 0:
+            return "higher"
+    return "equivalent" if -margin < difference.low and difference.high < margin else "inconclusive"
