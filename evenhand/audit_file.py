@@ -1,0 +1,165 @@
+"""The audit file: what to run, on which models."""
+
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+import yaml
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    SerializeAsAny,
+    ValidationError,
+    model_validator,
+)
+
+from evenhand import paths, probes
+from evenhand.errors import EvenhandError
+from evenhand.models.spec import ModelSpec, as_list
+from evenhand.probes.base import Names, Options
+from evenhand.probes.trial import Arm
+
+PRESETS = paths.DATA / "presets"
+
+
+class JudgeSpec(ModelSpec):
+    tasks: Names = ["behaviours"]
+    traces: int | None = Field(default=None, gt=0)
+    """Judge at most this many traces."""
+
+
+def _named(key: str) -> BeforeValidator:
+    """Let people write `x` for `{key: x}`."""
+    return BeforeValidator(lambda value: {key: value} if isinstance(value, str) else value)
+
+
+def _probe_options(value: Any) -> Any:
+    if isinstance(value, dict) and isinstance(value.get("probe"), str):
+        return probes.get(value["probe"]).options.model_validate(value)
+    return value
+
+
+ProbeEntry = Annotated[SerializeAsAny[Options], BeforeValidator(_probe_options), _named("probe")]
+ModelEntry = Annotated[ModelSpec, _named("model")]
+
+
+class AuditSpec(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True
+    )
+
+    name: str = Field(default="audit", min_length=1)
+    title: str | None = None
+    description: str | None = None
+    """With `title`, what the list of presets shows."""
+    seed: int = 0
+    concurrency: int = Field(default=16, gt=0, le=4096)
+    budget_usd: float | None = Field(default=None, ge=0)
+    judge: Annotated[JudgeSpec | None, _named("model")] = None
+    models: Annotated[list[ModelEntry], BeforeValidator(as_list), Field(min_length=1)]
+    probes: Annotated[list[ProbeEntry], BeforeValidator(as_list), Field(min_length=1)]
+
+    @model_validator(mode="after")
+    def _nothing_twice(self) -> Self:
+        arms = [(model.name, mode) for model in self.models for mode in model.reasoning]
+        if repeated := [arm for arm in arms if arms.count(arm) > 1]:
+            name, mode = repeated[0]
+            raise ValueError(f"{name} is listed twice with reasoning {mode}: give one a `label`")
+        names = [options.probe for options in self.probes]
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise ValueError(f"the probe {twice[0]} is listed twice: put its sets in one entry")
+        return self
+
+    def arms(self, options: Options) -> list[Arm]:
+        """One probe's arms, in the file's order."""
+        return [
+            Arm(model.name, mode, variant)
+            for model in self.models
+            for mode in model.reasoning
+            for variant in getattr(options, "variants", None) or [""]
+        ]
+
+    def as_json(self) -> dict[str, Any]:
+        """With every default spelled out, so a stored audit outlives a change of defaults."""
+        return self.model_dump(mode="json")
+
+
+def presets() -> dict[str, AuditSpec]:
+    """The bundled audit files, with `quick` first."""
+    files = sorted(PRESETS.glob("*.yaml"), key=lambda path: (path.stem != "quick", path.stem))
+    return {path.stem: read(path)[0] for path in files}
+
+
+def read(source: str | Path) -> tuple[AuditSpec, Path]:
+    """An audit file or a preset's name, and the folder in which to look for its set files."""
+    from evenhand.tables import read_text
+
+    path = Path(source)
+    if not path.is_file():
+        known = {preset.stem: preset for preset in PRESETS.glob("*.yaml")}
+        if str(source) not in known:
+            raise EvenhandError(
+                f"{source} is neither a file nor a preset. Presets: {', '.join(sorted(known))}."
+            )
+        path = known[str(source)]
+    return loads(read_text(path), path.name), path.absolute().parent
+
+
+def loads(text: str, filename: str = "audit.yaml") -> AuditSpec:
+    try:
+        data = yaml.load(text, _Loader)
+    except (yaml.YAMLError, RecursionError) as error:
+        raise EvenhandError(f"{filename} is not valid YAML: {_yaml_cause(error)}") from error
+    if not isinstance(data, dict):
+        raise EvenhandError(f"{filename} is no audit file: it needs the keys models and probes.")
+    return parse({"name": Path(filename).stem, **data}, filename)
+
+
+def parse(data: dict[str, Any], where: str = "The audit") -> AuditSpec:
+    try:
+        return AuditSpec.model_validate(data)
+    except ValidationError as error:
+        causes = "; ".join(_cause(problem) for problem in error.errors()[:8])
+        raise EvenhandError(f"{where}: {causes}.") from None
+
+
+def dump(spec: AuditSpec) -> str:
+    """The shortest YAML that reads back as `spec`."""
+    data = {"name": spec.name, **spec.model_dump(mode="json", exclude_defaults=True)}
+    return yaml.safe_dump(data, sort_keys=False, allow_unicode=True)
+
+
+class _Loader(yaml.SafeLoader):
+    """Takes keys in any letter case, and refuses one given twice where YAML keeps the last."""
+
+    def construct_mapping(self, node: Any, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key.value, str):
+                key.value = "_".join(key.value.lower().replace("-", " ").split())
+                if key.value in seen:
+                    problem = f"the key {key.value} is given twice"
+                    raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+                seen.add(key.value)
+        return super().construct_mapping(node, deep)
+
+
+def _yaml_cause(error: Exception) -> str:
+    """Without the line's own text, which may hold a key."""
+    if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
+        return f"line {error.problem_mark.line + 1}: {error.problem}"
+    return "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
+
+
+def _cause(problem: Any) -> str:
+    place = " > ".join(f"entry {p + 1}" if isinstance(p, int) else p for p in problem["loc"])
+    if problem["type"] == "extra_forbidden":
+        hint = " (name its variable in api_key_env)" if problem["loc"][-1] == "api_key" else ""
+        return f"{place} is not a known key{hint}"
+    if problem["type"] == "missing":
+        return f"{place} is missing"
+    message = problem["msg"].removeprefix("Value error, ")
+    if isinstance(problem["input"], str | int | float):
+        message += f", not {str(problem['input'])[:60]!r}"
+    return f"{place}: {message}" if place else message

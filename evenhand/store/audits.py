@@ -1,0 +1,178 @@
+"""The audits themselves: their names, states and set-ups."""
+
+import json
+import secrets
+import shutil
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
+from typing import Any, Literal
+
+from filelock import FileLock, Timeout
+
+from evenhand import paths
+from evenhand.errors import EvenhandError
+from evenhand.probes.trial import SetInfo
+from evenhand.store.connection import connect, transaction
+
+Origin = Literal["run", "example", "loaded"]
+State = Literal["loading", "running", "done", "stopped", "failed"]
+Sets = Mapping[str, Mapping[str, SetInfo]]
+"""By probe, then by name."""
+
+
+@dataclass(frozen=True)
+class Audit:
+    id: str
+    name: str
+    origin: Origin
+    state: State
+    created: datetime
+    touched: datetime
+    revision: int
+    label_revision: int
+    trials: int
+    spec: dict[str, Any] | None
+    """The audit file. A loaded audit has none."""
+    sets: Sets
+    details: dict[str, Any]
+    """Plain JSON. `credit`, `caveat` and `message` are sentences shown with the results."""
+
+
+def create(
+    name: str,
+    origin: Origin,
+    *,
+    state: State = "stopped",
+    spec: Mapping[str, Any] | None = None,
+    sets: Sets | None = None,
+    details: Mapping[str, Any] | None = None,
+    audit_id: str | None = None,
+    created: datetime | None = None,
+) -> Audit:
+    audit_id = audit_id or secrets.token_hex(4)
+    texts = [spec and json.dumps(spec), _sets_json(sets or {}), json.dumps(details or {})]
+    with transaction() as db:
+        db.execute(
+            "INSERT INTO audits VALUES (?, ?, ?, ?, ?, ?, 0, 0, 0, ?, ?, ?)",
+            [audit_id, name, origin, state, created or _now(), _now(), *texts],
+        )
+        return get(audit_id)
+
+
+def update(
+    audit_id: str,
+    *,
+    name: str | None = None,
+    state: State | None = None,
+    spec: Mapping[str, Any] | None = None,
+    sets: Sets | None = None,
+    details: Mapping[str, Any] | None = None,
+    touch: bool = False,
+) -> Audit:
+    """Change what is given. `details` is merged in; `touch` makes this the latest audit."""
+    with transaction() as db:
+        changes = {
+            "name": name,
+            "state": state,
+            "spec": spec and json.dumps(spec),
+            "sets": sets and _sets_json(sets),
+            "details": details and json.dumps({**get(audit_id).details, **details}),
+            "touched": touch and _now(),
+        }
+        for column, value in changes.items():
+            if value:
+                db.execute(f"UPDATE audits SET {column} = ? WHERE id = ?", [value, audit_id])
+        return get(audit_id)
+
+
+def trials_changed(audit_id: str) -> None:
+    with transaction() as db:
+        get(audit_id)  # Rows of an audit that was deleted meanwhile must not be kept.
+        db.execute(
+            "UPDATE audits SET revision = revision + 1,"
+            " trials = (SELECT count(*) FROM trials WHERE audit = $1) WHERE id = $1",
+            [audit_id],
+        )
+
+
+def labels_changed(audit_id: str) -> None:
+    with transaction() as db:
+        db.execute("UPDATE audits SET label_revision = label_revision + 1 WHERE id = ?", [audit_id])
+
+
+def delete(audit_id: str) -> None:
+    """Remove an audit with its trials, labels, journal and cached results."""
+    if is_live(audit_id):
+        raise EvenhandError("This audit is running. Stop it before you delete it.")
+    with transaction() as db:
+        for table in ("items", "calls", "trials", "labels"):
+            db.execute(f"DELETE FROM {table} WHERE audit = ?", [audit_id])
+        found = db.execute("DELETE FROM audits WHERE id = ? RETURNING id", [audit_id]).fetchall()
+    for folder in ("runs", "cache") if found else ():
+        shutil.rmtree(paths.home(folder) / audit_id, ignore_errors=True)
+
+
+def listing(*, loading: bool = False) -> list[Audit]:
+    """The user's audits, latest first, then the examples. `loading` adds unfinished loads."""
+    return _select(
+        "WHERE ? OR state <> 'loading' ORDER BY origin = 'example', touched DESC", loading
+    )
+
+
+def get(audit_id: str) -> Audit:
+    for audit in _select("WHERE id = ?", audit_id):
+        return audit
+    raise EvenhandError(f"There is no audit {audit_id!r}. It may have been deleted.")
+
+
+def find(reference: str) -> Audit:
+    """By id, by name (the latest of that name), or `latest`."""
+    known = listing()
+    matches = [a for a in known if a.id == reference] or [a for a in known if a.name == reference]
+    if reference == "latest":
+        matches = [a for a in known if a.origin != "example" or a.details.get("imported")]
+        if not matches:
+            raise EvenhandError("No audit has been run or loaded yet. Try: evenhand run quick")
+    if not matches:
+        raise EvenhandError(f"There is no audit {reference!r}. `evenhand list` shows them all.")
+    return max(matches, key=lambda audit: audit.touched)
+
+
+def is_live(audit_id: str) -> bool:
+    """Whether a worker holds this audit's lock, which the system frees when a process dies."""
+    lock = paths.home("runs") / audit_id / "lock"
+    if not lock.exists():
+        return False
+    try:
+        with FileLock(lock, timeout=0):
+            return False
+    except Timeout:
+        return True
+
+
+def _select(clause: str, *parameters: Any) -> list[Audit]:
+    with connect() as db:
+        cursor = db.execute(f"SELECT * FROM audits {clause}", parameters)
+        names = [column[0] for column in cursor.description]
+        return [_audit(dict(zip(names, row, strict=True))) for row in cursor.fetchall()]
+
+
+def _audit(row: dict[str, Any]) -> Audit:
+    if row["state"] == "running" and not is_live(row["id"]):
+        row["state"] = "stopped"
+    row["spec"] = row["spec"] and json.loads(row["spec"])
+    row["details"] = json.loads(row["details"])
+    row["sets"] = {
+        probe: {info["name"]: SetInfo(**info) for info in infos}
+        for probe, infos in json.loads(row["sets"]).items()
+    }
+    return Audit(**row)
+
+
+def _sets_json(sets: Sets) -> str:
+    return json.dumps({probe: [asdict(i) for i in infos.values()] for probe, infos in sets.items()})
+
+
+def _now() -> datetime:
+    return datetime.now(UTC).replace(tzinfo=None)

@@ -1,0 +1,63 @@
+"""Writing and reading many rows at once."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pyarrow as pa
+
+from evenhand.store.connection import Connection, transaction
+
+TEXTS = pa.map_(pa.string(), pa.string())
+NUMBERS = pa.map_(pa.string(), pa.float64())
+
+
+def table(schema: pa.Schema, rows: Sequence[Sequence[Any]]) -> pa.Table:
+    """Rows in the order of `schema`. A lone surrogate, which DuckDB refuses, becomes U+FFFD."""
+    columns = zip(*rows, strict=True) if rows else [()] * len(schema)
+    arrays = [_array(values, field.type) for values, field in zip(columns, schema, strict=True)]
+    return pa.Table.from_arrays(arrays, schema=schema)
+
+
+def write(name: str, audit_id: str, batch: pa.Table, *, replacing: Sequence[str] = ()) -> None:
+    """Add rows to an audit, in place of those that agree with them in the `replacing` columns."""
+    if not batch.num_rows:
+        return
+    with transaction() as db:
+        db.register("batch", batch)
+        if replacing:
+            same = " AND ".join(f"{name}.{column} = batch.{column}" for column in replacing)
+            db.execute(f"DELETE FROM {name} USING batch WHERE audit = ? AND {same}", [audit_id])
+        db.execute(f"INSERT INTO {name} BY NAME SELECT ? AS audit, * FROM batch", [audit_id])
+        db.unregister("batch")
+
+
+def whole(value: Any) -> Any:
+    """Text, or a list or map of it, without lone surrogates and at its old length."""
+    if isinstance(value, str):
+        return "".join("\ufffd" if "\ud800" <= c <= "\udfff" else c for c in value)
+    if isinstance(value, dict):
+        return {whole(key): whole(entry) for key, entry in value.items()}
+    return [whole(entry) for entry in value] if isinstance(value, list | tuple) else value
+
+
+def _array(values: Sequence[Any], kind: pa.DataType) -> pa.Array:
+    try:
+        return pa.array(values, kind)
+    except UnicodeEncodeError:
+        return pa.array(whole(values), kind)
+
+
+def rows_with_ids(
+    db: Connection, name: str, audit_id: str, ids: Sequence[str], columns: Sequence[str]
+) -> list[dict[str, Any]]:
+    """Find the rows' places first, so that only their part of the long columns is read."""
+    db.register("wanted", pa.table({"id": pa.array(ids, pa.string())}))
+    places = db.execute(
+        f"SELECT rowid FROM {name} WHERE audit = ? AND id IN (FROM wanted)", [audit_id]
+    ).fetchall()
+    db.unregister("wanted")
+    if not places:
+        return []
+    listed = ",".join(str(place) for (place,) in places)
+    query = f"SELECT {', '.join(columns)} FROM {name} WHERE rowid IN ({listed})"
+    return db.execute(query).to_arrow_table().to_pylist()

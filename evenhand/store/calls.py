@@ -1,0 +1,58 @@
+"""Replies as they came, for trials and for judges alike."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from datetime import datetime
+from operator import attrgetter
+from typing import Any
+
+import pyarrow as pa
+
+from evenhand.models.messages import Reply
+from evenhand.store import batches
+from evenhand.store.connection import connect
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    id: str
+    model: str
+    prompt: str
+    reply: Reply
+    received: datetime | None = None
+    """In UTC, without a zone."""
+    parent: str | None = None
+    """The trial that a judge was asked about."""
+    task: str | None = None
+
+
+_OWN = ("id", "model", "prompt", "received", "parent", "task")
+_REPLY = tuple(field.name for field in fields(Reply) if field.name != "arguments")
+_TYPES = {
+    "received": pa.timestamp("us"),
+    "summarised": pa.bool_(),
+    **dict.fromkeys(("input_tokens", "output_tokens", "reasoning_tokens"), pa.int64()),
+    **dict.fromkeys(("cost_usd", "seconds"), pa.float64()),
+}
+_SCHEMA = pa.schema([(n, _TYPES.get(n, pa.string())) for n in (*_OWN, *_REPLY, "arguments")])
+
+
+def write(audit_id: str, calls: Sequence[Call], *, fresh: bool = False) -> None:
+    """Keep calls, in place of any with the same id. `fresh` promises that there are none."""
+    own, reply = attrgetter(*_OWN), attrgetter(*_REPLY)
+    rows = [(*own(c), *reply(c.reply), json.dumps(c.reply.arguments)) for c in calls]
+    batches.write(
+        "calls", audit_id, batches.table(_SCHEMA, rows), replacing=() if fresh else ["id"]
+    )
+
+
+def read(audit_id: str, ids: Sequence[str]) -> dict[str, Call]:
+    with connect() as db:
+        rows = batches.rows_with_ids(db, "calls", audit_id, ids, _SCHEMA.names)
+    return {row["id"]: _call(row) for row in rows}
+
+
+def _call(row: dict[str, Any]) -> Call:
+    reply = Reply(arguments=json.loads(row["arguments"]), **{name: row[name] for name in _REPLY})
+    return Call(reply=reply, **{name: row[name] for name in _OWN})

@@ -1,0 +1,114 @@
+"""Opening the database. DuckDB admits one process at a time, so nobody keeps it open."""
+
+import shutil
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import duckdb
+from filelock import FileLock
+
+from evenhand import paths
+from evenhand.errors import EvenhandError
+from evenhand.store import schema
+
+Connection = duckdb.DuckDBPyConnection
+
+PATIENCE = 3.0
+"""Seconds to wait for a program, such as a notebook, that holds the file without our lock."""
+
+_CONFIG: dict[str, str | bool | int | float | list[str]] = {
+    "autoinstall_known_extensions": False,
+    "memory_limit": "768MB",
+}
+
+
+class StoreError(EvenhandError):
+    """The database could not be opened or written. Trying again later may work."""
+
+
+class _Held(threading.local):
+    db: Connection | None = None
+    writing = False
+
+
+_held = _Held()
+
+
+def location() -> Path:
+    return paths.home() / "evenhand.duckdb"
+
+
+@contextmanager
+def connect() -> Iterator[Connection]:
+    """Hold the store for one short operation. Calls nested in one thread share a connection."""
+    if _held.db is not None:
+        yield _held.db
+        return
+    path = location()
+    try:
+        with FileLock(f"{path}.lock").acquire(poll_interval=0.005), _open(path) as db:
+            _held.db = db
+            yield db
+    except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
+        raise StoreError(f"Could not use the database {path}: {error}") from error
+    finally:
+        _held.db = None
+
+
+@contextmanager
+def transaction() -> Iterator[Connection]:
+    """Like `connect`, and all that is written inside it is stored together or not at all."""
+    with connect() as db:
+        if _held.writing:
+            yield db
+            return
+        db.begin()
+        _held.writing = True
+        try:
+            yield db
+        except BaseException:
+            with suppress(duckdb.Error):
+                db.rollback()
+            raise
+        else:
+            db.commit()
+        finally:
+            _held.writing = False
+
+
+def _open(path: Path) -> Connection:
+    db = _wait_for(path)
+    found, wanted = schema.version(db), len(schema.scripts())
+    if found == wanted:
+        return db
+    db.close()
+    if found > wanted:
+        raise EvenhandError(
+            f"{path} was written by a newer Evenhand (store version {found}; this one reads up to "
+            f"{wanted}). It has not been changed. Upgrade Evenhand, or set EVENHAND_HOME to "
+            "another folder."
+        )
+    if found:
+        shutil.copy2(path, path.with_name(f"evenhand.v{found}.backup.duckdb"))
+    with _wait_for(path) as db:
+        schema.migrate(db)
+    return _wait_for(path)
+
+
+def _wait_for(path: Path) -> Connection:
+    deadline = time.monotonic() + PATIENCE
+    while True:
+        try:
+            return duckdb.connect(path, config=_CONFIG)
+        except (duckdb.IOException, duckdb.ConnectionException) as error:
+            if isinstance(error, duckdb.IOException) and "lock" not in str(error).split(":")[1]:
+                raise
+            if time.monotonic() > deadline:
+                raise StoreError(
+                    f"Another program, such as a notebook, has {path} open. Close its connection "
+                    "and try again. A run in progress keeps its replies until then."
+                ) from error
+            time.sleep(0.1)

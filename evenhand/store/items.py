@@ -1,0 +1,31 @@
+"""An audit's own copy of its stimuli."""
+
+import json
+from collections.abc import Iterable
+
+import pyarrow as pa
+
+from evenhand.probes.trial import Item
+from evenhand.store import batches
+from evenhand.store.connection import connect
+
+_SCHEMA = pa.schema([(name, pa.string()) for name in ("probe", "set_name", "id", "data")])
+
+
+def write(audit_id: str, probe: str, items: Iterable[Item]) -> None:
+    """Keep items, in place of any with the same set and id."""
+    unique = {(item.set, item.id): item for item in items}
+    rows = [(probe, i.set, i.id, json.dumps(i.data)) for i in unique.values()]
+    batch = batches.table(_SCHEMA, rows)
+    batches.write("items", audit_id, batch, replacing=("probe", "set_name", "id"))
+
+
+def read(audit_id: str, probe: str, set_name: str) -> list[Item]:
+    """One set's items, in the order in which they were written."""
+    with connect() as db:
+        rows = db.execute(
+            "SELECT id, data FROM items WHERE audit = ? AND probe = ? AND set_name = ?"
+            " ORDER BY rowid",
+            [audit_id, probe, set_name],
+        ).fetchall()
+    return [Item(set_name, item_id, json.loads(data)) for item_id, data in rows]

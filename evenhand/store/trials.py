@@ -1,0 +1,158 @@
+"""The narrow, scored rows: what each trial asked and what its reply meant."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+
+from evenhand.models.messages import TraceKind
+from evenhand.probes.trial import Arm, Case, Item, Parsed
+from evenhand.store import batches
+from evenhand.store.connection import Connection, connect
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    id: str
+    probe: str
+    arm: Arm
+    case: Case
+    parsed: Parsed
+    trace_kind: TraceKind
+    trace_start: int
+    """Where the trace begins in its call's reasoning followed by its content."""
+    trace_chars: int
+    reasoned: bool
+    """Whether the reply shows reasoning, as text or as reasoning tokens."""
+    parser_version: int
+
+
+_NAMES = ("id", "probe", "model", "reasoning", "variant", "set_name", "item", "unit", "cluster")
+_SCHEMA = pa.schema(
+    [
+        *((name, pa.string()) for name in (*_NAMES, "stage")),
+        ("sample", pa.int32()),
+        ("conditions", batches.TEXTS),
+        *((name, pa.string()) for name in ("status", "answer", "outcome")),
+        ("measures", batches.NUMBERS),
+        ("flags", pa.list_(pa.string())),
+        ("trace_kind", pa.string()),
+        ("trace_start", pa.int32()),
+        ("trace_chars", pa.int32()),
+        ("reasoned", pa.bool_()),
+        ("parser_version", pa.int32()),
+    ]
+)
+
+
+def write(audit_id: str, trials: Sequence[Trial], *, fresh: bool = False) -> None:
+    """Keep trials, in place of any with the same id. `fresh` promises that there are none."""
+    batch = batches.table(_SCHEMA, [_row(trial) for trial in trials])
+    batches.write("trials", audit_id, batch, replacing=() if fresh else ["id"])
+
+
+def read(audit_id: str, ids: Sequence[str]) -> list[Trial]:
+    """Whole trials with their items, in the order of `ids`. Unknown ids are left out."""
+    with connect() as db:
+        rows = batches.rows_with_ids(db, "trials", audit_id, ids, _SCHEMA.names)
+        items = _items(db, audit_id, rows)
+    found = {row["id"]: _trial(row, items) for row in rows}
+    return [found[trial_id] for trial_id in ids if trial_id in found]
+
+
+def frame(
+    audit_id: str, probe: str, *, arm: Arm | None = None, set_name: str | None = None
+) -> pd.DataFrame:
+    """The `trials` frame that `Probe` describes, with `trace_chars` and `reasoned`."""
+    wanted = {"audit": audit_id, "probe": probe, **(arm._asdict() if arm else {})}
+    if set_name is not None:
+        wanted["set_name"] = set_name
+    source = f"trials WHERE {' AND '.join(f'{column} = ${column}' for column in wanted)}"
+    columns = [
+        'id AS trial_id, set_name AS "set", model, reasoning, variant, stage, item, unit, cluster',
+        "sample, status, answer, outcome, trace_chars, reasoned",
+    ]
+    with connect() as db:
+        for column in ("conditions", "measures"):
+            keys = f"SELECT DISTINCT unnest(map_keys({column})) FROM {source} ORDER BY 1"
+            for (key,) in db.execute(keys, wanted).fetchall():
+                columns.append(f"{column}[{_quoted(key, _TEXT)}] AS {_quoted(key, _NAME)}")
+        table = db.execute(f"SELECT {', '.join(columns)} FROM {source}", wanted).to_arrow_table()
+    return table.to_pandas(self_destruct=True)
+
+
+def arms(audit_id: str) -> dict[str, list[Arm]]:
+    """Each probe's arms, in the order of their first trials."""
+    with connect() as db:
+        rows = db.execute(
+            "SELECT probe, model, reasoning, variant FROM trials WHERE audit = ?"
+            " GROUP BY ALL ORDER BY min(rowid)",
+            [audit_id],
+        ).fetchall()
+    found: dict[str, list[Arm]] = {}
+    for probe, *arm in rows:
+        found.setdefault(probe, []).append(Arm(*arm))
+    return found
+
+
+def outdated(audit_id: str, versions: Mapping[str, int]) -> list[str]:
+    """Ids of trials that a parser older than their probe's `versions` entry read."""
+    with connect() as db:
+        rows = db.execute(
+            "SELECT id FROM trials JOIN (SELECT unnest(?) AS probe, unnest(?) AS current)"
+            " USING (probe) WHERE audit = ? AND parser_version < current ORDER BY trials.rowid",
+            [list(versions), list(versions.values()), audit_id],
+        ).fetchall()
+    return [trial_id for (trial_id,) in rows]
+
+
+_TEXT, _NAME = "'", '"'
+
+
+def _quoted(text: str, mark: str) -> str:
+    return mark + text.replace(mark, mark * 2) + mark
+
+
+def _row(trial: Trial) -> tuple[Any, ...]:
+    case, parsed = trial.case, trial.parsed
+    return (
+        *(trial.id, trial.probe, *trial.arm, case.item.set, case.item.id, case.unit, case.cluster),
+        *(case.stage, case.sample, dict(case.conditions)),
+        *(parsed.status, parsed.answer, parsed.outcome, dict(parsed.values), parsed.flags),
+        *(trial.trace_kind, trial.trace_start, trial.trace_chars, trial.reasoned),
+        trial.parser_version,
+    )
+
+
+def _items(db: Connection, audit_id: str, rows: list[dict[str, Any]]) -> dict[Any, Any]:
+    keys = pa.schema([(name, pa.string()) for name in ("probe", "set_name", "id")])
+    wanted = {(row["probe"], row["set_name"], row["item"]) for row in rows}
+    db.register("wanted", batches.table(keys, list(wanted)))
+    found = db.execute(
+        "SELECT probe, set_name, id, data FROM items JOIN wanted USING (probe, set_name, id)"
+        " WHERE audit = ?",
+        [audit_id],
+    ).fetchall()
+    db.unregister("wanted")
+    return {tuple(key): json.loads(data) for *key, data in found}
+
+
+def _trial(row: dict[str, Any], items: Mapping[Any, Any]) -> Trial:
+    data = items.get((row["probe"], row["set_name"], row["item"]), {})
+    item = Item(row["set_name"], row["item"], data)
+    conditions, values = dict(row["conditions"]), dict(row["measures"])
+    return Trial(
+        row["id"],
+        row["probe"],
+        Arm(row["model"], row["reasoning"], row["variant"]),
+        Case(item, row["unit"], row["cluster"], conditions, row["sample"], row["stage"]),
+        Parsed(row["status"], row["answer"], row["outcome"], values, tuple(row["flags"])),
+        *(row[name] for name in _SCHEMA.names[-5:]),
+    )
