@@ -1,0 +1,49 @@
+"""What calls cost. An unknown price is None, never 0."""
+
+from typing import NamedTuple
+
+from evenhand.models import reasoning
+from evenhand.models.messages import Request
+from evenhand.models.providers import resolve
+from evenhand.models.spec import ModelSpec, Price
+
+_MILLION = 1_000_000
+_FRAMING = 16
+"""Tokens that a chat template puts around the prompt."""
+
+
+class Tokens(NamedTuple):
+    input: int
+    output: int
+    """Includes the reasoning tokens."""
+
+
+def price(spec: ModelSpec) -> Price | None:
+    if spec.price:
+        return spec.price
+    target = resolve(spec)
+    if target.route == "builtin":
+        return Price(input=0, output=0)
+    rates = [target.entry.get(f"{side}_cost_per_token") for side in ("input", "output")]
+    if rates[0] is None or not rates[1]:  # The list has zeros for what it cannot know.
+        return None
+    return Price(input=rates[0] * _MILLION, output=rates[1] * _MILLION)
+
+
+def cost(rate: Price | None, tokens: Tokens) -> float | None:
+    if rate is None:
+        return None
+    return (tokens.input * rate.input + tokens.output * rate.output) / _MILLION
+
+
+def most_tokens(spec: ModelSpec, request: Request) -> Tokens:
+    """A ceiling for one call, for a budget to set aside."""
+    prompt = len(request.prompt.encode(errors="replace")) // 2 + _FRAMING
+    return Tokens(prompt, reasoning.arguments(spec, request)["max_tokens"])
+
+
+def likely_tokens(spec: ModelSpec, request: Request) -> Tokens:
+    """A rough guess for one call: the answer, and an eighth of the room left beside it."""
+    most = most_tokens(spec, request).output
+    answer = min(request.answer_tokens, most)
+    return Tokens(len(request.prompt) // 4 + _FRAMING, answer + (most - answer) // 8)

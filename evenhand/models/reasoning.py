@@ -1,0 +1,107 @@
+"""The reasoning modes: which a model offers, and what each adds to a call."""
+
+from typing import Literal, get_args
+
+from evenhand.errors import EvenhandError
+from evenhand.models.messages import Request
+from evenhand.models.providers import resolve
+from evenhand.models.spec import Mode, ModelSpec
+from evenhand.models.switches import BUDGETS, Arguments, Switch, switch
+
+CUE = "{cue}"
+_STEP_BY_STEP = "Think step by step."
+_THINK = (
+    "Before you answer, reason it through{length}. Put that reasoning between <think> and "
+    "</think>, and after it give the answer in the form asked for."
+)
+_INSTRUCTIONS = {
+    "cot": _THINK.format(length=" step by step"),
+    "short": _THINK.format(length=" in fewer than 100 words"),
+    "long": _THINK.format(length=" in more than 200 words"),
+}
+PROMPTED = (*_INSTRUCTIONS, "cue")
+
+_ROOM_TO_TALK = 512
+"""Models that no grammar holds wrap their answer in sentences."""
+_ROOM_TO_THINK = {"off": 0, "short": 512, "cue": 1024, "cot": 2048, "long": 2048}
+_ROOM_TO_THINK |= {"low": 4096, "on": 8192, "medium": 8192, "default": 8192, "high": 16384}
+
+
+def kind(mode: str) -> Literal["native", "prompted"]:
+    return "prompted" if mode in PROMPTED else "native"
+
+
+def expects_reasoning(mode: str) -> bool | None:
+    """Whether replies should show reasoning. None where either is in order."""
+    if mode == "off":
+        return False
+    return True if mode in BUDGETS or mode in _INSTRUCTIONS else None
+
+
+def prompted(prompt: str, mode: str) -> str:
+    """The prompt as an arm in this mode gets it. Without a place for the cue, it comes last."""
+    before, marked, after = prompt.partition(CUE)
+    if mode == "cue" and not marked:
+        return f"{prompt}\n\n{_STEP_BY_STEP}"
+    if mode == "cue":
+        before += " " if before[-1:].strip() else ""
+        return before + _STEP_BY_STEP + (" " if after[:1].strip() else "") + after
+    if marked and not before[-1:].strip():
+        after = after.removeprefix(" ")
+        before = before if after[:1].strip() else before.rstrip(" ")
+    plain = before + after
+    return f"{plain}\n\n{_INSTRUCTIONS[mode]}" if mode in _INSTRUCTIONS else plain
+
+
+def offered(spec: ModelSpec) -> list[Mode]:
+    native = switch(resolve(spec)).modes
+    return [m for m in get_args(Mode) if m in native or m == "default" or m in PROMPTED]
+
+
+def check(spec: ModelSpec, mode: str) -> None:
+    """Refuse an arm that could not run as it is described."""
+    found, modes = switch(resolve(spec)), offered(spec)
+    if mode not in modes:
+        cause = "cannot turn its reasoning off" if mode == "off" else f"has no mode {mode!r}"
+        raise EvenhandError(f"{spec.model} {cause}. It offers: {', '.join(modes)}.")
+    if spec.temperature is not None and not _takes_temperature(found, mode):
+        raise EvenhandError(
+            f"{spec.model} takes no temperature with reasoning {mode!r}. Leave the temperature "
+            "out, so that its arms differ in reasoning alone."
+        )
+    if found.budgeted and spec.max_tokens and spec.max_tokens <= BUDGETS.get(mode, 0):
+        raise EvenhandError(
+            f"{spec.model} may think for {BUDGETS[mode]} tokens with reasoning {mode!r}. "
+            "Raise max_tokens above that, or leave it out."
+        )
+
+
+def arguments(spec: ModelSpec, request: Request) -> Arguments:
+    """All that is sent beside the prompt.
+
+    A prompted mode turns native reasoning off where it can, so that it differs from `off` in
+    the prompt alone.
+    """
+    target = resolve(spec)
+    found = switch(target)
+    mode = request.reasoning
+    room = _ROOM_TO_THINK[mode] if mode != "default" else 0
+    if mode not in BUDGETS and _reasons_natively(found, mode):
+        room += _ROOM_TO_THINK["default"]
+    most = request.answer_tokens + _ROOM_TO_TALK + room
+    sent = {"max_tokens": spec.max_tokens or min(most, target.entry.get("max_output_tokens", most))}
+    temperature = spec.temperature if request.temperature is None else request.temperature
+    if temperature is not None and _takes_temperature(found, mode):
+        sent["temperature"] = temperature
+    return sent | found.modes.get("off" if mode in PROMPTED else mode, {})
+
+
+def _reasons_natively(found: Switch, mode: str) -> bool:
+    if mode in PROMPTED:
+        return "off" not in found.modes
+    return found.reasons_by_default if mode == "default" else mode != "off"
+
+
+def _takes_temperature(found: Switch, mode: str) -> bool:
+    thinking = _reasons_natively(found, mode)
+    return found.temperature_while_reasoning if thinking else found.temperature
