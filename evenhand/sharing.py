@@ -5,6 +5,7 @@ import os
 from evenhand.errors import EvenhandError
 
 VARIABLE = "EVENHAND_READ_ONLY"
+PRIVATE_ADDRESSES = ("127.0.0.1", "localhost", "::1")
 
 
 def read_only() -> bool:
@@ -19,3 +20,9 @@ def refuse(action: str) -> None:
     """
     if read_only():
         raise EvenhandError(f"This dashboard is read-only, so it cannot {action}.")
+
+
+def serving_on(address: str | None) -> None:
+    """A dashboard that listens anywhere but on this machine's own address is read-only."""
+    if address not in PRIVATE_ADDRESSES:
+        os.environ[VARIABLE] = "1"

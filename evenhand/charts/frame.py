@@ -20,6 +20,9 @@ if TYPE_CHECKING:
 
 Spec = dict[str, Any]
 
+SCREEN = 780
+"""The width that a figure can count on, on a small laptop."""
+
 _LABEL_COLUMNS = 34
 _HEADING = 30
 
@@ -155,7 +158,7 @@ def figure(traces: Sequence[Spec], layout: Spec, *, plot_height: float) -> Figur
 
     names = [trace["name"] for trace in traces if trace.get("showlegend")]
     margin = {"l": 10, "r": 16, "t": 6, "b": 34} | layout.get("margin", {})
-    margin["t"] += legend_height(names, 820 - margin["l"])
+    margin["t"] += legend_height(names, SCREEN - margin["l"])
     house = {
         "template": {"layout": {}},
         "font": {"size": SIZE},

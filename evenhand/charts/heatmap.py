@@ -33,7 +33,7 @@ def heatmap(
 
     rows = Rows([(cell.group, cell.row) for cell in cells], height=30)
     columns = list(dict.fromkeys(cell.column for cell in cells))
-    room = max(7, int((820 - rows.label_width) / max(len(columns), 1) / 7.5))
+    room = max(7, int((frame.SCREEN - rows.label_width) / max(len(columns), 1) / 7.5))
     heads = [lettering.lines(column, room, most=5) for column in columns]
     values = [defined(cell.value) for cell in cells]
     extent = [value for value in values if value is not None] + list(axis.bounds or ())

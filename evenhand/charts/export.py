@@ -1,0 +1,93 @@
+"""Charts as files."""
+
+import io
+import re
+import zipfile
+from collections.abc import Sequence
+
+from evenhand.charts import chromium, pages, standalone
+from evenhand.charts.frame import Spec
+from evenhand.charts.standalone import Size
+from evenhand.charts.views import Chart
+
+MEDIA_TYPES = {
+    "png": "image/png",
+    "svg": "image/svg+xml",
+    "pdf": "application/pdf",
+    "html": "text/html",
+    "csv": "text/csv",
+}
+IMAGES = ("png", "svg", "pdf")
+"""The formats that Chromium draws."""
+
+
+def file_stem(title: str) -> str:
+    """A name that is safe in any folder or archive."""
+    return re.sub(r"[\W_]+", "-", title.lower())[:60].strip("-") or "evenhand"
+
+
+def render(chart: Chart, kind: str, size: Size = "slide") -> bytes:
+    if kind == "csv":
+        return _csv(chart)
+    if kind == "html":
+        return page(chart, size).encode()
+    return chromium.draw([_job(chart, kind, size)])[0]
+
+
+def page(chart: Chart, size: Size, *, save: str = "") -> str:
+    """A page that shows the chart. With `save`, it hands that image to the browser at once."""
+    figure = standalone.figure(chart, size)
+    return pages.render(
+        "chart.html",
+        title=chart.title,
+        name=file_stem(chart.title),
+        figure=figure,
+        scale=_scale(figure, size),
+        save=save,
+    )
+
+
+def archive(charts: Sequence[Chart], size: Size = "slide") -> bytes:
+    """A zip of every chart's images and numbers. Without Chromium, pages stand in for images."""
+    names = [f"{number:02}-{file_stem(chart.title)}" for number, chart in enumerate(charts, 1)]
+    named = list(zip(names, charts, strict=True))
+    files = {f"csv/{name}.csv": _csv(chart) for name, chart in named}
+    if chromium.find():
+        jobs = {
+            f"{kind}/{name}.{kind}": _job(chart, kind, size)
+            for name, chart in named
+            for kind in IMAGES
+        }
+        files |= zip(jobs, chromium.draw(list(jobs.values())), strict=True)
+    else:
+        files |= {f"html/{name}.html": render(chart, "html", size) for name, chart in named}
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as bundle:
+        for name, content in sorted(files.items()):
+            bundle.writestr(name, content)
+    return buffer.getvalue()
+
+
+def _scale(figure: Spec, size: Size) -> float:
+    return standalone.PIXELS[size] / figure["layout"]["width"]
+
+
+def _job(chart: Chart, kind: str, size: Size) -> tuple[Spec, Spec]:
+    figure = standalone.figure(chart, size)
+    layout = figure["layout"]
+    scale = _scale(figure, size) if kind == "png" else 1
+    return figure, {
+        "format": kind,
+        "width": layout["width"],
+        "height": layout["height"],
+        "scale": scale,
+    }
+
+
+def _csv(chart: Chart) -> bytes:
+    def inert(cell: object) -> object:
+        formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+        return f"'{cell}" if formula else cell
+
+    rows = chart.data.assign(chart=chart.title, about=chart.method, origin=chart.origin)
+    return rows.map(inert).rename(columns=inert).to_csv(index=False).encode("utf-8-sig")

@@ -1,0 +1,30 @@
+"""HTML files that hold all that they need, and are forbidden to fetch anything."""
+
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+
+def render(template: str, **values: Any) -> str:
+    """Fill in a template of the charts or the report. Every value is escaped."""
+    return _environment().get_template(template).render(**values)
+
+
+@cache
+def _environment() -> "Environment":
+    from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+    from plotly.offline import get_plotlyjs
+    from plotly.utils import PlotlyJSONEncoder
+
+    environment = Environment(
+        loader=ChoiceLoader([PackageLoader("evenhand.charts"), PackageLoader("evenhand.report")]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals["plotly"] = cache(get_plotlyjs)
+    environment.policies["json.dumps_kwargs"] = {"cls": PlotlyJSONEncoder}
+    return environment

@@ -1,0 +1,87 @@
+"""A chart as a figure that stands alone: title, scale, method and origin are drawn into it."""
+
+import math
+from typing import Literal
+
+from evenhand.charts import frame, lettering, palette
+from evenhand.charts.frame import Spec
+from evenhand.charts.views import Chart
+
+Size = Literal["slide", "paper"]
+
+SIZES: dict[Size, str] = {"slide": "Slide (16:9)", "paper": "Paper (column width)"}
+PIXELS: dict[Size, int] = {"slide": 2560, "paper": 2100}
+"""The width of a PNG. The second is 7 inches at 300 dots an inch."""
+
+_EDGE = 28
+_TITLE, _SUBTITLE, _FOOT = 21, 14, 11
+
+
+def on_white(chart: Chart, width: int) -> Spec:
+    """The bare figure in dark ink, with room for its legend at this width."""
+    spec = chart.figure.to_dict()
+    layout = spec["layout"]
+    margin = layout["margin"] = {"l": 60, "r": 20, "t": 20, "b": 50} | layout.get("margin", {})
+    names = [trace.get("name", "") for trace in spec["data"] if trace.get("showlegend")]
+    extra = frame.legend_height(names, width - 2 * _EDGE - margin["l"] - margin["r"])
+    extra -= frame.legend_height(names, frame.SCREEN - margin["l"])
+    margin["t"] += extra
+    layout |= {
+        "width": width,
+        "height": layout.get("height", 420) + extra,
+        "template": {"layout": {}},
+        "font": {"family": palette.FONT, "color": palette.INK, "size": lettering.SIZE},
+        "paper_bgcolor": "#FFFFFF",
+    }
+    return spec
+
+
+def figure(chart: Chart, size: Size) -> Spec:
+    """A slide keeps its shape, so a long chart is drawn smaller on it rather than squeezed."""
+    if size == "paper":
+        return _captioned(chart, 840)
+    width = 960
+    while (spec := _captioned(chart, width))["layout"]["height"] > width * 9 / 16:
+        width += 32
+    spec["layout"]["height"] = width * 9 // 16
+    return spec
+
+
+def _captioned(chart: Chart, width: int) -> Spec:
+    spec = on_white(chart, width)
+    layout, margin = spec["layout"], spec["layout"]["margin"]
+    grow = math.sqrt(max(1.0, width / 960))
+
+    def block(text: str, size: float, colour: str, *, bold: bool = False) -> tuple[Spec, float]:
+        size *= grow
+        columns = int((width - 2 * _EDGE) / (0.54 * size))
+        rows = [row for part in text.splitlines() for row in lettering.lines(part, columns)]
+        note = {
+            "text": lettering.markup(rows, bold=bold) if rows else " ",
+            "font": {"size": size, "color": colour},
+            "showarrow": False,
+            "align": "left",
+            **{"xref": "paper", "x": 0, "xanchor": "left", "xshift": -margin["l"]},
+            **{"yref": "paper", "yanchor": "top"},
+        }
+        return note, 1.3 * size * len(rows)
+
+    title, title_height = block(chart.title, _TITLE, palette.INK, bold=True)
+    subtitle, subtitle_height = block(chart.subtitle, _SUBTITLE, palette.MUTED)
+    foot, foot_height = block(f"{chart.method}\n{chart.origin} · Evenhand", _FOOT, palette.MUTED)
+    above = title_height + subtitle_height + 18
+    layout["annotations"] = [
+        *layout.get("annotations", ()),
+        title | {"y": 1, "yshift": margin["t"] + above},
+        subtitle | {"y": 1, "yshift": margin["t"] + above - title_height - 4},
+        foot | {"y": 0, "yshift": -margin["b"] - 8},
+    ]
+    top, bottom = above + _EDGE - 6, foot_height + _EDGE
+    layout["height"] = round(layout["height"] + top + bottom)
+    layout["margin"] = {
+        "l": margin["l"] + _EDGE,
+        "r": margin["r"] + _EDGE,
+        "t": margin["t"] + top,
+        "b": margin["b"] + bottom,
+    }
+    return spec
