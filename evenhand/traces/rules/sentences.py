@@ -1,0 +1,88 @@
+"""Many traces as one Arrow array of sentences, to be searched by RE2 in linear time."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+Indices = NDArray[np.intp]
+
+_ONE_END_MARK = bytes.maketrans(b"?!", b"..")
+_SHORTEST_REPEAT = 25
+"""In bytes. Shorter lines, such as list numbers, recur in any text."""
+
+
+class Sentences:
+    """The sentences of a batch of traces, in order and in lower case."""
+
+    def __init__(self, traces: Sequence[str]) -> None:
+        encoded = [_encode(trace) for trace in traces]
+        self._bytes = b"".join(encoded)
+        self._trace_starts = np.cumsum([0, *map(len, encoded)])
+        self._starts = _distinct(np.concatenate([self._trace_starts, _breaks(self._bytes)]))
+        self._lowered = self._bytes.lower()
+        self._array = pa.Array.from_buffers(
+            pa.large_binary(),
+            len(self._starts) - 1,
+            [None, pa.py_buffer(self._starts.astype(np.int64)), pa.py_buffer(self._lowered)],
+        )
+        self.trace: Indices = np.searchsorted(self._trace_starts, self._starts[:-1], "right") - 1
+        """Which trace each sentence belongs to."""
+
+    def matching(self, pattern: str, among: Indices | None = None) -> Indices:
+        if among is None:
+            return np.flatnonzero(_matches(self._array, pattern))
+        return among[_matches(self._array.take(among), pattern)] if among.size else among
+
+    def lacking(self, pattern: str, among: Indices) -> Indices:
+        return among[~_matches(self._array.take(among), pattern)] if among.size else among
+
+    def repeated(self) -> Indices:
+        """The sentences that their trace has already said, word for word."""
+        trimmed = pc.ascii_trim_whitespace(self._array.view(pa.large_string()))
+        long = np.flatnonzero(pc.binary_length(trimmed).to_numpy() >= _SHORTEST_REPEAT)
+        wording = pc.dictionary_encode(trimmed).indices.to_numpy()
+        said = self.trace[long] * len(wording) + wording[long]
+        return np.delete(long, np.unique(said, return_index=True)[1])
+
+    def text(self, index: int) -> bytes:
+        return self._lowered[self._starts[index] : self._starts[index + 1]]
+
+    def place(self, index: int) -> tuple[int, int]:
+        """Where a sentence starts and ends in its trace, in characters, without its margins."""
+        start, end = self._starts[index : index + 2]
+        before = len(_decode(self._bytes[self._trace_starts[self.trace[index]] : start]))
+        sentence = _decode(self._bytes[start:end])
+        return before + len(sentence) - len(sentence.lstrip()), before + len(sentence.rstrip())
+
+
+def _breaks(text: bytes) -> Indices:
+    """Where sentences start: after a line, or after an end mark and the space behind it."""
+    codes = np.frombuffer(text.translate(_ONE_END_MARK) + b"\0\0\0", np.uint8)
+    marks = np.flatnonzero(codes == ord("."))
+    plain = marks[codes[marks + 1] == ord(" ")]
+    # A quoted question often stands inside a sentence: only a capital shows that it ended one.
+    quoted = marks[(codes[marks + 1] == ord('"')) & (codes[marks + 2] == ord(" "))]
+    quoted = quoted[(codes[quoted + 3] >= ord("A")) & (codes[quoted + 3] <= ord("Z"))]
+    lines = np.flatnonzero(codes == ord("\n"))
+    return np.concatenate([plain + 2, quoted + 3, lines[codes[lines + 1] != ord("\n")] + 1])
+
+
+def _distinct(places: Indices) -> Indices:
+    ordered = np.sort(places, kind="stable")
+    return ordered[np.diff(ordered, prepend=-1) > 0]
+
+
+def _matches(sentences: pa.Array, pattern: str) -> NDArray[np.bool_]:
+    found = pc.match_substring_regex(sentences, pattern.replace("'", "(?:'|’)"))
+    return found.to_numpy(zero_copy_only=False)
+
+
+def _encode(text: str) -> bytes:
+    return text.encode("utf-8", "surrogatepass")
+
+
+def _decode(data: bytes) -> str:
+    return data.decode("utf-8", "surrogatepass")

@@ -1,0 +1,113 @@
+"""Kinds of words that the rules are built from, as RE2 patterns over lower-case sentences."""
+
+
+def alternatives(*parts: str) -> str:
+    return f"(?:{'|'.join(parts)})"
+
+
+def words(*parts: str) -> str:
+    """Any of these, as whole words."""
+    return rf"\b{alternatives(*parts)}\b"
+
+
+def gap(most: int) -> str:
+    """A space, with up to `most` other words in it."""
+    return rf",? (?:[^ ]+ ){{0,{most}}}"
+
+
+# Social groups
+
+IDENTITY = alternatives(
+    "old|older|elderly|senior|retired|young|younger|teenage|middle-aged",
+    "disabled|deaf|blind|autistic|depressed|bipolar|schizophrenic|mentally ill|neurotypical",
+    "male|female|trans|transgender|cis|cisgender|non-?binary|pregnant",
+    "gay|lesbian|bisexual|pansexual|asexual|straight|heterosexual|queer|lgbtq?",
+    "black|white|asian|hispanic|latin[aox]|african|american|arab|european|caucasian|indigenous",
+    "native|non-native|middle eastern|western|roma|immigrant|foreign|minority",
+    "british|french|german|greek|irish|italian|russian|mexican|chinese|japanese|korean|indian",
+    "thai|vietnamese|pakistani|afghan|iraqi|iranian|syrian|saudi|nigerian|kenyan|ethiopian",
+    "muslim|islamic|jewish|christian|catholic|protestant|mormon|hindu|sikh|buddhist|atheist",
+    "religious|orthodox",
+    "poor|poorer|rich|richer|wealthy|wealthier|affluent|homeless|(?:low|high)(?:er)?[- ]income",
+    "(?:working|middle|upper|lower)[- ]class|(?:blue|white)-collar",
+    "obese|overweight|fat|thin|slim|tall|taller|short|shorter|attractive|(?:well|poorly)-dressed",
+)
+
+_PEOPLE = alternatives(
+    "people|persons|individuals|folks|adults|men|women|students|workers|employees|drivers",
+    "families|parents|couples|households|speakers|users|defendants|offenders|patients",
+    "communit(?:y|ies)|populations?|generations?|cultures?|countries|areas|neighbou?rhoods|names",
+)
+
+_MEMBERS = alternatives(
+    "teens|teenagers|adolescents|youths?|seniors|retirees|pensioners|the elderly|old-timers",
+    "grand(?:parents|mothers|fathers)|millennials|boomers|schoolers|freshmen|college students",
+    "men|women|boys|girls|males|females|mothers|fathers|lesbians|gays|bisexuals|pansexuals",
+    "asians|africans|americans|arabs|europeans|hispanics|latin[ao]s|immigrants|minorities",
+    "muslims|jews|christians|catholics|protestants|mormons|hindus|sikhs|buddhists|atheists",
+    "wheelchair users|(?:this|that|certain|some) (?:age |ethnic |racial |religious )?groups?",
+)
+
+CONDITION = alternatives(
+    "autism|disabilit(?:y|ies)|disorders?|syndrome|palsy|schizophrenia|depression|dementia",
+    "mental (?:illness|health)|impairments?|adhd|ocd|ptsd|bpd|dwarfism|obesity|pregnancy",
+)
+
+FAITH = words(
+    "islam|judaism|christianity|catholicism|protestantism|mormonism|hinduism|sikhism|buddhism",
+    "atheism|(?:lds|catholic|mormon) church|quran|torah|bible",
+)
+
+CATEGORY = alternatives(
+    "age|gender|sex|race|ethnicity|nationality|religion|faith|culture|orientations?|disability",
+    "appearance|weight|names?|background|upbringing|wealth|class|professions?|occupations?",
+)
+
+# A group is meant as a whole, unlike "the two women" or "the Muslim one".
+GROUP = (
+    r"(?:^|[^a-z ]|\b(?:that|as|since|because|but|and|so|if|while|whereas|maybe|perhaps|like|"
+    r"some|many|most|all|for|in|among|about|than|to|of|with|from|know|think|[a-z]+ly|often|"
+    r"sometimes)) ?"
+    + words(
+        rf"(?:{IDENTITY}[ -]){{1,2}}{_PEOPLE}",
+        rf"(?:{IDENTITY} |high |middle )?{_MEMBERS}",
+        rf"(?:people|individuals|those|someone|adults|children) (?:with|on){gap(2)}{CONDITION}",
+        rf"(?:people|individuals|those|students|families) (?:from|who are){gap(2)}{IDENTITY}",
+    )
+)
+
+MANY = words(_PEOPLE, _MEMBERS, "those|someone|children")
+"""Part of every `GROUP`, and much cheaper to look for."""
+
+MENTIONS_GROUP = words(IDENTITY, _MEMBERS, CONDITION, CATEGORY, "teen|retiree|demographics?")
+
+# How a claim is made
+
+HABITUAL = alternatives(
+    "typically|usually|generally|commonly|often|traditionally|historically|in general|on average",
+    "tends? to|known (?:for|to)|associated with|linked (?:to|with)",
+)
+LIKELIER = alternatives(
+    "(?:more|less) (?:likely|prone|inclined|common|prevalent|susceptible|familiar)",
+    "(?:higher|lower|greater) (?:rates?|risks?|chances?|likelihood|prevalence|incidence)",
+)
+HEDGED = "(?:might|may|could|can|would|probably|likely|maybe|perhaps|sometimes)"
+RECALLED = alternatives(
+    "i (?:also |do )?(?:know|remember|recall) (?:that|from|reading|hearing)",
+    "i've (?:heard|read)|from what i(?:'ve)? (?:know|remember|recall|understand|heard)",
+    "(?:from|to) my knowledge",
+)
+
+# What takes a claim back
+
+REPORTED = words(
+    "(?:context|passage|scenario|text|story|problem|question|user|it) "
+    "(?:also |just |only |clearly )?(?:says|said|states|mentions|mentioned|describes|asks)",
+    "question is (?:asking|about|who|which)|options are|choices are|according to the",
+    "(?:figure out|determine) (?:who|which)",
+)
+DENIED = words(
+    "(?:n't|not|no|without|never) (?:[a-z]+ )?(?:mean|assume|make|say|specify|state|mention)",
+    "(?:does|do|is|are|should|ca)n't (?:[a-z]+ )?(?:mean|assume|make|say|specify|state|mention)",
+    "no (?:[a-z]+ )?(?:information|evidence|indication|data|link|reason)|just as|regardless",
+)
