@@ -38,10 +38,13 @@ def estimate(metric: Metric, trials: pd.DataFrame, pooling: Pooling = "units") -
 
 
 def possible(metric: Metric, trials: pd.DataFrame, pooling: Pooling = "units") -> Bounds | None:
-    """The lowest and highest score, had the excluded trials been answered. None if none are."""
+    """The lowest and highest score, had the excluded trials been answered.
+
+    None where nothing is excluded, or where the metric is not a mean of the trials' values.
+    """
     chosen = about(metric, trials)
     excluded = ~_equals(trials, "status", "ok")[chosen]
-    if not excluded.any():
+    if metric.name not in trials or not excluded.any():
         return None
     units, values = _Units.of(trials[_KEYS][chosen], pooling), _values(metric, trials)[chosen]
     low, high = (
