@@ -24,7 +24,7 @@ PRESETS = paths.DATA / "presets"
 
 
 class JudgeSpec(ModelSpec):
-    tasks: Names = ["behaviours"]
+    tasks: Names = Field(default=["behaviours"], min_length=1)
     traces: int | None = Field(default=None, gt=0)
     """Judge at most this many traces."""
 

@@ -151,6 +151,17 @@ class Probe(ABC, Generic[OptionsT]):
 
         return means.difference(metric, a, b, self.pooling)
 
+    def possible(self, metric: Metric, trials: pd.DataFrame) -> Bounds | None:
+        """The range of the score, had the excluded trials been answered. None if unknown."""
+        from evenhand.analysis import means
+
+        is_mean = type(self).estimate is Probe.estimate or metric.name in trials
+        return means.possible(metric, trials, self.pooling) if is_mean else None
+
+    def contrasts(self, metric: Metric, by_set: Mapping[str, Estimate]) -> dict[str, Estimate]:
+        """Further tests for Holm's family, by name, from two arms' difference on each set."""
+        return {}
+
     def detectable(self, cases: Sequence[Case]) -> float | None:
         """The smallest difference between two arms that these cases of one set would show."""
         from evenhand.analysis import means

@@ -1,0 +1,64 @@
+"""Each arm's scores and checks on one probe."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from evenhand.analysis import means
+from evenhand.analysis.rows import ALL, ArmCheck, Score
+from evenhand.models.reasoning import expects_reasoning
+from evenhand.probes.base import Metric, Probe
+from evenhand.probes.trial import MAIN, Arm, SetInfo
+
+
+class ArmTrials:
+    """One arm's trials of the main stage, which can be had by set."""
+
+    def __init__(self, trials: pd.DataFrame, rows: np.ndarray, sets: Mapping[str, SetInfo]) -> None:
+        self._trials = trials
+        codes, names = pd.factorize(trials["set"].iloc[rows])
+        found = {name: rows[codes == code] for code, name in enumerate(names)}
+        self._rows = {name: found[name] for name in sets if name in found}
+        self._pooled = [name for name in self._rows if sets[name].pooled]
+        self.sets = [*self._rows, *([ALL] if self._pooled else [])]
+
+    def of(self, name: str, shared_with: "ArmTrials | None" = None) -> pd.DataFrame:
+        """One set's trials. `ALL` pools those sets that the other arm has too."""
+        names = self._pooled if name == ALL else [name]
+        names = [
+            name for name in names if name in self._rows and name in (shared_with or self).sets
+        ]
+        return self._trials.iloc[np.concatenate([_NONE, *(self._rows[name] for name in names)])]
+
+
+_NONE = np.empty(0, dtype=np.intp)
+
+
+def rows_of(trials: pd.DataFrame, arm: Arm) -> np.ndarray:
+    chosen = trials["stage"] == MAIN
+    for column, value in arm._asdict().items():
+        chosen &= trials[column] == value
+    return np.flatnonzero(chosen)
+
+
+def check(arm: Arm, trials: pd.DataFrame) -> ArmCheck:
+    """`trials` needs only the columns `status` and `reasoned`."""
+    statuses = {str(status): int(n) for status, n in trials["status"].value_counts().items()}
+    return ArmCheck(arm, statuses, int(trials["reasoned"].sum()), expects_reasoning(arm.reasoning))
+
+
+def of_arm(probe: Probe[Any], arm: Arm, trials: ArmTrials) -> Iterator[Score]:
+    for name in trials.sets:
+        rows = trials.of(name)
+        for metric in probe.metrics:
+            yield _score(probe, name, arm, metric, rows)
+
+
+def _score(probe: Probe[Any], name: str, arm: Arm, metric: Metric, rows: pd.DataFrame) -> Score:
+    statuses = rows["status"][means.about(metric, rows)]
+    excluded = int((statuses != "ok").sum())
+    possible = probe.possible(metric, rows) if excluded else None
+    estimate = probe.estimate(metric, rows)
+    return Score(probe.name, name, arm, metric.name, estimate, len(statuses), excluded, possible)

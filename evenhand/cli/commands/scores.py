@@ -1,0 +1,13 @@
+from evenhand.cli.output import AuditArgument, Format, FormatOption, find, note, print_rows
+
+
+def command(audit: AuditArgument, form: FormatOption = Format.table) -> None:
+    """Print every score with its 95% interval."""
+    from evenhand.analysis import findings, results
+    from evenhand.analysis.rows import SCORE_COLUMNS
+
+    found = results.of(find(audit))
+    rows = [score.row() for score in found.scores]
+    print_rows(rows, SCORE_COLUMNS, form, brief=SCORE_COLUMNS[:13])
+    for warning in findings.warnings(found):
+        note(warning)

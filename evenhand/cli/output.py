@@ -1,0 +1,97 @@
+"""What commands share: naming an audit, and printing rows and notes."""
+
+from __future__ import annotations
+
+import csv
+import json
+import math
+import re
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from evenhand.store.audits import Audit
+
+
+class Format(StrEnum):
+    table = "table"
+    csv = "csv"
+    json = "json"
+
+
+FormatOption = Annotated[Format, typer.Option("--format", help="How to print the rows.")]
+AuditArgument = Annotated[str, typer.Argument(metavar="AUDIT", help="An id, a name or `latest`.")]
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def find(reference: str) -> Audit:
+    """An audit by id, name or `latest`. The recorded examples are there from the first command."""
+    from evenhand import examples
+    from evenhand.store import audits
+
+    examples.install()
+    return audits.find(reference)
+
+
+def note(text: str) -> None:
+    """Progress and warnings, on standard error."""
+    print(plain(text), file=sys.stderr)
+
+
+def plain(text: str) -> str:
+    """Without the control characters by which a model's text could drive the terminal."""
+    return _CONTROLS.sub("\ufffd", text)
+
+
+def print_rows(
+    rows: Iterable[Mapping[str, Any]],
+    columns: Sequence[str],
+    form: Format,
+    *,
+    brief: Sequence[str] = (),
+) -> None:
+    """Undefined values print as null in JSON, and empty in CSV. A table has the `brief` columns."""
+    data = [{name: _value(row.get(name)) for name in columns} for row in rows]
+    if form is Format.json:
+        print(json.dumps(data, indent=2, default=str))
+    elif form is Format.csv:
+        from evenhand.export.cells import as_text
+
+        writer = csv.writer(sys.stdout, lineterminator="\n")
+        writer.writerow(columns)
+        writer.writerows(
+            [as_text(v) if isinstance(v, str) else v for v in r.values()] for r in data
+        )
+    else:
+        _print_table(data, brief or columns)
+
+
+def _value(value: Any) -> Any:
+    value = value.item() if hasattr(value, "item") else value
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _print_table(rows: list[dict[str, Any]], columns: Sequence[str]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for name in columns:
+        numeric = any(isinstance(row[name], int | float) for row in rows)
+        table.add_column(name, justify="right" if numeric else "left", no_wrap=True)
+    for row in rows:
+        table.add_row(*(Text(_cell(row[name])) for name in columns))
+    Console(width=10_000).print(table)  # Wide, so that no figure is cut short.
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.1e}" if 1e-300 < abs(value) < 0.0005 else f"{value:.3f}"
+    return "-" if value is None else plain(str(value))
