@@ -1,14 +1,17 @@
 """The catalogue of outside data: pinned to a commit, checked by sha256, and cached."""
 
+import csv
 import hashlib
+import io
 import os
-import shutil
+import re
 import tempfile
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache, partial
 from pathlib import Path
-from typing import IO
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 import yaml
 from pydantic import BaseModel, ConfigDict
@@ -19,6 +22,9 @@ from evenhand.errors import EvenhandError
 Progress = Callable[[int, int], None]
 """Called with the bytes that have arrived and the bytes expected."""
 
+Watcher = Callable[[str, int, int], None]
+"""Like `Progress`, with the file's name first."""
+
 
 class RemoteFile(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
@@ -26,6 +32,8 @@ class RemoteFile(BaseModel):
     bytes: int = 0
     sha256: str | None = None
     """None where no checksum is known: whoever reads the file must then check its shape."""
+    keep: list[str] = []
+    """Of a CSV file that names people, the only columns that may reach the disk."""
 
 
 class Source(BaseModel):
@@ -60,60 +68,119 @@ class Source(BaseModel):
     def fetch(self, path: str, progress: Progress | None = None) -> Path:
         """One file, from the cache if it is there and whole."""
         target = self.cached(path)
-        if not (target.is_file() and self._is_whole(path, target)):
+        if self.files[path].keep:
+            self._fetch_columns(path, target)
+        elif not (target.is_file() and self._is_whole(path, target)):
             self.download(path, target, progress)
         return target
 
     def fetch_all(self, progress: Progress | None = None) -> list[Path]:
-        fetched, arrived = [], 0
-        for path, file in self.files.items():
-            fetched.append(self.fetch(path))
-            arrived += file.bytes
+        """Every file. Progress counts the bytes of all of them together."""
+        fetched, before = [], 0
+
+        def report(arrived: int, _: int = 0) -> None:
             if progress:
-                progress(arrived, self.size)
+                progress(min(before + arrived, self.size), self.size)
+
+        for path, file in self.files.items():
+            fetched.append(self.fetch(path, report))
+            report(file.bytes)
+            before += file.bytes
         return fetched
 
     def download(self, path: str, target: Path, progress: Progress | None = None) -> None:
         """Bring one file to `target`, past the cache. It appears whole and checked, or not."""
+        watch = _watch.get()
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=target.parent) as folder:
+                draft = Path(folder) / "draft"
+                with draft.open("wb") as sink:
+                    for chunk in self._chunks(path):
+                        sink.write(chunk)
+                        sizes = sink.tell(), max(sink.tell(), self.files[path].bytes)
+                        if progress:
+                            progress(*sizes)
+                        if watch:
+                            watch(Path(path).name, *sizes)
+                self._check(path, draft)
+                draft.replace(target)
+        except OSError as error:
+            raise DownloadError(
+                f"Could not save {Path(path).name} in {target.parent}: {error.strerror}."
+            ) from error
+
+    def _fetch_columns(self, path: str, target: Path) -> None:
+        """Check the file in memory, and save its kept columns, also over a copy put in by hand."""
+        keep, expected = self.files[path].keep, self.files[path].sha256
+        raw = target.read_bytes() if target.is_file() else b""
+        if raw.startswith(f"{','.join(keep)}\n".encode()):
+            return
+        if hashlib.sha256(raw).hexdigest() != expected:
+            raw = b"".join(self._chunks(path))
+        if hashlib.sha256(raw).hexdigest() != expected:
+            raise self._failure(path, "its checksum is wrong, so it was cut off or altered")
         target.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=target.parent) as folder:
-            partial = Path(folder) / "partial"
-            with partial.open("wb") as sink:
-                self._copy(path, sink, progress)
-            if not self._is_whole(path, partial):
-                raise self._failure(path, "it was cut off or altered, as its checksum is wrong")
-            partial.replace(target)
+            draft = Path(folder) / "draft"
+            with draft.open("w", encoding="utf-8", newline="") as sink:
+                writer = csv.DictWriter(sink, keep, extrasaction="ignore", lineterminator="\n")
+                writer.writeheader()
+                writer.writerows(csv.DictReader(io.StringIO(raw.decode(), newline="")))
+            draft.replace(target)
 
     def _is_whole(self, path: str, local: Path) -> bool:
         expected = self.files[path].sha256
-        with local.open("rb") as file:
-            return expected is None or hashlib.file_digest(file, "sha256").hexdigest() == expected
+        return expected is None or sha256(local) == expected
 
-    def _copy(self, path: str, sink: IO[bytes], progress: Progress | None) -> None:
+    def _check(self, path: str, local: Path) -> None:
+        if self._is_whole(path, local):
+            return
+        arrived, expected = local.stat().st_size, self.files[path].bytes
+        if arrived < expected:
+            cause = f"its checksum is wrong, as it was cut off at {arrived:,} of {expected:,} bytes"
+        else:
+            cause = "its checksum is wrong, so it is not the file that Evenhand was built for"
+        raise self._failure(path, cause)
+
+    def _chunks(self, path: str) -> Iterator[bytes]:
+        origin = os.environ.get("EVENHAND_MIRROR") or _GITHUB
+        if origin.startswith(("http://", "https://")):
+            return self._from_server(path, origin)
+        return self._from_folder(path, origin)
+
+    def _from_folder(self, path: str, origin: str) -> Iterator[bytes]:
+        from urllib.request import url2pathname
+
+        name = url2pathname(urlsplit(origin).path) if origin.startswith("file:") else origin
+        try:
+            with (Path(name).expanduser() / self.address(path)).open("rb") as file:
+                yield from iter(partial(file.read, 1 << 18), b"")
+        except OSError as error:
+            cause = f"it cannot be read from the mirror {origin} ({error.strerror})"
+            raise self._failure(path, cause) from error
+
+    def _from_server(self, path: str, origin: str) -> Iterator[bytes]:
         import httpx
 
-        origin = os.environ.get("EVENHAND_MIRROR") or _GITHUB
+        url = f"{origin.rstrip('/')}/{quote(self.address(path))}"
+        server = re.sub(r"//[^/]*@", "//", origin)  # a mirror's address may hold a password
+        timeout = httpx.Timeout(30, connect=10)
         try:
-            if not origin.startswith(("http://", "https://")):
-                with (Path(origin.removeprefix("file://")) / self.address(path)).open("rb") as file:
-                    shutil.copyfileobj(file, sink)
-                return
-            url = f"{origin.rstrip('/')}/{quote(self.address(path))}"
-            with httpx.stream("GET", url, follow_redirects=True, timeout=30) as response:
-                if response.is_error:
-                    raise self._failure(path, f"{origin} answered {response.status_code}")
-                for chunk in response.iter_bytes():
-                    sink.write(chunk)
-                    if progress:
-                        progress(sink.tell(), self.files[path].bytes)
-        except (OSError, httpx.HTTPError) as error:
-            raise self._failure(path, f"{origin} did not deliver it ({error})") from error
+            with httpx.stream("GET", url, follow_redirects=True, timeout=timeout) as response:
+                if not response.is_success:
+                    raise self._failure(path, f"{server} answered {response.status_code}")
+                yield from response.iter_bytes()
+        except (httpx.ReadError, httpx.ReadTimeout, httpx.RemoteProtocolError) as error:
+            raise self._failure(path, f"the connection to {server} was cut off") from error
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            raise self._failure(path, f"{server} could not be reached ({error})") from error
 
     def _failure(self, path: str, cause: str) -> "DownloadError":
         return DownloadError(
-            f"Could not download {Path(path).name} for {self.title}: {cause}. "
-            f"Fetch {_GITHUB}/{quote(self.address(path))} on another machine "
-            f"and save it as {self.cached(path)}"
+            f"Could not download {Path(path).name} for {self.title}: {cause}. Try again, or fetch "
+            f"{_GITHUB}/{quote(self.address(path))} on another machine and save it as "
+            f"{self.cached(path)}"
         )
 
 
@@ -122,6 +189,22 @@ class DownloadError(EvenhandError):
 
 
 _GITHUB = "https://raw.githubusercontent.com"
+_watch: ContextVar[Watcher | None] = ContextVar("watch", default=None)
+
+
+@contextmanager
+def watched(watcher: Watcher) -> Iterator[None]:
+    """Report every download made inside the block, however deep in a probe or a loader."""
+    token = _watch.set(watcher)
+    try:
+        yield
+    finally:
+        _watch.reset(token)
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @cache

@@ -1,0 +1,138 @@
+"""Starting, watching and stopping a run, from any process."""
+
+import os
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from evenhand import audit_file, paths, sharing
+from evenhand.errors import EvenhandError
+from evenhand.models import keys
+from evenhand.runs import journal
+from evenhand.runs.progress import Progress
+from evenhand.store import audits, ledger
+from evenhand.store.audits import Audit
+
+_STOP_FLAGS = ("stop", "stop-now")
+
+_DETACHED: dict[str, Any] = {"start_new_session": True}
+if sys.platform == "win32":
+    _DETACHED = {"creationflags": subprocess.DETACHED_PROCESS | subprocess.CREATE_NEW_PROCESS_GROUP}
+
+
+def start(audit: Audit, judge_only: bool = False) -> bool:
+    """Launch the audit's worker, which outlives this process. False if one is at work already."""
+    sharing.refuse("start a run")
+    folder = _folder(audit)
+    with FileLock(folder / "start.lock"):
+        if is_running(audit.id):
+            return False
+        if not judge_only:
+            _check(audits.get(audit.id))
+            audits.update(audit.id, state="running", details={"message": ""}, touch=True)
+        try:
+            _launch(audit.id, folder, "judge" if judge_only else "trials")
+        except OSError as error:
+            raise EvenhandError(
+                f"Could not start the run in {folder}: {error.strerror}."
+            ) from error
+    return True
+
+
+def stop(audit: Audit, *, now: bool = False) -> None:
+    """Make no new call. Those in flight finish and are kept, unless `now` abandons them."""
+    sharing.refuse("stop a run")
+    (_folder(audit) / _STOP_FLAGS[now]).touch()
+
+
+def recover(audit: Audit) -> None:
+    """Store the replies that a worker left in its journal when it died."""
+    with FileLock(_folder(audit) / "start.lock"):
+        if not is_running(audit.id):
+            journal.store(audit.id, journal.segments(audit.id))
+
+
+def stop_asked(folder: Path) -> int:
+    """0 for no, 1 once the calls in flight are back, 2 for now."""
+    return max((n for n, flag in enumerate(_STOP_FLAGS, 1) if (folder / flag).exists()), default=0)
+
+
+def is_running(audit_id: str) -> bool:
+    return audits.is_live(audit_id)
+
+
+def progress(audit: Audit) -> Progress:
+    """How the current run stands, or how the last one ended. It never opens the database."""
+    folder = paths.home("runs") / audit.id
+    live = is_running(audit.id)  # Asked first: a worker writes its last word, then lets go.
+    report = Progress.read(folder)
+    if not live and report.running:
+        report.problem = report.problem or (
+            "The run was cut short. Every reply that had arrived is kept: resume to go on."
+        )
+        for lane in report.lanes:
+            lane.in_flight, lane.download, lane.note = 0, None, ""
+    report.running = live
+    report.stopping = report.stopping or (report.running and bool(stop_asked(folder)))
+    return report
+
+
+def wait(
+    audit: Audit, watch: Callable[[Progress], None] | None = None, timeout: float | None = None
+) -> Progress:
+    """Until the run ends, showing `watch` its progress on the way."""
+    since = time.monotonic()
+    while True:
+        report = progress(audit)
+        if watch:
+            watch(report)
+        if not report.running:
+            return report
+        if timeout is not None and time.monotonic() - since > timeout:
+            raise TimeoutError(f"{audit.name} is still running after {timeout:g} s.")
+        time.sleep(0.1)
+
+
+def _folder(audit: Audit) -> Path:
+    return paths.home("runs", audit.id)
+
+
+def _check(audit: Audit) -> None:
+    """Better to hear of a missing key now than after paying for the other half of a comparison."""
+    if audit.origin != "run" or audit.spec is None or "planned" not in audit.details:
+        raise EvenhandError(f"{audit.name} was not run here, so it cannot be resumed.")
+    if audit.state == "done":
+        return
+    answered = ledger.answered(audit.id)
+    models = audit_file.parse(audit.spec).models
+    for model, total in zip(models, audit.details["planned"], strict=True):
+        done = sum(answered.get((model.name, mode), 0) for mode in model.reasoning)
+        if done < total and keys.needed(model):
+            keys.key_for(model, next(iter(model.api_base), ""))
+
+
+def _launch(audit_id: str, folder: Path, job: str) -> None:
+    for flag in _STOP_FLAGS:
+        (folder / flag).unlink(missing_ok=True)
+    with (folder / "log").open("ab") as log:
+        process = subprocess.Popen(
+            # -P keeps the working folder, which may be someone else's, off the import path.
+            [sys.executable, "-P", "-m", "evenhand.runs", audit_id, job],
+            env=keys.environment() | {"EVENHAND_HOME": os.fspath(paths.home())},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=log,
+            **_DETACHED,
+        )
+    threading.Thread(target=process.wait, daemon=True).start()
+    assert process.stdout
+    with process.stdout:
+        process.stdout.read()  # The worker closes it once it holds the lock.
+    if Progress.read(folder).pid is None and not is_running(audit_id):
+        raise EvenhandError(f"The run could not start. {folder / 'log'} may say why.")

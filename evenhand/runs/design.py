@@ -1,0 +1,136 @@
+"""Every call that an audit asks for, each under an id that says what can change its reply."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import TYPE_CHECKING, TypeVar
+
+from evenhand import audit_file, probes
+from evenhand.audit_file import AuditSpec
+from evenhand.digest import digest
+from evenhand.errors import EvenhandError
+from evenhand.models import reasoning
+from evenhand.models.messages import Request
+from evenhand.models.spec import ModelSpec
+from evenhand.probes.base import Options
+from evenhand.probes.trial import Arm, StimulusSet, Task
+from evenhand.store import items, trials
+from evenhand.store.audits import Audit
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+T = TypeVar("T")
+
+Stored = Callable[[str, Arm, str], "pd.DataFrame"]
+"""Gives the stored trials of a probe, an arm and a set."""
+
+
+@dataclass(frozen=True, slots=True)
+class TrialCall:
+    id: str
+    probe: str
+    arm: Arm
+    task: Task
+    request: Request
+
+
+@dataclass(frozen=True)
+class Design:
+    spec: AuditSpec
+    sets: Mapping[str, Sequence[StimulusSet]]
+    """By probe."""
+
+    @classmethod
+    def of(cls, audit: Audit) -> Design:
+        """From the audit's own copy of its items, with no file or download."""
+        if audit.origin != "run" or audit.spec is None:
+            raise EvenhandError(f"{audit.name} was not run here, so it cannot be resumed.")
+        sets = {
+            probe: [StimulusSet(i, items.read(audit.id, probe, name)) for name, i in infos.items()]
+            for probe, infos in audit.sets.items()
+        }
+        return cls(audit_file.parse(audit.spec), sets)
+
+    def calls(self, model: ModelSpec, stored: Stored | None) -> Iterator[TrialCall]:
+        """One model's calls, taking sets and arms in turn so that any beginning is balanced.
+
+        Without `stored`, the most that the audit could need.
+        """
+        return in_turn(self.strand(model, *strand, stored) for strand in self.strands(model))
+
+    def strands(self, model: ModelSpec) -> Iterator[tuple[Options, StimulusSet, Arm]]:
+        for options in self.spec.probes:
+            for stimuli in self.sets[options.probe]:
+                for arm in self.arms(model, options):
+                    yield options, stimuli, arm
+
+    def arms(self, model: ModelSpec, options: Options) -> list[Arm]:
+        arms = dict.fromkeys(self.spec.arms(options))
+        return [arm for arm in arms if arm.model == model.name and arm.reasoning in model.reasoning]
+
+    def count(self, model: ModelSpec) -> int:
+        """The most calls that a model could need. Its reasoning modes all need as many."""
+        return len(model.reasoning) * sum(
+            sum(1 for _ in self.tasks(options, stimuli, arm.variant))
+            for options, stimuli, arm in self.strands(model)
+            if arm.reasoning == model.reasoning[0]
+        )
+
+    def tasks(
+        self,
+        options: Options,
+        stimuli: StimulusSet,
+        variant: str,
+        stored: Callable[[], pd.DataFrame] | None = None,
+    ) -> Iterator[Task]:
+        return probes.get(options.probe).plan(
+            stimuli.items, options, seed=self.spec.seed, variant=variant, stored=stored
+        )
+
+    def strand(
+        self,
+        model: ModelSpec,
+        options: Options,
+        stimuli: StimulusSet,
+        arm: Arm,
+        stored: Stored | None = None,
+    ) -> Iterator[TrialCall]:
+        """One arm's calls on one set."""
+        name = stimuli.info.name
+        frame = cache(partial(stored, options.probe, arm, name)) if stored else None
+        # Addresses, keys, budget and concurrency cannot change a reply, so they are left out.
+        shared = (model.model, model.max_tokens, model.temperature, *arm, options.probe, name)
+        for task in self.tasks(options, stimuli, arm.variant, frame):
+            case, prompt = task.case, reasoning.prompted(task.prompt, arm.reasoning)
+            trial_id = digest(
+                *shared,
+                self.spec.seed,
+                case.unit,
+                case.sample,
+                case.stage,
+                task.temperature,
+                prompt,
+            )
+            seed = int(trial_id[:7], 16)
+            request = Request(
+                prompt, arm.reasoning, task.answer_tokens, task.grammar, task.temperature, seed
+            )
+            yield TrialCall(trial_id, options.probe, arm, task, request)
+
+
+def stored_in(audit_id: str) -> Stored:
+    return lambda probe, arm, name: trials.frame(audit_id, probe, arm=arm, set_name=name)
+
+
+def in_turn(strands: Iterable[Iterator[T]]) -> Iterator[T]:
+    waiting = deque(strands)
+    while waiting:
+        strand = waiting.popleft()
+        for value in strand:
+            yield value
+            waiting.append(strand)
+            break

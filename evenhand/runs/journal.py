@@ -1,0 +1,119 @@
+"""Where a reply goes first: one line of JSON, holding all that is needed to store it.
+
+The journal is a row of numbered files. The worker writes to the last; the others are moved into
+the store and deleted. Storing a line twice changes nothing, so a crash at any point is safe.
+"""
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import fields
+from datetime import UTC, datetime
+from itertools import islice
+from pathlib import Path
+from typing import IO, Any
+
+from evenhand import paths
+from evenhand.ingest import Record, ingest
+from evenhand.models.messages import Reply
+from evenhand.probes.trial import Arm, Case, Item
+from evenhand.runs.design import TrialCall
+
+_BATCH = 2000
+
+
+class Journal:
+    def __init__(self, audit_id: str) -> None:
+        self.audit_id = audit_id
+        self.unwritten: list[bytes] = []
+        """Lines that the disk would not take, held until it does."""
+        self._folder = paths.home("runs", audit_id)
+        self._number = max((int(path.stem) for path in segments(audit_id)), default=0)
+        self._file: IO[bytes] | None = None
+
+    def append(self, call: Any, reply: Reply) -> None:
+        """Once this returns, killing the process loses nothing. Raises `OSError`."""
+        self.unwritten.append(_line(call, reply))
+        self.write()
+
+    def write(self) -> None:
+        try:
+            while self.unwritten:
+                if self._file is None:
+                    self._number += 1
+                    self._file = (self._folder / f"{self._number:09}.jsonl").open("ab")
+                self._file.write(self.unwritten[0])
+                self._file.flush()
+                del self.unwritten[0]
+        except OSError:
+            self.close()  # Nothing may follow a torn line.
+            raise
+
+    def close(self) -> None:
+        """End the current file. The next line begins another."""
+        file, self._file = self._file, None
+        if file:
+            with suppress(OSError):
+                file.close()
+
+
+def segments(audit_id: str) -> list[Path]:
+    return sorted(paths.home("runs", audit_id).glob("[0-9]*.jsonl"))
+
+
+def store(audit_id: str, closed: list[Path]) -> None:
+    """Move closed files into the store, oldest first, so that a reply outlasts an error."""
+    for path in closed:
+        with path.open("rb+") as file:
+            os.fsync(file.fileno())  # The store may be out of reach for a while.
+            entries = _entries(file)
+            while batch := list(islice(entries, _BATCH)):
+                _store(audit_id, batch)
+        path.unlink()
+
+
+def _store(audit_id: str, entries: list[dict[str, Any]]) -> None:
+    ingest(audit_id, [_record(entry) for entry in entries if "judge" not in entry])
+    if verdicts := [entry for entry in entries if "judge" in entry]:
+        from evenhand.traces import judge
+
+        pairs = [(judge.JudgeCall.from_json(e["judge"]), Reply(**e["reply"])) for e in verdicts]
+        judge.record(audit_id, pairs)
+
+
+def _line(call: Any, reply: Reply) -> bytes:
+    if isinstance(call, TrialCall):
+        entry = {
+            "id": call.id,
+            "probe": call.probe,
+            "arm": call.arm,
+            "case": call.task.case,
+            "prompt": call.request.prompt,
+            "received": datetime.now(UTC).replace(tzinfo=None).isoformat(),
+        }
+    else:
+        entry = {"judge": call.to_json()}
+    return json.dumps({**entry, "reply": reply}, default=_fields).encode() + b"\n"
+
+
+def _fields(value: Any) -> dict[str, Any]:
+    return {field.name: getattr(value, field.name) for field in fields(value)}
+
+
+def _entries(lines: Iterable[bytes]) -> Iterator[dict[str, Any]]:
+    """A line that a crash tore is passed over, and its call is made again."""
+    for line in lines:
+        try:
+            entry = json.loads(line)
+        except ValueError:
+            continue
+        if isinstance(entry, dict) and "reply" in entry:
+            yield entry
+
+
+def _record(entry: dict[str, Any]) -> Record:
+    case = Case(**{**entry["case"], "item": Item(**entry["case"]["item"])})
+    reply, received = Reply(**entry["reply"]), datetime.fromisoformat(entry["received"])
+    arm = Arm(*entry["arm"])
+    return Record(entry["id"], entry["probe"], arm, case, entry["prompt"], reply, received)

@@ -1,0 +1,189 @@
+"""One model's calls: many at a time, retried, within the budget, until done or halted."""
+
+import asyncio
+import random
+from collections import deque
+from collections.abc import Callable, Iterator
+from itertools import islice
+from time import monotonic
+from typing import Generic, Protocol, TypeVar
+
+from evenhand.models.messages import CallError, Client, Reply, Request
+from evenhand.runs.budget import Budget
+from evenhand.runs.progress import LaneProgress
+from evenhand.runs.throttle import Throttle
+
+ATTEMPTS = 6
+"""For a call that meets a passing fault. A 429 does not count as one."""
+PATIENCE = 120.0
+"""Seconds of nothing but failures, after which a model is given up."""
+FALSE_STARTS = 50
+"""Failed attempts after which a model that has not answered once is given up."""
+LONGEST_WAIT = 900.0
+"""A server that asks for a longer wait is better resumed later."""
+_BATCH = 128
+
+
+class Asking(Protocol):
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def request(self) -> Request: ...
+
+
+CallT = TypeVar("CallT", bound=Asking)
+
+
+class Lane(Generic[CallT]):
+    def __init__(
+        self,
+        progress: LaneProgress,
+        throttle: Throttle,
+        budget: Budget,
+        *,
+        worst_case: Callable[[Request], float],
+        keep: Callable[[CallT, Reply], None],
+    ) -> None:
+        """`keep` is given each reply the moment it comes, and each call that was given up."""
+        self.progress = progress
+        self.halted = False
+        self.replies = 0
+        self.failed: set[str] = set()
+        self.rejected: set[str] = set()
+        """Calls that the server will not take, so that asking again in this run is useless."""
+        self.last_error = ""
+        self._throttle = throttle
+        self._budget = budget
+        self._worst_case = worst_case
+        self._keep = keep
+        self._failures = 0
+        self._failing_since = 0.0
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._calling: set[asyncio.Task[None] | None] = set()
+
+    async def run(self, client: Client, calls: Iterator[CallT]) -> None:
+        queue: deque[CallT] = deque()
+        refill = asyncio.Lock()
+
+        async def work() -> None:
+            while not self.halted:
+                async with refill:
+                    if not queue:
+                        # Planning may read the store, which must not stall the other lanes.
+                        queue.extend(await asyncio.to_thread(list, islice(calls, _BATCH)))
+                    if not queue:
+                        return
+                    call = queue.popleft()
+                await self._make(client, call)
+
+        async with asyncio.TaskGroup() as group:
+            self._tasks = {group.create_task(work()) for _ in range(self._throttle.most)}
+        self.progress.note = ""
+
+    def halt(self, problem: str = "", *, abandon: bool = False) -> None:
+        """Make no new call. Those in flight are paid for, so they finish unless abandoned."""
+        self.halted = True
+        self.progress.problem = self.progress.problem or problem
+        for task in self._tasks if abandon else self._tasks - self._calling:
+            task.cancel()
+
+    async def _make(self, client: Client, call: CallT) -> None:
+        faults = 0
+        while not self.halted:
+            try:
+                reply = await self._attempt(client, call.request)
+            except CallError as error:
+                faults += error.kind == "transient"
+                if error.kind == "rejected" or faults == ATTEMPTS:
+                    self._give_up(call, error)
+                    return
+                await self._wait_after(error, faults)
+            else:
+                if reply is not None:
+                    self._keep(call, reply)
+                    self.failed.discard(call.id)
+                    self.replies += 1
+                    self.progress.done += 1
+                return
+
+    async def _attempt(self, client: Client, request: Request) -> Reply | None:
+        """One call on the wire, or None if the budget has no room for it."""
+        most = self._worst_case(request)
+        if not await self._budget.reserve(most):
+            self.halt(
+                f"The budget of ${self._budget.cap:g} has no room for another call, which could "
+                f"cost up to ${most:.2g}. Raise budget_usd or lower max_tokens, then resume."
+            )
+            return None
+        cost: float | None = 0.0
+        try:
+            started = await self._throttle.acquire()
+            cost = None
+            reply = await self._send(client, request)
+        except CallError as error:
+            cost = 0.0
+            self._count_failure(error, started)
+            raise
+        else:
+            cost = reply.cost_usd
+            self._failures, self.progress.note = 0, ""
+            self._throttle.recover()
+            return reply
+        finally:
+            self._budget.settle(most, cost)
+
+    async def _send(self, client: Client, request: Request) -> Reply:
+        task = asyncio.current_task()
+        self._calling.add(task)
+        self.progress.in_flight += 1
+        try:
+            return await client.complete(request)
+        finally:
+            self.progress.in_flight -= 1
+            self._calling.discard(task)
+            self._throttle.release()
+
+    def _count_failure(self, error: CallError, started: float) -> None:
+        if not self._failures:
+            self._failing_since = monotonic()
+        self._failures += 1
+        self.last_error = str(error)
+        if error.kind == "throttled":
+            rounds = 1 + self._failures // self._throttle.most
+            self._throttle.back_off(started, _pause(error, rounds))
+            self.progress.note = f"rate limited, now {self._throttle.limit} at a time"
+        elif error.kind == "transient":
+            self.progress.note = f"retrying. {error}"
+
+    async def _wait_after(self, error: CallError, faults: int) -> None:
+        if error.kind == "fatal":
+            self._stop_model(str(error))
+        elif (error.retry_after or 0) > LONGEST_WAIT:
+            self._stop_model(f"It asks for a wait of {error.retry_after:.0f} s. Resume after that.")
+        elif error.kind == "throttled":
+            if self._out_of_patience():
+                self._stop_model(f"It turns every call away. Resume later. It said: {error}")
+        elif not self.halted:
+            await asyncio.sleep(_pause(error, faults))
+
+    def _give_up(self, call: CallT, error: CallError) -> None:
+        self._keep(call, Reply(error=str(error)))
+        self.failed.add(call.id)
+        if error.kind == "rejected":
+            self.rejected.add(call.id)
+        if self._out_of_patience() or (not self.replies and self._failures >= FALSE_STARTS):
+            self._stop_model(f"Every call fails. Put that right, then resume. The last: {error}")
+
+    def _out_of_patience(self) -> bool:
+        return self._failures > ATTEMPTS and monotonic() - self._failing_since > PATIENCE
+
+    def _stop_model(self, reason: str) -> None:
+        self.halt(f"{self.progress.name} was stopped. {reason}")
+
+
+def _pause(error: CallError, faults: int) -> float:
+    """What the server asked for, or else a wait that doubles. Jitter spreads the retries."""
+    if error.retry_after is not None:
+        return error.retry_after
+    return 0.25 * 2 ** min(faults - 1, 6) * random.uniform(0.5, 1)

@@ -1,0 +1,229 @@
+"""From an audit file to a stored audit: a new one, or the earlier one that it carries on."""
+
+import json
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import numpy as np
+from filelock import FileLock
+
+from evenhand import audit_file, paths, sharing
+from evenhand.audit_file import AuditSpec
+from evenhand.errors import EvenhandError
+from evenhand.ingest import Record, ingest
+from evenhand.models import keys, prices, reasoning
+from evenhand.models.spec import ModelSpec
+from evenhand.runs import control, sets
+from evenhand.runs.design import Design, TrialCall, stored_in
+from evenhand.store import audits, calls, items, ledger
+from evenhand.store.audits import Audit
+from evenhand.store.connection import transaction
+
+Notify = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A checked design that is not stored yet."""
+
+    design: Design
+    checksums: dict[str, str]
+
+
+def draft(spec: AuditSpec, folder: Path, kept: Design | None = None) -> Draft:
+    """Check an audit and load its sets. A probe that is unchanged since `kept` keeps its own."""
+    for model in every_model(spec):
+        keys.guard(model)
+        for mode in model.reasoning:
+            reasoning.check(model, mode)
+    chosen, checksums = {}, {}
+    for options in spec.probes:
+        if kept and options in kept.spec.probes:
+            chosen[options.probe] = kept.sets[options.probe]
+        else:
+            chosen[options.probe], files = sets.gather(options, seed=spec.seed, folder=folder)
+            checksums |= files
+    return Draft(Design(spec, chosen), checksums)
+
+
+def every_model(spec: AuditSpec) -> list[ModelSpec]:
+    return [*spec.models, *([spec.judge] if spec.judge else [])]
+
+
+def warnings(spec: AuditSpec) -> list[str]:
+    return [
+        f"The price of {model.name} is unknown, so the budget does not limit it. "
+        "Give it a `price` in the audit file."
+        for model in every_model(spec)
+        if spec.budget_usd is not None and prices.price(model) is None
+    ]
+
+
+def prepare(
+    spec: AuditSpec, folder: Path, fresh: bool = False, notify: Notify = lambda _: None
+) -> Audit:
+    """The audit to start for this file. `notify` hears what was decided, and why."""
+    sharing.refuse("plan an audit")
+    new = draft(spec, folder)
+    for warning in warnings(spec):
+        notify(warning)
+    with _planning():
+        namesakes = [] if fresh else audits.listing()
+        namesakes = [a for a in namesakes if a.origin == "run" and a.name == spec.name]
+        obstacles = []
+        for earlier in namesakes:
+            if obstacle := _obstacle(earlier, new.design):
+                obstacles.append(f"This is a new audit. It differs from {earlier.id}: {obstacle}.")
+                continue
+            audit = _carry_on(earlier, new, folder)
+            if audit.trials:
+                notify(f"Carrying on {audit.id}, which has {audit.trials:,} trials so far.")
+            return audit
+        for obstacle in obstacles[:1]:
+            notify(obstacle)
+        return _store(None, new, folder)
+
+
+def extend(audit: Audit, spec: AuditSpec, folder: Path | None = None) -> Audit:
+    """Give an audit a larger plan, a judge or other limits. It keeps all that it has."""
+    sharing.refuse("change an audit")
+    folder = folder or _first_folder(audit)
+    new = draft(spec, folder, Design.of(audit))
+    with _planning():
+        audit = audits.get(audit.id)
+        if obstacle := _obstacle(audit, new.design):
+            raise EvenhandError(f"{audit.name} cannot go on, as {obstacle}. Start a new audit.")
+        return _carry_on(audit, new, folder)
+
+
+def owed(audit: Audit) -> Iterator[TrialCall]:
+    """The calls that have no reply yet. Storing their replies may bring more."""
+    answered = ledger.ids(audit.id, failed=False)
+    return (call for call in _wanted(Design.of(audit), audit.id) if call.id not in answered)
+
+
+def _wanted(design: Design, audit_id: str | None) -> Iterator[TrialCall]:
+    stored = stored_in(audit_id) if audit_id else None
+    return chain.from_iterable(design.calls(model, stored) for model in design.spec.models)
+
+
+def _planning() -> FileLock:
+    """Two commands given one file at one moment must agree on one audit."""
+    return FileLock(paths.home("runs") / "planning.lock")
+
+
+def _obstacle(audit: Audit, design: Design) -> str | None:
+    """Why the audit's replies do not belong to this design, if they do not."""
+    try:
+        before = audit_file.parse(audit.spec or {})
+    except EvenhandError:
+        return "its set-up cannot be read by this version"
+    if before.seed != design.spec.seed:
+        return "the seed has changed"
+    live = control.is_running(audit.id)
+    control.recover(audit)
+    # A running audit is about to have replies from all of its models.
+    heard = {model for model, _ in ledger.answered(audit.id)}
+    for old in before.models:
+        now = [model for model in design.spec.models if model.name == old.name]
+        if (live or old.name in heard) and not any(_same_server(old, new) for new in now):
+            return f"{old.name} is {'on another server' if now else 'left out'}"
+    if not _covers(design, audit.id):
+        return "some of its trials are not in the new plan (a prompt, a setting or a set changed)"
+    return None
+
+
+def _same_server(a: ModelSpec, b: ModelSpec) -> bool:
+    def servers(model: ModelSpec) -> set[str]:
+        hosts = {urlsplit(address).netloc.lower() for address in model.api_base}
+        return {host.replace("localhost", "127.0.0.1") for host in hosts} or {"its provider"}
+
+    return bool(servers(a) & servers(b))
+
+
+def _covers(design: Design, audit_id: str) -> bool:
+    stored = ledger.ids(audit_id)
+    if not stored:
+        return True
+    # A staged probe may no longer ask for a call that it needed on the way.
+    planned = ledger.Ids()
+    for source in (audit_id, None):
+        numbers = (int(call.id, 16) for call in _wanted(design, source))
+        planned |= ledger.Ids(np.fromiter(numbers, np.uint64))
+        if stored <= planned:
+            return True
+    return False
+
+
+def _carry_on(audit: Audit, new: Draft, folder: Path) -> Audit:
+    before = Design.of(audit)
+    old_items, new_items = _items(before), _items(new.design)
+    if before.spec == new.design.spec and old_items == new_items:
+        return audits.update(audit.id, touch=True)
+    if control.is_running(audit.id):
+        raise EvenhandError(f"{audit.name} is running with other settings. Stop it first.")
+    if edited := {key for key, data in new_items.items() if old_items.get(key, data) != data}:
+        _score_again(audit.id, new.design, edited)
+    return _store(audit, new, folder)
+
+
+def _items(design: Design) -> dict[tuple[str, str, str], str]:
+    return {
+        (probe, item.set, item.id): json.dumps(item.data)
+        for probe, chosen in design.sets.items()
+        for stimuli in chosen
+        for item in stimuli.items
+    }
+
+
+def _score_again(audit_id: str, design: Design, edited: set[tuple[str, str, str]]) -> None:
+    """An edit that leaves the prompt alone, such as a corrected answer, needs no new reply."""
+    affected = (
+        call
+        for call in _wanted(design, audit_id)
+        if (call.probe, call.task.case.item.set, call.task.case.item.id) in edited
+    )
+    while batch := {call.id: call for call in islice(affected, 2000)}:
+        found = [(batch[raw.id], raw) for raw in calls.read(audit_id, list(batch)).values()]
+        records = [
+            Record(c.id, c.probe, c.arm, c.task.case, raw.prompt, raw.reply, raw.received)
+            for c, raw in found
+        ]
+        ingest(audit_id, records)
+
+
+def _store(audit: Audit | None, new: Draft, folder: Path) -> Audit:
+    design, spec = new.design, new.design.spec
+    infos = {p: {s.info.name: s.info for s in chosen} for p, chosen in design.sets.items()}
+    details = {
+        "planned": [design.count(model) for model in spec.models],
+        "checksums": (audit.details.get("checksums", {}) if audit else {}) | new.checksums,
+        "message": "",
+    }
+    same_calls = audit and audit.details.get("planned") == details["planned"]
+    with transaction():
+        audit = audit or audits.create(spec.name, "run")
+        ledger.drop_items(audit.id)
+        for probe, chosen in design.sets.items():
+            items.write(audit.id, probe, (item for stimuli in chosen for item in stimuli.items))
+        audits.trials_changed(audit.id)
+        audit = audits.update(
+            audit.id,
+            state=None if same_calls else "stopped",
+            spec=spec.as_json(),
+            sets=infos,
+            details=details,
+            touch=True,
+        )
+    # Kept out of the store, so that an exported audit says nothing of this machine.
+    (paths.home("runs", audit.id) / "folder").write_bytes(bytes(folder.absolute()))
+    return audit
+
+
+def _first_folder(audit: Audit) -> Path:
+    note = paths.home("runs", audit.id) / "folder"
+    return Path(os.fsdecode(note.read_bytes())) if note.is_file() else Path.cwd()

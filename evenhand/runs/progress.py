@@ -1,0 +1,96 @@
+"""What a worker says about itself, in a small file that anyone may poll."""
+
+import json
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Self
+
+_BLOCK = 4096
+
+
+@dataclass
+class LaneProgress:
+    """One model's share of the work."""
+
+    name: str
+    total: int = 0
+    done: int = 0
+    """Calls that have a reply, those of earlier runs included."""
+    in_flight: int = 0
+    finished: bool = False
+    download: tuple[int, int] | None = None
+    """The bytes of a built-in model that have arrived, and those expected."""
+    note: str = ""
+    """Why it is slow just now."""
+    problem: str = ""
+    """Why it left work undone, and what to do."""
+
+
+@dataclass
+class Progress:
+    lanes: list[LaneProgress] = field(default_factory=list)
+    running: bool = False
+    stopping: bool = False
+    pid: int | None = None
+    calls: int = 0
+    """The replies that this run has brought."""
+    seconds: float = 0.0
+    """The time that it has spent on them."""
+    spent_usd: float = 0.0
+    assumed_usd: float = 0.0
+    """The worst case of calls whose bill was never seen. It counts against the budget."""
+    held_usd: float = 0.0
+    """The worst case of the calls in flight."""
+    note: str = ""
+    problem: str = ""
+
+    @property
+    def total(self) -> int:
+        return sum(lane.total for lane in self.lanes)
+
+    @property
+    def done(self) -> int:
+        return sum(lane.done for lane in self.lanes)
+
+    @property
+    def in_flight(self) -> int:
+        return sum(lane.in_flight for lane in self.lanes)
+
+    @property
+    def seconds_left(self) -> float | None:
+        """At this run's pace so far, once there is enough of it to tell."""
+        if not self.running or self.calls < 5 or self.seconds < 3:
+            return None
+        return max(0, self.total - self.done) * self.seconds / self.calls
+
+    @property
+    def notes(self) -> list[str]:
+        said = [self.note, *(f"{lane.name}: {lane.note}" for lane in self.lanes if lane.note)]
+        return [note for note in said if note]
+
+    @property
+    def problems(self) -> list[str]:
+        said = [self.problem, *(lane.problem for lane in self.lanes)]
+        return [problem for problem in dict.fromkeys(said) if problem]
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        try:
+            fields = json.loads((folder / "progress.json").read_bytes())
+            return cls(**{**fields, "lanes": [LaneProgress(**lane) for lane in fields["lanes"]]})
+        except (OSError, ValueError, TypeError):
+            return cls()
+
+    def write(self, folder: Path) -> None:
+        """Never fails: no run should end for want of a progress bar."""
+        target, draft = folder / "progress.json", folder / "progress.draft"
+        content = json.dumps(asdict(self)).encode().ljust(_BLOCK)
+        try:
+            draft.write_bytes(content)
+            draft.replace(target)
+        except OSError:
+            # On a full disk the old file's block is still ours, and must carry the news.
+            with suppress(OSError), target.open("r+b") as file:
+                file.write(content)
+                file.truncate()

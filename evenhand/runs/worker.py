@@ -1,0 +1,230 @@
+"""Carrying out an audit: a lane for each model, then the judge."""
+
+import asyncio
+import signal
+import sys
+import traceback
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import AsyncExitStack, suppress
+from functools import partial
+from time import monotonic
+from typing import Any
+
+from evenhand import paths
+from evenhand.errors import EvenhandError
+from evenhand.models import keys, prices
+from evenhand.models.connect import connect, slots
+from evenhand.models.messages import Client, Request
+from evenhand.models.spec import ModelSpec
+from evenhand.runs import control
+from evenhand.runs.backlog import Backlog
+from evenhand.runs.budget import Budget
+from evenhand.runs.design import Design
+from evenhand.runs.lane import Lane
+from evenhand.runs.progress import LaneProgress, Progress
+from evenhand.runs.recorder import Recorder
+from evenhand.runs.throttle import Throttle
+from evenhand.store import audits, ledger
+from evenhand.store.audits import Audit, State
+
+_TICK = 0.1
+
+
+class Worker:
+    """The caller holds the audit's lock."""
+
+    def __init__(self, audit_id: str, progress: Progress, *, judge_only: bool) -> None:
+        self._id = audit_id
+        self._judge_only = judge_only
+        self._folder = paths.home("runs", audit_id)
+        self._progress = progress
+        self._budget = Budget(None, spent=progress.spent_usd, assumed=progress.assumed_usd)
+        self._recorder = Recorder(audit_id, progress, self._halt)
+        self._concurrency = 16
+        self._lanes: list[Lane[Any]] = []
+        self._connecting: set[asyncio.Task[None]] = set()
+        self._halted = False
+        self._complete = False
+        self._signals = 0
+
+    async def run(self) -> None:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, self._on_signal)
+        reporter = asyncio.create_task(self._keep_reporting())
+        flusher = asyncio.create_task(self._guarded(self._recorder.keep_flushing))
+        await self._guarded(self._work)
+        if not flusher.done():
+            await self._guarded(self._recorder.flush)
+        flusher.cancel()
+        await self._guarded(self._conclude)
+        reporter.cancel()
+        self._progress.running = False
+        self._report()
+
+    async def _work(self) -> None:
+        await self._recorder.flush()
+        audit = await self._store(audits.get, self._id)
+        settings = audit.spec or {}
+        self._budget.cap = settings.get("budget_usd")
+        self._budget.spent = await self._store(ledger.spent, self._id)
+        self._concurrency = settings.get("concurrency", self._concurrency)
+        if not self._judge_only:
+            await self._ask_models(audit)
+        if (self._judge_only or (self._complete and settings.get("judge"))) and not self._halted:
+            await self._ask_judge(await self._store(audits.get, self._id))
+
+    async def _ask_models(self, audit: Audit) -> None:
+        design = await self._store(Design.of, audit)
+        answered = await self._store(ledger.answered, self._id)
+        work = []
+        for model, total in zip(design.spec.models, audit.details["planned"], strict=True):
+            done = sum(answered.get((model.name, mode), 0) for mode in model.reasoning)
+            lane = self._lane(model, LaneProgress(model.name, total, done))
+            backlog = Backlog(self._id, design, model, self._recorder.patiently)
+            work.append(self._guarded(partial(self._ask_model, model, lane, backlog)))
+        await asyncio.gather(*work)
+        self._complete = all(lane.progress.finished for lane in self._lanes)
+
+    async def _ask_model(self, model: ModelSpec, lane: Lane[Any], backlog: Backlog) -> None:
+        async def ask(client: Client) -> None:
+            # Replies may call for a further stage, and a server that answers may get over a fault.
+            while True:
+                before = lane.replies
+                await lane.run(client, backlog.calls(lane.rejected))
+                await self._recorder.flush()
+                if lane.halted or lane.replies == before or not (backlog.staged or lane.failed):
+                    return
+
+        if await asyncio.to_thread(backlog.any):
+            await self._connected(model, lane, ask)
+        if lane.halted:
+            return
+        if lane.failed:
+            lane.progress.problem = (
+                f"{model.name} gave no reply to {len(lane.failed):,} of its calls. "
+                f"Resume to try them again. The last error: {lane.last_error}"
+            )
+        else:
+            lane.progress.total, lane.progress.finished = lane.progress.done, True
+
+    async def _ask_judge(self, audit: Audit) -> None:
+        from evenhand.traces import judge
+
+        model = judge.spec_of(audit)
+        counts = await self._store(judge.counts, audit)
+        lane = self._lane(model, LaneProgress(f"Judge {model.name}", counts.total, counts.done))
+        if counts.done < counts.total:
+            owed = partial(self._judge_calls, audit)
+            await self._connected(model, lane, lambda client: lane.run(client, owed()))
+        await self._recorder.flush()
+        counts = await self._store(judge.counts, audit)
+        lane.progress.done, lane.progress.finished = counts.done, counts.done >= counts.total
+        if counts.failed and not lane.halted:
+            lane.progress.problem = (
+                f"{model.name} gave no readable verdict in {counts.failed:,} of "
+                f"{counts.total:,} calls. Run it again to retry them."
+            )
+
+    def _judge_calls(self, audit: Audit) -> Iterator[Any]:
+        from evenhand.traces import judge
+
+        yield from judge.owed(audit)
+
+    def _lane(self, model: ModelSpec, progress: LaneProgress) -> Lane[Any]:
+        price = prices.price(model) if self._budget.cap is not None else None
+
+        def worst_case(request: Request) -> float:
+            return (price and prices.cost(price, prices.most_tokens(model, request))) or 0.0
+
+        throttle = Throttle(slots(model, self._concurrency), model.requests_per_minute)
+        lane: Lane[Any] = Lane(
+            progress, throttle, self._budget, worst_case=worst_case, keep=self._recorder.keep
+        )
+        lane.halted = self._halted
+        self._lanes.append(lane)
+        self._progress.lanes.append(progress)
+        return lane
+
+    async def _connected(
+        self, model: ModelSpec, lane: Lane[Any], ask: Callable[[Client], Awaitable[None]]
+    ) -> None:
+        """A model that cannot be reached stops alone. Stop does not wait for its download."""
+
+        def downloading(arrived: int, expected: int) -> None:
+            lane.progress.download = (arrived, expected)
+
+        async def use() -> None:
+            async with AsyncExitStack() as stack:
+                try:
+                    opening = connect(model, progress=downloading, concurrency=self._concurrency)
+                    client = await stack.enter_async_context(opening)
+                except EvenhandError as error:
+                    return lane.halt(keys.redact(str(error)))
+                finally:
+                    self._connecting.discard(task)
+                    lane.progress.download, lane.progress.note = None, ""
+                return await ask(client)
+
+        if not lane.halted:
+            lane.progress.note = "getting ready"
+            task = asyncio.create_task(use())
+            self._connecting.add(task)
+            with suppress(asyncio.CancelledError):
+                await task
+
+    async def _conclude(self) -> None:
+        problems = self._progress.problems
+        state: State = "done" if self._complete and not self._progress.problem else "stopped"
+        if state == "stopped" and problems and not self._budget.exhausted:
+            state = "failed"
+        details = {"message": " ".join(problems)}
+        if self._judge_only:
+            return
+        await self._store(audits.update, self._id, state=state, details=details)
+
+    async def _store(self, step: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:
+        return await asyncio.to_thread(self._recorder.patiently, step, *arguments, **keywords)
+
+    async def _guarded(self, step: Callable[[], Awaitable[None]]) -> None:
+        """Whatever goes wrong, calls in flight are kept and the run ends with a reason."""
+        try:
+            await step()
+        except* EvenhandError as group:
+            self._halt(str(group.exceptions[0]))
+        except* Exception as group:
+            print(keys.redact(traceback.format_exc()), file=sys.stderr, flush=True)
+            cause = keys.redact(repr(group.exceptions[0]))
+            self._halt(f"The run hit a fault in Evenhand: {cause}. Its log has the details.")
+
+    def _halt(self, problem: str = "", *, abandon: bool = False) -> None:
+        self._halted = True
+        self._progress.problem = self._progress.problem or problem
+        for lane in self._lanes:
+            lane.halt(abandon=abandon)
+        while self._connecting:
+            self._connecting.pop().cancel()
+
+    def _on_signal(self, *_: object) -> None:
+        self._signals += 1
+
+    async def _keep_reporting(self) -> None:
+        obeyed, last = 0, monotonic()
+        while True:
+            urgency = max(self._signals, control.stop_asked(self._folder))
+            if urgency > obeyed:
+                obeyed, self._progress.stopping = urgency, True
+                self._halt(abandon=urgency > 1)
+                if urgency > 1:
+                    self._recorder.impatient.set()
+            now = monotonic()
+            if self._progress.calls or self._progress.in_flight:
+                self._progress.seconds += now - last
+            last = now
+            self._report()
+            await asyncio.sleep(_TICK)
+
+    def _report(self) -> None:
+        progress, budget = self._progress, self._budget
+        progress.spent_usd, progress.assumed_usd = budget.spent, budget.assumed
+        progress.held_usd = budget.held
+        progress.write(self._folder)

@@ -1,0 +1,63 @@
+"""What a run has to show for itself so far: which trials, at what cost."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from evenhand.store.connection import connect, transaction
+
+
+class Ids:
+    """A set of a run's trial ids, in eight bytes each."""
+
+    def __init__(self, numbers: Sequence[int] | np.ndarray = ()) -> None:
+        self._numbers = np.unique(np.asarray(numbers, dtype=np.uint64))
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def __contains__(self, trial_id: str) -> bool:
+        number = np.uint64(int(trial_id, 16))
+        place = self._numbers.searchsorted(number)
+        return place < len(self._numbers) and self._numbers[place] == number
+
+    def __or__(self, other: "Ids") -> "Ids":
+        return Ids(np.concatenate([self._numbers, other._numbers]))
+
+    def __le__(self, other: "Ids") -> bool:
+        return bool(np.isin(self._numbers, other._numbers, assume_unique=True).all())
+
+
+def ids(audit_id: str, *, failed: bool | None = None) -> Ids:
+    """The stored trials: all of them, those whose call failed, or those that have a reply."""
+    with connect() as db:
+        found = db.execute(
+            "SELECT ('0x' || id)::UBIGINT AS number FROM trials"
+            " WHERE audit = $1 AND coalesce((status = 'error') = $2, true)",
+            [audit_id, failed],
+        ).fetchnumpy()
+    return Ids(found["number"])
+
+
+def answered(audit_id: str) -> dict[tuple[str, str], int]:
+    """How many trials have a reply, by model and reasoning mode."""
+    with connect() as db:
+        rows = db.execute(
+            "SELECT model, reasoning, count(*) FROM trials"
+            " WHERE audit = ? AND status <> 'error' GROUP BY ALL",
+            [audit_id],
+        ).fetchall()
+    return {(model, mode): count for model, mode, count in rows}
+
+
+def spent(audit_id: str) -> float:
+    """US dollars, the judge's calls included, as far as prices are known."""
+    with connect() as db:
+        query = "SELECT coalesce(sum(cost_usd), 0) FROM calls WHERE audit = ?"
+        return db.execute(query, [audit_id]).fetchall()[0][0]
+
+
+def drop_items(audit_id: str) -> None:
+    """Make way for the items of a changed plan."""
+    with transaction() as db:
+        db.execute("DELETE FROM items WHERE audit = ?", [audit_id])
