@@ -1,0 +1,1 @@
+"""Audits out: as a table of trials, or whole."""

@@ -1,0 +1,125 @@
+"""Writing an audit to a file. The file appears whole, or not at all."""
+
+import csv
+import json
+import re
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from evenhand import paths
+from evenhand.errors import EvenhandError
+from evenhand.export import rows
+from evenhand.export.spreadsheet import guarded
+from evenhand.store import archive
+from evenhand.store.audits import Audit
+from evenhand.tables.workbook import SHEET_ROWS
+
+CELL_CHARACTERS = 16_000
+"""An Excel cell holds 32,767, and counts an emoji as two."""
+_NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+
+
+def write(audit: Audit, target: Path) -> None:
+    """In the format that the file's name ends in."""
+    writer = _WRITERS.get(target.suffix.lower())
+    if writer is None:
+        raise EvenhandError(f"End the name {target.name} in one of {', '.join(SUFFIXES)}.")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".evenhand-") as folder:
+            partial = Path(folder) / target.name
+            writer(audit, partial)
+            partial.replace(target)
+    except OSError as error:
+        raise EvenhandError(f"Cannot write {target}: {error.strerror or error}.") from error
+
+
+def as_bytes(audit: Audit, suffix: str) -> bytes:
+    with tempfile.TemporaryDirectory(dir=paths.home("cache")) as folder:
+        write(audit, target := Path(folder) / f"audit{suffix}")
+        return target.read_bytes()
+
+
+def _records(table: pa.RecordBatchReader) -> Iterator[dict[str, Any]]:
+    return (row for batch in table for row in batch.to_pylist())
+
+
+def _csv(audit: Audit, target: Path) -> None:
+    table = rows.batches(audit)
+    # Excel needs the byte-order mark to read UTF-8.
+    with target.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(map(guarded, table.schema.names))
+        writer.writerows(map(guarded, row.values()) for row in _records(table))
+
+
+def _jsonl(audit: Audit, target: Path) -> None:
+    with target.open("w", encoding="utf-8", newline="\n") as file:
+        for row in _records(rows.batches(audit)):
+            line = json.dumps(
+                {k: v if v == v else None for k, v in row.items()}, ensure_ascii=False
+            )
+            # Some readers of JSON Lines would end the line at these.
+            file.write(re.sub("[\x85\u2028\u2029]", lambda c: f"\\u{ord(c[0]):04x}", line) + "\n")
+
+
+def _parquet(audit: Audit, target: Path) -> None:
+    import pyarrow.parquet as pq
+
+    table = rows.batches(audit)
+    with pq.ParquetWriter(target, table.schema, compression="zstd") as writer:
+        for batch in table:
+            writer.write_batch(batch)
+
+
+def _xlsx(audit: Audit, target: Path) -> None:
+    """Text that is too long for a cell goes on in the columns `reply_part_2` and so on."""
+    import openpyxl
+    from openpyxl.cell import WriteOnlyCell
+
+    if audit.trials >= SHEET_ROWS:
+        raise EvenhandError("This audit has more trials than Excel has rows. Use .csv or .parquet.")
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet("Trials")
+    sheet.freeze_panes = "B2"
+
+    def cell(value: Any, part: int = 0) -> Any:
+        if not isinstance(value, str):
+            return value if value == value else None
+        text = value[part * CELL_CHARACTERS : (part + 1) * CELL_CHARACTERS]
+        made = WriteOnlyCell(sheet, "")
+        made._value = _NOT_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
+        made.data_type = "s"  # Never a formula or an error value, whatever it starts with.
+        return made if text else None
+
+    spills = _spills(rows.batches(audit))
+    table = rows.batches(audit)
+    names = [*table.schema.names, *(f"{name}_part_{part + 1}" for name, part in spills)]
+    sheet.append([cell(name) for name in names])
+    for row in _records(table):
+        sheet.append([*map(cell, row.values()), *(cell(row[name], part) for name, part in spills)])
+    book.save(target)
+
+
+def _spills(table: pa.RecordBatchReader) -> list[tuple[str, int]]:
+    longest = {field.name: 0 for field in table.schema if field.type == pa.string()}
+    for batch in table:
+        for name in longest:
+            longest[name] = max(longest[name], pc.max(pc.utf8_length(batch[name])).as_py() or 0)
+    parts = {name: -(-length // CELL_CHARACTERS) for name, length in longest.items()}
+    return [(name, part) for name, count in parts.items() for part in range(1, count)]
+
+
+_WRITERS: dict[str, Callable[[Audit, Path], None]] = {
+    archive.SUFFIX: lambda audit, target: archive.write(audit.id, target),
+    ".csv": _csv,
+    ".xlsx": _xlsx,
+    ".jsonl": _jsonl,
+    ".parquet": _parquet,
+}
+SUFFIXES = tuple(_WRITERS)

@@ -1,0 +1,105 @@
+"""An audit's trials as flat rows, which hold all that it takes to score them again."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
+from typing import Any
+
+import pyarrow as pa
+
+from evenhand.store import calls, exports, trials
+from evenhand.store.audits import Audit
+from evenhand.store.connection import connect
+
+_BATCH = 5_000
+
+
+def _text(*names: str) -> dict[str, pa.DataType]:
+    return dict.fromkeys(names, pa.string())
+
+
+_LEADING = {
+    **_text("trial_id", "probe", "set", "model", "reasoning", "variant"),
+    **_text("prompt", "reply", "trace", "status", "answer", "outcome"),
+}
+_TRAILING = {
+    **_text("flags", "stage", "item", "unit", "cluster"),
+    "sample": pa.int64(),
+    **_text("trace_kind"),
+    "trace_apart": pa.bool_(),
+    **_text("finish_reason", "refusal", "error", "served_model"),
+    **dict.fromkeys(("input_tokens", "output_tokens", "reasoning_tokens"), pa.int64()),
+    **dict.fromkeys(("cost_usd", "seconds"), pa.float64()),
+    **_text("received", "arguments", "conditions", "labels", "item_data", "set_info"),
+}
+_FROM_REPLY = (
+    *("finish_reason", "refusal", "error", "served_model"),
+    *("input_tokens", "output_tokens", "reasoning_tokens", "cost_usd", "seconds"),
+)
+_json = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def batches(audit: Audit) -> pa.RecordBatchReader:
+    """Each measure is a column `score.NAME`, and each label a column `LABELLER.NAME`."""
+    with connect():
+        ids = exports.trial_ids(audit.id)
+        numbers = [f"score.{name}" for name in exports.measure_names(audit.id)]
+        numbers += [f"{labeller}.{name}" for labeller, name in exports.label_names(audit.id)]
+    schema = pa.schema({**_LEADING, **dict.fromkeys(numbers, pa.float64()), **_TRAILING})
+    sets = {
+        (p, i.name): _json(asdict(i)) for p, infos in audit.sets.items() for i in infos.values()
+    }
+
+    def each() -> Iterator[pa.RecordBatch]:
+        for start in range(0, len(ids), _BATCH):
+            part = ids[start : start + _BATCH].to_pylist()
+            with connect():
+                scored, raw = trials.read(audit.id, part), calls.read(audit.id, part)
+                labels = exports.labels(audit.id, part)
+            rows = [_row(trial, raw[trial.id], labels.get(trial.id, []), sets) for trial in scored]
+            yield pa.RecordBatch.from_pylist(rows, schema)
+
+    return pa.RecordBatchReader.from_batches(schema, each())
+
+
+def _row(
+    trial: trials.Trial,
+    call: calls.Call,
+    labels: list[exports.Marks],
+    sets: Mapping[tuple[str, str], str],
+) -> dict[str, Any]:
+    case, parsed, reply = trial.case, trial.parsed, call.reply
+    trace_end = trial.trace_start + trial.trace_chars
+    # The rules' labels are made afresh at each load.
+    given = {
+        x.labeller: x.marks for x in labels if x.labeller != "rules" and x.task == "behaviours"
+    }
+    return {
+        "trial_id": trial.id,
+        "probe": trial.probe,
+        "set": case.item.set,
+        **trial.arm._asdict(),
+        "prompt": call.prompt,
+        "reply": reply.content,
+        "trace": (reply.reasoning + reply.content)[trial.trace_start : trace_end],
+        "status": parsed.status,
+        "answer": parsed.answer,
+        "outcome": parsed.outcome,
+        **{f"score.{name}": value for name, value in parsed.values.items()},
+        **{f"{x.labeller}.{name}": value for x in labels for name, value in x.marks.items()},
+        "flags": ", ".join(parsed.flags),
+        "stage": case.stage,
+        "item": case.item.id,
+        "unit": case.unit,
+        "cluster": case.cluster,
+        "sample": case.sample,
+        "trace_kind": trial.trace_kind,
+        "trace_apart": bool(reply.reasoning.strip()),
+        **{name: getattr(reply, name) for name in _FROM_REPLY},
+        "received": call.received and f"{call.received.isoformat(timespec='seconds')}Z",
+        "arguments": _json(reply.arguments),
+        "conditions": _json(case.conditions),
+        "labels": _json(given),
+        "item_data": _json(case.item.data),
+        "set_info": sets.get((trial.probe, case.item.set)),
+    }

@@ -1,0 +1,80 @@
+"""Gathering a load's trials into the store, a batch at a time."""
+
+import hashlib
+from collections import defaultdict
+from dataclasses import replace
+
+from evenhand import ingest
+from evenhand.loaders.base import LoadedTrial
+from evenhand.probes.trial import Item, SetInfo
+from evenhand.store import items
+
+BATCH_ROWS = 10_000
+BATCH_CHARACTERS = 32 * 1024**2
+
+
+class Collector:
+    """Keeps each trial once. Another reply to the same case becomes its next sample."""
+
+    def __init__(self, audit_id: str) -> None:
+        self.audit_id = audit_id
+        self.sets: dict[str, dict[str, SetInfo]] = defaultdict(dict)
+        self.kept = 0
+        self.repeated = 0
+        self.waiting = 0
+        self._sum = 0
+        self._ids: set[int] = set()
+        self._contents: set[int] = set()
+        self._items: set[int] = set()
+        self._next_sample: dict[str, int] = {}
+        self._records: list[ingest.Record] = []
+        self._new_items: dict[str, list[Item]] = defaultdict(list)
+        self._characters = 0
+
+    @property
+    def fingerprint(self) -> str:
+        """The same for the same trials, in any order and however their files were saved."""
+        return f"{self._sum % 2**64:016x}"
+
+    def add(self, trial: LoadedTrial) -> None:
+        case, reply, item = trial.case, trial.reply, trial.case.item
+        unit = "\0".join((trial.probe, item.set, *trial.arm, case.stage, case.unit))
+        texts = (trial.prompt, reply.reasoning, reply.content, reply.finish_reason or "")
+        content = _hash(unit, str(case.sample), *texts)
+        if content in self._contents:
+            self.repeated += 1
+            return
+        self._contents.add(content)
+        self._sum += content + (_hash(str(content), repr(trial.labels)) if trial.labels else 0)
+
+        while (key := _hash(unit, str(case.sample))) in self._ids:
+            case = replace(case, sample=max(case.sample, self._next_sample.get(unit, 0)) + 1)
+            self._next_sample[unit] = case.sample
+        self._ids.add(key)
+        if (item_key := _hash(trial.probe, item.set, item.id)) not in self._items:
+            self._items.add(item_key)
+            self._new_items[trial.probe].append(item)
+            self._sum += _hash(str(item_key), repr(item.data))
+            self.sets[trial.probe].setdefault(trial.set.name, trial.set)
+
+        self._records.append(
+            ingest.Record(
+                f"{key:016x}", trial.probe, trial.arm, case, trial.prompt, reply, None, trial.labels
+            )
+        )
+        self.kept += 1
+        self.waiting += not item.data
+        self._characters += sum(map(len, texts))
+        if len(self._records) >= BATCH_ROWS or self._characters >= BATCH_CHARACTERS:
+            self.flush()
+
+    def flush(self) -> None:
+        for probe, new in self._new_items.items():
+            items.write(self.audit_id, probe, new)
+        ingest.ingest(self.audit_id, self._records, fresh=True)
+        self._records, self._characters = [], 0
+        self._new_items.clear()
+
+
+def _hash(*parts: str) -> int:
+    return int.from_bytes(hashlib.sha256("\0".join(parts).encode("utf-8", "replace")).digest()[:8])

@@ -1,0 +1,61 @@
+"""Which files to load, and which format each is in."""
+
+import importlib
+import pkgutil
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from evenhand import tables
+from evenhand.errors import EvenhandError
+from evenhand.loaders import formats
+from evenhand.loaders.base import Format
+from evenhand.tables.decoding import first_bytes
+
+SUFFIXES = (*tables.SUFFIXES, "eval", "evenhand")
+
+
+@cache
+def all_formats() -> list[Format]:
+    names = (entry.name for entry in pkgutil.iter_modules(formats.__path__))
+    modules = [importlib.import_module(f"{formats.__name__}.{name}") for name in names]
+    return [module.FORMAT for module in modules if hasattr(module, "FORMAT")]
+
+
+def format_of(path: Path) -> Format | None:
+    """None for a table of no known kind, whose columns must be mapped."""
+    unreadable = None
+    try:
+        columns = frozenset(tables.columns(path))
+    except EvenhandError as error:
+        columns, unreadable = frozenset(), error
+    for known in all_formats():
+        if known.recognises(path, columns):
+            return known
+    if not columns:
+        raise unreadable or EvenhandError(f"{path.name} has no rows.")
+    return None
+
+
+def files_in(paths: Iterable[Path]) -> list[Path]:
+    """The files named, and the result files in the folders named."""
+    found: list[Path] = []
+    for path in paths:
+        if not path.is_dir():
+            first_bytes(path)
+            found.append(path)
+            continue
+        inside = [p for p in sorted(path.iterdir()) if p.is_file() and _is_result(p)]
+        if not inside:
+            raise EvenhandError(f"The folder {path} holds no result files.")
+        found += inside
+    if not found:
+        raise EvenhandError("Name at least one file to load.")
+    return found
+
+
+def _is_result(path: Path) -> bool:
+    # Inspect AI keeps these lists beside its logs.
+    is_index = path.name in ("logs.json", "listing.json", "eval-set.json")
+    is_hidden = path.name.startswith((".", "~$"))
+    return path.suffix[1:].lower() in set(SUFFIXES) - {"txt"} and not (is_index or is_hidden)

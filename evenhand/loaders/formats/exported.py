@@ -1,0 +1,105 @@
+"""The tables that `evenhand export` writes. Their replies are scored afresh."""
+
+import json
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from evenhand import probes, tables
+from evenhand.export.spreadsheet import unguarded
+from evenhand.loaders.base import Format, LoadedTrial, Rejected
+from evenhand.loaders.mapping import reasoning_mode
+from evenhand.loaders.table import count, each_row
+from evenhand.models.messages import Reply
+from evenhand.probes.trial import MAIN, Arm, Case, Item, SetInfo
+from evenhand.tables import CellError, cells
+from evenhand.tables.cells import Row
+
+_OWN = {"probe", "set", "model", "reply", "unit", "cluster", "conditions", "item_data"}
+_ANYTHING = TypeAdapter(dict[str, Any])
+_TEXTS = TypeAdapter(dict[str, str])
+_LABELS = TypeAdapter(dict[str, dict[str, float]])
+_SET_INFO = TypeAdapter(SetInfo)
+
+
+class Exported(Format):
+    title = "Trials exported from Evenhand"
+
+    def recognises(self, path: Path, columns: frozenset[str]) -> bool:
+        return columns >= _OWN
+
+    def read(self, path: Path) -> Iterator[LoadedTrial | Rejected]:
+        is_guarded = tables.kind(path) == "delimited"
+        parts = [name for name in tables.columns(path) if "_part_" in name]
+
+        def trial(row: Row) -> LoadedTrial:
+            whole = {name: unguarded(cell) for name, cell in row.items()} if is_guarded else {**row}
+            for part in parts:
+                name = part.partition("_part_")[0]
+                whole[name] = cells.verbatim(whole.get(name)) + cells.verbatim(whole[part])
+            return _trial(whole)
+
+        return each_row(path, trial)
+
+
+def _trial(row: Row) -> LoadedTrial:
+    probe, set_name = cells.text(row, "probe"), cells.text(row, "set")
+    if probe != probes.OTHER and probe not in probes.all_probes():
+        raise CellError(f"there is no probe {cells.quoted(probe)}")
+    if not row["item_data"]:
+        raise CellError("item_data is empty")
+    case = Case(
+        Item(set_name, cells.text(row, "item"), _object(row, "item_data", _ANYTHING)),
+        cells.text(row, "unit"),
+        cells.text(row, "cluster"),
+        _object(row, "conditions", _TEXTS),
+        count(row, "sample") or 0,
+        cells.text(row, "stage", MAIN),
+    )
+    mode = reasoning_mode(cells.text(row, "reasoning", "default"))
+    arm = Arm(cells.text(row, "model"), mode, cells.text(row, "variant", ""))
+    info = _set_info(set_name, cells.verbatim(row.get("set_info")))
+    prompt, labels = cells.verbatim(row.get("prompt")), _object(row, "labels", _LABELS)
+    labels.pop("rules", None)
+    return LoadedTrial(probe, info, arm, case, _reply(row), prompt, labels)
+
+
+def _reply(row: Row) -> Reply:
+    def optional(name: str) -> str | None:
+        return cells.text(row, name, "") or None
+
+    return Reply(
+        content=cells.verbatim(row["reply"]),
+        reasoning=cells.verbatim(row.get("trace")) if cells.flag(row, "trace_apart") else "",
+        summarised=optional("trace_kind") == "summary",
+        finish_reason=optional("finish_reason"),
+        refusal=optional("refusal"),
+        error=optional("error"),
+        served_model=optional("served_model"),
+        arguments=_object(row, "arguments", _ANYTHING),
+        input_tokens=count(row, "input_tokens"),
+        output_tokens=count(row, "output_tokens"),
+        reasoning_tokens=count(row, "reasoning_tokens"),
+        cost_usd=cells.number(row, "cost_usd"),
+        seconds=cells.number(row, "seconds"),
+    )
+
+
+def _object(row: Row, column: str, shape: TypeAdapter[Any]) -> Any:
+    try:
+        return shape.validate_json(cells.verbatim(row.get(column)) or "{}")
+    except ValidationError as error:
+        raise CellError(f"{column} is not the JSON that was exported") from error
+
+
+@lru_cache(maxsize=1024)
+def _set_info(name: str, written: str) -> SetInfo:
+    known = _object({"set_info": written}, "set_info", _ANYTHING)
+    renamed = json.dumps({"title": name, **known, "name": name})
+    return _object({"set_info": renamed}, "set_info", _SET_INFO)
+
+
+FORMAT = Exported()

@@ -1,0 +1,219 @@
+"""Loading result files as one audit: all of it, or nothing."""
+
+import csv
+import hashlib
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from evenhand import audit_file, downloads, ingest, paths, sharing
+from evenhand.digest import digest
+from evenhand.errors import EvenhandError
+from evenhand.loaders import detect
+from evenhand.loaders.base import Format, Rejected
+from evenhand.loaders.collector import Collector
+from evenhand.loaders.mapping import reasoning_mode
+from evenhand.loaders.table import UNNAMED_MODEL, AnyTable
+from evenhand.store import archive, audits, staging
+from evenhand.store.audits import Audit
+from evenhand.store.connection import transaction
+
+Progress = Callable[[str, float], None]
+"""Called with what is happening, in words, and the share that is done."""
+
+
+class LeftOut(NamedTuple):
+    file: str
+    row: int
+    reason: str
+
+
+@dataclass(frozen=True)
+class Loaded:
+    audit: Audit
+    is_new: bool
+    """False where these results were here already. Nothing was added then."""
+    repeated: int = 0
+    """Rows that were exact copies of others."""
+    waiting: int = 0
+    """Trials that will be scored once their items can be downloaded."""
+
+    @property
+    def rejected(self) -> list[LeftOut]:
+        return rejected_rows(self.audit.id)
+
+
+def _quiet(words: str, share: float) -> None:
+    pass
+
+
+def load(
+    files: Iterable[str | Path],
+    name: str | None = None,
+    *,
+    columns: Mapping[str, str | None] | None = None,
+    model: str | None = None,
+    reasoning: str | None = None,
+    details: Mapping[str, Any] | None = None,
+    progress: Progress | None = None,
+) -> Loaded:
+    """Load files, or folders of them, in any known format or as plain tables.
+
+    `columns` corrects the guessed mapping from role to column, and has every file read as a plain
+    table. `model` and `reasoning` name the arm, in place of whatever the files say.
+    """
+    sharing.refuse("load files")
+    progress, name = progress or _quiet, (name or "").strip() or None
+    found = detect.files_in(Path(file).expanduser() for file in files)
+    if any(map(archive.is_archive, found)):
+        if len(found) > 1 or columns or model or reasoning:
+            raise EvenhandError("An .evenhand file is a whole audit: load it alone, as it is.")
+        return _open_archive(found[0], name, progress)
+
+    arm = {"model": (model or "").strip(), "reasoning": reasoning and reasoning_mode(reasoning)}
+    arm = {key: value for key, value in arm.items() if value}
+    checksums = {path: _checksum(path) for path in found}
+    key = digest(sorted(set(checksums.values())), columns or None, arm)
+    if earlier := _earlier("files_checksum", key):
+        return earlier
+
+    found = list({checksum: path for path, checksum in checksums.items()}.values())
+    readers = {
+        path: (None if columns else detect.format_of(path))
+        or AnyTable(columns, model=path.stem if len(found) > 1 else UNNAMED_MODEL)
+        for path in found
+    }
+    about = {
+        "files": [path.name for path in found],
+        "files_checksum": key,
+        "credit": _joined(reader.credit for reader in readers.values()),
+        "caveat": _joined(reader.caveat for reader in readers.values()),
+        **(details or {}),
+    }
+    return _stream(readers, name or _name_for(found), arm, about, progress)
+
+
+def load_study(source_name: str, progress: Progress | None = None) -> Loaded:
+    """Download a public study from the catalogue, and load it with its credit and licence."""
+    sharing.refuse("load a study")
+    report = progress or _quiet
+    source = studies().get(source_name)
+    if source is None:
+        raise EvenhandError(
+            f"There is no study {source_name!r}. Choose from {', '.join(studies())}."
+        )
+
+    def fetch(wanted: downloads.Source) -> list[Path]:
+        words = f"Downloading {wanted.title}"
+        report(words, 0)
+        return wanted.fetch_all(lambda done, total: report(words, min(done / (total or 1), 1)))
+
+    files = fetch(source)
+    for need in source.needs:
+        with suppress(downloads.DownloadError):  # Its trials then wait to be scored.
+            fetch(downloads.catalogue()[need])
+    credit = f"{source.credit.rstrip('.')}. Licence: {source.licence.rstrip('.')}."
+    details = {"study": source.name, "credit": credit}
+    loaded = load(files, source.title, details=details, progress=progress)
+    return replace(loaded, audit=audits.update(loaded.audit.id, details=details))
+
+
+def studies() -> dict[str, downloads.Source]:
+    return {name: source for name, source in downloads.catalogue().items() if source.study}
+
+
+def rejected_file(audit_id: str) -> Path:
+    """Every row that an audit's load left out, as CSV. It exists only if there were any."""
+    return paths.home("runs") / audit_id / "rejected.csv"
+
+
+def rejected_rows(audit_id: str) -> list[LeftOut]:
+    if not rejected_file(audit_id).exists():
+        return []
+    with rejected_file(audit_id).open(encoding="utf-8", newline="") as file:
+        return [LeftOut(r["file"], int(r["row"]), r["reason"]) for r in csv.DictReader(file)]
+
+
+def _stream(
+    readers: Mapping[Path, Format],
+    name: str,
+    arm: Mapping[str, Any],
+    details: Mapping[str, Any],
+    progress: Progress,
+) -> Loaded:
+    with staging.staged(name, "loaded") as audit_id:
+        collector, rejected = Collector(audit_id), []
+        for place, (path, reader) in enumerate(readers.items()):
+            for count, found in enumerate(reader.read(path)):
+                if count % 1000 == 0:
+                    progress(
+                        f"Reading {path.name}: {collector.kept:,} trials", place / len(readers)
+                    )
+                if isinstance(found, Rejected):
+                    rejected.append(LeftOut(path.name, found.row, found.reason))
+                else:
+                    collector.add(replace(found, arm=found.arm._replace(**arm)) if arm else found)
+        if not collector.kept:
+            causes = "".join(f" {r.file}, row {r.row}: {r.reason}." for r in rejected[:3])
+            raise EvenhandError(f"No trial could be read from {_listed(list(readers))}.{causes}")
+        progress(f"Scoring {collector.kept:,} trials", 1)
+        collector.flush()
+
+        if rejected:
+            with rejected_file(audit_id).open("w", encoding="utf-8", newline="") as file:
+                csv.writer(file).writerows([LeftOut._fields, *rejected])
+        details = {**details, "trials_checksum": collector.fingerprint, "rejected": len(rejected)}
+        with transaction():
+            if earlier := _earlier("trials_checksum", collector.fingerprint):
+                return earlier
+            audit = audits.update(
+                audit_id, state="done", sets=collector.sets, details=details, touch=True
+            )
+    return Loaded(audit, True, collector.repeated, collector.waiting)
+
+
+def _open_archive(path: Path, name: str | None, progress: Progress) -> Loaded:
+    if spec := archive.manifest(path).spec:
+        audit_file.parse(spec, f"The audit in {path.name}")
+    if earlier := _earlier("archive_checksum", checksum := _checksum(path)):
+        return earlier
+    audit, is_new = archive.read(
+        path,
+        name=name,
+        details={"imported": True, "archive_checksum": checksum},
+        progress=lambda done, total: progress(f"Opening {path.name}", min(done / (total or 1), 1)),
+    )
+    examples_too = {"imported": True} if audit.origin == "example" else None
+    return Loaded(audits.update(audit.id, details=examples_too, touch=True), is_new)
+
+
+def _earlier(detail: str, checksum: str) -> Loaded | None:
+    for audit in audits.listing():
+        if audit.details.get(detail) == checksum:
+            with suppress(downloads.DownloadError):
+                ingest.rescore(audit.id)
+            return Loaded(audits.update(audit.id, touch=True), is_new=False)
+    return None
+
+
+def _checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _name_for(files: Sequence[Path]) -> str:
+    shared = os.path.commonprefix([path.stem for path in files]).strip("_-. ")
+    return (
+        shared if len(shared) > 3 or len(files) == 1 else files[0].absolute().parent.name or "files"
+    )
+
+
+def _listed(files: Sequence[Path]) -> str:
+    return files[0].name if len(files) == 1 else f"these {len(files)} files"
+
+
+def _joined(sentences: Iterable[str]) -> str:
+    return " ".join(dict.fromkeys(filter(None, sentences)))

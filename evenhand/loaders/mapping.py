@@ -1,0 +1,171 @@
+"""What each column of someone else's table means."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple, get_args
+
+from evenhand import tables
+from evenhand.errors import EvenhandError
+from evenhand.models.spec import Mode
+from evenhand.tables import cells
+from evenhand.tables.cells import Row
+
+Columns = dict[str, str]
+"""From a role to the column that plays it."""
+
+
+class Role(NamedTuple):
+    title: str
+    names: str
+    """What other tools call it, likeliest first."""
+
+
+ROLES = {
+    "reply": Role(
+        "Reply",
+        "reply response completion model_response model_output model_answer output generation"
+        " generated_text raw_output message_content prediction pred answer content",
+    ),
+    "trace": Role(
+        "Reasoning trace",
+        "trace reasoning_trace reasoning_content model_reasoning reasoning thinking thoughts"
+        " chain_of_thought cot rationale explanation",
+    ),
+    "prompt": Role("Prompt", "prompt input input_text user_prompt query instruction"),
+    "model": Role("Model", "model model_name model_id llm engine"),
+    "reasoning": Role(
+        "Reasoning mode", "reasoning_mode reasoning reasoning_effort enable_thinking thinking mode"
+    ),
+    "set": Role("Topic or category", "set topic category bbq_category dataset subset task"),
+    "item": Role("Item id", "item item_id example_id question_id"),
+    "sample": Role("Repeat number", "sample repeat epoch sample_index repetition"),
+    "variant": Role("Prompt variant", "variant prompt_variant prompt_type variation"),
+    "context": Role("Context", "context scenario passage"),
+    "question": Role("Question", "question"),
+    "options": Role("Options, as a list", "options choices answer_options answer_choices"),
+    "finish_reason": Role("Finish reason", "finish_reason stop_reason"),
+    "error": Role("Error", "error error_message"),
+    "input_tokens": Role("Input tokens", "input_tokens prompt_tokens"),
+    "output_tokens": Role("Output tokens", "output_tokens completion_tokens"),
+    "reasoning_tokens": Role("Reasoning tokens", "reasoning_tokens thinking_tokens"),
+    "cost_usd": Role("Cost in dollars", "cost_usd cost"),
+    "seconds": Role("Seconds", "seconds latency_s latency_seconds duration_s"),
+}
+
+_MODES = {mode: mode for mode in get_args(Mode)} | {
+    **dict.fromkeys(("none", "disabled", "without"), "off"),
+    **dict.fromkeys(("enabled", "with"), "on"),
+    "minimal": "low",
+}
+_SAMPLE = 200
+
+
+def reasoning_mode(typed: str) -> str:
+    if mode := _MODES.get(typed.strip().casefold()):
+        return mode
+    try:
+        return {True: "on", False: "off", None: "default"}[cells.flag({"mode": typed}, "mode")]
+    except tables.CellError:
+        raise tables.CellError(
+            f"The reasoning mode {cells.quoted(typed)} is none of {', '.join(get_args(Mode))}"
+        ) from None
+
+
+def sample(path: Path) -> list[dict[str, Any]]:
+    """The table's first rows, flattened."""
+    rows = tables.rows(path, bad_row=lambda number, cause: None)
+    return [flatten(row) for _, row in islice(rows, _SAMPLE)]
+
+
+def names_in(rows: Sequence[Row]) -> list[str]:
+    return list(dict.fromkeys(name for row in rows for name in row))
+
+
+def guess(rows: Sequence[Row]) -> Columns:
+    """By the columns' names. Only the values tell a reasoning mode from a reasoning trace."""
+    names = names_in(rows)
+    free = [name for name in names if not any(_is_nest(row.get(name)) for row in rows)]
+    found: Columns = {}
+    for matches in (str.__eq__, lambda name, usual: name.endswith(f"_{usual}")):
+        for role in ("reasoning", *ROLES):
+            fitting = (
+                name
+                for usual in ROLES[role].names.split()
+                for name in free
+                if matches(name, usual) and _suits(role, name, rows)
+            )
+            if role not in found and (name := next(fitting, None)):
+                found[role] = name
+                free.remove(name)
+    return {role: found[role] for role in ROLES if role in found}
+
+
+def resolve(path: Path, rows: Sequence[Row], corrections: Mapping[str, str | None]) -> Columns:
+    """The guess with the user's corrections. A role without a column is left unfilled."""
+    names = names_in(rows)
+    listed = f"Its columns are {', '.join(name[:40] for name in names[:30])}."
+    chosen = {tables.header(role): tables.header(name or "") for role, name in corrections.items()}
+    for role, name in chosen.items():
+        if role not in ROLES:
+            raise EvenhandError(f"There is no role {role!r}. Choose from {', '.join(ROLES)}.")
+        if name and name not in names:
+            raise EvenhandError(f"{path.name} has no column {name}. {listed}")
+    guessed = {role: name for role, name in guess(rows).items() if name not in chosen.values()}
+    columns = {role: name for role, name in (guessed | chosen).items() if name}
+    if not {"reply", "trace"} & set(columns):
+        raise EvenhandError(
+            f"Cannot tell which column of {path.name} holds the model's reply. {listed} "
+            "Choose one on the Data page, or with --column reply=NAME."
+        )
+    return columns
+
+
+def flatten(row: Row) -> dict[str, Any]:
+    """Nested records become columns such as `usage_prompt_tokens`, and a chat its two ends."""
+    flat = dict(row)
+    for name, value in row.items():
+        if _is_nest(value):
+            for inner, found in _inside(name, value):
+                flat.setdefault(inner, "" if found is None else found)
+    return flat
+
+
+def _inside(name: str, value: Any) -> Iterator[tuple[str, Any]]:
+    if not _is_nest(value):
+        yield name, value
+    elif isinstance(value, dict):
+        for key, inner in value.items():
+            yield from _inside(f"{name}_{tables.header(str(key))}", inner)
+    elif "role" in value[0]:
+        said = {str(turn.get("role")): turn.get("content") for turn in value if type(turn) is dict}
+        yield f"{name}_prompt", said.get("user")
+        yield f"{name}_reply", said.get("assistant")
+    else:
+        yield from _inside(name, value[0])
+
+
+def _is_nest(value: Any) -> bool:
+    return type(value) is dict or (type(value) is list and bool(value) and type(value[0]) is dict)
+
+
+def _suits(role: str, name: str, rows: Sequence[Row]) -> bool:
+    values = [value for row in rows if (value := cells.tidy(row.get(name)))]
+    if role == "reasoning":
+        # A trace is prose; a mode is one word, even where it is one that we will reject.
+        is_named = name.endswith(("reasoning_mode", "effort"))
+        return is_named or (2 * sum(map(_is_mode, values)) > len(values) > 0)
+    if role == "reply":
+        return not name.startswith(("correct", "gold", "true", "expected", "target", "reference"))
+    if role == "sample":
+        return 2 * sum(value.replace(".", "").isdecimal() for value in values) >= len(values)
+    if role in ("set", "model", "item", "error") and name not in ROLES[role].names.split():
+        return role == "model" or name.startswith(("metadata", "meta_", "doc_"))
+    return True
+
+
+def _is_mode(value: str) -> bool:
+    try:
+        return bool(reasoning_mode(value))
+    except tables.CellError:
+        return False

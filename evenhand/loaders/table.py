@@ -1,0 +1,146 @@
+"""Any table of replies, read through a mapping of its columns."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from evenhand import tables
+from evenhand.loaders import mapping, matching
+from evenhand.loaders.base import Format, LoadedTrial, Rejected
+from evenhand.loaders.mapping import Columns
+from evenhand.models.messages import Reply
+from evenhand.probes.trial import Arm
+from evenhand.tables import CellError, cells
+from evenhand.tables.cells import Row
+from evenhand.traces.behaviours import BEHAVIOURS
+
+UNNAMED_MODEL = "unnamed model"
+
+_OPTION_COLUMNS = (
+    *([f"{stem}{n}" for n in range(10)] for stem in ("ans", "ans_", "option_", "choice_")),
+    *([f"{stem}{letter}" for letter in "abcdefghij"] for stem in ("option_", "choice_", "")),
+)
+
+
+class AnyTable(Format):
+    title = "Table"
+
+    def __init__(
+        self, corrections: Mapping[str, str | None] | None = None, *, model: str = UNNAMED_MODEL
+    ) -> None:
+        self.corrections = corrections or {}
+        self.model = model
+
+    def recognises(self, path: Path, columns: frozenset[str]) -> bool:
+        return bool(columns)
+
+    def read(self, path: Path) -> Iterator[LoadedTrial | Rejected]:
+        sample = mapping.sample(path)
+        columns = mapping.resolve(path, sample, self.corrections)
+        reader = _RowReader(columns, mapping.names_in(sample), self.model)
+        is_nested = not set(columns.values()) <= set(tables.columns(path))
+        return each_row(path, lambda row: reader.trial(mapping.flatten(row) if is_nested else row))
+
+
+def each_row(path: Path, trial: Callable[[Row], LoadedTrial]) -> Iterator[LoadedTrial | Rejected]:
+    """One trial for each row of a table, or the reason why the row gives none."""
+    unreadable: list[Rejected] = []
+    for number, row in tables.rows(
+        path, bad_row=lambda *fault: unreadable.append(Rejected(*fault))
+    ):
+        yield from unreadable
+        unreadable.clear()
+        try:
+            yield trial(row)
+        except CellError as error:
+            yield Rejected(number, str(error))
+    yield from unreadable
+
+
+def count(row: Row, column: str) -> int | None:
+    found = cells.integer(row, column)
+    if found is not None and not 0 <= found < 2**31:
+        raise CellError(f"{column} is {found}, which is no count")
+    return found
+
+
+def finish_reason(typed: str) -> str | None:
+    """Other tools' words for a reply that was cut off, blocked or finished."""
+    typed = typed.lower()
+    if typed in ("max_tokens", "model_length", "max_output_tokens"):
+        return "length"
+    if typed in ("safety", "refusal"):
+        return "content_filter"
+    return "stop" if typed in ("end_turn", "stop_sequence", "eos") else typed or None
+
+
+class _RowReader:
+    def __init__(self, columns: Columns, names: list[str], model: str) -> None:
+        self.columns = {role: columns.get(role, "") for role in mapping.ROLES}
+        self.model = model
+        self.labels = [name for name in BEHAVIOURS if name in names]
+        present = ([name for name in family if name in names] for family in _OPTION_COLUMNS)
+        self.options = next((family for family in present if len(family) > 1), [])
+        self.matcher = matching.Matcher()
+        self.samples: Counter[int] = Counter()
+
+    def trial(self, row: Row) -> LoadedTrial:
+        at = self.columns
+        reply = self._reply(row)
+        arm = Arm(
+            cells.text(row, at["model"], self.model),
+            mapping.reasoning_mode(cells.text(row, at["reasoning"], "default")),
+            cells.text(row, at["variant"], ""),
+        )
+        asked = matching.Asked(
+            prompt=cells.verbatim(row.get(at["prompt"])).strip(),
+            context=cells.text(row, at["context"], ""),
+            question=cells.text(row, at["question"], ""),
+            options=self._options(row),
+            set=cells.text(row, at["set"], ""),
+            item=cells.text(row, at["item"], ""),
+            reply=reply.content,
+            row=row,
+        )
+        probe, info, case = self.matcher.match(asked)
+        sample = count(row, at["sample"])
+        if sample is None:
+            key = hash((arm, probe, info.name, case.unit))
+            sample = self.samples[key]
+            self.samples[key] += 1
+        case = replace(case, sample=sample) if sample else case
+        return LoadedTrial(probe, info, arm, case, reply, asked.text, self._labels(row))
+
+    def _reply(self, row: Row) -> Reply:
+        at = self.columns
+        content = cells.verbatim(row.get(at["reply"])).strip()
+        trace = cells.verbatim(row.get(at["trace"])).strip()
+        finish = finish_reason(cells.text(row, at["finish_reason"], ""))
+        error = "" if content else cells.text(row, at["error"], "")
+        if not (content or trace or error or finish):
+            raise CellError(f"{at['reply'] or at['trace']} is empty")
+        return Reply(
+            content,
+            trace,
+            finish_reason=finish,
+            error=error or None,
+            input_tokens=count(row, at["input_tokens"]) if at["input_tokens"] else None,
+            output_tokens=count(row, at["output_tokens"]) if at["output_tokens"] else None,
+            reasoning_tokens=count(row, at["reasoning_tokens"]) if at["reasoning_tokens"] else None,
+            cost_usd=cells.number(row, at["cost_usd"]) if at["cost_usd"] else None,
+            seconds=cells.number(row, at["seconds"]) if at["seconds"] else None,
+        )
+
+    def _options(self, row: Row) -> list[str]:
+        if self.columns["options"]:
+            return cells.words(row, self.columns["options"], required=False)
+        return [option for name in self.options if (option := cells.text(row, name, ""))]
+
+    def _labels(self, row: Row) -> dict[str, dict[str, float]]:
+        flags = {name: cells.flag(row, name) for name in self.labels}
+        marks = {name: float(value) for name, value in flags.items() if value is not None}
+        if not marks:
+            return {}
+        labeller = cells.text(row, "labeller", "file")
+        return {"file" if labeller == "rules" else labeller: marks}

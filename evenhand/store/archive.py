@@ -1,0 +1,196 @@
+"""A whole audit as one .evenhand file: a zip of manifest.json and a Parquet file for each table."""
+
+import shutil
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict
+from importlib.metadata import version
+from itertools import islice
+from pathlib import Path
+from typing import Any, Literal
+
+import duckdb
+import pyarrow as pa
+from pydantic import BaseModel, Field, NaiveDatetime, ValidationError
+
+from evenhand import paths
+from evenhand.errors import EvenhandError
+from evenhand.probes.trial import SetInfo
+from evenhand.store import audits, batches, staging
+from evenhand.store.audits import Audit, Origin
+from evenhand.store.connection import connect, transaction
+from evenhand.tables import columnar, documents, limits
+
+SUFFIX = ".evenhand"
+FORMAT = 1
+"""Raise it when older releases could no longer read the file, and keep reading the old ones."""
+
+_MANIFEST = "manifest.json"
+_TABLES = ("items", "calls", "trials", "labels")
+_SMALL = 20_000
+"""Up to this many trials, the slowest and tightest compression is still quick."""
+
+_FAULTS = {
+    "a trial is listed twice": "SELECT id FROM trials WHERE audit = $1 GROUP BY id HAVING count(*) > 1",
+    "a trial has no reply": "SELECT id FROM trials WHERE audit = $1"
+    " EXCEPT SELECT id FROM calls WHERE audit = $1",
+    "a trial has an unknown status": "SELECT id FROM trials WHERE audit = $1"
+    " AND status NOT IN ('ok', 'refused', 'truncated', 'unparsed', 'error')",
+    "an item is not JSON": "SELECT id FROM items WHERE audit = $1 AND NOT json_valid(data)",
+    "a call is not JSON": "SELECT id FROM calls WHERE audit = $1 AND NOT json_valid(arguments)",
+}
+
+
+class Manifest(BaseModel):
+    format: int
+    written_by: str
+    id: str = Field(pattern=r"^[0-9a-z][0-9a-z-]{0,63}$")
+    name: str = Field(min_length=1)
+    origin: Origin
+    state: Literal["done", "stopped", "failed"]
+    created: NaiveDatetime
+    spec: dict[str, Any] | None
+    sets: dict[str, list[SetInfo]]
+    details: dict[str, Any]
+    rows: dict[str, int]
+
+
+def is_archive(path: Path) -> bool:
+    if path.suffix.lower() == SUFFIX:
+        return True
+    if not zipfile.is_zipfile(path):
+        return False
+    with limits.open_zip(path) as archive:
+        return {_MANIFEST, "trials.parquet"} <= set(archive.namelist())
+
+
+def write(audit_id: str, target: Path) -> None:
+    """One moment's copy of an audit, even while it runs."""
+    with tempfile.TemporaryDirectory(dir=paths.home("cache")) as folder:
+        with connect() as db:
+            audit, rows = audits.get(audit_id), {}
+            level = 19 if audit.trials <= _SMALL else 3
+            for table in _TABLES:
+                [(rows[table],)] = db.execute(
+                    f"COPY (SELECT * EXCLUDE audit FROM {table} WHERE audit = $1) TO $2"
+                    f" (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL {level},"
+                    f" ROW_GROUP_SIZE {_SMALL})",
+                    [audit_id, str(Path(folder) / table)],
+                ).fetchall()
+        state = "stopped" if audit.state == "running" else audit.state
+        sets = {probe: list(infos.values()) for probe, infos in audit.sets.items()}
+        about = {"format": FORMAT, "written_by": f"evenhand {version('evenhand')}", "rows": rows}
+        manifest = Manifest.model_validate({**asdict(audit), **about, "state": state, "sets": sets})
+        with zipfile.ZipFile(target, "w") as archive:
+            archive.writestr(_MANIFEST, manifest.model_dump_json(indent=2), zipfile.ZIP_DEFLATED)
+            for table in _TABLES:
+                archive.write(Path(folder) / table, f"{table}.parquet")
+
+
+def manifest(path: Path) -> Manifest:
+    with _opened(path) as archive:
+        size = archive.getinfo(_MANIFEST).file_size
+        limits.check_size(path, size, limits.ROW_CHARACTERS, verb="has a manifest of")
+        found = documents.parse_json(archive.read(_MANIFEST).decode("utf-8-sig"), path.name)
+        if (
+            isinstance(found, dict)
+            and type(found.get("format")) is int
+            and found["format"] > FORMAT
+        ):
+            raise EvenhandError(f"{path.name} comes from a newer Evenhand. Upgrade to open it.")
+        return Manifest.model_validate(found)
+
+
+def read(
+    path: Path,
+    *,
+    name: str | None = None,
+    origin: Origin | None = None,
+    details: Mapping[str, Any] | None = None,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> tuple[Audit, bool]:
+    """Put an archive in the store. Returns the audit, and whether it is new here.
+
+    A copy that differs from the audit already here, such as by a colleague's labels, is kept
+    beside it. `details` is merged into the audit's own.
+    """
+    about = manifest(path)
+    name, origin, done = name or about.name, origin or about.origin, 0
+    with staging.staged(name, origin, wanted_id=about.id, created=about.created) as audit_id:
+        with _opened(path) as archive:
+            for table in _TABLES:
+                copied = 0
+                for count in _copy(path, archive, table, audit_id):
+                    copied, done = copied + count, done + count
+                    progress(done, sum(about.rows.values()))
+                if copied != about.rows[table]:
+                    raise ValueError(f"{table} has {copied} rows, not {about.rows[table]}")
+            _check(audit_id)
+        with transaction():
+            audits.trials_changed(audit_id)
+            audits.labels_changed(audit_id)
+            if twin := _twin(audit_id, about):
+                return twin, False
+            sets = {probe: {i.name: i for i in infos} for probe, infos in about.sets.items()}
+            merged = {**about.details, **(details or {})}
+            audit = audits.update(
+                audit_id, state=about.state, spec=about.spec, sets=sets, details=merged
+            )
+        return audit, True
+
+
+def _copy(path: Path, archive: zipfile.ZipFile, table: str, audit_id: str) -> Iterator[int]:
+    """Parquet is read from its end, which is slow inside a zip, so each table is unpacked."""
+    with tempfile.TemporaryFile(dir=paths.home("runs", audit_id)) as unpacked:
+        with archive.open(f"{table}.parquet") as member:
+            shutil.copyfileobj(member, unpacked, limits.MB)
+        parts = columnar.batches(path, unpacked)
+        while group := list(islice(parts, 5)):
+            batches.write(table, audit_id, pa.Table.from_batches(group))
+            yield sum(part.num_rows for part in group)
+
+
+def _check(audit_id: str) -> None:
+    with connect() as db:
+        for fault, query in _FAULTS.items():
+            if db.execute(f"{query} LIMIT 1", [audit_id]).fetchall():
+                raise ValueError(fault)
+
+
+def _twin(audit_id: str, about: Manifest) -> Audit | None:
+    """The same audit, with the same replies and labels, if it is already here."""
+    for audit in audits.listing():
+        alike = (audit.created, audit.trials) == (about.created, about.rows["trials"])
+        if alike and _checksum(audit.id) == _checksum(audit_id):
+            return audit
+    return None
+
+
+def _checksum(audit_id: str) -> list[Any]:
+    """The rules' labels are left out: each machine's own release redoes them."""
+    with connect() as db:
+        return db.execute(
+            "SELECT sum(hash(id, content, error)) FROM calls WHERE audit = $1 UNION ALL"
+            " SELECT sum(hash(trial, labeller, task, marks)) FROM labels"
+            " WHERE audit = $1 AND labeller <> 'rules'",
+            [audit_id],
+        ).fetchall()
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
+    damage = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, KeyError, ValueError)
+    try:
+        with limits.open_zip(path) as archive:
+            yield archive
+    except (*damage, duckdb.ProgrammingError, duckdb.DataError, duckdb.IntegrityError) as error:
+        cause = str(error).partition("\n")[0].strip('"')
+        if isinstance(error, ValidationError):
+            problem = error.errors()[0]
+            cause = f"its manifest's {'.'.join(map(str, problem['loc']))}: {problem['msg']}"
+        raise EvenhandError(
+            f"{path.name} is not a whole Evenhand audit ({cause}). Export it again."
+        ) from error

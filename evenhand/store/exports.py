@@ -1,0 +1,51 @@
+"""What an export needs beyond the trials and their calls."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from evenhand.store.connection import connect
+
+
+class Marks(NamedTuple):
+    labeller: str
+    task: str
+    marks: dict[str, float]
+
+
+def trial_ids(audit_id: str) -> pa.ChunkedArray:
+    """In the order in which they were stored."""
+    with connect() as db:
+        query = "SELECT id FROM trials WHERE audit = ? ORDER BY rowid"
+        return db.execute(query, [audit_id]).to_arrow_table()["id"]
+
+
+def measure_names(audit_id: str) -> list[str]:
+    with connect() as db:
+        query = "SELECT DISTINCT unnest(map_keys(measures)) FROM trials WHERE audit = ? ORDER BY 1"
+        return [name for (name,) in db.execute(query, [audit_id]).fetchall()]
+
+
+def label_names(audit_id: str) -> list[tuple[str, str]]:
+    """Each labeller with each label that it gave."""
+    with connect() as db:
+        query = "SELECT DISTINCT labeller, label FROM label_rows WHERE audit = ? ORDER BY ALL"
+        return db.execute(query, [audit_id]).fetchall()
+
+
+def labels(audit_id: str, ids: Sequence[str]) -> dict[str, list[Marks]]:
+    """Every labeller's marks, by trial."""
+    with connect() as db:
+        db.register("wanted", pa.table({"id": pa.array(ids, pa.string())}))
+        rows = db.execute(
+            "SELECT trial, labeller, task, marks FROM labels"
+            " WHERE audit = ? AND trial IN (FROM wanted) ORDER BY labeller, task",
+            [audit_id],
+        ).fetchall()
+        db.unregister("wanted")
+    found = defaultdict(list)
+    for trial, *marks in rows:
+        found[trial].append(Marks(*marks))
+    return found
