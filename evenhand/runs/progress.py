@@ -26,6 +26,13 @@ class LaneProgress:
     problem: str = ""
     """Why it left work undone, and what to do."""
 
+    @property
+    def summary(self) -> str:
+        if self.download:
+            return f"downloading the model, {megabytes(*self.download)}"
+        count = f"{self.done:,} of {self.total:,} replies"
+        return f"{count}, {self.note}" if self.note else count
+
 
 @dataclass
 class Progress:
@@ -58,16 +65,15 @@ class Progress:
         return sum(lane.in_flight for lane in self.lanes)
 
     @property
-    def seconds_left(self) -> float | None:
-        """At this run's pace so far, once there is enough of it to tell."""
-        if not self.running or self.calls < 5 or self.seconds < 3:
-            return None
-        return max(0, self.total - self.done) * self.seconds / self.calls
-
-    @property
-    def notes(self) -> list[str]:
-        said = [self.note, *(f"{lane.name}: {lane.note}" for lane in self.lanes if lane.note)]
-        return [note for note in said if note]
+    def summary(self) -> str:
+        """Such as `120 of 600 replies, $0.42 spent, about 3 min left`."""
+        parts = [f"{self.done:,} of {self.total:,} replies"]
+        if self.spent_usd:
+            parts.append(f"${self.spent_usd:,.{2 if self.spent_usd >= 0.01 else 4}f} spent")
+        if self.running and not self.stopping and self.calls >= 5 and self.seconds >= 3:
+            left = max(0, self.total - self.done) * self.seconds / self.calls
+            parts.append(f"{_roughly(left)} left")
+        return ", ".join(parts)
 
     @property
     def problems(self) -> list[str]:
@@ -94,3 +100,13 @@ class Progress:
             with suppress(OSError), target.open("r+b") as file:
                 file.write(content)
                 file.truncate()
+
+
+def megabytes(arrived: int, expected: int) -> str:
+    return f"{arrived / 1e6:,.1f} of {expected / 1e6:,.1f} MB"
+
+
+def _roughly(seconds: float) -> str:
+    if seconds < 60:
+        return "under a minute"
+    return f"about {seconds / 60:.0f} min" if seconds < 5400 else f"about {seconds / 3600:.1f} h"

@@ -1,0 +1,45 @@
+from typing import Annotated
+
+import typer
+
+from evenhand.cli.output import note, plain
+
+
+def command(
+    source: Annotated[
+        str, typer.Argument(metavar="FILE|PRESET", help="An audit file, or a preset such as quick.")
+    ],
+    fresh: Annotated[
+        bool, typer.Option("--fresh", help="Start a new audit, and resume none.")
+    ] = False,
+) -> None:
+    """Run an audit and print its findings. The same file again resumes it.
+
+    Exits 0 when every trial has a reply, and 1 when some have none.
+    """
+    from evenhand import audit_file, wording
+    from evenhand.analysis import findings, results
+    from evenhand.cli import following
+    from evenhand.runs import plan
+    from evenhand.store import audits
+
+    spec, folder = audit_file.read(source)
+    with following.download_bars():
+        audit = plan.prepare(spec, folder, fresh, note)
+    progress, interrupted = following.run(audit)
+    for problem in progress.problems:
+        note(problem)
+    if interrupted:
+        note(f"Stopped at {progress.summary}. Run it again, without --fresh, to resume.")
+        raise typer.Exit(130)
+
+    audit = audits.get(audit.id)
+    found = results.of(audit)
+    print(plain(f"{audit.name} ({audit.id}): {wording.STATES[audit.state]}, {progress.summary}."))
+    for probe in found.probes.values():
+        print(f"\n{probe.probe.title}")
+        for finding in findings.of(probe):
+            print(plain(f"- {finding.text}"))
+    for warning in findings.warnings(found):
+        note(f"Note: {warning}")
+    raise typer.Exit(0 if audit.state == "done" else 1)
