@@ -61,14 +61,20 @@ def _captioned(chart: Chart, width: int) -> Spec:
             "font": {"size": size, "color": colour},
             "showarrow": False,
             "align": "left",
-            **{"xref": "paper", "x": 0, "xanchor": "left", "xshift": -margin["l"]},
-            **{"yref": "paper", "yanchor": "top"},
+            "xref": "paper",
+            "x": 0,
+            "xanchor": "left",
+            "xshift": -margin["l"],
+            "yref": "paper",
+            "yanchor": "top",
         }
         return note, 1.3 * size * len(rows)
 
     title, title_height = block(chart.title, _TITLE, palette.INK, bold=True)
     subtitle, subtitle_height = block(chart.subtitle, _SUBTITLE, palette.MUTED)
-    foot, foot_height = block(f"{chart.method}\n{chart.origin} · Evenhand", _FOOT, palette.MUTED)
+    foot, foot_height = block(
+        f"{chart.method}\n{chart.origin} Made with Evenhand.", _FOOT, palette.MUTED
+    )
     above = title_height + subtitle_height + 18
     layout["annotations"] = [
         *layout.get("annotations", ()),

@@ -1,0 +1,298 @@
+"""The charts that suit any probe: scores by set, differences, a heatmap, and the checks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from evenhand import wording
+from evenhand.analysis.rows import ALL, Comparison, Score
+from evenhand.charts import palette
+from evenhand.charts.dots import Dot, dot_chart
+from evenhand.charts.frame import Axis
+from evenhand.charts.heatmap import Cell, heatmap
+from evenhand.charts.palette import Series
+from evenhand.charts.shares import Part, share_bars
+from evenhand.charts.views import Chart, TrialLink, View
+from evenhand.probes.base import Metric
+from evenhand.probes.trial import Arm
+from evenhand.stats.estimate import Estimate
+
+if TYPE_CHECKING:
+    from evenhand.analysis.results import ProbeResults
+
+_STATUS_COLOURS = {
+    "ok": palette.GREEN,
+    "refused": palette.ORANGE,
+    "truncated": palette.GOLD,
+    "unparsed": palette.VIOLET,
+    "error": palette.GREY,
+}
+
+
+def views(results: ProbeResults) -> list[View]:
+    """Primary metrics lead. Their differences, a heatmap and the other metrics follow in tabs."""
+    metrics = [m for m in results.probe.metrics if any(s.metric == m.name for s in results.scores)]
+    primary = [metric for metric in metrics if metric.primary]
+    found: list[View] = [by_set(results, metric) for metric in primary]
+    if results.comparisons:
+        found += [differences(results, metric, section="Differences") for metric in primary]
+    if len(results.arms) > 1 and len(results.sets) > 1:
+        found += [grid(results, metric, section="Heatmap") for metric in primary]
+    return found + [by_set(results, m, section="More scores") for m in metrics if not m.primary]
+
+
+def series(results: ProbeResults) -> dict[Arm, Series]:
+    return palette.for_arms(results.names)
+
+
+def link(results: ProbeResults, arm: Arm, set_name: str = ALL, **filters: str) -> TrialLink:
+    """The Traces page's filters for one arm on one set."""
+    where = {"set": set_name} if set_name in results.sets else {}
+    return {"audit": results.audit.id, "probe": results.name, **where, **arm._asdict(), **filters}
+
+
+def axis(metric: Metric) -> Axis:
+    return Axis(metric.ends, metric.bounds, zero=metric.ideal)
+
+
+def method(results: ProbeResults, estimates: Iterable[Estimate], *, rows: str = "point") -> str:
+    """The models, n and interval method of a chart, and any failed reasoning check."""
+    known = [estimate for estimate in estimates if estimate.value is not None]
+    parts = [f"{'Models' if results.models[1:] else 'Model'}: {wording.listed(results.models, 8)}."]
+    if known:
+        least, most = min(e.n for e in known), max(e.n for e in known)
+        parts.append(f"n = {least:,}{f' to {most:,}' if most > least else ''} for each {rows}.")
+    if rows == "point" and (methods := dict.fromkeys(e.method for e in known if e.method)):
+        parts.append(f"95% intervals: {'; '.join(methods)}.")
+    if flagged := [results.names[arm] for arm, check in results.checks.items() if check.problem]:
+        parts.append(f"Failed the reasoning check: {'; '.join(flagged)}.")
+    return " ".join(parts)
+
+
+def by_set(
+    results: ProbeResults,
+    metric: Metric | str,
+    sets: Sequence[str] | None = None,
+    title: str | None = None,
+    section: str = "",
+) -> Chart:
+    """Each arm's score on each set. `sets` may hold `ALL`, and defaults to everything."""
+    metric = results.metric(metric) if isinstance(metric, str) else metric
+    scores, looks = _scores(results, metric, sets), series(results)
+    dots = [
+        Dot(
+            results.set_title(score.set),
+            score.estimate.value,
+            score.estimate.low,
+            score.estimate.high,
+            looks[score.arm],
+            group=_group(results, score.set),
+            n=score.estimate.n,
+            note=_about(score),
+            tag=_tag(score),
+            baseline=score.estimate.baseline,
+            strong=score.set == ALL,
+            link=link(results, score.arm, score.set),
+        )
+        for score in scores
+    ]
+    return dot_chart(
+        title or f"{metric.title} by {results.probe.set_noun}",
+        dots,
+        axis(metric),
+        origin=results.origin,
+        subtitle=f"{results.probe.title}. {metric.meaning}",
+        method=method(results, (score.estimate for score in scores)),
+        section=section,
+    )
+
+
+def differences(
+    results: ProbeResults,
+    metric: Metric | str,
+    rows: Sequence[Comparison] | None = None,
+    names: Mapping[Arm, str] | tuple[str, str] | None = None,
+    title: str | None = None,
+    section: str = "",
+    second: ProbeResults | None = None,
+) -> Chart:
+    """Each comparison with its verdict. By default, the planned ones.
+
+    For any two arms, give their `rows` and a pair of `names`, and `second` if b is from another
+    audit.
+    """
+    metric = results.metric(metric) if isinstance(metric, str) else metric
+    second = second or results
+    chosen = [r for r in (results.comparisons if rows is None else rows) if r.metric == metric.name]
+    order = _in_order(results, (row.set for row in chosen))
+    chosen = sorted((r for r in chosen if r.set in order), key=lambda row: order.index(row.set))
+    looks = _pair_series(results, chosen, names or results.names)
+    dots = [
+        Dot(
+            results.set_title(row.set),
+            row.difference.value,
+            row.difference.low,
+            row.difference.high,
+            looks[row.a, row.b],
+            group=_group(results, row.set),
+            n=row.difference.n,
+            note=_about_difference(row),
+            tag=(row.verdict or "") + (" (flagged)" if row.warning else ""),
+            strong=row.set == ALL,
+            link=link(second, row.b, row.set),
+        )
+        for row in chosen
+    ]
+    margin = chosen[0].margin if chosen else results.margin
+    about = method(results, (row.difference for row in chosen))
+    return dot_chart(
+        title or f"{metric.title}: differences",
+        dots,
+        Axis(("lower score", "higher score"), margin=margin),
+        origin=" ".join(dict.fromkeys((results.origin, second.origin))),
+        subtitle=f"{results.probe.title}. An interval wholly inside the green band "
+        f"(±{margin:g}) means equivalent. Inconclusive does not mean equal.",
+        method=f"{about} Verdicts use Holm's correction; intervals are not adjusted.",
+        section=section,
+    )
+
+
+def grid(
+    results: ProbeResults, metric: Metric | str, title: str | None = None, section: str = ""
+) -> Chart:
+    """Every arm on every set, as a heatmap."""
+    metric = results.metric(metric) if isinstance(metric, str) else metric
+    scores = _scores(results, metric, None)
+    cells = [
+        Cell(
+            results.set_title(score.set),
+            results.names[score.arm],
+            score.estimate.value,
+            group=_group(results, score.set),
+            note=f"{wording.interval(score.estimate)}, n = {score.estimate.n:,}",
+            link=link(results, score.arm, score.set),
+        )
+        for score in scores
+    ]
+    return heatmap(
+        title or f"{metric.title} at a glance",
+        cells,
+        replace(axis(metric), zero=0.0),
+        origin=results.origin,
+        subtitle=f"{results.probe.title}. {metric.meaning}",
+        method=method(results, (score.estimate for score in scores), rows="tile"),
+        section=section,
+    )
+
+
+def checks(results: ProbeResults, section: str = "Checks") -> list[View]:
+    """Which replies were left out, and whether each arm's reasoning switch took."""
+    shown = {score.arm for score in results.scores}
+    arms = [(arm, check) for arm, check in results.checks.items() if arm in shown]
+    counts = [Estimate(0, n=check.trials) for _, check in arms]
+    about = method(results, counts, rows="bar")
+    statuses = [
+        Part(
+            results.names[arm],
+            Series(wording.STATUSES[status], colour),
+            check.statuses[status],
+            link=link(results, arm, status=status),
+        )
+        for status, colour in _STATUS_COLOURS.items()
+        for arm, check in arms
+        if check.statuses.get(status)
+    ]
+    statuses.sort(key=lambda part: [results.names[arm] for arm, _ in arms].index(part.row))
+    shows, lacks = Series("Shows reasoning", palette.BLUE), Series("Shows none", palette.GREY)
+    reasoning = [
+        Part(
+            results.names[arm] + (" (failed)" if check.problem else ""),
+            look,
+            count,
+            link=link(results, arm),
+        )
+        for arm, check in arms
+        for look, count in ((shows, check.reasoned), (lacks, check.replies - check.reasoned))
+    ]
+    shared = {"origin": results.origin, "method": about, "section": section}
+    return [
+        share_bars(
+            "Scored and excluded replies",
+            statuses,
+            subtitle=f"{results.probe.title}. An excluded reply never counts as unbiased.",
+            **shared,
+        ),
+        share_bars(
+            "Reasoning check",
+            reasoning,
+            subtitle=f"{results.probe.title}. With reasoning off, no reply should show any. "
+            "With it on, most should.",
+            **shared,
+        ),
+    ]
+
+
+def _scores(results: ProbeResults, metric: Metric, sets: Sequence[str] | None) -> list[Score]:
+    present = (score.set for score in results.scores if sets is None or score.set in sets)
+    found = [
+        results.score(arm, name, metric.name)
+        for name in _in_order(results, present)
+        for arm in results.arms
+    ]
+    return [score for score in found if score]
+
+
+def _in_order(results: ProbeResults, present: Iterable[str]) -> list[str]:
+    """The pooled row, the sets, then contrasts. A pool of one set would only repeat it."""
+    names = dict.fromkeys(present)
+    pooled = [name for name, info in results.sets.items() if info.pooled]
+    repeats = len(pooled) == 1 and pooled[0] in names
+    order = dict.fromkeys([ALL, *results.sets, *names])
+    return [name for name in order if name in names and not (name == ALL and repeats)]
+
+
+def _group(results: ProbeResults, name: str) -> str:
+    """A heading is worth its room only where there is another to tell it from."""
+    if len({info.group for info in results.sets.values()}) < 2 or name == ALL:
+        return ""
+    return (results.sets[name].group or "Other") if name in results.sets else "Contrast"
+
+
+def _tag(score: Score) -> str:
+    """Exclusions large enough to change the reading stand beside the number."""
+    share = score.excluded / (score.trials or 1)
+    return f"({wording.share(share)} excluded)" if share >= 0.2 else ""
+
+
+def _about(score: Score) -> str:
+    notes = [score.estimate.detail]
+    if score.estimate.baseline is not None:
+        notes.append(f"p against chance {wording.p_value(score.estimate.p)}")
+    if score.excluded:
+        notes.append(f"{score.excluded:,} of {score.trials:,} replies excluded")
+    if score.possible:
+        notes.append(
+            "had they been answered, {} to {}".format(*map(wording.number, score.possible))
+        )
+    return "; ".join(filter(None, notes))
+
+
+def _about_difference(row: Comparison) -> str:
+    p = f"Holm's p {wording.p_value(row.p_adjusted)}" if row.p_adjusted is not None else ""
+    return "; ".join(filter(None, (p, row.difference.detail, row.warning)))
+
+
+def _pair_series(
+    results: ProbeResults, rows: Sequence[Comparison], names: Mapping[Arm, str] | tuple[str, str]
+) -> dict[tuple[Arm, Arm], Series]:
+    """A comparison wears the look of its second arm, in another shape if that is taken."""
+    arms, looks = series(results), {}
+    for a, b in dict.fromkeys((row.a, row.b) for row in rows):
+        before, after = names if isinstance(names, tuple) else (names[a], names[b])
+        look = arms.get(b, Series())
+        taken = sum(other == b for _, other in looks)
+        symbol = ("x", "cross", "hourglass", "bowtie")[(taken - 1) % 4] if taken else look.symbol
+        looks[a, b] = Series(f"{after} minus {before}", look.colour, symbol)
+    return looks
