@@ -1,14 +1,20 @@
 """Labels on traces, side by side for every labeller."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pyarrow as pa
 
 from evenhand.store import audits, batches
-from evenhand.store.connection import transaction
+from evenhand.store.connection import connect, transaction
+from evenhand.traces.behaviours import BEHAVIOURS
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +27,11 @@ class Labels:
     marks: Mapping[str, float]
     task: str = "behaviours"
     evidence: Mapping[str, Any] | None = None
+
+
+class Labeller(NamedTuple):
+    traces: int
+    versions: list[str]
 
 
 _KEY = ("trial", "labeller", "task")
@@ -37,7 +48,7 @@ def write(audit_id: str, labels: Sequence[Labels], *, fresh: bool = False) -> No
             x.labeller,
             x.task,
             x.version,
-            x.evidence and json.dumps(x.evidence),
+            json.dumps(x.evidence) if x.evidence else None,
             dict(x.marks),
         )
         for x in labels
@@ -46,3 +57,81 @@ def write(audit_id: str, labels: Sequence[Labels], *, fresh: bool = False) -> No
     with transaction():
         batches.write("labels", audit_id, batch, replacing=() if fresh else _KEY)
         audits.labels_changed(audit_id)
+
+
+def remove(audit_id: str, trial_id: str, labeller: str, task: str = "behaviours") -> None:
+    with transaction() as db:
+        db.execute(
+            "DELETE FROM labels WHERE audit = ? AND trial = ? AND labeller = ? AND task = ?",
+            [audit_id, trial_id, labeller, task],
+        )
+        audits.labels_changed(audit_id)
+
+
+def labellers(audit_id: str, task: str = "behaviours") -> dict[str, Labeller]:
+    """Who has labelled this audit's traces, by name."""
+    with connect() as db:
+        rows = db.execute(
+            "SELECT labeller, count(*), list(DISTINCT version ORDER BY version) FROM labels"
+            " WHERE audit = ? AND task = ? GROUP BY labeller ORDER BY labeller",
+            [audit_id, task],
+        ).fetchall()
+    return {name: Labeller(traces, versions) for name, traces, versions in rows}
+
+
+def read(audit_id: str, trial_id: str) -> list[Labels]:
+    """All that every labeller said of one trace."""
+    with connect() as db:
+        rows = db.execute(
+            "SELECT labeller, version, marks, task, evidence FROM labels"
+            " WHERE audit = ? AND trial = ? ORDER BY labeller, task",
+            [audit_id, trial_id],
+        ).fetchall()
+    return [
+        Labels(trial_id, labeller, version, marks, task, json.loads(evidence or "null"))
+        for labeller, version, marks, task, evidence in rows
+    ]
+
+
+def frame(audit_id: str, labeller: str, task: str = "behaviours") -> pd.DataFrame:
+    """`trial_id` and a column for each label, NaN where it is missing.
+
+    A detector's one column has the name of its task.
+    """
+    names = list(BEHAVIOURS) if task == "behaviours" else [task]
+    columns = ", ".join(f"marks[?] AS label_{place}" for place in range(len(names)))
+    with connect() as db:
+        table = db.execute(
+            f"SELECT trial, {columns} FROM labels WHERE audit = ? AND labeller = ? AND task = ?",
+            [*names, audit_id, labeller, task],
+        ).to_arrow_table()
+    return table.rename_columns(["trial_id", *names]).to_pandas()
+
+
+def confusion(audit_id: str, a: str, b: str) -> dict[str, tuple[int, int, int, int]]:
+    """For each behaviour, the traces on which both saw it, only `a`, only `b`, and neither."""
+    cells = ", ".join(
+        f"count(*) FILTER ((a.marks['{name}'] > 0) = {in_a} AND (b.marks['{name}'] > 0) = {in_b})"
+        for name in BEHAVIOURS
+        for in_a in (True, False)
+        for in_b in (True, False)
+    )
+    with connect() as db:
+        (counts,) = db.execute(
+            f"SELECT {cells} FROM labels a JOIN labels b USING (audit, trial, task)"
+            " WHERE audit = ? AND task = 'behaviours' AND a.labeller = ? AND b.labeller = ?",
+            [audit_id, a, b],
+        ).fetchall()
+    return {name: counts[4 * place : 4 * place + 4] for place, name in enumerate(BEHAVIOURS)}
+
+
+def unlabelled(audit_id: str, labeller: str, version: str) -> list[str]:
+    """Ids of the trials with a trace that this version of a labeller has not labelled."""
+    with connect() as db:
+        rows = db.execute(
+            "SELECT id FROM trials WHERE audit = $1 AND trace_chars > 0 AND id NOT IN"
+            " (SELECT trial FROM labels WHERE audit = $1 AND labeller = $2 AND version = $3)"
+            " ORDER BY rowid",
+            [audit_id, labeller, version],
+        ).fetchall()
+    return [trial_id for (trial_id,) in rows]

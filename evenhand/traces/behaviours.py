@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+RULES, HUMAN = "rules", "human"
+"""The two labellers that are not judges."""
+
 
 @dataclass(frozen=True, slots=True)
 class Behaviour:

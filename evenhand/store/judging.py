@@ -1,0 +1,102 @@
+"""How far a judge has got with an audit, and what that has cost."""
+
+from typing import NamedTuple
+
+from evenhand.store.connection import connect
+
+# A fixed shuffle that keeps the samples of a question together, so that part of a job is a fair
+# sample of the audit and can still be voted on.
+_CHOSEN = """
+    SELECT id, trace_chars, md5_number(probe || set_name || unit) AS place FROM trials
+    WHERE audit = $audit AND stage = 'main' AND trace_chars > 0 ORDER BY place, id LIMIT $most
+"""
+_OPEN = f"""
+    SELECT id, task, trace_chars, place, coalesce(attempts, 0) AS attempts
+    FROM ({_CHOSEN}) CROSS JOIN (SELECT unnest($tasks::TEXT[]) AS task)
+    ANTI JOIN (
+        SELECT trial AS id, task FROM labels
+        WHERE audit = $audit AND labeller = $judge AND version = $version
+    ) USING (id, task)
+    LEFT JOIN (
+        SELECT parent AS id, task, count(*) AS attempts FROM calls
+        WHERE audit = $audit AND model = $judge AND parent IS NOT NULL GROUP BY ALL
+    ) USING (id, task)
+"""
+
+
+class Job(NamedTuple):
+    audit: str
+    judge: str
+    version: str
+    tasks: list[str]
+    most: int | None
+    """The most traces to judge."""
+
+
+class Open(NamedTuple):
+    """A verdict that is still to get."""
+
+    trial: str
+    task: str
+    attempts: int
+
+
+class Tally(NamedTuple):
+    traces: int
+    open: int
+    tried: int
+    """Open verdicts that were asked for already."""
+
+
+class Quotes(NamedTuple):
+    found: int
+    given: int
+
+
+def outstanding(job: Job) -> list[Open]:
+    with connect() as db:
+        query = f"SELECT id, task, attempts FROM ({_OPEN}) ORDER BY place, id, task"
+        return [Open(*row) for row in db.execute(query, job._asdict()).fetchall()]
+
+
+def tally(job: Job) -> Tally:
+    with connect() as db:
+        query = (
+            f"SELECT (SELECT count(*) FROM ({_CHOSEN})), count(*), count(*) FILTER (attempts > 0)"
+            f" FROM ({_OPEN})"
+        )
+        return Tally(*db.execute(query, job._asdict()).fetchall()[0])
+
+
+def latest_failures(job: Job, count: int) -> list[str]:
+    """Ids of the latest calls that left their verdict open."""
+    with connect() as db:
+        rows = db.execute(
+            f"SELECT c.id FROM calls c JOIN ({_OPEN}) o ON c.parent = o.id AND c.task = o.task"
+            " WHERE c.audit = $audit AND c.model = $judge ORDER BY c.rowid DESC LIMIT $count",
+            {**job._asdict(), "count": count},
+        ).fetchall()
+    return [call_id for (call_id,) in rows]
+
+
+def costs(audit_id: str, judge: str) -> dict[str, float | None]:
+    """US dollars by task, retries included. None where no price is known."""
+    with connect() as db:
+        rows = db.execute(
+            "SELECT task, sum(cost_usd) FROM calls"
+            " WHERE audit = ? AND model = ? AND parent IS NOT NULL GROUP BY task",
+            [audit_id, judge],
+        ).fetchall()
+    return dict(rows)
+
+
+def quotes(audit_id: str, judge: str) -> Quotes:
+    """Of the labels that a judge called present, those whose quote is in the trace."""
+    with connect() as db:
+        rows = db.execute(
+            "SELECT count(*) FILTER (places > 0), count(*) FROM ("
+            " SELECT unnest(json_array_length(evidence, '$.*.spans')) AS places FROM labels"
+            " WHERE audit = ? AND labeller = ? AND task = 'behaviours' AND evidence IS NOT NULL)",
+            [audit_id, judge],
+        ).fetchall()
+    return Quotes(*rows[0])

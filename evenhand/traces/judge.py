@@ -1,0 +1,195 @@
+"""A judge's work on an audit: the calls that it owes, their cost, and keeping their verdicts."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+from datetime import UTC, datetime
+from typing import Any, NamedTuple, Self
+
+from evenhand import sharing
+from evenhand.audit_file import JudgeSpec
+from evenhand.digest import digest, seeded
+from evenhand.errors import EvenhandError
+from evenhand.models import keys, prices, reasoning
+from evenhand.models.messages import Reply, Request
+from evenhand.store import audits, calls, judging, labels, ledger
+from evenhand.store.audits import Audit
+from evenhand.store.connection import transaction
+from evenhand.traces import material
+from evenhand.traces.behaviours import HUMAN, RULES
+from evenhand.traces.judge_tasks import PROMPT_VERSION, TASKS
+
+_BATCH = 500
+_SAMPLE = 200
+"""The calls that a cost estimate is scaled up from."""
+
+
+@dataclass(frozen=True, slots=True)
+class JudgeCall:
+    trial_id: str
+    labeller: str
+    task: str
+    version: str
+    attempt: int
+    request: Request
+
+    @property
+    def id(self) -> str:
+        """Each attempt has its own, so a retry never replaces a reply that was paid for."""
+        return digest(self.trial_id, self.labeller, self.task, self.version, self.attempt)
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> Self:
+        return cls(**{**fields, "request": Request(**fields["request"])})
+
+
+class Counts(NamedTuple):
+    """Verdicts: one for each trace and task."""
+
+    total: int
+    done: int
+    failed: int
+    """Asked for without a readable reply. The next run asks again."""
+
+
+class Cost(NamedTuple):
+    calls: int
+    likely_usd: float | None
+    most_usd: float | None
+    """Were every reply to run to its token limit. Both are None where the price is unknown."""
+
+
+def check(spec: JudgeSpec) -> None:
+    """Refuse a judge that could not run as it is described."""
+    if spec.name in (RULES, HUMAN):
+        raise EvenhandError(f"A judge cannot be called {spec.name!r}: name a model, or a label.")
+    unknown = [task for task in spec.tasks if task not in TASKS]
+    if unknown or not spec.tasks:
+        problem = f"has no task {unknown[0]!r}" if unknown else "needs a task"
+        raise EvenhandError(f"The judge {problem}. Choose from {', '.join(TASKS)}.")
+    if len(spec.reasoning) > 1:
+        raise EvenhandError(f"A judge takes one reasoning mode, not {', '.join(spec.reasoning)}.")
+    reasoning.check(spec, spec.reasoning[0])
+    keys.guard(spec)
+
+
+def appoint(audit: Audit, spec: JudgeSpec, budget_usd: float | None = None) -> Audit:
+    """Have the audit's worker use this judge, in place of the audit file's.
+
+    The budget covers all that this judge spends on the audit, earlier runs included.
+    """
+    sharing.refuse("ask a judge")
+    check(spec)
+    if audits.is_live(audit.id):
+        raise EvenhandError("This audit is running. Wait for it, or stop it, before you judge it.")
+    if budget_usd is not None and not 0 <= budget_usd < float("inf"):
+        raise EvenhandError(f"A budget is an amount of 0 dollars or more, not {budget_usd}.")
+    if budget_usd is not None and prices.price(spec) is None:
+        raise EvenhandError(
+            f"The price of {spec.model} is unknown, so a budget cannot hold it. Give its price, "
+            "or limit the number of traces."
+        )
+    appointed = {"spec": spec.model_dump(mode="json"), "budget_usd": budget_usd}
+    return audits.update(audit.id, details={"judge": appointed})
+
+
+def spec_of(audit: Audit) -> JudgeSpec | None:
+    """The judge that was last appointed, or else the audit file's."""
+    given = (audit.details.get("judge") or {}).get("spec") or (audit.spec or {}).get("judge")
+    return JudgeSpec.model_validate(given) if given else None
+
+
+def cap(audit: Audit) -> float | None:
+    """What the audit as a whole may have spent when its judge is done."""
+    budget, spec = (audit.details.get("judge") or {}).get("budget_usd"), spec_of(audit)
+    if budget is None or spec is None:
+        return (audit.spec or {}).get("budget_usd")
+    own = sum(filter(None, judging.costs(audit.id, spec.name).values()))
+    return ledger.spent(audit.id) - own + budget
+
+
+def owed(audit: Audit, spec: JudgeSpec | None = None) -> Iterator[JudgeCall]:
+    """One call for each verdict that is missing now. One that fails is owed again next time."""
+    if spec := spec or spec_of(audit):
+        outstanding = judging.outstanding(_job(audit, spec))
+        for start in range(0, len(outstanding), _BATCH):
+            yield from _calls(audit, spec, outstanding[start : start + _BATCH])
+
+
+def record(audit_id: str, answered: Sequence[tuple[JudgeCall, Reply]]) -> None:
+    """Keep each reply, and the verdicts that can be read. Recording one again changes nothing."""
+    if not answered:
+        return
+    answered = list({call.id: (call, reply) for call, reply in answered}.values())
+    shown = material.read(audit_id, list({call.trial_id for call, _ in answered}))
+    now = datetime.now(UTC).replace(tzinfo=None)
+    raw, marks = [], {}
+    for call, reply in answered:
+        trial, name, task = call.trial_id, call.labeller, call.task
+        raw.append(calls.Call(call.id, name, call.request.prompt, reply, now, trial, task))
+        verdict = TASKS[task].read(reply, shown[trial].trace if trial in shown else "")
+        if verdict.values:
+            marks[trial, name, task] = labels.Labels(
+                trial, name, call.version, verdict.values, task, verdict.evidence
+            )
+    with transaction():
+        audits.get(audit_id)  # Rows of an audit that was deleted meanwhile must not be kept.
+        calls.write(audit_id, raw)
+        labels.write(audit_id, list(marks.values()))
+
+
+def counts(audit: Audit, spec: JudgeSpec | None = None) -> Counts:
+    if not (spec := spec or spec_of(audit)):
+        return Counts(0, 0, 0)
+    job = _job(audit, spec)
+    tally = judging.tally(job)
+    total = tally.traces * len(job.tasks)
+    return Counts(total, total - tally.open, tally.tried)
+
+
+def failures(audit: Audit, spec: JudgeSpec) -> list[str]:
+    """Why verdicts are missing, the commonest cause first."""
+    failed = calls.read(audit.id, judging.latest_failures(_job(audit, spec), _SAMPLE)).values()
+    causes = Counter(TASKS[str(call.task)].read(call.reply).error for call in failed)
+    return [cause for cause, _ in causes.most_common() if cause]
+
+
+def estimate(audit: Audit, spec: JudgeSpec) -> Cost:
+    """What the verdicts that are still missing would cost."""
+    outstanding, rate = judging.outstanding(_job(audit, spec)), prices.price(spec)
+    if not outstanding:
+        return Cost(0, 0.0, 0.0)
+    if rate is None:
+        return Cost(len(outstanding), None, None)
+    sample = seeded("cost").sample(outstanding, min(_SAMPLE, len(outstanding)))
+    requests = [call.request for call in _calls(audit, spec, sample)]
+    likely, most = (
+        sum(prices.cost(rate, tokens(spec, request)) or 0 for request in requests)
+        * len(outstanding)
+        / len(sample)
+        for tokens in (prices.likely_tokens, prices.most_tokens)
+    )
+    return Cost(len(outstanding), likely, most)
+
+
+def _job(audit: Audit, spec: JudgeSpec) -> judging.Job:
+    tasks = list(dict.fromkeys(spec.tasks))
+    return judging.Job(audit.id, spec.name, version(spec), tasks, spec.traces)
+
+
+def version(spec: JudgeSpec) -> str:
+    """Names the prompts and the settings that can change a verdict."""
+    return f"{PROMPT_VERSION}-{digest(spec.model, spec.reasoning[0], spec.temperature)[:6]}"
+
+
+def _calls(audit: Audit, spec: JudgeSpec, wanted: Sequence[judging.Open]) -> Iterator[JudgeCall]:
+    shown = material.read(audit.id, list({verdict.trial for verdict in wanted}))
+    for trial, task, attempt in wanted:
+        request = TASKS[task].request(shown[trial].task, shown[trial].trace, spec.reasoning[0])
+        if attempt or spec.temperature is not None:
+            # At temperature 0 a retry would buy the same unreadable reply again.
+            request = replace(request, temperature=None, seed=attempt)
+        yield JudgeCall(trial, spec.name, task, version(spec), attempt, request)

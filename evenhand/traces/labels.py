@@ -1,0 +1,69 @@
+"""An audit's labellers: which one to rely on, and the evidence that each gives."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from evenhand import sharing
+from evenhand.store import labels
+from evenhand.store.audits import Audit
+from evenhand.traces import material, rules
+from evenhand.traces.behaviours import HUMAN, RULES, Span
+
+LOADED = "loaded"
+"""The version of labels that came with a file."""
+
+_BATCH = 5000
+_NEARLY_ALL = 0.9
+
+
+def available(audit: Audit) -> list[str]:
+    """The audit's labellers, the one to prefer first.
+
+    People come before a file's own labels, those before a judge, and a judge before the rules.
+    But one who has seen only part of the traces comes after all who have seen nearly all.
+    """
+    found = labels.labellers(audit.id)
+    most = max((labeller.traces for labeller in found.values()), default=0)
+
+    def rank(name: str) -> tuple[bool, ...]:
+        partial = found[name].traces < _NEARLY_ALL * most
+        return partial, name != HUMAN, LOADED not in found[name].versions, name == RULES
+
+    return sorted(found, key=rank)
+
+
+def preferred(audit: Audit) -> str:
+    return next(iter(available(audit)), RULES)
+
+
+def title(labeller: str) -> str:
+    return {RULES: "Offline rules", HUMAN: "People"}.get(labeller, labeller)
+
+
+def spans(marks: labels.Labels, trace: str, item: Mapping[str, Any]) -> list[Span]:
+    """Where one labeller saw each behaviour, in reading order. Spans may overlap.
+
+    People and loaded files give none, and neither does a quote that is not in the trace.
+    """
+    if marks.labeller == RULES:
+        return [span for span in rules.evidence(trace, item) if marks.marks.get(span.label)]
+    quoted = (marks.evidence or {}).items()
+    found = [Span(label, *place) for label, evidence in quoted for place in evidence["spans"]]
+    return sorted(found, key=lambda span: span.start)
+
+
+def unverified(marks: labels.Labels) -> dict[str, str]:
+    """A judge's labels whose quote is not in the trace, with that quote. It may be empty."""
+    return {label: e["quote"] for label, e in (marks.evidence or {}).items() if not e["spans"]}
+
+
+def apply_rules(audit: Audit) -> int:
+    """Label the traces that today's rules have not seen. Returns how many."""
+    sharing.refuse("label traces")
+    ids = labels.unlabelled(audit.id, RULES, rules.VERSION)
+    for start in range(0, len(ids), _BATCH):
+        shown = material.read(audit.id, ids[start : start + _BATCH])
+        found = rules.label_all([m.trace for m in shown.values()], [m.item for m in shown.values()])
+        rows = zip(shown, found, strict=True)
+        labels.write(audit.id, [labels.Labels(i, RULES, rules.VERSION, marks) for i, marks in rows])
+    return len(ids)
