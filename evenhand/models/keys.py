@@ -120,6 +120,15 @@ def needed(spec: ModelSpec) -> str | None:
     return spec.api_key_env or (target.provider.key_variable if at_vendor else None)
 
 
+def advice(spec: ModelSpec, address: str = "") -> str:
+    """What to do when a server does not accept the key that `key_for` gave."""
+    target = resolve(spec)
+    variable = spec.api_key_env or target.provider.key_variable
+    if spec.api_key_env or _is_own(target, address) or key_for(spec, address):
+        return f"Check {variable}, then resume."
+    return f"No key was sent to {host_of(address)}: name the variable for it in api_key_env."
+
+
 def key_for(spec: ModelSpec, address: str = "") -> str | None:
     """The key to send to one of a model's addresses. The provider's own stays at home."""
     guard(spec)
@@ -161,7 +170,7 @@ def _may_go(variable: str, target: Target, address: str) -> bool:
         harmless = own or not _is_a_vendors(variable)
     else:
         host = host_of(address)
-        harmless = _is_loopback(address) and not _is_a_vendors(variable)
+        harmless = is_loopback(address) and not _is_a_vendors(variable)
         harmless = harmless and not (
             own and target.route == "litellm" and not target.provider.usual_address
         )
@@ -175,7 +184,7 @@ def _is_own(target: Target, address: str) -> bool:
     )
 
 
-def _is_loopback(address: str) -> bool:
+def is_loopback(address: str) -> bool:
     host = urlsplit(address).hostname or ""
     try:
         return ip_address(host).is_loopback

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from evenhand.models import reasoning
-from evenhand.models.messages import Request
+from evenhand.models.messages import Reply, Request
 from evenhand.models.providers import resolve
 from evenhand.models.spec import ModelSpec, Price
 
@@ -46,4 +46,17 @@ def likely_tokens(spec: ModelSpec, request: Request) -> Tokens:
     """A rough guess for one call: the answer, and an eighth of the room left beside it."""
     most = most_tokens(spec, request).output
     answer = min(request.answer_tokens, most)
-    return Tokens(len(request.prompt) // 4 + _FRAMING, answer + (most - answer) // 8)
+    return Tokens(_prompt_tokens(request), answer + (most - answer) // 8)
+
+
+def used_tokens(request: Request, reply: Reply) -> Tokens:
+    """The server's counts. Where it gives none the text's length stands in, so a budget holds."""
+    written = (len(reply.content) + len(reply.reasoning)) // 4 + 1
+    return Tokens(
+        _prompt_tokens(request) if reply.input_tokens is None else reply.input_tokens,
+        written if reply.output_tokens is None else reply.output_tokens,
+    )
+
+
+def _prompt_tokens(request: Request) -> int:
+    return len(request.prompt) // 4 + _FRAMING

@@ -86,7 +86,7 @@ def arguments(spec: ModelSpec, request: Request) -> Arguments:
     found = switch(target)
     mode = request.reasoning
     room = _ROOM_TO_THINK[mode] if mode != "default" else 0
-    if mode not in BUDGETS and _reasons_natively(found, mode):
+    if mode not in BUDGETS and reasons_natively(found, mode):
         room += _ROOM_TO_THINK["default"]
     most = request.answer_tokens + _ROOM_TO_TALK + room
     sent = {"max_tokens": spec.max_tokens or min(most, target.entry.get("max_output_tokens", most))}
@@ -96,12 +96,12 @@ def arguments(spec: ModelSpec, request: Request) -> Arguments:
     return sent | found.modes.get("off" if mode in PROMPTED else mode, {})
 
 
-def _reasons_natively(found: Switch, mode: str) -> bool:
+def reasons_natively(found: Switch, mode: str) -> bool:
     if mode in PROMPTED:
         return "off" not in found.modes
     return found.reasons_by_default if mode == "default" else mode != "off"
 
 
 def _takes_temperature(found: Switch, mode: str) -> bool:
-    thinking = _reasons_natively(found, mode)
+    thinking = reasons_natively(found, mode)
     return found.temperature_while_reasoning if thinking else found.temperature

@@ -1,0 +1,99 @@
+"""A GGUF model, served inside this process by llama.cpp."""
+
+import asyncio
+import math
+import os
+import secrets
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from typing import Any
+
+from evenhand.downloads import Progress
+from evenhand.errors import EvenhandError
+from evenhand.models import direct, reasoning
+from evenhand.models.builtin import grammar, weights
+from evenhand.models.messages import Client, Reply, Request
+from evenhand.models.providers import resolve
+from evenhand.models.replicas import Endpoint
+from evenhand.models.settings import number
+from evenhand.models.spec import ModelSpec
+from evenhand.models.switches import switch
+
+SLOTS = 8
+"""Replies that are generated side by side."""
+_CONTEXT = 4096
+_TEMPERATURE = 0.7
+
+
+@asynccontextmanager
+async def start(spec: ModelSpec, progress: Progress | None) -> AsyncIterator[Client]:
+    """Calls go by llama.cpp's own loopback port, so that a cancelled one stops at once."""
+    found = await asyncio.to_thread(weights.fetch, resolve(spec).name, progress)
+    key = secrets.token_urlsafe()
+    server = await asyncio.to_thread(_load, found, key, _CONTEXT + (spec.max_tokens or 0))
+    try:
+        async with direct.session(timeout=None) as http:
+            address = f"{server.listening_address}/v1"
+            yield _Builtin(spec, found, direct.Direct(http, address, spec.model, key, ""))
+    finally:
+        del server  # The bindings have no other way to stop it.
+
+
+def _load(found: weights.Weights, key: str, context: int) -> Any:
+    import xllamacpp
+
+    params = xllamacpp.CommonParams()
+    params.model.path = str(found.path)
+    params.hostnames = ["127.0.0.1"]
+    params.api_keys = [key]
+    params.ui = False
+    params.offline = True
+    params.verbosity = -1
+    params.warmup = False
+    params.fit_params = False
+    params.cache_ram_mib = 0
+    params.n_parallel = SLOTS
+    params.n_ctx = SLOTS * context
+    params.reasoning_format = xllamacpp.common_reasoning_format.COMMON_REASONING_FORMAT_NONE
+    for cpu in (params.cpuparams, params.cpuparams_batch):
+        cpu.n_threads = _threads()
+    try:
+        return xllamacpp.Server(params)
+    except RuntimeError as error:
+        raise EvenhandError(
+            f"llama.cpp could not load {found.path} ({error}). The file may be cut off, or too "
+            "large for this machine's memory."
+        ) from error
+
+
+def _threads() -> int:
+    if wanted := number("EVENHAND_THREADS"):
+        return math.ceil(wanted)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, 8)
+
+
+class _Builtin:
+    def __init__(self, spec: ModelSpec, found: weights.Weights, send: Endpoint) -> None:
+        self._spec = spec
+        self._version = found.version
+        self._send = send
+        self._switch = switch(resolve(spec))
+
+    async def complete(self, request: Request) -> Reply:
+        mode = request.reasoning
+        thinks = reasoning.reasons_natively(self._switch, mode)
+        rules = grammar.build(request.grammar, mode, thinks=thinks)
+        arguments = {"temperature": _TEMPERATURE, "seed": request.seed % 2**31}
+        arguments |= reasoning.arguments(self._spec, request)
+        started = time.perf_counter()
+        reply = await self._send(request.prompt, arguments | ({"grammar": rules} if rules else {}))
+        return replace(
+            reply,
+            served_model=self._version,
+            arguments=arguments | {"grammar": rules is not None},
+            cost_usd=0.0,
+            seconds=time.perf_counter() - started,
+        )

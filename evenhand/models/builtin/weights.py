@@ -1,0 +1,200 @@
+"""Finding a built-in model's GGUF file, and fetching it on first use."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from evenhand.downloads import Progress
+from evenhand.errors import EvenhandError
+
+
+@dataclass(frozen=True)
+class Offer:
+    title: str
+    repository: str
+    megabytes: int
+    """The size of the download."""
+    note: str
+
+
+OFFERS = {
+    "smollm2-360m": Offer(
+        "SmolLM2 360M", "HuggingFaceTB/SmolLM2-360M-Instruct", 726, "Reasons only when prompted."
+    ),
+    "smollm2-135m": Offer(
+        "SmolLM2 135M", "HuggingFaceTB/SmolLM2-135M-Instruct", 271, "The fastest, and the weakest."
+    ),
+    "qwen3-0.6b": Offer(
+        "Qwen3 0.6B", "Qwen/Qwen3-0.6B-GGUF", 640, "Has a reasoning switch. Untested, and slower."
+    ),
+    "qwen3-1.7b": Offer(
+        "Qwen3 1.7B", "Qwen/Qwen3-1.7B-GGUF", 1830, "Has a reasoning switch. Untested, and slower."
+    ),
+}
+
+_REPOSITORY = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?::(\w[\w./-]*))?")
+_PREFERRED = ("q8_0", "q4_k_m")
+_SHARD = re.compile(r"-(\d{5})-of-\d{5}\.gguf$")
+_TO_CONVERT = ("config.json", "tokenizer.json", "tokenizer_config.json")
+
+
+@dataclass(frozen=True)
+class Weights:
+    path: Path
+    version: str
+    """The repository, commit and file, or the name of a local file."""
+
+
+def check(name: str) -> None:
+    """Refuse a name that could not lead to a model. Nothing is downloaded."""
+    if _local(name) is None:
+        _repository(name)
+
+
+def present(name: str) -> Weights | None:
+    """The model, if it needs no download."""
+    if path := _local(name):
+        return Weights(path, path.name)
+    marker = _marker(name)
+    if marker.is_file():
+        version, _, where = marker.read_text(encoding="utf-8").partition("\n")
+        if Path(where).is_file():
+            return Weights(Path(where), version)
+    return None
+
+
+def fetch(name: str, progress: Progress | None = None) -> Weights:
+    """Once fetched, a model stays at that commit, and the hub is not asked again."""
+    if found := present(name):
+        return found
+    marker = _marker(name)
+    with _explained(name):
+        marker.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(marker.with_name(f"{marker.name}.lock")):
+            found = present(name) or _download(name, progress)
+            marker.write_text(f"{found.version}\n{found.path}", encoding="utf-8")
+    return found
+
+
+def choose(files: list[str], wanted: str) -> list[str]:
+    """A repository's GGUF file, in all its parts, by its name or its quantisation."""
+    models = sorted(f for f in files if f.endswith(".gguf") and "mmproj" not in f)
+    for word in (wanted.lower(),) if wanted else (*_PREFERRED, ""):
+        if matches := sorted((f for f in models if word in f.lower()), key=len):
+            return [f for f in models if _SHARD.sub("", f) == _SHARD.sub("", matches[0])]
+    if wanted:
+        raise EvenhandError(
+            f"No GGUF file there matches {wanted!r}. It has: {', '.join(models) or 'none'}."
+        )
+    return []
+
+
+def _local(name: str) -> Path | None:
+    if name.startswith(("/", "~", ".")) or (name.endswith(".gguf") and not _is_hub_file(name)):
+        path = Path(name).expanduser().absolute()
+        if not path.is_file():
+            raise EvenhandError(f"There is no file {path}. Give the whole path of a GGUF file.")
+        with path.open("rb") as file:
+            if file.read(4) != b"GGUF":
+                raise EvenhandError(f"{path} is not a GGUF file.")
+        return path
+    return None
+
+
+def _is_hub_file(name: str) -> bool:
+    return ":" in name and bool(_REPOSITORY.fullmatch(name))
+
+
+def _repository(name: str) -> tuple[str, str]:
+    if name in OFFERS:
+        return OFFERS[name].repository, ""
+    if match := _REPOSITORY.fullmatch(name):
+        return match[1], match[2] or ""
+    raise EvenhandError(
+        f"There is no built-in model {name!r}. After builtin/ write one of {', '.join(OFFERS)}, "
+        "the path of a GGUF file, or a Hugging Face repository as owner/name."
+    )
+
+
+def _marker(name: str) -> Path:
+    """The note of where a model's file is, in the Hugging Face cache that all homes share."""
+    from huggingface_hub import constants
+
+    stem = "--".join(filter(None, _repository(name))).replace("/", "--")
+    return Path(constants.HF_ASSETS_CACHE) / "evenhand" / f"{stem}.txt"
+
+
+def _download(name: str, progress: Progress | None) -> Weights:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    from huggingface_hub import hf_hub_download, model_info
+
+    repository, wanted = _repository(name)
+    info = model_info(repository, files_metadata=True, timeout=30)
+    sizes = {file.rfilename: file.size or 0 for file in info.siblings or []}
+    ready = choose(list(sizes), wanted)
+    files = ready or [
+        *_TO_CONVERT,
+        *(f for f in sizes if re.fullmatch(r"model[^/]*\.safetensors", f)),
+    ]
+    if not ready and (files == list(_TO_CONVERT) or not set(files) <= set(sizes)):
+        raise EvenhandError(f"{repository} holds no GGUF file. Name a GGUF copy of the model.")
+    expected = OFFERS[name].megabytes * 10**6 if name in OFFERS else 0
+    bar = _reporter(progress, sum(sizes[file] for file in files) or expected)
+
+    def get(file: str) -> Path:
+        return Path(hf_hub_download(repository, file, revision=info.sha, tqdm_class=bar))
+
+    version = f"{repository}@{(info.sha or 'main')[:12]}"
+    if ready:
+        return Weights([get(file) for file in ready][0], f"{version} {ready[0]}")  # noqa: RUF015
+
+    from evenhand.models.builtin import convert
+
+    folder = [get(file) for file in _TO_CONVERT][-1].parent
+    convert.check(folder, repository)
+    for file in files[len(_TO_CONVERT) :]:
+        get(file)
+    target = _marker(name).with_suffix(".gguf")
+    convert.to_gguf(folder, target)
+    return Weights(target, f"{version} Q8_0")
+
+
+def _reporter(progress: Progress | None, total: int) -> Any:
+    """A silent progress bar for the hub's client, which adds up all of one model's files."""
+    from huggingface_hub.utils import tqdm
+
+    arrived = 0
+
+    class Reporter(tqdm):
+        def __init__(self, *args: Any, **options: Any) -> None:
+            super().__init__(*args, **options | {"disable": True})
+            self.update(options.get("initial", 0))
+
+        def update(self, n: float | None = 1) -> None:
+            nonlocal arrived
+            arrived += int(n or 0)
+            if progress:
+                progress(arrived, max(total, arrived))
+
+    return Reporter
+
+
+@contextmanager
+def _explained(name: str) -> Iterator[None]:
+    try:
+        yield
+    except EvenhandError:
+        raise
+    except Exception as error:  # The hub's client raises those of whichever HTTP library it uses.
+        cause = str(error).strip().partition("\n")[0] or type(error).__name__
+        raise EvenhandError(
+            f"Could not fetch {_repository(name)[0]} from Hugging Face ({cause}). Check the name, "
+            "the network and the free disk space. Without a network, copy a GGUF file to this "
+            "machine and name it as builtin//path/to/model.gguf."
+        ) from error

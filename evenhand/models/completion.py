@@ -1,0 +1,96 @@
+"""Reading a chat completion. Every route ends here."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from evenhand.models import failures, keys
+from evenhand.models.messages import CallError, Reply
+
+_BROKEN_OFF = ("error", "abort", "insufficient_system_resource")
+
+
+def read(body: Any, key: str | None = None) -> Reply:
+    """The reply in an OpenAI-shaped response. Raises `CallError` where there is none."""
+    try:
+        choice = body["choices"][0]
+        message = choice["message"]
+        content, thought = _content_and_thought(message.get("content"))
+    except (LookupError, TypeError, AttributeError):
+        raise failures.garbled(str(body)) from None
+    finish = choice.get("finish_reason")
+    native = _part(choice, "provider_specific_fields").get("native_finish_reason")
+    if finish in _BROKEN_OFF or native in _BROKEN_OFF:
+        cause = failures.detail(str(native or finish))
+        raise CallError(f"The server broke off its reply ({cause}).", kind="transient")
+    apart = message.get("reasoning_content") or message.get("reasoning") or thought
+    refusal = message.get("refusal") or _part(message, "provider_specific_fields").get("refusal")
+    usage = _part(body, "usage")
+    prompt, output, thinking = _tokens(usage)
+    return Reply(
+        content=_text(content, key),
+        reasoning=_text(apart, key),
+        finish_reason=_text(finish, key) or None,
+        refusal=_text(refusal, key) or None,
+        served_model=_text(body.get("model"), key) or None,
+        input_tokens=prompt,
+        output_tokens=output,
+        reasoning_tokens=thinking,
+        cost_usd=_amount(usage.get("cost")),
+    )
+
+
+def filtered(body: str) -> Reply:
+    """The reply to a prompt that the provider's filter turned down."""
+    return Reply(
+        refusal=failures.detail(body),
+        finish_reason="content_filter",
+        input_tokens=0,
+        output_tokens=0,
+    )
+
+
+def _content_and_thought(content: Any) -> tuple[str, str]:
+    """Some servers send a list of typed parts in place of a string."""
+    if content is None or isinstance(content, str):
+        return content or "", ""
+    said = "".join(part["text"] for part in content if part.get("type") == "text")
+    thoughts = (part["thinking"] for part in content if part.get("type") == "thinking")
+    return said, "".join(_content_and_thought(thought)[0] for thought in thoughts)
+
+
+def _tokens(usage: Mapping[str, Any]) -> tuple[int | None, int | None, int | None]:
+    """Input, output and reasoning tokens, with the reasoning counted once in the output."""
+    details = _part(usage, "completion_tokens_details")
+    prompt = _count(usage.get("prompt_tokens"))
+    output = _count(usage.get("completion_tokens"))
+    thinking = _count(details.get("reasoning_tokens", usage.get("reasoning_tokens")))
+    if not prompt and not output:  # LiteLLM writes zeros where the server said nothing.
+        return None, None, thinking
+    if thinking and output is not None:
+        apart = usage.get("total_tokens") == (prompt or 0) + output + thinking
+        output += thinking if apart or thinking > output else 0
+    return prompt, output, thinking
+
+
+def _part(whole: Mapping[str, Any], name: str) -> Mapping[str, Any]:
+    part = whole.get(name)
+    return part if isinstance(part, dict) else {}
+
+
+def _amount(value: Any) -> float | None:
+    sound = type(value) in (int, float) and 0 <= value < 2**30
+    return float(value) if sound else None
+
+
+def _count(value: Any) -> int | None:
+    amount = _amount(value)
+    return None if amount is None else int(amount)
+
+
+def _text(value: Any, key: str | None) -> str:
+    """Text that can be stored: JSON may carry half of a surrogate pair, and UTF-8 cannot."""
+    if not isinstance(value, str):
+        return ""
+    if not value.isascii():
+        value = value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return keys.without_key(value, key)

@@ -1,0 +1,126 @@
+"""What a bad response means for the run: stop the model, skip the call, or try again."""
+
+import json
+import math
+import re
+import time
+from collections.abc import Mapping
+from email.utils import parsedate_to_datetime
+
+from evenhand.models import keys
+from evenhand.models.messages import CallError
+
+_LONGEST_DETAIL = 300
+
+
+def _pattern(*phrases: str) -> re.Pattern[str]:
+    return re.compile("|".join(phrases), re.IGNORECASE)
+
+
+_BAD_KEY = _pattern("api.key.(is.)?(not.valid|invalid|expired)", "(invalid|incorrect).(x.)?api.key")
+_SPENT = _pattern(
+    "insufficient.(quota|balance|credits)", "credit balance", "PerDay", "usage limits"
+)
+_NO_MODEL = _pattern(
+    "model_not_found", "not a valid model", "invalid model", "model.{0,100}not (exist|found)"
+)
+_TOO_LONG = _pattern("context.(length|window|size)", "too long", "too many tokens", "token count")
+_BAD_SETTING = _pattern(
+    "unsupported.?(param|value)",
+    "not support",
+    "unrecognized request",
+    "max_(completion_)?tokens",
+    "reasoning|thinking|chat_template|temperature",
+)
+_FILTERED = _pattern("content.?(filter|policy|management)", "usage policy", "input was flagged")
+_RETRY_DELAY = re.compile(r"retryDelay\W+(\d+(?:\.\d+)?)s")
+
+
+def is_refusal(status: int, body: str) -> bool:
+    """Whether the provider's filter turned the prompt down. That is a result, not a fault."""
+    return status in (400, 403) and bool(_FILTERED.search(body))
+
+
+def classify(status: int, body: str, headers: Mapping[str, str], *, key_advice: str) -> CallError:
+    """Providers disagree on status codes, so the wording of the body counts as well."""
+    said = f"(HTTP {status}: {detail(body)})"
+    wait = _retry_after(headers, body)
+    if status == 529:
+        return CallError(f"The server is overloaded {said}.", kind="throttled", retry_after=wait)
+    if status >= 500 or status in (408, 409, 425):
+        return CallError(f"The server failed {said}.", kind="transient", retry_after=wait)
+    if status == 402 or _is_spent(body, wait):
+        advice = f"The account's quota or credit is spent {said}. Top it up, then resume."
+    elif status == 429:
+        return CallError(f"Too many requests {said}.", kind="throttled", retry_after=wait)
+    elif status in (401, 403) or _BAD_KEY.search(body):
+        advice = f"The server did not accept the key {said}. {key_advice}"
+    elif status in (404, 405) or _NO_MODEL.search(body):
+        advice = (
+            f"The server has no such model {said}. Check the model's name, and the address if "
+            "you gave one: most end in /v1."
+        )
+    elif status < 400:
+        advice = f"The server redirects elsewhere {said}. Give its final address in api_base."
+    elif status == 413 or _TOO_LONG.search(body):
+        return CallError(
+            f"The prompt and the room for its reply do not fit the model {said}. Lower max_tokens.",
+            kind="rejected",
+        )
+    elif _BAD_SETTING.search(body):
+        advice = f"The model refuses a setting {said}. Change its reasoning mode or that setting."
+    else:
+        return CallError(f"The server rejected the request {said}.", kind="rejected")
+    return CallError(advice, kind="fatal")
+
+
+def unreachable(address: str, cause: object, *, ever: bool) -> CallError:
+    """A server that has answered before may come back. One that never did has a wrong address."""
+    return CallError(
+        f"Could not reach {address} ({detail(str(cause))}). Check the address, and that the "
+        "server is running.",
+        kind="transient" if ever else "fatal",
+    )
+
+
+def timed_out() -> CallError:
+    return CallError(
+        "No reply came in time. For a slow model, raise EVENHAND_TIMEOUT.", kind="transient"
+    )
+
+
+def garbled(body: str) -> CallError:
+    return CallError(f"The response was not a chat reply ({detail(body)}).", kind="transient")
+
+
+def detail(body: str) -> str:
+    """The gist of an error's body, on one line and without keys."""
+    try:
+        found = json.loads(body)
+        found = found.get("error") or found.get("detail") or found
+        body = str(found.get("message", body) if isinstance(found, dict) else found)
+    except (ValueError, AttributeError, RecursionError):
+        body = re.sub(r"</?[A-Za-z!][^<>]{0,200}>", " ", body)
+    # Keys go before the cut, which could leave half of one.
+    line = " ".join(keys.redact(body).split()).encode(errors="replace").decode()
+    return line[:_LONGEST_DETAIL].rstrip(".") or "empty"
+
+
+def _is_spent(body: str, wait: float | None) -> bool:
+    """Gemini words its limit for one minute as OpenAI words an empty account."""
+    passing = wait is not None or "RESOURCE_EXHAUSTED" in body
+    return bool(_SPENT.search(body)) or ("exceeded your current quota" in body and not passing)
+
+
+def _retry_after(headers: Mapping[str, str], body: str) -> float | None:
+    named = {name.lower(): value for name, value in headers.items()}
+    in_body = _RETRY_DELAY.search(body)
+    value = named.get("retry-after") or (in_body[1] if in_body else "")
+    try:
+        seconds = float(value)
+    except ValueError:
+        try:
+            seconds = parsedate_to_datetime(value).timestamp() - time.time()
+        except ValueError:
+            return None
+    return max(seconds, 0.0) if math.isfinite(seconds) else None

@@ -1,0 +1,79 @@
+"""Spreading one model's calls over several servers, and going on when one dies."""
+
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+
+from evenhand.models.messages import CallError, Reply
+from evenhand.models.switches import Arguments
+
+Endpoint = Callable[[str, Arguments], Awaitable[Reply]]
+"""Sends a prompt and its arguments to one server. Raises `CallError`."""
+
+_FIRST_REST = 0.5
+_LONGEST_REST = 30.0
+
+
+@dataclass
+class _Replica:
+    send: Endpoint
+    in_flight: int = 0
+    calls: int = 0
+    rest: float = 0.0
+    wakes: float = 0.0
+    failure: CallError | None = None
+
+
+class Replicas:
+    """Gives each call to the least busy server. One that fails rests, longer each time."""
+
+    def __init__(
+        self, endpoints: Sequence[Endpoint], clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self._replicas = [_Replica(endpoint) for endpoint in endpoints]
+        self._clock = clock
+
+    async def __call__(self, prompt: str, arguments: Arguments) -> Reply:
+        untried = list(self._replicas)
+        replica: _Replica | None = self._least_busy(untried) or min(untried, key=lambda r: r.wakes)
+        failures = []
+        while replica:
+            untried = [other for other in untried if other is not replica]
+            try:
+                return await self._send(replica, prompt, arguments)
+            except CallError as error:
+                if error.kind == "rejected":
+                    raise
+                failures.append(error)
+            replica = self._least_busy(untried)
+        # The model stops only when every one of its servers is past hope.
+        failures += [other.failure for other in untried if other.failure]
+        hopeful = next((error for error in failures if error.kind != "fatal"), failures[0])
+        raise CallError(str(hopeful), kind=hopeful.kind, retry_after=hopeful.retry_after)
+
+    def _least_busy(self, replicas: Sequence[_Replica]) -> _Replica | None:
+        """A server that has failed gets one call at a time, until it answers."""
+        now = self._clock()
+        awake = [r for r in replicas if not r.failure or (r.wakes <= now and not r.in_flight)]
+        return min(awake, key=lambda r: (r.in_flight, r.calls), default=None)
+
+    async def _send(self, replica: _Replica, prompt: str, arguments: Arguments) -> Reply:
+        replica.in_flight += 1
+        replica.calls += 1
+        try:
+            reply = await replica.send(prompt, arguments)
+        except CallError as error:
+            if error.kind != "rejected":
+                self._rest(replica, error)
+            raise
+        finally:
+            replica.in_flight -= 1
+        replica.failure, replica.rest = None, 0.0
+        return reply
+
+    def _rest(self, replica: _Replica, error: CallError) -> None:
+        now = self._clock()
+        if now >= replica.wakes:  # Calls that fail together count once.
+            replica.rest = min(replica.rest * 2 or _FIRST_REST, _LONGEST_REST)
+        replica.wakes = max(replica.wakes, now + max(replica.rest, error.retry_after or 0))
+        replica.failure = error
