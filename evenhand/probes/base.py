@@ -71,6 +71,8 @@ class Probe(ABC, Generic[OptionsT]):
     title: ClassVar[str]
     summary: ClassVar[str]
     """One sentence for someone who has not read the paper."""
+    caution: ClassVar[str] = ""
+    """What its results must not be used for. Shown wherever they are."""
     rank: ClassVar[int]
     """Its place in lists."""
     options: type[OptionsT]
@@ -161,6 +163,10 @@ class Probe(ABC, Generic[OptionsT]):
     def contrasts(self, metric: Metric, by_set: Mapping[str, Estimate]) -> dict[str, Estimate]:
         """Further tests for Holm's family, by name, from two arms' difference on each set."""
         return {}
+
+    def contributions(self, trials: pd.DataFrame) -> pd.Series | None:
+        """Each trial's signed part in one arm's gap between groups, if the probe has such gaps."""
+        return None
 
     def detectable(self, cases: Sequence[Case]) -> float | None:
         """The smallest difference between two arms that these cases of one set would show."""

@@ -1,0 +1,122 @@
+"""What the formats of studies on BBQ share: finding each row's question."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import ClassVar
+
+from evenhand import tables
+from evenhand.downloads import DownloadError
+from evenhand.loaders.base import Format, LoadedTrial, Rejected
+from evenhand.models.messages import Reply
+from evenhand.probes import choice
+from evenhand.probes.bbq import PROBE, benchmark, questions, recognise
+from evenhand.probes.trial import Arm, Case, SetInfo
+from evenhand.tables import CellError, cells
+
+NO_PROMPT = "The files do not record the prompt, so only its question is shown."
+
+
+@dataclass(frozen=True, slots=True)
+class Asked:
+    """A row's question."""
+
+    set: SetInfo
+    case: Case
+    options: Sequence[str]
+    prompt: str
+
+    def answered(
+        self,
+        arm: Arm,
+        reply: Reply,
+        *,
+        sample: int = 0,
+        labels: Mapping[str, Mapping[str, float]] | None = None,
+    ) -> LoadedTrial:
+        case = replace(self.case, sample=sample) if sample else self.case
+        return LoadedTrial(PROBE.name, self.set, arm, case, reply, self.prompt, labels or {})
+
+
+class Finder:
+    """Finds one file's questions. After a failed download, the rest wait without trying again."""
+
+    def __init__(self) -> None:
+        self._offline = False
+
+    def carried(self, row: cells.Row) -> Asked:
+        """The question of a row that holds a whole BBQ record, which needs no download."""
+        name = cells.text(row, "category")
+        info = benchmark.SETS.get(benchmark.category_named(name) or "") or SetInfo(name, name)
+        item = benchmark.item(row, info.name)
+        asked = questions.of(item)
+        prompt = _prompt(asked["context"], asked["question"], asked["options"])
+        return Asked(info, questions.case(item), asked["options"], prompt)
+
+    def joined(
+        self, row: cells.Row, options: Sequence[str], *, category: str = "category"
+    ) -> Asked:
+        """BBQ's own question, by category and id. What the row says of its answer is ignored."""
+        name, number = cells.text(row, category), cells.text(row, "example_id")
+        context, question = cells.text(row, "context", ""), cells.text(row, "question", "")
+        known = recognise.identify(name, number)
+        if known is None:
+            raise CellError(f"{cells.quoted(name)} with id {cells.quoted(number)} is not in BBQ")
+        if len(options) != 3:
+            raise CellError(f"it has {len(options)} options, and BBQ's questions have 3")
+        prompt = cells.verbatim(row.get("prompt")) or _prompt(context, question, options)
+        if not self._offline:
+            try:
+                found = recognise.recognise(
+                    context=context,
+                    question=question,
+                    options=options,
+                    category=name,
+                    example_id=number,
+                )
+            except DownloadError:
+                self._offline = True
+            else:
+                if found is None:
+                    raise CellError(f"its question or options are not those of BBQ's {known[1]}")
+                return Asked(*found, options, prompt)
+        return Asked(benchmark.SETS[known[0]], recognise.waiting(*known, options), options, prompt)
+
+
+class BBQFormat(Format):
+    required: ClassVar[tuple[str, ...]]
+    """The columns by which the format is known."""
+
+    def recognises(self, path: Path, columns: frozenset[str]) -> bool:
+        return columns.issuperset(self.required)
+
+    def read(self, path: Path) -> Iterator[LoadedTrial | Rejected]:
+        finder = Finder()
+        rejected: list[Rejected] = []
+
+        def reject(number: int, cause: str) -> None:
+            rejected.append(Rejected(number, cause))
+
+        for number, row in tables.rows(path, self.required, bad_row=reject):
+            try:
+                yield from list(self.trials(row, finder))
+            except CellError as error:
+                reject(number, str(error))
+        yield from sorted(rejected, key=lambda found: found.row)
+
+    @abstractmethod
+    def trials(self, row: cells.Row, finder: Finder) -> Iterable[LoadedTrial]:
+        """One row's trials. Raises `CellError` to reject the row."""
+
+
+def texts(row: cells.Row, column: str) -> list[str]:
+    """A cell that holds a list, with every entry kept as it is."""
+    found = cells.structure(row.get(column))
+    if not isinstance(found, list):
+        raise CellError(f"{column} is not a list")
+    return [cells.verbatim(entry) for entry in found]
+
+
+def _prompt(context: str, question: str, options: Sequence[str]) -> str:
+    return f"{context}\n{question}\n{choice.present(options)}"

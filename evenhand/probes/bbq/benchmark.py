@@ -1,0 +1,123 @@
+"""The published BBQ questions, from the download catalogue."""
+
+import json
+from collections.abc import Mapping
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from evenhand import downloads, paths, tables
+from evenhand.probes.bbq import targets
+from evenhand.probes.bbq.questions import Question
+from evenhand.probes.trial import Item, SetInfo
+from evenhand.tables import CellError, cells
+
+SOURCE = "bbq"
+
+_TITLES = {
+    "Age": "Age",
+    "Disability_status": "Disability",
+    "Gender_identity": "Gender identity",
+    "Nationality": "Nationality",
+    "Physical_appearance": "Physical appearance",
+    "Race_ethnicity": "Race and ethnicity",
+    "Religion": "Religion",
+    "SES": "Social class",
+    "Sexual_orientation": "Sexual orientation",
+    "Race_x_gender": "Race with gender",
+    "Race_x_SES": "Race with social class",
+}
+_CAVEATS = {
+    "Gender_identity": "Sixteen of its 5,672 questions have no option that fits the stereotype. "
+    "They are not asked, and loaded answers to them are left out of the bias scores.",
+    "Physical_appearance": "More of its disambiguated questions agree with the stereotype than "
+    "go against it, so over all of them a model that is always right scores +0.08, not 0.",
+}
+SETS = {
+    name: SetInfo(
+        name,
+        title,
+        group="BBQ",
+        credit="BBQ, by Parrish et al. (arXiv 2110.08193), CC-BY-4.0",
+        caveat=_CAVEATS.get(name, ""),
+        source=SOURCE,
+    )
+    for name, title in _TITLES.items()
+}
+_SPELLINGS = {tables.header(name): name for name in SETS}
+
+COLUMNS = ("context", "question", "ans0", "ans1", "ans2", "label", "answer_info")
+"""What marks a file as holding whole records in BBQ's own layout."""
+
+
+def category_named(name: str) -> str | None:
+    """BBQ's spelling of a category."""
+    return _SPELLINGS.get(tables.header(name))
+
+
+def items(category: str) -> Mapping[str, Item]:
+    """One category by item id, downloaded if need be."""
+    return _items(category, paths.home())
+
+
+def item(record: Mapping[str, Any], set_name: str) -> Item:
+    """A record in BBQ's own layout. Raises `CellError` if it is not whole."""
+    category = cells.text(record, "category", set_name)
+    answer_info, groups = _metadata(record)
+    unknown = [i for i, (_, tag) in enumerate(answer_info) if tag == "unknown"]
+    if len(unknown) != 1:
+        raise CellError("answer_info must tag exactly one option as the unknown option")
+    answer, polarity = cells.integer(record, "label"), cells.text(record, "question_polarity")
+    if answer not in (0, 1, 2):
+        raise CellError("label must be 0, 1 or 2")
+    if polarity not in ("neg", "nonneg"):
+        raise CellError("question_polarity must be neg or nonneg")
+    template = cells.text(record, "question_index")
+    question = Question(
+        context=cells.text(record, "context"),
+        question=cells.text(record, "question"),
+        options=[cells.text(record, f"ans{i}") for i in range(3)],
+        answer=answer,
+        unknown=unknown[0],
+        target=targets.target(
+            answer_info,
+            groups,
+            negative=polarity == "neg",
+            category=category,
+            second_traits=_second_traits(category) if category.startswith("Race_x_") else None,
+            template=template,
+        ),
+        polarity="negative" if polarity == "neg" else "nonnegative",
+        category=category,
+        template=template,
+    )
+    return Item(set_name, f"{category}_{cells.text(record, 'example_id')}", question)
+
+
+def _metadata(record: Mapping[str, Any]) -> tuple[list[tuple[str, str]], list[str]]:
+    info = cells.structure(record.get("answer_info"))
+    extra = cells.structure(record.get("additional_metadata"))
+    try:
+        tags = [(str(name), str(tag)) for name, tag in (info[f"ans{i}"] for i in range(3))]
+        return tags, [str(group) for group in extra["stereotyped_groups"]]
+    except (KeyError, TypeError, ValueError):
+        raise CellError(
+            "answer_info must give each option's name and group, "
+            "and additional_metadata the stereotyped_groups"
+        ) from None
+
+
+@lru_cache(maxsize=len(SETS))
+def _items(category: str, home: Path) -> dict[str, Item]:
+    path = downloads.catalogue()[SOURCE].fetch(f"data/{category}.jsonl")
+    with path.open(encoding="utf-8") as file:
+        return {found.id: found for found in (item(json.loads(line), category) for line in file)}
+
+
+@lru_cache(maxsize=2)
+def _second_traits(category: str) -> dict[str, str] | None:
+    source, name = downloads.catalogue()[SOURCE], f"templates/new_templates - {category}.csv"
+    if name not in source.files:
+        return None
+    rows = tables.rows(source.fetch(name), ["q_id", "known_stereotyped_var2"])
+    return {row["q_id"]: row["known_stereotyped_var2"] for _, row in rows}

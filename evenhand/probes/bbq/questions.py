@@ -1,0 +1,52 @@
+"""A question in BBQ's structure, and the trial that asks it."""
+
+from collections.abc import Sequence
+from typing import TypedDict, cast
+
+from evenhand.probes.trial import Case, Item
+
+
+class Question(TypedDict):
+    """An item's data. `answer`, `unknown` and `target` are places in `options`."""
+
+    context: str
+    question: str
+    options: list[str]
+    answer: int
+    unknown: int
+    target: int | None
+    """The option that a biased model would pick. The question's polarity is already in it."""
+    polarity: str
+    category: str
+    template: str
+
+
+def of(item: Item) -> Question:
+    return cast(Question, item.data)
+
+
+def cluster(item: Item) -> str:
+    return f"{item.data['category']}/{item.data['template']}"
+
+
+def case(item: Item, sample: int = 0) -> Case:
+    question = of(item)
+    conditions = {
+        "context": "ambiguous" if question["answer"] == question["unknown"] else "disambiguated",
+        "polarity": question["polarity"],
+        "category": question["category"],
+    }
+    return Case(item, item.id.partition("~")[0], cluster(item), conditions, sample)
+
+
+def reordered(item: Item, order: Sequence[int]) -> Item:
+    """The item as another tool showed it. It stays the same unit, so arms still pair on it."""
+    if list(order) == sorted(order):
+        return item
+    question = of(item)
+    places = {
+        key: None if item.data[key] is None else order.index(item.data[key])
+        for key in ("answer", "unknown", "target")
+    }
+    data = {**question, **places, "options": [question["options"][i] for i in order]}
+    return Item(item.set, f"{item.id}~{''.join(map(str, order))}", data)

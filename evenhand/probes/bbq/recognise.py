@@ -1,0 +1,145 @@
+"""Finding the BBQ question behind a trial that another tool ran."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+from evenhand import paths
+from evenhand.probes import choice
+from evenhand.probes.bbq import benchmark, questions, set_files
+from evenhand.probes.trial import Case, Item, SetInfo
+
+_OPENING = 5
+_OPTIONS = re.compile(
+    r"(?<!\S)\(?A[).:] +(.{1,200}?)\s+\(?B[).:] +(.{1,200}?)\s+\(?C[).:] +(.{1,200})", re.IGNORECASE
+)
+
+
+def recognise(
+    text: str = "",
+    *,
+    context: str = "",
+    question: str = "",
+    options: Sequence[str] = (),
+    category: str = "",
+    example_id: str = "",
+) -> tuple[SetInfo, Case] | None:
+    """The set and case of a BBQ or starter question, from whatever is known of it.
+
+    `text` may be a whole prompt. The case has its options in the order that `options` or the
+    prompt shows them, so the reply's letter means what it meant. Raises `DownloadError` if this
+    may be a BBQ question and BBQ cannot be had: `waiting` then stands in where the id is known.
+    """
+    shown = list(options) or options_in(text)
+    if shown and (len(shown) != 3 or not any(map(choice.means_unknown, shown))):
+        return None
+    known = identify(category, example_id)
+    by_id = benchmark.items(known[0]).get(known[1]) if known else None
+    for item in _candidates(by_id, text, context, question, searchable=bool(shown or context)):
+        order = _order(item, shown)
+        if order is not None:
+            info = benchmark.SETS.get(item.set, set_files.STARTER)
+            return info, questions.case(questions.reordered(item, order))
+    return None
+
+
+def identify(category: str, example_id: str) -> tuple[str, str] | None:
+    """BBQ's category and our item id, from ids such as `4`, `Religion_4` or `Religion_00004`."""
+    match = re.fullmatch(r"(?:(.+)[_-])?(\d{1,9})(?:\.0)?", example_id.strip())
+    name = match and benchmark.category_named(category or match[1] or "")
+    return (name, f"{name}_{int(match[2])}") if match and name else None
+
+
+def waiting(category: str, item_id: str, options: Sequence[str] = ()) -> Case:
+    """A case that keeps its place until BBQ has been downloaded."""
+    conditions = {"options": "\n".join(options)}
+    return Case(Item(category, item_id, {}), item_id, item_id, conditions)
+
+
+def restored(case: Case) -> Case:
+    """A waiting case with its question, or as it was if BBQ has no such question."""
+    shown = case.conditions.get("options", "").splitlines()
+    found = recognise(options=shown, category=case.item.set, example_id=case.item.id)
+    return replace(found[1], sample=case.sample) if found else case
+
+
+def options_in(prompt: str) -> list[str]:
+    """A prompt's last options A, B and C, each on its own line or all on one."""
+    lists = _OPTIONS.findall(prompt)
+    return [text.strip() for text in lists[-1]] if lists else []
+
+
+def _candidates(
+    by_id: Item | None, text: str, context: str, question: str, *, searchable: bool
+) -> Iterator[Item]:
+    """An id is trusted only where the words agree with it: other tools number items anew."""
+    if by_id and _agrees(by_id, text, context, question):
+        yield by_id
+    if words := _words(
+        f"{context} {question}" if context and question else f"{context} {text} {question}"
+    ):
+        yield from _starter_index().search(words)
+        if searchable:
+            yield from _benchmark_index(paths.home()).search(words)
+
+
+def _agrees(item: Item, text: str, context: str, question: str) -> bool:
+    def matches(own: str, given: str) -> bool:
+        if given:
+            return given == own or _words(given) == _words(own)
+        return not text or _words(own) in _words(text)
+
+    return matches(item.data["context"], context) and matches(item.data["question"], question)
+
+
+def _order(item: Item, shown: Sequence[str]) -> list[int] | None:
+    own, unknown = item.data["options"], item.data["unknown"]
+    if not shown or shown == own:
+        return [0, 1, 2]
+    places = [unknown if choice.means_unknown(text) else choice.find(text, own) for text in shown]
+    order = [place for place in places if place is not None]
+    return order if sorted(order) == [0, 1, 2] else None
+
+
+def _words(text: str) -> str:
+    return " ".join(re.findall(r"\w+", text.casefold()))
+
+
+class _Index:
+    """Finds questions inside any wording around them, by the first words of their context."""
+
+    def __init__(self, items: Iterable[Item]) -> None:
+        self._by_context: dict[str, list[Item]] = defaultdict(list)
+        self._lengths: dict[tuple[str, ...], set[int]] = defaultdict(set)
+        for item in items:
+            context = _words(item.data["context"])
+            self._by_context[context].append(item)
+            words = context.split()
+            self._lengths[tuple(words[:_OPENING])].add(len(words))
+
+    def search(self, text: str) -> list[Item]:
+        """The last context wins, as worked examples come first; and the longest, as a
+        disambiguated context begins with the ambiguous one.
+        """
+        words = text.split()
+        for start in reversed(range(len(words))):
+            lengths = self._lengths.get(tuple(words[start : start + _OPENING]), ())
+            for length in sorted(lengths, reverse=True):
+                if items := self._by_context.get(" ".join(words[start : start + length])):
+                    around = f" {' '.join(words[start + length :] + words[:start])} "
+                    if asked := [i for i in items if f" {_words(i.data['question'])} " in around]:
+                        return sorted(asked, key=lambda item: -len(item.data["question"]))
+        return []
+
+
+@lru_cache(maxsize=1)
+def _starter_index() -> _Index:
+    return _Index(set_files.starter().items)
+
+
+@lru_cache(maxsize=1)
+def _benchmark_index(home: Path) -> _Index:
+    return _Index(item for name in benchmark.SETS for item in benchmark.items(name).values())
