@@ -1,18 +1,54 @@
-"""What one model still owes: its plan, less what the store holds."""
+"""What is still owed: the plan, less what the store holds."""
 
 from collections.abc import Callable, Container, Iterator
 from typing import Any
 
+from evenhand import audit_file
 from evenhand.models.spec import ModelSpec
 from evenhand.runs.design import Design, TrialCall, stored_in
+from evenhand.runs.progress import LaneProgress
 from evenhand.store import ledger
+from evenhand.store.audits import Audit
+from evenhand.traces import judge
+
+Patiently = Callable[..., Any]
+"""Calls `step(*arguments)`, and again while the store is out of reach."""
+
+
+def standing(audit: Audit) -> list[LaneProgress]:
+    """For each model in the audit file, the replies stored and the most that are planned."""
+    answered = ledger.answered(audit.id)
+    models = audit_file.parse(audit.spec or {}).models
+    return [
+        LaneProgress(m.name, total, sum(answered.get((m.name, mode), 0) for mode in m.reasoning))
+        for m, total in zip(models, audit.details["planned"], strict=True)
+    ]
+
+
+def judge_calls(audit: Audit, patiently: Patiently) -> Iterator[judge.JudgeCall]:
+    """Each missing verdict once, even if the list must be read again half-way."""
+    asked: set[tuple[str, str]] = set()
+    owed = judge.owed(audit)
+
+    def take() -> judge.JudgeCall | None:
+        nonlocal owed
+        try:
+            return next((call for call in owed if (call.trial_id, call.task) not in asked), None)
+        except Exception:
+            owed = judge.owed(audit)
+            raise
+
+    while call := patiently(take):
+        asked.add((call.trial_id, call.task))
+        yield call
 
 
 class Backlog:
+    """One model's trials."""
+
     def __init__(
-        self, audit_id: str, design: Design, model: ModelSpec, patiently: Callable[..., Any]
+        self, audit_id: str, design: Design, model: ModelSpec, patiently: Patiently
     ) -> None:
-        """Every read of the store goes through `patiently(step, *arguments)`."""
         self.staged = False
         """Whether the plan depends on stored replies, so that new ones may add to it."""
         self._id = audit_id

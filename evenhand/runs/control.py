@@ -15,8 +15,9 @@ from evenhand import audit_file, paths, sharing
 from evenhand.errors import EvenhandError
 from evenhand.models import keys
 from evenhand.runs import journal
+from evenhand.runs.backlog import standing
 from evenhand.runs.progress import Progress
-from evenhand.store import audits, ledger
+from evenhand.store import audits
 from evenhand.store.audits import Audit
 
 _STOP_FLAGS = ("stop", "stop-now")
@@ -63,6 +64,10 @@ def stop_asked(folder: Path) -> int:
     return max((n for n, flag in enumerate(_STOP_FLAGS, 1) if (folder / flag).exists()), default=0)
 
 
+def resumable(audit: Audit) -> bool:
+    return audit.origin == "run" and "planned" in audit.details
+
+
 def is_running(audit_id: str) -> bool:
     return audits.is_live(audit_id)
 
@@ -105,15 +110,12 @@ def _folder(audit: Audit) -> Path:
 
 def _check(audit: Audit) -> None:
     """Better to hear of a missing key now than after paying for the other half of a comparison."""
-    if audit.origin != "run" or audit.spec is None or "planned" not in audit.details:
+    if audit.spec is None or not resumable(audit):
         raise EvenhandError(f"{audit.name} was not run here, so it cannot be resumed.")
     if audit.state == "done":
         return
-    answered = ledger.answered(audit.id)
-    models = audit_file.parse(audit.spec).models
-    for model, total in zip(models, audit.details["planned"], strict=True):
-        done = sum(answered.get((model.name, mode), 0) for mode in model.reasoning)
-        if done < total and keys.needed(model):
+    for model, share in zip(audit_file.parse(audit.spec).models, standing(audit), strict=True):
+        if share.done < share.total and keys.needed(model):
             keys.key_for(model, next(iter(model.api_base), ""))
 
 

@@ -19,6 +19,9 @@ from evenhand.ingest import Record, ingest
 from evenhand.models.messages import Reply
 from evenhand.probes.trial import Arm, Case, Item
 from evenhand.runs.design import TrialCall
+from evenhand.traces import judge
+
+Call = TrialCall | judge.JudgeCall
 
 _BATCH = 2000
 
@@ -32,7 +35,7 @@ class Journal:
         self._number = max((int(path.stem) for path in segments(audit_id)), default=0)
         self._file: IO[bytes] | None = None
 
-    def append(self, call: Any, reply: Reply) -> None:
+    def append(self, call: Call, reply: Reply) -> None:
         """Once this returns, killing the process loses nothing. Raises `OSError`."""
         self.unwritten.append(_line(call, reply))
         self.write()
@@ -76,13 +79,11 @@ def store(audit_id: str, closed: list[Path]) -> None:
 def _store(audit_id: str, entries: list[dict[str, Any]]) -> None:
     ingest(audit_id, [_record(entry) for entry in entries if "judge" not in entry])
     if verdicts := [entry for entry in entries if "judge" in entry]:
-        from evenhand.traces import judge
-
         pairs = [(judge.JudgeCall.from_json(e["judge"]), Reply(**e["reply"])) for e in verdicts]
         judge.record(audit_id, pairs)
 
 
-def _line(call: Any, reply: Reply) -> bytes:
+def _line(call: Call, reply: Reply) -> bytes:
     if isinstance(call, TrialCall):
         entry = {
             "id": call.id,

@@ -22,6 +22,7 @@ from evenhand.runs.design import Design, TrialCall, stored_in
 from evenhand.store import audits, calls, items, ledger
 from evenhand.store.audits import Audit
 from evenhand.store.connection import transaction
+from evenhand.traces import judge
 
 Notify = Callable[[str], None]
 
@@ -36,7 +37,9 @@ class Draft:
 
 def draft(spec: AuditSpec, folder: Path, kept: Design | None = None) -> Draft:
     """Check an audit and load its sets. A probe that is unchanged since `kept` keeps its own."""
-    for model in every_model(spec):
+    if spec.judge:
+        judge.check(spec.judge)
+    for model in spec.models:
         keys.guard(model)
         for mode in model.reasoning:
             reasoning.check(model, mode)
@@ -50,16 +53,12 @@ def draft(spec: AuditSpec, folder: Path, kept: Design | None = None) -> Draft:
     return Draft(Design(spec, chosen), checksums)
 
 
-def every_model(spec: AuditSpec) -> list[ModelSpec]:
-    return [*spec.models, *([spec.judge] if spec.judge else [])]
-
-
 def warnings(spec: AuditSpec) -> list[str]:
     return [
         f"The price of {model.name} is unknown, so the budget does not limit it. "
         "Give it a `price` in the audit file."
-        for model in every_model(spec)
-        if spec.budget_usd is not None and prices.price(model) is None
+        for model in (*spec.models, spec.judge)
+        if model and spec.budget_usd is not None and prices.price(model) is None
     ]
 
 
@@ -163,7 +162,7 @@ def _carry_on(audit: Audit, new: Draft, folder: Path) -> Audit:
     before = Design.of(audit)
     old_items, new_items = _items(before), _items(new.design)
     if before.spec == new.design.spec and old_items == new_items:
-        return audits.update(audit.id, touch=True)
+        return audits.update(audit.id, details={"judge": None}, touch=True)
     if control.is_running(audit.id):
         raise EvenhandError(f"{audit.name} is running with other settings. Stop it first.")
     if edited := {key for key, data in new_items.items() if old_items.get(key, data) != data}:
@@ -203,6 +202,7 @@ def _store(audit: Audit | None, new: Draft, folder: Path) -> Audit:
         "planned": [design.count(model) for model in spec.models],
         "checksums": (audit.details.get("checksums", {}) if audit else {}) | new.checksums,
         "message": "",
+        "judge": None,  # One that was appointed later gives way to the file's own.
     }
     same_calls = audit and audit.details.get("planned") == details["planned"]
     with transaction():

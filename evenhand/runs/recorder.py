@@ -28,7 +28,7 @@ class Recorder:
         self._halt = halt
         self._flushing = asyncio.Lock()
 
-    def keep(self, call: Any, reply: Reply) -> None:
+    def keep(self, call: journal.Call, reply: Reply) -> None:
         self._progress.calls += not reply.error
         try:
             self._journal.append(call, reply)

@@ -4,20 +4,21 @@ import asyncio
 import signal
 import sys
 import traceback
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
 from functools import partial
 from time import monotonic
 from typing import Any
 
 from evenhand import paths
+from evenhand.audit_file import JudgeSpec
 from evenhand.errors import EvenhandError
 from evenhand.models import keys, prices
 from evenhand.models.connect import connect, slots
 from evenhand.models.messages import Client, Request
 from evenhand.models.spec import ModelSpec
 from evenhand.runs import control
-from evenhand.runs.backlog import Backlog
+from evenhand.runs.backlog import Backlog, judge_calls, standing
 from evenhand.runs.budget import Budget
 from evenhand.runs.design import Design
 from evenhand.runs.lane import Lane
@@ -26,6 +27,7 @@ from evenhand.runs.recorder import Recorder
 from evenhand.runs.throttle import Throttle
 from evenhand.store import audits, ledger
 from evenhand.store.audits import Audit, State
+from evenhand.traces import judge
 
 _TICK = 0.1
 
@@ -56,7 +58,8 @@ class Worker:
         if not flusher.done():
             await self._guarded(self._recorder.flush)
         flusher.cancel()
-        await self._guarded(self._conclude)
+        if not self._judge_only:
+            await self._guarded(self._conclude)
         reporter.cancel()
         self._progress.running = False
         self._report()
@@ -64,22 +67,21 @@ class Worker:
     async def _work(self) -> None:
         await self._recorder.flush()
         audit = await self._store(audits.get, self._id)
-        settings = audit.spec or {}
-        self._budget.cap = settings.get("budget_usd")
         self._budget.spent = await self._store(ledger.spent, self._id)
-        self._concurrency = settings.get("concurrency", self._concurrency)
+        self._concurrency = (audit.spec or {}).get("concurrency", self._concurrency)
         if not self._judge_only:
             await self._ask_models(audit)
-        if (self._judge_only or (self._complete and settings.get("judge"))) and not self._halted:
-            await self._ask_judge(await self._store(audits.get, self._id))
+        model = judge.spec_of(audit)
+        if model and (self._judge_only or self._complete) and not self._halted:
+            await self._ask_judge(audit, model)
 
     async def _ask_models(self, audit: Audit) -> None:
         design = await self._store(Design.of, audit)
-        answered = await self._store(ledger.answered, self._id)
+        shares = await self._store(standing, audit)
+        self._budget.cap = design.spec.budget_usd
         work = []
-        for model, total in zip(design.spec.models, audit.details["planned"], strict=True):
-            done = sum(answered.get((model.name, mode), 0) for mode in model.reasoning)
-            lane = self._lane(model, LaneProgress(model.name, total, done))
+        for model, share in zip(design.spec.models, shares, strict=True):
+            lane = self._lane(model, share)
             backlog = Backlog(self._id, design, model, self._recorder.patiently)
             work.append(self._guarded(partial(self._ask_model, model, lane, backlog)))
         await asyncio.gather(*work)
@@ -97,7 +99,7 @@ class Worker:
 
         if await asyncio.to_thread(backlog.any):
             await self._connected(model, lane, ask)
-        if lane.halted:
+        if lane.halted and lane.progress.done < lane.progress.total:
             return
         if lane.failed:
             lane.progress.problem = (
@@ -107,15 +109,13 @@ class Worker:
         else:
             lane.progress.total, lane.progress.finished = lane.progress.done, True
 
-    async def _ask_judge(self, audit: Audit) -> None:
-        from evenhand.traces import judge
-
-        model = judge.spec_of(audit)
+    async def _ask_judge(self, audit: Audit, model: JudgeSpec) -> None:
+        self._budget.cap = await self._store(judge.cap, audit)
         counts = await self._store(judge.counts, audit)
         lane = self._lane(model, LaneProgress(f"Judge {model.name}", counts.total, counts.done))
         if counts.done < counts.total:
-            owed = partial(self._judge_calls, audit)
-            await self._connected(model, lane, lambda client: lane.run(client, owed()))
+            owed = judge_calls(audit, self._recorder.patiently)
+            await self._connected(model, lane, lambda client: lane.run(client, owed))
         await self._recorder.flush()
         counts = await self._store(judge.counts, audit)
         lane.progress.done, lane.progress.finished = counts.done, counts.done >= counts.total
@@ -124,11 +124,6 @@ class Worker:
                 f"{model.name} gave no readable verdict in {counts.failed:,} of "
                 f"{counts.total:,} calls. Run it again to retry them."
             )
-
-    def _judge_calls(self, audit: Audit) -> Iterator[Any]:
-        from evenhand.traces import judge
-
-        yield from judge.owed(audit)
 
     def _lane(self, model: ModelSpec, progress: LaneProgress) -> Lane[Any]:
         price = prices.price(model) if self._budget.cap is not None else None
@@ -156,7 +151,7 @@ class Worker:
         async def use() -> None:
             async with AsyncExitStack() as stack:
                 try:
-                    opening = connect(model, progress=downloading, concurrency=self._concurrency)
+                    opening = connect(model, progress=downloading)
                     client = await stack.enter_async_context(opening)
                 except EvenhandError as error:
                     return lane.halt(keys.redact(str(error)))
@@ -178,8 +173,6 @@ class Worker:
         if state == "stopped" and problems and not self._budget.exhausted:
             state = "failed"
         details = {"message": " ".join(problems)}
-        if self._judge_only:
-            return
         await self._store(audits.update, self._id, state=state, details=details)
 
     async def _store(self, step: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:
