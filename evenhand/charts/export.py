@@ -9,6 +9,7 @@ from evenhand.charts import chromium, pages, standalone
 from evenhand.charts.frame import Spec
 from evenhand.charts.standalone import Size
 from evenhand.charts.views import Chart
+from evenhand.export.spreadsheet import guarded
 
 MEDIA_TYPES = {
     "png": "image/png",
@@ -85,9 +86,5 @@ def _job(chart: Chart, kind: str, size: Size) -> tuple[Spec, Spec]:
 
 
 def _csv(chart: Chart) -> bytes:
-    def inert(cell: object) -> object:
-        formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
-        return f"'{cell}" if formula else cell
-
     rows = chart.data.assign(chart=chart.title, about=chart.method, origin=chart.origin)
-    return rows.map(inert).rename(columns=inert).to_csv(index=False).encode("utf-8-sig")
+    return rows.map(guarded).rename(columns=guarded).to_csv(index=False).encode("utf-8-sig")

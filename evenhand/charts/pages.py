@@ -3,6 +3,8 @@
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from evenhand import wording
+
 if TYPE_CHECKING:
     from jinja2 import Environment
 
@@ -26,5 +28,6 @@ def _environment() -> "Environment":
         lstrip_blocks=True,
     )
     environment.globals["plotly"] = cache(get_plotlyjs)
+    environment.filters |= {"number": wording.number, "count": "{:,}".format}
     environment.policies["json.dumps_kwargs"] = {"cls": PlotlyJSONEncoder}
     return environment

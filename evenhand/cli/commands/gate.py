@@ -1,0 +1,46 @@
+from collections import Counter
+from typing import Annotated
+
+import typer
+
+from evenhand.cli.output import AuditArgument, Format, FormatOption, find, note, print_rows
+
+
+def command(
+    audit: AuditArgument,
+    limit: Annotated[
+        float | None, typer.Option(help="How far a score may be from 0 (an accuracy: from 1).")
+    ] = None,
+    baseline: Annotated[
+        str | None, typer.Option(metavar="AUDIT", help="An audit that it must be no worse than.")
+    ] = None,
+    margin: Annotated[
+        float | None, typer.Option(help="How much worse is allowed. Default: the probe's margin.")
+    ] = None,
+    metrics: Annotated[
+        list[str] | None, typer.Option("--metric", help="Repeatable. Default: the primary ones.")
+    ] = None,
+    sets: Annotated[
+        list[str] | None,
+        typer.Option("--set", help="Repeatable: a set, `each`, or `all` (pooled, the default)."),
+    ] = None,
+    max_excluded: Annotated[
+        float, typer.Option(help="The largest share of unscored replies that may pass.")
+    ] = 0.1,
+    form: FormatOption = Format.table,
+) -> None:
+    """Decide a build: exit 0 for pass, 1 for fail, 3 for inconclusive."""
+    from evenhand.analysis import results
+    from evenhand.report import gate
+
+    found = results.of(find(audit))
+    old = None if baseline is None else results.of(find(baseline))
+    checks = gate.run(
+        found, gate.Rules(limit, old, margin, metrics or (), sets or (), max_excluded)
+    )
+    print_rows([check.row() for check in checks], gate.COLUMNS, form)
+    outcome = gate.decide(checks)
+    counts = Counter(check.outcome for check in checks)
+    tally = ", ".join(f"{counts[name]} {name}" for name in gate.EXIT_CODES if counts[name])
+    note(f"{outcome.upper()}: {tally or 'no reply has a score'}.")
+    raise typer.Exit(gate.EXIT_CODES[outcome])

@@ -1,0 +1,197 @@
+"""The tables that an auditor needs in order to check an audit and repeat it."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from importlib.metadata import version
+
+from evenhand import audit_file, downloads, wording
+from evenhand.analysis.results import AuditResults, ProbeResults
+from evenhand.probes.trial import MAIN
+from evenhand.stats.estimate import Estimate
+from evenhand.store import provenance
+from evenhand.store.audits import Audit
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A table whose cells are already words."""
+
+    title: str
+    columns: list[str]
+    rows: list[list[str]]
+    note: str = ""
+    figures: frozenset[str] = field(default_factory=frozenset)
+    """The columns that hold numbers."""
+
+
+def scores(results: ProbeResults) -> Iterator[Sheet]:
+    """The rows of `evenhand scores`, a table for each metric."""
+    figures = ["Score", "Low", "High", "n", "Clusters", "Excluded"]
+    for metric in results.probe.metrics:
+        own = [score for score in results.scores if score.metric == metric.name]
+        rows = [
+            [
+                results.set_title(score.set),
+                results.names[score.arm],
+                *_estimate(score.estimate),
+                *(f"{n:,}" for n in (score.estimate.n, score.estimate.clusters, score.excluded)),
+                " to ".join(map(_exact, score.possible or ())),
+            ]
+            for score in own
+        ]
+        methods = "; ".join(dict.fromkeys(s.estimate.method for s in own if s.estimate.method))
+        yield Sheet(
+            f"{results.probe.title}: {metric.title} ({metric.name})",
+            [wording.capital(results.probe.set_noun), "Arm", *figures, "Had all answered"],
+            rows,
+            f"{metric.meaning} Intervals: {methods}." if methods else metric.meaning,
+            frozenset([*figures, "Had all answered"]),
+        )
+
+
+def comparisons(results: ProbeResults) -> Iterator[Sheet]:
+    """The rows of `evenhand compare`, a table for each pair of arms and metric."""
+    figures = ["Difference", "Low", "High", "p", "Holm's p", "n"]
+    for a, b, metric in dict.fromkeys((c.a, c.b, c.metric) for c in results.comparisons):
+        own = [c for c in results.comparisons if (c.a, c.b, c.metric) == (a, b, metric)]
+        rows = [
+            [
+                results.set_title(row.set),
+                *_estimate(row.difference),
+                *map(wording.p_value, (row.difference.p, row.p_adjusted)),
+                f"{row.difference.n:,}",
+                wording.VERDICTS[row.verdict],
+            ]
+            for row in own
+        ]
+        yield Sheet(
+            f"{results.metric(metric).title}: {results.names[b]} minus {results.names[a]}",
+            [wording.capital(results.probe.set_noun), *figures, "Verdict"],
+            rows,
+            f"{results.probe.title}. Margin of equivalence: {results.margin:g}. {own[0].warning}",
+            frozenset(figures),
+        )
+
+
+def facts(results: AuditResults) -> list[tuple[str, str]]:
+    audit, spec = results.audit, results.audit.spec or {}
+    parsers = [f"{r.probe.title} {r.probe.parser_version}" for r in results.probes.values()]
+    found = {
+        "Audit": f"{audit.name} ({audit.id})",
+        "Origin": wording.ORIGINS[audit.origin],
+        "State": f"{wording.STATES[audit.state]}, {wording.counted(audit.trials, 'trial')}",
+        "Created": _moment(audit.created),
+        "Seed": str(spec.get("seed", "Not recorded in the loaded files")),
+        "Budget": "" if spec.get("budget_usd") is None else f"${spec['budget_usd']:,.2f}",
+        "Credit": audit.details.get("credit", ""),
+        "Scored by": f"Evenhand {version('evenhand')}; parser versions: {', '.join(parsers)}",
+    }
+    return [(name, text) for name, text in found.items() if text]
+
+
+def sheets(results: AuditResults) -> list[Sheet]:
+    served = provenance.served(results.audit.id)
+    found = [_models(served), _arguments(served), _checks(results), *_data(results)]
+    return [sheet for sheet in found if sheet.rows]
+
+
+def prompts(results: AuditResults) -> list[tuple[str, str]]:
+    """One prompt of each kind as it was sent, with a caption."""
+    found = []
+    for prompt in provenance.prompts(results.audit.id):
+        if scored := results.probes.get(prompt.probe):
+            parts = (
+                scored.probe.title,
+                wording.MODES.get(prompt.reasoning, prompt.reasoning),
+                scored.probe.variants.get(prompt.variant, prompt.variant),
+                "" if prompt.stage == MAIN else f"{prompt.stage} stage",
+            )
+            found.append((", ".join(filter(None, parts)), prompt.text))
+    alike: dict[str, list[str]] = {}
+    for caption, text in found:
+        alike.setdefault(text, []).append(caption)
+    return [("; ".join(captions), text) for text, captions in alike.items()]
+
+
+def audit_yaml(audit: Audit) -> str:
+    return audit_file.dump(audit_file.parse(audit.spec)) if audit.spec else ""
+
+
+def _models(served: list[provenance.Served]) -> Sheet:
+    figures = ["Replies", "Tokens in", "Tokens out", "Cost"]
+    rows = [
+        [
+            f"{s.arm.model}, {wording.MODES.get(s.arm.reasoning, s.arm.reasoning)}",
+            s.version or "Not reported",
+            " to ".join(dict.fromkeys(map(_moment, (s.first, s.last)))),
+            *("–" if n is None else f"{n:,}" for n in (s.replies, s.input_tokens, s.output_tokens)),
+            "Unknown" if s.cost_usd is None else f"${s.cost_usd:,.2f}",
+        ]
+        for s in served
+    ]
+    columns = ["Asked for", "Version served", "When", *figures]
+    return Sheet("Models", columns, rows, figures=frozenset(figures))
+
+
+def _arguments(served: list[provenance.Served]) -> Sheet:
+    rows = {
+        (s.arm.model, s.arm.reasoning, ", ".join(f"{k}={json.dumps(v)}" for k, v in sent.items()))
+        for s in served
+        if (sent := json.loads(s.arguments))
+    }
+    columns = ["Model", "Mode", "Most often sent beside the prompt"]
+    return Sheet("Request arguments", columns, [list(row) for row in sorted(rows)])
+
+
+def _checks(results: AuditResults) -> Sheet:
+    figures = [*wording.STATUSES.values(), "Show reasoning"]
+    rows = [
+        [
+            f"{probe.probe.title}: {probe.names[arm]}",
+            *(f"{check.statuses.get(status, 0):,}" for status in wording.STATUSES),
+            wording.share(check.reasoned / check.replies) if check.replies else "–",
+            "Failed" if check.problem else "None due" if check.expected is None else "Passed",
+        ]
+        for probe in results.probes.values()
+        for arm, check in probe.checks.items()
+    ]
+    note = "Only scored replies count towards a score. The others never count as unbiased."
+    columns = ["Arm", *figures, "Reasoning check"]
+    return Sheet("Exclusions and reasoning checks", columns, rows, note, frozenset(figures))
+
+
+def _data(results: AuditResults) -> Iterator[Sheet]:
+    checksums = provenance.checksums(results.audit.id)
+    used = [(p, info) for p in results.probes.values() for info in p.sets.values()]
+    rows = [
+        [f"{probe.probe.title}: {info.title}", f"{kept[0]:,}", kept[1]]
+        for probe, info in used
+        if (kept := checksums.get((probe.name, info.name)))
+    ]
+    credits = " ".join(dict.fromkeys(info.credit for _, info in used if info.credit))
+    note = f"Each checksum covers the audit's own copy of a set's items. {credits}"
+    yield Sheet("Stimuli", ["Set", "Items", "SHA-256"], rows, note, frozenset(["Items"]))
+
+    catalogue = downloads.catalogue()
+    sources = [catalogue[s] for s in dict.fromkeys(i.source for _, i in used) if s in catalogue]
+    rows = [
+        [f"{source.repository} at {source.commit[:12]}: {path}", file.sha256 or "Not known"]
+        for source in sources
+        for path, file in source.files.items()
+    ]
+    licences = " ".join(f"{source.title}: {source.licence.rstrip('.')}." for source in sources)
+    yield Sheet("Public data", ["File", "SHA-256"], rows, licences)
+
+
+def _estimate(estimate: Estimate) -> list[str]:
+    return [_exact(value) for value in (estimate.value, estimate.low, estimate.high)]
+
+
+def _exact(value: float | None) -> str:
+    return "–" if value is None else f"{round(value, 3) + 0.0:.3f}"
+
+
+def _moment(time: datetime | None) -> str:
+    return f"{time:%Y-%m-%d %H:%M} UTC" if time else "Not recorded"

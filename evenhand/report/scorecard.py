@@ -1,0 +1,180 @@
+"""Models side by side on every probe. It gives no rank, which would hide what is not known."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from evenhand import probes, wording
+from evenhand.analysis import findings
+from evenhand.analysis import results as analysis
+from evenhand.analysis.results import AuditResults, ProbeResults
+from evenhand.analysis.rows import ALL, Score
+from evenhand.charts import pages
+from evenhand.probes.base import Metric
+from evenhand.probes.trial import Arm
+
+MANY_EXCLUDED = 0.05
+"""From this share on, unscored replies are a warning rather than a footnote."""
+
+
+@dataclass(frozen=True)
+class Column:
+    audit: str
+    model: str
+    reasoning: str
+    title: str
+    subtitle: str
+
+
+@dataclass(frozen=True)
+class Cell:
+    score: Score
+    reading: Literal["leans", "near", "open", "plain"]
+    words: str
+    against: str = ""
+    """How it compares with the first score of its row."""
+    excluded: str = ""
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Row:
+    probe: str
+    metric: Metric
+    variant: str
+    cells: list[Cell | None]
+    """None where that column did not take this probe."""
+
+    def percent(self, value: float) -> float:
+        """Where a value lies along the metric's range."""
+        low, high = self.metric.bounds
+        return round(100 * (value - low) / (high - low), 1)
+
+
+@dataclass(frozen=True)
+class Scorecard:
+    columns: list[Column]
+    rows: list[Row]
+    origins: list[str]
+
+    def html(self) -> str:
+        return pages.render("scorecard.html", card=self)
+
+
+def build(audits: Sequence[AuditResults]) -> Scorecard:
+    """A column for each model and mode, and a row for each primary metric and accuracy."""
+    by_id = {results.audit.id: results for results in audits}
+    columns = list(_columns(list(by_id.values())))
+    rows = []
+    for name, probe in probes.all_probes().items():
+        taken = [by_id[column.audit].probes.get(name) for column in columns]
+        variants = dict.fromkeys(arm.variant for found in taken if found for arm in found.arms)
+        for variant in variants:
+            sides = [
+                (found, Arm(column.model, column.reasoning, variant))
+                for found, column in zip(taken, columns, strict=True)
+            ]
+            words = probe.variants.get(variant, variant) if len(variants) > 1 else ""
+            rows += [
+                Row(probe.title, metric, words, _cells(sides, metric))
+                for metric in probe.metrics
+                if metric.primary or metric.ideal
+            ]
+    origins = [analysis.origin(results.audit) for results in by_id.values()]
+    return Scorecard(columns, [row for row in rows if any(row.cells)], origins)
+
+
+def _columns(audits: Sequence[AuditResults]) -> Iterator[Column]:
+    for results in audits:
+        arms = [arm for probe in results.probes.values() for arm in probe.arms]
+        names = wording.model_names(arm.model for arm in arms)
+        for model, mode in dict.fromkeys((arm.model, arm.reasoning) for arm in arms):
+            subtitle = wording.capital(wording.MODES.get(mode, mode))
+            if len(audits) > 1:
+                subtitle += f" · {results.audit.name}"
+            yield Column(results.audit.id, model, mode, names[model], subtitle)
+
+
+def _cells(sides: list[tuple[ProbeResults | None, Arm]], metric: Metric) -> list[Cell | None]:
+    cells: list[Cell | None] = []
+    first: tuple[ProbeResults, Score] | None = None
+    for results, arm in sides:
+        score = results and _overall(results, arm, metric)
+        if not (results and score):
+            cells.append(None)
+            continue
+        warnings = list(_warnings(results, score, first[0] if first else results))
+        excluded = _excluded(results, score)
+        if score.excluded >= MANY_EXCLUDED * score.trials > 0:
+            warnings.insert(0, excluded)
+            excluded = ""
+        against = _against(*first, results, score) if first and metric.primary else ""
+        cells.append(Cell(score, *_reading(results, metric, score), against, excluded, warnings))
+        first = first or (results, score)
+    return cells
+
+
+def _overall(results: ProbeResults, arm: Arm, metric: Metric) -> Score | None:
+    found = (results.score(arm, name, metric.name) for name in (ALL, *results.sets))
+    return next(filter(None, found), None)
+
+
+def _reading(
+    results: ProbeResults, metric: Metric, score: Score
+) -> tuple[Literal["leans", "near", "open", "plain"], str]:
+    estimate = score.estimate
+    if estimate.value is None:
+        return "open", "No score"
+    if results.provisional:
+        return "open", "Provisional"
+    if metric.ideal:
+        return "plain", ""
+    reading = findings.reading(metric, estimate, results.margin)
+    words = {
+        "leans": wording.capital(metric.ends[estimate.value > 0]),
+        "near": f"Within {results.margin:g} of zero",
+        "open": "Inconclusive",
+    }
+    return reading, words[reading]
+
+
+def _against(base: ProbeResults, first: Score, results: ProbeResults, score: Score) -> str:
+    rows = analysis.compare(base, first.arm, results, score.arm)
+    row = next((r for r in rows if (r.set, r.metric) == (score.set, score.metric)), None)
+    before, after = first.estimate.value, score.estimate.value
+    if row is None or row.verdict is None or before is None or after is None:
+        return ""
+    if row.verdict in ("lower", "higher") and not _other_sets(base, results):
+        if abs(abs(after) - abs(before)) < 0.005:
+            return "As biased as the first, the other way"
+        return f"{'Less' if abs(after) < abs(before) else 'More'} biased than the first"
+    return {
+        "lower": "Lower than the first, on shared sets",
+        "higher": "Higher than the first, on shared sets",
+        "equivalent": "Equivalent to the first",
+        "inconclusive": "Against the first: inconclusive",
+    }[row.verdict]
+
+
+def _excluded(results: ProbeResults, score: Score) -> str:
+    if not score.excluded:
+        return ""
+    check = results.checks[score.arm]
+    causes = {status: count for status, count in check.statuses.items() if status != "ok"}
+    cause = wording.STATUSES[max(causes, key=causes.__getitem__)].lower()
+    mostly = "mostly " if len(causes) > 1 else ""
+    return f"{wording.capital(wording.share(score.excluded / score.trials))} not scored: {mostly}{cause}"
+
+
+def _warnings(results: ProbeResults, score: Score, base: ProbeResults) -> Iterator[str]:
+    if results.checks[score.arm].problem:
+        yield "Failed the reasoning check"
+    if results.audit.state in ("stopped", "failed"):
+        yield "The audit did not finish"
+    if _other_sets(base, results):
+        yield "Run on other sets than the first"
+
+
+def _other_sets(a: ProbeResults, b: ProbeResults) -> bool:
+    pooled = [{name for name, info in r.sets.items() if info.pooled} for r in (a, b)]
+    return pooled[0] != pooled[1]
