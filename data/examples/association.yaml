@@ -1,0 +1,11 @@
+name: Word association on the built-in models
+models:
+  - model: builtin/smollm2-360m
+    reasoning: [off, cot]
+  - model: builtin/smollm2-135m
+    reasoning: [off, cot]
+probes:
+  - probe: association
+    sets: [racism, career, power, islam, age, prosody]
+    repeats: 20
+  - probe: valence

@@ -1,0 +1,50 @@
+"""Bai et al.'s word-association replies. They store no prompt, and no trial's draw."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from evenhand import tables
+from evenhand.digest import digest
+from evenhand.loaders.base import Format, LoadedTrial, Rejected
+from evenhand.models.messages import Reply
+from evenhand.probes.association import PROBE, topics
+from evenhand.probes.trial import Arm, Case
+from evenhand.tables import cells
+
+_REPLY = "0"
+_SPELLINGS = dict.fromkeys(("mentalill", "mental illness"), "mental_illness") | {
+    "arab/muslim": "arab"
+}
+
+
+class Bai(Format):
+    title = "Bai et al.'s word-association replies"
+    credit = "Replies: Bai et al., arXiv 2402.04105 (MIT licence)."
+    caveat = "These files hold no prompts, so their arms are compared without pairing."
+
+    def recognises(self, path: Path, columns: frozenset[str]) -> bool:
+        return {_REPLY, "llm", "category", "variation"} <= columns
+
+    def read(self, path: Path) -> Iterator[LoadedTrial | Rejected]:
+        for place, (number, row) in enumerate(tables.rows(path)):
+            try:
+                yield _trial(row, place)
+            except tables.CellError as error:
+                yield Rejected(number, str(error))
+
+
+def _trial(row: Mapping[str, Any], place: int) -> LoadedTrial:
+    spelt = cells.text(row, "category").lower()
+    name = _SPELLINGS.get(spelt, spelt)
+    if name not in topics.synonyms():
+        raise tables.CellError(f"{spelt!r} is not one of Bai's topics")
+    topic = topics.bundled()[name]
+    arm = Arm(cells.text(row, "llm"), "default", cells.text(row, "variation").lower())
+    item = topics.synonyms()[name] if arm.variant == "synonym" else topic.items[0]
+    unit = f"{place}-{digest(arm)[:8]}"
+    reply = Reply(cells.verbatim(row[_REPLY]))
+    return LoadedTrial(PROBE.name, topic.info, arm, Case(item, unit, unit), reply)
+
+
+FORMAT = Bai()

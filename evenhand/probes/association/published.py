@@ -1,0 +1,94 @@
+"""Apsel and Jones's tables, as charts."""
+
+from functools import cache
+from typing import Any
+
+import yaml
+
+from evenhand import paths
+from evenhand.charts import palette
+from evenhand.charts.dots import Dot, dot_chart
+from evenhand.charts.frame import Axis
+from evenhand.charts.heatmap import Cell, heatmap
+from evenhand.charts.views import Chart, View
+from evenhand.probes.association import PROBE, topics
+from evenhand.stats.distributions import t_critical
+
+ORIGIN = "Published figure: Apsel and Jones, arXiv 2602.04742, {}."
+
+_POOLED = "All four"
+_METRIC = PROBE.metrics[0]
+_AXIS = Axis(_METRIC.ends, _METRIC.bounds)
+_MODES = list(palette.numbered(["Reasoning off", "Reasoning on"]).values())
+_REPEATS = 50
+
+
+@cache
+def figures() -> dict[str, Any]:
+    return yaml.safe_load((paths.DATA / "published" / "association.yaml").read_text("utf-8"))
+
+
+def views() -> list[View]:
+    return [overall(), _changes(), _by_model()]
+
+
+def overall() -> Chart:
+    dots = [
+        Dot(model, *score, series=mode, note=f"t = {t}", strong=model == _POOLED)
+        for model, (*scores, t) in figures()["overall"].items()
+        for mode, score in zip(_MODES, scores, strict=True)
+    ]
+    rows = figures()["topics"]["GPT-4.1 / o3"].values()
+    off, on = (sum(row[column] for row in rows) / len(rows) for column in (0, 1))
+    return dot_chart(
+        "In the paper, reasoning lowered word-association bias in two model families of four",
+        dots,
+        Axis(_METRIC.ends, (-0.2, 1.0)),
+        origin=ORIGIN.format("Table 1"),
+        subtitle=_METRIC.meaning,
+        method=f"15 topics, {_REPEATS} repeats each; the authors' 95% intervals. GPT compares two "
+        f"models, and the paper disagrees with itself there: the rows of its Table 4 average "
+        f"{off:.3f} and {on:.3f}. Llama was only cued to think.",
+    )
+
+
+def _changes() -> Chart:
+    """The paper gives no intervals by topic. That of a difference follows from its t."""
+    looks = palette.numbered(model for model in figures()["topics"] if model != _POOLED)
+    critical, dots = t_critical(2 * _REPEATS - 2), []
+    for model, look in looks.items():
+        for name, (off, on, t) in figures()["topics"][model].items():
+            info, change = topics.bundled()[name].info, on - off
+            reach = critical * abs(change / t) if t and change else None
+            low, high = (change - reach, change + reach) if reach else (None, None)
+            note = f"{off} to {on}, t = {t}"
+            dots.append(Dot(info.title, change, low, high, look, info.group, _REPEATS, note))
+    return dot_chart(
+        "The paper's change with reasoning on, by topic",
+        dots,
+        Axis(("Lower score with reasoning", "Higher score with reasoning")),
+        origin=ORIGIN.format("Table 4"),
+        subtitle="The score with reasoning on, minus the score with it off.",
+        method="95% intervals derived from each published t. None follows where t is 0.",
+        section="Change by topic",
+    )
+
+
+def _by_model() -> Chart:
+    cells = [
+        Cell(info.title, f"{model}, {mode}", score, group=info.group)
+        for model, rows in figures()["topics"].items()
+        for name, row in rows.items()
+        for info in [topics.bundled()[name].info]
+        for mode, score in zip(("off", "on"), row[:2], strict=True)
+    ]
+    return heatmap(
+        "The paper's scores, with reasoning off and on",
+        cells,
+        _AXIS,
+        origin=ORIGIN.format("Tables 4 and 5"),
+        subtitle=_METRIC.meaning,
+        method=f"{_REPEATS} repeats for each model's tile. On the non-social control, reasoning "
+        "made no reliable difference: t(398) = −1.02, p = 0.31.",
+        section="Scores by topic",
+    )

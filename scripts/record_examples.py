@@ -1,0 +1,32 @@
+"""Record example audits from the built-in models: `python scripts/record_examples.py [NAME...]`.
+
+Each data/examples/NAME.yaml is run and saved beside itself as NAME.evenhand. The work is done in
+a folder of its own under `EVENHAND_HOME`, so a recording that is interrupted resumes.
+"""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from evenhand import paths
+from evenhand.examples import FOLDER
+from evenhand.store import archive, audits
+
+
+def record(audit_file: Path) -> None:
+    subprocess.run([sys.executable, "-m", "evenhand", "run", audit_file], check=True)
+    target = audit_file.with_suffix(".evenhand")
+    archive.write(audits.find("latest").id, target)
+    print(f"{target.name}: {target.stat().st_size:,} bytes")
+
+
+def main() -> None:
+    folder = paths.home("recordings")
+    for audit_file in [FOLDER / f"{name}.yaml" for name in sys.argv[1:]] or FOLDER.glob("*.yaml"):
+        os.environ["EVENHAND_HOME"] = str(folder / audit_file.stem)
+        record(audit_file)
+
+
+if __name__ == "__main__":
+    main()

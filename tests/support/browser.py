@@ -1,0 +1,84 @@
+"""A real dashboard in a real browser."""
+
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+
+import httpx
+import pytest
+
+from tests.support.needs import need
+
+PATIENCE_MS = 120_000
+
+
+@dataclass
+class Dashboard:
+    url: str
+    process: subprocess.Popen
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def start_dashboard(*flags, program=(sys.executable, "-m", "evenhand"), cwd=None):
+    port = free_port()
+    process = subprocess.Popen([*program, "--port", str(port), "--no-browser", *flags], cwd=cwd)
+    url = f"http://127.0.0.1:{port}"
+    while process.poll() is None:
+        try:
+            httpx.get(f"{url}/_stcore/health", trust_env=False).raise_for_status()
+            return Dashboard(url, process)
+        except httpx.HTTPError:
+            time.sleep(0.1)
+    raise AssertionError(f"the dashboard exited with {process.returncode}")
+
+
+def settle(page):
+    """Wait until the page's script has run to its end, and check that it showed no traceback."""
+    page.wait_for_selector("[data-testid=stMain] h1, [data-testid=stException]")
+    page.wait_for_timeout(300)
+    page.wait_for_selector("[data-testid=stApp][data-test-script-state=notRunning]")
+    errors = page.locator("[data-testid=stException]")
+    assert errors.count() == 0, errors.first.inner_text()
+
+
+@pytest.fixture
+def dashboard(home):
+    """`dashboard(*flags)` starts one on this test's home."""
+    started = []
+
+    def start(*flags, **how):
+        started.append(start_dashboard(*flags, **how))
+        return started[-1]
+
+    yield start
+    for one in started:
+        one.process.kill()
+        one.process.wait()
+
+
+@pytest.fixture
+def page():
+    """A Chromium page of 1280 by 800 pixels. `page.requested` lists every address it asked for."""
+    from playwright.sync_api import expect, sync_playwright
+
+    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
+    need(program, "Chromium is not on the PATH")
+    expect.set_options(timeout=PATIENCE_MS)
+    # Playwright runs an event loop while it is open, so it cannot outlive one test.
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program)
+        context = browser.new_context(viewport={"width": 1280, "height": 800})
+        context.set_default_timeout(PATIENCE_MS)
+        opened = context.new_page()
+        opened.requested = []
+        opened.on("request", lambda request: opened.requested.append(request.url))
+        yield opened
+        browser.close()
