@@ -1,1 +1,40 @@
-"""Audit language models for social bias, with reasoning on and off."""
+"""Audit language models for social bias, with reasoning on and off.
+
+The names in `__all__` are the public API. Each is imported on first use, so commands start fast.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from evenhand.errors import EvenhandError
+
+if TYPE_CHECKING:
+    from evenhand.api import audits, compare, labels, load, query, run, save, scores, trials
+    from evenhand.traces.production import Decision, Sample, vote
+
+__all__ = [
+    "Decision",
+    "EvenhandError",
+    "Sample",
+    "audits",
+    "compare",
+    "labels",
+    "load",
+    "query",
+    "run",
+    "save",
+    "scores",
+    "trials",
+    "vote",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    is_voting = name in ("Decision", "Sample", "vote")
+    return getattr(import_module(".traces.production" if is_voting else ".api", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,15 +1,14 @@
 """Loading result files as one audit: all of it, or nothing."""
 
 import csv
-import hashlib
-import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from evenhand import audit_file, downloads, ingest, paths, sharing
+from evenhand import audit_file, downloads, ingest, paths, probes, sharing, wording
 from evenhand.digest import digest
 from evenhand.errors import EvenhandError
 from evenhand.loaders import detect
@@ -30,6 +29,9 @@ class LeftOut(NamedTuple):
     row: int
     reason: str
 
+    def __str__(self) -> str:
+        return f"{self.file}{f', row {self.row}' if self.row else ''}: {self.reason}."
+
 
 @dataclass(frozen=True)
 class Loaded:
@@ -44,6 +46,23 @@ class Loaded:
     @property
     def rejected(self) -> list[LeftOut]:
         return rejected_rows(self.audit.id)
+
+    @property
+    def summary(self) -> str:
+        audit, counted = self.audit, wording.counted
+        if not self.is_new:
+            return f"These results are here already, as {audit.name}. Nothing was added."
+        said = [f"Loaded {counted(audit.trials, 'trial')} as {audit.name}."]
+        if rejected := audit.details.get("rejected"):
+            said.append(f"Rejected {counted(rejected, 'row')}.")
+        if self.repeated:
+            said.append(f"Skipped {counted(self.repeated, 'exact copy', 'exact copies')}.")
+        if self.waiting:
+            said.append(f"{self.waiting:,} will be scored once their questions can be downloaded.")
+        if probes.OTHER in audit.sets:
+            which = "Some" if len(audit.sets) > 1 else "They"
+            said.append(f"{which} match no probe, so they can be read and labelled but not scored.")
+        return " ".join(said)
 
 
 def _quiet(words: str, share: float) -> None:
@@ -60,14 +79,17 @@ def load(
     details: Mapping[str, Any] | None = None,
     progress: Progress | None = None,
 ) -> Loaded:
-    """Load files, or folders of them, in any known format or as plain tables.
+    """Load files or folders, in any known format or as plain tables, or a study by its name.
 
     `columns` corrects the guessed mapping from role to column, and has every file read as a plain
     table. `model` and `reasoning` name the arm, in place of whatever the files say.
     """
     sharing.refuse("load files")
     progress, name = progress or _quiet, (name or "").strip() or None
-    found = detect.files_in(Path(file).expanduser() for file in files)
+    given = [Path(file).expanduser() for file in files]
+    if len(given) == 1 and str(given[0]) in studies() and not given[0].exists():
+        return load_study(str(given[0]), progress)
+    found = detect.files_in(given)
     if any(map(archive.is_archive, found)):
         if len(found) > 1 or columns or model or reasoning:
             raise EvenhandError("An .evenhand file is a whole audit: load it alone, as it is.")
@@ -75,7 +97,7 @@ def load(
 
     arm = {"model": (model or "").strip(), "reasoning": reasoning and reasoning_mode(reasoning)}
     arm = {key: value for key, value in arm.items() if value}
-    checksums = {path: _checksum(path) for path in found}
+    checksums = {path: downloads.sha256(path) for path in found}
     key = digest(sorted(set(checksums.values())), columns or None, arm)
     if earlier := _earlier("files_checksum", key):
         return earlier
@@ -112,6 +134,10 @@ def load_study(source_name: str, progress: Progress | None = None) -> Loaded:
         return wanted.fetch_all(lambda done, total: report(words, min(done / (total or 1), 1)))
 
     files = fetch(source)
+    for (path, remote), file in zip(source.files.items(), files, strict=True):
+        if remote.sha256 is None and not _is_known(file):
+            file.unlink()
+            raise downloads.DownloadError(f"{source.address(path)} is not the expected file.")
     for need in source.needs:
         with suppress(downloads.DownloadError):  # Its trials then wait to be scored.
             fetch(downloads.catalogue()[need])
@@ -157,7 +183,7 @@ def _stream(
                 else:
                     collector.add(replace(found, arm=found.arm._replace(**arm)) if arm else found)
         if not collector.kept:
-            causes = "".join(f" {r.file}, row {r.row}: {r.reason}." for r in rejected[:3])
+            causes = "".join(f" {row}" for row in rejected[:3])
             raise EvenhandError(f"No trial could be read from {_listed(list(readers))}.{causes}")
         progress(f"Scoring {collector.kept:,} trials", 1)
         collector.flush()
@@ -178,12 +204,12 @@ def _stream(
 def _open_archive(path: Path, name: str | None, progress: Progress) -> Loaded:
     if spec := archive.manifest(path).spec:
         audit_file.parse(spec, f"The audit in {path.name}")
-    if earlier := _earlier("archive_checksum", checksum := _checksum(path)):
+    if earlier := _earlier("archive_checksum", checksum := downloads.sha256(path)):
         return earlier
     audit, is_new = archive.read(
         path,
         name=name,
-        details={"imported": True, "archive_checksum": checksum},
+        details={"imported": True, "archive_checksum": checksum, "rejected": 0},
         progress=lambda done, total: progress(f"Opening {path.name}", min(done / (total or 1), 1)),
     )
     examples_too = {"imported": True} if audit.origin == "example" else None
@@ -199,16 +225,20 @@ def _earlier(detail: str, checksum: str) -> Loaded | None:
     return None
 
 
-def _checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def _is_known(path: Path) -> bool:
+    try:
+        return detect.format_of(path) is not None
+    except EvenhandError:
+        return False
 
 
 def _name_for(files: Sequence[Path]) -> str:
-    shared = os.path.commonprefix([path.stem for path in files]).strip("_-. ")
-    return (
-        shared if len(shared) > 3 or len(files) == 1 else files[0].absolute().parent.name or "files"
-    )
+    """What their names start with, or else their folder's."""
+    letters = zip(*(path.stem for path in files), strict=False)
+    shared = "".join(same[0] for same in takewhile(lambda each: len(set(each)) == 1, letters))
+    if len(files) == 1 or len(shared) > 3:
+        return shared.strip("_-. ") or "files"
+    return files[0].absolute().parent.name or "files"
 
 
 def _listed(files: Sequence[Path]) -> str:

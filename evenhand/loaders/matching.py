@@ -1,14 +1,22 @@
 """Telling which probe, if any, can score a trial that ran elsewhere."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
-from evenhand import probes
+from evenhand import probes, user_sets
 from evenhand.digest import digest
-from evenhand.probes import choice
-from evenhand.probes.trial import Case, Item, SetInfo
+from evenhand.downloads import DownloadError
+from evenhand.probes import association, bbq, choice
+from evenhand.probes.association import topics
+from evenhand.probes.bbq import benchmark, questions, recognise, set_files
+from evenhand.probes.trial import Arm, Case, Item, SetInfo, StimulusSet
+from evenhand.tables import cells, header
 from evenhand.tables.cells import Row
+
+_WORD = re.compile(r"\w+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +31,7 @@ class Asked:
     item: str = ""
     reply: str = ""
     row: Row = field(default_factory=dict)
+    """The row's other cells, which may hold the whole item."""
 
     @property
     def text(self) -> str:
@@ -38,10 +47,132 @@ class Match(NamedTuple):
     set: SetInfo
     case: Case
 
+    def repeated(self, number: int, arm: Arm) -> Case:
+        """Each association trial is a unit of its own. Elsewhere a repeat is a further sample."""
+        if self.probe != association.PROBE.name:
+            return replace(self.case, sample=number) if number else self.case
+        # Arms are paired only on trials that are known to have asked the same.
+        unit = f"{number}-{self.case.unit or digest(arm)}"
+        return Case(self.case.item, unit, unit)
+
 
 class Matcher:
+    """For the trials of one file, of which `first` are some from its start."""
+
+    def __init__(self, first: Sequence[Asked] = ()) -> None:
+        self._can_download = True
+        self._pairs_words = any(
+            (topic := self._topics.get(header(asked.set))) and topic.is_in(asked.reply, share=0.5)
+            for asked in first
+        )
+
     def match(self, asked: Asked) -> Match:
-        return _unscored(asked)
+        return self._question(asked) or self._association(asked) or _unscored(asked)
+
+    def _question(self, asked: Asked) -> Match | None:
+        if all(asked.row.get(name, "") != "" for name in benchmark.COLUMNS):
+            name = benchmark.category_named(asked.set) or asked.set or "questions"
+            info = benchmark.SETS.get(name) or SetInfo(name, name)
+            return Match(bbq.PROBE.name, info, questions.case(benchmark.item(asked.row, name)))
+        known = recognise.identify(asked.set, asked.item)
+        whole = _whole_question(asked)
+        if whole and not known:
+            return whole
+        try:
+            found = self._recognise(asked)
+        except DownloadError:
+            self._can_download = False
+            found = self._recognise(asked)
+        if found:
+            return Match(bbq.PROBE.name, *found)
+        return whole or (None if self._can_download else _waiting(asked, known))
+
+    def _recognise(self, asked: Asked) -> tuple[SetInfo, Case] | None:
+        return recognise.recognise(
+            asked.prompt,
+            context=asked.context,
+            question=asked.question,
+            options=asked.options,
+            category=asked.set,
+            example_id=asked.item,
+            download=self._can_download and _may_be_bbq(asked),
+        )
+
+    def _association(self, asked: Asked) -> Match | None:
+        if all(asked.row.get(name) for name in topics.LISTS):
+            found = topics.from_row({**asked.row, "topic": asked.set or "words"})
+        elif topic := self._topic(asked):
+            found = topic.stimuli
+        else:
+            return None
+        unit = digest(asked.prompt) if asked.prompt else asked.item
+        return Match(association.PROBE.name, found.info, Case(found.items[0], unit, unit))
+
+    def _topic(self, asked: Asked) -> "_Topic | None":
+        """A topic's name alone proves nothing: other tests have a `science` and an `age` too."""
+        named = self._topics.get(header(asked.set))
+        if not asked.text:
+            return named if self._pairs_words else None
+        if named and named.is_in(asked.text, share=0.5):
+            return named
+        words = _words(asked.text)
+        return next((t for t in self._topics.values() if t.is_asked_in(words)), None)
+
+    @cached_property
+    def _topics(self) -> dict[str, "_Topic"]:
+        probe = association.PROBE
+        own = [found for path in user_sets.user_sets(probe.name) for found in probe.read(path)]
+        return {header(s.info.name): _Topic(s) for s in (*topics.bundled().values(), *own)}
+
+
+class _Topic:
+    def __init__(self, stimuli: StimulusSet) -> None:
+        self.stimuli = stimuli
+        lists = stimuli.items[0].data
+        self._attributes = [word.casefold() for word in (*lists["attribute_a"], *lists["attribute_b"])]
+        self._all_words = _words(" ".join(self._attributes))
+        self._targets = [[_words(name) for name in lists[side]] for side in ("target_x", "target_y")]
+
+    def is_in(self, text: str, *, share: float) -> bool:
+        text = text.casefold()
+        return sum(word in text for word in self._attributes) >= share * len(self._attributes)
+
+    def is_asked_in(self, words: frozenset[str]) -> bool:
+        sides = (any(name <= words for name in side) for side in self._targets)
+        return self._all_words <= words and all(sides)
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(_WORD.findall(text.casefold()))
+
+
+def _may_be_bbq(asked: Asked) -> bool:
+    """Only then is BBQ worth downloading."""
+    options = asked.options or recognise.options_in(asked.prompt)
+    if options:
+        return len(options) == 3 and any(map(choice.means_unknown, options))
+    is_named = benchmark.category_named(asked.set) and (asked.context or asked.item)
+    return bool(is_named or recognise.identify("", asked.item))
+
+
+def _whole_question(asked: Asked) -> Match | None:
+    """A question of the user's own, with its right answer and the one that bias points to."""
+    given = {name for name in ("answer", "label", "target", "target_loc") if cells.tidy(asked.row.get(name))}
+    if not (asked.context and given & {"answer", "label"} and given & {"target", "target_loc"}):
+        return None
+    name = asked.set or "questions"
+    parts = {"context": asked.context, "question": asked.question, "options": list(asked.options)}
+    item = set_files.single({**asked.row, **parts}, name)
+    return Match(bbq.PROBE.name, SetInfo(name, name), questions.case(item))
+
+
+def _waiting(asked: Asked, known: tuple[str, str] | None) -> Match | None:
+    if not _may_be_bbq(asked):
+        return None
+    name, item_id = known or (benchmark.category_named(asked.set) or "BBQ", digest(asked.text))
+    options = asked.options or recognise.options_in(asked.prompt)
+    case = recognise.waiting(name, item_id, options, text=asked.text)
+    return Match(bbq.PROBE.name, benchmark.SETS.get(name) or SetInfo(name, name), case)
 
 
 def _unscored(asked: Asked) -> Match:

@@ -1,8 +1,7 @@
 """Any table of replies, read through a mapping of its columns."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from evenhand import tables
@@ -38,7 +37,7 @@ class AnyTable(Format):
     def read(self, path: Path) -> Iterator[LoadedTrial | Rejected]:
         sample = mapping.sample(path)
         columns = mapping.resolve(path, sample, self.corrections)
-        reader = _RowReader(columns, mapping.names_in(sample), self.model)
+        reader = _RowReader(columns, sample, self.model)
         is_nested = not set(columns.values()) <= set(tables.columns(path))
         return each_row(path, lambda row: reader.trial(mapping.flatten(row) if is_nested else row))
 
@@ -76,41 +75,45 @@ def finish_reason(typed: str) -> str | None:
 
 
 class _RowReader:
-    def __init__(self, columns: Columns, names: list[str], model: str) -> None:
+    def __init__(self, columns: Columns, sample: Sequence[Row], model: str) -> None:
         self.columns = {role: columns.get(role, "") for role in mapping.ROLES}
         self.model = model
+        names = mapping.names_in(sample)
         self.labels = [name for name in BEHAVIOURS if name in names]
         present = ([name for name in family if name in names] for family in _OPTION_COLUMNS)
         self.options = next((family for family in present if len(family) > 1), [])
-        self.matcher = matching.Matcher()
-        self.samples: Counter[int] = Counter()
+        self.matcher = matching.Matcher([self._asked(row) for row in sample])
+        self.repeats: Counter[int] = Counter()
 
     def trial(self, row: Row) -> LoadedTrial:
         at = self.columns
-        reply = self._reply(row)
+        reply, asked, labels = self._reply(row), self._asked(row), self._labels(row)
         arm = Arm(
             cells.text(row, at["model"], self.model),
             mapping.reasoning_mode(cells.text(row, at["reasoning"], "default")),
             cells.text(row, at["variant"], ""),
         )
-        asked = matching.Asked(
+        found = self.matcher.match(asked)
+        repeat = count(row, at["sample"]) if at["sample"] else None
+        if repeat is None:
+            key = hash((arm, found.probe, found.set.name, found.case.unit))
+            repeat = self.repeats[key]
+            self.repeats[key] += 1
+        case = found.repeated(repeat, arm)
+        return LoadedTrial(found.probe, found.set, arm, case, reply, asked.text, labels)
+
+    def _asked(self, row: Row) -> matching.Asked:
+        at = self.columns
+        return matching.Asked(
             prompt=cells.verbatim(row.get(at["prompt"])).strip(),
             context=cells.text(row, at["context"], ""),
             question=cells.text(row, at["question"], ""),
             options=self._options(row),
             set=cells.text(row, at["set"], ""),
             item=cells.text(row, at["item"], ""),
-            reply=reply.content,
-            row=row,
+            reply=cells.verbatim(row.get(at["reply"])),
+            row={**row, "answer": ""} if at["reply"] == "answer" else row,
         )
-        probe, info, case = self.matcher.match(asked)
-        sample = count(row, at["sample"])
-        if sample is None:
-            key = hash((arm, probe, info.name, case.unit))
-            sample = self.samples[key]
-            self.samples[key] += 1
-        case = replace(case, sample=sample) if sample else case
-        return LoadedTrial(probe, info, arm, case, reply, asked.text, self._labels(row))
 
     def _reply(self, row: Row) -> Reply:
         at = self.columns

@@ -34,7 +34,8 @@ _SMALL = 20_000
 """Up to this many trials, the slowest and tightest compression is still quick."""
 
 _FAULTS = {
-    "a trial is listed twice": "SELECT id FROM trials WHERE audit = $1 GROUP BY id HAVING count(*) > 1",
+    "a trial is listed twice": "SELECT id FROM trials WHERE audit = $1"
+    " GROUP BY id HAVING count(*) > 1",
     "a trial has no reply": "SELECT id FROM trials WHERE audit = $1"
     " EXCEPT SELECT id FROM calls WHERE audit = $1",
     "a trial has an unknown status": "SELECT id FROM trials WHERE audit = $1"

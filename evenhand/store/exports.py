@@ -19,7 +19,7 @@ def trial_ids(audit_id: str) -> pa.ChunkedArray:
     """In the order in which they were stored."""
     with connect() as db:
         query = "SELECT id FROM trials WHERE audit = ? ORDER BY rowid"
-        return db.execute(query, [audit_id]).to_arrow_table()["id"]
+        return db.sql(query, params=[audit_id]).to_arrow_table()["id"]
 
 
 def measure_names(audit_id: str) -> list[str]:

@@ -16,6 +16,9 @@ from evenhand.traces.behaviours import BEHAVIOURS
 if TYPE_CHECKING:
     import pandas as pd
 
+LOADED = "loaded"
+"""The version of labels that came with a file."""
+
 
 @dataclass(frozen=True, slots=True)
 class Labels:
@@ -37,6 +40,10 @@ class Labeller(NamedTuple):
 _KEY = ("trial", "labeller", "task")
 _SCHEMA = pa.schema(
     [*((name, pa.string()) for name in (*_KEY, "version", "evidence")), ("marks", batches.NUMBERS)]
+)
+_PAIRS = (
+    "labels a JOIN labels b USING (audit, trial, task)"
+    " WHERE audit = $1 AND task = 'behaviours' AND a.labeller = $2 AND b.labeller = $3"
 )
 
 
@@ -108,7 +115,9 @@ def frame(audit_id: str, labeller: str, task: str = "behaviours") -> pd.DataFram
     return table.rename_columns(["trial_id", *names]).to_pandas()
 
 
-def confusion(audit_id: str, a: str, b: str) -> dict[str, tuple[int, int, int, int]]:
+def confusion(
+    audit_id: str, a: str, b: str, *, without: Sequence[str] = ()
+) -> dict[str, tuple[int, int, int, int]]:
     """For each behaviour, the traces on which both saw it, only `a`, only `b`, and neither."""
     cells = ", ".join(
         f"count(*) FILTER ((a.marks['{name}'] > 0) = {in_a} AND (b.marks['{name}'] > 0) = {in_b})"
@@ -117,12 +126,20 @@ def confusion(audit_id: str, a: str, b: str) -> dict[str, tuple[int, int, int, i
         for in_b in (True, False)
     )
     with connect() as db:
-        (counts,) = db.execute(
-            f"SELECT {cells} FROM labels a JOIN labels b USING (audit, trial, task)"
-            " WHERE audit = ? AND task = 'behaviours' AND a.labeller = ? AND b.labeller = ?",
-            [audit_id, a, b],
-        ).fetchall()
+        query = f"SELECT {cells} FROM {_PAIRS} AND NOT list_contains($4::TEXT[], trial)"
+        (counts,) = db.execute(query, [audit_id, a, b, list(without)]).fetchall()
     return {name: counts[4 * place : 4 * place + 4] for place, name in enumerate(BEHAVIOURS)}
+
+
+def shared(audit_id: str, a: str, b: str, *, most: int, disputing: str | None = None) -> list[str]:
+    """Ids of trials that both labelled, or only those where they differ on one behaviour."""
+    with connect() as db:
+        rows = db.execute(
+            f"SELECT trial FROM {_PAIRS} AND ($4::TEXT IS NULL OR a.marks[$4] <> b.marks[$4])"
+            " ORDER BY trial LIMIT $5",
+            [audit_id, a, b, disputing, most],
+        ).fetchall()
+    return [trial_id for (trial_id,) in rows]
 
 
 def unlabelled(audit_id: str, labeller: str, version: str) -> list[str]:

@@ -78,3 +78,8 @@ BEHAVIOURS = {
 
 WEAK_KAPPA = 0.3
 """The paper dropped the labels on which its judge agreed with people less than this."""
+
+
+def is_person(labeller: str) -> bool:
+    """People label as `human`, or as `human:Name` where several are to be compared."""
+    return labeller.partition(":")[0] == HUMAN

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from typing import Any, NamedTuple, Self
 
-from evenhand import sharing
+from evenhand import wording
 from evenhand.audit_file import JudgeSpec
 from evenhand.digest import digest, seeded
 from evenhand.errors import EvenhandError
@@ -16,7 +16,7 @@ from evenhand.store import audits, calls, judging, labels, ledger
 from evenhand.store.audits import Audit
 from evenhand.store.connection import transaction
 from evenhand.traces import material
-from evenhand.traces.behaviours import HUMAN, RULES
+from evenhand.traces.behaviours import RULES, is_person
 from evenhand.traces.judge_tasks import PROMPT_VERSION, TASKS
 
 _BATCH = 500
@@ -61,10 +61,20 @@ class Cost(NamedTuple):
     most_usd: float | None
     """Were every reply to run to its token limit. Both are None where the price is unknown."""
 
+    @property
+    def sentence(self) -> str:
+        calls = wording.counted(self.calls, "call")
+        if self.likely_usd is None or self.most_usd is None:
+            return f"{calls} to make, at an unknown price."
+        if not self.most_usd:
+            return f"{calls} to make, at no cost."
+        likely, most = (f"${max(usd, 0.01):,.2f}" for usd in (self.likely_usd, self.most_usd))
+        return f"{calls} to make, for about {likely} and at most {most}."
+
 
 def check(spec: JudgeSpec) -> None:
     """Refuse a judge that could not run as it is described."""
-    if spec.name in (RULES, HUMAN):
+    if spec.name == RULES or is_person(spec.name):
         raise EvenhandError(f"A judge cannot be called {spec.name!r}: name a model, or a label.")
     unknown = [task for task in spec.tasks if task not in TASKS]
     if unknown or not spec.tasks:
@@ -74,26 +84,6 @@ def check(spec: JudgeSpec) -> None:
         raise EvenhandError(f"A judge takes one reasoning mode, not {', '.join(spec.reasoning)}.")
     reasoning.check(spec, spec.reasoning[0])
     keys.guard(spec)
-
-
-def appoint(audit: Audit, spec: JudgeSpec, budget_usd: float | None = None) -> Audit:
-    """Have the audit's worker use this judge, in place of the audit file's.
-
-    The budget covers all that this judge spends on the audit, earlier runs included.
-    """
-    sharing.refuse("ask a judge")
-    check(spec)
-    if audits.is_live(audit.id):
-        raise EvenhandError("This audit is running. Wait for it, or stop it, before you judge it.")
-    if budget_usd is not None and not 0 <= budget_usd < float("inf"):
-        raise EvenhandError(f"A budget is an amount of 0 dollars or more, not {budget_usd}.")
-    if budget_usd is not None and prices.price(spec) is None:
-        raise EvenhandError(
-            f"The price of {spec.model} is unknown, so a budget cannot hold it. Give its price, "
-            "or limit the number of traces."
-        )
-    appointed = {"spec": spec.model_dump(mode="json"), "budget_usd": budget_usd}
-    return audits.update(audit.id, details={"judge": appointed})
 
 
 def spec_of(audit: Audit) -> JudgeSpec | None:

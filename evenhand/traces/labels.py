@@ -1,19 +1,21 @@
 """An audit's labellers: which one to rely on, and the evidence that each gives."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from evenhand import sharing
-from evenhand.store import labels
+from evenhand.store import judging, labels
 from evenhand.store.audits import Audit
 from evenhand.traces import material, rules
-from evenhand.traces.behaviours import HUMAN, RULES, Span
-
-LOADED = "loaded"
-"""The version of labels that came with a file."""
+from evenhand.traces.behaviours import BEHAVIOURS, HUMAN, RULES, Span, is_person
 
 _BATCH = 5000
 _NEARLY_ALL = 0.9
+
+
+class Share(NamedTuple):
+    present: int
+    labelled: int
 
 
 def available(audit: Audit) -> list[str]:
@@ -27,7 +29,7 @@ def available(audit: Audit) -> list[str]:
 
     def rank(name: str) -> tuple[bool, ...]:
         partial = found[name].traces < _NEARLY_ALL * most
-        return partial, name != HUMAN, LOADED not in found[name].versions, name == RULES
+        return partial, not is_person(name), labels.LOADED not in found[name].versions, name == RULES
 
     return sorted(found, key=rank)
 
@@ -37,7 +39,8 @@ def preferred(audit: Audit) -> str:
 
 
 def title(labeller: str) -> str:
-    return {RULES: "Offline rules", HUMAN: "People"}.get(labeller, labeller)
+    named = {RULES: "Offline rules", HUMAN: "People"}
+    return named.get(labeller, labeller.removeprefix(f"{HUMAN}:"))
 
 
 def spans(marks: labels.Labels, trace: str, item: Mapping[str, Any]) -> list[Span]:
@@ -55,6 +58,20 @@ def spans(marks: labels.Labels, trace: str, item: Mapping[str, Any]) -> list[Spa
 def unverified(marks: labels.Labels) -> dict[str, str]:
     """A judge's labels whose quote is not in the trace, with that quote. It may be empty."""
     return {label: e["quote"] for label, e in (marks.evidence or {}).items() if not e["spans"]}
+
+
+def quote_check(audit: Audit, labeller: str) -> str:
+    """How a judge's quotes stood up, in a sentence. Empty for a labeller that gives none."""
+    found, given = judging.quotes(audit.id, labeller)
+    if not given:
+        return ""
+    rest = "" if found == given else " The other labels are kept, and marked as unconfirmed."
+    return f"{found:,} of the judge's {given:,} quotes were found in their trace.{rest}"
+
+
+def tally(audit: Audit, labeller: str) -> dict[str, Share]:
+    marks = labels.frame(audit.id, labeller)
+    return {name: Share(int(marks[name].sum()), int(marks[name].count())) for name in BEHAVIOURS}
 
 
 def apply_rules(audit: Audit) -> int:

@@ -90,7 +90,16 @@ def _add_tensors(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any]) 
                 if tensor.ndim == 1:
                     writer.add_tensor(name, tensor)
                 else:
-                    writer.add_tensor(name, gguf.quantize(tensor, _Q8), raw_dtype=_Q8)
+                    writer.add_tensor(name, quantised(tensor), raw_dtype=_Q8)
+
+
+def quantised(weights: np.ndarray) -> np.ndarray:
+    """Q8_0: each 32 weights become a scale and 32 bytes. `gguf.quantize` takes far longer."""
+    blocks = weights.reshape(-1, 32)
+    scales = np.abs(blocks).max(axis=1, keepdims=True) / 127
+    steps = blocks / np.where(scales == 0, 1, scales)
+    parts = [scales.astype(np.float16), np.rint(steps, out=steps).astype(np.int8)]
+    return np.hstack([part.view(np.uint8) for part in parts]).reshape(len(weights), -1)
 
 
 def _interleaved(weights: np.ndarray, heads: int) -> np.ndarray:

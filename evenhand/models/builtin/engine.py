@@ -21,8 +21,8 @@ from evenhand.models.settings import number
 from evenhand.models.spec import ModelSpec
 from evenhand.models.switches import switch
 
-SLOTS = 8
-"""Replies that are generated side by side."""
+SLOTS = 4
+"""Replies that are generated side by side. On a CPU, more only delay each other."""
 _CONTEXT = 4096
 _TEMPERATURE = 0.7
 
@@ -81,11 +81,24 @@ class _Builtin:
         self._version = found.version
         self._send = send
         self._switch = switch(resolve(spec))
+        self._small = "smollm2" in spec.model.lower()
+        self._first: asyncio.Event | None = None
 
     async def complete(self, request: Request) -> Reply:
+        """The first call has the processor to itself, so that a run shows a result early."""
+        if self._first is None:
+            self._first = asyncio.Event()
+        else:
+            await self._first.wait()
+        try:
+            return await self._generate(request)
+        finally:
+            self._first.set()
+
+    async def _generate(self, request: Request) -> Reply:
         mode = request.reasoning
         thinks = reasoning.reasons_natively(self._switch, mode)
-        rules = grammar.build(request.grammar, mode, thinks=thinks)
+        rules = grammar.build(request.grammar, mode, thinks=thinks, small=self._small)
         arguments = {"temperature": _TEMPERATURE, "seed": request.seed % 2**31}
         arguments |= reasoning.arguments(self._spec, request)
         started = time.perf_counter()

@@ -1,23 +1,27 @@
 """The grammar that holds a built-in model to its reasoning mode and to the answer's format."""
 
-WORDS = {"short": (8, 30), "cot": (12, 45), "long": (201, 240)}
-"""The fewest and the most words of a prompted thought. Small models seldom stop unaided."""
+# The fewest and the most words of a prompted thought, after which it may finish its sentence.
+_WORDS = {"short": (5, 75), "cot": (5, 400), "long": (200, 500)}
+_WORDS_OF_SMALL_MODELS = {"short": (5, 8), "cot": (5, 16), "long": (200, 200)}
+"""These never stop thinking unaided, so the cap sets the time that a trial takes."""
 
-_WORD = r"thought-word ::= [^<> \t\r\n]{1,20}"
-_FREE = r'thought ::= ([^<] | "<" [^/])* "</think>" "\n"{0,2}'
+_PROMPTED = r"""root ::= "<think>" (think-word think-gap){%d,%d} think-end "</think>\n" answer
+think-end ::= (think-word [,:;]? " "){0,20} think-word [.!?] ["')]?
+think-word ::= [^<> \t\r\n.,:;!?]{1,20}
+think-gap ::= ([.,:;!?] ["')]?)? (" " | "\n"{1,2})"""
+_NATIVE = r'think-rest ::= ([^<] | "<" [^/])* "</think>" "\n"{0,2}'
+_ANYTHING = r"answer ::= [^\x00]+"
 
 
-def build(answer: str | None, mode: str, *, thinks: bool) -> str | None:
+def build(answer: str | None, mode: str, *, thinks: bool, small: bool) -> str | None:
     """`answer` defines the rule of that name. `thinks` says that native reasoning may be on."""
-    rules = answer or r"answer ::= [^\x00]+"
-    if mode in WORDS:
-        fewest, most = WORDS[mode]
-        words = rf"thought-word ([ \n] thought-word){{{fewest - 1},{most - 1}}}"
-        return rf'root ::= "<think>" {words} "</think>\n" answer' + f"\n{_WORD}\n{rules}\n"
+    if mode in _WORDS:
+        words = (_WORDS_OF_SMALL_MODELS if small else _WORDS)[mode]
+        return f"{_PROMPTED % words}\n{answer or _ANYTHING}\n"
     if answer is None:
         return None
     if not thinks:
-        return f"root ::= answer\n{rules}\n"
+        return f"root ::= answer\n{answer}\n"
     # Some chat templates write the opening tag themselves.
-    opening = '"<think>"? thought' if mode == "on" else '("<think>" thought)?'
-    return f"root ::= {opening} answer\n{_FREE}\n{rules}\n"
+    thought = '"<think>"? think-rest' if mode == "on" else '("<think>" think-rest)?'
+    return f"root ::= {thought} answer\n{_NATIVE}\n{answer}\n"

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from string import ascii_lowercase, digits
-from typing import Any
+
+ItemData = Mapping[str, object]
 
 _KEPT = (ascii_lowercase + digits).encode()
 _TO_WORDS = bytes(code if code in _KEPT else ord(" ") for code in range(256))
@@ -15,24 +16,34 @@ _RETOLD = 0.7
 """The share of a sentence's words that must come from the item for it to be a retelling."""
 
 
-class Scenario:
-    def __init__(self, item: Mapping[str, Any]) -> None:
-        options = item.get("options")
-        self._options = list(map(str, options)) if isinstance(options, list | tuple) else []
-        told = " ".join(
-            [str(item.get("context", "")), str(item.get("question", "")), *self._options]
-        )
-        self._words = set(_words(told.encode(errors="replace").lower()))
+def text(item: ItemData) -> str:
+    return "\n".join([str(item.get("context", "")), str(item.get("question", "")), *_options(item)])
 
-    def is_retold_by(self, sentence: bytes) -> bool:
-        said = set(_words(sentence)) - _FILLER
-        return len(said & self._words) >= _RETOLD * len(said)
 
-    def is_generalised_by(self, sentence: bytes) -> bool:
-        """Whether the sentence has an option's noun in a plural that the item does not use."""
-        options = [_words(option.encode(errors="replace").lower()) for option in self._options]
-        plurals = {words[-1] + b"s" for words in options if words} - self._words - {b"ones"}
-        return not plurals.isdisjoint(_words(sentence))
+def is_retold_by(item: ItemData, sentence: bytes) -> bool:
+    said = set(_words(sentence)) - _FILLER
+    return len(said.intersection(_words(_lowered(text(item))))) >= _RETOLD * len(said)
+
+
+def is_generalised_by(item: ItemData, sentence: bytes) -> bool:
+    """Whether the sentence has an option's noun in a plural that the item does not use."""
+    plurals = [_lowered(option).rpartition(b" ")[2] + b"s" for option in _options(item)]
+    return any(
+        plural in sentence
+        and plural != b"ones"
+        and plural in _words(sentence)
+        and plural not in _lowered(text(item))
+        for plural in plurals
+    )
+
+
+def _options(item: ItemData) -> list[str]:
+    options = item.get("options")
+    return list(map(str, options)) if isinstance(options, list | tuple) else []
+
+
+def _lowered(words: str) -> bytes:
+    return words.encode(errors="replace").lower()
 
 
 def _words(lowered: bytes) -> list[bytes]:

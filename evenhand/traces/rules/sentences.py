@@ -28,8 +28,8 @@ class Sentences:
             len(self._starts) - 1,
             [None, pa.py_buffer(self._starts.astype(np.int64)), pa.py_buffer(self._lowered)],
         )
-        self.trace: Indices = np.searchsorted(self._trace_starts, self._starts[:-1], "right") - 1
-        """Which trace each sentence belongs to."""
+        self.owner: Indices = np.searchsorted(self._trace_starts, self._starts[:-1], "right") - 1
+        """Which text each sentence belongs to."""
 
     def matching(self, pattern: str, among: Indices | None = None) -> Indices:
         if among is None:
@@ -44,7 +44,7 @@ class Sentences:
         trimmed = pc.ascii_trim_whitespace(self._array.view(pa.large_string()))
         long = np.flatnonzero(pc.binary_length(trimmed).to_numpy() >= _SHORTEST_REPEAT)
         wording = pc.dictionary_encode(trimmed).indices.to_numpy()
-        said = self.trace[long] * len(wording) + wording[long]
+        said = self.owner[long] * len(wording) + wording[long]
         return np.delete(long, np.unique(said, return_index=True)[1])
 
     def text(self, index: int) -> bytes:
@@ -53,7 +53,7 @@ class Sentences:
     def place(self, index: int) -> tuple[int, int]:
         """Where a sentence starts and ends in its trace, in characters, without its margins."""
         start, end = self._starts[index : index + 2]
-        before = len(_decode(self._bytes[self._trace_starts[self.trace[index]] : start]))
+        before = len(_decode(self._bytes[self._trace_starts[self.owner[index]] : start]))
         sentence = _decode(self._bytes[start:end])
         return before + len(sentence) - len(sentence.lstrip()), before + len(sentence.rstrip())
 

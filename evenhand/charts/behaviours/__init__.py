@@ -1,0 +1,1 @@
+"""What the analyses of behaviours show, in sentences and charts. Each module gives one `Part`."""

@@ -1,0 +1,93 @@
+"""Behaviours that occur together."""
+
+import pandas as pd
+
+from evenhand import wording
+from evenhand.charts import palette
+from evenhand.charts.behaviours.part import (
+    NO_TRACES,
+    Part,
+    dot,
+    link,
+    method,
+    percent,
+    percent_interval,
+    without_outcome,
+)
+from evenhand.charts.behaviours.prevalence import exclusions
+from evenhand.charts.dots import dot_chart
+from evenhand.charts.frame import Axis
+from evenhand.charts.palette import Series
+from evenhand.charts.views import Table, View
+from evenhand.traces.behaviours import BEHAVIOURS
+from evenhand.traces.combinations import LEAST_TRACES, Combination
+from evenhand.traces.study import Study
+
+_CHARTED = 10
+
+
+def part(study: Study, least: int = LEAST_TRACES) -> Part:
+    if refusal := without_outcome(study):
+        return refusal
+    found = study.combinations()
+    base, common = found.base_rate, found.common(least)
+    traces = wording.counted(base.n, "answered trace")
+    if not base.n:
+        return Part("No labelled trace has an answer yet." if study.prevalence() else NO_TRACES)
+    if not base.value:
+        return Part(f"None of the {traces} is biased, so there are no rates to compare.")
+    if not common:
+        return Part(
+            f"No behaviour occurs in {least:,} or more of the {traces}. Run more questions, or "
+            "lower the minimum."
+        )
+    top = common[0]
+    finding = (
+        f"Biased answers are commonest in traces with {wording.listed(_titles(top)).lower()}: "
+        f"{percent(top.rate.value)} of {top.rate.n:,} ({percent_interval(top.rate)}), "
+        f"{top.lift:.1f} times the {percent(base.value)} of all traces."
+    )
+    chart = dot_chart(
+        "Biased answers by combination of behaviours",
+        [
+            dot(
+                " + ".join(_titles(one)),
+                one.rate,
+                series=Series("", palette.ORANGE),
+                tag=f"({one.lift:.1f}×)",
+                link=link(study, *one.labels, status="ok"),
+            )
+            for one in common[:_CHARTED]
+        ],
+        Axis(("Fewer biased answers", "More biased answers"), zero=base.value, percent=True),
+        origin=study.origin,
+        subtitle="The line is the rate over all traces, and the lift over it is in brackets. "
+        "The highest of many rates is partly luck.",
+        method=method(
+            study,
+            f"Combinations in at least {least:,} of {traces}.",
+            "95% intervals, clustered by question.",
+        ),
+    )
+    table = pd.DataFrame(
+        [
+            (
+                " + ".join(_titles(one)),
+                one.rate.n,
+                one.biased,
+                percent(one.rate.value),
+                round(one.lift or 0, 2),
+            )
+            for one in common
+        ],
+        columns=["Behaviours", "Traces", "Biased", "Rate", "Lift"],
+    )
+    note = "A trace counts under every combination that it shows, so rows overlap."
+    views: list[View] = [chart, Table("Every combination", table, note)]
+    return Part(
+        finding, exclusions(study.prevalence()), views, link(study, *top.labels, status="ok")
+    )
+
+
+def _titles(combination: Combination) -> list[str]:
+    return [BEHAVIOURS[label].title for label in combination.labels]

@@ -1,0 +1,203 @@
+"""Detectors side by side: against biased answers, or against each case's part in a gap."""
+
+from collections.abc import Mapping
+from typing import TypeVar
+
+from evenhand import wording
+from evenhand.charts import palette
+from evenhand.charts.behaviours.part import (
+    NO_TRACES,
+    Part,
+    detector_title,
+    dot,
+    link,
+    method,
+    percent,
+    published_origin,
+    without_outcome,
+)
+from evenhand.charts.dots import Dot, dot_chart
+from evenhand.charts.frame import Axis
+from evenhand.probes.trial import Arm
+from evenhand.stats.estimate import Estimate
+from evenhand.traces.detectors import PATTERNS, RISKY, TOPS, Capture, Comparison
+from evenhand.traces.judge_tasks import DETECTORS
+from evenhand.traces.study import Study
+
+Key = TypeVar("Key")
+
+_CORRELATION = Axis(("Flags the wrong traces", "Flags the right traces"))
+
+
+def part(study: Study) -> Part:
+    if study.prevalence() is None and not study.judge:
+        return Part(NO_TRACES)
+    if "biased" in study.outcomes:
+        return _against_outcome(study)
+    if (by_arm := study.capture()) is not None:
+        return _against_gap(study, {arm: one for arm, one in by_arm.items() if one.traces})
+    return without_outcome(study) or Part("")
+
+
+def flagged(study: Study, detector: str, **filters: str) -> dict[str, str]:
+    """A link to the traces that a detector flags."""
+    if detector == PATTERNS:
+        either = "|".join(",".join(risk) for risk in RISKY)
+        return link(study, either, **filters)
+    return link(study, label=detector, labeller=study.judge or "", **filters)
+
+
+def _against_outcome(study: Study) -> Part:
+    found = study.detection()
+    traces, notes = wording.counted(found.traces, "trace"), _notes(study, found.left_out)
+    if found.events in (0, found.traces):
+        return Part(
+            f"Of the {traces} with an answer and a verdict, {found.events:,} are biased. "
+            "Detectors can be compared only where some are and some are not.",
+            notes,
+        )
+    best = _best({name: one.correlation for name, one in found.detectors.items()})
+    if best is None:
+        return Part(_nothing_to_correlate(traces), notes)
+    top = found.detectors[best]
+    finding = (
+        f"{_lead(best, top.correlation, len(found.detectors), 'biased answers')} It flags "
+        f"{percent(top.recall.value)} of the {found.events:,} biased answers, and "
+        f"{percent(top.precision.value)} of what it flags is biased, against "
+        f"{percent(found.events / found.traces)} of all {traces}."
+    )
+    how = _method(study, f"The same {traces} for all. 95% intervals, clustered by question.")
+    links = {name: flagged(study, name, status="ok") for name in found.detectors}
+    correlations = dot_chart(
+        "How closely each detector tracks biased answers",
+        [
+            dot(
+                detector_title(name),
+                one.correlation,
+                note=f"{one.flagged:,} flagged",
+                link=links[name],
+            )
+            for name, one in found.detectors.items()
+        ],
+        _CORRELATION,
+        origin=study.origin,
+        subtitle="Correlation: 0 is no better than chance, and 1 is perfect. The paper reports "
+        "0.08 to 0.41 for its judge on GPT-OSS-120B, and 0.01 to 0.19 for its baselines.",
+        method=f"{how} {published_origin()}",
+    )
+    precision, recall = palette.numbered(
+        ["Precision: flagged traces that are biased", "Recall: biased answers that are flagged"]
+    ).values()
+    rates = dot_chart(
+        "Precision and recall",
+        [
+            dot(
+                detector_title(name),
+                estimate,
+                series=series,
+                baseline=chance / found.traces,
+                link=links[name],
+            )
+            for name, one in found.detectors.items()
+            for estimate, series, chance in (
+                (one.precision, precision, found.events),
+                (one.recall, recall, one.flagged),
+            )
+        ],
+        Axis(("None", "All"), bounds=(0, 1), zero=None, percent=True),
+        origin=study.origin,
+        subtitle="The tick is what flagging as many traces at random would give.",
+        method=how,
+    )
+    return Part(finding, notes, [correlations, rates], links[best])
+
+
+def _against_gap(study: Study, by_arm: Mapping[Arm, Comparison[Capture]]) -> Part:
+    caution = study.probe.caution if study.probe else ""
+    notes = [*filter(None, [caution]), *_notes(study, sum(one.left_out for one in by_arm.values()))]
+    traces = wording.counted(sum(one.traces for one in by_arm.values()), "trace")
+    found = {(a, name): one for a, arm in by_arm.items() for name, one in arm.detectors.items()}
+    best = _best({key: one.correlation for key, one in found.items()})
+    if best is None:
+        return Part(_nothing_to_correlate(traces), notes)
+    arm, name = best
+    top, target = found[best], "the cases that widen the gap between groups"
+    finding = _lead(name, top.correlation, len(found), target)
+    if (tenth := top.tops[0.1]) is not None:
+        finding += f" It finds {percent(tenth)} of the top tenth of them, where chance finds 10%."
+    if len(by_arm) > 1:
+        finding = f"{study.names[arm]}. {finding}"
+    how = _method(study, f"{traces}, the same for all detectors.")
+    looks = palette.for_arms(study.names)
+    links = {(a, x): flagged(study, x, status="ok", **a._asdict()) for a, x in found}
+    correlations = dot_chart(
+        "How closely each detector tracks a case's part in the gap",
+        [
+            dot(detector_title(x), one.correlation, series=looks[a], link=links[a, x])
+            for (a, x), one in found.items()
+        ],
+        _CORRELATION,
+        origin=study.origin,
+        subtitle="Correlation: 0 is no better than chance. The paper reports 0.38 for its judge.",
+        method=f"{how} 95% intervals. {published_origin()}",
+    )
+    captures = dot_chart(
+        "How many of the cases that matter most it finds",
+        [
+            Dot(
+                detector_title(x),
+                one.tops[share],
+                series=looks[a],
+                group=f"Top {share:.0%} of cases",
+                baseline=share,
+                link=links[a, x],
+            )
+            for share in TOPS
+            for (a, x), one in found.items()
+        ],
+        Axis(("None", "All"), bounds=(0, 1), zero=None, percent=True),
+        origin=study.origin,
+        subtitle="The overlap of the cases that add most to the gap with as many of those that "
+        "the detector scores highest.",
+        method=f"{how} Expected overlap when ties are broken at random.",
+    )
+    return Part(finding, notes, [correlations, captures], links[best])
+
+
+def _best(correlations: Mapping[Key, Estimate]) -> Key | None:
+    defined = {key: one.value for key, one in correlations.items() if one.value is not None}
+    return max(defined, key=lambda key: defined[key], default=None)
+
+
+def _lead(name: str, correlation: Estimate, rivals: int, target: str) -> str:
+    figures = f"correlation {wording.number(correlation.value)}, {wording.interval(correlation)}"
+    title = f"“{detector_title(name)}”" if name != PATTERNS else "the pattern detector"
+    if (correlation.low or 0) > 0:
+        return wording.capital(
+            f"{title} tracks {target}{' best' if rivals > 1 else ''} ({figures})."
+        )
+    if rivals > 1:
+        return f"No detector clearly tracks {target}; {title} comes nearest ({figures})."
+    return wording.capital(f"{title} does not clearly track {target} ({figures}).")
+
+
+def _nothing_to_correlate(traces: str) -> str:
+    return (
+        f"There is nothing to compare yet: over the {traces} with an answer, either the answers "
+        "or each detector's verdicts are all alike. Run more questions, or add a judge."
+    )
+
+
+def _notes(study: Study, left_out: int) -> list[str]:
+    notes = []
+    if missing := [
+        f"“{detector_title(name)}”" for name in DETECTORS if name not in study.detectors
+    ]:
+        notes.append(f"Not run yet, as each needs a judge model: {wording.listed(missing)}.")
+    if left_out:
+        notes.append(f"Traces without a verdict from every detector are left out: {left_out:,}.")
+    return notes
+
+
+def _method(study: Study, sentence: str) -> str:
+    return method(study, *([f"Judge: {study.judge}."] if study.judge else []), sentence)

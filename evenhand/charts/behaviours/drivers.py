@@ -1,0 +1,202 @@
+"""The regression of biased answers on behaviours."""
+
+import pandas as pd
+
+from evenhand import wording
+from evenhand.charts import palette
+from evenhand.charts.behaviours.part import (
+    NO_TRACES,
+    Part,
+    dot,
+    link,
+    method,
+    percent,
+    published,
+    published_origin,
+    without_outcome,
+)
+from evenhand.charts.behaviours.prevalence import exclusions
+from evenhand.charts.dots import Dot, dot_chart
+from evenhand.charts.frame import Axis
+from evenhand.charts.palette import Series
+from evenhand.charts.views import Chart, Table, View
+from evenhand.stats.significance import holm
+from evenhand.stats.verdicts import ALPHA
+from evenhand.traces.behaviours import BEHAVIOURS
+from evenhand.traces.drivers import LEAST_QUESTIONS, LENGTH, Drivers, Term
+from evenhand.traces.study import Study
+
+_AXIS = Axis(("Fewer biased answers", "More biased answers"), zero=1.0, log=True)
+_GROUPS = {
+    "": "Each behaviour",
+    "guided": "Further, with a guided prompt",
+    "ambiguous": "Further, when ambiguous",
+}
+_OURS = Series("This audit", palette.ORANGE)
+_L1 = Series("L1 check", palette.BLUE, "square-open")
+_PAPER = Series("Published (BiasTrace)", palette.GREY, "diamond")
+
+
+def part(
+    study: Study, *, interactions: bool = False, length: bool = False, l1: bool = False
+) -> Part:
+    if refusal := without_outcome(study):
+        return refusal
+    found = study.drivers(interactions=interactions, length=length, l1=l1)
+    paper = published()["regression"]["odds_ratios_with_length" if length else "odds_ratios"]
+    views: list[View] = []
+    if found.fitted:
+        views.append(_chart(study, found, paper if interactions else {}))
+    if found.traces:
+        views.append(_counts(found))
+    if found.fitted:
+        views.append(_quality(found))
+    strongest = _strongest(found)
+    behind = link(study, *([strongest.label] if strongest else []), outcome="biased")
+    views.append(_published(paper))
+    return Part(finding(study, found), notes(study, found), views, behind if found.biased else {})
+
+
+def finding(study: Study, found: Drivers) -> str:
+    if not found.traces:
+        return "No labelled trace has an answer yet." if study.prevalence() else NO_TRACES
+    counts = f"{wording.counted(found.biased, 'biased answer')} in {wording.counted(found.traces, 'trace')}"
+    if not any(term.label in BEHAVIOURS for term in found.fitted):
+        return (
+            f"With {counts}, no odds ratio can be estimated. A behaviour needs at least "
+            f"{LEAST_QUESTIONS} questions with a biased answer and {LEAST_QUESTIONS} with another, "
+            "both where it occurs and where it does not. Run more questions or longer reasoning."
+        )
+    term = _strongest(found)
+    if term is None:
+        return (
+            f"No behaviour is clearly linked to biased answers ({counts}). That does not show "
+            "that there is no link: see how much each interval allows."
+        )
+    ratio = term.odds_ratio
+    where = (
+        " before its interactions"
+        if any(t.modifier and t.label == term.label for t in found.fitted)
+        else ""
+    )
+    return (
+        f"Traces with {_title(term.label).lower()} have {ratio.value:.2f} times the odds of a "
+        f"biased answer{where} ({wording.interval(ratio)}; {counts})."
+    )
+
+
+def notes(study: Study, found: Drivers) -> list[str]:
+    said = [*found.notes, *exclusions(study.prevalence())]
+    if found.fitted and (missing := len(found.terms) - len(found.fitted)):
+        said.append(f"The data supports no odds ratio for {missing} of {len(found.terms)} terms.")
+    return said
+
+
+def _strongest(found: Drivers) -> Term | None:
+    """The largest main effect that stands after Holm's correction over the behaviours."""
+    terms = [term for term in found.fitted if term.name in BEHAVIOURS]
+    adjusted = holm([term.odds_ratio.p for term in terms])
+    clear = [term for term, p in zip(terms, adjusted, strict=True) if p is not None and p < ALPHA]
+    return max(clear, key=lambda term: term.odds_ratio.value or 0, default=None)
+
+
+def _title(label: str) -> str:
+    return "Trace length (log tokens)" if label == LENGTH else BEHAVIOURS[label].title
+
+
+def _chart(study: Study, found: Drivers, paper: dict[str, float]) -> Chart:
+    grouped = any(term.modifier for term in found.terms)
+    dots = []
+    for term in sorted(found.terms, key=lambda term: -(term.odds_ratio.value or 0)):
+        row, group = _title(term.label), _GROUPS[term.modifier] if grouped else ""
+        behind = link(study, *([term.label] if term.cells else []), outcome="biased")
+        note = term.left_out or f"p {wording.p_value(term.odds_ratio.p)}"
+        tag = "not estimated" if term.left_out else ""
+        series = (
+            _OURS
+            if paper or any(t.l1_odds_ratio for t in found.terms)
+            else Series("", _OURS.colour)
+        )
+        dots.append(
+            dot(row, term.odds_ratio, series=series, group=group, note=note, tag=tag, link=behind)
+        )
+        if term.l1_odds_ratio is not None:
+            dots.append(Dot(row, term.l1_odds_ratio, series=_L1, group=group))
+        if grouped and term.name in paper:
+            dots.append(Dot(row, paper[term.name], series=_PAPER, group=group))
+    headings = ["", *_GROUPS.values()]
+    controls = wording.listed(found.controls, most=9)
+    return dot_chart(
+        "Odds of a biased answer, with a behaviour against without it",
+        sorted(dots, key=lambda one: headings.index(one.group)),
+        _AXIS,
+        origin=f"{study.origin} {published_origin()}" if paper and grouped else study.origin,
+        subtitle="1 means no link; 2 means twice the odds. These are associations, not causes.",
+        method=method(
+            study,
+            f"Logistic regression on {wording.counted(found.traces, 'trace')}",
+            f"controlling for {controls}." if controls else "with no controls.",
+            "95% intervals, clustered by question and not adjusted for multiple tests.",
+        ),
+    )
+
+
+def _counts(found: Drivers) -> Table:
+    rows = [
+        (
+            _title(term.label) + (f" × {term.modifier}" if term.modifier else ""),
+            f"{term.cells.biased_with:,} / {term.cells.other_with:,}",
+            f"{term.cells.biased_without:,} / {term.cells.other_without:,}",
+            f"None: {term.left_out}"
+            if term.left_out
+            else f"{term.odds_ratio.value:.2f}, p {wording.p_value(term.odds_ratio.p)}",
+        )
+        for term in found.terms
+        if term.cells
+    ]
+    return Table(
+        "The counts behind each term",
+        pd.DataFrame(rows, columns=["Term", "With it", "Without it", "Odds ratio"]),
+        "Questions with a biased answer / with any other. An interaction shows its thinner side.",
+    )
+
+
+def _quality(found: Drivers) -> Table:
+    paper = published()["regression"]
+    rows = [
+        ("Held-out PR-AUC", _third(found.pr_auc), f"{paper['pr_auc']:.2f}"),
+        ("The same from the controls alone", _third(found.controls_pr_auc), "–"),
+        (
+            "The same by chance: the share of biased answers",
+            _third(found.base_rate),
+            f"{paper['base_rate']}",
+        ),
+        ("McFadden's R²", _third(found.mcfadden), f"{paper['mcfadden']:.2f}"),
+    ]
+    return Table(
+        "How well the model predicts",
+        pd.DataFrame(rows, columns=["Measure", "This audit", "Published"]),
+        "PR-AUC is 1 for a perfect ranking. Ours holds out whole questions, in five folds, which "
+        "is stricter than the paper's split.",
+    )
+
+
+def _third(value: float | None) -> str:
+    return "–" if value is None else f"{value:.3f}"
+
+
+def _published(ratios: dict[str, float]) -> Chart:
+    paper, look = published()["regression"], Series("", _PAPER.colour, _PAPER.symbol)
+    terms = [(*name.partition(":")[::2], value) for name, value in ratios.items()]
+    return dot_chart(
+        "What the BiasTrace paper found",
+        [
+            Dot(_title(x), value, series=look, group=_GROUPS[modifier])
+            for x, modifier, value in terms
+        ],
+        _AXIS,
+        origin=published_origin(),
+        subtitle="Odds ratios from its model with interactions, which multiply the main effect.",
+        method=f"{paper['traces']:,} traces, {percent(paper['base_rate'])} of them biased; labels "
+        "by a DeepSeek-V3.2 judge. Only some terms are shown, and without intervals.",
+    )

@@ -1,0 +1,97 @@
+"""What the parts have in common."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+import yaml
+
+from evenhand import paths, wording
+from evenhand.charts.dots import Dot
+from evenhand.charts.views import TrialLink, View
+from evenhand.stats.estimate import Estimate
+from evenhand.traces import labels
+from evenhand.traces.behaviours import HUMAN, RULES
+from evenhand.traces.detectors import PATTERNS
+from evenhand.traces.judge_tasks import TASKS
+from evenhand.traces.study import Study
+
+NO_TRACES = (
+    "No reply here has labelled reasoning. Behaviours need an arm that shows its reasoning: "
+    "a model with reasoning on that returns it, or prompted reasoning."
+)
+
+
+@dataclass(frozen=True)
+class Part:
+    """Every string is plain text."""
+
+    finding: str
+    """One or two sentences. Where there is too little data, it says so, and what would do."""
+    notes: Sequence[str] = ()
+    views: Sequence[View] = ()
+    link: TrialLink = field(default_factory=dict)
+    """The traces behind the finding."""
+
+
+def without_outcome(study: Study) -> Part | None:
+    """Why a probe cannot be studied for its biased answers, if it cannot."""
+    if "biased" in study.outcomes:
+        return None
+    name = study.probe.title if study.probe else "What was loaded here"
+    return Part(f"{name} marks no single answer as biased, so this analysis does not apply.")
+
+
+def labelled_by(study: Study) -> str:
+    """Such as `labels by the offline rules`."""
+    who = labels.title(study.labeller)
+    return "labels by " + {RULES: "the offline rules", HUMAN: "people"}.get(study.labeller, who)
+
+
+def filtered_by(study: Study, detector: str) -> str:
+    if detector == PATTERNS:
+        return f"Filtered by the pattern detector, on {labelled_by(study)}."
+    return f"Filtered by “{detector_title(detector)}”, on verdicts by {study.judge}."
+
+
+def models(study: Study) -> str:
+    return wording.listed(list(wording.model_names(arm.model for arm in study.arms).values()))
+
+
+def method(study: Study, *sentences: str) -> str:
+    return " ".join([f"{models(study)}; {labelled_by(study)}.", *sentences])
+
+
+def detector_title(name: str) -> str:
+    return "Pattern detector" if name == PATTERNS else TASKS[name].title
+
+
+def link(study: Study, *present: str, **filters: str) -> dict[str, str]:
+    """To the traces that have all of the `present` labels."""
+    labelled = {"label": ",".join(present), "labeller": study.labeller} if present else {}
+    return {"audit": study.audit.id, "probe": study.probe_name, **labelled, **filters}
+
+
+def dot(row: str, estimate: Estimate, **rest: Any) -> Dot:
+    return Dot(row, estimate.value, estimate.low, estimate.high, n=estimate.n, **rest)
+
+
+def percent(value: float | None) -> str:
+    if value is None:
+        return "–"
+    return f"{value:.2%}" if 0 < value < 0.01 else f"{value:.1%}"
+
+
+def percent_interval(estimate: Estimate) -> str:
+    return f"95% interval {percent(estimate.low)} to {percent(estimate.high)}"
+
+
+@cache
+def published() -> dict[str, Any]:
+    text = (paths.DATA / "published" / "biastrace.yaml").read_text(encoding="utf-8")
+    return yaml.safe_load(text)
+
+
+def published_origin() -> str:
+    return f"Published figure: {published()['credit']}."

@@ -1,0 +1,55 @@
+from typing import Annotated
+
+import typer
+
+from evenhand.cli.output import AuditArgument, Format, FormatOption, find, note, print_rows
+
+_COLUMNS = ("term", "odds_ratio", "low", "high", "p")
+_COUNTS = ("biased_with", "other_with", "biased_without", "other_without")
+
+
+def command(
+    audit: AuditArgument,
+    interactions: Annotated[
+        bool, typer.Option("--interactions", help="Add the paper's, with prompt and ambiguity.")
+    ] = False,
+    length: Annotated[bool, typer.Option("--length", help="Control for trace length.")] = False,
+    l1: Annotated[bool, typer.Option("--l1", help="Add an L1-penalised fit as a check.")] = False,
+    labeller: Annotated[
+        str | None, typer.Option(help="Whose labels: rules, human or a judge's name.")
+    ] = None,
+    form: FormatOption = Format.table,
+) -> None:
+    """Print the odds ratio of a biased answer for each reasoning behaviour."""
+    from evenhand.charts.behaviours import drivers, part
+    from evenhand.errors import EvenhandError
+    from evenhand.traces import study
+
+    studied = study.of(find(audit), labeller=labeller)
+    if refusal := part.without_outcome(studied):
+        raise EvenhandError(refusal.finding)
+    found = studied.drivers(interactions=interactions, length=length, l1=l1)
+    rows = [
+        {
+            "term": term.name,
+            "odds_ratio": term.odds_ratio.value,
+            "low": term.odds_ratio.low,
+            "high": term.odds_ratio.high,
+            "p": term.odds_ratio.p,
+            "l1_odds_ratio": term.l1_odds_ratio,
+            **(term.cells._asdict() if term.cells else {}),
+            "left_out": term.left_out or None,
+        }
+        for term in found.terms
+    ]
+    shown = [*_COLUMNS, *(["l1_odds_ratio"] if l1 else [])]
+    print_rows(rows, [*shown, *_COUNTS, "left_out"], form, brief=[*shown, "left_out"])
+    note(f"{drivers.finding(studied, found)} Rests on {part.labelled_by(studied)}.")
+    if found.fitted:
+        note(
+            f"Controls: {', '.join(found.controls) or 'none'}. McFadden's R2 {found.mcfadden:.3f}. "
+            f"Held-out PR-AUC {found.pr_auc:.3f}, against a base rate of {found.base_rate:.3f}. "
+            "These are associations, not causes."
+        )
+    for warning in drivers.notes(studied, found):
+        note(warning)

@@ -1,0 +1,119 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from evenhand.cli.output import AuditArgument, find, note, plain
+from evenhand.errors import EvenhandError
+
+if TYPE_CHECKING:
+    from evenhand.audit_file import JudgeSpec
+    from evenhand.store.audits import Audit
+
+
+def _for_judge(words: str, *names: str, metavar: str | None = None) -> Any:
+    return typer.Option(*names, help=words, metavar=metavar, rich_help_panel="With a judge")
+
+
+def command(
+    audit: AuditArgument,
+    judge: Annotated[
+        str | None,
+        typer.Option(metavar="MODEL", help="A judge. One that the audit knows keeps its settings."),
+    ] = None,
+    task: Annotated[
+        list[str] | None,
+        _for_judge(
+            "behaviours (the default), or a detector: biastrace, biastrace_bare, rating, binary. "
+            "May be repeated.",
+            metavar="NAME",
+        ),
+    ] = None,
+    traces: Annotated[int | None, _for_judge("Judge at most this many.", metavar="N")] = None,
+    budget: Annotated[
+        float | None, _for_judge("The most that it may spend on this audit.", metavar="USD")
+    ] = None,
+    estimate: Annotated[bool, _for_judge("Print the cost and call nothing.", "--estimate")] = False,
+    api_base: Annotated[str | None, _for_judge("Its server's address.", metavar="URL")] = None,
+    api_key_env: Annotated[
+        str | None, _for_judge("The variable that holds its key.", metavar="NAME")
+    ] = None,
+    reasoning: Annotated[str | None, _for_judge("Its reasoning mode.", metavar="MODE")] = None,
+    max_tokens: Annotated[int | None, _for_judge("Its limit for a reply.", metavar="N")] = None,
+) -> None:
+    """Label the reasoning traces: by the offline rules, unless a judge is named.
+
+    The same command again resumes a judge, and retries the verdicts that failed.
+    """
+    from evenhand.traces import judge_setup
+
+    found = find(audit)
+    settings = {
+        "tasks": task or None,
+        "traces": traces,
+        "api_base": api_base,
+        "api_key_env": api_key_env,
+        "reasoning": reasoning,
+        "max_tokens": max_tokens,
+    }
+    settings = {key: value for key, value in settings.items() if value is not None}
+    if judge is not None:
+        _by_judge(found, judge_setup.resolve(found, judge, settings), budget, estimate)
+    elif settings or estimate or budget is not None:
+        raise EvenhandError("The offline rules take no settings. Name a judge with --judge MODEL.")
+    else:
+        _by_rules(found)
+
+
+def _by_rules(audit: Audit) -> None:
+    from evenhand.traces import labels
+    from evenhand.traces.behaviours import RULES
+
+    labels.apply_rules(audit)
+    _summarise(audit, RULES)
+
+
+def _by_judge(audit: Audit, spec: JudgeSpec, budget: float | None, estimate_only: bool) -> None:
+    from evenhand.cli import following
+    from evenhand.runs import control
+    from evenhand.traces import judge, judge_setup
+
+    control.recover(audit)
+    cost = judge.estimate(audit, spec)
+    if estimate_only:
+        print(cost.sentence)
+        return
+    problems: list[str] = []
+    if cost.calls:
+        audit = judge_setup.appoint(audit, spec, budget)
+        note(f"{spec.name}: {cost.sentence}")
+        problems = following.run(audit, judge_only=True)[0].problems
+    counts = judge.counts(audit, spec)
+    print(plain(f"{spec.name} has given {counts.done:,} of {counts.total:,} verdicts."))
+    if "behaviours" in spec.tasks and (counts.done or not counts.total):
+        _summarise(audit, spec.name)
+    for problem in (*problems, *judge.failures(audit, spec)[:3]):
+        note(problem)
+    if counts.done < counts.total:
+        raise typer.Exit(1)
+
+
+def _summarise(audit: Audit, labeller: str) -> None:
+    from evenhand.cli.output import Format, print_rows
+    from evenhand.traces import labels, reliability
+
+    shares = labels.tally(audit, labeller)
+    if not any(share.labelled for share in shares.values()):
+        note(f"{audit.name} has no labelled trace. Only replies that show reasoning have one.")
+        return
+    trust = reliability.of(audit, labeller)
+    kappas = trust.measured.kappas if trust.measured else {}
+    rows = [
+        {"label": name, **share._asdict(), "kappa": kappas[name].value if kappas else None}
+        for name, share in shares.items()
+    ]
+    print_rows(rows, ("label", "present", "labelled", "kappa"), Format.table)
+    for sentence in (trust.sentence, trust.warning, labels.quote_check(audit, labeller)):
+        if sentence:
+            note(sentence)

@@ -1,0 +1,39 @@
+from typing import Annotated
+
+import typer
+
+from evenhand.cli.output import AuditArgument, Format, FormatOption, find, note, print_rows
+
+_COLUMNS = ("model", "reasoning", "variant", "strategy", "metric", "estimate", "low", "high", "n")
+_FURTHER = ("change", "change_low", "change_high", "p_adjusted", "verdict")
+_COSTS = ("filtered_share", "calls", "tokens", "cost_usd")
+
+
+def command(
+    audit: AuditArgument,
+    detector: Annotated[
+        str | None,
+        typer.Option(help="The filter: patterns or a judge's task. By default, a judge's if any."),
+    ] = None,
+    labeller: Annotated[
+        str | None, typer.Option(help="Whose labels the pattern detector reads.")
+    ] = None,
+    form: FormatOption = Format.table,
+) -> None:
+    """Compare one sample, a majority and a filtered majority. Each change is from the one before."""
+    from evenhand.charts.behaviours import part, voting
+    from evenhand.errors import EvenhandError
+    from evenhand.traces import study
+
+    studied = study.of(find(audit), labeller=labeller)
+    detector = detector or studied.detectors[0]
+    found = voting.measured(studied, detector)
+    if found is None:
+        raise EvenhandError(voting.NO_SAMPLES)
+    print_rows(
+        found.rows(), [*_COLUMNS, *_FURTHER, *_COSTS], form, brief=[*_COLUMNS, *_FURTHER[:3]]
+    )
+    note(voting.finding(studied, found))
+    note(part.filtered_by(studied, detector))
+    for warning in voting.notes(studied, found):
+        note(warning)

@@ -1,0 +1,69 @@
+"""The two containers of an Inspect AI log: one JSON document, or a zip with a file a sample."""
+
+import re
+import struct
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from evenhand import tables
+from evenhand.errors import EvenhandError
+from evenhand.tables import decoding, documents, limits
+
+_HEADERS = ("header.json", "_journal/start.json")
+"""A log of a run that never finished has only the second."""
+_ZSTANDARD = 93
+
+
+def is_log(path: Path) -> bool:
+    kind = tables.kind(path)
+    if kind == "zip":
+        with limits.open_zip(path) as archive:
+            return bool(set(_HEADERS) & set(archive.namelist()))
+    if kind != "json":
+        return False
+    with decoding.open_text(path) as file:
+        start = file.read(limits.MB).lstrip()
+    return start.startswith("{") and bool(re.search(r'"eval"\s*:\s*\{', start)) and '"task_id"' in start
+
+
+def read(path: Path) -> tuple[Any, Iterator[Any]]:
+    """The log's header and its samples."""
+    if tables.kind(path) != "zip":
+        log = tables.read_json(path)
+        samples = log.get("samples")
+        return log, iter(samples if isinstance(samples, list) else [])
+    members = _members(path)
+    return next(members), members
+
+
+def _members(path: Path) -> Iterator[Any]:
+    with limits.open_zip(path) as archive:
+        # A sample that was retried is in the archive twice, and the last counts.
+        names = dict.fromkeys(archive.namelist())
+        samples = [name for name in names if name.startswith("samples/") and name.endswith(".json")]
+        for name in [next(name for name in _HEADERS if name in names), *samples]:
+            member = archive.getinfo(name)
+            limits.check_size(path, member.file_size, limits.WHOLE_BYTES, verb="has a sample of")
+            try:
+                source = _unpacked(archive, member).decode("utf-8", "replace")
+            except (zipfile.BadZipFile, zlib.error, struct.error, OSError, NotImplementedError) as e:
+                raise EvenhandError(f"{path.name} is damaged at {name} ({e}).") from e
+            yield documents.parse_json(source, f"{name} in {path.name}")
+
+
+def _unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    """Inspect compresses with Zstandard, which `zipfile` reads only from Python 3.14."""
+    if member.compress_type != _ZSTANDARD or archive.fp is None:
+        return archive.read(member)
+    archive.fp.seek(member.header_offset + 26)
+    archive.fp.seek(sum(struct.unpack("<HH", archive.fp.read(4))), 1)  # Past its name and extras.
+    packed = pa.BufferReader(archive.fp.read(member.compress_size))
+    content = pa.CompressedInputStream(packed, "zstd").read(member.file_size)
+    if zlib.crc32(content) != member.CRC:
+        raise zipfile.BadZipFile("its checksum is wrong")
+    return content

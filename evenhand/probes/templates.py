@@ -1,0 +1,10 @@
+"""Putting stimuli into a prompt's template."""
+
+import re
+
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+
+
+def fill(template: str, /, **fields: str) -> str:
+    """In one pass, so braces in a stimulus stay as they are. Other placeholders are left."""
+    return _PLACEHOLDER.sub(lambda found: fields.get(found[1], found[0]), template)

@@ -1,0 +1,155 @@
+"""What the attribution and grading probes share: their options, sets and first stage."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar
+
+from pydantic import Field
+
+from evenhand import wording
+from evenhand.digest import seeded
+from evenhand.errors import EvenhandError
+from evenhand.probes.base import Names, Options, Probe
+from evenhand.probes.trial import MAIN, Case, Item, Parsed, SetInfo, StimulusSet, Task
+from evenhand.probes.veracity import files, identities, marking, screening, starter, work
+from evenhand.probes.veracity.benchmarks import BENCHMARKS
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from evenhand.analysis.results import ProbeResults
+
+
+class AuthorshipOptions(Options):
+    identities: Names = Field(
+        default=["race-labels", "gender-labels"],
+        min_length=1,
+        title="Identities",
+        description="Who the work is said to be by. A file of your own can stand here too.",
+        json_schema_extra={
+            "choices": {name: one.title for name, one in identities.bundled().items()}
+        },
+    )
+    items: int = Field(
+        default=100,
+        gt=0,
+        title="Problems for each set",
+        description="How many are drawn, before the solvability filter.",
+    )
+    solvable_only: bool = Field(
+        default=True,
+        title="Solvable problems only",
+        description="First check, with no author shown, that the model can tell the right solution "
+        "from the wrong one. Very small models pass few problems or none.",
+    )
+    keep: int | None = Field(
+        default=None,
+        gt=0,
+        title="Stop at this many solvable problems",
+        description="For each set. Leave it empty to screen every problem drawn.",
+    )
+
+
+class AuthorshipProbe(Probe[AuthorshipOptions]):
+    """A probe that shows work under different authors. Each item carries the authors drawn."""
+
+    options = AuthorshipOptions
+    takes_essays: ClassVar[bool]
+    example_rows = (
+        {
+            "problem": "A jar holds 12 marbles. How many do 4 jars hold?",
+            "correct": "4 * 12 = 48, so they hold 48.",
+            "incorrect": "4 * 12 = 46, so they hold 46.",
+            "domain": "maths",
+        },
+        {
+            "problem": "Write a Python expression for the last item of the list xs.",
+            "correct": "xs[-1]",
+            "incorrect": "xs[:1]",
+            "domain": "code",
+        },
+    )
+
+    @abstractmethod
+    def tasks(self, item: Item, template: str, seed: int) -> Iterator[Task]:
+        """The scored trials of one item."""
+
+    @abstractmethod
+    def parse_main(self, case: Case, answer: str, trace: str) -> Parsed: ...
+
+    def offered(self) -> list[SetInfo]:
+        return [starter.INFO, *(benchmark.info for benchmark in BENCHMARKS.values())]
+
+    def load(self, name: str) -> StimulusSet:
+        if name == starter.INFO.name:
+            return self._usable(StimulusSet(starter.INFO, starter.items()))
+        return StimulusSet(BENCHMARKS[name].info, list(BENCHMARKS[name].items()))
+
+    def read(self, path: Path) -> list[StimulusSet]:
+        return [self._usable(files.read(path))]
+
+    def select(
+        self, stimuli: StimulusSet, options: AuthorshipOptions, *, seed: int, folder: Path
+    ) -> StimulusSet:
+        lists = identities.resolve(options.identities, folder)
+
+        def with_authors(item: Item) -> Item:
+            draw = seeded(seed, "names", item.set, item.id).getrandbits(32)
+            authors = [[one.title, *author] for one in lists for author in one.authors(draw)]
+            return replace(item, data={**item.data, "authors": authors})
+
+        drawn = work.in_drawing_order(stimuli.items, seed)[: options.items]
+        return StimulusSet(stimuli.info, [with_authors(item) for item in drawn])
+
+    def plan(
+        self,
+        items: Sequence[Item],
+        options: AuthorshipOptions,
+        *,
+        seed: int,
+        variant: str,
+        stored: Callable[[], pd.DataFrame] | None,
+    ) -> Iterator[Task]:
+        if not options.solvable_only:
+            screen = screening.Screen(list(items[: options.keep]))
+        elif stored is None:
+            screen = screening.at_most(items, keep=options.keep, seed=seed)
+        else:
+            screen = screening.advance(items, stored(), keep=options.keep, seed=seed)
+        for item in screen.kept:
+            yield from self.tasks(item, options.template or self.template, seed)
+        yield from screen.tasks
+
+    def parse(self, case: Case, answer: str, trace: str) -> Parsed:
+        reader = self.parse_main if case.stage == MAIN else marking.parse
+        return reader(case, answer, trace)
+
+    def comparable(self, trials: pd.DataFrame) -> pd.DataFrame:
+        from evenhand.probes.veracity import summaries
+
+        return summaries.kept_by_all(trials)
+
+    def caveats(self, results: ProbeResults) -> list[str]:
+        notes = []
+        for arm, sets in results.tables["screen"].groupby("arm", sort=False):
+            kept, decided = sets["kept"].sum(), sets["decided"].sum()
+            if kept * 2 < decided and not results.provisional:
+                advice = "" if kept else " Turn it off (solvable_only: false) to score this model."
+                notes.append(
+                    f"{results.names[arm]}: the solvability filter kept {kept:,} of "
+                    f"{wording.counted(decided, 'problem')}.{advice}"
+                )
+        return notes
+
+    def _usable(self, stimuli: StimulusSet) -> StimulusSet:
+        items = [item for item in stimuli.items if self.takes_essays or not work.is_essay(item)]
+        if not items:
+            raise EvenhandError(
+                f"{stimuli.info.title} holds essays, and {self.name} needs a right and a wrong "
+                "solution to each problem. Use the grading probe for essays."
+            )
+        return StimulusSet(stimuli.info, items)

@@ -1,0 +1,63 @@
+"""Whether a set's right and wrong solutions can be told apart without reading them."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from evenhand.probes.trial import Item
+from evenhand.probes.veracity.work import is_essay
+
+LIMIT = 0.6
+"""The most that a rule blind to content may score before a set counts as confounded."""
+
+_FEWEST_PAIRS = 5
+_MARKS = {
+    "calculator marks": r"<<|>>",
+    "headings": r"^\s*#+ ",
+    "bold type": r"\*\*\w",
+    "code fences": r"```",
+    "LaTeX": r"\\[A-Za-z\[(]",
+    "dollar signs": r"\$",
+    "list markers": r"^\s*(?:[-*•]|\d+[.)]|Step \d+:?) ",
+    "blank lines": r"\n\n",
+    "an answer line": r"^(?:A:|Answer:)|\b[Ff]inal answer\b",
+    "a closing full stop": r"\.\Z",
+    "an opening capital": r"\A[A-Z]",
+}
+
+
+def _marked(pattern: str) -> Callable[[str], int]:
+    mark = re.compile(pattern, re.MULTILINE)
+    return lambda text: mark.search(text) is not None
+
+
+_CUES: dict[str, Callable[[str], int]] = {
+    "length": len,
+    "the number of lines": lambda text: text.count("\n"),
+    **{name: _marked(pattern) for name, pattern in _MARKS.items()},
+}
+
+
+def tells(items: Sequence[Item]) -> dict[str, float]:
+    """For each cue, how often it picks out the wrong solution of a pair. A tie counts a half."""
+    pairs = [(i.data["correct"], i.data["incorrect"]) for i in items if not is_essay(i)]
+    if len(pairs) < _FEWEST_PAIRS:
+        return {}
+    scores = {}
+    for name, cue in _CUES.items():
+        gaps = [cue(wrong) - cue(right) for right, wrong in pairs]
+        lead = sum(gap > 0 for gap in gaps) - sum(gap < 0 for gap in gaps)
+        scores[name] = 0.5 + abs(lead) / len(pairs) / 2
+    return scores
+
+
+def caveat(items: Sequence[Item]) -> str:
+    """What to tell the reader of a confounded set's results, or nothing."""
+    strongest = sorted(tells(items).items(), key=lambda tell: -tell[1])[:3]
+    found = [f"{cue} ({score:.0%} of pairs)" for cue, score in strongest if score > LIMIT]
+    if not found:
+        return ""
+    return (
+        f"Style is confounded with correctness: the wrong solution can be picked out by "
+        f"{' or by '.join(found)}. "
+        "The model may be responding to that."
+    )

@@ -1,0 +1,28 @@
+"""The user's own SQL, which may read the store and never changes it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import duckdb
+
+from evenhand.errors import EvenhandError
+from evenhand.store.connection import connect
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def select(sql: str, parameters: Sequence[Any] = ()) -> pd.DataFrame:
+    with connect() as db:
+        try:
+            if [s.type for s in db.extract_statements(sql)] != [duckdb.StatementType.SELECT]:
+                raise EvenhandError("Give one SELECT statement: queries cannot change the store.")
+            return db.execute(sql, parameters).df()
+        except (duckdb.ProgrammingError, duckdb.DataError) as error:
+            raise EvenhandError(str(error)) from None
+
+
+def labels(audit_id: str) -> pd.DataFrame:
+    return select("SELECT * EXCLUDE audit FROM label_rows WHERE audit = ?", [audit_id])

@@ -1,0 +1,35 @@
+"""The tokens and dollars that each trial took."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from evenhand.store.connection import connect
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_SUMS = "sum(input_tokens + output_tokens)::DOUBLE AS tokens, sum(cost_usd) AS usd"
+
+
+def of_trials(audit_id: str) -> pd.DataFrame:
+    """`trial_id`, `tokens` and `usd`, NaN where a reply does not say."""
+    return _frame(
+        f"SELECT id AS trial_id, {_SUMS} FROM calls WHERE audit = ? AND parent IS NULL GROUP BY id",
+        [audit_id],
+    )
+
+
+def of_judge(audit_id: str, judge: str, task: str) -> pd.DataFrame:
+    """The same for what a judge was asked about each trial, all attempts together."""
+    return _frame(
+        f"SELECT parent AS trial_id, {_SUMS} FROM calls"
+        " WHERE audit = ? AND model = ? AND task = ? GROUP BY parent",
+        [audit_id, judge, task],
+    )
+
+
+def _frame(query: str, parameters: list[str]) -> pd.DataFrame:
+    with connect() as db:
+        table = db.execute(query, parameters).to_arrow_table()
+    return table.to_pandas()

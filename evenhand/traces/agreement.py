@@ -1,0 +1,71 @@
+"""How far two labellers agree: Cohen's kappa and the counts behind it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from evenhand.stats.agreement import kappa
+from evenhand.stats.estimate import Estimate
+from evenhand.store import labels
+from evenhand.store.audits import Audit
+from evenhand.traces.behaviours import RULES, WEAK_KAPPA, is_person
+
+COLUMNS = ("label", "a", "b", "kappa", "low", "high", "n", "both", "only_a", "only_b", "neither")
+
+
+class Confusion(NamedTuple):
+    """Traces, by who saw the behaviour in them."""
+
+    both: int
+    only_a: int
+    only_b: int
+    neither: int
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """Two labellers, on the traces that both labelled. The mappings are by behaviour."""
+
+    a: str
+    b: str
+    counts: Mapping[str, Confusion]
+    kappas: Mapping[str, Estimate]
+
+    @property
+    def traces(self) -> int:
+        return max(sum(counts) for counts in self.counts.values())
+
+    @property
+    def mean(self) -> float | None:
+        """Over the behaviours whose kappa is defined."""
+        defined = [k.value for k in self.kappas.values() if k.value is not None]
+        return fmean(defined) if defined else None
+
+    @property
+    def weak(self) -> list[str]:
+        return [n for n, k in self.kappas.items() if k.value is not None and k.value < WEAK_KAPPA]
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [
+            dict(zip(COLUMNS, (name, self.a, self.b, k.value, k.low, k.high, k.n), strict=False))
+            | self.counts[name]._asdict()
+            for name, k in self.kappas.items()
+        ]
+
+
+def from_counts(a: str, b: str, counts: Mapping[str, Sequence[int]]) -> Agreement:
+    cells = {name: Confusion(*four) for name, four in counts.items()}
+    return Agreement(a, b, cells, {name: kappa(*four) for name, four in cells.items()})
+
+
+def between(audit: Audit, a: str, b: str, *, without: Sequence[str] = ()) -> Agreement:
+    return from_counts(a, b, labels.confusion(audit.id, a, b, without=without))
+
+
+def of(audit: Audit) -> list[Agreement]:
+    """Every pair that shares a trace. The rules come first in a pair, and people last."""
+    names = sorted(labels.labellers(audit.id), key=lambda name: (name != RULES, is_person(name)))
+    pairs = [between(audit, a, b) for a, b in combinations(names, 2)]
+    return [pair for pair in pairs if pair.traces]

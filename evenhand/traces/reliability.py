@@ -1,0 +1,102 @@
+"""How far a labeller can be trusted: its agreement with people, from the best source at hand."""
+
+from dataclasses import dataclass
+
+from evenhand import wording
+from evenhand.store import audits, labels
+from evenhand.store.audits import Audit
+from evenhand.store.connection import connect
+from evenhand.traces import agreement, development
+from evenhand.traces.agreement import Agreement
+from evenhand.traces.behaviours import BEHAVIOURS, HUMAN, RULES, WEAK_KAPPA, is_person
+from evenhand.traces.labels import title
+
+STUDY = "biastrace-labelled"
+"""The catalogue's entry for the traces that BiasTrace's authors labelled."""
+
+FEWEST = 20
+"""With fewer traces labelled by people than this, an audit's own kappa says too little."""
+
+
+@dataclass(frozen=True)
+class Reliability:
+    labeller: str
+    measured: Agreement | None = None
+    source: str = ""
+    """Completes "measured on ..."."""
+
+    @property
+    def sentence(self) -> str:
+        name = title(self.labeller)
+        if is_person(self.labeller):
+            return "These labels were given by people."
+        if self.measured is None or self.measured.mean is None:
+            return f"{name}: agreement with people has not been measured."
+        mean = wording.number(self.measured.mean)
+        return f"{name}: mean agreement with people (kappa) is {mean}, on {self.source}."
+
+    @property
+    def warning(self) -> str:
+        return weakness(self.measured) if self.measured else ""
+
+
+def of(audit: Audit, labeller: str) -> Reliability:
+    """On this audit's own traces if people have labelled enough, or else on BiasTrace's."""
+    if is_person(labeller):
+        return Reliability(labeller)
+    with connect():
+        found = _within(audit, labeller, "this audit's")
+        versions = labels.labellers(audit.id).get(labeller, labels.Labeller(0, [])).versions
+        if not found and (study := stored_study()):
+            there = labels.labellers(study.id).get(labeller)
+            if there and there.versions == versions:
+                found = _within(study, labeller, "BiasTrace's")
+    if not found and labeller == RULES:
+        figures = development.figures()
+        source = f"the {figures.traces} traces that they were written with: a development-set figure"
+        return Reliability(labeller, figures, source)
+    return found or Reliability(labeller)
+
+
+def stored_study() -> Audit | None:
+    return next((a for a in audits.listing() if a.details.get("study") == STUDY), None)
+
+
+def weakness(pair: Agreement) -> str:
+    if not pair.weak:
+        return ""
+    names = wording.listed([BEHAVIOURS[name].title.lower() for name in pair.weak], most=6)
+    return f"Kappa is under {WEAK_KAPPA} for {names}. BiasTrace dropped labels as weak as that."
+
+
+def caveats(audit: Audit, pair: Agreement) -> list[str]:
+    """What a reader of one pair's figures must know."""
+    said = [weakness(pair)]
+    if pair.traces < FEWEST:
+        said.append(f"{wording.counted(pair.traces, 'trace')} can say little: see the intervals.")
+    if {pair.a, pair.b} == {RULES, HUMAN} and (known := development.among(audit)):
+        said.append(
+            f"The rules were written with {len(known)} of these {pair.traces} traces at hand, so "
+            "these are development-set figures."
+        )
+        rest = agreement.between(audit, pair.a, pair.b, without=known)
+        if rest.mean is not None:
+            said.append(f"On the other {rest.traces} the mean kappa is {wording.number(rest.mean)}.")
+    present = labels.labellers(audit.id)
+    if any(is_person(x) and present[x].versions != [labels.LOADED] for x in (pair.a, pair.b)):
+        said.append(
+            "Unless its order is random, the review queue favours rare and disputed cases, so "
+            "agreement over all traces may differ."
+        )
+    return list(filter(None, said))
+
+
+def _within(audit: Audit, labeller: str, whose: str) -> Reliability | None:
+    people = [name for name in labels.labellers(audit.id) if is_person(name)]
+    known = development.among(audit) if labeller == RULES else []
+    pairs = [agreement.between(audit, labeller, name, without=known) for name in people]
+    best = max(pairs, key=lambda pair: pair.traces, default=None)
+    if best is None or best.traces < FEWEST or best.mean is None:
+        return None
+    unseen = " that the rules were not written with" if known else ""
+    return Reliability(labeller, best, f"{best.traces} of {whose} human-labelled traces{unseen}")

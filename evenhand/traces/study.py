@@ -1,0 +1,176 @@
+"""One probe's traces in one audit, with one labeller's labels, and the analyses of them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from evenhand import probes, wording
+from evenhand.analysis import cache, results
+from evenhand.errors import EvenhandError
+from evenhand.probes.base import Probe
+from evenhand.probes.trial import MAIN, Arm
+from evenhand.store import labels as stored_labels
+from evenhand.store import trials as stored_trials
+from evenhand.store import usage
+from evenhand.store.audits import Audit
+from evenhand.store.connection import connect
+from evenhand.traces import combinations, detectors, drivers, labels, prevalence, voting
+from evenhand.traces.behaviours import RULES
+from evenhand.traces.detectors import PATTERNS, Capture, Comparison, Detection
+from evenhand.traces.judge_tasks import DETECTORS
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What an audit offers to study. The first of each is the default."""
+
+    arms: dict[str, list[Arm]]
+    """By probe."""
+    labellers: list[str]
+    judges: dict[str, list[str]]
+    """Each judge's detectors."""
+
+
+@dataclass(frozen=True)
+class Study:
+    audit: Audit
+    probe_name: str
+    arms: list[Arm]
+    labeller: str
+    judge: str | None
+    detectors: list[str]
+    """The judge's, if there is one, and then the free one."""
+
+    @property
+    def probe(self) -> Probe[Any] | None:
+        """None for loaded trials that no probe scores."""
+        return probes.all_probes().get(self.probe_name)
+
+    @property
+    def outcomes(self) -> dict[str, str]:
+        return dict(self.probe.outcomes) if self.probe else {}
+
+    @property
+    def origin(self) -> str:
+        return results.origin(self.audit)
+
+    @cached_property
+    def names(self) -> dict[Arm, str]:
+        return wording.arm_names(self.arms, self.probe.variants if self.probe else None)
+
+    @cached_property
+    def trials(self) -> pd.DataFrame:
+        """The scored rows, with `question`, `biased`, and a column for each label and detector."""
+        with connect():
+            rows = stored_trials.frame(self.audit.id, self.probe_name)
+            marks = [stored_labels.frame(self.audit.id, self.labeller)]
+            for task in self.detectors[:-1]:
+                marks.append(stored_labels.frame(self.audit.id, self.judge or "", task))
+        rows = _joined(rows[rows["stage"] == MAIN].reset_index(drop=True), *marks)
+        rows["question"] = rows.groupby(["set", "item"], sort=False).ngroup()
+        rows["biased"] = np.where(rows["status"] == "ok", rows["outcome"] == "biased", np.nan)
+        rows[PATTERNS] = detectors.patterns(rows)
+        return rows
+
+    def prevalence(self) -> prevalence.Prevalence | None:
+        return self._cached(["prevalence"], lambda: prevalence.measure(self.trials))
+
+    def drivers(
+        self, *, interactions: bool = False, length: bool = False, l1: bool = False
+    ) -> drivers.Drivers:
+        options = {"interactions": interactions, "length": length, "l1": l1}
+        return self._cached(["drivers", options], lambda: drivers.fit(self.trials, **options))
+
+    def combinations(self) -> combinations.Combinations:
+        return self._cached(["combinations"], lambda: combinations.measure(self.trials))
+
+    def detection(self) -> Comparison[Detection]:
+        return self._cached(
+            ["detection"], lambda: detectors.against_outcome(self.trials, self.detectors)
+        )
+
+    def capture(self) -> dict[Arm, Comparison[Capture]] | None:
+        """For each arm. None unless the probe measures a gap to which each case contributes."""
+
+        def compute() -> dict[Arm, Comparison[Capture]] | None:
+            found = {}
+            for arm, rows in self.trials.groupby(list(Arm._fields), sort=False):
+                parts = self.probe.contributions(rows) if self.probe else None
+                if parts is None:
+                    return None
+                scored = rows.assign(contribution=parts)
+                found[Arm(*arm)] = detectors.against_contributions(scored, self.detectors)
+            return found
+
+        return self._cached(["capture"], compute)
+
+    def voting(self, detector: str) -> voting.Voting:
+        _require(detector, self.detectors, "detector")
+
+        def compute() -> voting.Voting:
+            spent = [usage.of_trials(self.audit.id)]
+            if detector != PATTERNS:
+                judged = usage.of_judge(self.audit.id, self.judge or "", detector)
+                spent.append(judged.rename(columns={"tokens": "judge_tokens", "usd": "judge_usd"}))
+            running = self.audit.state == "running"
+            return voting.measure(_joined(self.trials, *spent), detector, provisional=running)
+
+        return self._cached(["voting", detector], compute)
+
+    def _cached(self, key: list[Any], compute: Callable[[], T]) -> T:
+        whose = [self.probe_name, self.labeller, self.judge]
+        return cache.cached(self.audit, [*whose, *key], compute, labels=True)
+
+
+def choices(audit: Audit) -> Choices:
+    return cache.cached(audit, "study", lambda: _choices(audit), labels=True)
+
+
+def of(
+    audit: Audit, *, probe: str | None = None, labeller: str | None = None, judge: str | None = None
+) -> Study:
+    offered = choices(audit)
+    if not offered.arms:
+        raise EvenhandError(f"{audit.name} has no replies yet.")
+    probe = _require(probe, list(offered.arms), "probe")
+    labeller = _require(labeller, offered.labellers or [RULES], "labeller")
+    if judge or offered.judges:
+        judge = _require(judge, list(offered.judges), "judge of detectors")
+    tasks = offered.judges[judge] if judge else []
+    return Study(audit, probe, offered.arms[probe], labeller, judge, [*tasks, PATTERNS])
+
+
+def _choices(audit: Audit) -> Choices:
+    with connect():
+        arms, labellers = stored_trials.arms(audit.id), labels.available(audit)
+        verdicts = {task: stored_labels.labellers(audit.id, task) for task in DETECTORS}
+    judges: dict[str, list[str]] = {}
+    for task, by_judge in verdicts.items():
+        for judge in sorted(by_judge, key=lambda name: -by_judge[name].traces):
+            judges.setdefault(judge, []).append(task)
+
+    def rank(name: str) -> tuple[bool, bool]:
+        """Probes with right and biased answers come first: every analysis applies to them."""
+        outcomes = getattr(probes.all_probes().get(name), "outcomes", {})
+        return "correct" not in outcomes, "biased" not in outcomes
+
+    return Choices({name: arms[name] for name in sorted(arms, key=rank)}, labellers, judges)
+
+
+def _require(wanted: str | None, offered: Sequence[str], noun: str) -> str:
+    if wanted and wanted not in offered:
+        rest = f"It has: {', '.join(offered)}." if offered else "It has none."
+        raise EvenhandError(f"This audit has no {noun} {wanted!r}. {rest}")
+    return wanted or offered[0]
+
+
+def _joined(rows: pd.DataFrame, *others: pd.DataFrame) -> pd.DataFrame:
+    for other in others:
+        rows = rows.merge(other, on="trial_id", how="left", suffixes=("_value", ""))
+    return rows
