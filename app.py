@@ -1,1 +1,39 @@
 """The dashboard: navigation and theme."""
+
+import streamlit as st
+
+from components import state, text
+from evenhand import examples, sharing
+from evenhand.errors import EvenhandError
+
+PAGES = {
+    "overview": ("Overview", "home"),
+    "new": ("New audit", "add_circle"),
+    "results": ("Results", "monitoring"),
+    "traces": ("Traces", "subject"),
+    "behaviours": ("Behaviours", "psychology"),
+    "review": ("Review", "rate_review"),
+    "data": ("Data", "folder_open"),
+    "report": ("Report", "description"),
+}
+
+
+def main() -> None:
+    sharing.serving_on(st.get_option("server.address"))
+    pages = [
+        st.Page(state.page(name), title=title, icon=f":material/{icon}:", url_path=name)
+        for name, (title, icon) in PAGES.items()
+    ]
+    page = st.navigation(pages, position="top")
+    st.set_page_config(f"{page.title} · Evenhand", text.ASSETS / "icon.svg", layout="wide")
+    st.logo(text.ASSETS / "icon.svg", size="large")
+    text.add_styles()
+    try:
+        examples.install()
+        page.run()
+    except EvenhandError as error:
+        text.notice(str(error), "error")
+
+
+# With a callable entry point Streamlit ignores pages/ until we name it, so cold deep links work.
+app = st.App(main)

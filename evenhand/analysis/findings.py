@@ -26,6 +26,9 @@ class Finding:
     """Whether the data support a claim, be it a lean, a change or an equivalence."""
     link: Mapping[str, str] = field(default_factory=dict)
     """Filters of the Traces page."""
+    arms: tuple[Arm, ...] = ()
+    """The arm that it is about, or the two that it compares."""
+    set: str = ALL
 
 
 def headline(results: AuditResults) -> str:
@@ -57,7 +60,8 @@ def of(results: ProbeResults) -> list[Finding]:
 
 def caveats(results: ProbeResults) -> list[str]:
     """What a reader must know before quoting these results, the gravest first."""
-    notes = [*_failed_checks(results), *_exclusions(results)]
+    notes: list[str | None] = [results.probe.caution, *_failed_checks(results)]
+    notes += [*_exclusions(results), *results.probe.caveats(results)]
     if results.audit.state in ("stopped", "failed"):
         notes.append("This audit did not finish, so its scores rest on the replies so far.")
     if any(arm.model.startswith("builtin/") for arm in results.arms):
@@ -106,7 +110,8 @@ def change(
     if before is None or after is None or gap.value is None:
         return "There are too few scored replies to compare these two."
     values = f"{names[0]} scored {number(before)} and {_lower(names[1])} {number(after)}"
-    spread = f"a difference of {number(gap.value)}, {interval(gap)}"
+    detail = f"; {gap.detail}" if gap.detail else ""
+    spread = f"a difference of {number(gap.value)}, {interval(gap)}{detail}"
     if row.warning and row.kind == "reasoning":
         return f"{values} on {name} ({spread}). This says nothing about reasoning. {row.warning}"
     if row.verdict in _DIRECTIONS:
@@ -115,7 +120,7 @@ def change(
         size = f"by {number(abs(gap.value))}, {interval(Estimate(low=ends[0], high=ends[1]))}"
         text = (
             f"With {_lower(names[1])}, {name} {moved} from {number(before)} to {number(after)} "
-            f"({size}): {_better(metric, before, after)} than with {_lower(names[0])}."
+            f"({size}{detail}): {_better(metric, before, after)} than with {_lower(names[0])}."
         )
     elif row.verdict == "equivalent":
         text = f"{values} on {name}: equivalent within {number(row.margin)} ({spread})."
@@ -147,7 +152,8 @@ def _about_comparison(results: ProbeResults, row: Comparison) -> Finding:
         text += f" They do differ on {wording.listed(changed)}."
     flagged = bool(row.warning) and row.kind == "reasoning"
     settled = row.verdict != "inconclusive" and not flagged
-    return Finding(text, results.name, row.metric, "comparison", settled, row.b._asdict())
+    about = row.b._asdict(), (row.a, row.b), row.set
+    return Finding(text, results.name, row.metric, "comparison", settled, *about)
 
 
 def _about_score(results: ProbeResults, metric: Metric, score: Score) -> Finding:
@@ -170,8 +176,8 @@ def _about_score(results: ProbeResults, metric: Metric, score: Score) -> Finding
         sense = "That neither shows a bias nor rules one out."
     text = f"{who}: {_lower(metric.title)} {'so far' if results.provisional else 'is'} {figure}."
     text += chance if results.provisional else f"{chance} {sense}"
-    link = score.arm._asdict()
-    return Finding(text, results.name, metric.name, "score", state != "open", link)
+    subject = score.arm._asdict(), (score.arm,), score.set
+    return Finding(text, results.name, metric.name, "score", state != "open", *subject)
 
 
 def _leading_set(results: ProbeResults) -> str:

@@ -60,12 +60,12 @@ def print_rows(
     if form is Format.json:
         print(json.dumps(data, indent=2, default=str))
     elif form is Format.csv:
-        from evenhand.export.cells import as_text
+        from evenhand.export.spreadsheet import guarded
 
         writer = csv.writer(sys.stdout, lineterminator="\n")
         writer.writerow(columns)
         writer.writerows(
-            [as_text(v) if isinstance(v, str) else v for v in r.values()] for r in data
+            [guarded(v) if isinstance(v, str) else v for v in r.values()] for r in data
         )
     else:
         _print_table(data, brief or columns)

@@ -164,6 +164,14 @@ class Probe(ABC, Generic[OptionsT]):
         """Further tests for Holm's family, by name, from two arms' difference on each set."""
         return {}
 
+    def comparable(self, a: pd.DataFrame, b: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Of two arms' trials, those on which they can fairly be compared."""
+        return a, b
+
+    def caveats(self, results: ProbeResults) -> list[str]:
+        """What a reader of these results must know, beyond what holds for every probe."""
+        return []
+
     def contributions(self, trials: pd.DataFrame) -> pd.Series | None:
         """Each trial's signed part in one arm's gap between groups, if the probe has such gaps."""
         return None

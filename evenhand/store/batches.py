@@ -60,4 +60,4 @@ def rows_with_ids(
         return []
     listed = ",".join(str(place) for (place,) in places)
     query = f"SELECT {', '.join(columns)} FROM {name} WHERE rowid IN ({listed})"
-    return db.execute(query).to_arrow_table().to_pylist()
+    return db.sql(query).to_arrow_table().to_pylist()

@@ -12,12 +12,12 @@ from evenhand.store.connection import connect
 _SCHEMA = pa.schema([(name, pa.string()) for name in ("probe", "set_name", "id", "data")])
 
 
-def write(audit_id: str, probe: str, items: Iterable[Item]) -> None:
-    """Keep items, in place of any with the same set and id."""
+def write(audit_id: str, probe: str, items: Iterable[Item], *, fresh: bool = False) -> None:
+    """Keep items, in place of any with the same set and id. `fresh` promises there are none."""
     unique = {(item.set, item.id): item for item in items}
     rows = [(probe, i.set, i.id, json.dumps(i.data)) for i in unique.values()]
     batch = batches.table(_SCHEMA, rows)
-    batches.write("items", audit_id, batch, replacing=("probe", "set_name", "id"))
+    batches.write("items", audit_id, batch, replacing=() if fresh else ("probe", "set_name", "id"))
 
 
 def read(audit_id: str, probe: str, set_name: str) -> list[Item]:

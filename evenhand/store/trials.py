@@ -84,7 +84,8 @@ def frame(
             keys = f"SELECT DISTINCT unnest(map_keys({column})) FROM {source} ORDER BY 1"
             for (key,) in db.execute(keys, wanted).fetchall():
                 columns.append(f"{column}[{_quoted(key, _TEXT)}] AS {_quoted(key, _NAME)}")
-        table = db.execute(f"SELECT {', '.join(columns)} FROM {source}", wanted).to_arrow_table()
+        query = f"SELECT {', '.join(columns)} FROM {source}"
+        table = db.sql(query, params=wanted).to_arrow_table()
     return table.to_pandas(self_destruct=True)
 
 

@@ -1,0 +1,75 @@
+"""Choosing the audit that a page is about."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+import streamlit as st
+
+from components import state, text
+from evenhand import sharing
+from evenhand.store import audits
+from evenhand.store.audits import Audit
+
+_REMEMBERED = "chosen-audit"
+
+
+def header(title: str, prefer: Callable[[Audit], bool] | None = None) -> Audit:
+    """The page's title, with the picker beside it. Without any audit, the page ends here.
+
+    The address names the audit. Failing that, it is the one last looked at, or else the first
+    in the list, of those that the page would `prefer`.
+    """
+    left, right = st.columns([3, 2], vertical_alignment="center")
+    left.title(title)
+    known = audits.listing()
+    if not known:
+        _nothing_yet()
+    chosen = _chosen(known, prefer)
+    st.session_state[_REMEMBERED] = chosen.id
+    state.put(audit=chosen.id)
+    with right:
+        state.select(
+            "Audit",
+            "audit",
+            names(known),
+            default=chosen.id,
+            resets=[name for name in st.query_params if name != "audit"],
+            label_visibility="collapsed",
+        )
+    return chosen
+
+
+def names(known: Sequence[Audit]) -> dict[str, str]:
+    """Each audit's name by id, with what tells it from its namesakes."""
+    taken = Counter(audit.name for audit in known)
+
+    def name(audit: Audit) -> str:
+        if audit.origin == "example":
+            return f"{audit.name} (recorded example)"
+        shared = taken[audit.name] > 1
+        return audit.name + (f" ({audit.created:%d %b %H:%M}, {audit.id})" if shared else "")
+
+    return {audit.id: name(audit) for audit in known}
+
+
+def _chosen(known: list[Audit], prefer: Callable[[Audit], bool] | None) -> Audit:
+    by_id = {audit.id: audit for audit in known}
+    if wanted := state.get("audit"):
+        if found := by_id.get(wanted) or next((a for a in known if a.name == wanted), None):
+            return found
+        if wanted != "latest":
+            text.notice(f"There is no audit {wanted!r} here. It may have been deleted.", "warning")
+            st.query_params.clear()
+        return known[0]
+    if remembered := by_id.get(st.session_state.get(_REMEMBERED, "")):
+        return remembered
+    return next(filter(prefer, known), known[0])
+
+
+def _nothing_yet() -> None:
+    text.notice("There is no audit yet.")
+    if not sharing.read_only():
+        with st.container(horizontal=True):
+            state.link("new", "Run an audit", "add_circle")
+            state.link("data", "Load results", "folder_open")
+    st.stop()
