@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from evenhand.models import keys
 from evenhand.runs import journal
 from evenhand.runs.backlog import standing
 from evenhand.runs.progress import Progress
-from evenhand.store import audits
+from evenhand.store import audits, ledger
 from evenhand.store.audits import Audit
 
 _STOP_FLAGS = ("stop", "stop-now")
@@ -86,6 +87,22 @@ def progress(audit: Audit) -> Progress:
     report.running = live
     report.stopping = report.stopping or (report.running and bool(stop_asked(folder)))
     return report
+
+
+def at_rest(audit: Audit) -> Progress:
+    """How an audit without a worker stands, by the store: its last report may be out of date."""
+    if not sharing.read_only():
+        recover(audit)
+    last = progress(audit)
+    said = {lane.name: lane.problem for lane in last.lanes}
+    return replace(
+        last,
+        lanes=[replace(lane, problem=said.get(lane.name, "")) for lane in standing(audit)],
+        spent_usd=ledger.spent(audit.id),
+        assumed_usd=last.assumed_usd + last.held_usd,
+        held_usd=0.0,
+        budget_usd=(audit.spec or {}).get("budget_usd"),
+    )
 
 
 def wait(

@@ -10,7 +10,7 @@ from typing import Generic, Protocol, TypeVar
 
 from evenhand.models.messages import CallError, Client, Reply, Request
 from evenhand.runs.budget import Budget
-from evenhand.runs.progress import LaneProgress
+from evenhand.runs.progress import LaneProgress, dollars
 from evenhand.runs.throttle import Throttle
 
 ATTEMPTS = 6
@@ -112,8 +112,9 @@ class Lane(Generic[CallT]):
         most = self._worst_case(request)
         if not await self._budget.reserve(most):
             self.halt(
-                f"The budget of ${self._budget.cap:g} has no room for another call, which could "
-                f"cost up to ${most:.2g}. Raise budget_usd or lower max_tokens, then resume."
+                f"The budget of {dollars(self._budget.cap or 0)} has no room for another call to "
+                f"{self.progress.name}, which could cost up to {dollars(most)}. Raise the budget "
+                "(budget_usd in the audit file), then resume."
             )
             return None
         cost: float | None = 0.0

@@ -49,6 +49,8 @@ class Progress:
     """The worst case of calls whose bill was never seen. It counts against the budget."""
     held_usd: float = 0.0
     """The worst case of the calls in flight."""
+    budget_usd: float | None = None
+    out_of_budget: bool = False
     note: str = ""
     problem: str = ""
 
@@ -66,10 +68,12 @@ class Progress:
 
     @property
     def summary(self) -> str:
-        """Such as `120 of 600 replies, $0.42 spent, about 3 min left`."""
+        """Such as `120 of 600 replies, $0.42 of $5.00 spent, about 3 min left`."""
         parts = [f"{self.done:,} of {self.total:,} replies"]
-        if self.spent_usd:
-            parts.append(f"${self.spent_usd:,.{2 if self.spent_usd >= 0.01 else 4}f} spent")
+        if self.budget_usd is not None:
+            parts.append(f"{dollars(self.spent_usd)} of {dollars(self.budget_usd)} spent")
+        elif self.spent_usd:
+            parts.append(f"{dollars(self.spent_usd)} spent")
         if self.running and not self.stopping and self.calls >= 5 and self.seconds >= 3:
             left = max(0, self.total - self.done) * self.seconds / self.calls
             parts.append(f"{_roughly(left)} left")
@@ -100,6 +104,10 @@ class Progress:
             with suppress(OSError), target.open("r+b") as file:
                 file.write(content)
                 file.truncate()
+
+
+def dollars(amount: float) -> str:
+    return f"${amount:,.{4 if 0 < amount < 0.01 else 2}f}"
 
 
 def megabytes(arrived: int, expected: int) -> str:

@@ -219,5 +219,6 @@ class Worker:
     def _report(self) -> None:
         progress, budget = self._progress, self._budget
         progress.spent_usd, progress.assumed_usd = budget.spent, budget.assumed
-        progress.held_usd = budget.held
+        progress.held_usd, progress.budget_usd = budget.held, budget.cap
+        progress.out_of_budget = budget.exhausted
         progress.write(self._folder)

@@ -1,0 +1,121 @@
+"""How a run stands, with the buttons that stop and resume it."""
+
+import streamlit as st
+
+from components import text
+from evenhand import audit_file, sharing, wording
+from evenhand.audit_file import AuditSpec
+from evenhand.models import keys
+from evenhand.runs import control, plan
+from evenhand.runs.progress import Progress, dollars
+from evenhand.store.audits import Audit
+
+
+def show(audit: Audit) -> bool:
+    """Draw nothing for an audit with no work left. Returns whether a worker is on it."""
+    progress = control.progress(audit)
+    if progress.running:
+        with st.container(border=True), text.errors():
+            _running(audit, progress)
+    elif control.resumable(audit) and (audit.state != "done" or audit.details.get("message")):
+        with st.container(border=True), text.errors():
+            _at_rest(audit)
+    return progress.running
+
+
+def _running(audit: Audit, progress: Progress) -> None:
+    status, buttons = st.columns([4, 1], vertical_alignment="center")
+    with status:
+        _bars("Stopping" if progress.stopping else "Running", progress)
+        if progress.stopping and progress.in_flight:
+            waiting = wording.counted(progress.in_flight, "call")
+            text.caption(f"Waiting for {waiting} in flight, so that nothing paid for is lost.")
+    text.notice(progress.note, "warning")
+    text.notice(progress.problems, "error")
+    if sharing.read_only():
+        return
+    if progress.stopping:
+        words, hint = "Stop now", "Drop the calls in flight. A resume makes them again."
+    else:
+        words, hint = "Stop", "Make no new call. Every reply is kept, and you can resume."
+    # A key for each, so that a double click on Stop cannot drop the calls in flight.
+    if buttons.button(words, key=words, icon=":material/stop:", help=hint, width="stretch"):
+        control.stop(audit, now=progress.stopping)
+
+
+def _at_rest(audit: Audit) -> None:
+    progress = control.at_rest(audit)
+    state = "stopped" if audit.state == "running" else audit.state  # It ended this moment.
+    status, buttons = st.columns([4, 1], vertical_alignment="center")
+    with status:
+        _bars(wording.STATES[state], progress)
+        if progress.assumed_usd and progress.budget_usd is not None:
+            text.caption(
+                f"Up to {dollars(progress.assumed_usd)} more may have been billed for calls that "
+                "were cut off. It counts against the budget."
+            )
+    problems = progress.problems or [audit.details.get("message", "")]
+    text.notice(problems, "error" if state == "failed" else "warning")
+    if sharing.read_only():
+        return
+    spec = audit_file.parse(audit.spec or {})
+    budget = spec.budget_usd
+    with st.container(horizontal=True):
+        if budget is not None and progress.out_of_budget:
+            budget = st.number_input(
+                "New budget, in US dollars",
+                min_value=budget,
+                value=max(2 * budget, 1.0),
+                step=1.0,
+                key=f"budget-{audit.id}-{budget}",
+                help="For the whole audit, with what is already spent.",
+                width=240,
+            )
+        entered = _key_fields(spec, rejected=" ".join(problems))
+    words = "Resume" if budget == spec.budget_usd else "Raise the budget and resume"
+    if buttons.button(words, key="resume", type="primary", width="stretch"):
+        for variable, key in entered.items():
+            keys.hold(variable, key)
+        if budget != spec.budget_usd:
+            audit = plan.extend(audit, spec.model_copy(update={"budget_usd": budget}))
+        control.start(audit)
+        st.rerun()
+
+
+def _key_fields(spec: AuditSpec, rejected: str) -> dict[str, str]:
+    """A field for each key that is missing, or that a server turned down."""
+    needed = dict.fromkeys(keys.needed(model) for model in (*spec.models, spec.judge) if model)
+    entered = {
+        variable: st.text_input(
+            text.label(variable),
+            type="password",
+            key=f"resume-key-{variable}",
+            help="Held in memory until the dashboard stops, and never saved.",
+            width=360,
+        )
+        for variable in needed
+        if variable and (variable in rejected or not keys.lookup(variable))
+    }
+    return {variable: key for variable, key in entered.items() if key}
+
+
+def _bars(state: str, progress: Progress) -> None:
+    """One bar for the audit, then whatever sets a model apart from it."""
+    if not progress.lanes:
+        st.progress(0.0, f"**{state}:** getting ready")
+        return
+    st.progress(
+        _share(progress.done, progress.total), f"**{state}:** {text.label(progress.summary)}"
+    )
+    names = wording.model_names(lane.name for lane in progress.lanes)
+    for lane in progress.lanes:
+        words = f"{names[lane.name]}: {lane.summary}"
+        if lane.download:
+            st.progress(_share(*lane.download))
+            text.caption(words)
+        elif lane.note or len(progress.lanes) > 1:
+            text.caption(words)
+
+
+def _share(part: int, whole: int) -> float:
+    return min(part / whole, 1.0) if whole else 0.0
