@@ -3,6 +3,7 @@
 import asyncio
 import os
 import sys
+from contextlib import suppress
 
 from filelock import FileLock, Timeout
 
@@ -24,6 +25,8 @@ def main(audit_id: str, job: str) -> None:
         running=True, pid=os.getpid(), spent_usd=last.spent_usd, assumed_usd=assumed
     )
     progress.write(folder)
+    with suppress(BrokenPipeError):  # The launcher may be gone already.
+        os.write(sys.stdout.fileno(), b"ready")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Closes the pipe that the launcher waits on.
 
     from evenhand.runs.worker import Worker

@@ -152,6 +152,6 @@ def _launch(audit_id: str, folder: Path, job: str) -> None:
     threading.Thread(target=process.wait, daemon=True).start()
     assert process.stdout
     with process.stdout:
-        process.stdout.read()  # The worker closes it once it holds the lock.
-    if Progress.read(folder).pid is None and not is_running(audit_id):
+        ready = process.stdout.read()  # The worker says so once it holds the lock.
+    if not ready:
         raise EvenhandError(f"The run could not start. {folder / 'log'} may say why.")

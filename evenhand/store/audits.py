@@ -145,7 +145,8 @@ def is_live(audit_id: str) -> bool:
     if not lock.exists():
         return False
     try:
-        with FileLock(lock, timeout=0):
+        # One asks at a time, or two who ask at once would each take the other for a worker.
+        with FileLock(lock.with_name("asking.lock")), FileLock(lock, timeout=0):
             return False
     except Timeout:
         return True
