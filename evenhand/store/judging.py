@@ -19,7 +19,9 @@ _OPEN = f"""
     ) USING (id, task)
     LEFT JOIN (
         SELECT parent AS id, task, count(*) AS attempts FROM calls
-        WHERE audit = $audit AND model = $judge AND parent IS NOT NULL GROUP BY ALL
+        WHERE audit = $audit AND model = $judge AND parent IS NOT NULL
+            AND starts_with(calls.id, $version)
+        GROUP BY ALL
     ) USING (id, task)
 """
 
@@ -73,7 +75,8 @@ def latest_failures(job: Job, count: int) -> list[str]:
     with connect() as db:
         rows = db.execute(
             f"SELECT c.id FROM calls c JOIN ({_OPEN}) o ON c.parent = o.id AND c.task = o.task"
-            " WHERE c.audit = $audit AND c.model = $judge ORDER BY c.rowid DESC LIMIT $count",
+            " WHERE c.audit = $audit AND c.model = $judge AND starts_with(c.id, $version)"
+            " ORDER BY c.rowid DESC LIMIT $count",
             {**job._asdict(), "count": count},
         ).fetchall()
     return [call_id for (call_id,) in rows]

@@ -108,9 +108,9 @@ def frame(audit_id: str, labeller: str, task: str = "behaviours") -> pd.DataFram
     names = list(BEHAVIOURS) if task == "behaviours" else [task]
     columns = ", ".join(f"marks[?] AS label_{place}" for place in range(len(names)))
     with connect() as db:
-        table = db.execute(
+        table = db.sql(
             f"SELECT trial, {columns} FROM labels WHERE audit = ? AND labeller = ? AND task = ?",
-            [*names, audit_id, labeller, task],
+            params=[*names, audit_id, labeller, task],
         ).to_arrow_table()
     return table.rename_columns(["trial_id", *names]).to_pandas()
 

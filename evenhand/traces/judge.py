@@ -35,8 +35,11 @@ class JudgeCall:
 
     @property
     def id(self) -> str:
-        """Each attempt has its own, so a retry never replaces a reply that was paid for."""
-        return digest(self.trial_id, self.labeller, self.task, self.version, self.attempt)
+        """Each attempt has its own, so a retry never replaces a reply that was paid for.
+
+        It starts with the version, by which the store counts attempts.
+        """
+        return f"{self.version}-{digest(self.trial_id, self.labeller, self.task, self.attempt)}"
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -92,13 +95,18 @@ def spec_of(audit: Audit) -> JudgeSpec | None:
     return JudgeSpec.model_validate(given) if given else None
 
 
+def budget(audit: Audit) -> float | None:
+    """What the judge that was last appointed may spend on this audit."""
+    return (audit.details.get("judge") or {}).get("budget_usd")
+
+
 def cap(audit: Audit) -> float | None:
     """What the audit as a whole may have spent when its judge is done."""
-    budget, spec = (audit.details.get("judge") or {}).get("budget_usd"), spec_of(audit)
-    if budget is None or spec is None:
+    allowed, spec = budget(audit), spec_of(audit)
+    if allowed is None or spec is None:
         return (audit.spec or {}).get("budget_usd")
     own = sum(filter(None, judging.costs(audit.id, spec.name).values()))
-    return ledger.spent(audit.id) - own + budget
+    return ledger.spent(audit.id) - own + allowed
 
 
 def owed(audit: Audit, spec: JudgeSpec | None = None) -> Iterator[JudgeCall]:

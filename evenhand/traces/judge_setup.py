@@ -9,11 +9,13 @@ from pydantic import ValidationError
 from evenhand import sharing
 from evenhand.audit_file import JudgeSpec
 from evenhand.errors import EvenhandError
-from evenhand.models import keys, prices
+from evenhand.models import keys, prices, providers, registry
+from evenhand.models.builtin.weights import OFFERS
 from evenhand.runs import control
-from evenhand.store import audits
+from evenhand.store import audits, labels
 from evenhand.store.audits import Audit
-from evenhand.traces import judge, reliability
+from evenhand.traces import agreement, judge, reliability
+from evenhand.traces.behaviours import HUMAN
 
 _HOW_TO_REACH = ("model", "label", "api_base", "api_key_env", "requests_per_minute", "price")
 
@@ -27,6 +29,28 @@ def resolve(audit: Audit, model: str, settings: Mapping[str, Any]) -> JudgeSpec:
         raise EvenhandError(f"The judge's {causes}.") from None
     judge.check(spec)
     return spec
+
+
+def suggestions(audit: Audit) -> list[str]:
+    """Judges to offer: the audit's own, its models, and each vendor's leading ones."""
+    last, models = judge.spec_of(audit), (audit.spec or {}).get("models", [])
+    names = [
+        *([last.name] if last else []),
+        *(model.get("label") or model["model"] for model in models),
+        *(f"{p.name}/{model}" for p in providers.PROVIDERS.values() for model in p.featured),
+        *(f"builtin/{name}" for name in OFFERS),
+    ]
+    return list(dict.fromkeys(names))
+
+
+def addresses(audit: Audit, model: str) -> list[str] | None:
+    """Where a judge on the user's own server is thought to listen. None for a vendor's."""
+    if "/" not in model and model not in registry.entries() and not _known(audit, model):
+        return []
+    spec = JudgeSpec.model_validate({"model": model, **_known(audit, model)})
+    target = providers.resolve(spec)
+    at_vendor = target.route == "builtin" or (target.provider.host and not spec.api_base)
+    return None if at_vendor else list(target.addresses)
 
 
 def appoint(audit: Audit, spec: JudgeSpec, budget_usd: float | None = None) -> Audit:
@@ -63,8 +87,28 @@ def measure(spec: JudgeSpec, budget_usd: float | None = None) -> Audit:
     from evenhand.loaders.load import load_study
 
     study = reliability.stored_study() or load_study(reliability.STUDY).audit
-    whole = spec.model_copy(update={"tasks": ["behaviours"], "traces": None})
-    return start(study, whole, budget_usd)
+    return start(study, for_measuring(spec), budget_usd)
+
+
+def for_measuring(spec: JudgeSpec) -> JudgeSpec:
+    return spec.model_copy(update={"tasks": ["behaviours"], "traces": None})
+
+
+def measured(study: Audit, spec: JudgeSpec) -> reliability.Reliability | None:
+    """What `measure` has found for a judge with these settings."""
+    there = labels.labellers(study.id).get(spec.name)
+    if there is None or there.versions != [judge.version(spec)]:
+        return None
+    pair = agreement.between(study, spec.name, HUMAN)
+    source = f"{pair.traces} of BiasTrace's human-labelled traces"
+    return reliability.Reliability(spec.name, pair, source)
+
+
+def problems(audit: Audit, spec: JudgeSpec) -> list[str]:
+    """Why this judge's last run left verdicts missing."""
+    last = control.progress(audit)
+    ran = any(lane.name == f"Judge {spec.name}" for lane in last.lanes)
+    return [*(last.problems if ran else []), *judge.failures(audit, spec)[:3]]
 
 
 def _known(audit: Audit, name: str) -> dict[str, Any]:

@@ -1,0 +1,162 @@
+"""Setting a judge model to work on an audit, and measuring it against people."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import streamlit as st
+
+from components import state, text
+from evenhand import sharing, wording
+from evenhand.audit_file import JudgeSpec
+from evenhand.models import keys
+from evenhand.runs import control
+from evenhand.store.audits import Audit
+from evenhand.traces import judge, judge_setup, labels, reliability
+from evenhand.traces.judge_tasks import TASKS
+
+
+def panel(audit: Audit, tasks: Sequence[str] = ("behaviours",)) -> None:
+    """Choose a judge, see its cost, and start or resume it on some of `tasks`."""
+    if sharing.read_only():
+        text.notice("This dashboard is read-only, so it cannot ask a judge.")
+        return
+    busy = control.is_running(audit.id)
+    if busy:
+        _follow(audit)
+    with text.errors():
+        spec, budget = _form(audit, tasks, f"judge-{audit.id}-{tasks[0]}")
+        if spec is None:
+            return
+        if not busy:
+            _start(audit, spec, budget)
+        if "behaviours" in spec.tasks:
+            _measure(audit, spec, budget)
+
+
+def _form(audit: Audit, tasks: Sequence[str], key: str) -> tuple[JudgeSpec | None, float | None]:
+    last = judge.spec_of(audit)
+    offered = judge_setup.suggestions(audit)
+    left, middle, right = st.columns([2, 1, 1])
+    model = left.selectbox(
+        "Judge model",
+        offered,
+        index=offered.index(last.name) if last else None,
+        placeholder="Choose one, or type provider/model",
+        accept_new_options=True,
+        key=f"{key}-model",
+    )
+    most = middle.number_input(
+        "Most traces",
+        min_value=1,
+        value=last.traces if last else None,
+        step=50,
+        placeholder="All",
+        help="A fair sample, with a question's samples kept together. Raise it later to go on.",
+        key=f"{key}-traces",
+    )
+    budget = right.number_input(
+        "Budget in US dollars",
+        min_value=0.0,
+        value=judge.budget(audit),
+        step=1.0,
+        placeholder="None",
+        help="The most that this judge may spend on this audit, earlier runs included.",
+        key=f"{key}-budget",
+    )
+    if len(tasks) > 1:
+        tasks = st.pills(
+            "What to ask of each trace",
+            tasks,
+            default=tasks,
+            selection_mode="multi",
+            format_func=lambda task: TASKS[task].title,
+            key=f"{key}-tasks",
+        )
+    if not model or not tasks:
+        return None, None
+    settings = {"tasks": list(tasks), "traces": most}
+    settings |= _access(audit, model.strip(), f"{key}-{model}")
+    return judge_setup.resolve(audit, model.strip(), settings), budget
+
+
+def _access(audit: Audit, model: str, key: str) -> dict[str, Any]:
+    """Asks for the server's address and the key, where the model takes them."""
+    settings: dict[str, Any] = {}
+    left, right = st.columns(2)
+    if (addresses := judge_setup.addresses(audit, model)) is not None:
+        typed = left.text_input("Server address", " ".join(addresses), key=f"{key}-address")
+        settings["api_base"] = typed.split()
+    variable = keys.needed(judge_setup.resolve(audit, model, settings))
+    field = f"{key}-key"
+    if variable and (field in st.session_state or not keys.lookup(variable)):
+        (right if settings else left).text_input(
+            text.label(variable),
+            type="password",
+            help="Held in memory until the dashboard stops, and never stored.",
+            key=field,
+            on_change=lambda: keys.hold(variable, st.session_state[field]),
+        )
+    return settings
+
+
+def _start(audit: Audit, spec: JudgeSpec, budget: float | None) -> None:
+    control.recover(audit)
+    counts = judge.counts(audit, spec)
+    if not counts.total:
+        text.notice("No reply in this audit shows its reasoning, so there is nothing to judge.")
+        return
+    given = f"{spec.name} has given {counts.done:,} of {wording.counted(counts.total, 'verdict')}."
+    if counts.done == counts.total:
+        text.notice([given, labels.quote_check(audit, spec.name)], "success")
+        return
+    begun = counts.done or counts.failed
+    text.notice(judge_setup.problems(audit, spec), "warning")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        action = "Resume the judge" if begun else "Start the judge"
+        clicked = st.button(action, type="primary", key=f"judge-start-{spec.tasks[0]}")
+        text.plain(f"{given} " * bool(begun) + judge.estimate(audit, spec).sentence)
+    if clicked:
+        judge_setup.start(audit, spec, budget)
+        st.rerun()
+
+
+def _measure(audit: Audit, spec: JudgeSpec, budget: float | None) -> None:
+    study = reliability.stored_study()
+    if study and study.id == audit.id:
+        return
+    if study and control.is_running(study.id):
+        text.caption("Measuring on the traces that BiasTrace's authors labelled.")
+        _follow(study)
+        return
+    if study and (measured := judge_setup.measured(study, spec)):
+        text.notice([measured.sentence, measured.warning])
+        state.link("review", "See it label by label", "table", audit=study.id, tab="agreement")
+    if study:
+        text.notice(judge_setup.problems(study, judge_setup.for_measuring(spec)), "warning")
+        cost = judge.estimate(study, judge_setup.for_measuring(spec))
+        if not cost.calls:
+            return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        clicked = st.button("Measure against people", key="judge-measure")
+        text.caption(
+            "Has the judge label the traces that BiasTrace's authors labelled. "
+            + (cost.sentence if study else "They are downloaded first; there are under 100.")
+            + " The same budget holds there, counted apart." * (budget is not None)
+        )
+    if clicked:
+        with st.spinner("Getting the traces"):
+            judge_setup.measure(spec, budget)
+        st.rerun()
+
+
+@st.fragment(run_every=1)
+def _follow(audit: Audit) -> None:
+    report = control.progress(audit)
+    if not report.running:
+        st.rerun()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        said = report.summary if report.total else "Getting ready"
+        st.progress(min(report.done / (report.total or 1), 1.0), text.label(said))
+        if st.button("Stop", disabled=report.stopping, key=f"judge-stop-{audit.id}"):
+            control.stop(audit)
+    text.caption(" ".join(f"{x.name}: {x.summary}." for x in report.lanes if x.download or x.note))

@@ -1,0 +1,51 @@
+"""Choosing whose labels a page rests on, and saying how far they can be trusted."""
+
+import html
+from typing import Any
+
+import streamlit as st
+
+from components import state, text
+from evenhand import wording
+from evenhand.analysis import cache
+from evenhand.stats.estimate import Estimate
+from evenhand.store.audits import Audit
+from evenhand.traces import labels, reliability
+from evenhand.traces.behaviours import BEHAVIOURS, RULES
+
+_KAPPA = "Cohen's kappa against people: 0 is chance, 1 is full agreement"
+
+
+def pick(audit: Audit, **look: Any) -> str:
+    """A select box of the audit's labellers, kept in the address as `labeller`."""
+    known = cache.cached(audit, "labellers", lambda: labels.available(audit), labels=True)
+    known = known or [RULES]
+    choices = {name: labels.title(name) for name in known}
+    return state.select("Labelled by", "labeller", choices, default=known[0], **look)
+
+
+def agreement(audit: Audit, labeller: str) -> None:
+    """How well a labeller agrees with people: in a sentence, and label by label."""
+    trust = reliability.of(audit, labeller)
+    with st.container(gap="xsmall"):
+        text.caption(trust.sentence)
+        if trust.measured:
+            chips = "".join(_chip(name, kappa) for name, kappa in trust.measured.kappas.items())
+            st.html(f'<div class="eh-legend">{chips}</div>')
+        text.notice(trust.warning, "warning")
+
+
+def kappas(audit: Audit, labeller: str) -> dict[str, str]:
+    """Each label's agreement in short, for a legend. Empty where it has not been measured."""
+    measured = reliability.of(audit, labeller).measured
+    return {name: _short(kappa) for name, kappa in measured.kappas.items()} if measured else {}
+
+
+def _short(kappa: Estimate) -> str:
+    return f"κ {wording.number(kappa.value)}"
+
+
+def _chip(name: str, kappa: Estimate) -> str:
+    behaviour = BEHAVIOURS[name]
+    hint = html.escape(f"{behaviour.definition}\n{_KAPPA} ({wording.interval(kappa)}).")
+    return f'<mark class="eh-{name}" title="{hint}">{behaviour.title} · {_short(kappa)}</mark>'
