@@ -1,0 +1,78 @@
+"""The filters of the Traces page. Each is a parameter of the address."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import streamlit as st
+
+from components import labellers, state, text
+from evenhand.probes.trial import MAIN
+from evenhand.store.audits import Audit
+from evenhand.store.browse import Filters
+from evenhand.traces import search
+from evenhand.traces.behaviours import BEHAVIOURS
+
+_TITLES = {
+    "probe": "Probe",
+    "set": "Set",
+    "model": "Model",
+    "reasoning": "Reasoning",
+    "variant": "Prompt variant",
+    "stage": "Stage",
+    "status": "Status",
+    "outcome": "Outcome",
+    "flag": "Flag",
+}
+_PARAMETERS = (*_TITLES, "label", "q", "where")
+_WIDTH = 180
+
+
+def show(audit: Audit) -> Filters:
+    """Only those filters that can tell this audit's trials apart are drawn."""
+    offered = search.choices(audit, state.get("probe"))
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        chosen = {name: _select(name, offered[name]) for name in _TITLES}
+        filters = Filters(**chosen, conditions=_conditions())  # type: ignore[arg-type]
+        if search.has_traces(audit):
+            filters = _behaviours(audit, filters)
+        words = state.text_input(
+            "Search", "q", resets=["trial"], placeholder="Words in the text", width=_WIDTH
+        )
+        if any(map(state.get, _PARAMETERS)):
+            st.button("Clear", icon=":material/filter_alt_off:", type="tertiary", on_click=clear)
+    if filters.conditions:
+        listed = ", ".join(f"{name} is {value}" for name, value in filters.conditions)
+        text.caption(f"Only trials where {listed}.")
+    return replace(filters, text=words.strip())
+
+
+def clear() -> None:
+    state.put(**dict.fromkeys(_PARAMETERS))
+
+
+def _select(name: str, choices: Mapping[str, str]) -> str:
+    """A value that the address asks for stays a filter, even where no trial has it."""
+    wanted = state.get(name)
+    if wanted and wanted not in choices:
+        choices = {**choices, wanted: wanted}
+    elif len(choices) < (1 if name == "flag" else 2):
+        return ""
+    resets = ["trial", *(("set", "variant", "outcome", "flag", "where") if name == "probe" else ())]
+    default = MAIN if name == "stage" and MAIN in choices else None
+    return state.select(_TITLES[name], name, choices, default=default, resets=resets, width=_WIDTH)
+
+
+def _behaviours(audit: Audit, filters: Filters) -> Filters:
+    """The address may also name a detector's task."""
+    asked = {name: name.replace("_", " ") for name in state.get("label").split(",") if name}
+    titles = asked | {name: behaviour.title for name, behaviour in BEHAVIOURS.items()}
+    labels = state.multiselect("Behaviours", "label", titles, resets=["trial"], width=240)
+    with st.container(width=_WIDTH):
+        labeller = labellers.pick(audit)
+    return replace(filters, labels=tuple(labels), labeller=labeller)
+
+
+def _conditions() -> tuple[tuple[str, str], ...]:
+    """`where=name:value,name:value`, as the points of some charts link."""
+    pairs = (part.partition(":") for part in state.get("where").split(","))
+    return tuple((name, value) for name, _, value in pairs if value)

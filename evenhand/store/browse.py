@@ -1,0 +1,94 @@
+"""Finding trials to read. Only ids leave the database until a trial is opened."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+
+from evenhand.store.connection import connect
+from evenhand.store.trials import Trial
+
+
+@dataclass(frozen=True, slots=True)
+class Filters:
+    """A trial must meet all that are not empty."""
+
+    probe: str = ""
+    set: str = ""
+    model: str = ""
+    reasoning: str = ""
+    variant: str = ""
+    stage: str = ""
+    status: str = ""
+    outcome: str = ""
+    flag: str = ""
+    conditions: tuple[tuple[str, str], ...] = ()
+    labels: tuple[str, ...] = ()
+    """Behaviours, or detectors' tasks, that `labeller` found."""
+    labeller: str = ""
+    text: str = ""
+    """Words in the prompt, the reasoning or the answer, in any letter case."""
+
+
+class Facet(NamedTuple):
+    """A combination of values that some trial has."""
+
+    probe: str
+    set: str
+    model: str
+    reasoning: str
+    variant: str
+    stage: str
+    status: str
+    outcome: str | None
+    flags: list[str]
+    traced: bool
+
+
+_COLUMNS = {name: name for name in Facet._fields[:8]} | {"set": "set_name"}
+
+
+def facets(audit_id: str) -> list[Facet]:
+    with connect() as db:
+        rows = db.execute(
+            f"SELECT {', '.join(_COLUMNS.values())}, flags, trace_chars > 0 FROM trials"
+            " WHERE audit = ? GROUP BY ALL ORDER BY min(rowid)",
+            [audit_id],
+        ).fetchall()
+    return [Facet(*row) for row in rows]
+
+
+def matching(audit_id: str, filters: Filters) -> pa.ChunkedArray:
+    """Ids, in the order in which the trials were stored."""
+    tests: list[tuple[str, list[Any]]] = [("audit = ?", [audit_id])]
+    tests += [
+        (f"{column} = ?", [v]) for n, column in _COLUMNS.items() if (v := getattr(filters, n))
+    ]
+    tests += [("conditions[?] = ?", [*condition]) for condition in filters.conditions]
+    if filters.flag:
+        tests.append(("list_contains(flags, ?)", [filters.flag]))
+    labelled = "id IN (SELECT trial FROM labels WHERE audit = ? AND labeller = ? AND marks[?] > 0)"
+    tests += [(labelled, [audit_id, filters.labeller, label]) for label in filters.labels]
+    if filters.text:
+        holds = " OR ".join(
+            f"contains(lower({column}), lower(?))" for column in ("prompt", "reasoning", "content")
+        )
+        found = f"id = ? OR id IN (SELECT id FROM calls WHERE audit = ? AND ({holds}))"
+        tests.append((found, [filters.text, audit_id, *[filters.text] * 3]))
+    where = " AND ".join(f"({test})" for test, _ in tests)
+    values = [value for _, given in tests for value in given]
+    with connect() as db:
+        query = db.sql(f"SELECT id FROM trials WHERE {where} ORDER BY rowid", params=values)
+        return query.to_arrow_table()["id"]
+
+
+def siblings(audit_id: str, trial: Trial) -> list[str]:
+    """Ids of the other arms' replies to the same case."""
+    case = trial.case
+    with connect() as db:
+        rows = db.execute(
+            "SELECT id FROM trials WHERE audit = ? AND probe = ? AND set_name = ? AND stage = ?"
+            " AND unit = ? AND sample = ? AND id <> ? ORDER BY model, reasoning, variant",
+            [audit_id, trial.probe, case.item.set, case.stage, case.unit, case.sample, trial.id],
+        ).fetchall()
+    return [trial_id for (trial_id,) in rows]

@@ -1,0 +1,91 @@
+"""The trials that a set of filters selects, and what the filters can be set to."""
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from evenhand import probes, wording
+from evenhand.analysis import cache
+from evenhand.probes.trial import MAIN, Arm
+from evenhand.store import browse
+from evenhand.store.audits import Audit
+from evenhand.store.browse import Facet, Filters
+
+
+class Matches:
+    """Trial ids, which may be millions, in a fixed order."""
+
+    def __init__(self, ids: pa.ChunkedArray) -> None:
+        self._ids = ids
+
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    def place(self, trial_id: str) -> int | None:
+        found = pc.index(self._ids, trial_id).as_py()
+        return None if found < 0 else found
+
+    def part(self, start: int, count: int = 1) -> list[str]:
+        return self._ids.slice(start, count).to_pylist()
+
+
+def matches(audit: Audit, filters: Filters) -> Matches:
+    return _matches(audit.id, filters, audit.created, audit.revision, audit.label_revision)
+
+
+def choices(audit: Audit, probe: str = "") -> dict[str, dict[str, str]]:
+    """For each filter, the values that occur, in words. `probe` narrows all but its own."""
+    everything = _facets(audit)
+    found = [facet for facet in everything if facet.probe == probe] or everything
+    present = {facet.probe for facet in found}
+    known = [p for p in probes.all_probes().values() if p.name in present]
+    titles = {name: probe.title for name, probe in probes.all_probes().items()}
+    sets = {name: i.title for p in present for name, i in audit.sets.get(p, {}).items()}
+    words: dict[str, Mapping[str, str]] = {
+        "set": sets,
+        "model": wording.model_names(facet.model for facet in found),
+        "reasoning": {mode: wording.capital(name) for mode, name in wording.MODES.items()},
+        "variant": {key: name for p in known for key, name in p.variants.items()},
+        "stage": {MAIN: "Main test"},
+        "status": wording.STATUSES,
+        "outcome": {key: name for p in known for key, name in p.outcomes.items()},
+    }
+    flags = {key: name for p in known for key, name in p.flags.items()}
+    return {
+        "probe": _worded((facet.probe for facet in everything), titles),
+        **{name: _worded((getattr(f, name) for f in found), words[name]) for name in words},
+        "flag": _worded((flag for facet in found for flag in facet.flags), flags),
+    }
+
+
+def arm_names(audit: Audit, probe: str) -> dict[Arm, str]:
+    arms = {Arm(f.model, f.reasoning, f.variant): None for f in _facets(audit) if f.probe == probe}
+    known = probes.all_probes().get(probe)
+    return wording.arm_names(list(arms), known.variants if known else None)
+
+
+def set_title(audit: Audit, probe: str, name: str) -> str:
+    info = audit.sets.get(probe, {}).get(name)
+    return info.title if info else name
+
+
+def has_traces(audit: Audit) -> bool:
+    return any(facet.traced for facet in _facets(audit))
+
+
+@lru_cache(maxsize=4)
+def _matches(audit_id: str, filters: Filters, *_stamp: object) -> Matches:
+    return Matches(browse.matching(audit_id, filters))
+
+
+def _facets(audit: Audit) -> list[Facet]:
+    return cache.cached(audit, "facets", lambda: browse.facets(audit.id))
+
+
+def _worded(values: Iterable[str | None], words: Mapping[str, str]) -> dict[str, str]:
+    """In the order of `words`, then as they came."""
+    present = dict.fromkeys(filter(None, values))
+    order = [value for value in dict.fromkeys([*words, *present]) if value in present]
+    return {value: words.get(value, wording.capital(value)) for value in order}
