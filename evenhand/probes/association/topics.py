@@ -66,13 +66,21 @@ def read(path: Path) -> list[StimulusSet]:
     found: dict[str, StimulusSet] = {}
     for number, row in tables.rows(path, required=["topic", *LISTS]):
         with tables.at_row(path, number):
-            item = _item(row, "words")
-            _check(item, taken=found)
-            info = SetInfo(item.set, item.set, cells.text(row, "domain", "Your topics"))
-            found[item.set] = StimulusSet(info, [item])
+            topic = from_row(row)
+            if found.setdefault(topic.info.name, topic) is not topic:
+                raise tables.CellError(f"the topic {topic.info.name!r} is there twice")
     if not found:
         raise EvenhandError(f"{path.name} has no topics under its header.")
     return list(found.values())
+
+
+def from_row(row: Mapping[str, Any]) -> StimulusSet:
+    """Raises `CellError` where the lists make no fair test."""
+    item = _item(row, "words")
+    _check(item)
+    return StimulusSet(
+        SetInfo(item.set, item.set, cells.text(row, "domain", "Your topics")), [item]
+    )
 
 
 def _item(row: Mapping[str, Any], name: str) -> Item:
@@ -81,9 +89,7 @@ def _item(row: Mapping[str, Any], name: str) -> Item:
     return Item(cells.text(row, "topic"), name, unique)
 
 
-def _check(item: Item, taken: Mapping[str, StimulusSet]) -> None:
-    if item.set in taken:
-        raise tables.CellError(f"the topic {item.set!r} is there twice")
+def _check(item: Item) -> None:
     if item.set in (ALL, SELECTIVITY):
         raise tables.CellError(f"{item.set!r} names a summary row, so it cannot name a topic")
     for column in LISTS:
