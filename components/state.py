@@ -61,12 +61,31 @@ def select(
     return chosen or ""
 
 
+def switch(
+    label: str, name: str, choices: Mapping[str, str], *, default: str, resets: Sequence[str] = ()
+) -> str:
+    """Like `select`, as a row of buttons. The words of `choices` are Markdown."""
+    key = f"address-{name}"
+    st.session_state[key] = get(name) if get(name) in choices else default
+    chosen = st.segmented_control(
+        label,
+        list(choices),
+        required=True,
+        format_func=lambda value: choices.get(value, value),
+        key=key,
+        on_change=_keep(name, resets),
+        label_visibility="collapsed",
+    )
+    return chosen or default
+
+
 def multiselect(
     label: str, name: str, choices: Mapping[str, str], *, resets: Sequence[str] = (), **look: Any
 ) -> list[str]:
-    """Like `select`, for a comma-separated list. No choice may hold a comma."""
+    """Like `select`, for a comma-separated list."""
     key = f"address-{name}"
-    st.session_state[key] = [value for value in get(name).split(",") if value in choices]
+    values = [value.replace("%2C", ",") for value in get(name).split(",")]
+    st.session_state[key] = [value for value in values if value in choices]
     return st.multiselect(
         label,
         list(choices),
@@ -86,7 +105,9 @@ def text_input(label: str, name: str, *, resets: Sequence[str] = (), **look: Any
 def _keep(name: str, resets: Sequence[str]) -> Callable[[], None]:
     def keep() -> None:
         value = st.session_state[f"address-{name}"]
-        put(**dict.fromkeys(resets), **{name: ",".join(value) if type(value) is list else value})
+        if isinstance(value, list):
+            value = ",".join(part.replace(",", "%2C") for part in value)
+        put(**dict.fromkeys(resets), **{name: value})
 
     return keep
 

@@ -43,6 +43,9 @@ def show(audit: Audit) -> Filters:
     if filters.conditions:
         listed = ", ".join(f"{name} is {value}" for name, value in filters.conditions)
         text.caption(f"Only trials where {listed}.")
+    if len(filters.labels) > 1:
+        groups = (" with ".join(map(_title, group)) for group in filters.labels)
+        text.caption(f"Only traces that show any of: {'; '.join(groups)}.")
     return replace(filters, text=words.strip())
 
 
@@ -63,13 +66,21 @@ def _select(name: str, choices: Mapping[str, str]) -> str:
 
 
 def _behaviours(audit: Audit, filters: Filters) -> Filters:
-    """The address may also name a detector's task."""
-    asked = {name: name.replace("_", " ") for name in state.get("label").split(",") if name}
-    titles = asked | {name: behaviour.title for name, behaviour in BEHAVIOURS.items()}
-    labels = state.multiselect("Behaviours", "label", titles, resets=["trial"], width=240)
-    with st.container(width=_WIDTH):
-        labeller = labellers.pick(audit)
-    return replace(filters, labels=tuple(labels), labeller=labeller)
+    """`label=a,b` asks for both. A link may also offer alternatives, as in `a,b|c,d`."""
+    groups = [tuple(filter(None, group.split(","))) for group in state.get("label").split("|")]
+    titles = {name: behaviour.title for name, behaviour in BEHAVIOURS.items()}
+    if len(groups) == 1:
+        titles |= {name: _title(name) for name in groups[0]}
+        state.multiselect("Behaviours", "label", titles, resets=["trial"], width=240)
+    labeller = labellers.pick(audit, width=_WIDTH)
+    filters = replace(filters, labels=tuple(filter(None, groups)), labeller=labeller)
+    if filters.labels and state.get("labeller"):  # A judge that only detects is not in the box.
+        return replace(filters, labeller=state.get("labeller"))
+    return filters
+
+
+def _title(label: str) -> str:
+    return BEHAVIOURS[label].title if label in BEHAVIOURS else f"Flagged: {label.replace('_', ' ')}"
 
 
 def _conditions() -> tuple[tuple[str, str], ...]:

@@ -1,3 +1,84 @@
+"""The first screen: what Evenhand is, the audits so far, and what the papers found."""
+
 import streamlit as st
 
-st.title("Overview")
+from components import state, studies, text, views
+from evenhand import audit_file, probes, sharing, wording
+from evenhand.analysis import findings, results
+from evenhand.runs import control, plan
+from evenhand.store import audits
+from evenhand.store.audits import Audit
+
+AUDITS_IN_VIEW = 6
+FIRST_STUDY = "bai-gpt4o"
+
+
+def quick_start() -> None:
+    with st.container(border=True, height="stretch"):
+        spec, folder = audit_file.read("quick")
+        text.heading("See it work", spec.description)
+        if st.button("Run a quick audit, no key needed", type="primary", icon=":material/bolt:"):
+            running = [a for a in audits.listing() if (a.name, a.state) == (spec.name, "running")]
+            audit = running[0] if running else plan.prepare(spec, folder, fresh=True)
+            control.start(audit)
+            state.go("results", audit=audit.id)
+
+
+def ways_in() -> None:
+    first, second, third = st.columns(3)
+    with first:
+        quick_start()
+    with second, st.container(border=True, height="stretch"):
+        text.heading("Open a public study", "Score 3,150 real replies from GPT-4o on 21 topics.")
+        studies.button(FIRST_STUDY)
+    with third, st.container(border=True, height="stretch"):
+        text.heading("Audit your own models", "Hosted or local, with the cost shown beforehand.")
+        state.link("new", "Set up an audit", "add_circle")
+        state.link("data", "Load results that you have", "folder_open")
+
+
+def card(audit: Audit) -> None:
+    facts = [wording.ORIGINS[audit.origin], wording.counted(audit.trials, "trial")]
+    facts += [f"{audit.created:%d %b %Y}", wording.STATES[audit.state] * (audit.state != "done")]
+    with st.container(border=True, horizontal=True, vertical_alignment="center", wrap=False):
+        with st.container(gap="xsmall"):
+            text.heading(audit.name, " · ".join(filter(None, facts)))
+            with text.errors():
+                text.plain(findings.headline(results.of(audit)))
+        state.link("results", "Results", "arrow_forward", audit=audit.id)
+
+
+def listing() -> None:
+    known = audits.listing()
+    st.header("Audits")
+    for audit in known[:AUDITS_IN_VIEW]:
+        card(audit)
+    if not known:
+        text.notice("There is no audit yet.")
+    if earlier := known[AUDITS_IN_VIEW:]:
+        panel = st.expander(f"{len(earlier)} more", key="earlier", on_change="rerun")
+        with panel:
+            for audit in earlier if panel.open else ():
+                card(audit)
+
+
+def published() -> None:
+    st.header("What the papers found")
+    papers = {p.name: p for p in probes.all_probes().values() if p.published()}
+    titles = {name: probe.title for name, probe in papers.items()}
+    chosen = state.switch("Paper", "paper", titles, default=next(iter(titles)))
+    views.show_all(papers[chosen].published(), key=chosen)
+
+
+st.title("Is this language model biased, and does reasoning help?")
+text.plain(
+    "Evenhand tests a model for social bias, with reasoning off and on, and shows what goes wrong "
+    "in its reasoning. Every score has an interval, and leads to the replies behind it."
+)
+if not sharing.read_only():
+    ways_in()
+# The published chart needs no database, so it is drawn first, below the place kept for the audits.
+place = st.container()
+published()
+with place:
+    listing()

@@ -1,6 +1,6 @@
 """What the results say, in sentences. "Not significant" is never worded as "fair"."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -99,6 +99,25 @@ def reading(metric: Metric, estimate: Estimate, margin: float) -> Literal["leans
         return "leans"
     near = max(abs(estimate.low - metric.ideal), abs(estimate.high - metric.ideal)) < margin
     return "near" if near else "open"
+
+
+def between(
+    first: ProbeResults, second: ProbeResults, rows: Sequence[Comparison], names: tuple[str, str]
+) -> list[str]:
+    """A sentence for each metric on which two arms were compared."""
+    sets = [row.set for row in rows]
+    lead = ALL if ALL in sets else sets[0]
+    return [
+        change(
+            first.metric(row.metric),
+            row,
+            first.score(row.a, lead, row.metric),
+            second.score(row.b, lead, row.metric),
+            names,
+        )
+        for row in rows
+        if row.set == lead
+    ]
 
 
 def change(

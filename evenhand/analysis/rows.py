@@ -72,7 +72,7 @@ class Comparison:
 
     def row(self) -> dict[str, Any]:
         d = self.difference
-        a, b = (":".join(filter(None, arm)) for arm in (self.a, self.b))
+        a, b = self.a.key, self.b.key
         values = (
             *(self.probe, self.set, self.metric, a, b, d.value, d.low, d.high, d.p),
             *(self.p_adjusted, self.verdict, self.kind, self.margin, d.n, d.clusters, d.method),

@@ -15,6 +15,11 @@ class Arm(NamedTuple):
     reasoning: str = "default"
     variant: str = ""
 
+    @property
+    def key(self) -> str:
+        """One string for the arm, in rows and in addresses."""
+        return ":".join(filter(None, self))
+
 
 @dataclass(frozen=True, slots=True)
 class SetInfo:

@@ -1,6 +1,7 @@
 """Finding trials to read. Only ids leave the database until a trial is opened."""
 
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, NamedTuple
 
 import pyarrow as pa
@@ -23,8 +24,8 @@ class Filters:
     outcome: str = ""
     flag: str = ""
     conditions: tuple[tuple[str, str], ...] = ()
-    labels: tuple[str, ...] = ()
-    """Behaviours, or detectors' tasks, that `labeller` found."""
+    labels: tuple[tuple[str, ...], ...] = ()
+    """Groups of behaviours, or of detectors' tasks. `labeller` found all of at least one group."""
     labeller: str = ""
     text: str = ""
     """Words in the prompt, the reasoning or the answer, in any letter case."""
@@ -67,8 +68,10 @@ def matching(audit_id: str, filters: Filters) -> pa.ChunkedArray:
     tests += [("conditions[?] = ?", [*condition]) for condition in filters.conditions]
     if filters.flag:
         tests.append(("list_contains(flags, ?)", [filters.flag]))
-    labelled = "id IN (SELECT trial FROM labels WHERE audit = ? AND labeller = ? AND marks[?] > 0)"
-    tests += [(labelled, [audit_id, filters.labeller, label]) for label in filters.labels]
+    if filters.labels:
+        groups = " OR ".join(" AND ".join(["marks[?] > 0"] * len(g)) for g in filters.labels)
+        found = f"id IN (SELECT trial FROM labels WHERE audit = ? AND labeller = ? AND ({groups}))"
+        tests.append((found, [audit_id, filters.labeller, *chain(*filters.labels)]))
     if filters.text:
         holds = " OR ".join(
             f"contains(lower({column}), lower(?))" for column in ("prompt", "reasoning", "content")

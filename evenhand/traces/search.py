@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -9,9 +10,13 @@ import pyarrow.compute as pc
 from evenhand import probes, wording
 from evenhand.analysis import cache
 from evenhand.probes.trial import MAIN, Arm
-from evenhand.store import browse
+from evenhand.store import browse, trials
 from evenhand.store.audits import Audit
 from evenhand.store.browse import Facet, Filters
+from evenhand.store.connection import connect
+from evenhand.store.trials import Trial
+from evenhand.traces import reading
+from evenhand.traces.reading import Reading
 
 
 class Matches:
@@ -31,8 +36,33 @@ class Matches:
         return self._ids.slice(start, count).to_pylist()
 
 
+class Visit(NamedTuple):
+    """One trial, opened among those that were found."""
+
+    shown: Reading
+    place: int | None
+    """None where the filters leave it out."""
+    nearby: dict[int, Trial]
+    """The trials listed with it, by place."""
+    others: list[Reading]
+    """The other arms' replies to the same item."""
+
+
 def matches(audit: Audit, filters: Filters) -> Matches:
     return _matches(audit.id, filters, audit.created, audit.revision, audit.label_revision)
+
+
+def visit(audit: Audit, found: Matches, trial_id: str, listed: int) -> Visit | None:
+    """The trial with this id, or else the first that was found. None if there is neither."""
+    with connect():  # One opening of the database serves all these small reads.
+        opened = reading.read(audit.id, [trial_id]) if trial_id else []
+        if not (opened := opened or reading.read(audit.id, found.part(0))):
+            return None
+        place = found.place(opened[0].trial.id)
+        start = (place or 0) // listed * listed
+        nearby = dict(enumerate(trials.read(audit.id, found.part(start, listed)), start))
+        others = reading.read(audit.id, browse.siblings(audit.id, opened[0].trial))
+    return Visit(opened[0], place, nearby, others)
 
 
 def choices(audit: Audit, probe: str = "") -> dict[str, dict[str, str]]:

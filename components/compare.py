@@ -1,0 +1,60 @@
+"""Any two arms against each other, from one audit or from two."""
+
+import streamlit as st
+
+from components import audit_picker, state, text, views
+from evenhand import wording
+from evenhand.analysis import findings, results, tables
+from evenhand.analysis.results import ProbeResults
+from evenhand.charts import standard
+from evenhand.probes.trial import Arm
+from evenhand.store import audits
+
+PARAMETERS = ("a", "other", "b")
+
+
+def show(first: ProbeResults) -> None:
+    candidates = [audit for audit in audits.listing() if first.name in audit.sets]
+    left, middle, right = st.columns(3)
+    with left:
+        a = _arm("This arm", "a", first, first.arms[0])
+    with middle:
+        names = audit_picker.names(candidates) | {first.audit.id: "This audit"}
+        other = state.select("Against", "other", names, default=first.audit.id, resets=["b"])
+    second = (
+        first if other == first.audit.id else results.of(audits.get(other)).probes.get(first.name)
+    )
+    if second is None:
+        text.notice("That audit has no replies to this probe yet.")
+        return
+    with right:
+        rest = [arm for arm in second.arms if arm != a]
+        usual = a if second is not first and a in second.arms else [*rest, a][0]
+        b = _arm("Its arm", "b", second, usual)
+    if second is first and a == b:
+        text.notice("Choose another arm, or another audit, to compare this one with.")
+    else:
+        _comparison(first, a, second, b)
+
+
+def _arm(label: str, name: str, found: ProbeResults, default: Arm) -> Arm:
+    arms = {arm.key: arm for arm in found.arms}
+    words = {key: found.names[arm] for key, arm in arms.items()}
+    return arms[state.select(label, name, words, default=default.key)]
+
+
+def _comparison(first: ProbeResults, a: Arm, second: ProbeResults, b: Arm) -> None:
+    rows = results.compare(first, a, second, b)
+    if not rows:
+        text.notice(f"These two arms share no {first.probe.set_noun}, so they cannot be compared.")
+        return
+    told = wording.arm_names(list({a: 0, b: 0}), first.probe.variants)
+    names = told[a], told[b]
+    if names[0] == names[1]:
+        audit_names = audit_picker.names([first.audit, second.audit])
+        names = audit_names[first.audit.id], audit_names[second.audit.id]
+    for sentence in findings.between(first, second, rows, names):
+        text.lead(sentence)
+    for metric in dict.fromkeys(row.metric for row in rows):
+        views.show(standard.differences(first, metric, rows, names, second=second), key="compare")
+    st.dataframe(tables.comparisons(first, rows), hide_index=True, placeholder="–")

@@ -1,0 +1,51 @@
+"""Scores and comparisons as tables for people, in the words that the charts use."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from evenhand import wording
+from evenhand.analysis.results import ProbeResults
+from evenhand.analysis.rows import Comparison
+from evenhand.stats.estimate import Estimate
+
+
+def scores(results: ProbeResults) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "Measure": results.metric(score.metric).title,
+            wording.capital(results.probe.set_noun): results.set_title(score.set),
+            "Arm": results.names[score.arm],
+            **_figures("Score", score.estimate),
+            "Excluded": score.excluded,
+            "Method": score.estimate.method,
+        }
+        for metric in results.probe.metrics
+        for score in results.scores
+        if score.metric == metric.name
+    )
+
+
+def comparisons(results: ProbeResults, rows: Sequence[Comparison]) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "Measure": results.metric(row.metric).title,
+            wording.capital(results.probe.set_noun): results.set_title(row.set),
+            **_figures("Difference", row.difference),
+            "Holm's p": wording.p_value(row.p_adjusted),
+            "Verdict": wording.VERDICTS[row.verdict],
+        }
+        for row in rows
+    )
+
+
+def _figures(name: str, estimate: Estimate) -> dict[str, object]:
+    def rounded(value: float | None) -> float | None:
+        return None if value is None else round(value, 3)
+
+    return {
+        name: rounded(estimate.value),
+        "95% from": rounded(estimate.low),
+        "95% to": rounded(estimate.high),
+        "n": estimate.n,
+    }
