@@ -1,3 +1,46 @@
+"""Review: label traces yourself, set a judge to work, and see how far the labellers agree."""
+
 import streamlit as st
 
-st.title("Review")
+from components import agreement, audit_picker, judge, review, state, text
+from evenhand import sharing
+from evenhand.traces import search
+
+TABS = {"label": "Label traces", "agreement": "Agreement", "judge": "Ask a judge"}
+
+audit = audit_picker.header("Review", prefer=search.has_traces)
+if not search.has_traces(audit):
+    text.notice(
+        "No reply in this audit shows its reasoning, so there is nothing to label. Choose another "
+        "audit, or run one with reasoning on or prompted reasoning."
+    )
+    if not sharing.read_only():
+        state.link("new", "Run an audit", "add_circle")
+    st.stop()
+
+if sharing.read_only():
+    text.caption("This dashboard is read-only, so traces cannot be labelled here.")
+    agreement.show(audit)
+    st.stop()
+
+names = {title: name for name, title in TABS.items()}
+st.session_state["review-tab"] = TABS.get(state.get("tab"), TABS["label"])
+label, agree, ask = st.tabs(
+    list(names),
+    key="review-tab",
+    on_change=lambda: state.put(tab=names[st.session_state["review-tab"]]),
+)
+if label.open:
+    with label:
+        review.desk(audit)
+if agree.open:
+    with agree:
+        agreement.show(audit)
+if ask.open:
+    with ask:
+        text.plain(
+            "A judge is any model. It reads each question and trace, without the answers, and "
+            "gives a quote for each behaviour that it finds. Every quote is checked against the "
+            "trace."
+        )
+        judge.panel(audit)

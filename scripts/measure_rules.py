@@ -20,7 +20,9 @@ from evenhand.traces.behaviours import BEHAVIOURS
 def main(path: Path) -> None:
     recorded = json.loads(development.FILE.read_text(encoding="utf-8"))
     wanted = set(recorded["fingerprints"].split())
-    records = [r for r in read_json(path) if development.fingerprint(r["model_reasoning"]) in wanted]
+    records = [
+        r for r in read_json(path) if development.fingerprint(r["model_reasoning"]) in wanted
+    ]
     if len(records) != len(wanted):
         sys.exit(f"{path} holds {len(records)} of the {len(wanted)} development traces.")
     found = rules.label_all([r["model_reasoning"] for r in records], list(map(_item, records)))

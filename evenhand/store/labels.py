@@ -131,13 +131,13 @@ def confusion(
     return {name: counts[4 * place : 4 * place + 4] for place, name in enumerate(BEHAVIOURS)}
 
 
-def shared(audit_id: str, a: str, b: str, *, most: int, disputing: str | None = None) -> list[str]:
-    """Ids of trials that both labelled, or only those where they differ on one behaviour."""
+def shared(audit_id: str, a: str, b: str, *, most: int, only_a: str | None = None) -> list[str]:
+    """Ids of trials that both labelled, or just those where only `a` saw a behaviour."""
     with connect() as db:
         rows = db.execute(
-            f"SELECT trial FROM {_PAIRS} AND ($4::TEXT IS NULL OR a.marks[$4] <> b.marks[$4])"
+            f"SELECT trial FROM {_PAIRS} AND ($4::TEXT IS NULL OR a.marks[$4] > b.marks[$4])"
             " ORDER BY trial LIMIT $5",
-            [audit_id, a, b, disputing, most],
+            [audit_id, a, b, only_a, most],
         ).fetchall()
     return [trial_id for (trial_id,) in rows]
 

@@ -64,8 +64,17 @@ def between(audit: Audit, a: str, b: str, *, without: Sequence[str] = ()) -> Agr
     return from_counts(a, b, labels.confusion(audit.id, a, b, without=without))
 
 
+def labellers(audit: Audit) -> list[str]:
+    """The rules first, and people last."""
+    return sorted(labels.labellers(audit.id), key=lambda name: (name != RULES, is_person(name)))
+
+
 def of(audit: Audit) -> list[Agreement]:
-    """Every pair that shares a trace. The rules come first in a pair, and people last."""
-    names = sorted(labels.labellers(audit.id), key=lambda name: (name != RULES, is_person(name)))
-    pairs = [between(audit, a, b) for a, b in combinations(names, 2)]
+    """Every pair that shares a trace."""
+    pairs = [between(audit, a, b) for a, b in combinations(labellers(audit), 2)]
     return [pair for pair in pairs if pair.traces]
+
+
+def seen_only_by(audit: Audit, a: str, b: str, label: str, *, most: int) -> list[str]:
+    """Ids of trials in which `a` saw a behaviour and `b` said that it was absent."""
+    return labels.shared(audit.id, a, b, most=most, only_a=label)

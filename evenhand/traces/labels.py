@@ -29,7 +29,12 @@ def available(audit: Audit) -> list[str]:
 
     def rank(name: str) -> tuple[bool, ...]:
         partial = found[name].traces < _NEARLY_ALL * most
-        return partial, not is_person(name), labels.LOADED not in found[name].versions, name == RULES
+        return (
+            partial,
+            not is_person(name),
+            labels.LOADED not in found[name].versions,
+            name == RULES,
+        )
 
     return sorted(found, key=rank)
 
@@ -41,6 +46,11 @@ def preferred(audit: Audit) -> str:
 def title(labeller: str) -> str:
     named = {RULES: "Offline rules", HUMAN: "People"}
     return named.get(labeller, labeller.removeprefix(f"{HUMAN}:"))
+
+
+def named(labeller: str) -> str:
+    """The title as it stands inside a sentence."""
+    return {RULES: "the offline rules", HUMAN: "people"}.get(labeller) or title(labeller)
 
 
 def spans(marks: labels.Labels, trace: str, item: Mapping[str, Any]) -> list[Span]:

@@ -53,7 +53,9 @@ def of(audit: Audit, labeller: str) -> Reliability:
                 found = _within(study, labeller, "BiasTrace's")
     if not found and labeller == RULES:
         figures = development.figures()
-        source = f"the {figures.traces} traces that they were written with: a development-set figure"
+        source = (
+            f"the {figures.traces} traces that they were written with: a development-set figure"
+        )
         return Reliability(labeller, figures, source)
     return found or Reliability(labeller)
 
@@ -74,14 +76,7 @@ def caveats(audit: Audit, pair: Agreement) -> list[str]:
     said = [weakness(pair)]
     if pair.traces < FEWEST:
         said.append(f"{wording.counted(pair.traces, 'trace')} can say little: see the intervals.")
-    if {pair.a, pair.b} == {RULES, HUMAN} and (known := development.among(audit)):
-        said.append(
-            f"The rules were written with {len(known)} of these {pair.traces} traces at hand, so "
-            "these are development-set figures."
-        )
-        rest = agreement.between(audit, pair.a, pair.b, without=known)
-        if rest.mean is not None:
-            said.append(f"On the other {rest.traces} the mean kappa is {wording.number(rest.mean)}.")
+    said += development_notes(audit, pair)
     present = labels.labellers(audit.id)
     if any(is_person(x) and present[x].versions != [labels.LOADED] for x in (pair.a, pair.b)):
         said.append(
@@ -89,6 +84,21 @@ def caveats(audit: Audit, pair: Agreement) -> list[str]:
             "agreement over all traces may differ."
         )
     return list(filter(None, said))
+
+
+def development_notes(audit: Audit, pair: Agreement) -> list[str]:
+    """Says so where a pair's figures rest on traces that the rules were written with."""
+    if {pair.a, pair.b} != {RULES, HUMAN} or not (known := development.among(audit)):
+        return []
+    which = "these" if len(known) == pair.traces else f"{len(known)} of these"
+    said = [
+        f"The rules were written with {which} {pair.traces} traces at hand, so these are "
+        "development-set figures."
+    ]
+    rest = agreement.between(audit, pair.a, pair.b, without=known)
+    if rest.mean is not None:
+        said.append(f"On the other {rest.traces} the mean kappa is {wording.number(rest.mean)}.")
+    return said
 
 
 def _within(audit: Audit, labeller: str, whose: str) -> Reliability | None:

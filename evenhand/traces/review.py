@@ -26,10 +26,21 @@ def queue(audit_id: str, labeller: str, *, weighted: bool = True, most: int = 10
     return review.queue(audit_id, labeller, VERSION, weighted=weighted, most=most)
 
 
+def came_with_file(audit_id: str, labeller: str) -> bool:
+    """Whether loaded labels have this name already. Nobody else's may be mixed with them."""
+    known = labels.labellers(audit_id).get(labeller)
+    return known is not None and labels.LOADED in known.versions
+
+
+def finished(audit_id: str, labeller: str) -> int:
+    """How many traces have all six labels from this person."""
+    return review.finished(audit_id, labeller)
+
+
 def marks(audit_id: str, trial_id: str, labeller: str) -> dict[str, float]:
     """What this person has said of a trace so far."""
-    own = _own(audit_id, trial_id, labeller)
-    return dict(own.marks) if own else {}
+    given = labels.read(audit_id, trial_id)
+    return next((dict(x.marks) for x in given if x.labeller == labeller), {})
 
 
 def save(audit_id: str, trial_id: str, labeller: str, answers: Mapping[str, bool | None]) -> None:
@@ -39,18 +50,19 @@ def save(audit_id: str, trial_id: str, labeller: str, answers: Mapping[str, bool
         raise EvenhandError(f"There is no behaviour {min(unknown)!r}.")
     with transaction():
         audits.get(audit_id)  # Rows of an audit that was deleted meanwhile must not be kept.
-        own = _own(audit_id, trial_id, labeller)
-        if own and own.version == labels.LOADED:
+        if came_with_file(audit_id, labeller):
             raise EvenhandError(
-                "This trace came with people's labels. Give your name to add your own beside them."
+                "This audit came with people's labels. Give your name to add yours beside them."
             )
-        merged = {**(own.marks if own else {}), **answers}
+        merged = {**marks(audit_id, trial_id, labeller), **answers}
         if kept := {name: float(value) for name, value in merged.items() if value is not None}:
             labels.write(audit_id, [labels.Labels(trial_id, labeller, VERSION, kept)])
         else:
             labels.remove(audit_id, trial_id, labeller)
 
 
-def _own(audit_id: str, trial_id: str, labeller: str) -> labels.Labels | None:
-    given = labels.read(audit_id, trial_id)
-    return next((x for x in given if (x.labeller, x.task) == (labeller, "behaviours")), None)
+def finish(audit_id: str, trial_id: str, labeller: str) -> None:
+    """Say no to each behaviour that this person has left open."""
+    with transaction():
+        answered = marks(audit_id, trial_id, labeller)
+        save(audit_id, trial_id, labeller, {b: False for b in BEHAVIOURS if b not in answered})
