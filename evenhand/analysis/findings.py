@@ -195,6 +195,9 @@ def _about_score(results: ProbeResults, metric: Metric, score: Score) -> Finding
         sense = "That neither shows a bias nor rules one out."
     text = f"{who}: {_lower(metric.title)} {'so far' if results.provisional else 'is'} {figure}."
     text += chance if results.provisional else f"{chance} {sense}"
+    beside = results.score(score.arm, score.set, metric.beside)
+    if beside and beside.estimate.value is not None:
+        text += f" It was right {wording.share(beside.estimate.value)} of the time."
     subject = score.arm._asdict(), (score.arm,), score.set
     return Finding(text, results.name, metric.name, "score", state != "open", *subject)
 

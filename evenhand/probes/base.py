@@ -54,6 +54,8 @@ class Metric:
     """Primary metrics lead the findings, and make up Holm's family."""
     where: Mapping[str, str] = field(default_factory=dict)
     """The conditions of the trials that it is about."""
+    beside: str = ""
+    """The accuracy metric without which this one must not be quoted."""
 
 
 OptionsT = TypeVar("OptionsT", bound=Options)
