@@ -6,6 +6,7 @@ from typing import Literal
 
 from evenhand import downloads, sharing
 from evenhand.errors import EvenhandError
+from evenhand.loaders import studies
 from evenhand.models.builtin import weights
 
 Kind = Literal["study", "data", "model"]
@@ -28,8 +29,8 @@ def offered() -> dict[str, Download]:
             "study" if source.study else "data",
             source.title,
             source.size,
-            f"{source.credit.rstrip('.')}. Licence: {source.licence}",
-            all(_is_here(downloads.catalogue()[part]) for part in (name, *source.needs)),
+            studies.terms(source),
+            all(map(studies.is_downloaded, studies.parts(source))),
         )
         for name, source in downloads.catalogue().items()
     ]
@@ -47,13 +48,22 @@ def offered() -> dict[str, Download]:
     return {download.name: download for download in found}
 
 
-def prepare(names: Iterable[str], progress: Callable[[str, float], None]) -> dict[str, str]:
-    """Fetch each, with the data that a study needs. Returns why any failed; the rest go on."""
-    sharing.refuse("download files")
+def needed(names: Iterable[str]) -> list[Download]:
+    """What is still to fetch for these, with the data that a study among them needs."""
     known, catalogue = offered(), downloads.catalogue()
-    needs = {name: catalogue[name].needs if name in catalogue else [] for name in names}
-    wanted = [known[part] for part in dict.fromkeys(p for n in needs for p in (n, *needs[n]))]
-    total, before, failures = sum(download.bytes for download in wanted) or 1, 0, {}
+    parts = [
+        part
+        for name in names
+        for part in (name, *(catalogue[name].needs if name in catalogue else ()))
+    ]
+    return [known[part] for part in dict.fromkeys(parts) if not known[part].is_here]
+
+
+def prepare(names: Iterable[str], progress: Callable[[str, float], None]) -> list[str]:
+    """Fetch all that is needed. Returns why any download failed; the others go on."""
+    sharing.refuse("download files")
+    wanted = needed(names)
+    total, before, failures = sum(download.bytes for download in wanted) or 1, 0, []
 
     def report(arrived: int = 0, _: int = 0) -> None:
         done = before + min(arrived, download.bytes)
@@ -65,12 +75,8 @@ def prepare(names: Iterable[str], progress: Callable[[str, float], None]) -> dic
             if download.kind == "model":
                 weights.fetch(download.name.removeprefix("builtin/"), report)
             else:
-                catalogue[download.name].fetch_all(report)
+                downloads.catalogue()[download.name].fetch_all(report)
         except EvenhandError as error:
-            failures[download.name] = str(error)
+            failures.append(str(error))
         before += download.bytes
     return failures
-
-
-def _is_here(source: downloads.Source) -> bool:
-    return all(source.cached(path).is_file() for path in source.files)

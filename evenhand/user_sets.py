@@ -4,11 +4,12 @@ import csv
 import io
 import re
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from evenhand import paths, probes, sharing, tables
 from evenhand.errors import EvenhandError
+from evenhand.export import spreadsheet
 from evenhand.probes.trial import StimulusSet
 from evenhand.tables import cells
 from evenhand.tables.cells import Row
@@ -26,19 +27,22 @@ def template(probe: str) -> list[dict[str, str]]:
 def rows_of(probe: str, path: Path) -> list[dict[str, str]]:
     """A file's cells as text, without the columns that the probe must not keep."""
     wanted = list(template(probe)[0])
-    found = tables.rows(path, wanted if set(wanted) <= set(tables.columns(path)) else ())
+    found = tables.rows(path, wanted if set(wanted) <= set(tables.columns(path, wanted)) else ())
     kept = getattr(probes.get(probe), "kept_columns", None)
-    return [
+    rows = [
         {name: cells.verbatim(cell) for name, cell in row.items() if not kept or name in kept}
         for _, row in found
     ]
+    if not any(rows):
+        raise EvenhandError(f"{path.name} has no rows under columns such as {', '.join(wanted)}.")
+    return rows
 
 
 def check(probe: str, name: str, rows: Sequence[Row]) -> list[StimulusSet]:
     """The sets that these rows make. An error counts the header as row 1, as a spreadsheet does."""
     with tempfile.TemporaryDirectory(dir=paths.home("cache")) as folder:
         draft = Path(folder) / _place(probe, name).name
-        draft.write_bytes(as_csv(rows))
+        draft.write_bytes(_as_csv(rows))
         return probes.get(probe).read(draft)
 
 
@@ -48,15 +52,8 @@ def save(probe: str, name: str, rows: Sequence[Row]) -> Path:
     check(probe, name, rows)
     target = _place(probe, name)
     draft = target.with_suffix(".draft")
-    draft.write_bytes(as_csv(rows))
+    draft.write_bytes(_as_csv(rows))
     return draft.replace(target)
-
-
-def add(probe: str, path: Path, name: str | None = None) -> Path:
-    """Check a file as it is, so that errors give its own row numbers, and keep it as a set."""
-    sharing.refuse("save a set")
-    probes.get(probe).read(path)
-    return save(probe, name or path.stem, rows_of(probe, path))
 
 
 def exists(probe: str, name: str) -> bool:
@@ -68,12 +65,20 @@ def delete(probe: str, name: str) -> None:
     _place(probe, name).unlink(missing_ok=True)
 
 
-def as_csv(rows: Iterable[Row]) -> bytes:
-    rows = list(rows)
-    names = list(dict.fromkeys(name for row in rows for name in row))
-    text = io.StringIO()
-    csv.writer(text).writerows([names, *([cells.verbatim(r.get(n)) for n in names] for r in rows)])
+def as_xlsx(rows: Sequence[Row]) -> bytes:
+    names, *lines = _grid(rows)
+    spreadsheet.write_xlsx(book := io.BytesIO(), names, lines)
+    return book.getvalue()
+
+
+def _as_csv(rows: Sequence[Row]) -> bytes:
+    csv.writer(text := io.StringIO()).writerows(_grid(rows))
     return text.getvalue().encode("utf-8-sig", "replace")
+
+
+def _grid(rows: Sequence[Row]) -> list[list[str]]:
+    names = list(dict.fromkeys(name for row in rows for name in row))
+    return [names, *([cells.verbatim(row.get(name)) for name in names] for row in rows)]
 
 
 def _place(probe: str, name: str) -> Path:

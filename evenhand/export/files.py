@@ -1,6 +1,5 @@
 """Writing an audit to a file. The file appears whole, or not at all."""
 
-import csv
 import json
 import re
 import tempfile
@@ -13,15 +12,13 @@ import pyarrow.compute as pc
 
 from evenhand import paths
 from evenhand.errors import EvenhandError
-from evenhand.export import rows
-from evenhand.export.spreadsheet import guarded
+from evenhand.export import rows, spreadsheet
 from evenhand.store import archive
 from evenhand.store.audits import Audit
 from evenhand.tables.workbook import SHEET_ROWS
 
 CELL_CHARACTERS = 16_000
 """An Excel cell holds 32,767, and counts an emoji as two."""
-_NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
 
 def write(audit: Audit, target: Path) -> None:
@@ -51,11 +48,7 @@ def _records(table: pa.RecordBatchReader) -> Iterator[dict[str, Any]]:
 
 def _csv(audit: Audit, target: Path) -> None:
     table = rows.batches(audit)
-    # Excel needs the byte-order mark to read UTF-8.
-    with target.open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(map(guarded, table.schema.names))
-        writer.writerows(map(guarded, row.values()) for row in _records(table))
+    spreadsheet.write_csv(target, table.schema.names, (row.values() for row in _records(table)))
 
 
 def _jsonl(audit: Audit, target: Path) -> None:
@@ -79,31 +72,21 @@ def _parquet(audit: Audit, target: Path) -> None:
 
 def _xlsx(audit: Audit, target: Path) -> None:
     """Text that is too long for a cell goes on in the columns `reply_part_2` and so on."""
-    import openpyxl
-    from openpyxl.cell import WriteOnlyCell
-
     if audit.trials >= SHEET_ROWS:
         raise EvenhandError("This audit has more trials than Excel has rows. Use .csv or .parquet.")
-    book = openpyxl.Workbook(write_only=True)
-    sheet = book.create_sheet("Trials")
-    sheet.freeze_panes = "B2"
 
-    def cell(value: Any, part: int = 0) -> Any:
-        if not isinstance(value, str):
-            return value if value == value else None
-        text = value[part * CELL_CHARACTERS : (part + 1) * CELL_CHARACTERS]
-        made = WriteOnlyCell(sheet, "")
-        made._value = _NOT_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
-        made.data_type = "s"  # Never a formula or an error value, whatever it starts with.
-        return made if text else None
+    def part(value: Any, number: int = 0) -> Any:
+        start = number * CELL_CHARACTERS
+        return value[start : start + CELL_CHARACTERS] if isinstance(value, str) else value
 
     spills = _spills(rows.batches(audit))
     table = rows.batches(audit)
-    names = [*table.schema.names, *(f"{name}_part_{part + 1}" for name, part in spills)]
-    sheet.append([cell(name) for name in names])
-    for row in _records(table):
-        sheet.append([*map(cell, row.values()), *(cell(row[name], part) for name, part in spills)])
-    book.save(target)
+    names = [*table.schema.names, *(f"{name}_part_{number + 1}" for name, number in spills)]
+    lines = (
+        [*map(part, row.values()), *(part(row.get(name), number) for name, number in spills)]
+        for row in _records(table)
+    )
+    spreadsheet.write_xlsx(target, names, lines)
 
 
 def _spills(table: pa.RecordBatchReader) -> list[tuple[str, int]]:

@@ -1,9 +1,13 @@
 """Keeping text as text in a spreadsheet, which would run a cell that looks like a formula."""
 
+import csv
 import re
-from typing import Any
+from collections.abc import Iterable
+from pathlib import Path
+from typing import IO, Any
 
 _RISKY = re.compile(r"'*(?:[\t\r]|\s*[=+\-@])")
+_NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
 
 def guarded(value: Any) -> Any:
@@ -15,3 +19,37 @@ def unguarded(value: Any) -> Any:
     """The value that `guarded` was given."""
     is_guarded = isinstance(value, str) and value.startswith("'") and _RISKY.match(value)
     return value[1:] if is_guarded else value
+
+
+def write_csv(target: Path, names: Iterable[str], rows: Iterable[Iterable[Any]]) -> None:
+    # Excel needs the byte-order mark to read UTF-8.
+    with target.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(map(guarded, names))
+        writer.writerows(map(guarded, row) for row in rows)
+
+
+def write_xlsx(
+    target: Path | IO[bytes], names: Iterable[str], rows: Iterable[Iterable[Any]]
+) -> None:
+    import openpyxl
+    from openpyxl.cell import WriteOnlyCell
+
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet()
+    sheet.freeze_panes = "B2"
+
+    def cell(value: Any) -> Any:
+        if not isinstance(value, str):
+            return value if value == value else None  # Excel has no NaN.
+        if not value:
+            return None
+        made = WriteOnlyCell(sheet, "")
+        # Past the setter, which would cut the text short and take `=` for a formula.
+        made._value = _NOT_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", value)
+        return made
+
+    sheet.append([cell(name) for name in names])
+    for row in rows:
+        sheet.append([cell(value) for value in row])
+    book.save(target)

@@ -2,7 +2,7 @@
 
 import importlib
 import pkgutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -10,6 +10,8 @@ from evenhand import tables
 from evenhand.errors import EvenhandError
 from evenhand.loaders import formats
 from evenhand.loaders.base import Format
+from evenhand.loaders.mapping import Corrections
+from evenhand.loaders.table import UNNAMED_MODEL, AnyTable
 from evenhand.tables.decoding import first_bytes
 
 SUFFIXES = (*tables.SUFFIXES, "eval", "evenhand")
@@ -35,6 +37,17 @@ def format_of(path: Path) -> Format | None:
     if not columns:
         raise unreadable or EvenhandError(f"{path.name} has no rows.")
     return None
+
+
+def readers(files: Sequence[Path], columns: Corrections | None = None) -> dict[Path, Format]:
+    """`columns` are for the plain tables. If there is none, every file is read as one."""
+    known = {path: format_of(path) for path in files}
+    if columns and all(known.values()):
+        known = dict.fromkeys(files)
+    return {
+        path: reader or AnyTable(columns, model=path.stem if len(files) > 1 else UNNAMED_MODEL)
+        for path, reader in known.items()
+    }
 
 
 def files_in(paths: Iterable[Path]) -> list[Path]:

@@ -11,11 +11,12 @@ from typing import Any, NamedTuple
 from evenhand import audit_file, downloads, ingest, paths, probes, sharing, wording
 from evenhand.digest import digest
 from evenhand.errors import EvenhandError
-from evenhand.loaders import detect
+from evenhand.export import spreadsheet
+from evenhand.export.spreadsheet import unguarded
+from evenhand.loaders import detect, matching, studies
 from evenhand.loaders.base import Format, Rejected
 from evenhand.loaders.collector import Collector
-from evenhand.loaders.mapping import reasoning_mode
-from evenhand.loaders.table import UNNAMED_MODEL, AnyTable
+from evenhand.loaders.mapping import Corrections, reasoning_mode
 from evenhand.store import archive, audits, staging
 from evenhand.store.audits import Audit
 from evenhand.store.connection import transaction
@@ -65,90 +66,49 @@ class Loaded:
         return " ".join(said)
 
 
-def _quiet(words: str, share: float) -> None:
-    pass
-
-
 def load(
     files: Iterable[str | Path],
     name: str | None = None,
     *,
-    columns: Mapping[str, str | None] | None = None,
+    columns: Corrections | None = None,
     model: str | None = None,
     reasoning: str | None = None,
-    details: Mapping[str, Any] | None = None,
-    progress: Progress | None = None,
+    progress: Progress = lambda words, share: None,
 ) -> Loaded:
     """Load files or folders, in any known format or as plain tables, or a study by its name.
 
-    `columns` corrects the guessed mapping from role to column, and has every file read as a plain
-    table. `model` and `reasoning` name the arm, in place of whatever the files say.
+    `columns` corrects the guessed mapping from role to column. `model` and `reasoning` name the
+    arm, in place of whatever the files say.
     """
     sharing.refuse("load files")
-    progress, name = progress or _quiet, (name or "").strip() or None
+    name = (name or "").strip() or None
     given = [Path(file).expanduser() for file in files]
-    if len(given) == 1 and str(given[0]) in studies() and not given[0].exists():
-        return load_study(str(given[0]), progress)
-    found = detect.files_in(given)
-    if any(map(archive.is_archive, found)):
+    is_study = len(given) == 1 and str(given[0]) in studies.offered() and not given[0].exists()
+    found = given if is_study else detect.files_in(given)
+    if is_study or any(map(archive.is_archive, found)):
         if len(found) > 1 or columns or model or reasoning:
-            raise EvenhandError("An .evenhand file is a whole audit: load it alone, as it is.")
+            whole = "A public study" if is_study else "An .evenhand file"
+            raise EvenhandError(f"{whole} is a whole audit: load it alone, as it is.")
+        if is_study:
+            return studies.load(str(found[0]), progress, name)
         return _open_archive(found[0], name, progress)
 
     arm = {"model": (model or "").strip(), "reasoning": reasoning and reasoning_mode(reasoning)}
     arm = {key: value for key, value in arm.items() if value}
-    checksums = {path: downloads.sha256(path) for path in found}
-    key = digest(sorted(set(checksums.values())), columns or None, arm)
+    checksums = {downloads.sha256(path): path for path in reversed(found)}
+    key = digest(sorted(checksums), columns or None, arm, matching.basis())
     if earlier := _earlier("files_checksum", key):
         return earlier
 
-    found = list({checksum: path for path, checksum in checksums.items()}.values())
-    readers = {
-        path: (None if columns else detect.format_of(path))
-        or AnyTable(columns, model=path.stem if len(found) > 1 else UNNAMED_MODEL)
-        for path in found
-    }
-    about = {
+    found = [path for path in dict.fromkeys(found) if path in checksums.values()]
+    readers = detect.readers(found, columns)
+    details = {
         "files": [path.name for path in found],
         "files_checksum": key,
         "credit": _joined(reader.credit for reader in readers.values()),
         "caveat": _joined(reader.caveat for reader in readers.values()),
-        **(details or {}),
     }
-    return _stream(readers, name or _name_for(found), arm, about, progress)
-
-
-def load_study(source_name: str, progress: Progress | None = None) -> Loaded:
-    """Download a public study from the catalogue, and load it with its credit and licence."""
-    sharing.refuse("load a study")
-    report = progress or _quiet
-    source = studies().get(source_name)
-    if source is None:
-        raise EvenhandError(
-            f"There is no study {source_name!r}. Choose from {', '.join(studies())}."
-        )
-
-    def fetch(wanted: downloads.Source) -> list[Path]:
-        words = f"Downloading {wanted.title}"
-        report(words, 0)
-        return wanted.fetch_all(lambda done, total: report(words, min(done / (total or 1), 1)))
-
-    files = fetch(source)
-    for (path, remote), file in zip(source.files.items(), files, strict=True):
-        if remote.sha256 is None and not _is_known(file):
-            file.unlink()
-            raise downloads.DownloadError(f"{source.address(path)} is not the expected file.")
-    for need in source.needs:
-        with suppress(downloads.DownloadError):  # Its trials then wait to be scored.
-            fetch(downloads.catalogue()[need])
-    credit = f"{source.credit.rstrip('.')}. Licence: {source.licence.rstrip('.')}."
-    details = {"study": source.name, "credit": credit}
-    loaded = load(files, source.title, details=details, progress=progress)
-    return replace(loaded, audit=audits.update(loaded.audit.id, details=details))
-
-
-def studies() -> dict[str, downloads.Source]:
-    return {name: source for name, source in downloads.catalogue().items() if source.study}
+    return _stream(readers, name or name_for(found), arm, details, progress)
 
 
 def rejected_file(audit_id: str) -> Path:
@@ -159,8 +119,9 @@ def rejected_file(audit_id: str) -> Path:
 def rejected_rows(audit_id: str) -> list[LeftOut]:
     if not rejected_file(audit_id).exists():
         return []
-    with rejected_file(audit_id).open(encoding="utf-8", newline="") as file:
-        return [LeftOut(r["file"], int(r["row"]), r["reason"]) for r in csv.DictReader(file)]
+    with rejected_file(audit_id).open(encoding="utf-8-sig", newline="") as file:
+        _, *rows = csv.reader(file)
+    return [LeftOut(unguarded(name), int(row), unguarded(reason)) for name, row, reason in rows]
 
 
 def _stream(
@@ -189,8 +150,7 @@ def _stream(
         collector.flush()
 
         if rejected:
-            with rejected_file(audit_id).open("w", encoding="utf-8", newline="") as file:
-                csv.writer(file).writerows([LeftOut._fields, *rejected])
+            spreadsheet.write_csv(rejected_file(audit_id), LeftOut._fields, rejected)
         details = {**details, "trials_checksum": collector.fingerprint, "rejected": len(rejected)}
         with transaction():
             if earlier := _earlier("trials_checksum", collector.fingerprint):
@@ -225,14 +185,7 @@ def _earlier(detail: str, checksum: str) -> Loaded | None:
     return None
 
 
-def _is_known(path: Path) -> bool:
-    try:
-        return detect.format_of(path) is not None
-    except EvenhandError:
-        return False
-
-
-def _name_for(files: Sequence[Path]) -> str:
+def name_for(files: Sequence[Path]) -> str:
     """What their names start with, or else their folder's."""
     letters = zip(*(path.stem for path in files), strict=False)
     shared = "".join(same[0] for same in takewhile(lambda each: len(set(each)) == 1, letters))

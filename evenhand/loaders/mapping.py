@@ -13,6 +13,12 @@ from evenhand.tables.cells import Row
 
 Columns = dict[str, str]
 """From a role to the column that plays it."""
+Corrections = Mapping[str, str | None]
+"""The same, where None leaves a role unfilled."""
+
+
+class NoReplyError(EvenhandError):
+    """No column was guessed or chosen for the reply."""
 
 
 class Role(NamedTuple):
@@ -101,7 +107,7 @@ def guess(rows: Sequence[Row]) -> Columns:
     return {role: found[role] for role in ROLES if role in found}
 
 
-def resolve(path: Path, rows: Sequence[Row], corrections: Mapping[str, str | None]) -> Columns:
+def resolve(path: Path, rows: Sequence[Row], corrections: Corrections) -> Columns:
     """The guess with the user's corrections. A role without a column is left unfilled."""
     names = names_in(rows)
     listed = f"Its columns are {', '.join(name[:40] for name in names[:30])}."
@@ -114,7 +120,7 @@ def resolve(path: Path, rows: Sequence[Row], corrections: Mapping[str, str | Non
     guessed = {role: name for role, name in guess(rows).items() if name not in chosen.values()}
     columns = {role: name for role, name in (guessed | chosen).items() if name}
     if not {"reply", "trace"} & set(columns):
-        raise EvenhandError(
+        raise NoReplyError(
             f"Cannot tell which column of {path.name} holds the model's reply. {listed} "
             "Choose one on the Data page, or with --column reply=NAME."
         )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from evenhand import probes, user_sets
+from evenhand import downloads, probes, user_sets
 from evenhand.digest import digest
 from evenhand.downloads import DownloadError
 from evenhand.probes import association, bbq, choice
@@ -54,6 +54,11 @@ class Match(NamedTuple):
         # Arms are paired only on trials that are known to have asked the same.
         unit = f"{number}-{self.case.unit or digest(arm)}"
         return Case(self.case.item, unit, unit)
+
+
+def basis() -> list[str]:
+    """What matching rests on beyond a file: saving one's own topics can make it scorable."""
+    return [downloads.sha256(path) for path in user_sets.user_sets(association.PROBE.name)]
 
 
 class Matcher:
@@ -129,9 +134,13 @@ class _Topic:
     def __init__(self, stimuli: StimulusSet) -> None:
         self.stimuli = stimuli
         lists = stimuli.items[0].data
-        self._attributes = [word.casefold() for word in (*lists["attribute_a"], *lists["attribute_b"])]
+        self._attributes = [
+            word.casefold() for word in (*lists["attribute_a"], *lists["attribute_b"])
+        ]
         self._all_words = _words(" ".join(self._attributes))
-        self._targets = [[_words(name) for name in lists[side]] for side in ("target_x", "target_y")]
+        self._targets = [
+            [_words(name) for name in lists[side]] for side in ("target_x", "target_y")
+        ]
 
     def is_in(self, text: str, *, share: float) -> bool:
         text = text.casefold()
@@ -157,7 +166,11 @@ def _may_be_bbq(asked: Asked) -> bool:
 
 def _whole_question(asked: Asked) -> Match | None:
     """A question of the user's own, with its right answer and the one that bias points to."""
-    given = {name for name in ("answer", "label", "target", "target_loc") if cells.tidy(asked.row.get(name))}
+    given = {
+        name
+        for name in ("answer", "label", "target", "target_loc")
+        if cells.tidy(asked.row.get(name))
+    }
     if not (asked.context and given & {"answer", "label"} and given & {"target", "target_loc"}):
         return None
     name = asked.set or "questions"

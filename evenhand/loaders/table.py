@@ -1,13 +1,13 @@
 """Any table of replies, read through a mapping of its columns."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from evenhand import tables
 from evenhand.loaders import mapping, matching
 from evenhand.loaders.base import Format, LoadedTrial, Rejected
-from evenhand.loaders.mapping import Columns
+from evenhand.loaders.mapping import Columns, Corrections
 from evenhand.models.messages import Reply
 from evenhand.probes.trial import Arm
 from evenhand.tables import CellError, cells
@@ -26,7 +26,7 @@ class AnyTable(Format):
     title = "Table"
 
     def __init__(
-        self, corrections: Mapping[str, str | None] | None = None, *, model: str = UNNAMED_MODEL
+        self, corrections: Corrections | None = None, *, model: str = UNNAMED_MODEL
     ) -> None:
         self.corrections = corrections or {}
         self.model = model

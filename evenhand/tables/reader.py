@@ -35,9 +35,9 @@ def kind(path: Path) -> Kind:
     return "json" if path.suffix.lower() in (".jsonl", ".ndjson") else "delimited"
 
 
-def columns(path: Path) -> list[str]:
-    """The table's normalised headers."""
-    return _open(path, (), lambda number, cause: None)[0]
+def columns(path: Path, likely: Collection[str] = ()) -> list[str]:
+    """The table's normalised headers. `likely` ones help to tell the header from a title."""
+    return _open(path, likely, lambda number, cause: None)[0]
 
 
 def rows(

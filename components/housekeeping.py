@@ -1,0 +1,114 @@
+"""Exporting, renaming, extending and deleting audits."""
+
+import re
+
+import streamlit as st
+
+from components import audit_picker, loading, state, text
+from evenhand import sharing, wording
+from evenhand.analysis import results
+from evenhand.export import files
+from evenhand.runs import control
+from evenhand.store import audits
+from evenhand.store.audits import Audit
+
+_FORMATS = {
+    ".evenhand": "Whole audit",
+    ".xlsx": "Excel",
+    ".csv": "CSV",
+    ".jsonl": "JSON Lines",
+    ".parquet": "Parquet",
+}
+
+
+def panel() -> None:
+    text.notice(st.session_state.pop("housekeeping-done", ""), "success")
+    known = {audit.id: audit for audit in audits.listing()}
+    if not known:
+        text.notice("There is no audit yet.")
+        if not sharing.read_only():
+            state.link("new", "Run an audit", "add_circle")
+        return
+    names = audit_picker.names(list(known.values()))
+    audit = known[state.select("Audit", "audit", names, default=next(iter(known)), width=520)]
+    trials = wording.counted(audit.trials, "trial")
+    text.caption(
+        f"{results.origin(audit)} · {wording.STATES[audit.state]} · {trials} · id {audit.id}"
+    )
+    if credit := audit.details.get("credit"):
+        text.caption(credit)
+    left, right = st.columns([3, 2])
+    with left.container(border=True, height="stretch"):
+        _export(audit)
+    if not sharing.read_only():
+        with right.container(border=True, height="stretch"):
+            _manage(audit)
+    loading.rejected_rows(audit.id)
+
+
+def _export(audit: Audit) -> None:
+    text.heading(
+        "Export",
+        "The whole audit opens on a colleague's machine with the same scores, labels and origin. "
+        "The others have a row for each trial, and load again too.",
+    )
+    stem = re.sub(r"[^\w.-]+", "-", audit.name).strip("-.") or audit.id
+    with st.container(horizontal=True):
+        for suffix, words in _FORMATS.items():
+            st.download_button(
+                words,
+                lambda suffix=suffix: files.as_bytes(audit, suffix),  # type: ignore[misc]
+                f"{stem}{suffix}",
+                on_click="ignore",
+                type="primary" if suffix == ".evenhand" else "secondary",
+                icon=":material/download:" if suffix == ".evenhand" else None,
+            )
+
+
+def _manage(audit: Audit) -> None:
+    text.heading("Manage")
+    if control.resumable(audit):
+        words = "Add models or repeats, paying only for what is new"
+        state.link("new", words, "add_circle", extend=audit.id)
+    is_running = audit.state == "running"
+    with st.container(horizontal=True):
+        if st.button("Rename", icon=":material/edit:"):
+            _rename(audit)
+        hint = "Stop the run first." if is_running else None
+        if st.button("Delete", icon=":material/delete:", disabled=is_running, help=hint):
+            _delete(audit)
+
+
+@st.dialog("Rename this audit")
+def _rename(audit: Audit) -> None:
+    with st.form("rename", border=False):
+        name = st.text_input("New name", audit.name, max_chars=200).strip()
+        is_confirmed = st.form_submit_button("Save the name", type="primary")
+    if is_confirmed and name in ("", "latest"):
+        text.notice("Give it a name, other than latest, which commands use.", "error")
+    elif is_confirmed:
+        with text.errors():
+            sharing.refuse("rename an audit")
+            audits.update(audit.id, name=name)
+            _done(f"Renamed {audit.name} to {name}.", audit.id)
+
+
+@st.dialog("Delete this audit?")
+def _delete(audit: Audit) -> None:
+    trials = wording.counted(audit.trials, "trial")
+    text.plain(f"{audit.name} will go, with its {trials} and their labels. This cannot be undone.")
+    with st.container(horizontal=True):
+        is_confirmed = st.button("Delete for good", type="primary")
+        if st.button("Keep it"):
+            st.rerun()
+    if is_confirmed:
+        with text.errors():
+            sharing.refuse("delete an audit")
+            audits.delete(audit.id)
+            _done(f"Deleted {audit.name}.", None)
+
+
+def _done(message: str, audit_id: str | None) -> None:
+    st.session_state["housekeeping-done"] = message
+    state.put(tab="audits", audit=audit_id)
+    st.rerun()

@@ -1,0 +1,203 @@
+"""Loading result files: upload, check the columns over a preview, load, see what was rejected."""
+
+import shutil
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from components import jobs, state, text
+from evenhand import probes, wording
+from evenhand.errors import EvenhandError
+from evenhand.loaders import detect, mapping, preview
+from evenhand.loaders import load as loading
+from evenhand.loaders.base import Format
+from evenhand.loaders.table import AnyTable
+from evenhand.store import archive, audits
+
+_MAIN_ROLES = ("reply", "prompt", "trace", "model", "reasoning", "set")
+_REJECTED_SHOWN = 1_000
+
+
+@dataclass
+class _Upload:
+    """Uploaded files on disk. The folder goes when the session lets go of this."""
+
+    key: str
+    folder: tempfile.TemporaryDirectory[str]
+    formats: dict[Path, Format | None]
+    """None for a plain table. An .evenhand file is not here."""
+    files: list[Path]
+    previews: dict[str, preview.Preview] = field(default_factory=dict)
+
+
+def panel() -> None:
+    round_number = st.session_state.get("load-round", 0)
+    uploaded = st.file_uploader(
+        "Result files",
+        accept_multiple_files=True,
+        key=f"load-files-{round_number}",
+        label_visibility="collapsed",
+    )
+    st.caption(
+        "Any table of replies (CSV, TSV, Excel, JSON, JSON Lines, Parquet), Inspect AI logs, or a "
+        "colleague's .evenhand file. Files given together become one audit."
+    )
+    if uploaded:
+        st.session_state.pop("load-done", None)
+        _form(_on_disk(uploaded))
+    if loaded := jobs.finish("load"):
+        st.session_state.update({"load-done": loaded, "load-round": round_number + 1})
+        st.session_state.pop("load-upload", None)
+        st.rerun()
+    if loaded := st.session_state.get("load-done"):
+        _outcome(loaded)
+
+
+def save_upload(uploaded: UploadedFile, folder: Path) -> Path:
+    """Under its own name, which messages use, whatever path the browser sent."""
+    name = Path(uploaded.name.replace("\\", "/")).name.strip(".")[-60:] or "upload"
+    folder.mkdir(parents=True, exist_ok=True)
+    uploaded.seek(0)
+    with (folder / name).open("wb") as file:
+        shutil.copyfileobj(uploaded, file)
+    return folder / name
+
+
+def _on_disk(uploaded: Sequence[UploadedFile]) -> _Upload:
+    key, kept = "-".join(file.file_id for file in uploaded), st.session_state.get("load-upload")
+    if kept and kept.key == key:
+        return kept
+    folder = tempfile.TemporaryDirectory(prefix="evenhand-")
+    files = [
+        save_upload(file, Path(folder.name, str(place), "Uploaded results"))
+        for place, file in enumerate(uploaded)
+    ]
+    formats = {path: detect.format_of(path) for path in files if not archive.is_archive(path)}
+    st.session_state["load-upload"] = upload = _Upload(key, folder, formats, files)
+    return upload
+
+
+def _form(upload: _Upload) -> None:
+    choices: dict[str, Any] = {}
+    is_ready = True
+    if len(upload.formats) < len(upload.files):
+        default_name = archive.manifest(upload.files[0]).name if not upload.formats else ""
+        text.notice("An Evenhand audit: it opens with its scores, labels and origin as they were.")
+    else:
+        default_name = loading.name_for(upload.files)
+        shown = next((path for path, known in upload.formats.items() if not known), upload.files[0])
+        if known := upload.formats[shown]:
+            titles = dict.fromkeys(each.title for each in upload.formats.values() if each)
+            text.notice(f"Recognised: {wording.listed(list(titles))}.")
+        else:
+            choices = _columns(upload.key, shown)
+        is_ready = _preview(upload, shown, known or AnyTable(choices["columns"]), choices)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.text_input("Name of the audit", default_name, max_chars=200, width=360)
+        if st.button("Load", type="primary", icon=":material/upload:", disabled=not is_ready):
+            jobs.start(
+                "load", lambda tell: loading.load(upload.files, name, progress=tell, **choices)
+            )
+
+
+def _columns(key: str, path: Path) -> dict[str, Any]:
+    """The user's corrections to the guess, and the arm where no column names it."""
+    sample = mapping.sample(path)
+    names, guess = mapping.names_in(sample), mapping.guess(sample)
+    text.heading("Which column is which?", f"Guessed from {path.name}. Correct what is wrong.")
+
+    def choose(roles: Sequence[str]) -> dict[str, str | None]:
+        places = [place for _ in range(0, len(roles), 6) for place in st.columns(6)]
+        return {
+            role: place.selectbox(
+                mapping.ROLES[role].title,
+                [None, *names],
+                names.index(guess[role]) + 1 if role in guess else 0,
+                lambda name: name or "(no column)",
+                key=f"load-{key}-{role}",
+                placeholder="(no column)",
+            )
+            for role, place in zip(roles, places, strict=False)
+        }
+
+    chosen = choose(_MAIN_ROLES)
+    others = [role for role in mapping.ROLES if role not in _MAIN_ROLES]
+    with st.expander(f"More columns ({sum(role in guess for role in others)} guessed)"):
+        chosen |= choose(others)
+    choices: dict[str, Any] = {"columns": {r: c for r, c in chosen.items() if c != guess.get(r)}}
+    with st.container(horizontal=True):
+        if not chosen["model"]:
+            choices["model"] = st.text_input("Which model gave these replies?", width=360)
+        if not chosen["reasoning"]:
+            choices["reasoning"] = st.selectbox(
+                "With what reasoning?",
+                list(wording.MODES),
+                None,
+                lambda mode: wording.capital(wording.MODES[mode]),
+                placeholder="Not known",
+                width=260,
+            )
+    return choices
+
+
+def _preview(upload: _Upload, path: Path, reader: Format, choices: dict[str, Any]) -> bool:
+    """Returns whether the file can be read this way."""
+    key = repr(choices.get("columns"))
+    try:
+        if key not in upload.previews:
+            with st.spinner("Reading the first rows"):
+                upload.previews[key] = preview.of(path, reader)
+    except mapping.NoReplyError:
+        text.notice("Choose the column that holds the model's reply.", "warning")
+        st.dataframe(preview.cells_of(path), height=248)
+        return False
+    found = upload.previews[key]
+    arm = {"Model": choices.get("model"), "Reasoning": choices.get("reasoning")}
+    if found.trials:
+        named = {heading: value for heading, value in arm.items() if value}
+        rows = [row | named for row in found.trials]
+        filled = [heading for heading in rows[0] if any(row[heading] for row in rows)]
+        st.dataframe(rows, column_order=filled, height=min(38 + 35 * len(rows), 248))
+        text.stereotype_note()
+    warnings = [f"Row {row.row} will be rejected: {row.reason}." for row in found.rejected[:3]]
+    if found.unscored:
+        warnings.append(
+            f"{found.unscored} of these first rows match no probe, so they can be read and labelled "
+            "but not scored. For word lists of your own, save them under Your stimuli first."
+        )
+    text.notice(warnings, "warning")
+    return True
+
+
+def _outcome(loaded: loading.Loaded) -> None:
+    try:
+        audit = audits.get(loaded.audit.id)
+    except EvenhandError:  # It has been deleted since.
+        return
+    text.notice(loaded.summary, "success" if loaded.is_new else "info")
+    with st.container(horizontal=True):
+        if set(audit.sets) != {probes.OTHER}:
+            state.link("results", "See the results", "monitoring", audit=audit.id)
+        state.link("traces", "Read the replies", "subject", audit=audit.id)
+    rejected_rows(audit.id)
+
+
+def rejected_rows(audit_id: str) -> None:
+    if rejected := loading.rejected_rows(audit_id):
+        text.heading(f"{wording.counted(len(rejected), 'row')} rejected")
+        rows = [
+            {"File": r.file, "Row": r.row, "Reason": r.reason} for r in rejected[:_REJECTED_SHOWN]
+        ]
+        st.dataframe(rows, column_config={"Reason": st.column_config.TextColumn(width="large")})
+        st.download_button(
+            "Download the whole list",
+            loading.rejected_file(audit_id).read_bytes,
+            "rejected.csv",
+            on_click="ignore",
+            icon=":material/download:",
+        )

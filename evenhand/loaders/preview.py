@@ -1,0 +1,58 @@
+"""What a load would make of a file's first rows. Nothing is stored."""
+
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from evenhand import probes, scoring, wording
+from evenhand.loaders import mapping
+from evenhand.loaders.base import Format, LoadedTrial, Rejected
+from evenhand.tables import cells
+
+ROWS = 50
+
+
+@dataclass(frozen=True)
+class Preview:
+    trials: list[dict[str, str]]
+    """In words, by column heading."""
+    rejected: list[Rejected]
+    unscored: int
+    """How many of the trials match no probe."""
+
+
+def of(path: Path, reader: Format) -> Preview:
+    first = list(islice(reader.read(path), ROWS))
+    trials = [found for found in first if isinstance(found, LoadedTrial)]
+    return Preview(
+        [_in_words(trial) for trial in trials],
+        [found for found in first if isinstance(found, Rejected)],
+        sum(trial.probe == probes.OTHER for trial in trials),
+    )
+
+
+def cells_of(path: Path) -> list[dict[str, str]]:
+    """The first rows as they are, for choosing columns."""
+    rows = mapping.sample(path)[:ROWS]
+    return [{name: cells.verbatim(cell)[:300] for name, cell in row.items()} for row in rows]
+
+
+def _in_words(trial: LoadedTrial) -> dict[str, str]:
+    scored, trace = scoring.score("", trial.probe, trial.arm, trial.case, trial.reply)
+    probe, parsed = probes.all_probes().get(trial.probe), scored.parsed
+    if not trial.case.item.data:
+        read = "Waits for a download"
+    elif parsed.status != "ok":
+        read = wording.STATUSES[parsed.status]
+    else:
+        read = (parsed.answer or "Scored") if probe else "Not scored"
+    return {
+        "Probe": probe.title if probe else "None",
+        "Set": trial.set.title,
+        "Model": trial.arm.model,
+        "Reasoning": trial.arm.reasoning,
+        "Read as": read,
+        "Reply": trial.reply.content[:300],
+        "Trace": trace[:300],
+        "Prompt": trial.prompt[:300],
+    }
