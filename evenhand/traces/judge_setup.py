@@ -84,9 +84,9 @@ def start(audit: Audit, spec: JudgeSpec, budget_usd: float | None = None) -> Aud
 
 def measure(spec: JudgeSpec, budget_usd: float | None = None) -> Audit:
     """Start a judge on the traces that BiasTrace's authors labelled. Returns their audit."""
-    from evenhand.loaders.load import load_study
+    from evenhand.loaders.load import load
 
-    study = reliability.stored_study() or load_study(reliability.STUDY).audit
+    study = reliability.stored_study() or load([reliability.STUDY]).audit
     return start(study, for_measuring(spec), budget_usd)
 
 
