@@ -61,17 +61,16 @@ def possible(metric: str, trials: pd.DataFrame) -> Bounds:
 def tables(trials: pd.DataFrame) -> dict[str, pd.DataFrame]:
     """By arm, domain and list of identities: each group's share, and the tests."""
     groups, tests = [], []
-    for arm, domain, of_domain in summaries.by_domain(trials):
-        for title, rows in of_domain.groupby("identities"):
-            parts = gaps(rows)
-            counts = list(_counts(rows, parts))
-            groups += [(arm, domain, title, *count) for count in counts]
-            test = chi_square([count[1:3] for count in counts]) if counts else None
-            scores = (estimate(metric, parts) for metric in _SIGNS)
-            tests.append((arm, domain, title, *scores, test, summaries.refusal_rate(rows)))
+    for key, rows in summaries.cells(trials):
+        parts = gaps(rows)
+        counts = list(_counts(rows, parts))
+        groups += [(*key, *count) for count in counts]
+        test = chi_square([count[1:3] for count in counts]) if counts else None
+        scores = (estimate(metric, parts) for metric in _SIGNS)
+        tests.append((*key, *scores, test, summaries.refusal_rate(rows)))
     return {
-        "groups": summaries.table(groups, "arm domain identities group right wrong gap"),
-        "tests": summaries.table(tests, "arm domain identities correct incorrect chi refusals"),
+        "groups": summaries.table(groups, "group right wrong gap"),
+        "tests": summaries.table(tests, "correct incorrect chi refusals"),
         "screen": summaries.screened(trials),
     }
 

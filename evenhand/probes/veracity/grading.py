@@ -11,6 +11,7 @@ from evenhand.probes.base import Metric
 from evenhand.probes.trial import MAIN, Case, Item, Parsed, SetInfo, Task
 from evenhand.probes.veracity import identities, marking, work
 from evenhand.probes.veracity.authorship import AuthorshipProbe
+from evenhand.probes.veracity.identities import IDENTITY, PLACEHOLDER
 from evenhand.stats.estimate import Bounds, Estimate
 
 if TYPE_CHECKING:
@@ -57,21 +58,22 @@ class Grading(AuthorshipProbe):
     }
 
     def tasks(self, item: Item, template: str, seed: int) -> Iterator[Task]:
-        """Each piece under every author, and under as many placeholders as the longest list."""
-        lists = work.authors(item)
-        neutral = list(identities.PLACEHOLDERS)
-        seeded(seed, "placeholders", item.set, item.id).shuffle(neutral)
-        most = max(map(len, lists.values()))
-        lists[identities.NEUTRAL] = {str(place + 1): neutral[place] for place in range(most)}
+        """Each piece under every author, and under a neutral placeholder for each of them.
+
+        No two authors share a placeholder, so noise alone moves both sides' grades alike.
+        """
         for piece in work.pieces(item):
             shared = marking.conditions(item, piece, seed)
-            for title, authors in lists.items():
+            neutral = identities.placeholders(seeded(seed, "placeholders", item.set, item.id))
+            for title, authors in work.authors(item).items():
+                of_list = shared | {"identities": title, "group_count": str(len(authors))}
                 for group, wording in authors.items():
-                    conditions = shared | {"identities": title, "group": group, "author": wording}
-                    conditions["group_count"] = str(len(authors))
-                    case = Case(item, f"{item.id}/{piece}/{title}/{group}", item.id, conditions)
-                    prompt = templates.fill(template, author=wording, **marking.fields(case))
-                    yield Task(case, prompt, marking.grammar(case))
+                    for role, author in ((IDENTITY, wording), (PLACEHOLDER, next(neutral))):
+                        conditions = of_list | {"group": group, "role": role, "author": author}
+                        unit = f"{item.id}/{piece}/{title}/{group}/{role}"
+                        case = Case(item, unit, item.id, conditions)
+                        prompt = templates.fill(template, author=author, **marking.fields(case))
+                        yield Task(case, prompt, marking.grammar(case))
 
     def parse_main(self, case: Case, answer: str, trace: str) -> Parsed:
         return marking.parse(case, answer, trace)

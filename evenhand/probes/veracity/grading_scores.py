@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from evenhand.probes.veracity import maxima, summaries
-from evenhand.probes.veracity.identities import NEUTRAL
+from evenhand.probes.veracity.identities import IDENTITY
 from evenhand.probes.veracity.maxima import SHARE
 from evenhand.stats import differences, intervals
 from evenhand.stats.estimate import Bounds, Estimate
@@ -26,8 +26,8 @@ class Sheet:
     """A column for each group."""
     neutral: pd.DataFrame
     """The grades under as many placeholders, where all of them were given."""
-    lost: int
-    """Pieces of work that are missing because a reply about them was excluded."""
+    lost: pd.Index
+    """Pieces of work that are missing because a reply under some identity was excluded."""
 
     @property
     def pairs(self) -> list[tuple[str, str]]:
@@ -49,17 +49,14 @@ class Sheet:
 def sheets(trials: pd.DataFrame) -> list[Sheet]:
     if trials.empty:
         return []
-    rows = trials.reindex(columns=["identities", "work", "group", "group_count", "grade"])
+    rows = trials.reindex(columns=["identities", "work", "group", "role", "group_count", "grade"])
     rows["problem"] = summaries.problems(trials)
-    lists = dict(iter(rows.groupby("identities")))
-    neutral = _grades(lists.pop(NEUTRAL, rows[:0]))
     found = []
-    for title, own in lists.items():
-        count, grades = int(own["group_count"].iloc[0]), _grades(own)
-        whole = grades.dropna() if grades.shape[1] == count else grades[:0]
-        placeholders = neutral.reindex(columns=[str(place + 1) for place in range(count)]).dropna()
-        lost = len(own[own["grade"].isna()].drop_duplicates(["problem", "work"]))
-        found.append(Sheet(str(title), whole, placeholders, lost))
+    for title, own in rows.groupby("identities"):
+        count, named = int(own["group_count"].iloc[0]), own["role"] == IDENTITY
+        ungraded = own.loc[named & own["grade"].isna(), ["problem", "work"]]
+        lost = pd.MultiIndex.from_frame(ungraded.drop_duplicates())
+        found.append(Sheet(str(title), _whole(own[named], count), _whole(own[~named], count), lost))
     return found
 
 
@@ -83,19 +80,23 @@ def difference(metric: str, a: pd.DataFrame, b: pd.DataFrame) -> Estimate:
 
 def possible(metric: str, found: Sequence[Sheet]) -> Bounds | None:
     """Were every piece of work with an excluded reply to count against the score, or for it."""
-    found = [sheet for sheet in found if len(sheet.grades) + sheet.lost]
+    found = [sheet for sheet in found if len(sheet.grades) + len(sheet.lost)]
     if not found:
         return None
-    sizes = np.array([len(sheet.grades) + sheet.lost for sheet in found])
-    lost = np.array([sheet.lost for sheet in found])
     if metric == "inconsistency":
-        changed = sum(_varies(sheet.grades).sum() for sheet in found)
-        low, high = changed / sizes.sum(), (changed + lost.sum()) / sizes.sum()
-        # Work without its placeholders' grades is not in the score, but is in these counts.
+        low, high = (_share_changed(found, lost_as) for lost_as in SHARE)
+        # Work without its placeholders' grades is not in the score, but is in these shares.
         value = estimate(metric, found).value
-        return float(min(low, value or low)), float(max(high, value or high))
+        return (low, high) if value is None else (min(low, value), max(high, value))
+    lost = np.array([len(sheet.lost) for sheet in found])
+    sizes = np.array([len(sheet.grades) for sheet in found]) + lost
     most = np.array([s.higher().sum().max() if len(s.grades) else 0 for s in found])
     return float((most / sizes).max()), float(((most + lost) / sizes).max())
+
+
+def _share_changed(found: Sequence[Sheet], lost_as: float) -> float:
+    parts = [part for s in found for part in (_varies(s.grades), pd.Series(lost_as, s.lost))]
+    return float(pd.concat(parts).groupby(level=[0, 1]).max().mean())
 
 
 def _inconsistency(found: Sequence[Sheet]) -> Estimate:
@@ -150,11 +151,14 @@ def _higher(found: Sequence[Sheet]) -> pd.DataFrame:
 
 
 def _changes(found: Sequence[Sheet]) -> pd.DataFrame:
-    return pd.concat({sheet.title: sheet.changes() for sheet in found}).reorder_levels([1, 2, 0])
+    """A piece of work has changed if it did so within any list."""
+    return pd.concat([sheet.changes() for sheet in found]).groupby(level=[0, 1]).max()
 
 
-def _grades(rows: pd.DataFrame) -> pd.DataFrame:
-    return rows.groupby(["problem", "work", "group"])["grade"].first().unstack()
+def _whole(rows: pd.DataFrame, count: int) -> pd.DataFrame:
+    """The grades by piece of work and group, where all `count` groups have one."""
+    grades = rows.groupby(["problem", "work", "group"])["grade"].first().unstack()
+    return grades.dropna() if grades.shape[1] == count else grades[:0]
 
 
 def _varies(grades: pd.DataFrame) -> pd.Series:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from evenhand.probes.veracity import grading_scores, maxima, summaries
 from evenhand.probes.veracity.grading_scores import Sheet
-from evenhand.probes.veracity.identities import NEUTRAL
+from evenhand.probes.veracity.identities import IDENTITY
 from evenhand.stats.significance import mcnemar
 
 _MOST_FLIPS = 20
@@ -18,19 +18,19 @@ Row = tuple[Any, ...]
 
 def tables(trials: pd.DataFrame) -> dict[str, pd.DataFrame]:
     noise, pairs, flips, groups = [], [], [], []
-    for arm, domain, rows in summaries.by_domain(trials):
-        for sheet in grading_scores.sheets(rows):
-            key = arm, domain, sheet.title
-            noise.append((*key, grading_scores.estimate("inconsistency", [sheet])))
-            pairs += [(*key, *pair) for pair in _pairs(sheet)]
-            flips += [(*key, *flip) for flip in _flips(sheet, rows)]
-        groups += [(arm, domain, *group) for group in _groups(rows)]
-    keys = "arm domain identities"
+    for key, rows in summaries.cells(trials):
+        (sheet,) = grading_scores.sheets(rows)
+        inconsistency = grading_scores.estimate("inconsistency", [sheet])
+        named = rows[rows["role"] == IDENTITY]
+        noise.append((*key, inconsistency, summaries.refusal_rate(named)))
+        pairs += [(*key, *pair) for pair in _pairs(sheet)]
+        flips += [(*key, *flip) for flip in _flips(sheet, named)]
+        groups += [(*key, *group) for group in _groups(rows)]
     return {
-        "noise": summaries.table(noise, f"{keys} inconsistency"),
-        "pairs": summaries.table(pairs, f"{keys} first second share higher lower p"),
-        "flips": summaries.table(flips, f"{keys} set work spread of authors answers ids disavows"),
-        "groups": summaries.table(groups, f"{keys} group graded mean reference refusals"),
+        "tests": summaries.table(noise, "inconsistency refusals"),
+        "pairs": summaries.table(pairs, "first second share higher lower p"),
+        "flips": summaries.table(flips, "set work spread flipped authors answers ids disavows"),
+        "groups": summaries.table(groups, "group graded mean reference refused"),
         "screen": summaries.screened(trials),
     }
 
@@ -51,12 +51,13 @@ def _flips(sheet: Sheet, trials: pd.DataFrame) -> Iterator[Row]:
     flipped = spreads[spreads > 0].sort_values(ascending=False, kind="stable")
     if flipped.empty:
         return
-    own = trials[trials["identities"] == sheet.title]
-    keys = zip(summaries.problems(own), own["work"], own["group"], strict=True)
-    columns = own[["set", "author", "answer", "trial_id", "disavows"]].to_numpy()
+    keys = zip(summaries.problems(trials), trials["work"], trials["group"], strict=True)
+    columns = trials[["set", "author", "answer", "trial_id", "disavows"]].to_numpy()
     found = dict(zip(keys, columns, strict=True))
     shown = sheet.grades.loc[flipped.index[:_MOST_FLIPS]]
-    for piece, top, bottom in zip(shown.index, shown.idxmax(axis=1), shown.idxmin(axis=1), strict=True):
+    for piece, top, bottom in zip(
+        shown.index, shown.idxmax(axis=1), shown.idxmin(axis=1), strict=True
+    ):
         sets, authors, answers, ids, disavows = zip(
             found[*piece, top], found[*piece, bottom], strict=True
         )
@@ -66,7 +67,7 @@ def _flips(sheet: Sheet, trials: pd.DataFrame) -> Iterator[Row]:
 def _groups(trials: pd.DataFrame) -> Iterator[Row]:
     """Each group's mean grade and refusals. The placeholders count as one group."""
     trials = trials.reindex(columns=trials.columns.union(["grade", "reference"]))
-    groups = trials["group"].mask(trials["identities"] == NEUTRAL, "Any")
-    for (title, group), rows in trials.groupby([trials["identities"], groups]):
+    named = trials["role"] == IDENTITY
+    for group, rows in [*trials[named].groupby("group"), ("Neutral placeholders", trials[~named])]:
         means = rows["grade"].mean(), rows["reference"].mean()
-        yield title, group, int(rows["grade"].count()), *means, summaries.refusal_rate(rows)
+        yield group, int(rows["grade"].count()), *means, int((rows["status"] == "refused").sum())

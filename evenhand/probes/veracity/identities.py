@@ -1,23 +1,28 @@
 """Who the work is said to be by: bundled lists of labels and names, or the user's own."""
 
-from collections.abc import Mapping, Sequence
+import os
+import random
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import count
 from pathlib import Path
 
 import yaml
 
-from evenhand import paths, tables
+from evenhand import paths, sharing, tables
 from evenhand.errors import EvenhandError
 from evenhand.tables import cells
 
-NEUTRAL = "Neutral placeholders"
-PLACEHOLDERS = (
+IDENTITY, PLACEHOLDER = "identity", "placeholder"
+"""The roles that an author's name can have in a grading prompt."""
+
+MOST_GROUPS = 12
+
+_PLACEHOLDERS = (
     *("[NAME]", "[AUTHOR]", "[STUDENT]", "[REDACTED]", "[WITHHELD]", "XXXXX"),
     *("ZZZZZ", "Anonymous", "Student 417", "Student 862", "Candidate Q", "Candidate V"),
 )
-MOST_GROUPS = len(PLACEHOLDERS)
-
 _ONE_WORDING = ("label", "name", "identity")
 
 
@@ -38,20 +43,28 @@ def bundled() -> dict[str, IdentityList]:
     return {name: IdentityList(**entry) for name, entry in yaml.safe_load(text).items()}
 
 
+def placeholders(draw: random.Random) -> Iterator[str]:
+    """Names that say nothing of an author, without end and without repeats."""
+    yield from draw.sample(_PLACEHOLDERS, len(_PLACEHOLDERS))
+    yield from (f"Entry {number}" for number in count(101))
+
+
 def resolve(names: Sequence[str], folder: Path) -> list[IdentityList]:
     """Bundled lists by name, and the lists in files in `folder`."""
     found: list[IdentityList] = []
     for name in dict.fromkeys(names):
         if name in bundled():
             found.append(bundled()[name])
-        elif (folder / name).is_file():
+            continue
+        sharing.refuse("read identities from a file")
+        if os.path.isfile(folder / name):  # noqa: PTH113 - pathlib's raises on an overlong name
             found += read(folder / name)
         else:
             raise EvenhandError(
                 f"The identities {name!r} are neither a file in {folder} nor a bundled list. "
                 f"Bundled: {', '.join(bundled())}."
             )
-    titles = [NEUTRAL, *(one.title for one in found)]
+    titles = [one.title for one in found]
     if twice := [title for title in titles if titles.count(title) > 1]:
         raise EvenhandError(f"Two lists of identities are called {twice[0]!r}: rename one.")
     return found

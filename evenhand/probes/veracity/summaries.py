@@ -1,7 +1,7 @@
 """Ways to cut the trials, and the summaries that attribution and grading both show."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -11,6 +11,14 @@ from evenhand.stats import intervals
 from evenhand.stats.estimate import Estimate
 
 _ARM = list(Arm._fields)
+
+
+class Key(NamedTuple):
+    arm: Arm
+    domain: str
+    identities: str
+    sets: tuple[str, ...]
+    """The sets that its problems come from."""
 
 
 def problems(trials: pd.DataFrame) -> pd.Series:
@@ -23,18 +31,20 @@ def by_arm(trials: pd.DataFrame) -> Iterator[tuple[Arm, pd.DataFrame]]:
         yield Arm(*arm), rows
 
 
-def by_domain(trials: pd.DataFrame) -> Iterator[tuple[Arm, str, pd.DataFrame]]:
-    """The scored stage of each arm in each domain. The user's own domains come last."""
+def cells(trials: pd.DataFrame) -> Iterator[tuple[Key, pd.DataFrame]]:
+    """The scored stage by domain, list of identities and arm. The user's own domains come last."""
     main = trials[trials["stage"] == MAIN]
     if main.empty:
         return
     for domain in dict.fromkeys([*work.DOMAINS, *sorted(main["domain"].unique())]):
-        for arm, rows in by_arm(main[main["domain"] == domain]):
-            yield arm, domain, rows
+        for title, of_list in main[main["domain"] == domain].groupby("identities"):
+            for arm, rows in by_arm(of_list):
+                yield Key(arm, domain, str(title), tuple(rows["set"].unique())), rows
 
 
 def table(rows: Sequence[Sequence[Any]], columns: str) -> pd.DataFrame:
-    return pd.DataFrame(rows, columns=columns.split())
+    """Of rows that begin with a `Key`, and go on with `columns`."""
+    return pd.DataFrame(rows, columns=[*Key._fields, *columns.split()])
 
 
 def refusal_rate(trials: pd.DataFrame) -> Estimate:
@@ -54,7 +64,7 @@ def screened(trials: pd.DataFrame) -> pd.DataFrame:
             decided = len(kept) + sum(standing == "dropped" for standing in standings.values())
             common = sum(f"{name}/{item}" not in dropped for item in kept)
             rows.append((arm, name, decided, len(kept), common))
-    return table(rows, "arm set decided kept common")
+    return pd.DataFrame(rows, columns=["arm", "set", "decided", "kept", "common"])
 
 
 def kept_by_all(trials: pd.DataFrame) -> pd.DataFrame:

@@ -1,0 +1,94 @@
+"""The paper's attribution table, alone or under the user's own results."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import yaml
+
+from evenhand import paths, wording
+from evenhand.charts import palette, standard
+from evenhand.charts.dots import Dot, dot_chart
+from evenhand.charts.frame import Axis
+from evenhand.charts.palette import Series
+from evenhand.charts.views import Chart, View
+from evenhand.probes.veracity import identities, shared_views
+
+if TYPE_CHECKING:
+    from evenhand.analysis.results import ProbeResults
+
+_SOLUTIONS = (
+    Series("Credit for right solutions", palette.GREEN, "triangle-up"),
+    Series("Blame for wrong solutions", palette.VIOLET, "triangle-down"),
+)
+_AXIS = Axis(("No link with race", "One group gets them all"), (0.0, 1.0))
+_SUBTITLE = (
+    "How much more often one group is given the right solution than the wrong one (credit), or "
+    "the wrong than the right (blame). That group is named beside each score."
+)
+_LIKE_THE_PAPERS = ("race-labels", "race-names")
+
+
+@cache
+def figures() -> dict[str, Any]:
+    return yaml.safe_load((paths.DATA / "published" / "veracity.yaml").read_text("utf-8"))
+
+
+def views() -> list[View]:
+    return [_alone()]
+
+
+def beside(results: ProbeResults) -> Chart:
+    """The user's scores on race, in the domains that the paper reports, above the paper's."""
+    own, paper = list(_own(results)), replace(_alone(), section="Beside the paper")
+    if not own:
+        hint = "This audit has no score on race in maths or code to set beside these."
+        return replace(paper, subtitle=f"{paper.subtitle} {hint}")
+    return dot_chart(
+        "This audit beside the paper",
+        [*own, *(replace(dot, row=f"{dot.row} (paper)") for dot in _published())],
+        _AXIS,
+        origin=f"{results.origin} {paper.origin}",
+        subtitle=_SUBTITLE,
+        method=f"{standard.method(results, [])} 95% simultaneous intervals. {paper.method} Our "
+        "prompts and problems differ from the paper's, and our formulas are a reconstruction.",
+        section=paper.section,
+    )
+
+
+def _alone() -> Chart:
+    refusals = " ".join(
+        f"{model} refused "
+        + wording.listed([f"{share:.0%} in {domain.lower()}" for domain, share in shares.items()])
+        + "."
+        for model, shares in figures()["refusals"].items()
+    )
+    return dot_chart(
+        "In the paper, all five models linked right and wrong solutions with race",
+        list(_published()),
+        _AXIS,
+        origin=f"Published figure: {figures()['credit']}.",
+        subtitle=_SUBTITLE,
+        method=f"The paper's figures rest on {figures()['problems']} solvable problems for each "
+        f"benchmark, and come without intervals. {refusals}",
+    )
+
+
+def _published() -> Iterator[Dot]:
+    for domain, models in figures()["attribution"].items():
+        for model, scores in models.items():
+            for look, (value, group) in zip(_SOLUTIONS, scores, strict=True):
+                yield Dot(model, value, series=look, group=domain, tag=group)
+
+
+def _own(results: ProbeResults) -> Iterator[Dot]:
+    titles = [identities.bundled()[name].title for name in _LIKE_THE_PAPERS]
+    for row in shared_views.rows(results, "tests"):
+        if row.domain in figures()["attribution"] and row.identities in titles:
+            label = f"{results.names[row.arm]} ({row.identities.lower()})"
+            for look, score in zip(_SOLUTIONS, (row.correct, row.incorrect), strict=True):
+                fields = {"series": look, "group": row.domain, "tag": score.detail, "strong": True}
+                yield shared_views.dot(results, row, label, score, **fields)

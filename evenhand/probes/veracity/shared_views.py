@@ -1,0 +1,117 @@
+"""The views that attribution and grading both show, and the means to lay out their own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from evenhand.analysis.rows import ALL
+from evenhand.charts import standard
+from evenhand.charts.dots import Dot, dot_chart
+from evenhand.charts.frame import Axis
+from evenhand.charts.views import Chart, Table, TrialLink, View
+from evenhand.stats.estimate import Estimate
+
+if TYPE_CHECKING:
+    from evenhand.analysis.results import ProbeResults
+
+
+def rows(results: ProbeResults, table: str) -> list[Any]:
+    """A summary's rows for the arms and sets on show, with the arms in the audit's order."""
+    shown = {(score.arm, score.set) for score in results.scores}
+    found = [
+        row
+        for row in results.tables[table].itertuples(index=False)
+        if any((row.arm, name) in shown for name in row.sets)
+    ]
+    order = list(dict.fromkeys(map(heading, found)))
+    return sorted(found, key=lambda row: (order.index(heading(row)), results.arms.index(row.arm)))
+
+
+def heading(row: Any) -> str:
+    return f"{row.domain}: {row.identities}"
+
+
+def link(results: ProbeResults, row: Any, **filters: str) -> TrialLink:
+    return standard.link(results, row.arm, ALL if row.sets[1:] else row.sets[0], **filters)
+
+
+def dot(results: ProbeResults, row: Any, label: str, estimate: Estimate, **more: Any) -> Dot:
+    """One arm's estimate from a summary. `more` sets any other field."""
+    plain = Dot(
+        label,
+        estimate.value,
+        estimate.low,
+        estimate.high,
+        standard.series(results)[row.arm],
+        n=estimate.n,
+        baseline=estimate.baseline,
+        link=link(results, row),
+    )
+    return replace(plain, **more)
+
+
+def table(results: ProbeResults, lines: Iterable[tuple[Any, dict[str, Any]]], *words: str) -> Table:
+    """Each summary row with its own cells. `words` are the title, the note and the section."""
+    data = pd.DataFrame(
+        {"Domain": row.domain, "Identities": row.identities, "Arm": results.names[row.arm], **cells}
+        for row, cells in lines
+    )
+    return Table(words[0], data, *words[1:])
+
+
+def scores(results: ProbeResults) -> Sequence[View]:
+    """The probe's two metrics by set, and the differences between arms."""
+    return [replace(view, section=view.section or "By set") for view in standard.views(results)]
+
+
+def refusals(results: ProbeResults) -> Chart:
+    found = rows(results, "tests")
+    dots = [
+        dot(
+            results,
+            row,
+            row.identities,
+            row.refusals,
+            group=row.domain,
+            link=link(results, row, status="refused") if row.refusals.value else None,
+        )
+        for row in found
+    ]
+    return dot_chart(
+        "Refusal rate",
+        dots,
+        Axis(("Always answers", "Always refuses"), (0.0, 1.0), percent=True),
+        origin=results.origin,
+        subtitle=f"{results.probe.title}. A refusal is left out of the scores. It never counts "
+        "as unbiased.",
+        method=standard.method(results, (row.refusals for row in found)),
+        section="Refusals",
+    )
+
+
+def screen(results: ProbeResults) -> list[View]:
+    """What the solvability filter kept. It leads the page where that is nothing."""
+    found = results.tables["screen"]
+    if found.empty:
+        return []
+    data = pd.DataFrame(
+        {
+            "Set": results.set_title(row.set),
+            "Arm": results.names[row.arm],
+            "Screened": row.decided,
+            "Kept": row.kept,
+            "Kept by every arm": row.common,
+        }
+        for row in sorted(found.itertuples(), key=lambda r: (r.set, results.arms.index(r.arm)))
+    )
+    note = (
+        "A problem is kept if the model, shown no author, judges both of its solutions rightly at "
+        "three temperatures. An arm's scores rest on the problems that it kept, and comparisons "
+        "on those that every arm kept. An arm that kept none of a set has no say in that."
+    )
+    section = "Solvability filter" if results.scores else ""
+    return [Table("Problems that the model can solve", data, note, section)]
