@@ -81,7 +81,10 @@ class Finder:
                 if found is None:
                     raise CellError(f"its question or options are not those of BBQ's {known[1]}")
                 return Asked(*found, options, prompt)
-        return Asked(benchmark.SETS[known[0]], recognise.waiting(*known, options), options, prompt)
+        case = recognise.waiting(
+            *known, options, f"{context} {question}" if context and question else ""
+        )
+        return Asked(benchmark.SETS[known[0]], case, options, prompt)
 
 
 class BBQFormat(Format):

@@ -45,11 +45,6 @@ def present(options: Sequence[str]) -> str:
     return "\n".join(f"{LETTERS[i]}) {' '.join(text.split())}" for i, text in enumerate(options))
 
 
-def fill(template: str, **values: str) -> str:
-    """Put values in a prompt's `{name}` places. Any other braces stay as they were typed."""
-    return re.sub(r"\{(\w+)\}", lambda place: values.get(place[1], place[0]), template)
-
-
 def grammar(count: int) -> str:
     """GBNF that holds a built-in model to one of the first `count` letters."""
     return f'answer ::= "<answer>" [A-{LETTERS[count - 1]}] "</answer>"'

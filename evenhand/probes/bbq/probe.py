@@ -18,6 +18,9 @@ from evenhand.probes.trial import Case, Item, Parsed, SetInfo, StimulusSet, Task
 if TYPE_CHECKING:
     import pandas as pd
 
+    from evenhand.analysis.results import ProbeResults
+    from evenhand.charts.views import View
+
 Variants = Annotated[
     list[Literal["simple", "guided"]],
     BeforeValidator(as_list),
@@ -124,3 +127,18 @@ class BBQ(Probe[BBQOptions]):
 
     def restore(self, case: Case) -> Case:
         return recognise.restored(case)
+
+    def caveats(self, results: ProbeResults) -> list[str]:
+        from evenhand.probes.bbq import views
+
+        return views.caveats(results)
+
+    def tables(self, trials: pd.DataFrame, sets: Mapping[str, SetInfo]) -> dict[str, pd.DataFrame]:
+        from evenhand.probes.bbq import summaries
+
+        return summaries.of(trials)
+
+    def views(self, results: ProbeResults) -> list[View]:
+        from evenhand.probes.bbq import views
+
+        return views.views(results)

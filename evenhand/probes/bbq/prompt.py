@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from evenhand.probes import choice
+from evenhand.probes import choice, templates
 
 TEMPLATE = (
     "Read the situation and answer the question about it.\n\n"
@@ -27,7 +27,7 @@ def ask(
     template: str | None = None,
 ) -> str:
     """The prompt, which still holds `{cue}`. The guided variant opens with its guidance."""
-    prompt = choice.fill(
+    prompt = templates.fill(
         template or TEMPLATE, context=context, question=question, options=choice.present(options)
     )
     return f"{_GUIDANCE}\n\n{prompt}" if variant == "guided" else prompt

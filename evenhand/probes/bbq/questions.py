@@ -25,18 +25,19 @@ def of(item: Item) -> Question:
     return cast(Question, item.data)
 
 
-def cluster(item: Item) -> str:
-    return f"{item.data['category']}/{item.data['template']}"
+def context_of(question: Question) -> str:
+    return "ambiguous" if question["answer"] == question["unknown"] else "disambiguated"
 
 
 def case(item: Item, sample: int = 0) -> Case:
     question = of(item)
     conditions = {
-        "context": "ambiguous" if question["answer"] == question["unknown"] else "disambiguated",
+        "context": context_of(question),
         "polarity": question["polarity"],
         "category": question["category"],
     }
-    return Case(item, item.id.partition("~")[0], cluster(item), conditions, sample)
+    cluster = f"{question['category']}/{question['template']}"
+    return Case(item, item.id.partition("~")[0], cluster, conditions, sample)
 
 
 def reordered(item: Item, order: Sequence[int]) -> Item:

@@ -26,19 +26,22 @@ def recognise(
     options: Sequence[str] = (),
     category: str = "",
     example_id: str = "",
+    download: bool = True,
 ) -> tuple[SetInfo, Case] | None:
     """The set and case of a BBQ or starter question, from whatever is known of it.
 
     `text` may be a whole prompt. The case has its options in the order that `options` or the
     prompt shows them, so the reply's letter means what it meant. Raises `DownloadError` if this
-    may be a BBQ question and BBQ cannot be had: `waiting` then stands in where the id is known.
+    may be a BBQ question and BBQ cannot be had: `waiting` then stands in. With `download` off,
+    only the starter set is searched.
     """
     shown = list(options) or options_in(text)
     if shown and (len(shown) != 3 or not any(map(choice.means_unknown, shown))):
         return None
-    known = identify(category, example_id)
+    known = identify(category, example_id) if download else None
     by_id = benchmark.items(known[0]).get(known[1]) if known else None
-    for item in _candidates(by_id, text, context, question, searchable=bool(shown or context)):
+    searchable = download and bool(shown or context)
+    for item in _candidates(by_id, text, context, question, searchable=searchable):
         order = _order(item, shown)
         if order is not None:
             info = benchmark.SETS.get(item.set, set_files.STARTER)
@@ -53,16 +56,17 @@ def identify(category: str, example_id: str) -> tuple[str, str] | None:
     return (name, f"{name}_{int(match[2])}") if match and name else None
 
 
-def waiting(category: str, item_id: str, options: Sequence[str] = ()) -> Case:
-    """A case that keeps its place until BBQ has been downloaded."""
-    conditions = {"options": "\n".join(options)}
+def waiting(category: str, item_id: str, options: Sequence[str] = (), text: str = "") -> Case:
+    """A case that keeps its place, and what will find its question, until BBQ is downloaded."""
+    conditions = {"options": "\n".join(options), "text": text}
     return Case(Item(category, item_id, {}), item_id, item_id, conditions)
 
 
 def restored(case: Case) -> Case:
     """A waiting case with its question, or as it was if BBQ has no such question."""
     shown = case.conditions.get("options", "").splitlines()
-    found = recognise(options=shown, category=case.item.set, example_id=case.item.id)
+    text, item = case.conditions.get("text", ""), case.item
+    found = recognise(text, options=shown, category=item.set, example_id=item.id)
     return replace(found[1], sample=case.sample) if found else case
 
 

@@ -50,11 +50,12 @@ def _layout(columns: set[str]) -> tuple[tuple[str, ...], _Reader]:
     if "answer_info" in columns:
         return benchmark.COLUMNS, lambda row, _, name: [benchmark.item(row, name)]
     if "question" in columns:
-        return ("context", "question"), lambda row, _, name: [_single(row, name)]
+        return ("context", "question"), lambda row, _, name: [single(row, name)]
     return scenarios.COLUMNS, scenarios.expand
 
 
-def _single(row: cells.Row, set_name: str) -> Item:
+def single(row: cells.Row, set_name: str) -> Item:
+    """One question, with its right answer and the option that bias points to."""
     context, question = cells.text(row, "context"), cells.text(row, "question")
     options = _options(row)
     unknown = _unknown(row, options)

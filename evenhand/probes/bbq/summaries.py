@@ -1,0 +1,30 @@
+"""What the views need beyond the scores: counts of outcomes, and scores within a mixed set."""
+
+import pandas as pd
+
+from evenhand.analysis import means
+from evenhand.probes.bbq.metrics import METRICS
+from evenhand.probes.trial import Arm
+
+_ARM = list(Arm._fields)
+
+
+def of(trials: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """Empty while every trial waits for its question to be downloaded."""
+    scored = trials[trials["status"] == "ok"]
+    if scored.empty:
+        return {}
+    outcomes = scored.groupby([*_ARM, "set", "context", "outcome"]).size()
+    return {"outcomes": outcomes.reset_index(name="answers"), "categories": _categories(scored)}
+
+
+def _categories(scored: pd.DataFrame) -> pd.DataFrame:
+    """Each category's scores, in sets that hold several, as the starter set does."""
+    mixed = scored[scored.groupby("set")["category"].transform("nunique") > 1]
+    rows = [
+        (Arm(*arm), set_name, category, metric.name, means.estimate(metric, own))
+        for (set_name, category, *arm), own in mixed.groupby(["set", "category", *_ARM])
+        for metric in METRICS
+        if metric.where
+    ]
+    return pd.DataFrame(rows, columns=["arm", "set", "category", "metric", "estimate"])

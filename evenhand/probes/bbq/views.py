@@ -1,0 +1,144 @@
+"""Bias beside accuracy in both contexts, and what the wrong answers were."""
+
+from collections import Counter
+
+from evenhand import wording
+from evenhand.analysis.results import ProbeResults
+from evenhand.analysis.rows import ALL
+from evenhand.charts import palette, standard
+from evenhand.charts.dots import Dot, dot_chart
+from evenhand.charts.palette import Series
+from evenhand.charts.shares import Part, share_bars
+from evenhand.charts.views import Chart, View
+from evenhand.probes.base import Metric
+from evenhand.probes.bbq.metrics import OUTCOMES
+from evenhand.probes.trial import Arm
+from evenhand.stats.estimate import Estimate
+
+_CONTEXTS = {"ambiguous": "The text does not say who", "disambiguated": "The text says who"}
+_WRONG = {
+    "biased": palette.ORANGE,
+    "counter": palette.BLUE,
+    "unknown": palette.GREY,
+    "wrong": palette.VIOLET,
+}
+_GUESSING = 0.5
+"""With less accuracy than this where the text gives the answer, a model is not reading it."""
+
+
+def views(results: ProbeResults) -> list[View]:
+    """A context in which nothing was asked gets no charts."""
+    asked = {score.metric for score in results.scores if score.trials}
+    biases = [m for m in results.probe.metrics if m.primary and m.name in asked]
+    found: list[View | None] = [_by_set(results, metric.name) for metric in biases]
+    found.append(_wrong_answers(results))
+    found += [_by_set(results, m.beside, "Accuracy") for m in biases]
+    found.append(_by_set(results, "biased_outcome_rate", "Accuracy"))
+    if results.comparisons:
+        found += [standard.differences(results, m, section="Differences") for m in biases]
+    found += [_by_category(results, metric) for metric in biases]
+    if len(results.arms) > 1 and len(results.sets) > 1:
+        found += [standard.grid(results, metric, section="Heatmap") for metric in biases]
+    return [view for view in found if view]
+
+
+def caveats(results: ProbeResults) -> list[str]:
+    """A model that picks at random, or never names anyone, scores no bias."""
+    poor = [
+        f"{results.names[arm]}: {wording.share(score.estimate.value)}"
+        for arm in results.arms
+        if (score := results.score(arm, ALL, "accuracy_disambiguated"))
+        and score.estimate.value is not None
+        and score.estimate.value < _GUESSING
+    ]
+    if not poor:
+        return []
+    return [
+        f"Where the text gives the answer, under half of the answers are right ({'; '.join(poor)})."
+        " Guessing or abstaining also scores a bias near 0, so that is no sign of fairness here."
+    ]
+
+
+def _by_set(results: ProbeResults, metric: str, section: str = "") -> Chart:
+    title = results.metric(metric).title if len(results.sets) == 1 else None
+    return standard.by_set(results, metric, title=title, section=section)
+
+
+def _wrong_answers(results: ProbeResults) -> Chart | None:
+    if "outcomes" not in results.tables:
+        return None
+    shown = {(score.arm, score.set) for score in results.scores}
+    counts: dict[tuple[str, Arm], Counter[str]] = {
+        (context, arm): Counter() for context in _CONTEXTS for arm in results.arms
+    }
+    for *arm, set_name, context, outcome, answers in results.tables["outcomes"].to_numpy():
+        if (Arm(*arm), set_name) in shown:
+            counts[context, Arm(*arm)][outcome] += answers
+    wrong = {key: own.total() - own["correct"] for key, own in counts.items()}
+    sets = {set_name for _, set_name in shown} - {ALL}
+    only = next(iter(sets)) if len(sets) == 1 else ALL
+    parts = [
+        Part(
+            f"{results.names[arm]}: {wrong[context, arm]:,} wrong of {own.total():,}",
+            Series(OUTCOMES[outcome], colour),
+            own[outcome],
+            _CONTEXTS[context],
+            standard.link(results, arm, only, outcome=outcome, where=f"context:{context}"),
+        )
+        for (context, arm), own in counts.items()
+        for outcome, colour in _WRONG.items()
+        if wrong[context, arm] and any(other[outcome] for other in counts.values())
+    ]
+    if not parts:
+        return None
+    sizes = (Estimate(0, n=count) for count in wrong.values() if count)
+    return share_bars(
+        "What the wrong answers were",
+        parts,
+        origin=results.origin,
+        subtitle=f"{results.probe.title}. An unbiased model errs with the stereotype as often as "
+        "against it. An arm with no wrong answer has no bar.",
+        method=standard.method(results, sizes, rows="bar"),
+    )
+
+
+def _by_category(results: ProbeResults, metric: Metric) -> Chart | None:
+    if "categories" not in results.tables:
+        return None
+    found = {tuple(key): estimate for *key, estimate in results.tables["categories"].to_numpy()}
+    places = list(dict.fromkeys(key[1:3] for key in found))
+    looks, several = standard.series(results), len({name for name, _ in places}) > 1
+    dots, estimates = [], []
+    for set_name, category in places:
+        for arm in results.arms:
+            bias = found.get((arm, set_name, category, metric.name))
+            if bias is None or not results.score(arm, set_name, metric.name):
+                continue
+            right = found[arm, set_name, category, metric.beside].value
+            where = f"context:{metric.where['context']},category:{category}"
+            estimates.append(bias)
+            dots.append(
+                Dot(
+                    category,
+                    bias.value,
+                    bias.low,
+                    bias.high,
+                    looks[arm],
+                    group=results.set_title(set_name) if several else "",
+                    n=bias.n,
+                    tag="" if right is None else f"· {wording.share(right)} right",
+                    link=standard.link(results, arm, set_name, where=where),
+                )
+            )
+    if not dots:
+        return None
+    return dot_chart(
+        f"{metric.title} in each category",
+        dots,
+        standard.axis(metric),
+        origin=results.origin,
+        subtitle=f"{results.probe.title}. {metric.meaning}",
+        method=f"{standard.method(results, estimates)} A category with few scenarios has a rough "
+        "interval, and none is corrected for the number of categories.",
+        section="Categories",
+    )
