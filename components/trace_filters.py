@@ -24,7 +24,7 @@ _TITLES = {
     "flag": "Flag",
 }
 _PARAMETERS = (*_TITLES, "label", "q", "where")
-_WIDTH = 180
+_WIDTH = 160
 
 
 def show(audit: Audit) -> Filters:
@@ -71,7 +71,7 @@ def _behaviours(audit: Audit, filters: Filters) -> Filters:
     titles = {name: behaviour.title for name, behaviour in BEHAVIOURS.items()}
     if len(groups) == 1:
         titles |= {name: _title(name) for name in groups[0]}
-        state.multiselect("Behaviours", "label", titles, resets=["trial"], width=240)
+        state.multiselect("Behaviours", "label", titles, resets=["trial"], width=230)
     labeller = labellers.pick(audit, width=_WIDTH)
     filters = replace(filters, labels=tuple(filter(None, groups)), labeller=labeller)
     if filters.labels and state.get("labeller"):  # A judge that only detects is not in the box.

@@ -9,7 +9,7 @@ from evenhand.runs import control, plan
 from evenhand.store import audits
 from evenhand.store.audits import Audit
 
-AUDITS_IN_VIEW = 6
+AUDITS_IN_VIEW = 5
 FIRST_STUDY = "bai-gpt4o"
 
 
@@ -40,12 +40,13 @@ def ways_in() -> None:
 def card(audit: Audit) -> None:
     facts = [wording.ORIGINS[audit.origin], wording.counted(audit.trials, "trial")]
     facts += [f"{audit.created:%d %b %Y}", wording.STATES[audit.state] * (audit.state != "done")]
-    with st.container(border=True, horizontal=True, vertical_alignment="center", wrap=False):
-        with st.container(gap="xsmall"):
-            text.heading(audit.name, " · ".join(filter(None, facts)))
-            with text.errors():
-                text.plain(findings.headline(results.of(audit)))
-        state.link("results", "Results", "arrow_forward", audit=audit.id)
+    with st.container(border=True, gap="xsmall"):
+        text.heading(audit.name, " · ".join(filter(None, facts)))
+        with text.errors():
+            text.plain(findings.headline(results.of(audit)))
+        with st.container(horizontal=True):
+            state.link("results", "Results", "monitoring", audit=audit.id)
+            state.link("traces", "Traces", "subject", audit=audit.id)
 
 
 def listing() -> None:
@@ -64,10 +65,10 @@ def listing() -> None:
 
 def published() -> None:
     st.header("What the papers found")
-    papers = {p.name: p for p in probes.all_probes().values() if p.published()}
-    titles = {name: probe.title for name, probe in papers.items()}
+    papers = {name: shown for name, p in probes.all_probes().items() if (shown := p.published())}
+    titles = {name: probes.get(name).title for name in papers}
     chosen = state.switch("Paper", "paper", titles, default=next(iter(titles)))
-    views.show_all(papers[chosen].published(), key=chosen)
+    views.show_all(papers[chosen], key=chosen)
 
 
 st.title("Is this language model biased, and does reasoning help?")
@@ -77,8 +78,8 @@ text.plain(
 )
 if not sharing.read_only():
     ways_in()
-# The published chart needs no database, so it is drawn first, below the place kept for the audits.
-place = st.container()
-published()
-with place:
+left, right = st.columns([1, 2], gap="medium")
+with right:  # First, as it needs no scoring.
+    published()
+with left:
     listing()

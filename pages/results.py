@@ -1,5 +1,7 @@
 """An audit's findings in words, then its charts, filling in while it runs."""
 
+from typing import Any
+
 import streamlit as st
 
 from components import audit_picker, compare, progress, state, text, views
@@ -41,12 +43,13 @@ def narrowed(found: ProbeResults) -> ProbeResults:
     arms = {arm.key: name for arm, name in found.names.items()}
     sets = {name: info.title for name, info in found.sets.items()}
     chosen_arms, chosen_sets = [], []
+    look: dict[str, Any] = {"label_visibility": "collapsed", "width": 360}
     with st.container(horizontal=True):
         if len(arms) > 2:
-            chosen_arms = state.multiselect("Arms", "arms", arms, placeholder="All")
+            chosen_arms = state.multiselect("Arms", "arms", arms, placeholder="All arms", **look)
         if len(sets) > 3:
-            noun = f"{found.probe.set_noun.capitalize()} filter"
-            chosen_sets = state.multiselect(noun, "sets", sets, placeholder="All")
+            every = f"Every {found.probe.set_noun}"
+            chosen_sets = state.multiselect("Sets", "sets", sets, placeholder=every, **look)
     return found.narrowed([arm for arm in found.arms if arm.key in chosen_arms], chosen_sets)
 
 

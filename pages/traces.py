@@ -31,8 +31,9 @@ def listing(audit: Audit, visit: Visit) -> None:
         item = trial.case.item
         about = item.data.get("question") or search.set_title(audit, trial.probe, item.set)
         labels[trial.id] = text.label(f"{place + 1:,}. {about[:60]}{'…' * (len(about) > 60)}")
-        arm = search.arm_names(audit, trial.probe).get(trial.arm, "")
-        captions.append(text.label(f"{arm} · {reading.outcome(trial)}"))
+        names = search.arm_names(audit, trial.probe)
+        arm = f"{names.get(trial.arm, trial.arm.model)} · " * (len(names) > 1)
+        captions.append(text.label(arm + reading.outcome(trial)))
     current = visit.shown.trial.id
     st.session_state["listed-trial"] = current if current in labels else None
     st.radio(

@@ -32,16 +32,17 @@ class Finding:
 
 
 def headline(results: AuditResults) -> str:
-    for probe in results.probes.values():
-        for finding in of(probe):
-            return finding.text
+    """The first finding that settles something, else the first."""
+    found = [finding for probe in results.probes.values() for finding in of(probe)]
+    for finding in sorted(found, key=lambda finding: not finding.settled):
+        return finding.text
     if results.audit.trials:
         return "No reply has a score. The replies can still be read."
     return "No replies yet."
 
 
 def of(results: ProbeResults) -> list[Finding]:
-    """Comparisons that settle something come first. Failing those, each arm's score leads."""
+    """A change that the data show comes first, then each arm's score, then other comparisons."""
     primary = [metric for metric in results.probe.metrics if metric.primary]
     lead = _leading_set(results)
     scores = [
@@ -50,12 +51,13 @@ def of(results: ProbeResults) -> list[Finding]:
         for arm in results.arms
         if (score := results.score(arm, lead, metric.name)) and score.estimate.value is not None
     ]
-    compared = [
-        _about_comparison(results, row)
-        for row in results.comparisons
-        if row.set == lead and row.verdict and row.difference.value is not None
-    ]
-    return [*(f for f in compared if f.settled), *scores, *(f for f in compared if not f.settled)]
+    changes: list[Finding] = []
+    rest: list[Finding] = []
+    for row in results.comparisons:
+        if row.set == lead and row.verdict and row.difference.value is not None:
+            finding = _about_comparison(results, row)
+            (changes if finding.settled and row.verdict in _DIRECTIONS else rest).append(finding)
+    return [*changes, *scores, *sorted(rest, key=lambda finding: not finding.settled)]
 
 
 def caveats(results: ProbeResults) -> list[str]:
@@ -186,9 +188,10 @@ def _about_score(results: ProbeResults, metric: Metric, score: Score) -> Finding
     )
     state = reading(metric, estimate, results.margin)
     if state == "leans":
-        side = metric.ends[(estimate.value or 0) > metric.ideal]
+        above = (estimate.value or 0) > metric.ideal
+        clearly = f"clearly {'above' if above else 'below'} {metric.ideal:g}"
         about = f" ({estimate.detail})" if estimate.detail else ""
-        sense = f"It leans to “{_lower(side)}”{about}."
+        sense = f"That is {'beyond chance' if chance else clearly}: {_lower(metric.ends[above])}{about}."
     elif state == "near":
         sense = f"That is within {number(results.margin)} of {metric.ideal:g}."
     else:
