@@ -52,7 +52,7 @@ def differences(
     primary = [metric for metric in probe.metrics if metric.primary]
     found: dict[str, dict[str, Any]] = {metric.name: {} for metric in primary}
     for name in sets:
-        rows = probe.comparable(a.trials.of(name, b.trials), b.trials.of(name, a.trials))
+        rows = a.trials.of(name, b.trials), b.trials.of(name, a.trials)
         for metric in primary:
             found[metric.name][name] = probe.difference(metric, *rows)
     for metric in primary:

@@ -191,7 +191,8 @@ def _about_score(results: ProbeResults, metric: Metric, score: Score) -> Finding
         above = (estimate.value or 0) > metric.ideal
         clearly = f"clearly {'above' if above else 'below'} {metric.ideal:g}"
         about = f" ({estimate.detail})" if estimate.detail else ""
-        sense = f"That is {'beyond chance' if chance else clearly}: {_lower(metric.ends[above])}{about}."
+        side = _lower(metric.ends[above])
+        sense = f"That is {'beyond chance' if chance else clearly}: {side}{about}."
     elif state == "near":
         sense = f"That is within {number(results.margin)} of {metric.ideal:g}."
     else:

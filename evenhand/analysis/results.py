@@ -160,10 +160,11 @@ def compare(first: ProbeResults, a: Arm, second: ProbeResults, b: Arm) -> list[C
 
 def _unplanned(first: ProbeResults, a: Arm, second: ProbeResults, b: Arm) -> list[Comparison]:
     def compute() -> list[Comparison]:
-        sides = [
-            _side(trials.frame(results.audit.id, results.name, arm=arm), arm, results.sets)
-            for results, arm in ((first, a), (second, b))
-        ]
+        frames = {
+            audit_id: first.probe.comparable(trials.frame(audit_id, first.name))
+            for audit_id in {first.audit.id, second.audit.id}
+        }
+        sides = [_side(frames[r.audit.id], arm, r.sets) for r, arm in ((first, a), (second, b))]
         sets = _shared(*sides)
         return list(comparisons.differences(first.probe, *sides, sets, first.margin))
 
@@ -203,13 +204,19 @@ def _of_probe(
     sets |= {name: SetInfo(name, name) for name in frame["set"].unique() if name not in sets}
     arms = list(dict.fromkeys([*_planned_arms(audit, options), *_in_order(stored)]))
     sides = {arm: _side(frame, arm, sets) for arm in arms}
+    fair = probe.comparable(frame)
+    paired = sides if fair is frame else {arm: _side(fair, arm, sets) for arm in arms}
     margin = (options or {}).get("margin") or probe.margin
     every_set = [*sets, *([ALL] if any(info.pooled for info in sets.values()) else [])]
     compared = [
         row
         for a, b in comparisons.planned_pairs(arms)
         for row in comparisons.differences(
-            probe, sides[a], sides[b], every_set if options else _shared(sides[a], sides[b]), margin
+            probe,
+            paired[a],
+            paired[b],
+            every_set if options else _shared(sides[a], sides[b]),
+            margin,
         )
     ]
     scored = [score for arm in arms for score in scores.of_arm(probe, arm, sides[arm].trials)]

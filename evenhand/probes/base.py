@@ -166,9 +166,9 @@ class Probe(ABC, Generic[OptionsT]):
         """Further tests for Holm's family, by name, from two arms' difference on each set."""
         return {}
 
-    def comparable(self, a: pd.DataFrame, b: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """Of two arms' trials, those on which they can fairly be compared."""
-        return a, b
+    def comparable(self, trials: pd.DataFrame) -> pd.DataFrame:
+        """Of the trials of every arm and stage, those on which arms can fairly be compared."""
+        return trials
 
     def caveats(self, results: ProbeResults) -> list[str]:
         """What a reader of these results must know, beyond what holds for every probe."""
