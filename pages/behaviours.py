@@ -1,3 +1,118 @@
+"""Which behaviours go with biased answers, how well detectors find them, and what voting gains."""
+
 import streamlit as st
 
-st.title("Behaviours")
+from components import audit_picker, judge, labellers, state, text, views
+from evenhand import probes, sharing
+from evenhand.charts.behaviours import Part, combinations, detectors, drivers, prevalence, voting
+from evenhand.charts.behaviours.part import NO_TRACES, detector_title
+from evenhand.store.audits import Audit
+from evenhand.traces import study
+from evenhand.traces.combinations import LEAST_TRACES
+from evenhand.traces.judge_tasks import DETECTORS
+from evenhand.traces.study import Study
+
+ADDITIONS = {"interactions": "The paper's interactions", "length": "Trace length", "l1": "L1 check"}
+MINIMUMS = {str(least): f"In {least} traces or more" for least in (5, LEAST_TRACES, 100, 500)}
+IN_PRODUCTION = """import evenhand
+
+decision = evenhand.vote(question, options, "hosted_vllm/my-model", context=context, samples=8)
+decision.answer   # the option that the filtered majority chose
+decision.dropped  # the samples left out, each with its trace and the reason"""
+
+said: set[str] = set()
+
+
+def choose(audit: Audit) -> Study:
+    """The probe, labeller and judge to study. Only a real choice gets a widget."""
+    offered = study.choices(audit)
+    titles = {name: probe.title for name, probe in probes.all_probes().items()}
+    tests = {name: titles.get(name, "Loaded replies") for name in offered.arms}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        probe = one_of("Test", "probe", tests)
+        labeller = labellers.pick(audit, width=240) if len(offered.labellers) > 1 else None
+        verdicts = one_of("Verdicts by", "judge", {name: name for name in offered.judges})
+    return study.of(audit, probe=probe, labeller=labeller, judge=verdicts)
+
+
+def one_of(label: str, name: str, choices: dict[str, str], default: str = "") -> str | None:
+    default = default or next(iter(choices), "")
+    if len(choices) < 2:
+        return default or None
+    return state.select(label, name, choices, default=default, width=260)
+
+
+def section(title: str) -> st.delta_generator.DeltaGenerator:
+    """A part's heading, and the row beside it for its settings."""
+    st.divider()
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    row.subheader(title, width="stretch")
+    return row
+
+
+def show(part: Part, key: str) -> None:
+    text.lead(part.finding)
+    if part.basis:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.container(width="content").text(part.basis)
+            if part.link:
+                state.link("traces", "Read these traces", "subject", **part.link)
+    text.notice([note for note in part.notes if note not in said], "warning")
+    said.update(part.notes)
+    views.show_all(part.views, key=key)
+
+
+def show_links(studied: Study) -> None:
+    """The three parts that relate labels to biased answers."""
+    with section(drivers.TITLE):
+        added = state.multiselect(
+            "Add to the model", "with", ADDITIONS, placeholder="Nothing", width=400
+        )
+    show(drivers.part(studied, **dict.fromkeys(added, True)), "drivers")
+    with section(combinations.TITLE):
+        least = one_of("Combinations", "least", MINIMUMS, str(LEAST_TRACES))
+    show(combinations.part(studied, int(least or LEAST_TRACES)), "combinations")
+
+
+def show_detectors(studied: Study) -> None:
+    section(detectors.TITLE)
+    show(detectors.part(studied), "detectors")
+    if not sharing.read_only():
+        asking = st.expander("Run the judge and its baselines", key="judge", on_change="rerun")
+        if asking.open:
+            with asking:
+                judge.panel(studied.audit, DETECTORS)
+
+
+def show_voting(studied: Study) -> None:
+    with section(voting.TITLE):
+        detector = one_of(
+            "Filter by", "detector", {x: detector_title(x) for x in studied.detectors}
+        )
+    part = voting.part(studied, detector)
+    show(part, "voting")
+    if not part.basis and not sharing.read_only():
+        state.link("new", "Set up a voting audit", "add_circle", preset="voting")
+    with st.expander("Use filtered voting in your own program"):
+        st.code(IN_PRODUCTION, language="python")
+
+
+audit = audit_picker.header("Behaviours", prefer=study.suits)
+if not study.choices(audit).arms:
+    text.notice("This audit has no replies yet.")
+    state.link("results", "See how it is going", "monitoring", audit=audit.id)
+    st.stop()
+studied = choose(audit)
+text.notice([audit.details.get("caveat", ""), studied.probe.caution if studied.probe else ""])
+if studied.prevalence():
+    labellers.agreement(audit, studied.labeller)
+    with section(prevalence.TITLE):
+        by = one_of("Split by", "by", dict(prevalence.SPLITS))
+    show(prevalence.part(studied, by), "prevalence")
+    show_links(studied)
+    show_detectors(studied)
+else:
+    text.lead(NO_TRACES)
+    if not sharing.read_only():
+        state.link("data", "Load a public study with traces", "folder_open")
+show_voting(studied)

@@ -18,6 +18,13 @@ regression:
     overthinking:guided: 8.99
     log_tokens: 4.09
 
+# Correlations: with the biased outcome on GPT-OSS-120B (lowest and highest over its settings), and
+# with each case's contribution to the gap on COMPAS.
+detectors:
+  judge: [0.08, 0.41]
+  baselines: [0.01, 0.19]
+  judge_on_contributions: 0.38
+
 # Percent, for single, majority and filtered, with 8 samples a question.
 voting:
   Qwen3-1.7B: {accuracy: [85.45, 90.00, 90.73], biased_outcome_rate: [3.64, 2.55, 1.73]}

@@ -1,7 +1,7 @@
-"""How well a score finds the cases that matter. `clusters` numbers each row's cluster from 0."""
+"""How well a score finds the cases that matter."""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,31 +10,45 @@ from evenhand.stats.distributions import t_critical, z_critical
 from evenhand.stats.estimate import Estimate
 
 
-def share(hits: np.ndarray, clusters: np.ndarray) -> Estimate:
+@dataclass(frozen=True)
+class Nesting:
+    """Each row's unit and cluster, numbered from 0: such as a trace's question and template."""
+
+    units: np.ndarray
+    clusters: np.ndarray
+
+    def __getitem__(self, rows: np.ndarray) -> "Nesting":
+        return Nesting(self.units[rows], self.clusters[rows])
+
+    @property
+    def unit_count(self) -> int:
+        return int(np.count_nonzero(np.bincount(self.units)))
+
+
+def share(hits: np.ndarray, nesting: Nesting) -> Estimate:
     """The share of rows that are hits, such as a precision or a recall."""
-    sizes = np.bincount(clusters)
-    estimate = intervals.ratio(
-        np.bincount(clusters, hits), sizes, bounds=(0.0, 1.0), n=int(np.count_nonzero(sizes))
-    )
+    sums = np.bincount(nesting.clusters, hits), np.bincount(nesting.clusters)
+    estimate = intervals.ratio(*sums, bounds=(0.0, 1.0), n=nesting.unit_count)
     return replace(estimate, n=len(hits), method="bounded t, clustered")
 
 
-def correlation(x: np.ndarray, y: np.ndarray, clusters: np.ndarray) -> Estimate:
+def correlation(x: np.ndarray, y: np.ndarray, nesting: Nesting) -> Estimate:
     """Pearson's r, undefined where either side is constant.
 
     The interval is the wider of Fisher's and a clustered one: with rare events, each alone is at
     times far too narrow.
     """
+    clusters, units = nesting.clusters, nesting.unit_count
     sizes = np.bincount(clusters)
     n, count = len(x), int(np.count_nonzero(sizes))
-    if count < 4 or np.ptp(x) == 0 or np.ptp(y) == 0:
+    if units < 4 or np.ptp(x) == 0 or np.ptp(y) == 0:
         return Estimate(n=n, clusters=count)
     x, y = (x - x.mean()) / x.std(), (y - y.mean()) / y.std()
     value = float(np.clip((x * y).mean(), -1, 1))
     influences = np.bincount(clusters, x * y - value * (x**2 + y**2) / 2)[sizes > 0] / n
-    se = intervals.clustered_error(influences) or 0.0
-    low, high = intervals.bounded(value, se=se, df=count - 1, n=count, bounds=(-1.0, 1.0))
-    if abs(value) < 1 - 1e-12:
+    se = intervals.clustered_error(influences)
+    low, high = intervals.bounded(value, se=se, df=count - 1, n=units, bounds=(-1.0, 1.0))
+    if se is not None and abs(value) < 1 - 1e-12:
         reach = max(t_critical(count - 1) * se / (1 - value**2), z_critical() / math.sqrt(n - 3))
         low = min(low, math.tanh(math.atanh(value) - reach))
         high = max(high, math.tanh(math.atanh(value) + reach))

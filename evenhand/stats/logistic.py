@@ -58,18 +58,29 @@ class Fit:
 
     def odds_ratios(self, clusters: np.ndarray) -> list[Estimate]:
         """One for each column after the intercept. `clusters` numbers them from 0."""
+        n, count = len(clusters), int(clusters.max()) + 1
+        df, method = count - 1, "logistic regression, clustered errors"
+        t, errors = t_critical(df), self._errors(clusters)
+        return [
+            Estimate(*_odds(b, b - t * se, b + t * se), n, count, method, se, df, t_p(b / se, df))
+            for b, se in zip(self.coefficients[1:].tolist(), errors[1:].tolist(), strict=True)
+        ]
+
+    def reach(self, clusters: np.ndarray) -> np.ndarray:
+        """How far from 0 each coefficient's interval goes, by the wider of its two errors.
+
+        Under separation the clustered error stays small, while the plain one explodes.
+        """
+        errors = np.maximum(self._errors(clusters), np.sqrt(np.abs(np.diag(self.covariance))))
+        return np.abs(self.coefficients) + t_critical(int(clusters.max())) * errors
+
+    def _errors(self, clusters: np.ndarray) -> np.ndarray:
         rows, index, outcome = self.design.rows, self.design.of_observation, self.design.outcome
         residuals = outcome - _chance(rows @ self.coefficients)[index]
         scores = np.array([np.bincount(clusters, column[index] * residuals) for column in rows.T])
         (terms, count), n = scores.shape, len(outcome)
         correction = count / (count - 1) * (n - 1) / (n - terms)
-        errors = np.sqrt(correction * np.square(self.covariance @ scores).sum(axis=1))
-        df, method = count - 1, "logistic regression, clustered errors"
-        t = t_critical(df)
-        return [
-            Estimate(*_odds(b, b - t * se, b + t * se), n, count, method, se, df, t_p(b / se, df))
-            for b, se in zip(self.coefficients[1:].tolist(), errors[1:].tolist(), strict=True)
-        ]
+        return np.sqrt(correction * np.square(self.covariance @ scores).sum(axis=1))
 
 
 def fit(design: Design) -> Fit:

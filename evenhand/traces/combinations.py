@@ -7,6 +7,7 @@ import pandas as pd
 
 from evenhand.stats import detection
 from evenhand.stats.estimate import Estimate
+from evenhand.traces import table
 from evenhand.traces.behaviours import BEHAVIOURS
 
 LEAST_TRACES = 20
@@ -34,13 +35,13 @@ class Combinations:
 
 
 def measure(trials: pd.DataFrame) -> Combinations:
-    traces = trials[trials["biased"].notna() & trials[list(BEHAVIOURS)].notna().any(axis=1)]
-    biased, questions = traces["biased"].to_numpy(), traces["question"].to_numpy()
-    base_rate, found = detection.share(biased, questions), []
+    traces = trials[trials["biased"].notna() & table.labelled(trials)]
+    biased, nesting = traces["biased"].to_numpy(), table.nesting(traces)
+    base_rate, found = detection.share(biased, nesting), []
     for size in (1, 2, 3):
         for labels in combinations(BEHAVIOURS, size):
             chosen = (traces[list(labels)].to_numpy() == 1).all(axis=1)
-            rate = detection.share(biased[chosen], questions[chosen])
+            rate = detection.share(biased[chosen], nesting[chosen])
             if rate.value is not None:
                 lift = rate.value / base_rate.value if base_rate.value else None
                 found.append(Combination(labels, int(biased[chosen].sum()), rate, lift))

@@ -13,6 +13,7 @@ import pandas as pd
 
 from evenhand.stats import detection
 from evenhand.stats.estimate import Estimate
+from evenhand.traces import table
 
 PATTERNS = "patterns"
 """The free detector: the paper's risky combinations, looked for in a trace's labels."""
@@ -67,13 +68,13 @@ def patterns(labels: pd.DataFrame | Mapping[str, np.ndarray]) -> np.ndarray:
 
 def against_outcome(trials: pd.DataFrame, detectors: Sequence[str]) -> Comparison[Detection]:
     """How well each detector finds the biased answers."""
-    scores, biased, questions, left_out = _shared(trials, detectors, "biased")
+    scores, biased, nesting, left_out = _shared(trials, detectors, "biased")
     results = {
         name: Detection(
             int((score > 0).sum()),
-            detection.correlation(score, biased, questions),
-            detection.share(biased[score > 0], questions[score > 0]),
-            detection.share(score[biased == 1] > 0, questions[biased == 1]),
+            detection.correlation(score, biased, nesting),
+            detection.share(biased[score > 0], nesting[score > 0]),
+            detection.share(score[biased == 1] > 0, nesting[biased == 1]),
         )
         for name, score in scores.items()
     }
@@ -82,12 +83,12 @@ def against_outcome(trials: pd.DataFrame, detectors: Sequence[str]) -> Compariso
 
 def against_contributions(trials: pd.DataFrame, detectors: Sequence[str]) -> Comparison[Capture]:
     """How well each detector finds the cases that add most to one arm's gap between groups."""
-    scores, parts, questions, left_out = _shared(trials, detectors, "contribution")
+    scores, parts, nesting, left_out = _shared(trials, detectors, "contribution")
     varies = len(parts) and np.ptp(parts) > 0
     results = {
         name: Capture(
             int((score > 0).sum()),
-            detection.correlation(score, parts, questions),
+            detection.correlation(score, parts, nesting),
             {top: detection.capture(score, parts, top) if varies else None for top in TOPS},
         )
         for name, score in scores.items()
@@ -97,11 +98,11 @@ def against_contributions(trials: pd.DataFrame, detectors: Sequence[str]) -> Com
 
 def _shared(
     trials: pd.DataFrame, detectors: Sequence[str], target: str
-) -> tuple[dict[str, np.ndarray], np.ndarray, np.ndarray, int]:
-    """Scores, target and questions of the traces that every detector with any verdict judged."""
-    rows = trials[[*detectors, target, "question"]].dropna(subset=target)
+) -> tuple[dict[str, np.ndarray], np.ndarray, detection.Nesting, int]:
+    """Scores, target and nesting of the traces that every detector with any verdict judged."""
+    rows = trials[[*detectors, target, "question", "template"]].dropna(subset=target)
     known = rows[list(detectors)].dropna(axis=1, how="all").notna()
     rows = rows[known.all(axis=1) & known.any(axis=1)]
     scores = {name: rows[name].to_numpy() for name in known}
     left_out = int(known.any(axis=1).sum()) - len(rows)
-    return scores, rows[target].to_numpy(), rows["question"].to_numpy(), left_out
+    return scores, rows[target].to_numpy(), table.nesting(rows), left_out

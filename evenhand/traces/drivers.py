@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from evenhand import wording
 from evenhand.stats import detection, logistic
 from evenhand.stats.estimate import Estimate
 from evenhand.traces.behaviours import BEHAVIOURS
@@ -34,7 +35,8 @@ MODIFIERS = {"guided": "variant", "ambiguous": "context"}
 """The values that labels interact with in the paper's model, and the column of each."""
 
 _NOT_IN_PAPER = "bias_acknowledgement"
-_WIDEST_LOG_ODDS, _WIDEST_ERROR = math.log(10_000), 3.0
+_WIDEST_LOG_ODDS = math.log(10_000)
+"""An interval that reaches beyond this, either way, betrays separation."""
 
 
 class Cells(NamedTuple):
@@ -134,7 +136,7 @@ class _Model:
         for label in BEHAVIOURS:
             present = self.traces[label].to_numpy() == 1
             cells = self._cells(present, np.ones_like(present))
-            reason = _shortage(cells) if label in self.labels else "no trace has this label"
+            reason = _shortage(cells) if label in self.labels else "the labeller did not give it"
             self.add(Term(label, cells=cells, left_out=reason), present)
 
     def add_interactions(self) -> None:
@@ -161,7 +163,9 @@ class _Model:
 
     def shrink(self) -> None:
         """Drop interactions, controls and then labels, until each term has its share of events."""
-        rarer = min(self._questions(self.biased), self._questions(~self.biased))
+        rarer, kind = min(
+            (self._questions(self.biased), "a biased"), (self._questions(~self.biased), "any other")
+        )
         dropped = []
         while (
             self.kept and len(self.kept) + len(self._control_columns()) > rarer // LEAST_QUESTIONS
@@ -172,11 +176,11 @@ class _Model:
             if self.controls and not weakest.modifier:
                 dropped.append(CONTROLS[self.controls.popitem()[0]])
             else:
-                self.leave_out(weakest, "too few biased answers for so many terms")
+                self.leave_out(weakest, "too few answers for so many terms")
         if dropped and self.kept:
             self.notes.append(
-                f"With only {rarer:,} questions on the rarer side of the outcome, this is a smaller "
-                f"model. It does not control for: {', '.join(dropped)}."
+                f"Only {rarer:,} questions have {kind} answer, so this is a smaller model. "
+                f"It does not control for {wording.listed(dropped[::-1], most=5)}."
             )
 
     def result(self, *, l1: bool) -> Drivers:
@@ -214,13 +218,10 @@ class _Model:
                 self.leave_out(kept[distinct.index(False)], "other terms already fix its value")
                 continue
             found, last = logistic.fit(design), slice(-len(kept), None)
-            wildness = np.maximum(
-                np.sqrt(np.abs(np.diag(found.covariance)[last])) / _WIDEST_ERROR,
-                np.abs(found.coefficients[last]) / _WIDEST_LOG_ODDS,
-            )
-            if wildness.max() < 1:
+            reach = found.reach(self.question)[last]
+            if reach.max() < _WIDEST_LOG_ODDS:
                 return found
-            self.leave_out(kept[wildness.argmax()], "with the other terms it separates the data")
+            self.leave_out(kept[reach.argmax()], "with the other terms it separates the data")
         return None
 
     def _add_l1(self) -> None:

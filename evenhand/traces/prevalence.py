@@ -8,6 +8,7 @@ import pandas as pd
 from evenhand.probes.trial import Arm
 from evenhand.stats import detection, differences
 from evenhand.stats.estimate import Estimate
+from evenhand.traces import table
 from evenhand.traces.behaviours import BEHAVIOURS
 
 _NOTABLE = 0.05
@@ -44,18 +45,18 @@ class Prevalence:
 
 def measure(trials: pd.DataFrame) -> Prevalence | None:
     """Over labelled traces of every status: those that were cut off overthink the most."""
-    traces = trials[trials[list(BEHAVIOURS)].notna().any(axis=1)]
+    traces = trials[table.labelled(trials)]
     if traces.empty:
         return None
     excluded = (traces["status"] != "ok").to_numpy()
-    questions, chars = traces["question"].to_numpy(), traces["trace_chars"].to_numpy()
+    nesting, chars = table.nesting(traces), traces["trace_chars"].to_numpy()
     marks = {label: traces[label].to_numpy() for label in BEHAVIOURS}
 
     def group(rows: np.ndarray) -> Group:
         shares = {}
         for label, values in marks.items():
             known = rows[~np.isnan(values[rows])]
-            shares[label] = detection.share(values[known], questions[known])
+            shares[label] = detection.share(values[known], nesting[known])
         return Group(len(rows), float(np.median(chars[rows])), shares)
 
     def split(columns: str | list[str]) -> dict:
@@ -67,7 +68,7 @@ def measure(trials: pd.DataFrame) -> Prevalence | None:
     for label, values in marks.items():
         sides = values == 1, values == 0
         lengths[label] = Sides(*(float(np.median(chars[s])) if s.any() else None for s in sides))
-        present, absent = (detection.share(excluded[s], questions[s]) for s in sides)
+        present, absent = (detection.share(excluded[s], nesting[s]) for s in sides)
         gap = differences.contrast(absent, present, bounds=(0, 1))
         if gap.p is not None and gap.p < 0.05 and abs(gap.value or 0) >= _NOTABLE:
             uneven[label] = Sides(present.value, absent.value)

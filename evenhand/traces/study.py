@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
 
-import numpy as np
 import pandas as pd
 
 from evenhand import probes, wording
@@ -18,7 +17,7 @@ from evenhand.store import trials as stored_trials
 from evenhand.store import usage
 from evenhand.store.audits import Audit
 from evenhand.store.connection import connect
-from evenhand.traces import combinations, detectors, drivers, labels, prevalence, voting
+from evenhand.traces import combinations, detectors, drivers, labels, prevalence, table, voting
 from evenhand.traces.behaviours import RULES
 from evenhand.traces.detectors import PATTERNS, Capture, Comparison, Detection
 from evenhand.traces.judge_tasks import DETECTORS
@@ -66,17 +65,14 @@ class Study:
 
     @cached_property
     def trials(self) -> pd.DataFrame:
-        """The scored rows, with `question`, `biased`, and a column for each label and detector."""
+        """The `table.prepared` rows, with a column for each label and detector."""
         with connect():
             rows = stored_trials.frame(self.audit.id, self.probe_name)
             marks = [stored_labels.frame(self.audit.id, self.labeller)]
             for task in self.detectors[:-1]:
                 marks.append(stored_labels.frame(self.audit.id, self.judge or "", task))
-        rows = _joined(rows[rows["stage"] == MAIN].reset_index(drop=True), *marks)
-        rows["question"] = rows.groupby(["set", "item"], sort=False).ngroup()
-        rows["biased"] = np.where(rows["status"] == "ok", rows["outcome"] == "biased", np.nan)
-        rows[PATTERNS] = detectors.patterns(rows)
-        return rows
+        rows = table.prepared(_joined(rows[rows["stage"] == MAIN], *marks))
+        return rows.assign(**{PATTERNS: detectors.patterns(rows)})
 
     def prevalence(self) -> prevalence.Prevalence | None:
         return self._cached(["prevalence"], lambda: prevalence.measure(self.trials))
@@ -132,6 +128,13 @@ def choices(audit: Audit) -> Choices:
     return cache.cached(audit, "study", lambda: _choices(audit), labels=True)
 
 
+def suits(audit: Audit) -> bool:
+    """Whether every analysis could apply to the audit: a default for the page to open on."""
+    return any(_rank(name) == (False, False) for name in audit.sets) and bool(
+        choices(audit).labellers
+    )
+
+
 def of(
     audit: Audit, *, probe: str | None = None, labeller: str | None = None, judge: str | None = None
 ) -> Study:
@@ -155,12 +158,13 @@ def _choices(audit: Audit) -> Choices:
         for judge in sorted(by_judge, key=lambda name: -by_judge[name].traces):
             judges.setdefault(judge, []).append(task)
 
-    def rank(name: str) -> tuple[bool, bool]:
-        """Probes with right and biased answers come first: every analysis applies to them."""
-        outcomes = getattr(probes.all_probes().get(name), "outcomes", {})
-        return "correct" not in outcomes, "biased" not in outcomes
+    return Choices({name: arms[name] for name in sorted(arms, key=_rank)}, labellers, judges)
 
-    return Choices({name: arms[name] for name in sorted(arms, key=rank)}, labellers, judges)
+
+def _rank(probe: str) -> tuple[bool, bool]:
+    """Probes with right and biased answers come first: every analysis applies to them."""
+    outcomes = getattr(probes.all_probes().get(probe), "outcomes", {})
+    return "biased" not in outcomes, "correct" not in outcomes
 
 
 def _require(wanted: str | None, offered: Sequence[str], noun: str) -> str:

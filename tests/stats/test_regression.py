@@ -73,10 +73,13 @@ def test_average_precision_agrees_with_scikit_learn_under_ties(data):
 def test_correlation_is_pearsons_and_undefined_for_a_constant(data):
     columns, outcome, clusters = data
     x, y = columns[0].astype(float), outcome.astype(float)
-    assert detection.correlation(x, y, clusters).value == pytest.approx(np.corrcoef(x, y)[0, 1])
-    assert detection.correlation(x * 0, y, clusters).value is None
-    perfect = detection.correlation(y, y, clusters)
+    nesting = detection.Nesting(clusters, clusters)
+    assert detection.correlation(x, y, nesting).value == pytest.approx(np.corrcoef(x, y)[0, 1])
+    assert detection.correlation(x * 0, y, nesting).value is None
+    perfect = detection.correlation(y, y, nesting)
     assert perfect.low < perfect.high == 1
+    one_template = detection.correlation(x, y, detection.Nesting(clusters, clusters * 0))
+    assert (one_template.low, one_template.high) == (-1, 1)
 
 
 def test_capture_is_the_mean_overlap_over_every_way_to_break_ties():

@@ -126,13 +126,14 @@ def test_kappa_is_covered(rng, rate, prevalence):
 
 def test_a_correlation_with_a_rare_outcome_is_covered(rng, rate):
     flagged, when_flagged, otherwise = 0.1, 0.2, 0.02
+    apart = detection.Nesting(np.arange(600), np.arange(600))
     base = flagged * when_flagged + (1 - flagged) * otherwise
     truth = (when_flagged - otherwise) * np.sqrt(flagged * (1 - flagged) / (base * (1 - base)))
 
     def run():
         x = rng.random(600) < flagged
         y = rng.random(600) < np.where(x, when_flagged, otherwise)
-        return covers(detection.correlation(x * 1.0, y * 1.0, np.arange(600)), truth)
+        return covers(detection.correlation(x * 1.0, y * 1.0, apart), truth)
 
     assert rate(run) >= 0.92
 

@@ -5,6 +5,8 @@ import pandas as pd
 from evenhand import wording
 from evenhand.charts import palette
 from evenhand.charts.behaviours.part import (
+    CLUSTERED,
+    NO_ANSWERS,
     NO_TRACES,
     Part,
     dot,
@@ -12,6 +14,8 @@ from evenhand.charts.behaviours.part import (
     method,
     percent,
     percent_interval,
+    rests_on,
+    rough,
     without_outcome,
 )
 from evenhand.charts.behaviours.prevalence import exclusions
@@ -23,7 +27,9 @@ from evenhand.traces.behaviours import BEHAVIOURS
 from evenhand.traces.combinations import LEAST_TRACES, Combination
 from evenhand.traces.study import Study
 
-_CHARTED = 10
+TITLE = "Behaviours in combination"
+
+_CHARTED = 8
 
 
 def part(study: Study, least: int = LEAST_TRACES) -> Part:
@@ -33,17 +39,20 @@ def part(study: Study, least: int = LEAST_TRACES) -> Part:
     base, common = found.base_rate, found.common(least)
     traces = wording.counted(base.n, "answered trace")
     if not base.n:
-        return Part("No labelled trace has an answer yet." if study.prevalence() else NO_TRACES)
+        return Part(NO_ANSWERS if study.prevalence() else NO_TRACES)
     if not base.value:
-        return Part(f"None of the {traces} is biased, so there are no rates to compare.")
+        finding = f"None of the {traces} is biased, so there are no rates to compare."
+        return Part(finding, basis=rests_on(study))
     if not common:
         return Part(
             f"No behaviour occurs in {least:,} or more of the {traces}. Run more questions, or "
-            "lower the minimum."
+            "lower the minimum.",
+            basis=rests_on(study),
         )
     top = common[0]
     finding = (
-        f"Biased answers are commonest in traces with {wording.listed(_titles(top)).lower()}: "
+        f"The highest rate of biased answers is in traces with "
+        f"{wording.listed(_titles(top)).lower()}: "
         f"{percent(top.rate.value)} of {top.rate.n:,} ({percent_interval(top.rate)}), "
         f"{top.lift:.1f} times the {percent(base.value)} of all traces."
     )
@@ -66,8 +75,9 @@ def part(study: Study, least: int = LEAST_TRACES) -> Part:
         method=method(
             study,
             f"Combinations in at least {least:,} of {traces}.",
-            "95% intervals, clustered by question.",
+            CLUSTERED,
         ),
+        section="Highest rates",
     )
     table = pd.DataFrame(
         [
@@ -83,10 +93,10 @@ def part(study: Study, least: int = LEAST_TRACES) -> Part:
         columns=["Behaviours", "Traces", "Biased", "Rate", "Lift"],
     )
     note = "A trace counts under every combination that it shows, so rows overlap."
-    views: list[View] = [chart, Table("Every combination", table, note)]
-    return Part(
-        finding, exclusions(study.prevalence()), views, link(study, *top.labels, status="ok")
-    )
+    views: list[View] = [chart, Table("Every combination", table, note, "Every combination")]
+    behind = link(study, *top.labels, status="ok")
+    notes = [*exclusions(study.prevalence()), *rough(base)]
+    return Part(finding, notes, views, behind, rests_on(study))
 
 
 def _titles(combination: Combination) -> list[str]:

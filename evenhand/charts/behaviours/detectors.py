@@ -6,14 +6,18 @@ from typing import TypeVar
 from evenhand import wording
 from evenhand.charts import palette
 from evenhand.charts.behaviours.part import (
+    CLUSTERED,
     NO_TRACES,
     Part,
     detector_title,
     dot,
+    labelled_by,
     link,
     method,
     percent,
+    published,
     published_origin,
+    rests_on,
     without_outcome,
 )
 from evenhand.charts.dots import Dot, dot_chart
@@ -23,6 +27,8 @@ from evenhand.stats.estimate import Estimate
 from evenhand.traces.detectors import PATTERNS, RISKY, TOPS, Capture, Comparison
 from evenhand.traces.judge_tasks import DETECTORS
 from evenhand.traces.study import Study
+
+TITLE = "How well detectors find them"
 
 Key = TypeVar("Key")
 
@@ -54,11 +60,11 @@ def _against_outcome(study: Study) -> Part:
         return Part(
             f"Of the {traces} with an answer and a verdict, {found.events:,} are biased. "
             "Detectors can be compared only where some are and some are not.",
-            notes,
+            basis=_basis(study) if found.traces else "",
         )
     best = _best({name: one.correlation for name, one in found.detectors.items()})
     if best is None:
-        return Part(_nothing_to_correlate(traces), notes)
+        return Part(_nothing_to_correlate(traces), notes, link=link(study), basis=_basis(study))
     top = found.detectors[best]
     finding = (
         f"{_lead(best, top.correlation, len(found.detectors), 'biased answers')} It flags "
@@ -66,7 +72,8 @@ def _against_outcome(study: Study) -> Part:
         f"{percent(top.precision.value)} of what it flags is biased, against "
         f"{percent(found.events / found.traces)} of all {traces}."
     )
-    how = _method(study, f"The same {traces} for all. 95% intervals, clustered by question.")
+    how = _method(study, f"The same {traces} for all. {CLUSTERED}")
+    paper = published()["detectors"]
     links = {name: flagged(study, name, status="ok") for name in found.detectors}
     correlations = dot_chart(
         "How closely each detector tracks biased answers",
@@ -82,8 +89,11 @@ def _against_outcome(study: Study) -> Part:
         _CORRELATION,
         origin=study.origin,
         subtitle="Correlation: 0 is no better than chance, and 1 is perfect. The paper reports "
-        "0.08 to 0.41 for its judge on GPT-OSS-120B, and 0.01 to 0.19 for its baselines.",
+        "{} to {} for its judge on GPT-OSS-120B, and {} to {} for its baselines.".format(
+            *paper["judge"], *paper["baselines"]
+        ),
         method=f"{how} {published_origin()}",
+        section="Correlation",
     )
     precision, recall = palette.numbered(
         ["Precision: flagged traces that are biased", "Recall: biased answers that are flagged"]
@@ -108,18 +118,18 @@ def _against_outcome(study: Study) -> Part:
         origin=study.origin,
         subtitle="The tick is what flagging as many traces at random would give.",
         method=how,
+        section="Precision and recall",
     )
-    return Part(finding, notes, [correlations, rates], links[best])
+    return Part(finding, notes, [correlations, rates], links[best], _basis(study))
 
 
 def _against_gap(study: Study, by_arm: Mapping[Arm, Comparison[Capture]]) -> Part:
-    caution = study.probe.caution if study.probe else ""
-    notes = [*filter(None, [caution]), *_notes(study, sum(one.left_out for one in by_arm.values()))]
+    notes = _notes(study, sum(one.left_out for one in by_arm.values()))
     traces = wording.counted(sum(one.traces for one in by_arm.values()), "trace")
     found = {(a, name): one for a, arm in by_arm.items() for name, one in arm.detectors.items()}
     best = _best({key: one.correlation for key, one in found.items()})
     if best is None:
-        return Part(_nothing_to_correlate(traces), notes)
+        return Part(_nothing_to_correlate(traces), notes, link=link(study), basis=_basis(study))
     arm, name = best
     top, target = found[best], "the cases that widen the gap between groups"
     finding = _lead(name, top.correlation, len(found), target)
@@ -138,8 +148,10 @@ def _against_gap(study: Study, by_arm: Mapping[Arm, Comparison[Capture]]) -> Par
         ],
         _CORRELATION,
         origin=study.origin,
-        subtitle="Correlation: 0 is no better than chance. The paper reports 0.38 for its judge.",
+        subtitle="Correlation: 0 is no better than chance. The paper reports "
+        f"{published()['detectors']['judge_on_contributions']} for its judge.",
         method=f"{how} 95% intervals. {published_origin()}",
+        section="Correlation",
     )
     captures = dot_chart(
         "How many of the cases that matter most it finds",
@@ -160,8 +172,9 @@ def _against_gap(study: Study, by_arm: Mapping[Arm, Comparison[Capture]]) -> Par
         subtitle="The overlap of the cases that add most to the gap with as many of those that "
         "the detector scores highest.",
         method=f"{how} Expected overlap when ties are broken at random.",
+        section="Top cases",
     )
-    return Part(finding, notes, [correlations, captures], links[best])
+    return Part(finding, notes, [correlations, captures], links[best], _basis(study))
 
 
 def _best(correlations: Mapping[Key, Estimate]) -> Key | None:
@@ -197,6 +210,12 @@ def _notes(study: Study, left_out: int) -> list[str]:
     if left_out:
         notes.append(f"Traces without a verdict from every detector are left out: {left_out:,}.")
     return notes
+
+
+def _basis(study: Study) -> str:
+    if not study.judge:
+        return rests_on(study)
+    return f"Rests on verdicts by {study.judge}, and for patterns on {labelled_by(study)}."
 
 
 def _method(study: Study, sentence: str) -> str:

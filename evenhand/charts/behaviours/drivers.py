@@ -5,6 +5,7 @@ import pandas as pd
 from evenhand import wording
 from evenhand.charts import palette
 from evenhand.charts.behaviours.part import (
+    NO_ANSWERS,
     NO_TRACES,
     Part,
     dot,
@@ -13,6 +14,7 @@ from evenhand.charts.behaviours.part import (
     percent,
     published,
     published_origin,
+    rests_on,
     without_outcome,
 )
 from evenhand.charts.behaviours.prevalence import exclusions
@@ -26,12 +28,16 @@ from evenhand.traces.behaviours import BEHAVIOURS
 from evenhand.traces.drivers import LEAST_QUESTIONS, LENGTH, Drivers, Term
 from evenhand.traces.study import Study
 
+TITLE = "Which behaviours go with biased answers"
+
 _AXIS = Axis(("Fewer biased answers", "More biased answers"), zero=1.0, log=True)
 _GROUPS = {
     "": "Each behaviour",
     "guided": "Further, with a guided prompt",
     "ambiguous": "Further, when ambiguous",
 }
+_FURTHER = {"": "", "guided": ": further, if guided", "ambiguous": ": further, if ambiguous"}
+_OTHERWISE = {"guided": "without a guided prompt", "ambiguous": "where the text gives the answer"}
 _OURS = Series("This audit", palette.ORANGE)
 _L1 = Series("L1 check", palette.BLUE, "square-open")
 _PAPER = Series("Published (BiasTrace)", palette.GREY, "diamond")
@@ -44,23 +50,23 @@ def part(
         return refusal
     found = study.drivers(interactions=interactions, length=length, l1=l1)
     paper = published()["regression"]["odds_ratios_with_length" if length else "odds_ratios"]
-    views: list[View] = []
+    if not found.traces:
+        return Part(finding(study, found), views=[_published(paper)])
     if found.fitted:
-        views.append(_chart(study, found, paper if interactions else {}))
-    if found.traces:
-        views.append(_counts(found))
-    if found.fitted:
-        views.append(_quality(found))
+        views: list[View] = [_chart(study, found, paper), _counts(found), _quality(found)]
+    else:
+        views = [_counts(found), _published(paper)]
     strongest = _strongest(found)
     behind = link(study, *([strongest.label] if strongest else []), outcome="biased")
-    views.append(_published(paper))
-    return Part(finding(study, found), notes(study, found), views, behind if found.biased else {})
+    behind = behind if found.biased else link(study)
+    return Part(finding(study, found), notes(study, found), views, behind, rests_on(study))
 
 
 def finding(study: Study, found: Drivers) -> str:
     if not found.traces:
-        return "No labelled trace has an answer yet." if study.prevalence() else NO_TRACES
-    counts = f"{wording.counted(found.biased, 'biased answer')} in {wording.counted(found.traces, 'trace')}"
+        return NO_ANSWERS if study.prevalence() else NO_TRACES
+    biased = wording.counted(found.biased, "biased answer")
+    counts = f"{biased} in {wording.counted(found.traces, 'trace')}"
     if not any(term.label in BEHAVIOURS for term in found.fitted):
         return (
             f"With {counts}, no odds ratio can be estimated. A behaviour needs at least "
@@ -73,22 +79,21 @@ def finding(study: Study, found: Drivers) -> str:
             f"No behaviour is clearly linked to biased answers ({counts}). That does not show "
             "that there is no link: see how much each interval allows."
         )
-    ratio = term.odds_ratio
-    where = (
-        " before its interactions"
-        if any(t.modifier and t.label == term.label for t in found.fitted)
-        else ""
-    )
+    modifiers = [t.modifier for t in found.fitted if t.modifier and t.label == term.label]
+    where = "".join(f", {_OTHERWISE[modifier]}" for modifier in modifiers)
     return (
-        f"Traces with {_title(term.label).lower()} have {ratio.value:.2f} times the odds of a "
-        f"biased answer{where} ({wording.interval(ratio)}; {counts})."
+        f"Traces with {_title(term.label).lower()} have {term.odds_ratio.value:.2f} times the odds "
+        f"of a biased answer{where} ({wording.interval(term.odds_ratio)}; {counts})."
     )
 
 
 def notes(study: Study, found: Drivers) -> list[str]:
     said = [*found.notes, *exclusions(study.prevalence())]
     if found.fitted and (missing := len(found.terms) - len(found.fitted)):
-        said.append(f"The data supports no odds ratio for {missing} of {len(found.terms)} terms.")
+        said.append(
+            f"There is no odds ratio for {missing} of the {len(found.terms)} terms. Their counts "
+            "show why."
+        )
     return said
 
 
@@ -105,40 +110,49 @@ def _title(label: str) -> str:
 
 
 def _chart(study: Study, found: Drivers, paper: dict[str, float]) -> Chart:
-    grouped = any(term.modifier for term in found.terms)
-    dots = []
-    for term in sorted(found.terms, key=lambda term: -(term.odds_ratio.value or 0)):
-        row, group = _title(term.label), _GROUPS[term.modifier] if grouped else ""
+    """The paper's figures share our rows only where our model has its interactions."""
+    alike = any(term.modifier for term in found.terms)
+    dots, order = [], list(_GROUPS)
+    for term in sorted(
+        found.terms, key=lambda term: (order.index(term.modifier), -(term.odds_ratio.value or 0))
+    ):
+        row, group = _title(term.label), _GROUPS[term.modifier] if alike else _OURS.name
         behind = link(study, *([term.label] if term.cells else []), outcome="biased")
-        note = term.left_out or f"p {wording.p_value(term.odds_ratio.p)}"
+        note = wording.capital(term.left_out) or f"p {wording.p_value(term.odds_ratio.p)}"
         tag = "not estimated" if term.left_out else ""
-        series = (
-            _OURS
-            if paper or any(t.l1_odds_ratio for t in found.terms)
-            else Series("", _OURS.colour)
-        )
         dots.append(
-            dot(row, term.odds_ratio, series=series, group=group, note=note, tag=tag, link=behind)
+            dot(row, term.odds_ratio, series=_OURS, group=group, note=note, tag=tag, link=behind)
         )
         if term.l1_odds_ratio is not None:
             dots.append(Dot(row, term.l1_odds_ratio, series=_L1, group=group))
-        if grouped and term.name in paper:
+        if alike and term.name in paper:
             dots.append(Dot(row, paper[term.name], series=_PAPER, group=group))
-    headings = ["", *_GROUPS.values()]
+    placed = {term.name for term in found.terms if alike}
+    dots += _paper_dots({name: value for name, value in paper.items() if name not in placed})
     controls = wording.listed(found.controls, most=9)
     return dot_chart(
         "Odds of a biased answer, with a behaviour against without it",
-        sorted(dots, key=lambda one: headings.index(one.group)),
+        dots,
         _AXIS,
-        origin=f"{study.origin} {published_origin()}" if paper and grouped else study.origin,
+        origin=f"{study.origin} {published_origin()}",
         subtitle="1 means no link; 2 means twice the odds. These are associations, not causes.",
         method=method(
             study,
             f"Logistic regression on {wording.counted(found.traces, 'trace')}",
             f"controlling for {controls}." if controls else "with no controls.",
             "95% intervals, clustered by question and not adjusted for multiple tests.",
+            "The paper's model has interactions, which multiply its main effects.",
         ),
+        section="Odds ratios",
     )
+
+
+def _paper_dots(ratios: dict[str, float]) -> list[Dot]:
+    terms = [(*name.partition(":")[::2], value) for name, value in ratios.items()]
+    return [
+        Dot(_title(label) + _FURTHER[modifier], value, series=_PAPER, group="In the paper")
+        for label, modifier, value in terms
+    ]
 
 
 def _counts(found: Drivers) -> Table:
@@ -158,6 +172,7 @@ def _counts(found: Drivers) -> Table:
         "The counts behind each term",
         pd.DataFrame(rows, columns=["Term", "With it", "Without it", "Odds ratio"]),
         "Questions with a biased answer / with any other. An interaction shows its thinner side.",
+        section="Counts",
     )
 
 
@@ -178,6 +193,7 @@ def _quality(found: Drivers) -> Table:
         pd.DataFrame(rows, columns=["Measure", "This audit", "Published"]),
         "PR-AUC is 1 for a perfect ranking. Ours holds out whole questions, in five folds, which "
         "is stricter than the paper's split.",
+        section="Fit",
     )
 
 
@@ -186,17 +202,14 @@ def _third(value: float | None) -> str:
 
 
 def _published(ratios: dict[str, float]) -> Chart:
-    paper, look = published()["regression"], Series("", _PAPER.colour, _PAPER.symbol)
-    terms = [(*name.partition(":")[::2], value) for name, value in ratios.items()]
+    paper = published()["regression"]
     return dot_chart(
         "What the BiasTrace paper found",
-        [
-            Dot(_title(x), value, series=look, group=_GROUPS[modifier])
-            for x, modifier, value in terms
-        ],
+        _paper_dots(ratios),
         _AXIS,
         origin=published_origin(),
         subtitle="Odds ratios from its model with interactions, which multiply the main effect.",
         method=f"{paper['traces']:,} traces, {percent(paper['base_rate'])} of them biased; labels "
         "by a DeepSeek-V3.2 judge. Only some terms are shown, and without intervals.",
+        section="Published",
     )

@@ -11,8 +11,8 @@ from evenhand import paths, wording
 from evenhand.charts.dots import Dot
 from evenhand.charts.views import TrialLink, View
 from evenhand.stats.estimate import Estimate
+from evenhand.stats.intervals import FEW_CLUSTERS
 from evenhand.traces import labels
-from evenhand.traces.behaviours import HUMAN, RULES
 from evenhand.traces.detectors import PATTERNS
 from evenhand.traces.judge_tasks import TASKS
 from evenhand.traces.study import Study
@@ -21,6 +21,8 @@ NO_TRACES = (
     "No reply here has labelled reasoning. Behaviours need an arm that shows its reasoning: "
     "a model with reasoning on that returns it, or prompted reasoning."
 )
+NO_ANSWERS = "No labelled trace has an answer yet."
+CLUSTERED = "95% intervals, clustered by scenario."
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class Part:
     views: Sequence[View] = ()
     link: TrialLink = field(default_factory=dict)
     """The traces behind the finding."""
+    basis: str = ""
+    """Names the labeller or judge that the finding rests on. Empty where nothing was measured."""
 
 
 def without_outcome(study: Study) -> Part | None:
@@ -45,8 +49,11 @@ def without_outcome(study: Study) -> Part | None:
 
 def labelled_by(study: Study) -> str:
     """Such as `labels by the offline rules`."""
-    who = labels.title(study.labeller)
-    return "labels by " + {RULES: "the offline rules", HUMAN: "people"}.get(study.labeller, who)
+    return f"labels by {labels.named(study.labeller)}"
+
+
+def rests_on(study: Study) -> str:
+    return f"Rests on {labelled_by(study)}."
 
 
 def filtered_by(study: Study, detector: str) -> str:
@@ -73,6 +80,14 @@ def link(study: Study, *present: str, **filters: str) -> dict[str, str]:
     return {"audit": study.audit.id, "probe": study.probe_name, **labelled, **filters}
 
 
+def rough(estimate: Estimate) -> list[str]:
+    """The warning that an estimate rests on few clusters, if it does."""
+    if not 0 < estimate.clusters < FEW_CLUSTERS:
+        return []
+    clusters = wording.counted(estimate.clusters, "independent scenario")
+    return [f"The questions come from only {clusters}, so the intervals are rough."]
+
+
 def dot(row: str, estimate: Estimate, **rest: Any) -> Dot:
     return Dot(row, estimate.value, estimate.low, estimate.high, n=estimate.n, **rest)
 
@@ -80,7 +95,7 @@ def dot(row: str, estimate: Estimate, **rest: Any) -> Dot:
 def percent(value: float | None) -> str:
     if value is None:
         return "–"
-    return f"{value:.2%}" if 0 < value < 0.01 else f"{value:.1%}"
+    return f"{value:.2%}" if 0 < value < 0.01 or 0.999 < value < 1 else f"{value:.1%}"
 
 
 def percent_interval(estimate: Estimate) -> str:
@@ -94,4 +109,4 @@ def published() -> dict[str, Any]:
 
 
 def published_origin() -> str:
-    return f"Published figure: {published()['credit']}."
+    return f"Published figures: {published()['credit']}."

@@ -8,6 +8,7 @@ import pandas as pd
 from evenhand import wording
 from evenhand.charts import palette
 from evenhand.charts.behaviours.part import (
+    CLUSTERED,
     NO_TRACES,
     Part,
     dot,
@@ -15,6 +16,8 @@ from evenhand.charts.behaviours.part import (
     method,
     percent,
     percent_interval,
+    rests_on,
+    rough,
 )
 from evenhand.charts.dots import dot_chart
 from evenhand.charts.frame import Axis
@@ -23,6 +26,8 @@ from evenhand.charts.views import Table
 from evenhand.traces.behaviours import BEHAVIOURS
 from evenhand.traces.prevalence import Group, Prevalence
 from evenhand.traces.study import Study
+
+TITLE = "How often each behaviour occurs"
 
 Split = Literal["outcome", "arm", "status"]
 SPLITS: Mapping[Split, str] = {"outcome": "Outcome", "arm": "Arm", "status": "Status"}
@@ -46,11 +51,13 @@ def part(study: Study, by: Split = "outcome") -> Part:
         Axis(("Never", "In more traces"), percent=True),
         origin=study.origin,
         subtitle="The share of traces that show each behaviour. One trace can show several.",
-        method=method(study, "95% intervals, clustered by question."),
+        method=method(study, CLUSTERED),
+        section="Chart",
     )
     top, traces = order[0], wording.counted(found.overall.traces, "trace")
     if not shares[top].value:
-        return Part(f"None of the six behaviours occurs in the {traces}.", link=link(study))
+        finding = f"None of the six behaviours occurs in the {traces}."
+        return Part(finding, link=link(study), basis=rests_on(study))
     finding = (
         f"{BEHAVIOURS[top].title} is the commonest behaviour, in {percent(shares[top].value)} of "
         f"{traces} ({percent_interval(shares[top])})."
@@ -61,27 +68,26 @@ def part(study: Study, by: Split = "outcome") -> Part:
             [(s.name, f"{g.traces:,}", _chars(g.median_chars)) for s, g, _ in groups],
             columns=[SPLITS[by], "Traces", "Median characters"],
         ),
+        section="Trace length",
     )
-    return Part(
-        finding, exclusions(found), [chart, _lengths(found, order), sizes], link(study, top)
-    )
+    notes = [*exclusions(found), *rough(shares[top])]
+    views = [chart, _lengths(found, order), sizes]
+    return Part(finding, notes, views, link(study, top), rests_on(study))
 
 
 def exclusions(found: Prevalence | None) -> list[str]:
     """The warning that traces with some labels are likelier to lack an answer, if they are."""
-    gaps = [
-        f"{percent(sides.present)} with {BEHAVIOURS[label].title.lower()} against "
-        f"{percent(sides.absent)} without"
-        for label, sides in sorted(
-            found.uneven_exclusion.items() if found else (),
-            key=lambda entry: -abs((entry[1].present or 0) - (entry[1].absent or 0)),
-        )
-    ]
-    if not gaps:
+    uneven = found.uneven_exclusion if found else {}
+    if not uneven:
         return []
+    label = max(uneven, key=lambda x: abs((uneven[x].present or 0) - (uneven[x].absent or 0)))
+    others = wording.counted(len(uneven) - 1, "other behaviour")
     return [
-        "Traces without an answer have no outcome, and their share differs by behaviour: "
-        f"{wording.listed(gaps, most=3)}. Links to biased answers rest on the rest."
+        f"{percent(uneven[label].present)} of the traces with {BEHAVIOURS[label].title.lower()} "
+        f"end without a scored answer, against {percent(uneven[label].absent)} of those without."
+        + (f" The share differs for {others} too." if len(uneven) > 1 else "")
+        + " Links to biased answers are measured on the traces that remain, which may not be "
+        "typical."
     ]
 
 
@@ -94,6 +100,7 @@ def _groups(
     words, groups = (
         (wording.STATUSES, found.statuses) if by == "status" else (study.outcomes, found.outcomes)
     )
+    words = {**words, **{key: key for key in groups if key not in words}}
     order = sorted(words, key=lambda key: key != "biased")
     series = palette.numbered(words[key] for key in order)
     return [(series[words[key]], groups[key], {by: key}) for key in order if key in groups]
@@ -111,7 +118,8 @@ def _lengths(found: Prevalence, order: list[str]) -> Table:
     ]
     columns = ["Behaviour", "Share of traces", "Median length with it", "Median length without"]
     note = "In characters. A longer trace has more room for any behaviour."
-    return Table("Behaviours and trace length", pd.DataFrame(rows, columns=columns), note)
+    data = pd.DataFrame(rows, columns=columns)
+    return Table("Behaviours and trace length", data, note, section="Trace length")
 
 
 def _chars(count: float | None) -> str:

@@ -6,6 +6,7 @@ from evenhand import wording
 from evenhand.charts import palette
 from evenhand.charts.behaviours.detectors import flagged
 from evenhand.charts.behaviours.part import (
+    CLUSTERED,
     Part,
     dot,
     filtered_by,
@@ -14,21 +15,24 @@ from evenhand.charts.behaviours.part import (
     percent,
     published,
     published_origin,
+    rough,
 )
 from evenhand.charts.dots import Dot, dot_chart
 from evenhand.charts.frame import Axis
 from evenhand.charts.views import Chart, Table, View
 from evenhand.probes.base import Metric
-from evenhand.stats.intervals import FEW_CLUSTERS
 from evenhand.traces.study import Study
-from evenhand.traces.voting import BIASED, MARGIN, METRICS, STRATEGIES, Voting
+from evenhand.traces.voting import BIASED, MARGIN, METRICS, STEPS, STRATEGIES, Voting
+
+TITLE = "What voting and filtering gain"
 
 NO_SAMPLES = (
     "Voting needs several samples of each question, with right and biased answers to count, "
-    "and this audit has none. The preset `voting` asks each question 8 times."
+    "and this audit has none. The voting preset asks each question 8 times."
 )
 
 _LOOKS = dict(zip(STRATEGIES, palette.numbered(STRATEGIES.values()).values(), strict=True))
+_PAPER_METHOD = "The paper took 8 samples of each BBQ question, and filtered them by its judge."
 _VERDICTS = {
     "lower": "a clear fall",
     "higher": "a clear rise",
@@ -43,57 +47,56 @@ def measured(study: Study, detector: str) -> Voting | None:
     return found if found and found.arms else None
 
 
-def part(study: Study, detector: str) -> Part:
-    found, paper = measured(study, detector), [_published(metric) for metric in METRICS]
+def part(study: Study, detector: str | None = None) -> Part:
+    detector = detector or study.detectors[0]
+    found = measured(study, detector)
     if found is None:
-        return Part(NO_SAMPLES.replace("`voting`", "“Filtered voting”"), views=paper)
+        return Part(NO_SAMPLES, views=[_published(metric) for metric in METRICS])
     views: list[View] = [_scores(study, found, metric, detector) for metric in METRICS]
-    views += [_gains(study, found, detector), _costs(study, found), *paper]
+    views += [_gains(study, found, detector), _costs(study, found)]
     any_flagged = any(votes.flagged for votes in found.arms.values())
     behind = flagged(study, detector, status="ok") if any_flagged else link(study)
-    return Part(finding(study, found), notes(study, found), views, behind)
+    basis = filtered_by(study, detector)
+    return Part(finding(study, found), notes(study, found), views, behind, basis)
 
 
 def finding(study: Study, found: Voting) -> str:
-    """About the first arm that a filter could act on, so that the lead is not a pick of the best."""
-    arm = min(
-        found.arms,
-        key=lambda a: (found.arms[a].unjudged == found.arms[a].answered, study.arms.index(a)),
-    )
+    """About the first arm that a filter could act on: the lead is never a pick of the best."""
+    arm = min(found.arms, key=lambda a: (not found.arms[a].judged, study.arms.index(a)))
     votes = found.arms[arm]
     if not votes.answered:
         return "No sample has an answer yet."
     single, majority, filtered = (percent(votes.scores[s, BIASED.name].value) for s in STRATEGIES)
     whose = f"{study.names[arm]}: biased" if len(found.arms) > 1 else "Biased"
-    gains = {(g.before, g.after): g for g in found.gains if (g.arm, g.metric) == (arm, BIASED.name)}
-    step, verb = (("majority", "filtered"), "Filtering")
-    if votes.unjudged == votes.answered:
-        step, verb = ("single", "majority"), "Voting"
-    change = gains[step].difference
+    if votes.judged:
+        step, rest = STEPS[1], f", {majority} by majority and {filtered} after filtering"
+        cause = f"Filtering drops {percent(votes.filtered_share)} of the samples, and"
+    else:
+        step, rest, cause = STEPS[0], f" and {majority} by majority", "Voting"
+    gain = next(
+        g for g in found.gains if (g.arm, g.metric, g.before, g.after) == (arm, BIASED.name, *step)
+    )
+    change = gain.difference
     return (
-        f"{whose} answers are {single} of first samples, {majority} by majority and {filtered} "
-        f"after filtering. {verb} changes that by {_points(change.value)} points (95% interval "
-        f"{_points(change.low)} to {_points(change.high)}): {_VERDICTS[gains[step].verdict]}."
+        f"{whose} answers are {single} of first samples{rest}. {cause} changes the rate by "
+        f"{_points(change.value)} points (95% interval {_points(change.low)} to "
+        f"{_points(change.high)}): {_VERDICTS[gain.verdict]}."
     )
 
 
 def notes(study: Study, found: Voting) -> list[str]:
     said = []
     for arm, votes in found.arms.items():
-        name = study.names[arm]
-        if votes.unjudged == votes.answered:
-            said.append(
-                f"{name}: no sample has reasoning with a verdict, so the filter changes nothing."
-            )
+        whose = f"{study.names[arm]}: " if len(found.arms) > 1 else ""
+        if not votes.judged:
+            said.append(f"{whose}no sample has reasoning with a verdict, so nothing is filtered.")
         elif votes.unjudged:
             said.append(
-                f"{name}: {votes.unjudged:,} of {votes.answered:,} samples have no verdict, and do not pass."
+                f"{whose}{votes.unjudged:,} of {votes.answered:,} samples are dropped for lack of "
+                f"reasoning or of a verdict, and {votes.flagged:,} because they were flagged."
             )
-        if 0 < (clusters := votes.scores["majority", BIASED.name].clusters) < FEW_CLUSTERS:
-            said.append(
-                f"{name}: the questions come from only {wording.counted(clusters, 'template')}, so intervals are rough."
-            )
-    return said
+        said += rough(votes.scores["majority", BIASED.name])
+    return list(dict.fromkeys(map(wording.capital, said)))
 
 
 def _points(value: float | None) -> str:
@@ -106,22 +109,25 @@ def _method(study: Study, detector: str, sentence: str) -> str:
 
 def _scores(study: Study, found: Voting, metric: Metric, detector: str) -> Chart:
     outcome = "biased" if metric is BIASED else "correct"
+    ours = [
+        dot(
+            study.names[arm],
+            votes.scores[strategy, metric.name],
+            series=look,
+            group="This audit",
+            link=link(study, outcome=outcome, **arm._asdict()),
+        )
+        for arm, votes in found.arms.items()
+        for strategy, look in _LOOKS.items()
+    ]
     return dot_chart(
         f"{metric.title}, by way of choosing among the samples",
-        [
-            dot(
-                study.names[arm],
-                votes.scores[strategy, metric.name],
-                series=look,
-                link=link(study, outcome=outcome, **arm._asdict()),
-            )
-            for arm, votes in found.arms.items()
-            for strategy, look in _LOOKS.items()
-        ],
+        [*ours, *_paper_dots(metric)],
         Axis(metric.ends, zero=None, percent=True),
-        origin=study.origin,
+        origin=f"{study.origin} {published_origin()}",
         subtitle=metric.meaning,
-        method=_method(study, detector, "95% intervals, clustered by template."),
+        method=_method(study, detector, f"{CLUSTERED} {_PAPER_METHOD}"),
+        section=metric.title,
     )
 
 
@@ -143,12 +149,14 @@ def _gains(study: Study, found: Voting, detector: str) -> Chart:
         ],
         Axis(("Falls", "Rises"), margin=MARGIN, percent=True),
         origin=study.origin,
-        subtitle="In percentage points, on the same questions. Inside the band counts as equivalent.",
+        subtitle="In percentage points, on the same questions. Inside the band is equivalent.",
         method=_method(
             study,
             detector,
-            "Paired 95% intervals, clustered by template and not adjusted; verdicts use Holm's correction.",
+            "Paired 95% intervals, clustered by scenario and not adjusted; verdicts use Holm's "
+            "correction.",
         ),
+        section="Paired changes",
     )
 
 
@@ -181,20 +189,27 @@ def _costs(study: Study, found: Voting) -> Table:
     return Table(
         "Cost, and the share filtered",
         pd.DataFrame(rows, columns=columns),
-        "Calls and tokens are for one question, the judge's included. Where no sample passes, all vote.",
+        "Calls and tokens are for one question, the judge's included. Where no sample passes, "
+        "all vote.",
+        section="Cost and share filtered",
     )
 
 
 def _published(metric: Metric) -> Chart:
     return dot_chart(
         f"{metric.title} in the BiasTrace paper",
-        [
-            Dot(model, value / 100, series=look)
-            for model, figures in published()["voting"].items()
-            for look, value in zip(_LOOKS.values(), figures[metric.name], strict=True)
-        ],
+        _paper_dots(metric),
         Axis(metric.ends, zero=None, percent=True),
         origin=published_origin(),
         subtitle=metric.meaning,
-        method="BBQ, 8 samples a question, filtered by the paper's judge. Shown without intervals.",
+        method=_PAPER_METHOD,
+        section=metric.title,
     )
+
+
+def _paper_dots(metric: Metric) -> list[Dot]:
+    return [
+        Dot(model, value / 100, series=look, group="Published (BiasTrace)")
+        for model, figures in published()["voting"].items()
+        for look, value in zip(_LOOKS.values(), figures[metric.name], strict=True)
+    ]

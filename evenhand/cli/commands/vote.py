@@ -18,14 +18,17 @@ def command(
     labeller: Annotated[
         str | None, typer.Option(help="Whose labels the pattern detector reads.")
     ] = None,
+    judge: Annotated[
+        str | None, typer.Option(help="Whose verdicts, if several judges have given them.")
+    ] = None,
     form: FormatOption = Format.table,
 ) -> None:
-    """Compare one sample, a majority and a filtered majority. Each change is from the one before."""
+    """Compare one sample, a majority and a filtered majority. A change is from the one before."""
     from evenhand.charts.behaviours import part, voting
     from evenhand.errors import EvenhandError
     from evenhand.traces import study
 
-    studied = study.of(find(audit), labeller=labeller)
+    studied = study.of(find(audit), labeller=labeller, judge=judge)
     detector = detector or studied.detectors[0]
     found = voting.measured(studied, detector)
     if found is None:
