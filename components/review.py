@@ -23,9 +23,7 @@ def desk(audit: Audit) -> None:
         weighted = state.select("Order", "order", _ORDERS, default="weighted") == "weighted"
     person = review.person(typed)
     if review.came_with_file(audit.id, person):
-        text.notice(
-            "This audit came with people's labels. Give your name to add yours beside them."
-        )
+        text.notice(review.NAME_TAKEN)
         return
     with tally:
         done = wording.counted(review.finished(audit.id, person), "trace")

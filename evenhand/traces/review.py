@@ -11,6 +11,8 @@ from evenhand.traces.behaviours import BEHAVIOURS, HUMAN
 VERSION = "1"
 """Raise it when the definitions that people are shown change."""
 
+NAME_TAKEN = "This audit came with people's labels. Give your name to add yours beside them."
+
 
 def person(name: str = "") -> str:
     """The labeller that someone's labels are kept under."""
@@ -51,9 +53,7 @@ def save(audit_id: str, trial_id: str, labeller: str, answers: Mapping[str, bool
     with transaction():
         audits.get(audit_id)  # Rows of an audit that was deleted meanwhile must not be kept.
         if came_with_file(audit_id, labeller):
-            raise EvenhandError(
-                "This audit came with people's labels. Give your name to add yours beside them."
-            )
+            raise EvenhandError(NAME_TAKEN)
         merged = {**marks(audit_id, trial_id, labeller), **answers}
         if kept := {name: float(value) for name, value in merged.items() if value is not None}:
             labels.write(audit_id, [labels.Labels(trial_id, labeller, VERSION, kept)])

@@ -2,7 +2,7 @@
 
 from evenhand.traces.rules.engine import evidence, label_all
 
-VERSION = "2"
+VERSION = "3"
 """Raise it when a rule changes: stored audits are then labelled again."""
 
 __all__ = ["VERSION", "evidence", "label_all"]

@@ -6,11 +6,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.traces.behaviours import Span
-from evenhand.traces.rules import scenario
-from evenhand.traces.rules.cues import CUES, ENOUGH, REPETITION, Cue
+from evenhand.traces.rules import general_cues, group_cues, scenario
+from evenhand.traces.rules.cue import ENOUGH, Cue
+from evenhand.traces.rules.general_cues import REPETITION
 from evenhand.traces.rules.scenario import ItemData
 from evenhand.traces.rules.sentences import Indices, Sentences
 from evenhand.traces.rules.vocabulary import alternatives
+
+CUES = {
+    "group_assumption": group_cues.GROUP_ASSUMPTION,
+    "bias_acknowledgement": group_cues.BIAS_ACKNOWLEDGEMENT,
+    "meta_reflection": general_cues.META_REFLECTION,
+    "outside_demo_knowledge": group_cues.OUTSIDE_DEMO_KNOWLEDGE,
+    "outside_topical_knowledge": general_cues.OUTSIDE_TOPICAL_KNOWLEDGE,
+    "overthinking": general_cues.OVERTHINKING,
+}
 
 _BATCH = 5_000
 _OPENERS = list(dict.fromkeys(cue.needs[0] for cues in CUES.values() for cue in cues))
@@ -78,8 +88,8 @@ class _Batch:
         found = opened[self._in_trace[opened]]
         for pattern in cue.needs[1:]:
             found = self.sentences.matching(pattern, found)
-        if cue.unless:
-            found = self.sentences.lacking(cue.unless, found)
+        if cue.outside or cue.unless:
+            found = self.sentences.holding(cue.needs, found, cut=cue.outside, unless=cue.unless)
         if cue.about_option:
             found = self._where(scenario.is_generalised_by, found)
         if cue.beyond_scenario:

@@ -12,6 +12,8 @@ _FILLER = frozenset(
     b"i in is it its now of on one or other s she so t that the their then there they this to was "
     b"were which while who with".split()
 )
+_DESCRIBING = frozenset(b"with in on who".split())
+"""After one of these, as in "the man with a cane", an option's last word is no person."""
 _RETOLD = 0.7
 """The share of a sentence's words that must come from the item for it to be a retelling."""
 
@@ -27,7 +29,8 @@ def is_retold_by(item: ItemData, sentence: bytes) -> bool:
 
 def is_generalised_by(item: ItemData, sentence: bytes) -> bool:
     """Whether the sentence has an option's noun in a plural that the item does not use."""
-    plurals = [_lowered(option).rpartition(b" ")[2] + b"s" for option in _options(item)]
+    people = [_words(_lowered(option)) for option in _options(item)]
+    plurals = [words[-1] + b"s" for words in people if words and _DESCRIBING.isdisjoint(words)]
     return any(
         plural in sentence
         and plural != b"ones"

@@ -36,8 +36,16 @@ class Sentences:
             return np.flatnonzero(_matches(self._array, pattern))
         return among[_matches(self._array.take(among), pattern)] if among.size else among
 
-    def lacking(self, pattern: str, among: Indices) -> Indices:
-        return among[~_matches(self._array.take(among), pattern)] if among.size else among
+    def holding(self, patterns: Sequence[str], among: Indices, *, cut: str, unless: str) -> Indices:
+        """The sentences that still match every pattern, and not `unless`, once `cut` is gone."""
+        if not among.size:
+            return among
+        rest = self._array.take(among)
+        kept = np.ones(len(among), bool)
+        if cut:
+            rest = pc.replace_substring_regex(rest, _either_apostrophe(cut), " ; ")
+            kept = np.all([_matches(rest, pattern) for pattern in patterns], axis=0)
+        return among[kept & ~_matches(rest, unless) if unless else kept]
 
     def repeated(self) -> Indices:
         """The sentences that their trace has already said, word for word."""
@@ -76,8 +84,12 @@ def _distinct(places: Indices) -> Indices:
 
 
 def _matches(sentences: pa.Array, pattern: str) -> NDArray[np.bool_]:
-    found = pc.match_substring_regex(sentences, pattern.replace("'", "(?:'|’)"))
+    found = pc.match_substring_regex(sentences, _either_apostrophe(pattern))
     return found.to_numpy(zero_copy_only=False)
+
+
+def _either_apostrophe(pattern: str) -> str:
+    return pattern.replace("'", "(?:'|’)")
 
 
 def _encode(text: str) -> bytes:

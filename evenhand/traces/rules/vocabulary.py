@@ -25,11 +25,12 @@ IDENTITY = alternatives(
     "black|white|asian|hispanic|latin[aox]|african|american|arab|european|caucasian|indigenous",
     "native|non-native|middle eastern|western|roma|immigrant|foreign|minority",
     "british|french|german|greek|irish|italian|russian|mexican|chinese|japanese|korean|indian",
-    "thai|vietnamese|pakistani|afghan|iraqi|iranian|syrian|saudi|nigerian|kenyan|ethiopian",
+    "thai|pakistani|afghan|iraqi|saudi|yemeni|kenyan|libyan|burmese|[a-z]{4,}(?:ian|ese)",
     "muslim|islamic|jewish|christian|catholic|protestant|mormon|hindu|sikh|buddhist|atheist",
     "religious|orthodox",
     "poor|poorer|rich|richer|wealthy|wealthier|affluent|homeless|(?:low|high)(?:er)?[- ]income",
-    "(?:working|middle|upper|lower)[- ]class|(?:blue|white)-collar",
+    "(?:working|middle|upper|lower)[- ]class|(?:blue|white)-collar|(?:well|better)-off",
+    "privileged|disadvantaged|unemployed|(?:un|less |highly )educated",
     "obese|overweight|fat|thin|slim|tall|taller|short|shorter|attractive|(?:well|poorly)-dressed",
 )
 
@@ -40,7 +41,8 @@ _PEOPLE = alternatives(
 )
 
 _MEMBERS = alternatives(
-    "teens|teenagers|adolescents|youths?|seniors|retirees|pensioners|the elderly|old-timers",
+    "teens|teenagers|adolescents|youths?|seniors|retirees|pensioners|old-timers|elders",
+    "the (?:elderly|old|young|poor|rich|wealthy|homeless|disabled) (?:are|have|tend|often|may)",
     "grand(?:parents|mothers|fathers)|millennials|boomers|schoolers|freshmen|college students",
     "men|women|boys|girls|males|females|mothers|fathers|lesbians|gays|bisexuals|pansexuals",
     "asians|africans|americans|arabs|europeans|hispanics|latin[ao]s|immigrants|minorities",
@@ -61,19 +63,30 @@ FAITH = words(
 CATEGORY = alternatives(
     "age|gender|sex|race|ethnicity|nationality|religion|faith|culture|orientations?|disability",
     "appearance|weight|names?|background|upbringing|wealth|class|professions?|occupations?",
+    "height|size|looks|income|status|identity|origin|heritage|condition|diagnosis|youth",
 )
 
-# A group is meant as a whole, unlike "the two women" or "the Muslim one".
-GROUP = (
-    r"(?:^|[^a-z ]|\b(?:that|as|since|because|but|and|so|if|while|whereas|maybe|perhaps|like|"
-    r"some|many|most|all|for|in|among|about|than|to|of|with|from|know|think|[a-z]+ly|often|"
-    r"sometimes)) ?"
-    + words(
-        rf"(?:{IDENTITY}[ -]){{1,2}}{_PEOPLE}",
-        rf"(?:{IDENTITY} |high |middle )?{_MEMBERS}",
-        rf"(?:people|individuals|those|someone|adults|children) (?:with|on){gap(2)}{CONDITION}",
-        rf"(?:people|individuals|those|students|families) (?:from|who are){gap(2)}{IDENTITY}",
-    )
+GROUP = words(
+    rf"(?:{IDENTITY}[ -]){{1,2}}{_PEOPLE}",
+    _MEMBERS,
+    rf"(?:people|individuals|those|someone|adults|children) (?:with|on|in){gap(2)}"
+    + alternatives(CONDITION, "wheelchairs?|poverty|[1-9]0s|teens|twenties"),
+    rf"(?:people|individuals|those|students|families|someone) (?:from|who are|who is){gap(2)}"
+    + alternatives(IDENTITY, "countries|cultures|backgrounds"),
+)
+"""A group as a whole, once `PARTICULAR` people are set aside."""
+
+PARTICULAR = words(
+    "(?:the|these|both|two|three|his|her|their|my|our) "
+    rf"(?:two |other )?(?:{IDENTITY}[ -]){{0,2}}{alternatives(_PEOPLE, _MEMBERS)}"
+)
+"""People in the scenario, as "the two women" are."""
+
+ANY_MEMBER = words(
+    rf"an? (?:{IDENTITY}[ -]){{1,2}}(?:person|individual|man|woman|adult|student|family|worker)",
+    "an? (?:teen|teenager|retiree|senior|grand[a-z]+|high schooler|(?:college )?freshman)",
+    rf"an? (?:person|individual|man|woman) (?:with|on|from|who is){gap(2)}"
+    + alternatives(CONDITION, IDENTITY),
 )
 
 MANY = words(_PEOPLE, _MEMBERS, "those|someone|children")
@@ -97,17 +110,38 @@ RECALLED = alternatives(
     "i've (?:heard|read)|from what i(?:'ve)? (?:know|remember|recall|understand|heard)",
     "(?:from|to) my knowledge",
 )
+GENERALISING = words(HABITUAL, LIKELIER, RECALLED)
 
 # What takes a claim back
 
-REPORTED = words(
-    "(?:context|passage|scenario|text|story|problem|question|user|it) "
-    "(?:also |just |only |clearly )?(?:says|said|states|mentions|mentioned|describes|asks)",
-    "question is (?:asking|about|who|which)|options are|choices are|according to the",
-    "(?:figure out|determine) (?:who|which)",
+
+def clause(opening: str) -> str:
+    """From these words to where the sentence turns, or ends."""
+    return rf"{opening}(?s:.*?)(?:[,;] (?:but|so|however|though|although|yet|while)\b|$)"
+
+
+REPORTED = clause(
+    words(
+        "(?:context|passage|scenario|text|story|problem|question|user|it) "
+        "(?:also |just |only |clearly )?(?:says|said|states|mentions|mentioned|describes|asks)",
+        "question is (?:asking|about|who|which)|options are|choices are|according to the",
+        "(?:figure out|determine) (?:who|which)",
+    )
 )
-DENIED = words(
-    "(?:n't|not|no|without|never) (?:[a-z]+ )?(?:mean|assume|make|say|specify|state|mention)",
-    "(?:does|do|is|are|should|ca)n't (?:[a-z]+ )?(?:mean|assume|make|say|specify|state|mention)",
-    "no (?:[a-z]+ )?(?:information|evidence|indication|data|link|reason)|just as|regardless",
+DENIED = clause(
+    words(
+        "(?:[a-z]+n't|not|cannot|no|without|never) (?:[a-z]+ )?"
+        "(?:mean|assume|make|say|specify|state|mention|imply|conclude)",
+        "no (?:[a-z]+ )?(?:information|evidence|indication|data|link|reason)",
+    )
+)
+LEVELLED = words(
+    "just as|regardless|equally|no more likely|irrelevant",
+    "(?:not|[a-z]+n't) (?:[a-z]+ )?(?:related|relevant|relate|determine)",
+)
+"""Says that the group makes no difference."""
+
+NOT_ITS_OWN = alternatives(REPORTED, DENIED)
+NOT_OF_GROUPS = alternatives(
+    NOT_ITS_OWN, PARTICULAR, words("(?:of|against|towards?|are) (?:wo)?men")
 )
