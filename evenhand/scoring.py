@@ -1,5 +1,6 @@
 """From a reply as it came to its status, answer and values."""
 
+import logging
 import re
 
 from evenhand import probes
@@ -67,5 +68,9 @@ def _parse(probe: str, case: Case, reply: Reply, parts: Split) -> Parsed:
         return Parsed("ok" if parts.answer.strip() else "unparsed")
     if not case.item.data:
         return Parsed("unparsed")
-    parsed = known.parse(case, parts.answer, parts.trace)
+    try:
+        parsed = known.parse(case, parts.answer, parts.trace)
+    except Exception:  # One odd reply must not keep a batch of paid ones out of the store.
+        logging.getLogger(__name__).exception("The %s parser failed on a reply.", probe)
+        return Parsed("unparsed")
     return Parsed("refused") if parsed.status == "unparsed" and declines(parts.answer) else parsed

@@ -94,7 +94,10 @@ def _open(path: Path) -> Connection:
     if found:
         shutil.copy2(path, path.with_name(f"evenhand.v{found}.backup.duckdb"))
     with _wait_for(path) as db:
-        schema.migrate(db)
+        try:
+            schema.migrate(db)
+        except duckdb.Error as error:
+            raise StoreError(f"{path} could not be upgraded, and is as it was: {error}") from error
     return _wait_for(path)
 
 
