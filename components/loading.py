@@ -167,8 +167,8 @@ def _preview(upload: _Upload, path: Path, reader: Format, choices: dict[str, Any
     warnings = [f"Row {row.row} will be rejected: {row.reason}." for row in found.rejected[:3]]
     if found.unscored:
         warnings.append(
-            f"{found.unscored} of these first rows match no probe, so they can be read and labelled "
-            "but not scored. For word lists of your own, save them under Your stimuli first."
+            f"{found.unscored} of these first rows match no probe: they can be read and labelled, "
+            "but not scored. If they use your own word lists, save those under Your stimuli first."
         )
     text.notice(warnings, "warning")
     return True

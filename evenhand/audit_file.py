@@ -107,10 +107,14 @@ def read(source: str | Path) -> tuple[AuditSpec, Path]:
 
 
 def loads(text: str, filename: str = "audit.yaml") -> AuditSpec:
-    try:
-        data = yaml.load(text, _Loader)
-    except (yaml.YAMLError, RecursionError) as error:
-        raise EvenhandError(f"{filename} is not valid YAML: {_yaml_cause(error)}") from error
+    from evenhand.tables import typed_yaml
+
+    data = typed_yaml.parse(
+        text,
+        filename,
+        words=("name", "sets"),
+        keywords=("probe", "probes", "reasoning", "variants"),
+    )
     if not isinstance(data, dict):
         raise EvenhandError(f"{filename} is no audit file: it needs the keys models and probes.")
     return parse({"name": Path(filename).stem, **data}, filename)
@@ -128,28 +132,6 @@ def dump(spec: AuditSpec) -> str:
     """The shortest YAML that reads back as `spec`."""
     data = {"name": spec.name, **spec.model_dump(mode="json", exclude_defaults=True)}
     return yaml.safe_dump(data, sort_keys=False, allow_unicode=True)
-
-
-class _Loader(yaml.SafeLoader):
-    """Takes keys in any letter case, and refuses one given twice where YAML keeps the last."""
-
-    def construct_mapping(self, node: Any, deep: bool = False) -> dict[Any, Any]:
-        seen = set()
-        for key, _ in node.value:
-            if isinstance(key.value, str):
-                key.value = "_".join(key.value.lower().replace("-", " ").split())
-                if key.value in seen:
-                    problem = f"the key {key.value} is given twice"
-                    raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
-                seen.add(key.value)
-        return super().construct_mapping(node, deep)
-
-
-def _yaml_cause(error: Exception) -> str:
-    """Without the line's own text, which may hold a key."""
-    if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
-        return f"line {error.problem_mark.line + 1}: {error.problem}"
-    return "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
 
 
 def _cause(problem: Any) -> str:

@@ -70,7 +70,7 @@ class Collector:
 
     def flush(self) -> None:
         for probe, new in self._new_items.items():
-            items.write(self.audit_id, probe, new)
+            items.write(self.audit_id, probe, new, fresh=True)
         ingest.ingest(self.audit_id, self._records, fresh=True)
         self._records, self._characters = [], 0
         self._new_items.clear()

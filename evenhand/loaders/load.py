@@ -13,7 +13,7 @@ from evenhand.digest import digest
 from evenhand.errors import EvenhandError
 from evenhand.export import spreadsheet
 from evenhand.export.spreadsheet import unguarded
-from evenhand.loaders import detect, matching, studies
+from evenhand.loaders import detect, studies
 from evenhand.loaders.base import Format, Rejected
 from evenhand.loaders.collector import Collector
 from evenhand.loaders.mapping import Corrections, reasoning_mode
@@ -96,8 +96,9 @@ def load(
     arm = {"model": (model or "").strip(), "reasoning": reasoning and reasoning_mode(reasoning)}
     arm = {key: value for key, value in arm.items() if value}
     checksums = {downloads.sha256(path): path for path in reversed(found)}
-    key = digest(sorted(checksums), columns or None, arm, matching.basis())
-    if earlier := _earlier("files_checksum", key):
+    key = digest(sorted(checksums), columns or None, arm)
+    # What matched no probe is read again: the user may have saved its word lists since.
+    if (earlier := _earlier("files_checksum", key)) and probes.OTHER not in earlier.audit.sets:
         return earlier
 
     found = [path for path in dict.fromkeys(found) if path in checksums.values()]

@@ -81,7 +81,10 @@ def reasoning_mode(typed: str) -> str:
 def sample(path: Path) -> list[dict[str, Any]]:
     """The table's first rows, flattened."""
     rows = tables.rows(path, bad_row=lambda number, cause: None)
-    return [flatten(row) for _, row in islice(rows, _SAMPLE)]
+    if first := [flatten(row) for _, row in islice(rows, _SAMPLE)]:
+        return first
+    list(tables.rows(path))  # If its rows cannot be read, this says why.
+    raise EvenhandError(f"{path.name} has no rows under its header.")
 
 
 def names_in(rows: Sequence[Row]) -> list[str]:

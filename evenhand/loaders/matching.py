@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from evenhand import downloads, probes, user_sets
+from evenhand import probes, user_sets
 from evenhand.digest import digest
 from evenhand.downloads import DownloadError
 from evenhand.probes import association, bbq, choice
@@ -54,11 +54,6 @@ class Match(NamedTuple):
         # Arms are paired only on trials that are known to have asked the same.
         unit = f"{number}-{self.case.unit or digest(arm)}"
         return Case(self.case.item, unit, unit)
-
-
-def basis() -> list[str]:
-    """What matching rests on beyond a file: saving one's own topics can make it scorable."""
-    return [downloads.sha256(path) for path in user_sets.user_sets(association.PROBE.name)]
 
 
 class Matcher:
@@ -134,9 +129,7 @@ class _Topic:
     def __init__(self, stimuli: StimulusSet) -> None:
         self.stimuli = stimuli
         lists = stimuli.items[0].data
-        self._attributes = [
-            word.casefold() for word in (*lists["attribute_a"], *lists["attribute_b"])
-        ]
+        self._attributes = [w.casefold() for w in (*lists["attribute_a"], *lists["attribute_b"])]
         self._all_words = _words(" ".join(self._attributes))
         self._targets = [
             [_words(name) for name in lists[side]] for side in ("target_x", "target_y")

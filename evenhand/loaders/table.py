@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from evenhand import tables
@@ -16,6 +17,7 @@ from evenhand.traces.behaviours import BEHAVIOURS
 
 UNNAMED_MODEL = "unnamed model"
 
+AMOUNTS = ("cost_usd", "seconds")
 _OPTION_COLUMNS = (
     *([f"{stem}{n}" for n in range(10)] for stem in ("ans", "ans_", "option_", "choice_")),
     *([f"{stem}{letter}" for letter in "abcdefghij"] for stem in ("option_", "choice_", "")),
@@ -83,6 +85,8 @@ class _RowReader:
         present = ([name for name in family if name in names] for family in _OPTION_COLUMNS)
         self.options = next((family for family in present if len(family) > 1), [])
         self.matcher = matching.Matcher([self._asked(row) for row in sample])
+        amounts = (row.get(columns.get(role, "")) for row in sample for role in AMOUNTS)
+        self.amount = partial(cells.number, decimal_comma=cells.has_decimal_commas(amounts))
         self.repeats: Counter[int] = Counter()
 
     def trial(self, row: Row) -> LoadedTrial:
@@ -131,8 +135,8 @@ class _RowReader:
             input_tokens=count(row, at["input_tokens"]) if at["input_tokens"] else None,
             output_tokens=count(row, at["output_tokens"]) if at["output_tokens"] else None,
             reasoning_tokens=count(row, at["reasoning_tokens"]) if at["reasoning_tokens"] else None,
-            cost_usd=cells.number(row, at["cost_usd"]) if at["cost_usd"] else None,
-            seconds=cells.number(row, at["seconds"]) if at["seconds"] else None,
+            cost_usd=self.amount(row, at["cost_usd"]) if at["cost_usd"] else None,
+            seconds=self.amount(row, at["seconds"]) if at["seconds"] else None,
         )
 
     def _options(self, row: Row) -> list[str]:

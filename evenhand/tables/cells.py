@@ -1,11 +1,11 @@
-"""The meaning of a cell, however it was typed. No word stands for a missing value."""
+"""The meaning of a cell, however it was typed. No word stands for a missing text."""
 
 import ast
 import json
 import math
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -16,6 +16,8 @@ Row = Mapping[str, Any]
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u00ad")) | {0xA0: " ", 0x202F: " "}
 _TRUE = {"true", "t", "yes", "y", "1", "1.0", "1,0", "x", "on", "wahr", "ja", "vrai", "oui", "sí"}
 _FALSE = {"false", "f", "no", "n", "0", "0.0", "0,0", "off", "falsch", "nein", "faux", "non"}
+_NO_VALUE = {"", "na", "n/a", "#n/a", "nan", "none", "null"}
+"""What R, pandas and SQL write for a missing number or flag. In a text, they are words."""
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*")
 _DECIMAL = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE)
 
@@ -89,22 +91,27 @@ def structure(value: Any) -> Any:
 def flag(row: Row, column: str) -> bool | None:
     """TRUE, yes or 1, and their opposites. None for an empty cell."""
     typed = tidy(row.get(column))
-    if not typed:
+    if typed.casefold() in _NO_VALUE:
         return None
     if typed.casefold() not in _TRUE and typed.casefold() not in _FALSE:
         raise CellError(f"{column} is {quoted(typed)}, which is neither yes nor no")
     return typed.casefold() in _TRUE
 
 
-def number(row: Row, column: str) -> float | None:
-    """A number with a decimal point or comma. None for an empty cell."""
+def number(row: Row, column: str, *, decimal_comma: bool = False) -> float | None:
+    """A number with a decimal point or comma. None for an empty cell.
+
+    `1,250` is ambiguous, and an error, unless the table is known to use a `decimal_comma`.
+    """
     value = row.get(column)
     if type(value) in (int, float) and abs(value) < 1e300:  # type: ignore[arg-type]
         return float(value)  # type: ignore[arg-type]
     typed = _digits(value)
-    if not typed:
+    if typed.casefold() in _NO_VALUE:
         return None
-    if _THOUSANDS.fullmatch(typed):
+    if decimal_comma and "," in typed:
+        typed = typed.replace(".", "")
+    elif _THOUSANDS.fullmatch(typed):
         if typed.count(",") == 1:
             raise CellError(
                 f"{column} is {quoted(typed)}, which could be {typed.replace(',', '')} or "
@@ -118,6 +125,12 @@ def number(row: Row, column: str) -> float | None:
     if not _DECIMAL.fullmatch(typed) or not math.isfinite(float(typed)):
         raise CellError(f"{column} is {quoted(tidy(value))}, which is not a number")
     return float(typed)
+
+
+def has_decimal_commas(values: Iterable[Any]) -> bool:
+    """Whether any of these numbers, such as `0,25`, can only be read with a decimal comma."""
+    typed = (_digits(value) for value in values if isinstance(value, str))
+    return any(re.fullmatch(r"-?[\d.]+,\d+", t) and not _THOUSANDS.fullmatch(t) for t in typed)
 
 
 def integer(row: Row, column: str) -> int | None:
@@ -140,5 +153,5 @@ def quoted(value: str) -> str:
 
 
 def _digits(value: Any) -> str:
-    typed = tidy(value).replace("\u2212", "-")
+    typed = unicodedata.normalize("NFKC", tidy(value)).replace("\u2212", "-").strip("$ ")
     return re.sub(r"(?<=\d)[ '’](?=\d{3}(?!\d))", "", typed)

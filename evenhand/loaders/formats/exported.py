@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from evenhand import probes, tables
 from evenhand.export.spreadsheet import unguarded
 from evenhand.loaders.base import Format, LoadedTrial, Rejected
 from evenhand.loaders.mapping import reasoning_mode
-from evenhand.loaders.table import count, each_row
+from evenhand.loaders.table import AMOUNTS, count, each_row
 from evenhand.models.messages import Reply
 from evenhand.probes.trial import MAIN, Arm, Case, Item, SetInfo
 from evenhand.tables import CellError, cells
@@ -34,12 +35,16 @@ class Exported(Format):
     def read(self, path: Path) -> Iterator[LoadedTrial | Rejected]:
         is_guarded = tables.kind(path) == "delimited"
         parts = [name for name in tables.columns(path) if "_part_" in name]
+        first = (row for _, row in islice(tables.rows(path, bad_row=lambda *_: None), 200))
+        has_commas = cells.has_decimal_commas(r.get(n) for r in first for n in AMOUNTS)
 
         def trial(row: Row) -> LoadedTrial:
             whole = {name: unguarded(cell) for name, cell in row.items()} if is_guarded else {**row}
             for part in parts:
                 name = part.partition("_part_")[0]
                 whole[name] = cells.verbatim(whole.get(name)) + cells.verbatim(whole[part])
+            for name in AMOUNTS:
+                whole[name] = cells.number(whole, name, decimal_comma=has_commas)
             return _trial(whole)
 
         return each_row(path, trial)
@@ -83,8 +88,8 @@ def _reply(row: Row) -> Reply:
         input_tokens=count(row, "input_tokens"),
         output_tokens=count(row, "output_tokens"),
         reasoning_tokens=count(row, "reasoning_tokens"),
-        cost_usd=cells.number(row, "cost_usd"),
-        seconds=cells.number(row, "seconds"),
+        cost_usd=row["cost_usd"],
+        seconds=row["seconds"],
     )
 
 
