@@ -1,16 +1,15 @@
 """Charts, tables and side-by-side trials on screen."""
 
-import html
 from collections.abc import Sequence
 
 import streamlit as st
 
-from components import chart_export
-from evenhand import paths
+from components import chart_export, state, text, trace
 from evenhand.charts.views import Chart, SideBySide, Table, TrialLink, View
 from evenhand.digest import digest
+from evenhand.traces import reading
 
-_LINE = '<div style="overflow-wrap:anywhere;{style}">{text}</div>'
+_CONFIG = {"displayModeBar": False}
 
 
 def show_all(views: Sequence[View], context: TrialLink | None = None, key: str = "") -> None:
@@ -39,7 +38,7 @@ def show(view: View, context: TrialLink | None = None, key: str = "") -> None:
         if isinstance(view, Chart):
             _chart(view, context, key)
         elif isinstance(view, Table):
-            _heading(view.title, view.note)
+            text.heading(view.title, view.note)
             st.dataframe(view.data, hide_index=True, placeholder="–")
         else:
             _side_by_side(view, context, key)
@@ -47,46 +46,46 @@ def show(view: View, context: TrialLink | None = None, key: str = "") -> None:
 
 def plot(chart: Chart, context: TrialLink, key: str) -> None:
     """The bare figure. A click on a point opens its trials."""
-    linked = bool(chart.links) and ("audit" in context or "audit" in chart.links[0])
-    config = {"displayModeBar": False}
-    if not linked:
-        st.plotly_chart(chart.figure, key=key, config=config, alt=chart.title)
+    if not _linked(chart, context):
+        st.plotly_chart(chart.figure, key=key, config=_CONFIG, alt=chart.title)
         return
     event = st.plotly_chart(
         chart.figure,
         key=key,
-        config=config,
+        config=_CONFIG,
         alt=chart.title,
         on_select="rerun",
         selection_mode="points",
     )
     for point in event.selection.points:
         if number := point.get("customdata"):
-            open_traces({**context, **chart.links[number[0]]})
+            state.go("traces", **{**context, **chart.links[number[0]]})
 
 
-def open_traces(filters: TrialLink) -> None:
-    chosen = {name: value for name, value in filters.items() if value}
-    st.switch_page(paths.APP / "pages" / "traces.py", query_params=chosen)
+def _linked(chart: Chart, context: TrialLink) -> bool:
+    return bool(chart.links) and ("audit" in context or "audit" in chart.links[0])
 
 
 def _chart(chart: Chart, context: TrialLink, key: str) -> None:
     with st.container(horizontal=True, wrap=False):
-        _heading(chart.title, chart.subtitle)
+        text.heading(chart.title, chart.subtitle)
         with st.container(width=120, horizontal_alignment="right"):
             chart_export.menu(chart, f"{key}-export")
     plot(chart, context, key)
-    hint = "Click a point to read its replies." if chart.links else ""
-    foot = " ".join(filter(None, (chart.origin.rstrip(".") + ".", chart.method, hint)))
-    st.html(_LINE.format(style="font-size:.8rem;opacity:.68", text=html.escape(foot)))
-
-
-def _heading(title: str, note: str) -> None:
-    lines = _LINE.format(style="font-size:1.15rem;font-weight:600", text=html.escape(title))
-    if note:
-        lines += _LINE.format(style="font-size:.9rem;opacity:.72", text=html.escape(note))
-    st.html(lines)
+    hint = "Click a point to read its replies." if _linked(chart, context) else ""
+    text.caption(" ".join(filter(None, (chart.origin.rstrip(".") + ".", chart.method, hint))))
 
 
 def _side_by_side(view: SideBySide, context: TrialLink, key: str) -> None:
-    _heading(view.title, view.note)
+    """One row at a time."""
+    text.heading(view.title, view.note)
+    if not view.rows or "audit" not in context:
+        return
+    captions = [f"{number}. {caption}" for number, (caption, _) in enumerate(view.rows, 1)]
+    chosen = st.selectbox("Example", captions, key=key, label_visibility="collapsed")
+    readings = reading.read(context["audit"], view.rows[captions.index(chosen)][1])
+    for column, shown in zip(st.columns(len(readings) or 1), readings, strict=False):
+        with column:
+            trace.prompt(shown)
+            trace.reply(context["audit"], shown, shown.trial.parsed.answer or "Reply")
+            state.link("traces", "Open in Traces", "subject", **context, trial=shown.trial.id)

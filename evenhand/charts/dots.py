@@ -23,7 +23,7 @@ class Dot:
     high: float | None = None
     series: Series = _ONLY
     group: str = ""
-    """The heading that its row stands under."""
+    """The heading beside its row."""
     n: int | None = None
     note: str = ""
     """More for the tooltip and the data file."""
@@ -77,12 +77,10 @@ def dot_chart(
     numbers = [_number(dot, axis) for dot in dots]
     traces.append(_column(numbers, [level(dot) for dot in dots], span[1]))
     ends, bottom = frame.end_labels(axis.ends)
-    layout = {
+    layout = rows.layout(notes=ends) | {
         "xaxis": _scale(axis, span),
-        "yaxis": rows.axis(),
         "shapes": rows.stripes() + _marks(axis),
-        "annotations": ends,
-        "margin": {"l": rows.label_width + 20, "r": lettering.width(numbers) + 20, "b": bottom},
+        "margin": {"l": rows.label_width, "r": lettering.width(numbers) + 20, "b": bottom},
     }
     data = pd.DataFrame(
         [
@@ -132,7 +130,7 @@ def _tooltip(dot: Dot, axis: Axis) -> str:
         facts += f" (95% interval {axis.number(dot.low)} to {axis.number(dot.high)})"
     if dot.n is not None:
         facts += f", n = {dot.n:,}"
-    rest = [dot.series.name, facts, dot.note, "Click to read the replies" if dot.link else ""]
+    rest = [dot.series.name, facts, dot.note]
     return f"<b>{lettering.wrapped(dot.row)}</b><br>" + lettering.wrapped("\n".join(rest))
 
 

@@ -1,4 +1,4 @@
-"""What figures have in common: rows under headings, an axis with named ends, and a legend.
+"""What figures have in common: rows in groups, an axis with named ends, and a legend.
 
 Figures are built from plain dictionaries and skip Plotly's validation, which would take most of
 the time of a click. They set no text or background colour, and so suit either theme.
@@ -7,7 +7,7 @@ the time of a click. They set no text or background colour, and so suit either t
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -23,8 +23,12 @@ Spec = dict[str, Any]
 SCREEN = 780
 """The width that a figure can count on, on a small laptop."""
 
+HEADING = "heading"
+"""The name of the annotations that head groups of rows."""
+GROUP_GAP = 12
+
 _LABEL_COLUMNS = 34
-_HEADING = 30
+_HEADING_COLUMNS = 14
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +53,7 @@ class Axis:
 
 
 class Rows:
-    """Rows stacked under their headings, in order of first appearance. Positions are pixels."""
+    """Rows in groups, in order of first appearance. Positions are pixels from the top."""
 
     def __init__(
         self,
@@ -61,52 +65,60 @@ class Rows:
         for group, row in dict.fromkeys(keys):
             groups.setdefault(group, []).append(row)
         self.centre: dict[tuple[str, str], float] = {}
-        self.bands: list[Spec] = []
         self.height = 0.0
-        self.label_width = 0.0
-        self._ticks: dict[float, str] = {}
+        self._bands: list[tuple[float, float]] = []
+        self._labels: list[tuple[list[str], bool]] = []
+        self._headings: dict[float, list[str]] = {}
         bold = set(strong)
         for group, rows in groups.items():
-            if group:
-                self._heading(group)
-            elif self.height:
-                self.height += _HEADING / 3
+            self.height += GROUP_GAP if self.height else 0
+            heading = self._headings[self.height] = lettering.lines(group, _HEADING_COLUMNS, most=4)
+            least = max(height, math.ceil((LINE * len(heading) + 8) / len(rows)))
             for row in rows:
-                self.centre[group, row] = self._row(row, height, (group, row) in bold)
+                words = lettering.lines(row, _LABEL_COLUMNS, most=4)
+                top, self.height = self.height, self.height + max(least, LINE * len(words) + 8)
+                self.centre[group, row] = (top + self.height) / 2
+                self._bands.append((top, self.height))
+                self._labels.append((words, (group, row) in bold))
 
-    def _heading(self, group: str) -> None:
-        centre = self._row(group.upper(), _HEADING, True, SIZE - 2)
-        text = self._ticks[centre]
-        self._ticks[centre] = f'<span style="font-size:85%;color:{palette.GREY}">{text}</span>'
+    @property
+    def label_width(self) -> float:
+        """The left margin: the headings, then the rows' own labels."""
+        headings = max(map(lettering.width, self._headings.values()), default=0)
+        labels = max((lettering.width(words, SIZE + b) for words, b in self._labels), default=0)
+        return math.ceil(labels + 20 + (headings + 12 if headings else 0))
 
-    def _row(self, label: str, least: float, bold: bool, size: int = SIZE) -> float:
-        words = lettering.lines(label, _LABEL_COLUMNS, most=4)
-        top, self.height = self.height, self.height + max(least, LINE * len(words) + 8)
-        if size == SIZE:
-            self.bands.append({"y0": top + 1, "y1": self.height - 1})
-        self.label_width = max(self.label_width, lettering.width(words, size + bold))
-        centre = (top + self.height) / 2
-        self._ticks[centre] = lettering.markup(words, bold=bold)
-        return centre
-
-    def stripes(self) -> list[Spec]:
-        across = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "layer": "below"}
-        return [
-            across | band | {"fillcolor": palette.BAND, "line": {"width": 0}} for band in self.bands
-        ]
-
-    def axis(self) -> Spec:
-        return {
+    def layout(self, *, narrowest: float = 440, notes: Sequence[Spec] = ()) -> Spec:
+        """The vertical axis and the headings. `meta` tells `panels` where and when to cut."""
+        axis = {
             "range": [max(self.height, 1), 0],
-            "tickvals": list(self._ticks),
-            "ticktext": list(self._ticks.values()),
+            "tickvals": list(self.centre.values()),
+            "ticktext": [lettering.markup(words, bold=bold) for words, bold in self._labels],
             "tickfont": {"size": SIZE},
             "ticklabelstandoff": 8,
             "showgrid": False,
             "zeroline": False,
             "fixedrange": True,
-            "automargin": True,
         }
+        rows, groups = [top for top, _ in self._bands], list(self._headings)
+        meta = {"rows": rows, "groups": groups, "narrowest": narrowest}
+        return {"yaxis": axis, "annotations": [*self._annotations(), *notes], "meta": meta}
+
+    def stripes(self) -> list[Spec]:
+        across = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "layer": "below"}
+        shade = {"fillcolor": palette.BAND, "line": {"width": 0}}
+        return [across | shade | {"y0": top + 1, "y1": end - 1} for top, end in self._bands]
+
+    def _annotations(self) -> Iterator[Spec]:
+        ends = dict(self._bands)
+        for top, words in self._headings.items():
+            if words:
+                yield (
+                    {"name": HEADING, "text": lettering.markup(words, bold=True), "align": "left"}
+                    | {"font": {"size": SIZE - 1, "color": palette.GREY}, "showarrow": False}
+                    | {"xref": "paper", "x": 0, "xanchor": "left", "xshift": -self.label_width}
+                    | {"yref": "y", "y": top + max(ends[top] - top, LINE * len(words) + 4) / 2}
+                )
 
 
 class Links:

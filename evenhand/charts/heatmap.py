@@ -34,7 +34,7 @@ def heatmap(
     rows = Rows([(cell.group, cell.row) for cell in cells], height=30)
     columns = list(dict.fromkeys(cell.column for cell in cells))
     room = max(7, int((frame.SCREEN - rows.label_width) / max(len(columns), 1) / 7.5))
-    heads = [lettering.lines(column, room, most=5) for column in columns]
+    heads = [_head(column, room) for column in columns]
     values = [defined(cell.value) for cell in cells]
     extent = [value for value in values if value is not None] + list(axis.bounds or ())
     zero = min(extent, default=0.0) if axis.zero is None else axis.zero
@@ -70,13 +70,13 @@ def heatmap(
         "marker": {"color": [_shade(value, zero, reach) for value in values], "line": {"width": 0}},
         "hoverinfo": "skip",
     }
-    layout = {
+    key = _key(axis, diverges=any(value < zero for value in extent))
+    narrowest = max(320, len(columns) * (max(map(lettering.width, heads), default=0) + 8))
+    layout = rows.layout(narrowest=narrowest, notes=key) | {
         "xaxis": {"range": [-0.5, len(columns) - 0.5], "side": "top", "tickangle": 0}
         | {"tickvals": list(range(len(columns))), "ticktext": list(map(lettering.markup, heads))}
         | {"showgrid": False, "zeroline": False, "fixedrange": True, "tickfont": {"size": 12}},
-        "yaxis": rows.axis(),
-        "annotations": _key(axis, diverges=any(value < zero for value in extent)),
-        "margin": {"l": rows.label_width + 20, "t": 12 + 16 * max(map(len, heads), default=0)},
+        "margin": {"l": rows.label_width, "t": 12 + 16 * max(map(len, heads), default=0)},
     }
     data = pd.DataFrame(
         [(c.group, c.row, c.column, value, c.note) for c, value in zip(cells, values, strict=True)],
@@ -84,6 +84,14 @@ def heatmap(
     )
     figure = frame.figure([tiles, targets], layout, plot_height=rows.height)
     return Chart(title, figure, data, origin, subtitle, method, links.all, section)
+
+
+def _head(column: str, room: int) -> list[str]:
+    """A name such as `acme, reasoning off` breaks at its commas first."""
+    parts = column.split(", ", 2)
+    return [
+        line for part in parts for line in lettering.lines(part, room, most=5 // len(parts) + 1)
+    ]
 
 
 def _shade(value: float | None, zero: float, reach: float) -> str:

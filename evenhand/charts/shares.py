@@ -69,12 +69,11 @@ def share_bars(
                 "customdata": [links.add(part.link) for part in own],
             }
         )
-    layout = {
+    layout = rows.layout() | {
         "barmode": "stack",
         "xaxis": {"range": [0, 1], "tickformat": ".0%", "fixedrange": True, "zeroline": False}
         | {"showgrid": False, "tickfont": {"size": 12}},
-        "yaxis": rows.axis(),
-        "margin": {"l": rows.label_width + 20, "r": 24},
+        "margin": {"l": rows.label_width, "r": 24},
     }
     data = pd.DataFrame(
         [(part.group, part.row, part.series.name, part.count, share(part)) for part in parts],

@@ -3,13 +3,13 @@
 import math
 from typing import Literal
 
-from evenhand.charts import frame, lettering, palette
+from evenhand.charts import frame, lettering, palette, panels
 from evenhand.charts.frame import Spec
 from evenhand.charts.views import Chart
 
 Size = Literal["slide", "paper"]
 
-SIZES: dict[Size, str] = {"slide": "Slide (16:9)", "paper": "Paper (column width)"}
+SIZES: dict[Size, str] = {"slide": "Slide (16:9)", "paper": "Paper (7 inches)"}
 PIXELS: dict[Size, int] = {"slide": 2560, "paper": 2100}
 """The width of a PNG. The second is 7 inches at 300 dots an inch."""
 
@@ -17,18 +17,22 @@ _EDGE = 28
 _TITLE, _SUBTITLE, _FOOT = 21, 14, 11
 
 
-def on_white(chart: Chart, width: int) -> Spec:
-    """The bare figure in dark ink, with room for its legend at this width."""
+def at_width(chart: Chart, width: int) -> Spec:
+    """The bare figure, with room for its legend at this width."""
     spec = chart.figure.to_dict()
     layout = spec["layout"]
     margin = layout["margin"] = {"l": 60, "r": 20, "t": 20, "b": 50} | layout.get("margin", {})
     names = [trace.get("name", "") for trace in spec["data"] if trace.get("showlegend")]
-    extra = frame.legend_height(names, width - 2 * _EDGE - margin["l"] - margin["r"])
+    extra = frame.legend_height(names, width - margin["l"] - margin["r"])
     extra -= frame.legend_height(names, frame.SCREEN - margin["l"])
     margin["t"] += extra
-    layout |= {
-        "width": width,
-        "height": layout.get("height", 420) + extra,
+    layout |= {"width": width, "height": layout.get("height", 420) + extra}
+    return spec
+
+
+def on_white(chart: Chart, width: int) -> Spec:
+    spec = at_width(chart, width)
+    spec["layout"] |= {
         "template": {"layout": {}},
         "font": {"family": palette.FONT, "color": palette.INK, "size": lettering.SIZE},
         "paper_bgcolor": "#FFFFFF",
@@ -37,19 +41,24 @@ def on_white(chart: Chart, width: int) -> Spec:
 
 
 def figure(chart: Chart, size: Size) -> Spec:
-    """A slide keeps its shape, so a long chart is drawn smaller on it rather than squeezed."""
+    """A slide keeps its shape: a long chart breaks into columns, and is then drawn smaller."""
     if size == "paper":
-        return _captioned(chart, 840)
+        return _captioned(chart, on_white(chart, 840 - 2 * _EDGE))
     width = 960
-    while (spec := _captioned(chart, width))["layout"]["height"] > width * 9 / 16:
+    while True:
+        whole = on_white(chart, width - 2 * _EDGE)
+        for count in range(1, 5):
+            if columns := panels.side_by_side(whole, count):
+                spec = _captioned(chart, columns)
+                if spec["layout"]["height"] <= width * 9 / 16:
+                    spec["layout"]["height"] = width * 9 // 16
+                    return spec
         width += 32
-    spec["layout"]["height"] = width * 9 // 16
-    return spec
 
 
-def _captioned(chart: Chart, width: int) -> Spec:
-    spec = on_white(chart, width)
-    layout, margin = spec["layout"], spec["layout"]["margin"]
+def _captioned(chart: Chart, spec: Spec) -> Spec:
+    layout, margin = dict(spec["layout"]), spec["layout"]["margin"]
+    width = layout["width"] = layout["width"] + 2 * _EDGE
     grow = math.sqrt(max(1.0, width / 960))
 
     def block(text: str, size: float, colour: str, *, bold: bool = False) -> tuple[Spec, float]:
@@ -90,4 +99,4 @@ def _captioned(chart: Chart, width: int) -> Spec:
         "t": margin["t"] + top,
         "b": margin["b"] + bottom,
     }
-    return spec
+    return spec | {"layout": layout}

@@ -53,6 +53,12 @@ def link(results: ProbeResults, arm: Arm, set_name: str = ALL, **filters: str) -
     return {"audit": results.audit.id, "probe": results.name, **where, **arm._asdict(), **filters}
 
 
+def about(metric: Metric) -> dict[str, str]:
+    """The filter that keeps only the trials on which a metric rests."""
+    where = ",".join(f"{name}:{value}" for name, value in metric.where.items())
+    return {"where": where} if where else {}
+
+
 def axis(metric: Metric) -> Axis:
     return Axis(metric.ends, metric.bounds, zero=metric.ideal)
 
@@ -90,16 +96,16 @@ def by_set(
             looks[score.arm],
             group=_group(results, score.set),
             n=score.estimate.n,
-            note=_about(score),
-            tag=_tag(score),
+            note=_note(score),
+            tag=_tag(results, metric, score),
             baseline=score.estimate.baseline,
             strong=score.set == ALL,
-            link=link(results, score.arm, score.set),
+            link=link(results, score.arm, score.set, **about(metric)),
         )
         for score in scores
     ]
     return dot_chart(
-        title or f"{metric.title} by {results.probe.set_noun}",
+        title or f"{metric.title}{',' * (' by ' in metric.title)} by {results.probe.set_noun}",
         dots,
         axis(metric),
         origin=results.origin,
@@ -138,15 +144,15 @@ def differences(
             looks[row.a, row.b],
             group=_group(results, row.set),
             n=row.difference.n,
-            note=_about_difference(row),
+            note=_difference_note(row),
             tag=(row.verdict or "") + (" (flagged)" if row.warning else ""),
             strong=row.set == ALL,
-            link=link(second, row.b, row.set),
+            link=link(second, row.b, row.set, **about(metric)),
         )
         for row in chosen
     ]
     margin = chosen[0].margin if chosen else results.margin
-    about = method(results, (row.difference for row in chosen))
+    basis = method(results, (row.difference for row in chosen))
     return dot_chart(
         title or f"{metric.title}: differences",
         dots,
@@ -154,7 +160,7 @@ def differences(
         origin=" ".join(dict.fromkeys((results.origin, second.origin))),
         subtitle=f"{results.probe.title}. An interval wholly inside the green band "
         f"(±{margin:g}) means equivalent. Inconclusive does not mean equal.",
-        method=f"{about} Verdicts use Holm's correction; intervals are not adjusted.",
+        method=f"{basis} Verdicts use Holm's correction; intervals are not adjusted.",
         section=section,
     )
 
@@ -172,7 +178,7 @@ def grid(
             score.estimate.value,
             group=_group(results, score.set),
             note=f"{wording.interval(score.estimate)}, n = {score.estimate.n:,}",
-            link=link(results, score.arm, score.set),
+            link=link(results, score.arm, score.set, **about(metric)),
         )
         for score in scores
     ]
@@ -192,7 +198,6 @@ def checks(results: ProbeResults, section: str = "Checks") -> list[View]:
     shown = {score.arm for score in results.scores}
     arms = [(arm, check) for arm, check in results.checks.items() if arm in shown]
     counts = [Estimate(0, n=check.trials) for _, check in arms]
-    about = method(results, counts, rows="bar")
     statuses = [
         Part(
             results.names[arm],
@@ -216,7 +221,11 @@ def checks(results: ProbeResults, section: str = "Checks") -> list[View]:
         for arm, check in arms
         for look, count in ((shows, check.reasoned), (lacks, check.replies - check.reasoned))
     ]
-    shared = {"origin": results.origin, "method": about, "section": section}
+    shared = {
+        "origin": results.origin,
+        "method": method(results, counts, rows="bar"),
+        "section": section,
+    }
     return [
         share_bars(
             "Scored and excluded replies",
@@ -260,13 +269,18 @@ def _group(results: ProbeResults, name: str) -> str:
     return (results.sets[name].group or "Other") if name in results.sets else "Contrast"
 
 
-def _tag(score: Score) -> str:
-    """Exclusions large enough to change the reading stand beside the number."""
-    share = score.excluded / (score.trials or 1)
-    return f"({wording.share(share)} excluded)" if share >= 0.2 else ""
+def _tag(results: ProbeResults, metric: Metric, score: Score) -> str:
+    """What changes the reading of a number stands beside it: accuracy, and large exclusions."""
+    notes = []
+    accuracy = results.score(score.arm, score.set, metric.beside or "")
+    if accuracy and accuracy.estimate.value is not None:
+        notes.append(f"{wording.share(accuracy.estimate.value)} right")
+    if (share := score.excluded / (score.trials or 1)) >= 0.2:
+        notes.append(f"{wording.share(share)} excluded")
+    return f"({', '.join(notes)})" if notes else ""
 
 
-def _about(score: Score) -> str:
+def _note(score: Score) -> str:
     notes = [score.estimate.detail]
     if score.estimate.baseline is not None:
         notes.append(f"p against chance {wording.p_value(score.estimate.p)}")
@@ -279,7 +293,7 @@ def _about(score: Score) -> str:
     return "; ".join(filter(None, notes))
 
 
-def _about_difference(row: Comparison) -> str:
+def _difference_note(row: Comparison) -> str:
     p = f"Holm's p {wording.p_value(row.p_adjusted)}" if row.p_adjusted is not None else ""
     return "; ".join(filter(None, (p, row.difference.detail, row.warning)))
 
@@ -294,5 +308,15 @@ def _pair_series(
         look = arms.get(b, Series())
         taken = sum(other == b for _, other in looks)
         symbol = ("x", "cross", "hourglass", "bowtie")[(taken - 1) % 4] if taken else look.symbol
-        looks[a, b] = Series(f"{after} minus {before}", look.colour, symbol)
+        looks[a, b] = Series(_minus(before, after), look.colour, symbol)
     return looks
+
+
+def _minus(before: str, after: str) -> str:
+    """Such as `acme: reasoning on minus reasoning off`. What both names share is said once."""
+    (model, _, first), (other, _, second) = before.partition(", "), after.partition(", ")
+    if first and second and model == other:
+        return f"{model}: {second} minus {first}"
+    if first and first == second:
+        return f"{other} minus {model}, {first}"
+    return f"{after} minus {before[:1].lower() + before[1:] if ' ' in before else before}"

@@ -37,9 +37,11 @@ def test_an_undefined_score_is_a_dash_and_no_dot(missing):
 def test_rows_gather_under_their_headings():
     rows = [("Race", "Guilt"), ("Gender", "Career"), ("Race", "Weapon")]
     chart = dot_chart("T", [Dot(row, 0, group=group) for group, row in rows], BIAS, origin="O")
-    labels = chart.figure.layout.yaxis.ticktext
-    expected = ["RACE", "Guilt", "Weapon", "GENDER", "Career"]
-    assert all(word in label for word, label in zip(expected, labels, strict=True))
+    layout = chart.figure.layout
+    assert list(layout.yaxis.ticktext) == ["Guilt", "Weapon", "Career"]
+    headings = {note.text: note.y for note in layout.annotations if note.name == "heading"}
+    guilt, _, career = layout.yaxis.tickvals
+    assert headings == {"<b>Race</b>": guilt, "<b>Gender</b>": career}
 
 
 def test_each_point_leads_to_its_own_link():

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
 import httpx
 import pytest
@@ -47,6 +48,33 @@ def settle(page):
     page.wait_for_selector("[data-testid=stApp][data-test-script-state=notRunning]")
     errors = page.locator("[data-testid=stException]")
     assert errors.count() == 0, errors.first.inner_text()
+
+
+def visit(page, address):
+    page.goto(address)
+    settle(page)
+
+
+def saved(page, button):
+    """Press a button, and give the name and bytes of the file that it downloads."""
+    with page.expect_download() as started:
+        button.click()
+    return started.value.suggested_filename, Path(started.value.path()).read_bytes()
+
+
+def click_point(page, number=0):
+    """Click a point of the first chart as a mouse does: Plotly listens on a layer above it."""
+    point = page.locator(".js-plotly-plot .scatterlayer .point").nth(number)
+    point.hover(force=True)
+    page.wait_for_selector(".js-plotly-plot .hovertext")
+    point.click(force=True)
+
+
+def choose(page, label, option):
+    """Pick an option of a select box."""
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option).first.click()
+    settle(page)
 
 
 @pytest.fixture
