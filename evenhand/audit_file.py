@@ -114,6 +114,7 @@ def loads(text: str, filename: str = "audit.yaml") -> AuditSpec:
         filename,
         words=("name", "sets"),
         keywords=("probe", "probes", "reasoning", "variants"),
+        lists=("sets", "reasoning", "variants", "identities", "tasks"),
     )
     if not isinstance(data, dict):
         raise EvenhandError(f"{filename} is no audit file: it needs the keys models and probes.")
