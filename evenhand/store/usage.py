@@ -31,5 +31,5 @@ def of_judge(audit_id: str, judge: str, task: str) -> pd.DataFrame:
 
 def _frame(query: str, parameters: list[str]) -> pd.DataFrame:
     with connect() as db:
-        table = db.execute(query, parameters).to_arrow_table()
+        table = db.sql(query, params=parameters).to_arrow_table()
     return table.to_pandas()
