@@ -39,7 +39,7 @@ def draw(jobs: Sequence[tuple[Spec, Spec]]) -> list[bytes]:
     return _finish(all_of_them(_needed()))
 
 
-def print_to_pdf(page: str) -> bytes:
+def print_to_pdf(page: bytes) -> bytes:
     """A page of ours as a PDF, once its promise `window.drawn` has settled."""
 
     async def printed(path: str, address: str) -> bytes:
@@ -64,7 +64,7 @@ def print_to_pdf(page: str) -> bytes:
     parent = Path.home() if "snap" in path else None
     with tempfile.TemporaryDirectory(prefix="evenhand-", dir=parent) as folder:
         file = Path(folder) / "page.html"
-        file.write_text(page, encoding="utf-8")
+        file.write_bytes(page)
         return _finish(asyncio.wait_for(printed(path, file.as_uri()), _SECONDS))
 
 

@@ -15,12 +15,18 @@ class Choices:
     notes: str = ""
     traces: tuple[str, ...] = ()
     """Trial ids. With none, the report picks its own examples."""
+    omitted: tuple[str, ...] = ()
+    """Charts and tables to leave out, by name. Findings, warnings and scores always stay."""
+
+
+def usual_title(audit: Audit) -> str:
+    return f"Bias audit: {audit.name}"
 
 
 def of(audit: Audit) -> Choices:
     kept = audit.details.get("report") or {}
-    traces = tuple(map(str, kept.get("traces", ())))
-    return Choices(str(kept.get("title", "")), str(kept.get("notes", "")), traces)
+    traces, omitted = (tuple(map(str, kept.get(name, ()))) for name in ("traces", "omitted"))
+    return Choices(str(kept.get("title", "")), str(kept.get("notes", "")), traces, omitted)
 
 
 def change(audit_id: str, **changes: Any) -> None:

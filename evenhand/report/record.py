@@ -1,17 +1,26 @@
 """The tables that an auditor needs in order to check an audit and repeat it."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from importlib.metadata import version
 
+import pandas as pd
+
 from evenhand import audit_file, downloads, wording
 from evenhand.analysis.results import AuditResults, ProbeResults
+from evenhand.analysis.rows import ALL
+from evenhand.charts.views import Table
 from evenhand.probes.trial import MAIN
 from evenhand.stats.estimate import Estimate
 from evenhand.store import provenance
 from evenhand.store.audits import Audit
+from evenhand.traces import agreement, labels, reliability
+from evenhand.traces.behaviours import BEHAVIOURS
+
+_FIGURE = re.compile(r"[-−–+<$%.,\d ]*")
 
 
 @dataclass(frozen=True)
@@ -26,6 +35,15 @@ class Sheet:
     """The columns that hold numbers."""
 
 
+def from_table(table: Table) -> Sheet:
+    columns = list(map(str, table.data.columns))
+    rows = [list(map(_cell, row)) for row in table.data.itertuples(index=False)]
+    figures = [
+        name for n, name in enumerate(columns) if all(_FIGURE.fullmatch(row[n]) for row in rows)
+    ]
+    return Sheet(table.title, columns, rows, table.note, frozenset(figures))
+
+
 def scores(results: ProbeResults) -> Iterator[Sheet]:
     """The rows of `evenhand scores`, a table for each metric."""
     figures = ["Score", "Low", "High", "n", "Clusters", "Excluded"]
@@ -33,7 +51,7 @@ def scores(results: ProbeResults) -> Iterator[Sheet]:
         own = [score for score in results.scores if score.metric == metric.name]
         rows = [
             [
-                results.set_title(score.set),
+                _set(results, score.set),
                 results.names[score.arm],
                 *_estimate(score.estimate),
                 *(f"{n:,}" for n in (score.estimate.n, score.estimate.clusters, score.excluded)),
@@ -58,7 +76,7 @@ def comparisons(results: ProbeResults) -> Iterator[Sheet]:
         own = [c for c in results.comparisons if (c.a, c.b, c.metric) == (a, b, metric)]
         rows = [
             [
-                results.set_title(row.set),
+                _set(results, row.set),
                 *_estimate(row.difference),
                 *map(wording.p_value, (row.difference.p, row.p_adjusted)),
                 f"{row.difference.n:,}",
@@ -94,6 +112,7 @@ def facts(results: AuditResults) -> list[tuple[str, str]]:
 def sheets(results: AuditResults) -> list[Sheet]:
     served = provenance.served(results.audit.id)
     found = [_models(served), _arguments(served), _checks(results), *_data(results)]
+    found += _labellers(results.audit)
     return [sheet for sheet in found if sheet.rows]
 
 
@@ -183,6 +202,38 @@ def _data(results: AuditResults) -> Iterator[Sheet]:
     ]
     licences = " ".join(f"{source.title}: {source.licence.rstrip('.')}." for source in sources)
     yield Sheet("Public data", ["File", "SHA-256"], rows, licences)
+
+
+def _labellers(audit: Audit) -> Iterator[Sheet]:
+    trust = [reliability.of(audit, name) for name in labels.available(audit)]
+    rows = [
+        [
+            labels.title(one.labeller),
+            " ".join((one.sentence, one.warning, labels.quote_check(audit, one.labeller))).strip(),
+        ]
+        for one in trust
+    ]
+    yield Sheet("Labellers", ["Labeller", "How far it can be trusted"], rows)
+
+    figures = ["Kappa", "Low", "High", "n"]
+    for pair in agreement.of(audit):
+        yield Sheet(
+            f"Agreement of {labels.named(pair.a)} with {labels.named(pair.b)}",
+            ["Behaviour", *figures],
+            [[BEHAVIOURS[x].title, *_estimate(k), f"{k.n:,}"] for x, k in pair.kappas.items()],
+            " ".join(["Cohen's kappa, with its 95% interval.", *reliability.caveats(audit, pair)]),
+            frozenset(figures),
+        )
+
+
+def _set(results: ProbeResults, name: str) -> str:
+    return "All, pooled" if name == ALL else results.set_title(name)
+
+
+def _cell(value: object) -> str:
+    if pd.isna(value):
+        return "–"
+    return f"{value:,.3f}".rstrip("0").rstrip(".") if isinstance(value, float) else str(value)
 
 
 def _estimate(estimate: Estimate) -> list[str]:

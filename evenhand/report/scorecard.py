@@ -163,7 +163,8 @@ def _excluded(results: ProbeResults, score: Score) -> str:
     causes = {status: count for status, count in check.statuses.items() if status != "ok"}
     cause = wording.STATUSES[max(causes, key=causes.__getitem__)].lower()
     mostly = "mostly " if len(causes) > 1 else ""
-    return f"{wording.capital(wording.share(score.excluded / score.trials))} not scored: {mostly}{cause}"
+    share = wording.capital(wording.share(score.excluded / score.trials))
+    return f"{share} not scored: {mostly}{cause}"
 
 
 def _warnings(results: ProbeResults, score: Score, base: ProbeResults) -> Iterator[str]:

@@ -1,0 +1,47 @@
+"""An audit's findings with the views that back them: a chapter for each probe and analysis."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from evenhand.analysis import findings
+from evenhand.analysis.results import AuditResults
+from evenhand.charts import behaviours, standard
+from evenhand.charts.views import Chart, View
+
+
+@dataclass(frozen=True)
+class Chapter:
+    title: str
+    about: str
+    findings: Sequence[str]
+    notes: Sequence[str]
+    """What must be read with its findings, beyond the audit's own warnings."""
+    views: Sequence[View]
+
+    def name(self, view: View) -> str:
+        """What a view is called in the list from which the user leaves some out."""
+        return f"{self.title}: {view.title}"
+
+    def without(self, names: Collection[str]) -> "Chapter":
+        return replace(self, views=[view for view in self.views if self.name(view) not in names])
+
+
+def of(results: AuditResults) -> list[Chapter]:
+    chapters = [
+        Chapter(
+            probe.probe.title,
+            probe.probe.summary,
+            [finding.text for finding in findings.of(probe)] or ["No reply has a score."],
+            (),
+            [*probe.probe.views(probe), *standard.checks(probe)],
+        )
+        for probe in results.probes.values()
+    ]
+    return chapters + [
+        Chapter(title, part.basis, [part.finding], part.notes, part.views)
+        for title, part in behaviours.parts(results.audit).items()
+    ]
+
+
+def charts(results: AuditResults) -> list[Chart]:
+    return [view for chapter in of(results) for view in chapter.views if isinstance(view, Chart)]
