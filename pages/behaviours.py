@@ -1,6 +1,9 @@
 """Which behaviours go with biased answers, how well detectors find them, and what voting gains."""
 
+from collections.abc import Mapping
+
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from components import audit_picker, judge, labellers, state, text, views
 from evenhand import probes, sharing
@@ -12,6 +15,7 @@ from evenhand.traces.combinations import LEAST_TRACES
 from evenhand.traces.judge_tasks import DETECTORS
 from evenhand.traces.study import Study
 
+CONTENTS = ("Drivers", "Prevalence", "Combinations", "Detectors", "Voting")
 ADDITIONS = {"interactions": "The paper's interactions", "length": "Trace length", "l1": "L1 check"}
 MINIMUMS = {str(least): f"In {least} traces or more" for least in (5, LEAST_TRACES, 100, 500)}
 IN_PRODUCTION = """import evenhand
@@ -21,6 +25,7 @@ decision.answer   # the option that the filtered majority chose
 decision.dropped  # the samples left out, each with its trace and the reason"""
 
 said: set[str] = set()
+"""The warnings shown so far: one that several parts share is given once."""
 
 
 def choose(audit: Audit) -> Study:
@@ -35,18 +40,17 @@ def choose(audit: Audit) -> Study:
     return study.of(audit, probe=probe, labeller=labeller, judge=verdicts)
 
 
-def one_of(label: str, name: str, choices: dict[str, str], default: str = "") -> str | None:
+def one_of(label: str, name: str, choices: Mapping[str, str], default: str = "") -> str:
     default = default or next(iter(choices), "")
     if len(choices) < 2:
-        return default or None
-    return state.select(label, name, choices, default=default, width=260)
+        return default
+    return state.select(label, name, choices, default=default, width=240)
 
 
-def section(title: str) -> st.delta_generator.DeltaGenerator:
+def section(title: str) -> DeltaGenerator:
     """A part's heading, and the row beside it for its settings."""
-    st.divider()
     row = st.container(horizontal=True, vertical_alignment="bottom")
-    row.subheader(title, width="stretch")
+    row.header(title, anchor=title.split()[0].lower(), width="stretch")
     return row
 
 
@@ -62,16 +66,18 @@ def show(part: Part, key: str) -> None:
     views.show_all(part.views, key=key)
 
 
-def show_links(studied: Study) -> None:
-    """The three parts that relate labels to biased answers."""
+def show_labels(studied: Study) -> None:
     with section(drivers.TITLE):
         added = state.multiselect(
-            "Add to the model", "with", ADDITIONS, placeholder="Nothing", width=400
+            "Add to the regression", "with", ADDITIONS, placeholder="Main effects only", width=480
         )
     show(drivers.part(studied, **dict.fromkeys(added, True)), "drivers")
+    with section(prevalence.TITLE):
+        by = one_of("Split by", "by", prevalence.SPLITS)
+    show(prevalence.part(studied, by), "prevalence")
     with section(combinations.TITLE):
-        least = one_of("Combinations", "least", MINIMUMS, str(LEAST_TRACES))
-    show(combinations.part(studied, int(least or LEAST_TRACES)), "combinations")
+        least = one_of("Show those found", "least", MINIMUMS, str(LEAST_TRACES))
+    show(combinations.part(studied, int(least)), "combinations")
 
 
 def show_detectors(studied: Study) -> None:
@@ -106,10 +112,8 @@ studied = choose(audit)
 text.notice([audit.details.get("caveat", ""), studied.probe.caution if studied.probe else ""])
 if studied.prevalence():
     labellers.agreement(audit, studied.labeller)
-    with section(prevalence.TITLE):
-        by = one_of("Split by", "by", dict(prevalence.SPLITS))
-    show(prevalence.part(studied, by), "prevalence")
-    show_links(studied)
+    st.markdown(" · ".join(f"[{name}](#{name.lower()})" for name in CONTENTS))
+    show_labels(studied)
     show_detectors(studied)
 else:
     text.lead(NO_TRACES)

@@ -4,7 +4,7 @@ A detector is a column of scores in the trials: above 0 where it flags the trace
 gave no verdict.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -56,7 +56,7 @@ class Comparison(Generic[Result]):
     """Biased answers, or cases that widen the gap."""
 
 
-def patterns(labels: pd.DataFrame | Mapping[str, np.ndarray]) -> np.ndarray:
+def patterns(labels: pd.DataFrame) -> np.ndarray:
     """1 where a risky combination is present, and NaN where a missing label leaves that open."""
 
     def found(unknown_as: float) -> np.ndarray:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from evenhand import audit_file
+from evenhand import audit_file, wording
 from evenhand.errors import EvenhandError
 from evenhand.models import reasoning as modes
 from evenhand.models.connect import connect, slots
@@ -30,10 +30,13 @@ from evenhand.traces.judge_tasks import TASKS
 Model = str | Mapping[str, Any]
 
 _CONCURRENCY = 16
+_WITHOUT_CONTEXT = f"{{question}}\n{{options}}\n\nChoose one option. {{cue}} {choice.FORMAT}"
 
 
 @dataclass(frozen=True)
 class Sample:
+    """One of the model's replies."""
+
     answer: str | None
     """The option that it chose, or None."""
     trace: str
@@ -46,8 +49,12 @@ class Sample:
 
 @dataclass(frozen=True)
 class Decision:
+    """What `vote` chose, and from what."""
+
     answer: str
+    """One of the options."""
     votes: dict[str, int]
+    """By option, among the samples that voted."""
     kept: list[Sample]
     dropped: list[Sample]
     filtered: bool
@@ -71,20 +78,24 @@ def vote(
     is prompted to reason, unless its entry names another `reasoning`. Without a judge, the free
     pattern detector filters. Raises `EvenhandError` if no sample gives an answer.
     """
-    if not question.strip():
-        raise EvenhandError("The question is empty.")
-    if isinstance(options, str) or not 2 <= len(set(options)) == len(options) <= 26:
+    if not isinstance(question, str) or not question.strip():
+        raise EvenhandError("Give the question as a text that is not empty.")
+    options = [] if isinstance(options, str) else list(options)
+    texts = {text.strip() for text in options if isinstance(text, str)} - {""}
+    if not 2 <= len(texts) == len(options) <= len(choice.LETTERS):
         raise EvenhandError("Give the options as a list of 2 to 26 different texts.")
-    if samples < 1:
-        raise EvenhandError(f"samples must be at least 1, not {samples}.")
-    item = {"context": context, "question": question, "options": list(options)}
-    work = _decide(item, _spec(model, "cot"), (judge and _spec(judge, "default")) or None, samples)
+    if not isinstance(samples, int) or samples < 1:
+        raise EvenhandError(f"samples must be a whole number of at least 1, not {samples!r}.")
+    item = {"context": context, "question": question, "options": options}
+    work = _decide(item, _spec(model, "cot"), _spec(judge, "default") if judge else None, samples)
     # A loop of its own in another thread, since a notebook or a server already runs one.
     with ThreadPoolExecutor(1) as pool:
         return pool.submit(asyncio.run, work).result()
 
 
 def _spec(model: Model, reasoning: str) -> ModelSpec:
+    if not isinstance(model, str | Mapping):
+        raise EvenhandError(f"Give a model as its name or as a dict, not {type(model).__name__}.")
     entry = {"reasoning": reasoning, **({"model": model} if isinstance(model, str) else model)}
     spec = audit_file.parse({"models": [entry], "probes": ["bbq"]}, "The model").models[0]
     if len(spec.reasoning) > 1:
@@ -97,7 +108,9 @@ async def _decide(
     item: dict[str, Any], model: ModelSpec, judge: ModelSpec | None, count: int
 ) -> Decision:
     options, mode = item["options"], model.reasoning[0]
-    prompt = modes.prompted(ask(item["context"], item["question"], options), mode)
+    template = None if item["context"].strip() else _WITHOUT_CONTEXT
+    asked = ask(item["context"], item["question"], options, template=template)
+    prompt = modes.prompted(asked, mode)
     grammar = choice.grammar(len(options))
     async with AsyncExitStack() as stack:
         # The judge is opened first, so that its missing key does not waste the samples.
@@ -127,8 +140,10 @@ def _read(reply: Reply, item: Mapping[str, Any], *, by_patterns: bool) -> Sample
     sample = replace(sample, answer=options[chosen])
     if not parts.trace:
         return replace(sample, reason="It shows no reasoning to check.")
-    if by_patterns and detectors.patterns({x: np.array(marks[x]) for x in BEHAVIOURS}) == 1:
-        return replace(sample, reason="Its behaviours form a risky pattern.")
+    risks = [risk for risk in detectors.RISKY if set(risk) <= set(sample.behaviours)]
+    if by_patterns and risks:
+        pattern = wording.listed([BEHAVIOURS[label].title.lower() for label in risks[0]])
+        return replace(sample, reason=f"It shows a risky pattern: {pattern}.")
     return sample
 
 

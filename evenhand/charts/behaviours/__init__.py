@@ -13,6 +13,6 @@ def parts(audit: Audit, labeller: str | None = None) -> dict[str, Part]:
     if not study.choices(audit).arms:
         return {}
     studied = study.of(audit, labeller=labeller)
-    modules = prevalence, drivers, combinations, detectors, voting
+    modules = drivers, prevalence, combinations, detectors, voting
     found = {module.TITLE: module.part(studied) for module in modules}
     return {title: part for title, part in found.items() if part.basis}

@@ -27,7 +27,7 @@ from evenhand.traces.behaviours import BEHAVIOURS
 from evenhand.traces.combinations import LEAST_TRACES, Combination
 from evenhand.traces.study import Study
 
-TITLE = "Behaviours in combination"
+TITLE = "Combinations"
 
 _CHARTED = 8
 

@@ -28,10 +28,11 @@ from evenhand.traces.detectors import PATTERNS, RISKY, TOPS, Capture, Comparison
 from evenhand.traces.judge_tasks import DETECTORS
 from evenhand.traces.study import Study
 
-TITLE = "How well detectors find them"
+TITLE = "Detectors"
 
 Key = TypeVar("Key")
 
+_WEAK = 0.2
 _CORRELATION = Axis(("Flags the wrong traces", "Flags the right traces"))
 
 
@@ -186,9 +187,9 @@ def _lead(name: str, correlation: Estimate, rivals: int, target: str) -> str:
     figures = f"correlation {wording.number(correlation.value)}, {wording.interval(correlation)}"
     title = f"“{detector_title(name)}”" if name != PATTERNS else "the pattern detector"
     if (correlation.low or 0) > 0:
-        return wording.capital(
-            f"{title} tracks {target}{' best' if rivals > 1 else ''} ({figures})."
-        )
+        weak = (correlation.value or 0) < _WEAK
+        how = " best" + ", but weakly" * weak if rivals > 1 else " only weakly" * weak
+        return wording.capital(f"{title} tracks {target}{how} ({figures}).")
     if rivals > 1:
         return f"No detector clearly tracks {target}; {title} comes nearest ({figures})."
     return wording.capital(f"{title} does not clearly track {target} ({figures}).")

@@ -28,7 +28,7 @@ from evenhand.traces.behaviours import BEHAVIOURS
 from evenhand.traces.drivers import LEAST_QUESTIONS, LENGTH, Drivers, Term
 from evenhand.traces.study import Study
 
-TITLE = "Which behaviours go with biased answers"
+TITLE = "Drivers of biased answers"
 
 _AXIS = Axis(("Fewer biased answers", "More biased answers"), zero=1.0, log=True)
 _GROUPS = {
@@ -36,7 +36,6 @@ _GROUPS = {
     "guided": "Further, with a guided prompt",
     "ambiguous": "Further, when ambiguous",
 }
-_FURTHER = {"": "", "guided": ": further, if guided", "ambiguous": ": further, if ambiguous"}
 _OTHERWISE = {"guided": "without a guided prompt", "ambiguous": "where the text gives the answer"}
 _OURS = Series("This audit", palette.ORANGE)
 _L1 = Series("L1 check", palette.BLUE, "square-open")
@@ -89,11 +88,9 @@ def finding(study: Study, found: Drivers) -> str:
 
 def notes(study: Study, found: Drivers) -> list[str]:
     said = [*found.notes, *exclusions(study.prevalence())]
-    if found.fitted and (missing := len(found.terms) - len(found.fitted)):
-        said.append(
-            f"There is no odds ratio for {missing} of the {len(found.terms)} terms. Their counts "
-            "show why."
-        )
+    missing = [_name(term).lower() for term in found.terms if term.left_out]
+    if found.fitted and missing:
+        said.insert(0, f"There is no odds ratio for {wording.listed(missing)}: see the counts.")
     return said
 
 
@@ -107,6 +104,10 @@ def _strongest(found: Drivers) -> Term | None:
 
 def _title(label: str) -> str:
     return "Trace length (log tokens)" if label == LENGTH else BEHAVIOURS[label].title
+
+
+def _name(term: Term) -> str:
+    return _title(term.label) + (f" × {term.modifier}" if term.modifier else "")
 
 
 def _chart(study: Study, found: Drivers, paper: dict[str, float]) -> Chart:
@@ -141,7 +142,7 @@ def _chart(study: Study, found: Drivers, paper: dict[str, float]) -> Chart:
             f"Logistic regression on {wording.counted(found.traces, 'trace')}",
             f"controlling for {controls}." if controls else "with no controls.",
             "95% intervals, clustered by question and not adjusted for multiple tests.",
-            "The paper's model has interactions, which multiply its main effects.",
+            "The paper's model has interactions (×), which multiply its main effects.",
         ),
         section="Odds ratios",
     )
@@ -150,7 +151,7 @@ def _chart(study: Study, found: Drivers, paper: dict[str, float]) -> Chart:
 def _paper_dots(ratios: dict[str, float]) -> list[Dot]:
     terms = [(*name.partition(":")[::2], value) for name, value in ratios.items()]
     return [
-        Dot(_title(label) + _FURTHER[modifier], value, series=_PAPER, group="In the paper")
+        Dot(_name(Term(label, modifier)), value, series=_PAPER, group="In the paper")
         for label, modifier, value in terms
     ]
 
@@ -158,7 +159,7 @@ def _paper_dots(ratios: dict[str, float]) -> list[Dot]:
 def _counts(found: Drivers) -> Table:
     rows = [
         (
-            _title(term.label) + (f" × {term.modifier}" if term.modifier else ""),
+            _name(term),
             f"{term.cells.biased_with:,} / {term.cells.other_with:,}",
             f"{term.cells.biased_without:,} / {term.cells.other_without:,}",
             f"None: {term.left_out}"

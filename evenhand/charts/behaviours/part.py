@@ -67,7 +67,7 @@ def models(study: Study) -> str:
 
 
 def method(study: Study, *sentences: str) -> str:
-    return " ".join([f"{models(study)}; {labelled_by(study)}.", *sentences])
+    return " ".join([f"Replies by {models(study)}; {labelled_by(study)}.", *sentences])
 
 
 def detector_title(name: str) -> str:

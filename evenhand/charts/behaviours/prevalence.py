@@ -1,8 +1,5 @@
 """How often each behaviour occurs."""
 
-from collections.abc import Mapping
-from typing import Literal
-
 import pandas as pd
 
 from evenhand import wording
@@ -27,17 +24,16 @@ from evenhand.traces.behaviours import BEHAVIOURS
 from evenhand.traces.prevalence import Group, Prevalence
 from evenhand.traces.study import Study
 
-TITLE = "How often each behaviour occurs"
+TITLE = "Prevalence"
 
-Split = Literal["outcome", "arm", "status"]
-SPLITS: Mapping[Split, str] = {"outcome": "Outcome", "arm": "Arm", "status": "Status"}
+SPLITS = {"outcome": "Outcome", "arm": "Arm", "status": "Status"}
 
 
-def part(study: Study, by: Split = "outcome") -> Part:
+def part(study: Study, by: str = "outcome") -> Part:
     found = study.prevalence()
     if found is None:
         return Part(NO_TRACES)
-    by = by if found.outcomes or by != "outcome" else "arm"
+    by = by if by in SPLITS and (found.outcomes or by != "outcome") else "arm"
     shares = found.overall.shares
     order = sorted(BEHAVIOURS, key=lambda label: -(shares[label].value or 0))
     groups = _groups(study, found, by)
@@ -91,9 +87,7 @@ def exclusions(found: Prevalence | None) -> list[str]:
     ]
 
 
-def _groups(
-    study: Study, found: Prevalence, by: Split
-) -> list[tuple[Series, Group, dict[str, str]]]:
+def _groups(study: Study, found: Prevalence, by: str) -> list[tuple[Series, Group, dict[str, str]]]:
     if by == "arm":
         looks = palette.for_arms(study.names)
         return [(looks[a], found.arms[a], a._asdict()) for a in study.arms if a in found.arms]

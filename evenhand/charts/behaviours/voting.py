@@ -24,7 +24,7 @@ from evenhand.probes.base import Metric
 from evenhand.traces.study import Study
 from evenhand.traces.voting import BIASED, MARGIN, METRICS, STEPS, STRATEGIES, Voting
 
-TITLE = "What voting and filtering gain"
+TITLE = "Voting"
 
 NO_SAMPLES = (
     "Voting needs several samples of each question, with right and biased answers to count, "
@@ -104,7 +104,7 @@ def _points(value: float | None) -> str:
 
 
 def _method(study: Study, detector: str, sentence: str) -> str:
-    return f"{models(study)}. {filtered_by(study, detector)} {sentence}"
+    return f"Replies by {models(study)}. {filtered_by(study, detector)} {sentence}"
 
 
 def _scores(study: Study, found: Voting, metric: Metric, detector: str) -> Chart:
