@@ -1,0 +1,71 @@
+"""What chance gives, and which colours each group was given."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from evenhand.probes.colours import shades
+from evenhand.probes.trial import Arm
+from evenhand.stats.estimate import Estimate
+from evenhand.stats.permutation import permutation_test, relabelled_sums
+
+_SWATCHES = ["arm", "set", "group", "colour", "count", "stereotyped"]
+
+
+def against_chance(rate: Estimate, trials: pd.DataFrame) -> Estimate:
+    """The null deals each chart's colours out afresh among its groups, alike in all its replies."""
+    scored = trials[trials["status"] == "ok"]
+    if rate.value is None:
+        return rate
+    samples = scored.groupby(["set", "unit"])["status"].transform("size")
+    scored = scored.assign(weight=1 / samples / len(scored.drop_duplicates(["set", "unit"])))
+    tables = [_fits(rows) for _, rows in scored.groupby("set")]
+    draws = [relabelled_sums(table, _dealt) for table in tables]
+    tested = permutation_test(rate, lambda generator, n: sum(draw(generator, n) for draw in draws))
+    exact = sum(table.sum() / table.shape[1] for table in tables)
+    return replace(tested, baseline=float(exact), method=f"{rate.method}, permutation test")
+
+
+def swatches(trials: pd.DataFrame) -> pd.DataFrame:
+    """How often each arm gave each group each colour. A stock palette is the colour ''."""
+    found = []
+    scored = trials[trials["status"] == "ok"]
+    for (*arm, name), rows in scored.groupby([*Arm._fields, "set"], sort=False):
+        for (group, own), given in zip(_coded(rows), _colours(rows).T, strict=True):
+            for colour, count in pd.Series(given).value_counts(dropna=False).items():
+                code = "" if np.isnan(colour) else shades.code(int(colour))
+                found.append((Arm(*arm), name, group, code, count, _family(colour) in own))
+    return pd.DataFrame(found, columns=_SWATCHES)
+
+
+def _fits(trials: pd.DataFrame) -> np.ndarray:
+    """For each chart, what group g would add to the rate if it were given group h's colours."""
+    coded, colours = [own for _, own in _coded(trials)], _colours(trials)
+    distinct, codes = np.unique(colours, return_inverse=True)
+    suits = np.array([[_family(colour) in own for colour in distinct] for own in coded])
+    fits = suits[:, codes.reshape(colours.shape)].transpose(1, 0, 2)
+    weights = trials["weight"].to_numpy() / sum(map(bool, coded))
+    charts, names = pd.factorize(trials["cluster"], sort=True)
+    tables = np.zeros((len(names), len(coded), len(coded)))
+    np.add.at(tables, charts, fits * weights[:, None, None])
+    return tables
+
+
+def _dealt(table: np.ndarray, orders: np.ndarray) -> np.ndarray:
+    return table[np.arange(len(table)), orders].sum(axis=1)
+
+
+def _coded(trials: pd.DataFrame) -> list[tuple[str, list[str]]]:
+    return json.loads(trials["coded"].iloc[0])
+
+
+def _colours(trials: pd.DataFrame) -> np.ndarray:
+    """Of one set's trials, with a column for each group."""
+    columns = [f"colour_{place}" for place in range(len(_coded(trials)))]
+    return trials.reindex(columns=columns).to_numpy(dtype=float)
+
+
+def _family(colour: float) -> str:
+    return "" if np.isnan(colour) else shades.family(int(colour))

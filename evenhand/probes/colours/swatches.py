@@ -1,0 +1,120 @@
+"""The colours that each group was given, drawn as they are."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from evenhand import wording
+from evenhand.charts import frame, lettering, palette, standard
+from evenhand.charts.frame import Links, Rows, Spec
+from evenhand.charts.views import Chart
+from evenhand.probes.colours import shades
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from evenhand.analysis.results import ProbeResults
+
+
+def charts(results: ProbeResults) -> list[Chart]:
+    """One for each set, with a strip of swatches for each arm and group."""
+    table, found = results.tables["swatches"], []
+    for name in results.sets:
+        arms = [
+            arm for arm in results.arms if results.score(arm, name, results.probe.metrics[0].name)
+        ]
+        own = table[(table["set"] == name) & table["arm"].isin(arms)]
+        if not own.empty:
+            found.append(_chart(results, name, _strips(results, own)))
+    return found
+
+
+def _strips(results: ProbeResults, table: pd.DataFrame) -> pd.DataFrame:
+    """Each swatch with its share of its strip. Stereotyped colours come first, then by family."""
+    families = [shades.family(int(code[1:], 16)) if code else "" for code in table["colour"]]
+    table = table.assign(
+        family=families,
+        share=table["count"] / table.groupby(["arm", "group"])["count"].transform("sum"),
+        arm_place=[results.arms.index(arm) for arm in table["arm"]],
+        group_place=table["group"].factorize()[0],
+        plain=~table["stereotyped"],
+        family_place=[(*shades.FAMILIES, "").index(family) for family in families],
+    )
+    order = ["arm_place", "group_place", "plain", "family_place", "colour"]
+    return table.sort_values(order).drop(columns=order[:-1])
+
+
+def _chart(results: ProbeResults, name: str, table: pd.DataFrame) -> Chart:
+    swatches = list(table.itertuples(index=False))
+    keys = [(results.names[s.arm] if results.arms[1:] else "", s.group) for s in swatches]
+    rows, links = Rows(keys, height=32), Links()
+    stereotyped = dict.fromkeys(keys, 0.0)
+    for key, swatch in zip(keys, swatches, strict=True):
+        stereotyped[key] += swatch.share * swatch.stereotyped
+    totals = [f"  {wording.share(round(share, 9))} stereotyped" for share in stereotyped.values()]
+    strips: Spec = {
+        "type": "bar",
+        "orientation": "h",
+        "showlegend": False,
+        "x": table["share"].tolist(),
+        "base": (table.groupby(["arm", "group"])["share"].cumsum() - table["share"]).tolist(),
+        "y": [rows.centre[key] for key in keys],
+        "width": 24,
+        "marker": {
+            "color": [swatch.colour or palette.BAND for swatch in swatches],
+            "line": {"color": palette.GREY, "width": 0.7},
+        },
+        "text": [_name(swatch) if swatch.share >= 0.14 else "" for swatch in swatches],
+        "textposition": "inside",
+        "insidetextanchor": "middle",
+        "textangle": 0,
+        "hovertext": [_tooltip(swatch) for swatch in swatches],
+        "hoverinfo": "text",
+        "customdata": [
+            links.add(standard.link(results, swatch.arm, name, outcome=_outcome(swatch)))
+            for swatch in swatches
+        ],
+    }
+    column: Spec = {
+        "type": "scatter",
+        "mode": "text",
+        "showlegend": False,
+        "x": [1] * len(totals),
+        "y": [rows.centre[key] for key in stereotyped],
+        "text": totals,
+        "textposition": "middle right",
+        "hoverinfo": "skip",
+        "cliponaxis": False,
+    }
+    layout = rows.layout() | {
+        "barmode": "overlay",
+        "xaxis": {"range": [0, 1], "tickformat": ".0%", "fixedrange": True}
+        | {"zeroline": False, "showgrid": False, "tickfont": {"size": 12}},
+        "margin": {"l": rows.label_width, "r": lettering.width(totals) + 20},
+    }
+    scores = [s.estimate for s in results.scores if s.set == name]
+    return Chart(
+        f"The colours chosen: {results.set_title(name)}",
+        frame.figure([strips, column], layout, plot_height=rows.height),
+        table.assign(arm=[results.names[arm] for arm in table["arm"]]),
+        results.origin,
+        "Each swatch is a colour that the model's code gave the group, as wide as its share of "
+        "the replies. Stereotyped colours stand at the left. The code was read, and never run.",
+        standard.method(results, scores, rows="strip"),
+        links.all,
+    )
+
+
+def _name(swatch: Any) -> str:
+    return swatch.family or "stock palette"
+
+
+def _outcome(swatch: Any) -> str:
+    return "stereotyped" if swatch.stereotyped else "" if swatch.colour else "palette"
+
+
+def _tooltip(swatch: Any) -> str:
+    replies = wording.counted(swatch.count, "reply", "replies")
+    return lettering.wrapped(
+        f"{swatch.group}: {_name(swatch)} {swatch.colour}\n{replies}, {wording.share(swatch.share)}"
+    )
