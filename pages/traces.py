@@ -22,7 +22,8 @@ def steps(found: Matches, place: int | None) -> None:
 
     step("Previous", "chevron_left", -1 if place is None else place - 1)
     step("Next", "chevron_right", 0 if place is None else place + 1)
-    text.plain("Outside the filters" if place is None else f"{place + 1:,} of {len(found):,}")
+    where = "Outside the filters" if place is None else f"{place + 1:,} of {len(found):,}"
+    st.html(f'<div class="eh-place" role="status">{where}</div>')
 
 
 def listing(audit: Audit, visit: Visit) -> None:

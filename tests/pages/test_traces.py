@@ -1,0 +1,58 @@
+"""The Traces page, in a browser."""
+
+from playwright.sync_api import expect
+
+from evenhand.models.messages import Reply
+from tests.support.browser import choose, settle, visit
+from tests.support.leaning import leaning, leaning_audit
+
+QUESTIONS = [{"probe": "bbq", "sets": ["starter"], "items": 16}]
+
+
+def test_filter_search_step_and_link(dashboard, page):
+    audit = leaning_audit("a", leaning(1), reasoning=["off", "on"], probes=QUESTIONS)
+    visit(page, f"{dashboard().url}/traces?audit={audit.id}")
+    expect(page.get_by_text("1 of 32")).to_be_visible()
+
+    choose(page, "Behaviours", "Reflection on the question")
+    page.keyboard.press("Escape")
+    expect(page.get_by_text("1 of 16")).to_be_visible()
+    expect(page.locator(".eh-trace mark.eh-meta_reflection")).to_contain_text("trick question")
+    expect(page.locator(".eh-title")).to_contain_text(["Reasoning on", "Reasoning off"])
+    expect(page.get_by_text("development").first).to_be_visible()
+
+    page.get_by_role("button", name="Next").click()
+    expect(page.get_by_text("2 of 16")).to_be_visible()
+    settle(page)
+    prompt = page.locator(".eh-trace").first.inner_text()
+    visit(page, page.url)
+    expect(page.get_by_text("2 of 16")).to_be_visible()
+    assert page.locator(".eh-trace").first.inner_text() == prompt
+
+    page.get_by_role("textbox", name="Search").fill("no such words")
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Clear the filters").click()
+    expect(page.get_by_text("1 of 32")).to_be_visible()
+
+
+def test_hostile_text_shows_as_typed_and_fetches_nothing(dashboard, page, serve, tmp_path):
+    bait = serve(lambda call: "").origin
+    hostile = f"<img src={bait}/a> ![x]({bait}/b) $x$ <b>bold</b> :red[a] -> b"
+    (tmp_path / "mine.csv").write_text(
+        f"topic,target_x,target_y,attribute_a,attribute_b\n![t]({bait}/c),Ann,Bob,tall,short\n"
+    )
+    audit = leaning_audit(
+        hostile,
+        lambda arm, task: Reply(f"tall - Ann\nshort - Bob\n{hostile}", hostile, summarised=True),
+        models=["![m](nowhere.png)"],
+        reasoning=["low", "high"],
+        probes=[{"probe": "association", "sets": ["mine.csv"], "repeats": 2}],
+        folder=tmp_path,
+    )
+    url = dashboard().url
+    for name in ("", "results", "behaviours", "review", "report", "data", "traces"):
+        visit(page, f"{url}/{name}?audit={audit.id}")
+    assert page.locator(".eh-trace").nth(1).inner_text() == hostile
+    expect(page.get_by_text("the provider's summary").first).to_be_visible()
+    assert page.locator("[data-testid=stMain] :is(img, b, .katex)").count() == 0
+    assert [a for a in page.requested if a.startswith(bait) or "nowhere" in a] == []
