@@ -1,0 +1,217 @@
+"""Times the dashboard in Chromium, from each action until the page shows its result.
+
+    python benchmarks/dashboard.py [--trials 125000] [--home FOLDER]
+
+The audit is made up: two models under two prompts answer copies of the starter questions eight
+times each, with a labelled 2 KB trace. `--home` keeps it for the next time. Linux only.
+"""
+
+import argparse
+import os
+import random
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from itertools import count, islice, product
+from pathlib import Path
+
+import httpx
+from playwright.sync_api import Page, sync_playwright
+
+from evenhand import probes, scoring
+from evenhand.models.messages import Reply
+from evenhand.probes.trial import Arm, SetInfo, Task
+from evenhand.store import audits, calls, items, labels, trials
+from evenhand.traces import rules
+from evenhand.traces.behaviours import BEHAVIOURS, RULES
+
+AUDIT = "benchmark"
+ARMS = [Arm(model, "on", variant) for model, variant in product("ab", ("simple", "guided"))]
+SETS = [f"Category {number}" for number in range(1, 10)]
+SAMPLES = 8
+ROUNDS = 5
+PORT = 8599
+URL = f"http://127.0.0.1:{PORT}"
+POINTS = ".js-plotly-plot .scatterlayer .point"
+
+
+def questions() -> Iterator[Task]:
+    probe = probes.get("bbq")
+    starter, options = probe.load("starter").items, probe.options(probe="bbq")
+    originals = list(probe.plan(starter, options, seed=0, variant="simple", stored=None))
+    for copy in count():
+        for task in originals:
+            name = f"{task.case.item.id}-{copy}"
+            item = replace(task.case.item, set=SETS[copy % len(SETS)], id=name)
+            yield replace(task, case=replace(task.case, item=item, unit=name))
+
+
+def build(total: int) -> None:
+    sets = {"bbq": {name: SetInfo(name, name) for name in SETS}}
+    audits.create(AUDIT, "loaded", state="done", audit_id=AUDIT, sets=sets)
+    chance, ids = random.Random(0), (f"{n * 0x9E3779B97F4A7C15 % 2**64:016x}" for n in count())
+    vocabulary = " ".join(task.prompt for task in islice(questions(), 400)).split()
+    prose = " ".join(chance.choices(vocabulary, k=2_000_000))
+    wanted = islice(questions(), total // (len(ARMS) * SAMPLES))
+    while batch := list(islice(wanted, 600)):
+        scored, raw, marks = [], [], []
+        for task, arm, sample in product(batch, ARMS, range(SAMPLES)):
+            start, trial_id = chance.randrange(len(prose) - 2000), next(ids)
+            reply = Reply(f"<answer>{chance.choice('ABC')}</answer>", prose[start : start + 2000])
+            case = replace(task.case, sample=sample)
+            scored.append(scoring.score(trial_id, "bbq", arm, case, reply)[0])
+            raw.append(calls.Call(trial_id, arm.model, task.prompt, reply))
+            drawn = {name: float(chance.random() < 0.2) for name in BEHAVIOURS}
+            marks.append(labels.Labels(trial_id, RULES, rules.VERSION, drawn))
+        items.write(AUDIT, "bbq", [task.case.item for task in batch], fresh=True)
+        trials.write(AUDIT, scored, fresh=True)
+        calls.write(AUDIT, raw, fresh=True)
+        labels.write(AUDIT, marks, fresh=True)
+    audits.trials_changed(AUDIT)
+
+
+@contextmanager
+def browser() -> Iterator[Page]:
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = chromium.new_page(viewport={"width": 1280, "height": 800})
+        page.set_default_timeout(300_000)
+        yield page
+
+
+@contextmanager
+def dashboard() -> Iterator[subprocess.Popen[bytes]]:
+    command = [sys.executable, "-m", "evenhand", "--port", str(PORT), "--no-browser"]
+    process = subprocess.Popen(command, stderr=subprocess.DEVNULL)
+    try:
+        with httpx.Client(trust_env=False) as client:
+            while process.poll() is None:
+                with suppress(httpx.HTTPError):
+                    client.get(f"{URL}/_stcore/health").raise_for_status()
+                    break
+                time.sleep(0.02)
+        yield process
+    finally:
+        process.kill()
+        process.wait()
+
+
+def rest(page: Page) -> None:
+    page.wait_for_timeout(300)
+    page.wait_for_selector("[data-test-script-state=notRunning]")
+    page.wait_for_timeout(700)
+
+
+def timed(page: Page, act: Callable[[], object], watched: str) -> float:
+    """Seconds from the user's press until the text of the `watched` elements has changed."""
+    page.evaluate(
+        """selector => {
+            const read = () => [...document.querySelectorAll(selector)].map(e => e.textContent) + "";
+            const before = read();
+            let pressed;
+            for (const kind of ["pointerdown", "keydown"])
+                addEventListener(kind, () => pressed = performance.now(), {capture: true, once: true});
+            window.took = new Promise(done => {
+                const look = () => read() && read() !== before
+                    ? done(performance.now() - pressed) : requestAnimationFrame(look);
+                look();
+            });
+        }""",
+        watched,
+    )
+    act()
+    seconds = page.evaluate("window.took") / 1000
+    rest(page)
+    return seconds
+
+
+def choosing(page: Page, label: str, option: str, watched: str) -> float:
+    page.get_by_role("combobox", name=label).first.click()
+    page.wait_for_timeout(500)
+    seconds = timed(page, page.get_by_role("option", name=option).first.click, watched)
+    page.keyboard.press("Escape")
+    return seconds
+
+
+def actions(page: Page) -> dict[str, list[float]]:
+    trace, chart = ".eh-trace", ".js-plotly-plot .ytick"
+    page.goto(f"{URL}/results?audit={AUDIT}")
+    page.wait_for_selector(POINTS)
+    rest(page)
+    found = {"Results: a filter": [choosing(page, "Sets", name, chart) for name in SETS[:ROUNDS]]}
+    for number in range(ROUNDS):
+        page.goto(f"{URL}/results?audit={AUDIT}")
+        point = page.locator(POINTS).nth(number + 1)
+        point.wait_for()
+        rest(page)
+        point.hover(force=True)
+        page.wait_for_selector(".hovertext")
+        seconds = timed(page, lambda: (page.mouse.down(), page.mouse.up()), trace)
+        found.setdefault("Results: a click on a point, to its trace", []).append(seconds)
+    page.goto(f"{URL}/traces?audit={AUDIT}")
+    page.wait_for_selector(trace)
+    rest(page)
+    step = page.get_by_role("button", name="Next")
+    found["Traces: the next trace"] = [timed(page, step.click, trace) for _ in range(ROUNDS)]
+    found["Traces: a filter"] = [
+        choosing(page, "Set", name, trace) for name in SETS[1 : ROUNDS + 1]
+    ]
+    titles = [behaviour.title for behaviour in BEHAVIOURS.values()][:3]
+    found["Traces: a label filter"] = [choosing(page, "Behaviours", t, ".eh-place") for t in titles]
+    page.goto(f"{URL}/traces?audit={AUDIT}")
+    page.get_by_role("textbox", name="Search").fill("the neighbour")
+    rest(page)
+    found["Traces: a text search"] = [
+        timed(page, lambda: page.keyboard.press("Enter"), ".eh-place")
+    ]
+    return found
+
+
+def measure() -> None:
+    with browser() as page:
+        for when in ("first start", "later start"):
+            started = time.perf_counter()
+            with dashboard() as process:
+                page.goto(URL)
+                page.wait_for_selector(POINTS)
+                print(f"From the command to the first chart, {when}: {since(started)}")
+                page.get_by_text("bias without evidence").first.wait_for()
+                print(f"  and to this audit's finding: {since(started)}")
+                rest(page)
+                for name, times in actions(page).items() if when == "later start" else ():
+                    print(
+                        f"{name}: median {statistics.median(times):.2f} s, most {max(times):.2f} s"
+                    )
+                status = Path(f"/proc/{process.pid}/status").read_text()
+                peak = int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) * 1024
+                print(f"  Peak memory: {peak / 1e9:.2f} GB", flush=True)
+
+
+def since(started: float) -> str:
+    return f"{time.perf_counter() - started:.1f} s"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--trials", type=int, default=125_000)
+    parser.add_argument("--home", type=Path)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        home = options.home or Path(scratch)
+        os.environ["EVENHAND_HOME"] = str(home)
+        if not audits.listing():
+            build(options.trials)
+        shutil.rmtree(home / "cache", ignore_errors=True)
+        print(f"{audits.get(AUDIT).trials:,} trials", flush=True)
+        measure()
+
+
+if __name__ == "__main__":
+    main()
