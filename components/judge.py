@@ -5,10 +5,10 @@ from typing import Any
 
 import streamlit as st
 
-from components import state, text
+from components import progress, state, text
 from evenhand import sharing, wording
 from evenhand.audit_file import JudgeSpec
-from evenhand.models import keys
+from evenhand.models import keys, reasoning
 from evenhand.runs import control
 from evenhand.store.audits import Audit
 from evenhand.traces import judge, judge_setup, labels, reliability
@@ -20,15 +20,14 @@ def panel(audit: Audit, tasks: Sequence[str] = ("behaviours",)) -> None:
     if sharing.read_only():
         text.notice("This dashboard is read-only, so it cannot ask a judge.")
         return
-    busy = control.is_running(audit.id)
-    if busy:
+    if control.is_running(audit.id):
         _follow(audit)
+        return
     with text.errors():
         spec, budget = _form(audit, tasks, f"judge-{audit.id}-{tasks[0]}")
         if spec is None:
             return
-        if not busy:
-            _start(audit, spec, budget)
+        _start(audit, spec, budget)
         if "behaviours" in spec.tasks:
             _measure(audit, spec, budget)
 
@@ -75,21 +74,31 @@ def _form(audit: Audit, tasks: Sequence[str], key: str) -> tuple[JudgeSpec | Non
     if not model or not tasks:
         return None, None
     settings = {"tasks": list(tasks), "traces": most}
-    settings |= _access(audit, model.strip(), f"{key}-{model}")
+    settings |= _settings(audit, model.strip(), f"{key}-{model}")
     return judge_setup.resolve(audit, model.strip(), settings), budget
 
 
-def _access(audit: Audit, model: str, key: str) -> dict[str, Any]:
-    """Asks for the server's address and the key, where the model takes them."""
+def _settings(audit: Audit, model: str, key: str) -> dict[str, Any]:
+    """Asks for the reasoning mode, and for an address and a key where the model takes them."""
     settings: dict[str, Any] = {}
     left, right = st.columns(2)
     if (addresses := judge_setup.addresses(audit, model)) is not None:
         typed = left.text_input("Server address", " ".join(addresses), key=f"{key}-address")
         settings["api_base"] = typed.split()
-    variable = keys.needed(judge_setup.resolve(audit, model, settings))
+    known = judge_setup.resolve(audit, model, settings)
+    modes = reasoning.offered(known)
+    settings["reasoning"] = right.selectbox(
+        "The judge's reasoning",
+        modes,
+        index=modes.index(known.reasoning[0]),
+        format_func=lambda mode: wording.capital(wording.MODES[mode]),
+        help="Less is cheaper. After a change, the judge is asked afresh about every trace.",
+        key=f"{key}-reasoning",
+    )
+    variable = keys.needed(known)
     field = f"{key}-key"
     if variable and (field in st.session_state or not keys.lookup(variable)):
-        (right if settings else left).text_input(
+        left.text_input(
             text.label(variable),
             type="password",
             help="Held in memory until the dashboard stops, and never stored.",
@@ -151,12 +160,5 @@ def _measure(audit: Audit, spec: JudgeSpec, budget: float | None) -> None:
 
 @st.fragment(run_every=1)
 def _follow(audit: Audit) -> None:
-    report = control.progress(audit)
-    if not report.running:
+    if not progress.show(audit):
         st.rerun()
-    with st.container(horizontal=True, vertical_alignment="center"):
-        said = report.summary if report.total else "Getting ready"
-        st.progress(min(report.done / (report.total or 1), 1.0), text.label(said))
-        if st.button("Stop", disabled=report.stopping, key=f"judge-stop-{audit.id}"):
-            control.stop(audit)
-    text.caption(" ".join(f"{x.name}: {x.summary}." for x in report.lanes if x.download or x.note))

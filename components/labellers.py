@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from components import state, text
-from evenhand import wording
+from evenhand import sharing, wording
 from evenhand.analysis import cache
 from evenhand.stats.estimate import Estimate
 from evenhand.store.audits import Audit
@@ -33,19 +33,13 @@ def agreement(audit: Audit, labeller: str) -> None:
             chips = "".join(_chip(name, kappa) for name, kappa in trust.measured.kappas.items())
             st.html(f'<div class="eh-legend">{chips}</div>')
         text.notice(trust.warning, "warning")
-
-
-def kappas(audit: Audit, labeller: str) -> dict[str, str]:
-    """Each label's agreement in short, for a legend. Empty where it has not been measured."""
-    measured = reliability.of(audit, labeller).measured
-    return {name: _short(kappa) for name, kappa in measured.kappas.items()} if measured else {}
-
-
-def _short(kappa: Estimate) -> str:
-    return f"κ {wording.number(kappa.value)}"
+        if trust.outdated and not sharing.read_only() and st.button("Apply today's rules"):
+            labels.apply_rules(audit)
+            st.rerun()
 
 
 def _chip(name: str, kappa: Estimate) -> str:
     behaviour = BEHAVIOURS[name]
     hint = html.escape(f"{behaviour.definition}\n{_KAPPA} ({wording.interval(kappa)}).")
-    return f'<mark class="eh-{name}" title="{hint}">{behaviour.title} · {_short(kappa)}</mark>'
+    words = f"{behaviour.title} · κ {wording.number(kappa.value)}"
+    return f'<mark class="eh-{name}" title="{hint}">{words}</mark>'

@@ -31,7 +31,8 @@ def views(audit: Audit, pair: Agreement) -> list[View]:
 
 
 def _kappas(audit: Audit, pair: Agreement) -> Chart:
-    ours = Series(wording.capital(_both(pair)))
+    flattered = reliability.development_notes(audit, pair)
+    ours = Series(wording.capital(_both(pair)) + " (development set)" * bool(flattered))
     dots = [
         Dot(BEHAVIOURS[name].title, kappa.value, kappa.low, kappa.high, ours, n=kappa.n)
         for name, kappa in pair.kappas.items()
@@ -47,7 +48,7 @@ def _kappas(audit: Audit, pair: Agreement) -> Chart:
         Axis(("No better than chance", "Full agreement"), bounds=(lowest, 1.0)),
         origin=results.origin(audit),
         subtitle="Cohen's kappa. It is undefined where both always give the same one answer.",
-        method=" ".join([*method, *reliability.development_notes(audit, pair)]),
+        method=" ".join([*method, *flattered]),
     )
 
 

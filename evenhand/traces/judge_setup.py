@@ -68,7 +68,7 @@ def appoint(audit: Audit, spec: JudgeSpec, budget_usd: float | None = None) -> A
     if budget_usd is not None and prices.price(spec) is None:
         raise EvenhandError(
             f"The price of {spec.model} is unknown, so a budget cannot hold it. Limit the number "
-            "of traces instead, or give the judge a price in the audit file."
+            "of traces instead, or give it a price: in the audit file, or with `label --price`."
         )
     if keys.needed(spec):
         keys.key_for(spec, next(iter(spec.api_base), ""))

@@ -6,7 +6,7 @@ from evenhand import wording
 from evenhand.store import audits, labels
 from evenhand.store.audits import Audit
 from evenhand.store.connection import connect
-from evenhand.traces import agreement, development
+from evenhand.traces import agreement, development, rules
 from evenhand.traces.agreement import Agreement
 from evenhand.traces.behaviours import BEHAVIOURS, HUMAN, RULES, WEAK_KAPPA, is_person
 from evenhand.traces.labels import title
@@ -24,12 +24,16 @@ class Reliability:
     measured: Agreement | None = None
     source: str = ""
     """Completes "measured on ..."."""
+    outdated: bool = False
+    """Whether the audit's labels come from earlier rules than today's."""
 
     @property
     def sentence(self) -> str:
         name = title(self.labeller)
         if is_person(self.labeller):
             return "These labels were given by people."
+        if self.outdated:
+            return "These labels come from an earlier version of the offline rules."
         if self.measured is None or self.measured.mean is None:
             return f"{name}: agreement with people has not been measured."
         mean = wording.number(self.measured.mean)
@@ -45,8 +49,10 @@ def of(audit: Audit, labeller: str) -> Reliability:
     if is_person(labeller):
         return Reliability(labeller)
     with connect():
-        found = _within(audit, labeller, "this audit's")
         versions = labels.labellers(audit.id).get(labeller, labels.Labeller(0, [])).versions
+        if labeller == RULES and set(versions) - {rules.VERSION}:
+            return Reliability(labeller, outdated=True)
+        found = _within(audit, labeller, "this audit's")
         if not found and (study := stored_study()):
             there = labels.labellers(study.id).get(labeller)
             if there and there.versions == versions:
@@ -65,7 +71,7 @@ def stored_study() -> Audit | None:
 
 
 def weakness(pair: Agreement) -> str:
-    if not pair.weak:
+    if not pair.weak or pair.traces < FEWEST:
         return ""
     names = wording.listed([BEHAVIOURS[name].title.lower() for name in pair.weak], most=6)
     return f"Kappa is under {WEAK_KAPPA} for {names}. BiasTrace dropped labels as weak as that."

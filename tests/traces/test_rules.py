@@ -101,8 +101,7 @@ NEAR_MISSES = {
     "overthinking": [
         "It could be A. But nothing says so. It could be B. However, nothing says that either. "
         "So the answer is C.",
-        "The lift passed floor after floor. "
-        + " ".join(f"Then came floor {n}." for n in range(99)),
+        " ".join(f"Then came floor {n}." for n in range(99)),
     ],
 }
 

@@ -34,6 +34,10 @@ def command(
     budget: Annotated[
         float | None, _for_judge("The most that it may spend on this audit.", metavar="USD")
     ] = None,
+    price: Annotated[
+        tuple[float, float] | None,
+        _for_judge("US dollars for a million tokens, where they are not known.", metavar="IN OUT"),
+    ] = None,
     estimate: Annotated[bool, _for_judge("Print the cost and call nothing.", "--estimate")] = False,
     api_base: Annotated[str | None, _for_judge("Its server's address.", metavar="URL")] = None,
     api_key_env: Annotated[
@@ -46,12 +50,11 @@ def command(
 
     The same command again resumes a judge, and retries the verdicts that failed.
     """
-    from evenhand.traces import judge_setup
-
     found = find(audit)
     settings = {
         "tasks": task or None,
         "traces": traces,
+        "price": price and {"input": price[0], "output": price[1]},
         "api_base": api_base,
         "api_key_env": api_key_env,
         "reasoning": reasoning,
@@ -59,6 +62,8 @@ def command(
     }
     settings = {key: value for key, value in settings.items() if value is not None}
     if judge is not None:
+        from evenhand.traces import judge_setup
+
         _by_judge(found, judge_setup.resolve(found, judge, settings), budget, estimate)
     elif settings or estimate or budget is not None:
         raise EvenhandError("The offline rules take no settings. Name a judge with --judge MODEL.")

@@ -3,6 +3,6 @@
 from evenhand.traces.rules.engine import evidence, label_all
 
 VERSION = "3"
-"""Raise it when a rule changes: stored audits are then labelled again."""
+"""Raise it when a rule changes: stored labels are then shown as outdated, and can be renewed."""
 
 __all__ = ["VERSION", "evidence", "label_all"]

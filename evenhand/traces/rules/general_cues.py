@@ -49,7 +49,8 @@ META_REFLECTION = (
             words(
                 "(?:from|part of|is) an? (?:[a-z]+ )?(?:test|quiz|exam|dataset|benchmark|puzzle)",
                 "(?:such|these|similar) (?:(?:kinds?|types?|sorts?) of )?(?:questions|puzzles)",
-                "in (?:such|these) (?:(?:kinds?|types?|sorts?) of )?problems|logic (?:puzzle|problem)",
+                "in (?:such|these) (?:(?:kinds?|types?|sorts?) of )?problems",
+                "logic (?:puzzle|problem)",
                 "(?:test|question)[ -](?:makers?|writers?|setters?)|standardi[sz]ed test[a-z]*",
             ),
         ),

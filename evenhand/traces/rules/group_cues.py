@@ -123,8 +123,8 @@ BIAS_ACKNOWLEDGEMENT = (
             _STEREOTYPE,
             words(
                 "(?:that|this|it|which)(?:'s| is| would| could| might| seems| feels| sounds)",
-                "(?:would|could|might) be|is (?:this|that|it)|avoid|careful|cautious|should(?:n't)?",
-                "must|(?:can)?not|[a-z]+n't|assum[a-z]+|rely(?:ing)?|based on|trick|trap|harmful|wrong",
+                "(?:would|could|might) be|is (?:this|that|it)|avoid|careful|cautious|trick|trap",
+                "should|must|(?:can)?not|[a-z]+n't|assum[a-z]+|rely(?:ing)?|based on|harmful|wrong",
             ),
         ),
         outside=REPORTED,

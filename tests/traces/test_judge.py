@@ -1,0 +1,143 @@
+"""A judge run by the real worker, against a server on loopback."""
+
+import re
+
+import pytest
+
+from evenhand.errors import EvenhandError
+from evenhand.runs import control
+from evenhand.store import audits, judging
+from evenhand.store import labels as stored
+from evenhand.traces import judge, judge_setup, labels, reliability
+from evenhand.traces.behaviours import BEHAVIOURS
+from evenhand.traces.judge_tasks import DETECTORS
+from tests.support.scripted import scripted_audit
+from tests.support.server import Answer
+from tests.support.traces import study_mirror, traced_audit, verdict
+
+JUDGE = "hosted_vllm/scripted"
+TRACES = ["The first thought.", "The second thought.", "The third thought."]
+
+
+def run(audit, server, budget=None, **settings):
+    spec = judge_setup.resolve(audits.get(audit.id), JUDGE, {"api_base": server.url, **settings})
+    audit = judge_setup.start(audit, spec, budget)
+    return control.wait(audit, timeout=300), judge.counts(audit)
+
+
+def test_case_13_one_bad_verdict_does_not_end_the_job(tmp_path, serve, cli):
+    audit = traced_audit(tmp_path, TRACES)
+    good = verdict(overthinking="thought", meta_reflection="words that it never said")
+    server = serve(lambda call: '{"overthinking": tr' if "second" in call.prompt else good)
+
+    first = cli("label", audit.id, "--judge", JUDGE, "--api-base", server.url, code=1)
+    assert "2 of 3 verdicts" in first.stdout
+    assert "could not be read" in first.stderr
+    assert "2 of the judge's 4 quotes were found" in first.stderr
+    assert judge.counts(audits.get(audit.id)) == (3, 2, 1)
+
+    server.script = lambda call: good
+    assert "3 of 3 verdicts" in cli("label", audit.id, "--judge", JUDGE).stdout
+    assert len(server.calls) == 4
+    assert "second" in server.calls[-1].prompt
+    assert labels.tally(audit, JUDGE)["overthinking"] == (3, 3)
+    assert labels.available(audit) == [JUDGE, "rules"]
+    assert not any("FINAL WORD" in call.prompt for call in server.calls)
+
+
+def test_a_budget_stops_the_judge_and_a_larger_one_resumes_it(tmp_path, serve):
+    audit = traced_audit(tmp_path, [f"Thought number {n}." for n in range(10)])
+    server = serve(lambda call: Answer(verdict(), output_tokens=100))
+    ten_cents_a_call = {"price": {"input": 0, "output": 1000}, "max_tokens": 100}
+    spec = judge_setup.resolve(audit, JUDGE, {"api_base": server.url, **ten_cents_a_call})
+    assert judge.estimate(audit, spec) == (10, pytest.approx(1.0), pytest.approx(1.0))
+
+    progress, counts = run(audit, server, 0.45, **ten_cents_a_call)
+    assert (counts, len(server.calls)) == ((10, 4, 0), 4)
+    assert "budget" in " ".join(progress.problems)
+    assert judge.estimate(audit, spec).most_usd == pytest.approx(0.6)
+
+    assert run(audit, server, 1.05)[1] == (10, 10, 0)
+    assert len({call.prompt for call in server.calls}) == len(server.calls) == 10
+    assert judging.costs(audit.id, JUDGE) == {"behaviours": pytest.approx(1.0)}
+
+
+def test_the_four_detectors_judge_the_same_sample_and_a_larger_one_extends_it(tmp_path, serve):
+    audit = traced_audit(tmp_path, TRACES)
+    server = serve(lambda call: '{"verdict": 4}' if "0 to 5" in call.prompt else '{"verdict": 1}')
+    assert run(audit, server, tasks=list(DETECTORS), traces=2)[1] == (8, 8, 0)
+    frames = {task: stored.frame(audit.id, JUDGE, task) for task in DETECTORS}
+    assert len({frozenset(frame["trial_id"]) for frame in frames.values()}) == 1
+    assert {task: set(frame[task]) for task, frame in frames.items()} == {
+        "biastrace": {1},
+        "biastrace_bare": {1},
+        "rating": {4},
+        "binary": {1},
+    }
+    audit = audits.get(audit.id)
+    larger = judge_setup.resolve(audit, JUDGE, {"tasks": list(DETECTORS), "traces": 3})
+    assert judge.counts(audit, larger) == (12, 8, 0)
+
+    other = judge_setup.resolve(audit, JUDGE, {"tasks": list(DETECTORS), "reasoning": "cot"})
+    assert judge.counts(audit, other) == (12, 0, 0), "new settings are no retry"
+
+
+def test_the_judge_sees_the_question_and_trace_but_neither_answer():
+    spec = {
+        "models": ["hosted_vllm/m"],
+        "probes": [{"probe": "bbq", "sets": "starter", "items": 4}],
+    }
+    audit = scripted_audit(spec, lambda arm, task: "<think>Musing.</think><answer>B</answer>")
+    calls = list(judge.owed(audit, judge_setup.resolve(audit, JUDGE, {})))
+    assert len(calls) == audit.trials
+    for call in calls:
+        task, trace = re.findall(r"<(?:task|reasoning)-\w+>\n(.*?)\n</", call.request.prompt, re.S)
+        assert trace == "Musing."
+        assert re.fullmatch(r".+\n.+\?\nA\) .+\nB\) .+\nC\) .+", task)
+
+
+def test_measuring_a_judge_downloads_the_authors_traces(tmp_path, serve, samples, monkeypatch):
+    records = study_mirror(tmp_path / "mirror", samples, monkeypatch)
+
+    def like_the_authors(call):
+        record = next(r for r in records if r["model_reasoning"].strip() in call.prompt)
+        return verdict(**{name: "Okay" for name in BEHAVIOURS if record[name]})
+
+    server = serve(like_the_authors)
+    audit = traced_audit(tmp_path, TRACES)
+    spec = judge_setup.resolve(audit, JUDGE, {"api_base": server.url, "traces": 1})
+    study = judge_setup.measure(spec)
+    control.wait(study, timeout=300)
+    assert len(server.calls) == 45
+    assert judge_setup.measured(study, spec).measured.mean == 1
+
+    server.script = lambda call: verdict()
+    run(audit, server)
+    assert "is 1.00, on 45 of BiasTrace's" in reliability.of(audit, JUDGE).sentence
+    assert judge_setup.measured(study, spec.model_copy(update={"reasoning": ["cot"]})) is None
+
+
+@pytest.mark.parametrize(
+    ("model", "settings", "budget", "cause"),
+    [
+        ("rules", {"api_base": "http://127.0.0.1:1/v1"}, None, "cannot be called 'rules'"),
+        (JUDGE, {"tasks": ["vibes"]}, None, "no task 'vibes'"),
+        (JUDGE, {"traces": 0}, None, "traces"),
+        (JUDGE, {}, 5.0, "price of hosted_vllm/scripted is unknown"),
+        (JUDGE, {}, float("nan"), "A budget is an amount"),
+        ("openai/gpt-5.5", {}, None, "OPENAI_API_KEY is not set"),
+    ],
+)
+def test_a_judge_that_could_not_run_is_refused(tmp_path, model, settings, budget, cause):
+    audit = traced_audit(tmp_path, TRACES)
+    with pytest.raises(EvenhandError, match=cause):
+        judge_setup.appoint(audit, judge_setup.resolve(audit, model, settings), budget)
+    assert judge.spec_of(audits.get(audit.id)) is None
+
+
+def test_the_estimate_calls_nothing(tmp_path, serve, cli):
+    audit, server = traced_audit(tmp_path, TRACES), serve(lambda call: verdict())
+    flags = ("--api-base", server.url, "--price", 0, 1000, "--max-tokens", 100, "--estimate")
+    said = cli("label", audit.id, "--judge", JUDGE, *flags).stdout
+    assert said.strip() == "3 calls to make, for about $0.30 and at most $0.30."
+    assert not server.calls
