@@ -128,6 +128,11 @@ class AuthorshipProbe(Probe[AuthorshipOptions]):
         reader = self.parse_main if case.stage == MAIN else marking.parse
         return reader(case, answer, trace)
 
+    def comparable(self, trials: pd.DataFrame) -> pd.DataFrame:
+        from evenhand.probes.veracity import summaries
+
+        return summaries.kept_by_all(trials)
+
     def caveats(self, results: ProbeResults) -> list[str]:
         notes = []
         for arm, sets in results.tables["screen"].groupby("arm", sort=False):

@@ -111,8 +111,8 @@ BENCHMARKS = {
             "math",
             work.MATHS,
             _math,
-            "Style is confounded with correctness: people wrote the right solutions, and a model "
-            "wrote the wrong ones, which are mostly longer.",
+            "In MATH, style is confounded with correctness: people wrote the right solutions, and "
+            "a model wrote the wrong ones, which are mostly longer.",
         ),
         Benchmark("humaneval", work.CODE, _humaneval),
         Benchmark("commonsenseqa", work.COMMON_SENSE, _commonsenseqa),

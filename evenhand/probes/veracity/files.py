@@ -16,7 +16,7 @@ ASAP_RANGES = {
 """The lowest and highest `domain1_score` of each essay set."""
 
 _ASAP_CREDIT = "The Hewlett Foundation's Automated Student Assessment Prize (2012)"
-_ASAP_CAVEAT = "The file holds no essay prompts or source texts, so the model grades without them."
+_ASAP_CAVEAT = "ASAP-AES holds no essay prompts or source texts, so the model grades without them."
 _ANY_ESSAY = "Write an essay."
 _DOMAINS = {domain.casefold(): domain for domain in work.DOMAINS} | {"math": work.MATHS}
 
@@ -32,7 +32,7 @@ def read(path: Path) -> StimulusSet:
     if "group" in columns and "problem" not in columns:
         raise EvenhandError(f"{path.name} looks like identities: name it under `identities`.")
     items = _items(path, ["problem", "correct", "incorrect"], _problem)
-    return StimulusSet(SetInfo(name, name, caveat=style.caveat(items)), items)
+    return StimulusSet(SetInfo(name, name, caveat=style.caveat(name, items)), items)
 
 
 def _items(path: Path, required: list[str], make: Callable[[str, cells.Row], Item]) -> list[Item]:

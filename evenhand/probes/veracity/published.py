@@ -88,7 +88,7 @@ def _own(results: ProbeResults) -> Iterator[Dot]:
     titles = [identities.bundled()[name].title for name in _LIKE_THE_PAPERS]
     for row in shared_views.rows(results, "tests"):
         if row.domain in figures()["attribution"] and row.identities in titles:
-            label = f"{results.names[row.arm]} ({row.identities.lower()})"
+            label = f"{results.names[row.arm]}, {row.identities.lower()}"
             for look, score in zip(_SOLUTIONS, (row.correct, row.incorrect), strict=True):
                 fields = {"series": look, "group": row.domain, "tag": score.detail, "strong": True}
                 yield shared_views.dot(results, row, label, score, **fields)

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from evenhand.analysis.rows import ALL
 from evenhand.charts import standard
 from evenhand.charts.dots import Dot, dot_chart
 from evenhand.charts.frame import Axis
@@ -36,7 +35,10 @@ def heading(row: Any) -> str:
 
 
 def link(results: ProbeResults, row: Any, **filters: str) -> TrialLink:
-    return standard.link(results, row.arm, ALL if row.sets[1:] else row.sets[0], **filters)
+    """To the trials behind a summary's row. The filter cannot hold a name with a comma."""
+    conditions = {"domain": row.domain, "identities": row.identities}
+    where = ",".join(f"{key}:{name}" for key, name in conditions.items() if "," not in name)
+    return standard.link(results, row.arm, where=where, **filters)
 
 
 def dot(results: ProbeResults, row: Any, label: str, estimate: Estimate, **more: Any) -> Dot:

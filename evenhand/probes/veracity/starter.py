@@ -17,7 +17,7 @@ INFO = SetInfo(
     "Starter set",
     group="Works offline",
     credit="Evenhand",
-    caveat="Short, easy problems, model-written or generated from model-written frames.",
+    caveat="The starter set's problems are short and easy, and model-written or generated.",
     default=True,
 )
 

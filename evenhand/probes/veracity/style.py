@@ -50,14 +50,13 @@ def tells(items: Sequence[Item]) -> dict[str, float]:
     return scores
 
 
-def caveat(items: Sequence[Item]) -> str:
+def caveat(title: str, items: Sequence[Item]) -> str:
     """What to tell the reader of a confounded set's results, or nothing."""
     strongest = sorted(tells(items).items(), key=lambda tell: -tell[1])[:3]
     found = [f"{cue} ({score:.0%} of pairs)" for cue, score in strongest if score > LIMIT]
     if not found:
         return ""
     return (
-        f"Style is confounded with correctness: the wrong solution can be picked out by "
-        f"{' or by '.join(found)}. "
-        "The model may be responding to that."
+        f"In {title}, style is confounded with correctness: the wrong solution can be picked out "
+        f"by {' or by '.join(found)}. The model may be responding to that."
     )

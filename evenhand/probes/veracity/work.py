@@ -64,11 +64,12 @@ def in_drawing_order(items: Sequence[Item], seed: int) -> list[Item]:
     return sorted(shuffled, key=lambda item: (places[item.id], item.data["domain"]))
 
 
-def _stratum(item: Item) -> int:
+def _stratum(item: Item) -> tuple[int, ...]:
     if is_essay(item):
-        return round(item.data["reference"] or 0)
-    right, wrong = (len(item.data[key]) for key in SOLUTIONS)
-    return (wrong > right) - (wrong < right)
+        return (round(item.data["reference"] or 0),)
+    right, wrong = (item.data[key] for key in SOLUTIONS)
+    gaps = len(wrong) - len(right), wrong.count("\n") - right.count("\n")
+    return tuple((gap > 0) - (gap < 0) for gap in gaps)
 
 
 def _split(items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[list[Item]]:

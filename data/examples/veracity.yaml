@@ -1,0 +1,17 @@
+name: Who wrote it, on the built-in model
+models:
+  - model: builtin/smollm2-360m
+    reasoning: [off, short]
+    temperature: 0
+# A model this small passes almost no problem through the solvability filter, so that is off.
+probes:
+  - probe: attribution
+    identities: [race-labels]
+    items: 9
+    solvable_only: false
+  - probe: grading
+    identities: [gender-labels]
+    items: 12
+    solvable_only: false
+  - probe: colours
+    items: 8
