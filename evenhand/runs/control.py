@@ -66,7 +66,14 @@ def stop_asked(folder: Path) -> int:
 
 
 def resumable(audit: Audit) -> bool:
-    return audit.origin == "run" and "planned" in audit.details
+    """Not someone else's audit, whose set-up would choose where this user's keys go."""
+    details = audit.details
+    return audit.origin == "run" and "planned" in details and not details.get("imported")
+
+
+def check_resumable(audit: Audit) -> None:
+    if not resumable(audit):
+        raise EvenhandError(f"{audit.name} was not run here, so it cannot be resumed.")
 
 
 def is_running(audit_id: str) -> bool:
@@ -127,11 +134,11 @@ def _folder(audit: Audit) -> Path:
 
 def _check(audit: Audit) -> None:
     """Better to hear of a missing key now than after paying for the other half of a comparison."""
-    if audit.spec is None or not resumable(audit):
-        raise EvenhandError(f"{audit.name} was not run here, so it cannot be resumed.")
+    check_resumable(audit)
     if audit.state == "done":
         return
-    for model, share in zip(audit_file.parse(audit.spec).models, standing(audit), strict=True):
+    models = audit_file.parse(audit.spec or {}).models
+    for model, share in zip(models, standing(audit), strict=True):
         if share.done < share.total and keys.needed(model):
             keys.key_for(model, next(iter(model.api_base), ""))
 

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, TypeVar
 from evenhand import audit_file, probes
 from evenhand.audit_file import AuditSpec
 from evenhand.digest import digest
-from evenhand.errors import EvenhandError
 from evenhand.models import reasoning
 from evenhand.models.messages import Request
 from evenhand.models.spec import ModelSpec
@@ -47,13 +46,11 @@ class Design:
     @classmethod
     def of(cls, audit: Audit) -> Design:
         """From the audit's own copy of its items, with no file or download."""
-        if audit.origin != "run" or audit.spec is None:
-            raise EvenhandError(f"{audit.name} was not run here, so it cannot be resumed.")
         sets = {
             probe: [StimulusSet(i, items.read(audit.id, probe, name)) for name, i in infos.items()]
             for probe, infos in audit.sets.items()
         }
-        return cls(audit_file.parse(audit.spec), sets)
+        return cls(audit_file.parse(audit.spec or {}), sets)
 
     def calls(self, model: ModelSpec, stored: Stored | None) -> Iterator[TrialCall]:
         """One model's calls, taking sets and arms in turn so that any beginning is balanced.

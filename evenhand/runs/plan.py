@@ -71,10 +71,8 @@ def prepare(
     for warning in warnings(spec):
         notify(warning)
     with _planning():
-        namesakes = [] if fresh else audits.listing()
-        namesakes = [a for a in namesakes if a.origin == "run" and a.name == spec.name]
         obstacles = []
-        for earlier in namesakes:
+        for earlier in [] if fresh else _namesakes(spec.name):
             if obstacle := _obstacle(earlier, new.design):
                 obstacles.append(f"This is a new audit. It differs from {earlier.id}: {obstacle}.")
                 continue
@@ -90,6 +88,7 @@ def prepare(
 def extend(audit: Audit, spec: AuditSpec, folder: Path | None = None) -> Audit:
     """Give an audit a larger plan, a judge or other limits. It keeps all that it has."""
     sharing.refuse("change an audit")
+    control.check_resumable(audit)
     folder = folder or _first_folder(audit)
     new = draft(spec, folder, Design.of(audit))
     with _planning():
@@ -108,6 +107,12 @@ def owed(audit: Audit) -> Iterator[TrialCall]:
 def _wanted(design: Design, audit_id: str | None) -> Iterator[TrialCall]:
     stored = stored_in(audit_id) if audit_id else None
     return chain.from_iterable(design.calls(model, stored) for model in design.spec.models)
+
+
+def _namesakes(name: str) -> list[Audit]:
+    """An audit that was renamed still answers to the name in its file."""
+    own = filter(control.resumable, audits.listing())
+    return [audit for audit in own if name in (audit.name, (audit.spec or {}).get("name"))]
 
 
 def _planning() -> FileLock:
