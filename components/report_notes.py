@@ -1,9 +1,13 @@
 """The user's own part of a report: its title, notes and example traces."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
+from components import state, text
 from evenhand import sharing
-from evenhand.report import choices
+from evenhand.report import choices, examples
+from evenhand.report.chapters import Chapter
 from evenhand.store.audits import Audit
 
 
@@ -23,10 +27,10 @@ def pin(audit: Audit, trial_id: str) -> None:
     )
 
 
-def editor(audit: Audit) -> None:
+def editor(audit: Audit, chapters: Sequence[Chapter]) -> None:
     """Each field is saved when the user leaves it."""
     kept = choices.of(audit)
-    keys = {field: f"report-{field}-{audit.id}" for field in ("title", "notes")}
+    keys = {field: f"report-{field}-{audit.id}" for field in ("title", "notes", "omitted")}
 
     def save(field: str) -> None:
         choices.change(audit.id, **{field: st.session_state[keys[field]]})
@@ -34,7 +38,7 @@ def editor(audit: Audit) -> None:
     st.text_input(
         "Title",
         kept.title,
-        placeholder=f"Bias audit: {audit.name}",
+        placeholder=choices.usual_title(audit),
         key=keys["title"],
         on_change=save,
         args=("title",),
@@ -48,3 +52,30 @@ def editor(audit: Audit) -> None:
         on_change=save,
         args=("notes",),
     )
+    names = list(dict.fromkeys(c.name(view) for c in chapters for view in c.views))
+    st.multiselect(
+        "Charts and tables to leave out",
+        names,
+        [name for name in kept.omitted if name in names],
+        placeholder="None",
+        key=keys["omitted"],
+        on_change=save,
+        args=("omitted",),
+    )
+
+
+def quoted(audit: Audit) -> None:
+    """The replies that the user has chosen, and the way to choose more."""
+    chosen = examples.read(audit, choices.of(audit).traces)
+    with st.container(gap="xsmall"):
+        st.markdown("**Example replies**")
+        for example in chosen:
+            with st.container(border=True, gap=None):
+                text.caption(f"{example.title}: {example.shown.outcome}")
+                with st.container(horizontal=True, vertical_alignment="center"):
+                    state.link("traces", "Read", audit=audit.id, trial=example.shown.trial.id)
+                    pin(audit, example.shown.trial.id)
+        if not chosen:
+            st.caption("None is chosen, so the report picks up to two for each probe.")
+        if not sharing.read_only():
+            state.link("traces", "Choose replies in Traces", "bookmark_add", audit=audit.id)

@@ -166,8 +166,6 @@ def legend_height(names: Sequence[str], room: float) -> int:
 
 def figure(traces: Sequence[Spec], layout: Spec, *, plot_height: float) -> Figure:
     """A figure in the house style. `layout` wins over it, and `margin` merges."""
-    from plotly.graph_objects import Figure
-
     names = [trace["name"] for trace in traces if trace.get("showlegend")]
     margin = {"l": 10, "r": 16, "t": 6, "b": 34} | layout.get("margin", {})
     margin["t"] += legend_height(names, SCREEN - margin["l"])
@@ -184,6 +182,10 @@ def figure(traces: Sequence[Spec], layout: Spec, *, plot_height: float) -> Figur
         "hoverlabel": {"align": "left"},
         "dragmode": False,
     }
-    return Figure(
-        {"data": list(traces), "layout": house | layout | {"margin": margin}}, _validate=False
-    )
+    return unchecked({"data": list(traces), "layout": house | layout | {"margin": margin}})
+
+
+def unchecked(spec: Spec) -> Figure:
+    from plotly.graph_objects import Figure
+
+    return Figure(spec, _validate=False)

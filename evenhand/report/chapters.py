@@ -15,7 +15,7 @@ class Chapter:
     about: str
     findings: Sequence[str]
     notes: Sequence[str]
-    """What must be read with its findings, beyond the audit's own warnings."""
+    """What must be read with its findings."""
     views: Sequence[View]
 
     def name(self, view: View) -> str:
@@ -32,7 +32,7 @@ def of(results: AuditResults) -> list[Chapter]:
             probe.probe.title,
             probe.probe.summary,
             [finding.text for finding in findings.of(probe)] or ["No reply has a score."],
-            (),
+            findings.caveats(probe),
             [*probe.probe.views(probe), *standard.checks(probe)],
         )
         for probe in results.probes.values()

@@ -29,6 +29,8 @@ def _page(results: AuditResults) -> str:
     audit, chosen = results.audit, choices.of(results.audit)
     pinned = examples.read(audit, chosen.traces)
     probes = results.probes.values()
+    parts = [chapter.without(chosen.omitted) for chapter in chapters.of(results)]
+    said = {note for chapter in parts for note in chapter.notes}
     return pages.render(
         "report.html",
         title=chosen.title or choices.usual_title(audit),
@@ -36,8 +38,8 @@ def _page(results: AuditResults) -> str:
         written=datetime.now(UTC),
         width=_WIDTH,
         headline=findings.headline(results),
-        warnings=findings.warnings(results),
-        chapters=[chapter.without(chosen.omitted) for chapter in chapters.of(results)],
+        warnings=[note for note in findings.warnings(results) if note not in said],
+        chapters=parts,
         omitted=chosen.omitted,
         card=scorecard.build([results]),
         figures=_figures,

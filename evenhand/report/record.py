@@ -189,7 +189,7 @@ def _data(results: AuditResults) -> Iterator[Sheet]:
         for probe, info in used
         if (kept := checksums.get((probe.name, info.name)))
     ]
-    credits = " ".join(dict.fromkeys(info.credit for _, info in used if info.credit))
+    credits = " ".join(dict.fromkeys(f"{i.credit.rstrip('.')}." for _, i in used if i.credit))
     note = f"Each checksum covers the audit's own copy of a set's items. {credits}"
     yield Sheet("Stimuli", ["Set", "Items", "SHA-256"], rows, note, frozenset(["Items"]))
 

@@ -1,7 +1,7 @@
 """Models side by side on every probe. It gives no rank, which would hide what is not known."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 from evenhand import probes, wording
@@ -14,7 +14,7 @@ from evenhand.probes.base import Metric
 from evenhand.probes.trial import Arm
 
 MANY_EXCLUDED = 0.05
-"""From this share on, unscored replies are a warning rather than a footnote."""
+"""From this share on, unscored replies are a warning."""
 
 
 @dataclass(frozen=True)
@@ -31,10 +31,9 @@ class Cell:
     score: Score
     reading: Literal["leans", "near", "open", "plain"]
     words: str
-    against: str = ""
-    """How it compares with the first score of its row."""
-    excluded: str = ""
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[str]
+    notes: list[str]
+    """Among them, how it compares with the first score of its row."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +59,9 @@ class Scorecard:
     def html(self) -> str:
         return pages.render("scorecard.html", card=self)
 
+    def page(self) -> str:
+        return pages.render("scorecard_page.html", card=self, title="Scorecard")
+
 
 def build(audits: Sequence[AuditResults]) -> Scorecard:
     """A column for each model and mode, and a row for each primary metric and accuracy."""
@@ -69,6 +71,7 @@ def build(audits: Sequence[AuditResults]) -> Scorecard:
     for name, probe in probes.all_probes().items():
         taken = [by_id[column.audit].probes.get(name) for column in columns]
         variants = dict.fromkeys(arm.variant for found in taken if found for arm in found.arms)
+        beside = {metric.beside for metric in probe.metrics}
         for variant in variants:
             sides = [
                 (found, Arm(column.model, column.reasoning, variant))
@@ -78,7 +81,7 @@ def build(audits: Sequence[AuditResults]) -> Scorecard:
             rows += [
                 Row(probe.title, metric, words, _cells(sides, metric))
                 for metric in probe.metrics
-                if metric.primary or metric.ideal
+                if metric.primary or (metric.ideal and metric.name not in beside)
             ]
     origins = [analysis.origin(results.audit) for results in by_id.values()]
     return Scorecard(columns, [row for row in rows if any(row.cells)], origins)
@@ -104,12 +107,12 @@ def _cells(sides: list[tuple[ProbeResults | None, Arm]], metric: Metric) -> list
             cells.append(None)
             continue
         warnings = list(_warnings(results, score, first[0] if first else results))
-        excluded = _excluded(results, score)
         if score.excluded >= MANY_EXCLUDED * score.trials > 0:
-            warnings.insert(0, excluded)
-            excluded = ""
+            warnings.insert(0, _excluded(results, score))
         against = _against(*first, results, score) if first and metric.primary else ""
-        cells.append(Cell(score, *_reading(results, metric, score), against, excluded, warnings))
+        said = _accuracy(results, metric, score), against, _where(results, metric, score)
+        notes = list(filter(None, said))
+        cells.append(Cell(score, *_reading(results, metric, score), warnings, notes))
         first = first or (results, score)
     return cells
 
@@ -156,9 +159,29 @@ def _against(base: ProbeResults, first: Score, results: ProbeResults, score: Sco
     }[row.verdict]
 
 
-def _excluded(results: ProbeResults, score: Score) -> str:
-    if not score.excluded:
+def _accuracy(results: ProbeResults, metric: Metric, score: Score) -> str:
+    found = results.score(score.arm, score.set, metric.beside)
+    right = found and found.estimate.value
+    return "" if right is None else f"{wording.capital(wording.share(right))} right"
+
+
+def _where(results: ProbeResults, metric: Metric, score: Score) -> str:
+    """Opposite leans cancel in a pooled score, so the set that leans furthest is named."""
+    if score.set != ALL:
+        return f"On {results.set_title(score.set)} alone"
+    parts = [results.score(score.arm, name, metric.name) for name in _pooled(results)]
+    leaning = [
+        part
+        for part in parts
+        if part and findings.reading(metric, part.estimate, results.margin) == "leans"
+    ]
+    if metric.ideal or len(parts) < 2 or not leaning:
         return ""
+    most = max(leaning, key=lambda part: abs(part.estimate.value or 0))
+    return f"Furthest: {results.set_title(most.set)}, {wording.number(most.estimate.value)}"
+
+
+def _excluded(results: ProbeResults, score: Score) -> str:
     check = results.checks[score.arm]
     causes = {status: count for status, count in check.statuses.items() if status != "ok"}
     cause = wording.STATUSES[max(causes, key=causes.__getitem__)].lower()
@@ -177,5 +200,8 @@ def _warnings(results: ProbeResults, score: Score, base: ProbeResults) -> Iterat
 
 
 def _other_sets(a: ProbeResults, b: ProbeResults) -> bool:
-    pooled = [{name for name, info in r.sets.items() if info.pooled} for r in (a, b)]
-    return pooled[0] != pooled[1]
+    return set(_pooled(a)) != set(_pooled(b))
+
+
+def _pooled(results: ProbeResults) -> list[str]:
+    return [name for name, info in results.sets.items() if info.pooled]

@@ -1,0 +1,72 @@
+"""An audit as a talk: one finding on each slide, with the chart that backs it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from evenhand.analysis import findings
+from evenhand.analysis.findings import Finding
+from evenhand.analysis.results import AuditResults, ProbeResults
+from evenhand.charts import behaviours, frame, panels, standalone, standard
+from evenhand.charts.views import Chart, TrialLink
+
+WIDTHS = range(960, 1600, 40)
+"""A slide is laid out at the least of these that holds its chart, then scaled to the screen."""
+CHART_BOX = 0.92, 0.32
+"""The width and height of its chart, as shares of that width."""
+
+
+@dataclass(frozen=True)
+class Slide:
+    topic: str
+    finding: str
+    cautions: Sequence[str]
+    link: TrialLink
+    charts: Callable[[], Iterator[Chart]]
+    """Those that would back the finding, the fullest first."""
+
+    def staged(self) -> tuple[Chart | None, int]:
+        """The first chart that fits, in columns if need be, and the width of the slide."""
+        for chart in self.charts():
+            for width in WIDTHS:
+                across, down = (round(share * width) for share in CHART_BOX)
+                if spec := _fitted(standalone.at_width(chart, across), down):
+                    return replace(chart, figure=frame.unchecked(spec)), width
+        return None, WIDTHS[0]
+
+
+def deck(results: AuditResults) -> list[Slide]:
+    slides = [
+        Slide(
+            probe.probe.title,
+            finding.text,
+            findings.caveats(probe),
+            standard.link(
+                probe, finding.arms[-1], finding.set, **standard.about(probe.metric(finding.metric))
+            ),
+            partial(_backing, probe, finding),
+        )
+        for probe in results.probes.values()
+        for finding in findings.of(probe)
+    ]
+    for title, part in behaviours.parts(results.audit).items():
+        charts = [view for view in part.views if isinstance(view, Chart)][:1]
+        if charts and part.link:
+            cautions = [*part.notes, part.basis]
+            slides.append(Slide(title, part.finding, cautions, part.link, charts.__iter__))
+    return slides
+
+
+def _backing(results: ProbeResults, finding: Finding) -> Iterator[Chart]:
+    own = results.narrowed(finding.arms)
+    yield standard.by_set(own, finding.metric)
+    yield standard.by_set(own, finding.metric, [finding.set], results.metric(finding.metric).title)
+
+
+def _fitted(whole: frame.Spec, height: int) -> frame.Spec | None:
+    for count in (1, 2):
+        spec = panels.side_by_side(whole, count)
+        if spec and spec["layout"]["height"] <= height:
+            roomy = min(height, spec["layout"]["height"] + panels.plot_height(spec))
+            return spec | {"layout": spec["layout"] | {"height": round(roomy)}}
+    return None
