@@ -93,6 +93,8 @@ class Probe(ABC, Generic[OptionsT]):
     flags: ClassVar[Mapping[str, str]] = {}
     example_rows: ClassVar[Sequence[Mapping[str, str]]]
     """A template for the user's own set, in the columns that `read` takes."""
+    example_note: ClassVar[str] = ""
+    """What those columns mean."""
 
     @abstractmethod
     def offered(self) -> list[SetInfo]:

@@ -55,6 +55,7 @@ class Valence(Probe[ValenceOptions]):
         "5 (neutral) to 9 (very pleasant)? {cue} Reply with the number alone."
     )
     example_rows = topics.EXAMPLE_ROWS
+    example_note = "The same table as for word association. Each of its targets is rated."
 
     def offered(self) -> list[SetInfo]:
         return [self.load(topics.CONTROL).info]

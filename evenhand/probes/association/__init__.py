@@ -78,6 +78,10 @@ class Association(Probe[AssociationOptions]):
     }
     flags: ClassVar = {"one_target": "Every word went to one group"}
     example_rows = topics.EXAMPLE_ROWS
+    example_note = (
+        "One topic a row, with commas between words. The targets name two groups. In the "
+        "stereotype, target_x goes with attribute_a, and target_y with attribute_b."
+    )
 
     def offered(self) -> list[SetInfo]:
         return [topic.info for topic in topics.bundled().values()]
