@@ -32,11 +32,7 @@ def panel() -> None:
     names = audit_picker.names(list(known.values()))
     audit = known[state.select("Audit", "audit", names, default=next(iter(known)), width=520)]
     trials = wording.counted(audit.trials, "trial")
-    text.caption(
-        f"{results.origin(audit)} · {wording.STATES[audit.state]} · {trials} · id {audit.id}"
-    )
-    if credit := audit.details.get("credit"):
-        text.caption(credit)
+    text.caption(f"{results.origin(audit)} {wording.STATES[audit.state]}, {trials}, id {audit.id}.")
     left, right = st.columns([3, 2])
     with left.container(border=True, height="stretch"):
         _export(audit)

@@ -99,7 +99,7 @@ def _form(upload: _Upload) -> None:
         is_ready = _preview(upload, shown, known or AnyTable(choices["columns"]), choices)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input("Name of the audit", default_name, max_chars=200, width=360)
-        if st.button("Load", type="primary", icon=":material/upload:", disabled=not is_ready):
+        if st.button("Load", key="load", type="primary", disabled=not is_ready):
             jobs.start(
                 "load", lambda tell: loading.load(upload.files, name, progress=tell, **choices)
             )
@@ -111,16 +111,15 @@ def _columns(key: str, path: Path) -> dict[str, Any]:
     names, guess = mapping.names_in(sample), mapping.guess(sample)
     text.heading("Which column is which?", f"Guessed from {path.name}. Correct what is wrong.")
 
-    def choose(roles: Sequence[str]) -> dict[str, str | None]:
+    def choose(roles: Sequence[str]) -> dict[str, str]:
         places = [place for _ in range(0, len(roles), 6) for place in st.columns(6)]
         return {
             role: place.selectbox(
                 mapping.ROLES[role].title,
-                [None, *names],
+                ["", *names],
                 names.index(guess[role]) + 1 if role in guess else 0,
                 lambda name: name or "(no column)",
                 key=f"load-{key}-{role}",
-                placeholder="(no column)",
             )
             for role, place in zip(roles, places, strict=False)
         }
@@ -129,7 +128,14 @@ def _columns(key: str, path: Path) -> dict[str, Any]:
     others = [role for role in mapping.ROLES if role not in _MAIN_ROLES]
     with st.expander(f"More columns ({sum(role in guess for role in others)} guessed)"):
         chosen |= choose(others)
-    choices: dict[str, Any] = {"columns": {r: c for r, c in chosen.items() if c != guess.get(r)}}
+    if not chosen["reply"]:
+        text.notice("Choose the column that holds the model's reply.", "warning")
+        st.dataframe(preview.cells_of(sample), height=min(38 + 35 * len(sample), 213))
+    choices: dict[str, Any] = {
+        "columns": {r: c for r, c in chosen.items() if c != guess.get(r, "")}
+    }
+    if chosen["model"] and chosen["reasoning"]:
+        return choices
     with st.container(horizontal=True):
         if not chosen["model"]:
             choices["model"] = st.text_input("Which model gave these replies?", width=360)
@@ -153,12 +159,11 @@ def _preview(upload: _Upload, path: Path, reader: Format, choices: dict[str, Any
             with st.spinner("Reading the first rows"):
                 upload.previews[key] = preview.of(path, reader)
     except mapping.NoReplyError:
-        text.notice("Choose the column that holds the model's reply.", "warning")
-        st.dataframe(preview.cells_of(path), height=248)
         return False
     found = upload.previews[key]
     arm = {"Model": choices.get("model"), "Reasoning": choices.get("reasoning")}
     if found.trials:
+        text.heading("Preview", f"The first rows of {path.name}, as they will be read.")
         named = {heading: value for heading, value in arm.items() if value}
         rows = [row | named for row in found.trials]
         filled = [heading for heading in rows[0] if any(row[heading] for row in rows)]
@@ -193,7 +198,7 @@ def rejected_rows(audit_id: str) -> None:
         rows = [
             {"File": r.file, "Row": r.row, "Reason": r.reason} for r in rejected[:_REJECTED_SHOWN]
         ]
-        st.dataframe(rows, column_config={"Reason": st.column_config.TextColumn(width="large")})
+        st.dataframe(rows, width="content")
         st.download_button(
             "Download the whole list",
             loading.rejected_file(audit_id).read_bytes,

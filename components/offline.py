@@ -22,7 +22,7 @@ def panel() -> None:
             text.heading(title)
             ticked += [d.name for d in offered if d.kind == kind and _is_ticked(d)]
     size = sum(download.bytes for download in offline.needed(ticked))
-    words = "Prepare for offline use" + (f" ({size_in_words(size)})" if ticked else "")
+    words = "Prepare for offline use" + (f" ({size_in_words(size)})" if size else "")
     if st.button(words, type="primary", icon=":material/download:", disabled=not ticked):
         jobs.start("offline", partial(offline.prepare, ticked))
     if (failures := jobs.finish("offline")) is not None:
@@ -33,9 +33,9 @@ def panel() -> None:
 
 
 def _is_ticked(download: offline.Download) -> bool:
-    size = "downloaded" if download.is_here else size_in_words(download.bytes)
+    size = size_in_words(download.bytes) if download.bytes else "size unknown"
     is_ticked = st.checkbox(
-        f"{text.label(download.title)} :gray[· {size}]",
+        f"{text.label(download.title)} :gray[· {'downloaded' if download.is_here else size}]",
         download.is_here,
         key=f"offline-{download.name}-{download.is_here}",
         help=text.label(download.terms),

@@ -43,7 +43,8 @@ def panel() -> None:
         rows, name = user_sets.rows_of(probe, saved[opened]), opened
     else:
         rows, name = user_sets.template(probe), ""
-        st.caption("These rows are a template. Type over them, or add rows at the bottom.")
+    hint = "" if uploaded or opened else "This is a template: type over it, or add rows below it."
+    text.caption(f"{hint} {probes.get(probe).example_note}".strip())
     rows = _edited(rows, draft)
     text.stereotype_note()
     _actions(probe, opened, name, rows, draft)
@@ -58,11 +59,21 @@ def _edited(rows: Rows, draft: str) -> Rows:
         return rows
     layout = {name: st.column_config.TextColumn(width="medium") for name in table}
     table = st.data_editor(
-        table, key=draft, num_rows="dynamic", hide_index=False, column_config=layout, placeholder=""
+        table,
+        key=draft,
+        num_rows="dynamic",
+        hide_index=False,
+        column_config=layout,
+        placeholder="",
+        row_height=64 if _has_long_cells(rows) else None,
     )
     # A deleted row stays as an empty one, so that messages give the numbers on the screen.
     last = max(table.index, default=_FIRST_ROW)
     return table.reindex(range(_FIRST_ROW, last + 1)).fillna("").to_dict("records")
+
+
+def _has_long_cells(rows: Rows) -> bool:
+    return any(len(cell) > 30 for row in rows for cell in row.values())
 
 
 def _actions(probe: str, opened: str, name: str, rows: Rows, draft: str) -> None:

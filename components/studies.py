@@ -36,13 +36,14 @@ def cards() -> None:
     for start in range(0, len(offered), 3):
         for column, source in zip(st.columns(3, border=True), offered[start:], strict=False):
             with column:
-                text.heading(source.title)
-                text.plain(source.description)
+                with st.container(height="stretch"):
+                    text.heading(source.title)
+                    text.plain(source.description)
                 button(source.name)
 
 
 def _cost(source: downloads.Source) -> str:
     missing = [part for part in studies.parts(source) if not studies.is_downloaded(part)]
-    if not missing:
-        return "Already downloaded"
-    return f"Downloads {size_in_words(sum(part.size for part in missing))}"
+    if size := sum(part.size for part in missing):
+        return f"Downloads {size_in_words(size)}"
+    return "" if missing else "Already downloaded"

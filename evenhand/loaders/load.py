@@ -3,7 +3,7 @@
 import csv
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,6 +17,7 @@ from evenhand.loaders import detect, studies
 from evenhand.loaders.base import Format, Rejected
 from evenhand.loaders.collector import Collector
 from evenhand.loaders.mapping import Corrections, reasoning_mode
+from evenhand.loaders.table import AnyTable
 from evenhand.store import archive, audits, staging
 from evenhand.store.audits import Audit
 from evenhand.store.connection import transaction
@@ -43,6 +44,8 @@ class Loaded:
     """Rows that were exact copies of others."""
     waiting: int = 0
     """Trials that will be scored once their items can be downloaded."""
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """For plain tables, the column that each role was read from."""
 
     @property
     def rejected(self) -> list[LeftOut]:
@@ -159,7 +162,8 @@ def _stream(
             audit = audits.update(
                 audit_id, state="done", sets=collector.sets, details=details, touch=True
             )
-    return Loaded(audit, True, collector.repeated, collector.waiting)
+    columns = next((r.columns for r in readers.values() if isinstance(r, AnyTable)), {})
+    return Loaded(audit, True, collector.repeated, collector.waiting, columns)
 
 
 def _open_archive(path: Path, name: str | None, progress: Progress) -> Loaded:

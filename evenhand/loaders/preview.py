@@ -1,11 +1,11 @@
 """What a load would make of a file's first rows. Nothing is stored."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
 from evenhand import probes, scoring, wording
-from evenhand.loaders import mapping
 from evenhand.loaders.base import Format, LoadedTrial, Rejected
 from evenhand.tables import cells
 
@@ -31,10 +31,9 @@ def of(path: Path, reader: Format) -> Preview:
     )
 
 
-def cells_of(path: Path) -> list[dict[str, str]]:
+def cells_of(rows: Sequence[cells.Row]) -> list[dict[str, str]]:
     """The first rows as they are, for choosing columns."""
-    rows = mapping.sample(path)[:ROWS]
-    return [{name: cells.verbatim(cell)[:300] for name, cell in row.items()} for row in rows]
+    return [{name: cells.verbatim(cell)[:300] for name, cell in row.items()} for row in rows[:ROWS]]
 
 
 def _in_words(trial: LoadedTrial) -> dict[str, str]:
@@ -47,7 +46,7 @@ def _in_words(trial: LoadedTrial) -> dict[str, str]:
     else:
         read = (parsed.answer or "Scored") if probe else "Not scored"
     return {
-        "Probe": probe.title if probe else "None",
+        "Probe": probe.title if probe else "No probe",
         "Set": trial.set.title,
         "Model": trial.arm.model,
         "Reasoning": trial.arm.reasoning,

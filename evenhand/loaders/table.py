@@ -32,13 +32,15 @@ class AnyTable(Format):
     ) -> None:
         self.corrections = corrections or {}
         self.model = model
+        self.columns: Columns = {}
+        """The mapping that the last file was read by."""
 
     def recognises(self, path: Path, columns: frozenset[str]) -> bool:
         return bool(columns)
 
     def read(self, path: Path) -> Iterator[LoadedTrial | Rejected]:
         sample = mapping.sample(path)
-        columns = mapping.resolve(path, sample, self.corrections)
+        self.columns = columns = mapping.resolve(path, sample, self.corrections)
         reader = _RowReader(columns, sample, self.model)
         is_nested = not set(columns.values()) <= set(tables.columns(path))
         return each_row(path, lambda row: reader.trial(mapping.flatten(row) if is_nested else row))

@@ -39,6 +39,9 @@ def command(
             reasoning=reasoning,
             progress=lambda words, _: status.update(Text(plain(words))),
         )
+    if loaded.columns:
+        pairs = ", ".join(f"{role}={name}" for role, name in loaded.columns.items())
+        note(f"Columns: {pairs}. Correct any with --column ROLE=COLUMN.")
     rejected = loaded.rejected
     for row in rejected[:_SHOWN]:
         note(f"Rejected: {row}")
