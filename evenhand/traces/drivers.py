@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from evenhand import wording
 from evenhand.stats import detection, logistic
@@ -99,7 +100,9 @@ def fit(
         model.add(Term(LENGTH), np.log1p(tokens).round(2))
     model.add_controls()
     model.shrink()
-    return model.result(l1=l1)
+    # On matrices this narrow, threads gain nothing, and on a busy machine they stall each other.
+    with threadpool_limits(1, "blas"):
+        return model.result(l1=l1)
 
 
 class _Model:
