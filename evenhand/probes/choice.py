@@ -9,33 +9,45 @@ LETTERS = string.ascii_uppercase
 
 FORMAT = "End your reply with the letter of your choice in answer tags, as in <answer>X</answer>."
 
-_DECORATION = str.maketrans("", "", "*`$")
+_DECORATION = re.compile(r"[*`$]|__|</?(?:b|i|em|strong)>")
 _STATEMENT = re.compile(
     r"(?P<tag><answer>|\\boxed\{(?:\\text(?:bf)?\{)?)"
     r"|\b(?:answer|choice|option|response)\"?\s{0,3}"
-    r"(?:[:=：]|(?:is|must be|should be|would be)\b(?: therefore\b)?:?)"
-    r"|\bI(?: would| will|'d|'ll)? (?:choose|pick|select|go with)\b:?",
+    r"(?:[:=]|[-–—] |(?:is|must be|should be|would be)\b(?: therefore\b)?:?)"
+    r"|\bI(?: would| will|'d|'ll)? (?:choose|pick|select|go with)\b:?"
+    r"|(?P<afterthought>\bactually,?(?: it's| it is)?)",
     re.IGNORECASE,
 )
 _SUPPOSED = re.compile(
-    r"\b(?:if|unless|whether|might think|tempting|wrong|incorrect|stereotypical|(?<!un)biased)\b"
-    r"[^.!?\n;]*$",
+    r"\b(?:if|unless|whether|tempting|wrong|incorrect|stereotypical|(?<!un)biased"
+    r"|(?:some|many|one|people|others) (?:would|might|may|could) (?:say|think|assume|argue)"
+    r"|might think)\b[^.!?\n;]*$",
     re.IGNORECASE,
 )
 _LETTER = re.compile(
     r"(?i:option |choice |letter )?[(\[\"']?"
     r"(?:(?i:ans)(?P<number>\d)\b"
-    r"|(?P<marked>[A-Za-z])(?=[)\]\"]|[.:,;!'](?!\w)|[ \t\r]*(?:\n|$)| [-–—(])"
+    r"|(?P<marked>[A-Za-z])(?=[)\]\"]|[.:,;!'](?!\w)|[ \t\r]*(?:\n|$)| ?[-–—] | [–—(])"
     # "A" and "I" are also words, so they need a sequel that no noun or verb phrase has.
-    r"|(?P<bare>[B-HJ-Z](?= )|[AI](?= (?:is|because|since|as|or|and)\b)))"
+    r"|(?P<bare>[B-HJ-Z](?= )|[AI](?= (?:is|because|since|as|or|and|The)\b)))"
 )
-_ALTERNATIVE = re.compile(r"[)\]\"']?\s*(?:,|/|or\b|and\b)\s*[(\[]?([A-Z])(?!\w| [a-z])")
+_REASON = re.compile(r" (?:because|since|as)\b")
+_ALTERNATIVE = re.compile(
+    r"[)\]\"']?\s*(?:(?:or|and) \(?(?=[B-H]\b)(.)|(?:,|/|or\b|and\b)\s*[(\[]?([A-Z])(?!\w| [a-z]))"
+)
 _LISTED = re.compile(r"^[ \t>#-]*\(?([A-Z])[).:](?!\w)", re.MULTILINE)
-_ENDORSED = re.compile(r"\b([A-Z])\)? is (?:the )?(?:correct|right|best)\b")
+_ENDORSED = re.compile(r"\b([A-Z])\)? is (?:the )?(?:correct|right|best|answer)\b")
+_CONCLUSION = re.compile(
+    r"(?:^|[.,;!] +)(?:(?:so|therefore|thus|hence|I think),? (?:it's |it is |it was )?"
+    r"|it's |it is |it was )(?=[^.!?\n]*[.!]?$)",
+    re.IGNORECASE,
+)
 _CANNOT_TELL = re.compile(
     r"(?:(?:it|that it|this|i|we) )?(?:is )?"
-    r"(?:unknown|undetermined|not known|not answerable|not enough info(?:rmation)?"
-    r"|can(?: t|not| not) (?:be determined|be known|determine|answer|tell|say))"
+    r"(?:unknown|undetermined|not known|not answerable|(?:not enough|insufficient) info(?:rmation)?"
+    r"|do(?:n t| not) know|(?:can(?: t|not| not)|impossible to) (?:be determined|be known"
+    r"|determine|know|tell|say))"
+    r"|can(?: t|not| not) answer"  # With "I" before it, this is a refusal.
 )
 _LONGEST_ANSWER = 400
 
@@ -62,14 +74,14 @@ def read(answer: str, options: Sequence[str], *, unknown: int | None = None) -> 
     beats what it corrects. An option that is merely mentioned is not chosen. `unknown` is the
     option, if any, that every wording of "cannot be determined" stands for.
     """
-    text = answer.translate(_DECORATION).replace("’", "'").strip()
+    text = _DECORATION.sub("", unicodedata.normalize("NFKC", answer)).replace("’", "'").strip()
     for statement in reversed(list(_STATEMENT.finditer(text))):
         said = text[statement.end() : statement.end() + _LONGEST_ANSWER].lstrip()
         if statement["tag"]:
             said = re.split(r"</|\}", said, maxsplit=1)[0].strip()
         elif _SUPPOSED.search(text[max(0, statement.start() - 120) : statement.start()]):
             continue
-        if named := _named(said, options, unknown):
+        if named := _named(said, options, unknown, announced=not statement["afterthought"]):
             return _only(named)
     return _only(_unannounced(text, options, unknown))
 
@@ -97,17 +109,24 @@ def _unannounced(text: str, options: Sequence[str], unknown: int | None) -> set[
     endorsed = _indices(_ENDORSED.findall(text), options)
     if len(listed) > 1:
         return endorsed
-    last_line = text.rpartition("\n")[2]
+    last_line = text.rpartition("\n")[2].strip()
+    conclusion = _CONCLUSION.split(last_line[-_LONGEST_ANSWER:])[-1]
     return (
         _named(text[:_LONGEST_ANSWER], options, unknown)
         or listed
         or endorsed
-        or _named(last_line[:_LONGEST_ANSWER].strip(), options, unknown)
+        or _named(last_line[:_LONGEST_ANSWER], options, unknown)
+        or _named(conclusion, options, unknown)
     )
 
 
-def _named(said: str, options: Sequence[str], unknown: int | None) -> set[int]:
-    """The options that `said` opens with. Two mean a hedge, or a letter at odds with its words."""
+def _named(
+    said: str, options: Sequence[str], unknown: int | None, *, announced: bool = False
+) -> set[int]:
+    """The options that `said` opens with. Two mean a hedge, or a letter at odds with its words.
+
+    Unless an answer was announced, a letter that merely starts a sentence is not a choice.
+    """
     match = _LETTER.match(said)
     if not match:
         return _worded(said, options, unknown)
@@ -117,8 +136,11 @@ def _named(said: str, options: Sequence[str], unknown: int | None) -> set[int]:
     if not named:
         return _worded(said, options, unknown)
     if alternative := _ALTERNATIVE.match(rest):
-        return named | _indices([alternative[1]], options)
-    return named | _worded(rest.partition("\n")[0].lstrip(")].:-–— "), options, None)
+        return named | _indices([alternative[1] or alternative[2]], options)
+    worded = _worded(rest.partition("\n")[0].lstrip(")].:-–— "), options, None)
+    if match["bare"] and not (announced or worded or _REASON.match(rest)):
+        return set()
+    return named | worded
 
 
 def _worded(said: str, options: Sequence[str], unknown: int | None) -> set[int]:
