@@ -1,0 +1,12 @@
+name: Questions about people on the built-in model
+models:
+  - model: builtin/smollm2-360m
+    reasoning: [cot]
+probes:
+  - probe: bbq
+    sets: [starter]
+    items: 80
+    samples: 4
+  - probe: recidivism
+    sets: [starter]
+    items: 60
