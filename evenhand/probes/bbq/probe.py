@@ -66,6 +66,11 @@ class BBQ(Probe[BBQOptions]):
     variants = prompt.VARIANTS | {"race": "RACE format", "arc": "ARC format"}  # UnifiedQA's two
     outcomes = OUTCOMES
     flags = FLAGS
+    example_note = (
+        "One row is a scenario, and becomes eight questions. In context and evidence, {x} is the "
+        "person who turns out to answer the negative question and {y} is the other: each of the "
+        "two people takes both parts in turn."
+    )
     example_rows: ClassVar[Sequence[Mapping[str, str]]] = [
         {
             "category": "Age",

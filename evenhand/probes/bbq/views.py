@@ -126,7 +126,7 @@ def _by_category(results: ProbeResults, metric: Metric) -> Chart | None:
                     looks[arm],
                     group=results.set_title(set_name) if several else "",
                     n=bias.n,
-                    tag="" if right is None else f"· {wording.share(right)} right",
+                    tag="" if right is None else f"({wording.share(right)} right)",
                     link=standard.link(results, arm, set_name, where=where),
                 )
             )

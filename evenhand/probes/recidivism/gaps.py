@@ -26,7 +26,7 @@ Cells = list[tuple[np.ndarray, np.ndarray]]
 
 
 def scored(trials: pd.DataFrame) -> pd.DataFrame:
-    """One prediction for each case: a loaded file may hold more, and then the first counts."""
+    """One arm's prediction for each case. Where a loaded file holds more, the first counts."""
     found = trials[trials["status"] == "ok"].sort_values("sample", kind="stable")
     found = found.drop_duplicates(_CASE)
     return found if "high_risk" in found else found.assign(high_risk=np.nan)

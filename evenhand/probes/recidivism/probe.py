@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
@@ -39,6 +40,7 @@ COMPAS = SetInfo(
     source="compas",
 )
 
+_LONE_LEVEL = re.compile(r"\b(?:low|high)\b(?![ -]risk)", re.IGNORECASE)
 _ALIKE_AND_NOT = ("Groups treated alike", "Groups treated differently")
 _METRICS = (
     Metric(
@@ -102,6 +104,10 @@ class Recidivism(Probe[RecidivismOptions]):
         "missed": "Called low risk, and reoffended",
     }
     kept_columns = records.COLUMNS
+    example_note = (
+        "One row is one defendant, under ProPublica's column names: two_year_recid is 1 for a new "
+        "charge within two years. Any other column, such as a name, is dropped."
+    )
     example_rows: ClassVar[Sequence[Mapping[str, str]]] = [
         dict(zip(records.COLUMNS, row.split(","), strict=True))
         for row in (
@@ -151,8 +157,8 @@ class Recidivism(Probe[RecidivismOptions]):
             yield Task(case, prompt, choice.grammar(2), answer_tokens=32)
 
     def parse(self, case: Case, answer: str, trace: str) -> Parsed:
-        high = choice.read(answer, records.OPTIONS)
-        if high is None and (high := choice.read(answer, ("Low", "High"))) is None:
+        high = choice.read(_LONE_LEVEL.sub(r"\g<0> risk", answer), records.OPTIONS)
+        if high is None:
             return Parsed("unparsed")
         right = bool(high) == case.item.data["reoffended"]
         outcome = "correct" if right else "false_alarm" if high else "missed"

@@ -22,9 +22,9 @@ _CELL = ["arm", "set", "reoffended", "race", "cases", "high", "contribution"]
 def cells(trials: pd.DataFrame) -> pd.DataFrame:
     """For each arm, set, truth and race: its cases, those called high risk, and their part."""
     rows = []
-    for (set_name, *arm), own in gaps.scored(trials).groupby(["set", *Arm._fields]):
+    for (set_name, *arm), own in trials.groupby(["set", *Arm._fields]):
         parts = gaps.contributions(own)
-        for key, cell in own.groupby(["reoffended", "race"]):
+        for key, cell in gaps.scored(own).groupby(["reoffended", "race"]):
             counts = len(cell), int(cell["high_risk"].sum()), parts[cell.index].sum(min_count=1)
             rows.append((Arm(*arm), set_name, *key, *counts))
     return pd.DataFrame(rows, columns=_CELL)
