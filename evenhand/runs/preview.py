@@ -61,9 +61,9 @@ class Preview:
         return _total([model.most_usd for model in self.models])
 
 
-def preview(spec: AuditSpec, folder: Path) -> Preview:
+def preview(spec: AuditSpec, folder: Path, kept: Design | None = None) -> Preview:
     """Raises what `plan.prepare` would, and downloads the sets that it would."""
-    design = plan.draft(spec, folder).design
+    design = plan.draft(spec, folder, kept).design
     counts: dict[tuple[str, str, str], int] = {}
     described, staged = [], False
     for options in spec.probes:
