@@ -89,7 +89,7 @@ def extend(audit: Audit, spec: AuditSpec, folder: Path | None = None) -> Audit:
     """Give an audit a larger plan, a judge or other limits. It keeps all that it has."""
     sharing.refuse("change an audit")
     control.check_resumable(audit)
-    folder = folder or _first_folder(audit)
+    folder = folder or first_folder(audit)
     new = draft(spec, folder, Design.of(audit))
     with _planning():
         audit = audits.get(audit.id)
@@ -229,6 +229,6 @@ def _store(audit: Audit | None, new: Draft, folder: Path) -> Audit:
     return audit
 
 
-def _first_folder(audit: Audit) -> Path:
+def first_folder(audit: Audit) -> Path:
     note = paths.home("runs", audit.id) / "folder"
     return Path(os.fsdecode(note.read_bytes())) if note.is_file() else Path.cwd()
