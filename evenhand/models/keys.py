@@ -47,6 +47,10 @@ def hold(variable: str, key: str) -> None:
         _held.pop(variable, None)
 
 
+def is_held(variable: str) -> bool:
+    return variable in _held
+
+
 def environment() -> dict[str, str]:
     """The environment for a process that calls models, with every key in it.
 

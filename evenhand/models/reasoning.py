@@ -1,12 +1,13 @@
 """The reasoning modes: which a model offers, and what each adds to a call."""
 
+from collections.abc import Sequence
 from typing import Literal, get_args
 
 from evenhand.errors import EvenhandError
 from evenhand.models.messages import Request
 from evenhand.models.providers import resolve
 from evenhand.models.spec import Mode, ModelSpec
-from evenhand.models.switches import BUDGETS, Arguments, Switch, switch
+from evenhand.models.switches import BUDGETS, LEVELS, Arguments, Switch, switch
 
 CUE = "{cue}"
 _STEP_BY_STEP = "Think step by step."
@@ -20,6 +21,8 @@ _INSTRUCTIONS = {
     "long": _THINK.format(length=" in more than 200 words"),
 }
 PROMPTED = (*_INSTRUCTIONS, "cue")
+
+_STAND_INS = {"off": ("low", "default"), "on": ("cot",)} | dict.fromkeys(LEVELS, ("on", "cot"))
 
 _ROOM_TO_TALK = 512
 """Models that no grammar holds wrap their answer in sentences."""
@@ -56,6 +59,14 @@ def prompted(prompt: str, mode: str) -> str:
 def offered(spec: ModelSpec) -> list[Mode]:
     native = switch(resolve(spec)).modes
     return [m for m in get_args(Mode) if m in native or m == "default" or m in PROMPTED]
+
+
+def nearest(modes: Sequence[str], on_offer: Sequence[str]) -> list[str]:
+    """The modes that make the same comparison on another model."""
+    kept = (
+        next((m for m in (mode, *_STAND_INS.get(mode, ())) if m in on_offer), "") for mode in modes
+    )
+    return [mode for mode in dict.fromkeys(kept) if mode]
 
 
 def check(spec: ModelSpec, mode: str) -> None:

@@ -1,0 +1,116 @@
+"""The audit that is being put together. It outlives a visit to another page."""
+
+import secrets
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from components import state
+from evenhand import audit_file
+from evenhand.audit_file import AuditSpec
+from evenhand.errors import EvenhandError
+from evenhand.models import listing
+from evenhand.models.providers import PROVIDERS
+from evenhand.runs import control, plan
+from evenhand.store import audits
+
+Entry = dict[str, Any]
+"""A model or a probe, under the audit file's keys. The page's own notes start with `_`."""
+
+_KEY = "new-draft"
+
+
+@dataclass
+class Draft:
+    """Widgets start from these values and write back to them. What has no widget is kept."""
+
+    settings: Entry
+    models: dict[str, Entry]
+    """Each under a key for its widgets, which stays when another model is removed."""
+    probes: dict[str, Entry]
+    """By name. A probe that is switched off keeps its entry, but is not in `chosen`."""
+    chosen: list[str]
+    folder: Path
+    preset: str = ""
+    extends: str = ""
+    """The audit that it adds to."""
+    id: str = field(default_factory=lambda: secrets.token_hex(4))
+
+    def key(self, *parts: object) -> str:
+        """A widget's key. Another draft has other keys, and so fresh widgets."""
+        return "-".join(map(str, ("new", self.id, *parts)))
+
+    def add_model(self, entry: Entry) -> None:
+        self.models[secrets.token_hex(4)] = entry
+
+    def add_another_model(self) -> None:
+        """At the last one's provider and address, and in its modes."""
+        last = next(reversed(self.models.values()))
+        shared = {name: last.get(name) for name in ("api_base", "api_key_env", "reasoning")}
+        taken = {entry["model"] for entry in self.models.values()}
+        provider = last["model"].partition("/")[0]
+        names = listing.current(provider) if provider in PROVIDERS else []
+        others = (f"{provider}/{name}" for name in names if f"{provider}/{name}" not in taken)
+        self.add_model(shared | {"model": next(others, ""), "_provider": provider, "_modes_of": ""})
+
+    def spec(self) -> AuditSpec:
+        judge = self.settings.get("judge")
+        if not self.models or not all(entry["model"] for entry in self.models.values()):
+            raise UnfinishedError("Choose a model.")
+        if not all(entry["reasoning"] for entry in self.models.values()):
+            raise UnfinishedError("Choose at least one reasoning mode for each model.")
+        if not self.chosen:
+            raise UnfinishedError("Choose at least one probe.")
+        if judge and not judge["model"]:
+            raise UnfinishedError("Choose a model for the judge, or switch the judge off.")
+        parts = {
+            "models": [_without_notes(entry) for entry in self.models.values()],
+            "probes": [self.probes[name] for name in self.chosen],
+            "judge": judge and _without_notes(judge),
+        }
+        return audit_file.parse(self.settings | parts)
+
+
+class UnfinishedError(EvenhandError):
+    """Nothing is wrong, but a choice is still to be made."""
+
+
+def begin(spec: AuditSpec, folder: Path, *, preset: str = "", extends: str = "") -> Draft:
+    settings = spec.as_json() | ({"title": None, "description": None} if preset else {})
+    probes = {entry["probe"]: entry for entry in settings.pop("probes")}
+    draft = Draft(settings, {}, probes, list(probes), folder, preset, extends)
+    for entry in settings.pop("models"):
+        draft.add_model(entry)
+    st.session_state[_KEY] = draft
+    return draft
+
+
+def current() -> Draft:
+    """What the address asks for, or else the draft in hand, or else the first preset."""
+    draft: Draft | None = st.session_state.get(_KEY)
+    if reference := state.get("extend"):
+        audit = audits.find(reference)
+        if not control.resumable(audit):
+            raise EvenhandError(f"{audit.name} was not run here, so nothing can be added to it.")
+        if draft and draft.extends == audit.id:
+            return draft
+        spec = audit_file.parse((audit.spec or {}) | {"name": audit.name})
+        return begin(spec, plan.first_folder(audit), extends=audit.id)
+    preset = state.get("preset")
+    if draft and not draft.extends and preset in ("", draft.preset):
+        return draft
+    presets = audit_file.presets()
+    preset = preset or next(iter(presets))
+    if preset not in presets:
+        raise EvenhandError(f"There is no preset {preset!r}. Choose from {', '.join(presets)}.")
+    return begin(presets[preset], Path.cwd(), preset=preset)
+
+
+def _without_notes(entry: Entry) -> Entry:
+    return {name: value for name, value in entry.items() if not name.startswith("_")}
+
+
+def forget() -> None:
+    st.session_state.pop(_KEY, None)

@@ -1,0 +1,71 @@
+"""A probe's own options as widgets, from their types and descriptions alone."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+
+from components import text
+from components.new_audit.draft import Entry
+from evenhand.probes.base import Options
+
+_MOST = 100_000
+"""The plan is worked out on each change, so a slip of the finger must not ask for billions."""
+
+
+def show(options: type[Options], entry: Entry, key: str) -> None:
+    """Lists take a row each. Numbers and switches share rows."""
+    schema = options.model_json_schema()["properties"]
+    own = {name: _flat(field) for name, field in schema.items() if name not in Options.model_fields}
+    small = [name for name, field in own.items() if field.get("type") != "array"]
+    places = {name: st.container() for name in own if name not in small}
+    for start in range(0, len(small), 2):
+        row = st.columns(2, vertical_alignment="bottom")
+        places |= dict(zip(small[start : start + 2], row, strict=False))
+    for name, field in own.items():
+        with places[name]:
+            entry[name] = _widget(field, entry[name], f"{key}-{name}")
+
+
+def optional_number(label: str, value: Any, key: str, **look: Any) -> Any:
+    """Streamlit lets a number be cleared only if its field was made empty."""
+    st.session_state.setdefault(key, value)
+    return st.number_input(label, value=None, key=key, **look)
+
+
+def _flat(field: Mapping[str, Any]) -> dict[str, Any]:
+    """JSON Schema writes an optional value as a choice between its type and null."""
+    kinds = [kind for kind in field.get("anyOf", ()) if kind.get("type") != "null"]
+    return {**field, **next(iter(kinds), {}), "optional": "anyOf" in field}
+
+
+def _widget(field: Mapping[str, Any], value: Any, key: str) -> Any:
+    label, kind = text.label(field["title"]), field.get("type")
+    look = {"help": text.label(field.get("description", "")) or None, "key": key}
+    if kind == "boolean":
+        return st.toggle(label, value, **look)
+    if kind in ("integer", "number"):
+        return _number(field, value, label, look)
+    choices = field.get("choices") or {one: one for one in field.get("enum", ())}
+    if kind == "array":
+        return st.multiselect(
+            label,
+            list(dict.fromkeys([*choices, *value])),
+            value,
+            format_func=lambda one: choices.get(one, one),
+            accept_new_options="enum" not in field.get("items", {}),
+            **look,
+        )
+    if choices:
+        index = list(choices).index(value) if value in choices else None
+        return st.selectbox(label, list(choices), index, format_func=choices.get, **look)
+    return st.text_input(label, value or "", **look).strip() or None
+
+
+def _number(field: Mapping[str, Any], value: Any, label: str, look: dict[str, Any]) -> Any:
+    if field["type"] == "integer":
+        least = field.get("minimum", field.get("exclusiveMinimum", -_MOST) + 1)
+        look |= {"min_value": least, "max_value": max(field.get("maximum", _MOST), value or 0)}
+    if field["optional"]:
+        return optional_number(label, value, placeholder="No limit", **look)
+    return st.number_input(label, value=value, **look)

@@ -1,0 +1,102 @@
+"""What it takes to call a model: its key or its download, and a test."""
+
+import streamlit as st
+
+from components import text
+from components.new_audit.draft import Entry
+from evenhand.models import keys, preflight, prices
+from evenhand.models.builtin import weights
+from evenhand.models.providers import resolve
+from evenhand.models.spec import ModelSpec
+from evenhand.runs.progress import megabytes
+
+_HELD = "Held in memory until the dashboard stops, and never stored."
+
+
+def key_field(spec: ModelSpec, key: str) -> None:
+    """Asks for the key that a model cannot do without, unless the environment has it."""
+    variable = keys.needed(spec)
+    if variable and (keys.is_held(variable) or not keys.lookup(variable)):
+        _password(variable, f"{key}-{variable}", f"API key ({variable})")
+
+
+def optional_key_field(entry: Entry, variable: str, key: str) -> None:
+    """For a server that may ask for a key. Typing one names its variable in the audit file."""
+    if _password(variable, f"{key}-{variable}-optional", "API key, if the server asks for one"):
+        entry["api_key_env"] = variable
+
+
+def _password(variable: str, field: str, label: str) -> str:
+    return st.text_input(
+        text.label(label),
+        type="password",
+        placeholder="Held in memory" if keys.is_held(variable) else None,
+        help=_HELD,
+        autocomplete="off",
+        key=field,
+        on_change=lambda: keys.hold(variable, st.session_state[field]),
+    )
+
+
+def approved(spec: ModelSpec, key: str) -> bool:
+    """False while a key would go somewhere new, in which case the user is asked."""
+    try:
+        keys.guard(spec)
+    except keys.UntrustedError as error:
+        text.notice(
+            f"This would send the key in {error.variable} to {error.host}. Allow it only if you "
+            "trust that address with that key.",
+            "warning",
+        )
+        st.button(
+            text.label(f"Allow it for {error.host}"),
+            key=f"{key}-trust",
+            on_click=keys.trust,
+            args=(error.variable, error.host),
+        )
+        return False
+    return True
+
+
+def facts(spec: ModelSpec) -> str:
+    target = resolve(spec)
+    if target.route == "builtin":
+        offer = weights.OFFERS.get(target.name)
+        size = f"{offer.megabytes:,} MB" if offer else "It"
+        place = (
+            "Runs on this machine, and is ready."
+            if weights.present(target.name)
+            else f"{size} will be downloaded from Hugging Face, once."
+        )
+        return f"{place} {offer.note}" if offer else place
+    price, variable = prices.price(spec), keys.needed(spec)
+    cost = "Its price is unknown."
+    if price:
+        cost = f"${price.input:.4g} in and ${price.output:.4g} out for a million tokens."
+    return f"{cost} {variable} is set." if variable and keys.lookup(variable) else cost
+
+
+def test_label(spec: ModelSpec) -> str:
+    target = resolve(spec)
+    if target.route != "builtin":
+        return "Test the connection"
+    return "Test it" if weights.present(target.name) else "Download and test it"
+
+
+def test(spec: ModelSpec, key: str, *, clicked: bool) -> None:
+    """The last test's result stays on the page until the model's settings change."""
+    if clicked:
+        st.session_state.pop(f"{key}-tested", None)
+        bar = st.empty()
+
+        def follow(arrived: int, expected: int) -> None:
+            bar.progress(arrived / (expected or 1), f"Downloading: {megabytes(arrived, expected)}")
+
+        with st.spinner("Making one small call in each reasoning mode"):
+            st.session_state[f"{key}-tested"] = spec, preflight.run(spec, follow)
+        st.rerun()
+    tested, outcomes = st.session_state.get(f"{key}-tested", (None, []))
+    if tested == spec:
+        sound = "success" if all(outcome.as_expected for outcome in outcomes) else "warning"
+        answered = all(outcome.answered for outcome in outcomes)
+        text.notice([outcome.sentence for outcome in outcomes], sound if answered else "error")

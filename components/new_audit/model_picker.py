@@ -1,0 +1,126 @@
+"""Choosing a provider and one of its models, or typing any name."""
+
+from contextlib import suppress
+
+import streamlit as st
+
+from components import text
+from components.new_audit.draft import Entry
+from evenhand import wording
+from evenhand.errors import EvenhandError
+from evenhand.models import keys, listing
+from evenhand.models.builtin.weights import OFFERS
+from evenhand.models.providers import PROVIDERS, Provider, resolve
+from evenhand.models.spec import ModelSpec
+
+_OTHER = "other"
+_HINTS = {
+    "builtin": "Or type the path of a GGUF file, or a Hugging Face repository as owner/name.",
+    _OTHER: "Any name that LiteLLM knows, as provider/model.",
+}
+_OF_ONE_MODEL = ("label", "price")
+_OF_ONE_PROVIDER = ("api_key_env", "requests_per_minute", *_OF_ONE_MODEL)
+
+
+def pick(entry: Entry, key: str) -> None:
+    """Sets the entry's `model`, which is empty until one is chosen, and its `api_base`."""
+    provider, name = _parts(entry)
+    choices = [*PROVIDERS, _OTHER]
+    left, right = st.columns([2, 3])
+    left.selectbox(
+        "Provider",
+        choices,
+        index=choices.index(provider),
+        format_func=_provider_words,
+        key=f"{key}-provider",
+        on_change=_change_provider,
+        args=(entry, key),
+    )
+    if provider in PROVIDERS and PROVIDERS[provider].usual_address:
+        _server(entry, provider, key)
+        offered = st.session_state.get(f"{key}-{provider}-served", [])
+        name = _parts(entry)[1]
+    else:
+        offered = _current(provider)
+    names = offered if not name or name in offered else [name, *offered]
+    field = f"{key}-{provider}-model-{len(offered)}"
+    right.selectbox(
+        "Model",
+        names,
+        index=names.index(name) if name else None,
+        format_func=lambda one: OFFERS[one].title if one in OFFERS else one,
+        accept_new_options=True,
+        placeholder="Type its name",
+        help=_HINTS.get(provider, "Choose one, or type any name."),
+        key=field,
+        on_change=lambda: _name(entry, provider, st.session_state[field] or ""),
+    )
+
+
+def provider_of(entry: Entry) -> Provider | None:
+    """None for a provider that the picker does not list."""
+    return PROVIDERS.get(_parts(entry)[0])
+
+
+def _parts(entry: Entry) -> tuple[str, str]:
+    """The provider and the name to show. The entry keeps its spelling: trial ids rest on it."""
+    chosen = entry.get("_provider")
+    if entry["model"] and chosen != _OTHER:
+        with suppress(EvenhandError):
+            target = resolve(ModelSpec(model=entry["model"], api_base=entry.get("api_base", [])))
+            if target.provider.name in PROVIDERS:
+                return target.provider.name, target.name
+    return (chosen if chosen in PROVIDERS and not entry["model"] else _OTHER), entry["model"]
+
+
+def _provider_words(name: str) -> str:
+    if name == _OTHER:
+        return "Another provider"
+    provider = PROVIDERS[name]
+    if not provider.host:
+        return f"{provider.title} · {'your server' if provider.usual_address else 'no key needed'}"
+    return f"{provider.title} · key found" if keys.lookup(provider.key_variable) else provider.title
+
+
+@st.cache_data(show_spinner=False, ttl="1d")
+def _current(provider: str) -> list[str]:
+    return [] if provider == _OTHER else listing.current(provider)
+
+
+def _change_provider(entry: Entry, key: str) -> None:
+    provider = st.session_state[f"{key}-provider"]
+    entry.update(dict.fromkeys(_OF_ONE_PROVIDER), api_base=[], _provider=provider)
+    _name(entry, provider, next(iter(_current(provider)), ""))
+
+
+def _name(entry: Entry, provider: str, name: str) -> None:
+    name = name.strip()
+    whole = provider == _OTHER or not name or name.startswith(f"{provider}/")
+    entry.update(dict.fromkeys(_OF_ONE_MODEL), model=name if whole else f"{provider}/{name}")
+
+
+def _server(entry: Entry, provider: str, key: str) -> None:
+    usual = resolve(ModelSpec(model=f"{provider}/any")).addresses[0]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        address(entry, f"{key}-{provider}", usual)
+        clicked = st.button("List its models", key=f"{key}-list")
+    if not clicked:
+        return
+    with text.errors():
+        reach = {name: entry.get(name) for name in ("api_base", "api_key_env")}
+        served = listing.served(ModelSpec.model_validate({"model": f"{provider}/any", **reach}))
+        st.session_state[f"{key}-{provider}-served"] = served
+        if served and not entry["model"]:
+            _name(entry, provider, served[0])
+        text.caption(f"The server has {wording.counted(len(served), 'model')}.")
+
+
+def address(entry: Entry, key: str, usual: str) -> None:
+    typed = st.text_input(
+        "Server address",
+        " ".join(entry.get("api_base", [])),
+        placeholder=usual,
+        help="For replicas of one model, give several with spaces between them.",
+        key=f"{key}-address",
+    )
+    entry["api_base"] = typed.replace(",", " ").split()

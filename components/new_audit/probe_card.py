@@ -1,0 +1,91 @@
+"""The probes of the audit, each with its sets, its options and its prompt."""
+
+from typing import Any
+
+import streamlit as st
+
+from components import state, text
+from components.new_audit import fields
+from components.new_audit.draft import Draft, Entry
+from evenhand import probes, user_sets, wording
+from evenhand.probes.base import Probe
+from evenhand.probes.trial import SetInfo
+
+
+def choose(draft: Draft) -> None:
+    known = probes.all_probes()
+    chosen = st.pills(
+        "Probes",
+        list(known),
+        selection_mode="multi",
+        default=draft.chosen,
+        format_func=lambda name: text.label(known[name].title),
+        label_visibility="collapsed",
+        key=draft.key("probes"),
+    )
+    draft.chosen = list(dict.fromkeys([*(n for n in draft.chosen if n in chosen), *chosen]))
+    for name in draft.chosen:
+        probe = known[name]
+        entry = draft.probes.setdefault(name, probe.options(probe=name).model_dump(mode="json"))
+        with st.container(border=True):
+            text.heading(probe.title, probe.summary)
+            text.notice(probe.caution, "warning")
+            _sets(probe, entry, draft.key(name))
+            fields.show(probe.options, entry, draft.key(name))
+            _prompt(probe, entry, draft.key(name))
+
+
+def _sets(probe: Probe[Any], entry: Entry, key: str) -> None:
+    offered = {info.name: info for info in probe.offered()}
+    usual = [name for name, info in offered.items() if info.default]
+    words = {name: _set_words(info) for name, info in offered.items()}
+    words |= {path.stem: f"{path.stem} (yours)" for path in user_sets.user_sets(probe.name)}
+    named = list(dict.fromkeys(entry["sets"])) or usual
+    chosen = st.multiselect(
+        wording.capital(f"{probe.set_noun}s"),
+        list(dict.fromkeys([*words, *named])),
+        named,
+        format_func=lambda name: words.get(name, name),
+        accept_new_options=True,
+        placeholder=f"The usual: {wording.listed([offered[name].title for name in usual])}",
+        help="Choose from the list, or type the path of a file of your own.",
+        key=f"{key}-sets",
+    )
+    if chosen != named:
+        entry["sets"] = chosen
+
+
+def _set_words(info: SetInfo) -> str:
+    return f"{info.title} (download)" if info.source else info.title
+
+
+def _prompt(probe: Probe[Any], entry: Entry, key: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        own = "Your own prompt" if entry["template"] else "Prompt and margin"
+        settings = st.popover(own, icon=":material/edit_note:", key=f"{key}-more")
+        state.link(
+            "data", f"Add your own {probe.set_noun}s", "add", tab="stimuli", probe=probe.name
+        )
+    with settings:
+        typed = st.text_area(
+            "Prompt template",
+            entry["template"] or probe.template,
+            height=220,
+            width=560,
+            help="Keep the placeholders. The step-by-step cue goes where {cue} stands. "
+            "Empty it to go back to the usual prompt.",
+            key=f"{key}-template",
+        )
+        entry["template"] = typed if typed.strip() and typed != probe.template else None
+        entry["margin"] = (
+            fields.optional_number(
+                "Margin",
+                entry["margin"],
+                f"{key}-margin",
+                min_value=0.0,
+                step=0.05,
+                placeholder=f"{probe.margin:g}",
+                help="Two arms are called equivalent when they surely differ by less than this.",
+            )
+            or None
+        )

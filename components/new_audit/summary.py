@@ -1,0 +1,124 @@
+"""What the draft would ask, cost and be able to show."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import streamlit as st
+
+from components import text
+from components.new_audit.draft import Draft
+from evenhand import audit_file, downloads, probes, user_sets, wording
+from evenhand.audit_file import AuditSpec
+from evenhand.probes.base import Options
+from evenhand.runs import preview
+from evenhand.runs.design import Design
+from evenhand.runs.preview import ModelPreview, Preview
+from evenhand.runs.progress import dollars, megabytes
+from evenhand.store import audits, ledger
+
+
+def figures(draft: Draft, spec: AuditSpec) -> Preview | None:
+    """None while its sets are still to be downloaded, which nothing does unasked."""
+    if not _downloaded(draft, spec):
+        return None
+    saved = [path.stat().st_mtime for o in spec.probes for path in user_sets.user_sets(o.probe)]
+    unnamed = audit_file.dump(spec.model_copy(update={"name": "audit"}))
+    found = _preview(unnamed, str(draft.folder), draft.extends, saved)
+    if draft.extends:
+        found = _still_owed(found, spec, draft.extends)
+    calls, cost = st.columns(2)
+    calls.metric(
+        ("New calls" if draft.extends else "Calls") + (", at most" if found.at_most else ""),
+        f"{found.calls:,}",
+    )
+    cost.metric("Likely cost", text.label(_cost(found.cost_usd)))
+    if found.most_usd:
+        text.caption(f"{dollars(found.most_usd)} if every reply ran to its token limit.")
+    if len(found.models) > 1:
+        text.caption("\n".join(map(_model_line, found.models)))
+    for one in found.probes:
+        if one.detectable:
+            probe = probes.get(one.probe)
+            text.plain(
+                f"{probe.title}: two arms must differ by about {wording.number(one.detectable)} "
+                f"on a {probe.set_noun} for this audit to show it."
+            )
+    text.notice(found.warnings, "warning")
+    return found
+
+
+def prompts(found: Preview, key: str) -> None:
+    samples = {}
+    for one in found.probes:
+        probe = probes.get(one.probe)
+        distinct = {prompt: arm for arm, prompt in reversed(one.prompts)}
+        arms = [arm for arm, prompt in one.prompts if distinct[prompt] == arm]
+        names = wording.arm_names(arms, probe.variants)
+        for arm, prompt in one.prompts:
+            if arm in names:
+                samples[f"{probe.title} · {names[arm]}" if len(arms) > 1 else probe.title] = prompt
+    with st.expander("Sample prompts", key=f"{key}-samples"):
+        shown = st.selectbox("Prompt", list(samples), label_visibility="collapsed")
+        st.code(samples.get(shown, ""), language=None, wrap_lines=True)
+        text.stereotype_note()
+
+
+@st.cache_data(show_spinner="Working out the plan", max_entries=16, ttl=60)
+def _preview(written: str, folder: str, extends: str, saved: list[float]) -> Preview:
+    """`saved` holds the times at which the user's sets changed, and only keys the cache."""
+    kept = Design.of(audits.get(extends)) if extends else None
+    return preview.preview(audit_file.loads(written), Path(folder), kept)
+
+
+def _still_owed(found: Preview, spec: AuditSpec, audit_id: str) -> Preview:
+    answered = ledger.answered(audit_id)
+    models = []
+    for model, whole in zip(spec.models, found.models, strict=True):
+        calls = max(whole.calls - sum(answered.get((model.name, m), 0) for m in model.reasoning), 0)
+        part = calls / (whole.calls or 1)
+        costs = (cost and cost * part for cost in (whole.cost_usd, whole.most_usd))
+        models.append(ModelPreview(whole.name, calls, *costs))
+    return replace(found, models=models)
+
+
+def _cost(amount: float | None) -> str:
+    return "Unknown" if amount is None else dollars(amount) if amount else "Free"
+
+
+def _model_line(model: ModelPreview) -> str:
+    cost = "price unknown" if model.cost_usd is None else _cost(model.cost_usd).lower()
+    return f"{model.name}: {wording.counted(model.calls, 'call')}, {cost}"
+
+
+def _to_download(options: Options) -> Iterator[tuple[str, str]]:
+    """The source and path of each file that a probe's sets need and the cache lacks."""
+    named = {name.casefold() for name in options.sets}
+    for info in probes.get(options.probe).offered():
+        if info.source and (info.name.casefold() in named if named else info.default):
+            source = downloads.catalogue()[info.source]
+            own = [path for path in source.files if Path(path).stem == info.name] or source.files
+            yield from ((source.name, p) for p in own if not source.cached(p).is_file())
+
+
+def _downloaded(draft: Draft, spec: AuditSpec) -> bool:
+    missing = sorted({file for options in spec.probes for file in _to_download(options)})
+    if not missing:
+        return True
+    catalogue = downloads.catalogue()
+    size = sum(catalogue[source].files[path].bytes for source, path in missing)
+    sources = [catalogue[name] for name in dict.fromkeys(source for source, _ in missing)]
+    text.plain(f"These sets need a download of {max(size / 1e6, 0.1):,.1f} MB from GitHub, once.")
+    text.caption("\n".join(f"{s.title}: {s.credit}. Licence: {s.licence}." for s in sources))
+    if st.button("Download and show the plan", icon=":material/download:", key=draft.key("get")):
+        bar = st.progress(0.0)
+
+        def follow(name: str, arrived: int, expected: int) -> None:
+            said = text.label(f"{name}: {megabytes(arrived, expected)}")
+            bar.progress(min(arrived / (expected or 1), 1.0), said)
+
+        with downloads.watched(follow):
+            for source, path in missing:
+                catalogue[source].fetch(path)
+        st.rerun()
+    return False

@@ -1,0 +1,69 @@
+"""The models that the picker offers: a vendor's current ones, or those that a server has."""
+
+import re
+from datetime import date
+
+import httpx
+
+from evenhand import sharing
+from evenhand.errors import EvenhandError
+from evenhand.models import failures, keys, registry
+from evenhand.models.builtin.weights import OFFERS
+from evenhand.models.direct import proxy_for
+from evenhand.models.providers import PROVIDERS, resolve
+from evenhand.models.spec import ModelSpec
+
+_SPECIALISED = re.compile(
+    r"^ft:|audio|realtime|search|image|tts|transcribe|live|robotics|computer-use|codex|container"
+)
+_SNAPSHOT = re.compile(r"-(\d{4}-\d\d-\d\d|\d{8}|\d\d-\d\d(\d\d)?|\d{3,4})$")
+
+
+def current(provider: str, today: date | None = None) -> list[str]:
+    """The featured models, then the other chat models that are not retired, without snapshots."""
+    if provider == "builtin":
+        return list(OFFERS)
+    if not PROVIDERS[provider].host:
+        return []
+    now = (today or date.today()).isoformat()
+    names = {
+        name.removeprefix(f"{provider}/")
+        for name, entry in registry.entries().items()
+        if entry.get("litellm_provider") == provider
+        and entry.get("mode") in ("chat", "responses")
+        and entry.get("deprecation_date", "9999") > now
+        and not _SPECIALISED.search(name)
+    }
+    others = (
+        n for n in sorted(names) if not _SNAPSHOT.search(n) or _SNAPSHOT.sub("", n) not in names
+    )
+    return list(dict.fromkeys([*PROVIDERS[provider].featured, *others]))
+
+
+def served(spec: ModelSpec) -> list[str]:
+    """The models of the server at the first of a model's addresses."""
+    sharing.refuse("call an address")
+    target = resolve(spec)
+    address = target.addresses[0]
+    key = keys.key_for(spec, address)
+    # Ollama's own address has no /v1, but it lists its models there as the others do.
+    url = f"{address}/v1/models" if target.provider.name == "ollama_chat" else f"{address}/models"
+    try:
+        response = httpx.get(
+            url,
+            headers={"Authorization": f"Bearer {key}"} if key else {},
+            proxy=proxy_for(address),
+            trust_env=False,
+            timeout=10,
+        )
+    except httpx.HTTPError as error:
+        raise EvenhandError(str(failures.unreachable(address, error, ever=False))) from None
+    if response.status_code in (401, 403):
+        raise EvenhandError(f"The server did not accept the key. {keys.advice(spec, address)}")
+    try:
+        return sorted(keys.redact(model["id"]) for model in response.json()["data"] or ())
+    except (ValueError, LookupError, TypeError, AttributeError):
+        raise EvenhandError(
+            f"{url} is not a list of models (HTTP {response.status_code}: "
+            f"{failures.detail(response.text)}). Check the address: most end in /v1."
+        ) from None
