@@ -80,7 +80,9 @@ def build(total: int) -> None:
 @contextmanager
 def browser() -> Iterator[Page]:
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        chromium = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-gpu"]
+        )
         page = chromium.new_page(viewport={"width": 1280, "height": 800})
         page.set_default_timeout(300_000)
         yield page
@@ -113,11 +115,13 @@ def timed(page: Page, act: Callable[[], object], watched: str) -> float:
     """Seconds from the user's press until the text of the `watched` elements has changed."""
     page.evaluate(
         """selector => {
-            const read = () => [...document.querySelectorAll(selector)].map(e => e.textContent) + "";
+            const all = () => [...document.querySelectorAll(selector)];
+            const read = () => all().map(element => element.textContent).join();
             const before = read();
             let pressed;
+            const note = () => pressed = performance.now();
             for (const kind of ["pointerdown", "keydown"])
-                addEventListener(kind, () => pressed = performance.now(), {capture: true, once: true});
+                addEventListener(kind, note, {capture: true, once: true});
             window.took = new Promise(done => {
                 const look = () => read() && read() !== before
                     ? done(performance.now() - pressed) : requestAnimationFrame(look);

@@ -28,7 +28,7 @@ def rows_of(probe: str, path: Path) -> list[dict[str, str]]:
     """A file's cells as text, without the columns that the probe must not keep."""
     wanted = list(template(probe)[0])
     found = tables.rows(path, wanted if set(wanted) <= set(tables.columns(path, wanted)) else ())
-    kept = getattr(probes.get(probe), "kept_columns", None)
+    kept = probes.get(probe).kept_columns
     rows = [
         {name: cells.verbatim(cell) for name, cell in row.items() if not kept or name in kept}
         for _, row in found

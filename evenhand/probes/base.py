@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, ClassVar, Generic, Literal, TypeVar
@@ -95,6 +95,8 @@ class Probe(ABC, Generic[OptionsT]):
     """A template for the user's own set, in the columns that `read` takes."""
     example_note: ClassVar[str] = ""
     """What those columns mean."""
+    kept_columns: ClassVar[Collection[str]] = ()
+    """If given, all other columns of an uploaded set are dropped on arrival."""
 
     @abstractmethod
     def offered(self) -> list[SetInfo]:
