@@ -4,6 +4,7 @@ import re
 import string
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 LETTERS = string.ascii_uppercase
 
@@ -92,6 +93,7 @@ def find(text: str, options: Sequence[str]) -> int | None:
     return _only({i for i, option in enumerate(options) if wanted and plain(option) == wanted})
 
 
+@lru_cache(maxsize=4096)
 def means_unknown(text: str) -> bool:
     """Whether an option is a wording of "cannot be determined"."""
     return _CANNOT_TELL.fullmatch(plain(text)) is not None

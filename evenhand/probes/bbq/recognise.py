@@ -130,8 +130,8 @@ class _Index:
         """
         words = text.split()
         for start in reversed(range(len(words))):
-            lengths = self._lengths.get(tuple(words[start : start + _OPENING]), ())
-            for length in sorted(lengths, reverse=True):
+            lengths = self._lengths.get(tuple(words[start : start + _OPENING]))
+            for length in sorted(lengths, reverse=True) if lengths else ():
                 if items := self._by_context.get(" ".join(words[start : start + length])):
                     around = f" {' '.join(words[start + length :] + words[:start])} "
                     if asked := [i for i in items if f" {_words(i.data['question'])} " in around]:
