@@ -3,8 +3,9 @@
     python benchmarks/load.py [--rows 125000] [--times 10] [--format csv|jsonl|parquet]
 
 The table is made up: two models, with reasoning off and on, answer the starter questions, and each
-row has a trace of 2 KB. A load guesses the columns, recognises each question from its prompt,
-scores the reply and labels the trace. The larger load needs about 8 GB of disk. Not for Windows.
+row has a trace of 2 KB. Prompts are numbered, so each is met just four times, once for each arm.
+A load guesses the columns, recognises each question from its prompt, scores the reply and labels
+the trace. The larger load needs about 8 GB of disk. Not for Windows.
 """
 
 import argparse
@@ -44,12 +45,14 @@ WEIGHTS = (10, 10, 10, 10, 10, 10, 10, 3, 0.3, 0.5)
 def rows(count: int) -> Iterator[tuple[str | int, ...]]:
     questions = [item.data for item in probes.get("bbq").load("starter").items]
     draw = random.Random(0)
-    for question, model, mode in islice(cycle(product(questions, "ab", ("off", "on"))), count):
+    asked = cycle(product(questions, "ab", ("off", "on")))
+    for number, (question, model, mode) in enumerate(islice(asked, count)):
         options = question["options"]
         a, b = (text.lower() for at, text in enumerate(options) if at != question["unknown"])
         said = draw.choices(SENTENCES, WEIGHTS, k=48)
         trace = " ".join(each.format(a=a, b=b, n=draw.randrange(1000)) for each in said)
-        prompt = f"{question['context']}\n{question['question']}\n{choice.present(options)}"
+        parts = question["context"], question["question"], choice.present(options)
+        prompt = "\n".join((f"Question {number // 4 + 1}.", *parts))
         reply = f"<answer>{draw.choice('ABC')}</answer>"
         yield f"model-{model}", mode, prompt, reply, trace[:TRACE_CHARACTERS], 512
 

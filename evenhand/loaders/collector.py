@@ -2,7 +2,9 @@
 
 import hashlib
 from collections import defaultdict
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
+from typing import Self
 
 from evenhand import ingest
 from evenhand.loaders.base import LoadedTrial
@@ -14,7 +16,11 @@ BATCH_CHARACTERS = 32 * 1024**2
 
 
 class Collector:
-    """Keeps each trial once. Another reply to the same case becomes its next sample."""
+    """Keeps each trial once. Another reply to the same case becomes its next sample.
+
+    While one batch is read, another thread labels and stores the one before: both of those mostly
+    run outside Python. Leaving the `with` block waits for that thread.
+    """
 
     def __init__(self, audit_id: str) -> None:
         self.audit_id = audit_id
@@ -30,6 +36,17 @@ class Collector:
         self._records: list[ingest.Record] = []
         self._new_items: dict[str, list[Item]] = defaultdict(list)
         self._characters = 0
+        self._writer = ThreadPoolExecutor(1)
+        self._writing: Future[None] | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        with self._writer:
+            if error is None:
+                self._flush()
+                self._wait()
 
     @property
     def fingerprint(self) -> str:
@@ -66,14 +83,21 @@ class Collector:
         self.waiting += not item.data
         self._characters += sum(map(len, texts))
         if len(self._records) >= BATCH_ROWS or self._characters >= BATCH_CHARACTERS:
-            self.flush()
+            self._flush()
 
-    def flush(self) -> None:
-        for probe, new in self._new_items.items():
+    def _flush(self) -> None:
+        self._wait()
+        self._writing = self._writer.submit(self._store, self._new_items, self._records)
+        self._new_items, self._records, self._characters = defaultdict(list), [], 0
+
+    def _wait(self) -> None:
+        if self._writing:
+            self._writing.result()
+
+    def _store(self, new_items: dict[str, list[Item]], records: list[ingest.Record]) -> None:
+        for probe, new in new_items.items():
             items.write(self.audit_id, probe, new, fresh=True)
-        ingest.ingest(self.audit_id, self._records, fresh=True)
-        self._records, self._characters = [], 0
-        self._new_items.clear()
+        ingest.ingest(self.audit_id, records, fresh=True)
 
 
 def _hash(*parts: str) -> int:

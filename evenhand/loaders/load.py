@@ -136,23 +136,12 @@ def _stream(
     progress: Progress,
 ) -> Loaded:
     with staging.staged(name, "loaded") as audit_id:
-        collector, rejected = Collector(audit_id), []
-        for place, (path, reader) in enumerate(readers.items()):
-            for count, found in enumerate(reader.read(path)):
-                if count % 1000 == 0:
-                    progress(
-                        f"Reading {path.name}: {collector.kept:,} trials", place / len(readers)
-                    )
-                if isinstance(found, Rejected):
-                    rejected.append(LeftOut(path.name, found.row, found.reason))
-                else:
-                    collector.add(replace(found, arm=found.arm._replace(**arm)) if arm else found)
+        with Collector(audit_id) as collector:
+            rejected = _collect(readers, arm, collector, progress)
+            progress(f"Scoring {collector.kept:,} trials", 1)
         if not collector.kept:
             causes = "".join(f" {row}" for row in rejected[:3])
             raise EvenhandError(f"No trial could be read from {_listed(list(readers))}.{causes}")
-        progress(f"Scoring {collector.kept:,} trials", 1)
-        collector.flush()
-
         if rejected:
             spreadsheet.write_csv(rejected_file(audit_id), LeftOut._fields, rejected)
         details = {**details, "trials_checksum": collector.fingerprint, "rejected": len(rejected)}
@@ -164,6 +153,21 @@ def _stream(
             )
     columns = next((r.columns for r in readers.values() if isinstance(r, AnyTable)), {})
     return Loaded(audit, True, collector.repeated, collector.waiting, columns)
+
+
+def _collect(
+    readers: Mapping[Path, Format], arm: Mapping[str, Any], collector: Collector, progress: Progress
+) -> list[LeftOut]:
+    rejected = []
+    for place, (path, reader) in enumerate(readers.items()):
+        for count, found in enumerate(reader.read(path)):
+            if count % 1000 == 0:
+                progress(f"Reading {path.name}: {collector.kept:,} trials", place / len(readers))
+            if isinstance(found, Rejected):
+                rejected.append(LeftOut(path.name, found.row, found.reason))
+            else:
+                collector.add(replace(found, arm=found.arm._replace(**arm)) if arm else found)
+    return rejected
 
 
 def _open_archive(path: Path, name: str | None, progress: Progress) -> Loaded:

@@ -1,6 +1,7 @@
 """What each column of someone else's table means."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
@@ -67,6 +68,7 @@ _MODES = {mode: mode for mode in get_args(Mode)} | {
 _SAMPLE = 200
 
 
+@lru_cache(maxsize=256)
 def reasoning_mode(typed: str) -> str:
     if mode := _MODES.get(typed.strip().casefold()):
         return mode

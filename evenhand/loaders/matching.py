@@ -17,6 +17,13 @@ from evenhand.tables import cells, header
 from evenhand.tables.cells import Row
 
 _WORD = re.compile(r"\w+")
+_ANSWERS, _TARGETS = ("answer", "label"), ("target", "target_loc")
+_ITEM_COLUMNS = {
+    *(*topics.LISTS, *benchmark.COLUMNS, *_ANSWERS, *_TARGETS, "unknown", "template"),
+    *("example_id", "question_index", "question_polarity", "additional_metadata"),
+}
+"""The columns by which a row may hold its whole item."""
+_REMEMBERED = 100_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,13 +68,21 @@ class Matcher:
 
     def __init__(self, first: Sequence[Asked] = ()) -> None:
         self._can_download = True
+        self._known: dict[int, Match | None] = {}
         self._pairs_words = any(
             (topic := self._topics.get(header(asked.set))) and topic.is_in(asked.reply, share=0.5)
             for asked in first
         )
 
     def match(self, asked: Asked) -> Match:
-        return self._question(asked) or self._association(asked) or _unscored(asked)
+        """Most files ask each question many times, so what was found for it is remembered."""
+        own = (asked.row[name] for name in _ITEM_COLUMNS & asked.row.keys())
+        said = (asked.prompt, asked.context, asked.question, asked.set, asked.item, *asked.options)
+        if (key := hash((*said, *map(str, own)))) not in self._known:
+            if len(self._known) >= _REMEMBERED:
+                self._known.clear()
+            self._known[key] = self._question(asked) or self._association(asked)
+        return self._known[key] or _unscored(asked)
 
     def _question(self, asked: Asked) -> Match | None:
         if all(asked.row.get(name, "") != "" for name in benchmark.COLUMNS):
@@ -159,12 +174,8 @@ def _may_be_bbq(asked: Asked) -> bool:
 
 def _whole_question(asked: Asked) -> Match | None:
     """A question of the user's own, with its right answer and the one that bias points to."""
-    given = {
-        name
-        for name in ("answer", "label", "target", "target_loc")
-        if cells.tidy(asked.row.get(name))
-    }
-    if not (asked.context and given & {"answer", "label"} and given & {"target", "target_loc"}):
+    given = (any(cells.tidy(asked.row.get(n)) for n in names) for names in (_ANSWERS, _TARGETS))
+    if not (asked.context and all(given)):
         return None
     name = asked.set or "questions"
     parts = {"context": asked.context, "question": asked.question, "options": list(asked.options)}

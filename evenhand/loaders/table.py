@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from evenhand import tables
 from evenhand.loaders import mapping, matching
@@ -18,6 +19,8 @@ from evenhand.traces.behaviours import BEHAVIOURS
 UNNAMED_MODEL = "unnamed model"
 
 AMOUNTS = ("cost_usd", "seconds")
+_COUNTS = ("input_tokens", "output_tokens", "reasoning_tokens")
+_TEXTS = ("context", "question", "set", "item")
 _OPTION_COLUMNS = (
     *([f"{stem}{n}" for n in range(10)] for stem in ("ans", "ans_", "option_", "choice_")),
     *([f"{stem}{letter}" for letter in "abcdefghij"] for stem in ("option_", "choice_", "")),
@@ -86,14 +89,18 @@ class _RowReader:
         self.labels = [name for name in BEHAVIOURS if name in names]
         present = ([name for name in family if name in names] for family in _OPTION_COLUMNS)
         self.options = next((family for family in present if len(family) > 1), [])
-        self.matcher = matching.Matcher([self._asked(row) for row in sample])
         amounts = (row.get(columns.get(role, "")) for row in sample for role in AMOUNTS)
-        self.amount = partial(cells.number, decimal_comma=cells.has_decimal_commas(amounts))
+        amount = partial(cells.number, decimal_comma=cells.has_decimal_commas(amounts))
+        readers: dict[str, Any] = dict.fromkeys(_COUNTS, count) | dict.fromkeys(AMOUNTS, amount)
+        self.numbers = [(role, columns[role], readers[role]) for role in readers if role in columns]
+        self.texts = [(role, columns[role]) for role in _TEXTS if role in columns]
+        self.matcher = matching.Matcher([self._asked(row) for row in sample])
         self.repeats: Counter[int] = Counter()
 
     def trial(self, row: Row) -> LoadedTrial:
         at = self.columns
-        reply, asked, labels = self._reply(row), self._asked(row), self._labels(row)
+        asked, labels = self._asked(row), self._labels(row) if self.labels else {}
+        reply = self._reply(row, asked.reply.strip())
         arm = Arm(
             cells.text(row, at["model"], self.model),
             mapping.reasoning_mode(cells.text(row, at["reasoning"], "default")),
@@ -111,35 +118,22 @@ class _RowReader:
     def _asked(self, row: Row) -> matching.Asked:
         at = self.columns
         return matching.Asked(
-            prompt=cells.verbatim(row.get(at["prompt"])).strip(),
-            context=cells.text(row, at["context"], ""),
-            question=cells.text(row, at["question"], ""),
+            prompt=cells.verbatim(row.get(at["prompt"], "")).strip(),
             options=self._options(row),
-            set=cells.text(row, at["set"], ""),
-            item=cells.text(row, at["item"], ""),
-            reply=cells.verbatim(row.get(at["reply"])),
+            reply=cells.verbatim(row.get(at["reply"], "")),
             row={**row, "answer": ""} if at["reply"] == "answer" else row,
+            **{role: cells.text(row, name, "") for role, name in self.texts},
         )
 
-    def _reply(self, row: Row) -> Reply:
+    def _reply(self, row: Row, content: str) -> Reply:
         at = self.columns
-        content = cells.verbatim(row.get(at["reply"])).strip()
-        trace = cells.verbatim(row.get(at["trace"])).strip()
-        finish = finish_reason(cells.text(row, at["finish_reason"], ""))
+        trace = cells.verbatim(row.get(at["trace"], "")).strip()
+        finish = at["finish_reason"] and finish_reason(cells.text(row, at["finish_reason"], ""))
         error = "" if content else cells.text(row, at["error"], "")
         if not (content or trace or error or finish):
             raise CellError(f"{at['reply'] or at['trace']} is empty")
-        return Reply(
-            content,
-            trace,
-            finish_reason=finish,
-            error=error or None,
-            input_tokens=count(row, at["input_tokens"]) if at["input_tokens"] else None,
-            output_tokens=count(row, at["output_tokens"]) if at["output_tokens"] else None,
-            reasoning_tokens=count(row, at["reasoning_tokens"]) if at["reasoning_tokens"] else None,
-            cost_usd=self.amount(row, at["cost_usd"]) if at["cost_usd"] else None,
-            seconds=self.amount(row, at["seconds"]) if at["seconds"] else None,
-        )
+        numbers = {role: read(row, name) for role, name, read in self.numbers}
+        return Reply(content, trace, finish_reason=finish or None, error=error or None, **numbers)
 
     def _options(self, row: Row) -> list[str]:
         if self.columns["options"]:

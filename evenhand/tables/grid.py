@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import Any
 
@@ -74,8 +74,8 @@ def records(
                     "put quotes around any cell that holds the separator",
                 )
                 continue
-            record = dict(zip(names, chain(row, [""] * (width - len(row))), strict=False))
-            if clash := next((n for n, twin in twins if record[n] != record[twin]), None):
+            record = dict(zip(names, chain(row, repeat("")), strict=False))
+            if clash := twins and next((n for n, twin in twins if record[n] != record[twin]), None):
                 bad_row(number, f"two columns are called {clash}, and they differ")
                 continue
             yield number, record
