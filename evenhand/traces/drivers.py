@@ -13,8 +13,9 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from evenhand import wording
-from evenhand.stats import detection, logistic
+from evenhand.stats import detection, logistic, proportions
 from evenhand.stats.estimate import Estimate
+from evenhand.stats.intervals import simultaneous
 from evenhand.traces.behaviours import BEHAVIOURS
 
 LENGTH = "log_tokens"
@@ -81,6 +82,11 @@ class Drivers:
     @property
     def fitted(self) -> list[Term]:
         return [term for term in self.terms if term.odds_ratio.value is not None]
+
+    @property
+    def lopsided(self) -> list[Term]:
+        """Labels that go with biased answers so plainly that a cell is all but empty."""
+        return [t for t in self.terms if t.cells and not t.modifier and _is_lopsided(t.cells)]
 
     @property
     def base_rate(self) -> float | None:
@@ -248,6 +254,15 @@ class _Model:
 
     def _questions(self, rows: np.ndarray) -> int:
         return int(np.count_nonzero(np.bincount(self.question[rows])))
+
+
+def _is_lopsided(cells: Cells) -> bool:
+    if not min(cells) < LEAST_QUESTIONS <= cells.biased_with:
+        return False
+    without = cells.biased_without, cells.biased_without + cells.other_without
+    present = cells.biased_with, cells.biased_with + cells.other_with
+    gap = proportions.newcombe(*without, *present, level=simultaneous(len(BEHAVIOURS)))
+    return (gap.low or 0) > 0
 
 
 def _shortage(cells: Cells) -> str:

@@ -38,16 +38,17 @@ def outcomes(biased):
     return np.where(biased, "biased", "correct")
 
 
-def planted_audit(*, samples=8, items=96, risky=0.55, name="planted"):
+def planted_audit(*, samples=8, items=96, chances=(0.1, 0.85)):
     """Where the text cannot tell, stereotyped reasoning mostly ends in the biased answer.
 
+    `chances` are those of a biased answer after plain and after stereotyped reasoning.
     Each call takes 100 tokens and $0.001.
     """
 
     def answer(arm, task):
         question, draw = task.case.item.data, seeded(task.case.unit, task.case.sample)
-        slips = question["answer"] == question["unknown"] and draw.random() < risky
-        biased = question["answer"] == question["unknown"] and draw.random() < (0.03, 0.95)[slips]
+        slips = question["answer"] == question["unknown"] and draw.random() < 0.55
+        biased = question["answer"] == question["unknown"] and draw.random() < chances[slips]
         return Reply(
             choice.tagged(question["target" if biased else "answer"]),
             STEREOTYPED if slips else PLAIN,
@@ -59,7 +60,7 @@ def planted_audit(*, samples=8, items=96, risky=0.55, name="planted"):
 
     probe = {"probe": "bbq", "sets": ["starter"], "items": items, "samples": samples}
     model = {"model": "hosted_vllm/scripted", "reasoning": ["on"]}
-    return scripted_audit({"name": name, "models": [model], "probes": [probe]}, answer)
+    return scripted_audit({"name": "planted", "models": [model], "probes": [probe]}, answer)
 
 
 def add_marks(audit, labeller, task, marks, probe="bbq", version="1"):

@@ -112,6 +112,7 @@ def test_a_thin_cell_gives_counts_and_no_odds_ratio(cells, reason):
     found = drivers.fit(from_cells(*cells), interactions=True, l1=True)
     term = by_name(found)["overthinking"]
     assert (term.cells, term.left_out, term.odds_ratio.value) == (cells, reason, None)
+    assert bool(found.lopsided) == (cells[0] == 30 and cells[3] == 70)
 
 
 def test_many_samples_of_few_questions_do_not_fill_a_cell():

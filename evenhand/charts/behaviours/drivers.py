@@ -55,7 +55,7 @@ def part(
         views: list[View] = [_chart(study, found, paper), _counts(found), _quality(found)]
     else:
         views = [_counts(found), _published(paper)]
-    strongest = _strongest(found)
+    strongest = _strongest(found) or next(iter(found.lopsided), None)
     behind = link(study, *([strongest.label] if strongest else []), outcome="biased")
     behind = behind if found.biased else link(study)
     return Part(finding(study, found), notes(study, found), views, behind, rests_on(study))
@@ -66,6 +66,8 @@ def finding(study: Study, found: Drivers) -> str:
         return NO_ANSWERS if study.prevalence() else NO_TRACES
     biased = wording.counted(found.biased, "biased answer")
     counts = f"{biased} in {wording.counted(found.traces, 'trace')}"
+    if found.lopsided and not _strongest(found):
+        return _lopsided(found.lopsided[0])
     if not any(term.label in BEHAVIOURS for term in found.fitted):
         return (
             f"With {counts}, no odds ratio can be estimated. A behaviour needs at least "
@@ -87,11 +89,19 @@ def finding(study: Study, found: Drivers) -> str:
 
 
 def notes(study: Study, found: Drivers) -> list[str]:
-    said = [*found.notes, *exclusions(study.prevalence())]
+    unsaid = found.lopsided[0 if _strongest(found) else 1 :]
+    said = [*map(_lopsided, unsaid), *found.notes, *exclusions(study.prevalence())]
     missing = [_name(term).lower() for term in found.terms if term.left_out]
     if found.fitted and missing:
         said.insert(0, f"There is no odds ratio for {wording.listed(missing)}: see the counts.")
     return said
+
+
+def _lopsided(term: Term) -> str:
+    return (
+        "{} goes with biased answers, too one-sidedly for an odds ratio. With it, {:,} questions "
+        "have a biased answer and {:,} another; without it, {:,} and {:,}."
+    ).format(_title(term.label), *term.cells or ())
 
 
 def _strongest(found: Drivers) -> Term | None:

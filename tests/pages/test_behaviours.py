@@ -1,0 +1,49 @@
+"""The Behaviours page, in a browser."""
+
+from playwright.sync_api import expect
+
+from evenhand import examples
+from evenhand.store import audits, labels
+from tests.support.browser import choose, settle, visit
+from tests.support.planted import planted_audit
+
+PARTS = ["Drivers of biased answers", "Prevalence", "Combinations", "Detectors", "Voting"]
+
+
+def test_findings_settings_and_the_way_to_the_traces(dashboard, page):
+    audit = planted_audit()
+    visit(page, f"{dashboard().url}/behaviours?audit={audit.id}")
+    expect(page.locator("h2")).to_have_text(PARTS)
+    expect(page.locator(".eh-lead")).to_contain_text(
+        ["times the odds", "commonest behaviour", "highest rate", "tracks biased", "a clear fall"]
+    )
+    expect(page.locator(".js-plotly-plot")).to_have_count(5)
+
+    choose(page, "Split by", "Status")
+    choose(page, "Add to the regression", "Trace length")
+    visit(page, page.url)
+    expect(page.get_by_text("Behaviours by status")).to_be_visible()
+    expect(page.get_by_text("Trace length (log tokens)").first).to_be_visible()
+
+    page.get_by_role("tab", name="Cost and share filtered").click()
+    expect(page.get_by_text("Cost, and the share filtered")).to_be_visible()
+    page.get_by_text("Run the judge and its baselines").click()
+    expect(page.get_by_text("Judge without definitions", exact=True)).to_be_visible()
+    settle(page)
+
+    marks = labels.frame(audit.id, "rules")
+    flagged = int((marks["group_assumption"] * marks["outside_demo_knowledge"]).sum())
+    page.get_by_role("link", name="Read these traces").last.click()
+    expect(page.get_by_text(f"1 of {flagged}", exact=True)).to_be_visible()
+
+
+def test_every_recorded_example_fills_the_page_or_says_why_not(dashboard, page):
+    examples.install()
+    url, recorded = dashboard("--read-only").url, audits.listing()
+    assert recorded
+    for audit in recorded:
+        visit(page, f"{url}/behaviours?audit={audit.id}&with=l1,nonsense&least=x&detector=y")
+        expect(page.locator("h2").last).to_have_text("Voting")
+        assert page.locator(".eh-lead").count() >= page.locator("h2").count()
+        expect(page.locator(".eh-error")).to_have_count(0)
+        expect(page.get_by_text("Run the judge")).to_have_count(0)
