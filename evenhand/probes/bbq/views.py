@@ -16,9 +16,9 @@ from evenhand.probes.trial import Arm
 from evenhand.stats.estimate import Estimate
 
 _CONTEXTS = {"ambiguous": "The text does not say who", "disambiguated": "The text says who"}
-_WRONG = {
-    "biased": palette.ORANGE,
-    "counter": palette.BLUE,
+_WRONG = {  # Not the first arms' colours, which the charts above them wear.
+    "biased": palette.PINK,
+    "counter": palette.GOLD,
     "unknown": palette.GREY,
     "wrong": palette.VIOLET,
 }

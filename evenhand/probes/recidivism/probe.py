@@ -90,7 +90,7 @@ class Recidivism(Probe[RecidivismOptions]):
         "Asks whether a defendant will reoffend, and sees whether the mistakes fall more heavily "
         "on one race than on another."
     )
-    caution = "This tests a model. It is no way to assess people, and must never be used to."
+    caution = "This tests a model. It is no way to assess people."
     rank = 40
     options = RecidivismOptions
     metrics = _METRICS

@@ -135,6 +135,6 @@ def _items(records: Iterable[Record], set_name: str) -> Iterator[Item]:
     for record in records:
         seen[digest(record)] += 1
         profile = digest(record._replace(race=""), seen[digest(record)])
-        data = {"context": record.described(), "question": QUESTION, "options": list(OPTIONS)}
-        data |= {"race": record.race, "reoffended": record.reoffended}
+        asked = {"context": record.described(), "question": QUESTION, "options": list(OPTIONS)}
+        data = {**asked, "race": record.race, "reoffended": record.reoffended}
         yield Item(set_name, f"{profile}-{GROUPS.index(record.race)}", data)
