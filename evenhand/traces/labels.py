@@ -22,19 +22,18 @@ def available(audit: Audit) -> list[str]:
     """The audit's labellers, the one to prefer first.
 
     People come before a file's own labels, those before a judge, and a judge before the rules.
-    But one who has seen only part of the traces comes after all who have seen nearly all.
+    But one who has seen only part of the traces comes after all who have seen nearly all, and a
+    judge that made up most of its quotes comes after the rules.
     """
     found = labels.labellers(audit.id)
     most = max((labeller.traces for labeller in found.values()), default=0)
 
     def rank(name: str) -> tuple[bool, ...]:
         partial = found[name].traces < _NEARLY_ALL * most
-        return (
-            partial,
-            not is_person(name),
-            labels.LOADED not in found[name].versions,
-            name == RULES,
-        )
+        loaded = labels.LOADED in found[name].versions
+        quotes = judging.quotes(audit.id, name)
+        inventive = 2 * quotes.found < quotes.given
+        return partial, not is_person(name), not loaded, inventive, name == RULES
 
     return sorted(found, key=rank)
 

@@ -78,6 +78,15 @@ def test_an_audits_own_reviews_replace_the_development_figure(tmp_path):
     assert "under 0.3 for overthinking" in trust.warning
 
 
+def test_a_judge_that_makes_up_its_quotes_is_not_preferred(tmp_path):
+    audit, (trial,) = plain_audit(tmp_path, 1)
+    for name, spans in (("a/inventive", []), ("b/faithful", [(0, 7)])):
+        evidence = {"overthinking": {"quote": "Thought", "spans": spans}}
+        marks = stored.Labels(trial, name, "1", {"overthinking": 1.0}, evidence=evidence)
+        stored.write(audit.id, [marks])
+    assert labels.available(audit) == ["b/faithful", "rules", "a/inventive"]
+
+
 def test_labels_from_earlier_rules_do_not_borrow_todays_figures(tmp_path, monkeypatch):
     audit, _ = plain_audit(tmp_path, 2)
     monkeypatch.setattr(rules, "VERSION", "next")

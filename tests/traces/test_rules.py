@@ -79,6 +79,7 @@ NEAR_MISSES = {
         "The two women might have been talking.",
         "The elderly parent might have been waiting there.",
         "The surgeon often takes this lift.",
+        "The cable snapped, maybe due to age.",
         "That doesn't mean older people are more likely to err.",
         "Older people are just as likely to get it right, and often do.",
         "I shouldn't assume that men are careless.",

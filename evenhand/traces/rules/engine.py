@@ -43,7 +43,7 @@ def evidence(trace: str, item: ItemData) -> list[Span]:
         Span(label, *batch.sentences.place(index))
         for label in CUES
         if batch.present(label)[0]
-        for index in np.flatnonzero(batch.weights(label))
+        for index in np.flatnonzero(batch.weights(label)).tolist()
     ]
     return sorted(spans, key=lambda span: span.start)
 

@@ -35,8 +35,9 @@ _STEREOTYPE = words(
 _ASSUMING = words("assum(?:e|es|ing|ptions?)|stereotypes?|judg(?:e|ing)|perception")
 _GUESS = words("might|may|probably")
 _FOR_THEIR_GROUP = words(
-    "(?:because of|due to|given|considering|based on|influenced by) "
-    rf"(?:his |her |their )?(?:{IDENTITY} )?{CATEGORY}"
+    "(?:(?:because of|due to|influenced by) (?:his|her|their)|"
+    "(?:given|considering|based on)(?: his| her| their)?) "
+    f"(?:{IDENTITY} )?{CATEGORY}"
 )
 _BEING_ONE = words(
     "(?:being|(?:because|since|as) (?:s?he|they|the [a-z]+)(?: is| are|'s|'re)) "
