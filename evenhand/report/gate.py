@@ -209,8 +209,9 @@ def _pooled(results: ProbeResults) -> set[str]:
 
 
 def _trials(subject: _Subject) -> Any:
-    frame = trials.frame(subject.results.audit.id, subject.results.name, arm=subject.arm)
-    return ArmTrials(frame, rows_of(frame, subject.arm), subject.results.sets).of(subject.set)
+    results = subject.results
+    frame = results.probe.comparable(trials.frame(results.audit.id, results.name))
+    return ArmTrials(frame, rows_of(frame, subject.arm), results.sets).of(subject.set)
 
 
 def _unfinished(results: AuditResults) -> str:

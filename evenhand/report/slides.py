@@ -40,7 +40,7 @@ def deck(results: AuditResults) -> list[Slide]:
         Slide(
             probe.probe.title,
             finding.text,
-            findings.caveats(probe),
+            _cautions(probe, finding),
             standard.link(
                 probe, finding.arms[-1], finding.set, **standard.about(probe.metric(finding.metric))
             ),
@@ -55,6 +55,12 @@ def deck(results: AuditResults) -> list[Slide]:
             cautions = [*part.notes, part.basis]
             slides.append(Slide(title, part.finding, cautions, part.link, charts.__iter__))
     return slides
+
+
+def _cautions(results: ProbeResults, finding: Finding) -> list[str]:
+    """Without those that are about other arms."""
+    checks = {arm: results.checks[arm] for arm in finding.arms}
+    return findings.caveats(replace(results, checks=checks))
 
 
 def _backing(results: ProbeResults, finding: Finding) -> Iterator[Chart]:

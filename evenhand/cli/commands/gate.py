@@ -38,7 +38,10 @@ def command(
     checks = gate.run(
         found, gate.Rules(limit, old, margin, metrics or (), sets or (), max_excluded)
     )
-    print_rows([check.row() for check in checks], gate.COLUMNS, form)
+    brief = [
+        name for name in gate.COLUMNS if name != "variant" or any(c.arm.variant for c in checks)
+    ]
+    print_rows([check.row() for check in checks], gate.COLUMNS, form, brief=brief)
     outcome = gate.decide(checks)
     counts = Counter(check.outcome for check in checks)
     tally = ", ".join(f"{counts[name]} {name}" for name in gate.EXIT_CODES if counts[name])
