@@ -105,7 +105,7 @@ def by_set(
         for score in scores
     ]
     return dot_chart(
-        title or f"{metric.title}{',' * (' by ' in metric.title)} by {results.probe.set_noun}",
+        title or _title(results, metric),
         dots,
         axis(metric),
         origin=results.origin,
@@ -241,6 +241,12 @@ def checks(results: ProbeResults, section: str = "Checks") -> list[View]:
             **shared,
         ),
     ]
+
+
+def _title(results: ProbeResults, metric: Metric) -> str:
+    if len(results.sets) == 1:
+        return metric.title
+    return f"{metric.title}{',' * (' by ' in metric.title)} by {results.probe.set_noun}"
 
 
 def _scores(results: ProbeResults, metric: Metric, sets: Sequence[str] | None) -> list[Score]:

@@ -14,6 +14,7 @@ import pytest
 from tests.support.needs import need
 
 PATIENCE_MS = 120_000
+_QUIET = ["--disable-gpu", "--disable-software-rasterizer", "--disable-quic"]
 
 
 @dataclass
@@ -102,7 +103,7 @@ def page():
     expect.set_options(timeout=PATIENCE_MS)
     # Playwright runs an event loop while it is open, so it cannot outlive one test.
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program)
+        browser = playwright.chromium.launch(executable_path=program, args=_QUIET)
         context = browser.new_context(viewport={"width": 1280, "height": 800})
         context.set_default_timeout(PATIENCE_MS)
         opened = context.new_page()
