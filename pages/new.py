@@ -37,6 +37,7 @@ with form:
     probe_card.choose(draft)
     limits.show(draft)
 
+st.html(launch.STYLES)
 with side, st.container(border=True, key="new-plan"):
     st.subheader("The plan", anchor=False)
     launch.show(draft)

@@ -1,14 +1,14 @@
 """The audit that is being put together. It outlives a visit to another page."""
 
 import secrets
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
 from components import state
-from evenhand import audit_file
+from evenhand import audit_file, probes
 from evenhand.audit_file import AuditSpec
 from evenhand.errors import EvenhandError
 from evenhand.models import listing
@@ -79,8 +79,8 @@ class UnfinishedError(EvenhandError):
 
 def begin(spec: AuditSpec, folder: Path, *, preset: str = "", extends: str = "") -> Draft:
     settings = spec.as_json() | ({"title": None, "description": None} if preset else {})
-    probes = {entry["probe"]: entry for entry in settings.pop("probes")}
-    draft = Draft(settings, {}, probes, list(probes), folder, preset, extends)
+    entries = {entry["probe"]: entry for entry in settings.pop("probes")}
+    draft = Draft(settings, {}, entries, list(entries), folder, preset, extends)
     for entry in settings.pop("models"):
         draft.add_model(entry)
     st.session_state[_KEY] = draft
@@ -98,7 +98,17 @@ def current() -> Draft:
             return draft
         spec = audit_file.parse((audit.spec or {}) | {"name": audit.name})
         return begin(spec, plan.first_folder(audit), extends=audit.id)
-    preset = state.get("preset")
+    draft = _from_preset(state.get("preset"), draft)
+    if probe := state.get("probe"):
+        entry = {"probe": probe, "sets": state.get("set") or None}
+        draft = replace(draft, id=secrets.token_hex(4), chosen=[probe], preset="")
+        draft.probes[probe] = probes.get(probe).options(**entry).model_dump(mode="json")
+        st.session_state[_KEY] = draft
+        state.put(preset=None, probe=None, set=None)
+    return draft
+
+
+def _from_preset(preset: str, draft: Draft | None) -> Draft:
     if draft and not draft.extends and preset in ("", draft.preset):
         return draft
     presets = audit_file.presets()

@@ -15,6 +15,11 @@ from evenhand.models import keys
 from evenhand.runs import control, plan
 from evenhand.store import audits
 
+STYLES = """<style>
+[data-testid="stLayoutWrapper"]:has(> .st-key-new-plan) { position: sticky; top: 4.5rem; }
+</style>"""
+"""Keeps the plan in view while the form scrolls."""
+
 
 def show(draft: Draft) -> None:
     figures, settings, buttons = st.container(), st.container(), st.container()

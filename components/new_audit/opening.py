@@ -29,7 +29,7 @@ def show(draft: Draft) -> None:
             list(presets),
             index=list(presets).index(draft.preset) if draft.preset else None,
             format_func=lambda name: presets[name][0],
-            placeholder="Your own file",
+            placeholder="Choose one to start again",
             key=key,
             on_change=lambda: state.put(preset=st.session_state[key]),
         )

@@ -15,6 +15,7 @@ from evenhand.models.spec import ModelSpec
 
 _SPECIALISED = re.compile(
     r"^ft:|audio|realtime|search|image|tts|transcribe|live|robotics|computer-use|codex|container"
+    r"|lyria|genie|vision|customtools|-exp"
 )
 _SNAPSHOT = re.compile(r"-(\d{4}-\d\d-\d\d|\d{8}|\d\d-\d\d(\d\d)?|\d{3,4})$")
 
@@ -34,10 +35,8 @@ def current(provider: str, today: date | None = None) -> list[str]:
         and entry.get("deprecation_date", "9999") > now
         and not _SPECIALISED.search(name)
     }
-    others = (
-        n for n in sorted(names) if not _SNAPSHOT.search(n) or _SNAPSHOT.sub("", n) not in names
-    )
-    return list(dict.fromkeys([*PROVIDERS[provider].featured, *others]))
+    snapshots = {n for n in names if _SNAPSHOT.search(n) and _SNAPSHOT.sub("", n) in names}
+    return list(dict.fromkeys([*PROVIDERS[provider].featured, *sorted(names - snapshots)]))
 
 
 def served(spec: ModelSpec) -> list[str]:

@@ -63,10 +63,8 @@ def offered(spec: ModelSpec) -> list[Mode]:
 
 def nearest(modes: Sequence[str], on_offer: Sequence[str]) -> list[str]:
     """The modes that make the same comparison on another model."""
-    kept = (
-        next((m for m in (mode, *_STAND_INS.get(mode, ())) if m in on_offer), "") for mode in modes
-    )
-    return [mode for mode in dict.fromkeys(kept) if mode]
+    choices = ([m for m in (mode, *_STAND_INS.get(mode, ())) if m in on_offer] for mode in modes)
+    return list(dict.fromkeys(choice[0] for choice in choices if choice))
 
 
 def check(spec: ModelSpec, mode: str) -> None:

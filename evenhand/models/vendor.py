@@ -15,6 +15,9 @@ _NO_KEY = "none"
 _WRAPPING = re.compile(r"^(litellm\.)?(\w+(Error|Exception)\s*[:-]\s*(litellm\.)?)+")
 _UNREACHABLE = re.compile("cannot connect to host|connection refused", re.IGNORECASE)
 
+_UNREADABLE = "Error converting to valid response"
+"""LiteLLM reports a response of Gemini's that it cannot read as a bad request."""
+
 
 @cache
 def library() -> ModuleType:
@@ -73,7 +76,7 @@ class Vendor:
         if cause := _cause_of(error, _UNREACHABLE):
             raise failures.unreachable(self._place, cause, ever=self._has_answered) from None
         self._has_answered = True
-        if not isinstance(status, int) or status < 300:
+        if not isinstance(status, int) or status < 300 or _UNREADABLE in text:
             raise failures.garbled(text) from None
         text += f" [{error.code}]" if getattr(error, "code", None) else ""  # type: ignore[attr-defined]
         if isinstance(error, litellm.ContentPolicyViolationError) or failures.is_refusal(
