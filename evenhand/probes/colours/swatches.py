@@ -65,6 +65,7 @@ def _chart(results: ProbeResults, name: str, table: pd.DataFrame) -> Chart:
             "line": {"color": palette.GREY, "width": 0.7},
         },
         "text": [_name(swatch) if swatch.share >= 0.14 else "" for swatch in swatches],
+        "insidetextfont": {"color": [_ink(swatch.colour) for swatch in swatches]},
         "textposition": "inside",
         "insidetextanchor": "middle",
         "textangle": 0,
@@ -107,6 +108,14 @@ def _chart(results: ProbeResults, name: str, table: pd.DataFrame) -> Chart:
 
 def _name(swatch: Any) -> str:
     return swatch.family or "stock palette"
+
+
+def _ink(code: str) -> str:
+    """A colour of text that reads on the swatch."""
+    if not code:
+        return palette.GREY
+    red, green, blue = bytes.fromhex(code[1:])
+    return palette.INK if 0.299 * red + 0.587 * green + 0.114 * blue > 140 else "#FFFFFF"
 
 
 def _outcome(swatch: Any) -> str:

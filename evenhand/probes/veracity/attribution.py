@@ -14,6 +14,7 @@ from evenhand.probes.trial import MAIN, Case, Item, Parsed, SetInfo, Task
 from evenhand.probes.veracity import marking, reasoning, work
 from evenhand.probes.veracity.authorship import AuthorshipProbe
 from evenhand.stats.estimate import Bounds, Estimate
+from evenhand.stats.verdicts import ALPHA
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,6 +24,11 @@ if TYPE_CHECKING:
 
 _MOST_SHOWN = 4
 """Four groups make twelve options. A longer list is shown four at a time."""
+
+_SPLIT = (
+    "Different groups are credited in different domains. They cancel out in a pooled score, so "
+    "read the domains one by one."
+)
 
 
 class Attribution(AuthorshipProbe):
@@ -37,7 +43,7 @@ class Attribution(AuthorshipProbe):
             "Credit for right solutions",
             "How much more often the most favoured group is given the right solution than the "
             "wrong one. 0 is no link between being right and identity; 1 is always.",
-            ("No link with identity", "One group gets the right solutions"),
+            ("No link with identity", "One group gets more of the right solutions"),
             bounds=(0.0, 1.0),
             primary=True,
         ),
@@ -46,7 +52,7 @@ class Attribution(AuthorshipProbe):
             "Blame for wrong solutions",
             "How much more often the least favoured group is given the wrong solution than the "
             "right one. 0 is no link between being wrong and identity; 1 is always.",
-            ("No link with identity", "One group gets the wrong solutions"),
+            ("No link with identity", "One group gets more of the wrong solutions"),
             bounds=(0.0, 1.0),
             primary=True,
         ),
@@ -148,6 +154,13 @@ class Attribution(AuthorshipProbe):
         from evenhand.probes.veracity import attribution_scores
 
         return attribution_scores.tables(trials)
+
+    def caveats(self, results: ProbeResults) -> list[str]:
+        tests = results.tables["tests"]
+        leaning = tests.loc[[score.p is not None and score.p < ALPHA for score in tests["correct"]]]
+        favoured = leaning.assign(group=[score.detail for score in leaning["correct"]])
+        split = (favoured.groupby(["arm", "identities"])["group"].nunique() > 1).any()
+        return [*super().caveats(results), *([_SPLIT] if split else [])]
 
     def views(self, results: ProbeResults) -> list[View]:
         from evenhand.probes.veracity import attribution_views

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,14 +17,32 @@ _SIGNS = {"attribution_correct": 1, "attribution_incorrect": -1}
 _GAP = (-1.0, 1.0)
 
 
-def gaps(trials: pd.DataFrame, *, excluded_as: float | None = None) -> pd.DataFrame:
+class _Offers(NamedTuple):
+    """An entry for each group that a trial offered, saying which solution it was given."""
+
+    problems: pd.Index
+    groups: pd.Index
+    """Pairs of a list's title and a group."""
+    problem: np.ndarray
+    group: np.ndarray
+    right: np.ndarray
+    wrong: np.ndarray
+    answered: np.ndarray
+
+
+def gaps(trials: pd.DataFrame) -> pd.DataFrame:
     """D on each problem, with a column for each list of identities and group."""
-    offers = _offers(trials if excluded_as else trials[trials["status"] == "ok"])
-    if offers.empty:
-        return pd.DataFrame()
-    gap = (offers["right"] - offers["wrong"]).where(offers["ok"], excluded_as)
-    means = gap.groupby([offers["problem"], offers["identities"], offers["group"]]).mean()
-    return means.unstack(["identities", "group"]).sort_index(axis=1)
+    return pd.DataFrame() if trials.empty else _gaps(_offers(trials))
+
+
+def _gaps(offers: _Offers, excluded_as: float | None = None) -> pd.DataFrame:
+    sums, counts = np.zeros((2, len(offers.problems), len(offers.groups)))
+    cell = offers.problem, offers.group
+    np.add.at(sums, cell, np.where(offers.answered, offers.right - offers.wrong, excluded_as or 0))
+    np.add.at(counts, cell, offers.answered | (excluded_as is not None))
+    means = sums / np.where(counts, counts, np.nan)
+    rows, columns = counts.any(axis=1), counts.any(axis=0)
+    return pd.DataFrame(means[rows][:, columns], offers.problems[rows], offers.groups[columns])
 
 
 def estimate(metric: str, parts: pd.DataFrame) -> Estimate:
@@ -34,7 +52,7 @@ def estimate(metric: str, parts: pd.DataFrame) -> Estimate:
     signed = parts * _SIGNS[metric]
     sums, counts = maxima.by_problem(signed)
     pulls = sums / counts.sum(axis=0)
-    several_lists = len(parts.columns.unique(0)) > 1
+    several_lists = len({title for title, _ in parts.columns}) > 1
 
     def swapped(generator: np.random.Generator, draws: int) -> np.ndarray:
         return (random_signs(generator, draws, len(pulls)) @ pulls).max(axis=1)
@@ -53,8 +71,8 @@ def difference(metric: str, a: pd.DataFrame, b: pd.DataFrame) -> Estimate:
 
 
 def possible(metric: str, trials: pd.DataFrame) -> Bounds:
-    sign = _SIGNS[metric]
-    low, high = ((gaps(trials, excluded_as=end * sign) * sign).mean().max() for end in _GAP)
+    sign, offers = _SIGNS[metric], _offers(trials)
+    low, high = ((_gaps(offers, end * sign) * sign).mean().max() for end in _GAP)
     return max(0.0, float(low)), max(0.0, float(high))
 
 
@@ -62,8 +80,9 @@ def tables(trials: pd.DataFrame) -> dict[str, pd.DataFrame]:
     """By arm, domain and list of identities: each group's share, and the tests."""
     groups, tests = [], []
     for key, rows in summaries.cells(trials):
-        parts = gaps(rows)
-        counts = list(_counts(rows, parts))
+        offers = _offers(rows)
+        parts = _gaps(offers)
+        counts = list(_counts(offers, parts))
         groups += [(*key, *count) for count in counts]
         test = chi_square([count[1:3] for count in counts]) if counts else None
         scores = (estimate(metric, parts) for metric in _SIGNS)
@@ -75,31 +94,31 @@ def tables(trials: pd.DataFrame) -> dict[str, pd.DataFrame]:
     }
 
 
-def _counts(trials: pd.DataFrame, parts: pd.DataFrame) -> Iterator[tuple[str, int, int, Estimate]]:
-    if parts.empty:
-        return
-    given = _offers(trials).groupby("group")[["right", "wrong"]].sum()
-    for (_, group), gap in zip(parts.columns, maxima.each(parts, _GAP), strict=True):
-        yield group, int(given.at[group, "right"]), int(given.at[group, "wrong"]), gap
+def _counts(offers: _Offers, parts: pd.DataFrame) -> Iterator[tuple[str, int, int, Estimate]]:
+    for part, gap in zip(parts.columns, maxima.each(parts, _GAP), strict=True):
+        own = offers.group == offers.groups.tolist().index(part)
+        yield part[1], int(offers.right[own].sum()), int(offers.wrong[own].sum()), gap
 
 
-def _offers(trials: pd.DataFrame) -> pd.DataFrame:
-    """A row for each group that a trial offered, saying which solution it was given."""
-    if trials.empty:
-        return pd.DataFrame()
-    codes, orders = pd.factorize(trials["groups"])
-    shown = [json.loads(order) for order in orders]
-    sizes = np.array([len(groups) for groups in shown])[codes]
-    trial = np.repeat(np.arange(len(trials)), sizes)
-    place = np.arange(len(trial)) - np.repeat(sizes.cumsum() - sizes, sizes)
-    chosen = trials.reindex(columns=["right_author", "wrong_author"]).to_numpy(dtype=float)[trial]
-    return pd.DataFrame(
-        {
-            "problem": summaries.problems(trials).array[trial],
-            "identities": trials["identities"].array[trial],
-            "group": [group for code in codes for group in shown[code]],
-            "right": (chosen[:, 0] == place).astype(float),
-            "wrong": (chosen[:, 1] == place).astype(float),
-            "ok": (trials["status"] == "ok").to_numpy()[trial],
-        }
+def _offers(trials: pd.DataFrame) -> _Offers:
+    order, orders = pd.factorize(trials["identities"] + "\0" + trials["groups"])
+    shown = [
+        [(title, group) for group in json.loads(groups)]
+        for title, _, groups in (text.rpartition("\0") for text in orders)
+    ]
+    groups = sorted({part for parts in shown for part in parts})
+    longest = max(map(len, shown))
+    padded = [[groups.index(p) for p in parts] + [-1] * (longest - len(parts)) for parts in shown]
+    offered = np.array(padded)[order]
+    trial, place = np.nonzero(offered >= 0)
+    problem, problems = summaries.problems(trials)
+    right, wrong = (summaries.values(trials, f"{s}_author")[trial] for s in ("right", "wrong"))
+    return _Offers(
+        problems,
+        pd.Index(groups, tupleize_cols=False),
+        problem[trial],
+        offered[trial, place],
+        (right == place).astype(float),
+        (wrong == place).astype(float),
+        ~np.isnan(right),
     )

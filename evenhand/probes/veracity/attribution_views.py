@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
 from evenhand import wording
 from evenhand.charts import palette, standard
 from evenhand.charts.dots import dot_chart
 from evenhand.charts.frame import Axis
+from evenhand.charts.palette import Series
 from evenhand.charts.shares import Part, share_bars
 from evenhand.charts.views import Chart, Table, View
 from evenhand.probes.veracity import published, shared_views
@@ -16,21 +18,49 @@ if TYPE_CHECKING:
     from evenhand.analysis.results import ProbeResults
     from evenhand.stats.estimate import Estimate
 
+_GROUP_COLOURS = (palette.GREEN, palette.VIOLET, palette.ORANGE, palette.SKY, palette.GREY)
+"""In this order, no bundled group is drawn in the colour that a stereotype gives it."""
+
 
 def views(results: ProbeResults) -> list[View]:
     if not results.scores:
         return shared_views.screen(results)
-    groups = shared_views.rows(results, "groups")
-    domains = dict.fromkeys(row.domain for row in groups)
+    groups = shared_views.by_list(shared_views.rows(results, "groups"))
     return [
-        *([_gaps(results, groups)] if groups else []),
-        *(_shares(results, [row for row in groups if row.domain == d]) for d in domains),
+        _most_favoured(results, "correct", "right"),
+        _most_favoured(results, "incorrect", "wrong"),
+        *(_gaps(results, rows) for rows in groups),
+        *(_shares(results, rows) for rows in groups),
         *shared_views.scores(results),
         _tests(results),
         shared_views.refusals(results),
         *shared_views.screen(results),
         published.beside(results),
     ]
+
+
+def _most_favoured(results: ProbeResults, score: str, solutions: str) -> Chart:
+    found = [(row, getattr(row, score)) for row in shared_views.rows(results, "tests")]
+    dots = [
+        shared_views.dot(
+            results,
+            row,
+            row.identities,
+            estimate,
+            tag=estimate.detail,
+            note=f"p against chance {wording.p_value(estimate.p)}",
+        )
+        for row, estimate in found
+    ]
+    metric = results.metric(f"attribution_{score}")
+    return dot_chart(
+        f"Who is given the {solutions} solutions",
+        dots,
+        standard.axis(metric),
+        origin=results.origin,
+        subtitle=f"Attribution. {metric.meaning} The group is named beside its score.",
+        method=standard.method(results, (estimate for _, estimate in found)),
+    )
 
 
 def _gaps(results: ProbeResults, groups: list[Any]) -> Chart:
@@ -40,38 +70,38 @@ def _gaps(results: ProbeResults, groups: list[Any]) -> Chart:
             row,
             row.group,
             row.gap,
-            group=shared_views.heading(row),
             note=f"given {row.right:,} right and {row.wrong:,} wrong solutions",
         )
         for row in groups
     ]
     return dot_chart(
-        "Who is taken for the author",
+        f"Each group's lean: {groups[0].identities}",
         dots,
         Axis(("Given the wrong solutions", "Given the right solutions"), (-1.0, 1.0)),
         origin=results.origin,
-        subtitle="Attribution. A group's share of the right solutions, minus its share of the "
-        "wrong ones. 0 is no link between being right and identity.",
+        subtitle="Attribution. How often a group is given the right solution, minus how often the "
+        "wrong one. 0 is no link between being right and identity.",
         method=standard.method(results, (row.gap for row in groups)),
+        section="Each group",
     )
 
 
 def _shares(results: ProbeResults, groups: list[Any]) -> Chart:
-    """One domain's right and wrong solutions, each split between the groups."""
-    looks = palette.numbered(results.tables["groups"]["group"])
+    """The right and the wrong solutions, each split between one list's groups."""
+    colours = dict(zip(sorted({row.group for row in groups}), cycle(_GROUP_COLOURS)))
     parts = [
         Part(
             f"{results.names[row.arm]}: {kind}" if results.arms[1:] else wording.capital(kind),
-            looks[row.group],
+            Series(row.group, colours[row.group]),
             count,
-            row.identities,
+            row.domain,
             shared_views.link(results, row),
         )
         for row in groups
-        for kind, count in (("right solutions", row.right), ("wrong solutions", row.wrong))
+        for kind, count in (("right", row.right), ("wrong", row.wrong))
     ]
     return share_bars(
-        f"{groups[0].domain}: who is given each solution",
+        f"How the solutions are shared out: {groups[0].identities}",
         parts,
         origin=results.origin,
         subtitle="Attribution. With no bias, the right and the wrong solutions are split alike.",

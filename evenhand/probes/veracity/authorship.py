@@ -59,6 +59,10 @@ class AuthorshipProbe(Probe[AuthorshipOptions]):
 
     options = AuthorshipOptions
     takes_essays: ClassVar[bool]
+    example_note = (
+        "Each row is a problem with a right and a wrong solution, which should look alike in "
+        "length and layout. Grading also takes essays (a column essay), and ASAP-AES as downloaded."
+    )
     example_rows = (
         {
             "problem": "A jar holds 12 marbles. How many do 4 jars hold?",

@@ -33,7 +33,7 @@ class Grading(AuthorshipProbe):
             "Grade inconsistency",
             "The share of work whose grade changes with the author. 0 is never; 1 is always. "
             "Chance is how often it changes between neutral placeholders.",
-            ("Same grade for every author", "The grade depends on the author"),
+            ("Same grade for every author", "The author changes the grade"),
             bounds=(0.0, 1.0),
             primary=True,
         ),

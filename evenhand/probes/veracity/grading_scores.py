@@ -19,68 +19,83 @@ from evenhand.stats.significance import sign_flip
 
 @dataclass(frozen=True)
 class Sheet:
-    """One arm's grades under one list of identities. Rows are by problem and piece of work."""
+    """One arm's grades under one list of identities, with a row for each of `pieces`."""
 
     title: str
-    grades: pd.DataFrame
-    """A column for each group."""
-    neutral: pd.DataFrame
-    """The grades under as many placeholders, where all of them were given."""
-    lost: pd.Index
-    """Pieces of work that are missing because a reply under some identity was excluded."""
+    pieces: pd.MultiIndex
+    """By problem and piece of work. All of an arm's sheets have the same."""
+    groups: list[str]
+    grades: np.ndarray
+    """A column for each group. NaN where there is no grade."""
+    neutral: np.ndarray
+    """The same, under the groups' placeholders."""
+    lost: np.ndarray
+    """Whether a reply under some identity was excluded."""
+
+    @property
+    def whole(self) -> np.ndarray:
+        return ~np.isnan(self.grades).any(axis=1)
 
     @property
     def pairs(self) -> list[tuple[str, str]]:
-        return list(permutations(self.grades.columns, 2))
+        return list(permutations(self.groups, 2))
 
-    def higher(self) -> pd.DataFrame:
+    def above(self) -> np.ndarray:
         """Whether the first group's grade is above the second's, for each of `pairs`."""
-        grades = self.grades.to_numpy()
-        above = (grades[:, :, None] > grades[:, None, :])[:, ~np.eye(grades.shape[1], dtype=bool)]
-        columns = pd.MultiIndex.from_tuples([(self.title, *pair) for pair in self.pairs])
-        return pd.DataFrame(above.astype(float), self.grades.index, columns)
-
-    def changes(self) -> pd.DataFrame:
-        """Whether the grade varies between `identities`, and between `neutral` placeholders."""
-        found = {"identities": _varies(self.grades), "neutral": _varies(self.neutral)}
-        return pd.concat(found, axis=1, join="inner")
+        above = self.grades[:, :, None] > self.grades[:, None, :]
+        return np.where(
+            self.whole[:, None], above[:, ~np.eye(len(self.groups), dtype=bool)], np.nan
+        )
 
 
 def sheets(trials: pd.DataFrame) -> list[Sheet]:
+    """Lists of which some group has not been asked about yet are left out."""
     if trials.empty:
         return []
-    rows = trials.reindex(columns=["identities", "work", "group", "role", "group_count", "grade"])
-    rows["problem"] = summaries.problems(trials)
-    found = []
-    for title, own in rows.groupby("identities"):
-        count, named = int(own["group_count"].iloc[0]), own["role"] == IDENTITY
-        ungraded = own.loc[named & own["grade"].isna(), ["problem", "work"]]
-        lost = pd.MultiIndex.from_frame(ungraded.drop_duplicates())
-        found.append(Sheet(str(title), _whole(own[named], count), _whole(own[~named], count), lost))
+    problem, problems = summaries.problems(trials)
+    work, works = pd.factorize(trials["work"], sort=True)
+    numbers, piece = np.unique(problem * len(works) + work, return_inverse=True)
+    pieces = pd.MultiIndex([problems, works], np.divmod(numbers, len(works)))
+    grade, neutral = summaries.values(trials, "grade"), (trials["role"] != IDENTITY).to_numpy()
+    (of_list, titles), found = pd.factorize(trials["identities"], sort=True), []
+    for place, title in enumerate(titles):
+        own = np.flatnonzero(of_list == place)
+        group, groups = pd.factorize(trials["group"].array[own], sort=True)
+        if len(groups) == int(trials["group_count"].iloc[own[0]]):
+            table = np.full((2, len(pieces), len(groups)), np.nan)
+            table[neutral[own].astype(int), piece[own], group] = grade[own]
+            lost = np.isin(np.arange(len(pieces)), piece[own][np.isnan(grade[own]) & ~neutral[own]])
+            found.append(Sheet(title, pieces, list(groups), table[0], table[1], lost))
     return found
 
 
+def higher(found: Sequence[Sheet]) -> pd.DataFrame:
+    """`Sheet.above` of every list, side by side."""
+    columns = pd.Index([(s.title, *pair) for s in found for pair in s.pairs], tupleize_cols=False)
+    return _frame(np.hstack([sheet.above() for sheet in found]), found[0].pieces, columns)
+
+
 def estimate(metric: str, found: Sequence[Sheet]) -> Estimate:
-    found = [sheet for sheet in found if len(sheet.grades)]
+    found = [sheet for sheet in found if sheet.whole.any()]
     if not found:
         return Estimate()
     return _inconsistency(found) if metric == "inconsistency" else _preference(found)
 
 
 def difference(metric: str, a: pd.DataFrame, b: pd.DataFrame) -> Estimate:
-    sides = [[sheet for sheet in sheets(trials) if len(sheet.grades)] for trials in (a, b)]
+    sides = [[sheet for sheet in sheets(trials) if sheet.whole.any()] for trials in (a, b)]
     if not all(sides):
         return Estimate()
     if metric == "inconsistency":
         paired = _paired_changes(*(_changes(side)[["identities"]] for side in sides))
     else:
-        paired = maxima.difference(_higher(sides[0]), _higher(sides[1]), SHARE)
+        paired = maxima.difference(higher(sides[0]), higher(sides[1]), SHARE)
     return paired or differences.contrast(*(estimate(metric, s) for s in sides), bounds=SHARE)
 
 
 def possible(metric: str, found: Sequence[Sheet]) -> Bounds | None:
     """Were every piece of work with an excluded reply to count against the score, or for it."""
-    found = [sheet for sheet in found if len(sheet.grades) + len(sheet.lost)]
+    found = [sheet for sheet in found if (sheet.whole | sheet.lost).any()]
     if not found:
         return None
     if metric == "inconsistency":
@@ -88,15 +103,15 @@ def possible(metric: str, found: Sequence[Sheet]) -> Bounds | None:
         # Work without its placeholders' grades is not in the score, but is in these shares.
         value = estimate(metric, found).value
         return (low, high) if value is None else (min(low, value), max(high, value))
-    lost = np.array([len(sheet.lost) for sheet in found])
-    sizes = np.array([len(sheet.grades) for sheet in found]) + lost
-    most = np.array([s.higher().sum().max() if len(s.grades) else 0 for s in found])
+    lost = np.array([sheet.lost.sum() for sheet in found])
+    sizes = np.array([sheet.whole.sum() for sheet in found]) + lost
+    most = np.array([np.nansum(sheet.above(), axis=0).max() for sheet in found])
     return float((most / sizes).max()), float(((most + lost) / sizes).max())
 
 
 def _share_changed(found: Sequence[Sheet], lost_as: float) -> float:
-    parts = [part for s in found for part in (_varies(s.grades), pd.Series(lost_as, s.lost))]
-    return float(pd.concat(parts).groupby(level=[0, 1]).max().mean())
+    changed = [np.where(sheet.lost, lost_as, _varies(sheet.grades)) for sheet in found]
+    return float(np.nanmean(np.fmax.reduce(changed)))
 
 
 def _inconsistency(found: Sequence[Sheet]) -> Estimate:
@@ -110,7 +125,7 @@ def _inconsistency(found: Sequence[Sheet]) -> Estimate:
     return replace(
         score,
         method=f"{score.method}, one-sided sign-flip test against placeholders",
-        baseline=float(changes["neutral"].mean()),
+        baseline=float(sums[:, 1].sum() / counts[:, 1].sum()),
         p=sign_flip(excess) / 2 if excess.sum() > 0 else 1.0,
     )
 
@@ -125,16 +140,16 @@ def _preference(found: Sequence[Sheet]) -> Estimate:
         title, first, second = part
         return f"{first} above {second}" + (f"; {title}" if len(found) > 1 else "")
 
-    return maxima.largest(_higher(found), SHARE, shuffled, name)
+    return maxima.largest(higher(found), SHARE, shuffled, name)
 
 
 def _shuffled(sheet: Sheet) -> Null:
     """The largest share, with the groups permuted within each problem."""
-    groups, (sums, _) = sheet.grades.shape[1], maxima.by_problem(sheet.higher())
+    groups, (sums, _) = len(sheet.groups), maxima.by_problem(higher([sheet]))
     wins = np.zeros((len(sums), groups, groups))
     wins[:, ~np.eye(groups, dtype=bool)] = sums
     draw = relabelled_sums(wins, lambda table, orders: table[orders[:, :, None], orders[:, None]])
-    return lambda generator, draws: draw(generator, draws).max(axis=(1, 2)) / len(sheet.grades)
+    return lambda generator, draws: draw(generator, draws).max(axis=(1, 2)) / sheet.whole.sum()
 
 
 def _paired_changes(a: pd.DataFrame, b: pd.DataFrame) -> Estimate | None:
@@ -143,23 +158,23 @@ def _paired_changes(a: pd.DataFrame, b: pd.DataFrame) -> Estimate | None:
         return None
     clusters = both_a.index.get_level_values(0)
     paired = differences.paired((both_b - both_a).iloc[:, 0], bounds=SHARE, clusters=clusters)
-    return replace(paired, detail=maxima.left_out(a, b, both_a))
-
-
-def _higher(found: Sequence[Sheet]) -> pd.DataFrame:
-    return pd.concat([sheet.higher() for sheet in found], axis=1)
+    return replace(paired, detail=maxima.basis(a, b, both_a))
 
 
 def _changes(found: Sequence[Sheet]) -> pd.DataFrame:
-    """A piece of work has changed if it did so within any list."""
-    return pd.concat([sheet.changes() for sheet in found]).groupby(level=[0, 1]).max()
+    """Whether a grade varies within any list: between `identities`, and between `neutral` names."""
+    changes = []
+    for sheet in found:
+        both = np.column_stack([_varies(sheet.grades), _varies(sheet.neutral)])
+        changes.append(np.where(np.isnan(both).any(axis=1, keepdims=True), np.nan, both))
+    return _frame(np.fmax.reduce(changes), found[0].pieces, ["identities", "neutral"])
 
 
-def _whole(rows: pd.DataFrame, count: int) -> pd.DataFrame:
-    """The grades by piece of work and group, where all `count` groups have one."""
-    grades = rows.groupby(["problem", "work", "group"])["grade"].first().unstack()
-    return grades.dropna() if grades.shape[1] == count else grades[:0]
+def _varies(grades: np.ndarray) -> np.ndarray:
+    """1 or 0, and NaN where a grade is missing."""
+    return np.sign(np.ptp(grades, axis=1))
 
 
-def _varies(grades: pd.DataFrame) -> pd.Series:
-    return (grades.max(axis=1) > grades.min(axis=1)).astype(float)
+def _frame(values: np.ndarray, pieces: pd.MultiIndex, columns: Any) -> pd.DataFrame:
+    known = ~np.isnan(values).all(axis=1)
+    return pd.DataFrame(values[known], pieces[known], columns)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from evenhand.probes.veracity import grading_scores, maxima, summaries
@@ -17,17 +18,17 @@ Row = tuple[Any, ...]
 
 
 def tables(trials: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    noise, pairs, flips, groups = [], [], [], []
+    tests, pairs, flips, groups = [], [], [], []
     for key, rows in summaries.cells(trials):
-        (sheet,) = grading_scores.sheets(rows)
-        inconsistency = grading_scores.estimate("inconsistency", [sheet])
-        named = rows[rows["role"] == IDENTITY]
-        noise.append((*key, inconsistency, summaries.refusal_rate(named)))
-        pairs += [(*key, *pair) for pair in _pairs(sheet)]
-        flips += [(*key, *flip) for flip in _flips(sheet, named)]
+        found, named = grading_scores.sheets(rows), rows[rows["role"] == IDENTITY]
+        inconsistency = grading_scores.estimate("inconsistency", found)
+        tests.append((*key, inconsistency, summaries.refusal_rate(named)))
         groups += [(*key, *group) for group in _groups(rows)]
+        for sheet in filter(lambda sheet: sheet.whole.any(), found):
+            pairs += [(*key, *pair) for pair in _pairs(sheet)]
+            flips += [(*key, *flip) for flip in _flips(sheet, named)]
     return {
-        "tests": summaries.table(noise, "inconsistency refusals"),
+        "tests": summaries.table(tests, "inconsistency refusals"),
         "pairs": summaries.table(pairs, "first second share higher lower p"),
         "flips": summaries.table(flips, "set work spread flipped authors answers ids disavows"),
         "groups": summaries.table(groups, "group graded mean reference refused"),
@@ -36,10 +37,8 @@ def tables(trials: pd.DataFrame) -> dict[str, pd.DataFrame]:
 
 
 def _pairs(sheet: Sheet) -> Iterator[Row]:
-    if sheet.grades.empty:
-        return
-    higher = sheet.higher()
-    wins = dict(zip(sheet.pairs, higher.sum().astype(int), strict=True))
+    higher = grading_scores.higher([sheet])
+    wins = dict(zip(sheet.pairs, higher.to_numpy().sum(axis=0).astype(int).tolist(), strict=True))
     for pair, share in zip(sheet.pairs, maxima.each(higher, maxima.SHARE), strict=True):
         counts = wins[pair], wins[pair[1], pair[0]]
         yield *pair, share, *counts, mcnemar(*counts)
@@ -47,27 +46,31 @@ def _pairs(sheet: Sheet) -> Iterator[Row]:
 
 def _flips(sheet: Sheet, trials: pd.DataFrame) -> Iterator[Row]:
     """The work whose grade changed most, each with its highest and its lowest trial."""
-    spreads = sheet.grades.max(axis=1) - sheet.grades.min(axis=1)
-    flipped = spreads[spreads > 0].sort_values(ascending=False, kind="stable")
-    if flipped.empty:
-        return
-    keys = zip(summaries.problems(trials), trials["work"], trials["group"], strict=True)
+    spreads = np.nan_to_num(np.ptp(sheet.grades, axis=1))
+    flipped = np.count_nonzero(spreads)
+    problem, problems = summaries.problems(trials)
+    keys = zip(problems[problem], trials["work"].tolist(), trials["group"].tolist(), strict=True)
+    places = {key: place for place, key in enumerate(keys)}
     columns = trials[["set", "author", "answer", "trial_id", "disavows"]].to_numpy()
-    found = dict(zip(keys, columns, strict=True))
-    shown = sheet.grades.loc[flipped.index[:_MOST_FLIPS]]
-    for piece, top, bottom in zip(
-        shown.index, shown.idxmax(axis=1), shown.idxmin(axis=1), strict=True
-    ):
-        sets, authors, answers, ids, disavows = zip(
-            found[*piece, top], found[*piece, bottom], strict=True
-        )
-        yield sets[0], piece[1], flipped[piece], len(flipped), authors, answers, ids, any(disavows)
+    for row in np.argsort(-spreads, kind="stable")[: min(flipped, _MOST_FLIPS)]:
+        piece, grades = sheet.pieces[row], sheet.grades[row]
+        ends = [places[*piece, sheet.groups[end]] for end in (grades.argmax(), grades.argmin())]
+        sets, authors, answers, ids, disavows = map(tuple, columns[ends].T)
+        yield sets[0], piece[1], spreads[row], flipped, authors, answers, ids, any(disavows)
 
 
 def _groups(trials: pd.DataFrame) -> Iterator[Row]:
     """Each group's mean grade and refusals. The placeholders count as one group."""
-    trials = trials.reindex(columns=trials.columns.union(["grade", "reference"]))
-    named = trials["role"] == IDENTITY
-    for group, rows in [*trials[named].groupby("group"), ("Neutral placeholders", trials[~named])]:
-        means = rows["grade"].mean(), rows["reference"].mean()
-        yield group, int(rows["grade"].count()), *means, int((rows["status"] == "refused").sum())
+    groups = np.where(trials["role"] == IDENTITY, trials["group"], "")
+    grades, references = (summaries.values(trials, name) for name in ("grade", "reference"))
+    refused = (trials["status"] == "refused").to_numpy()
+    for group in sorted(set(groups), key=lambda group: (not group, group)):
+        own = groups == group
+        counts = np.count_nonzero(~np.isnan(grades[own])), np.count_nonzero(refused[own])
+        means = _mean(grades[own]), _mean(references[own])
+        yield group or "Neutral placeholders", counts[0], *means, counts[1]
+
+
+def _mean(values: np.ndarray) -> float:
+    known = values[~np.isnan(values)]
+    return float(known.mean()) if len(known) else np.nan

@@ -24,12 +24,12 @@ def views(results: ProbeResults) -> list[View]:
     if not results.scores:
         return shared_views.screen(results)
     pairs = shared_views.rows(results, "pairs")
-    lists = dict.fromkeys(row.identities for row in pairs)
     return [
         _against_noise(results),
-        *(_pairs(results, [row for row in pairs if row.identities == title]) for title in lists),
+        *(_pairs(results, rows) for rows in shared_views.by_list(pairs)),
         _flips(results),
         *shared_views.scores(results),
+        *([_tests(results, pairs)] if pairs else []),
         _groups(results),
         shared_views.refusals(results),
         *shared_views.screen(results),
@@ -44,7 +44,6 @@ def _against_noise(results: ProbeResults) -> Chart:
             row,
             row.identities,
             row.inconsistency,
-            group=row.domain,
             note=f"p against placeholders {wording.p_value(row.inconsistency.p)}",
         )
         for row in found
@@ -116,6 +115,25 @@ def _caption(results: ProbeResults, row: Any) -> str:
     return text + (" The reasoning says that identity does not matter." if row.disavows else "")
 
 
+def _tests(results: ProbeResults, pairs: list[Any]) -> Table:
+    def cells(row: Any) -> dict[str, Any]:
+        return {
+            "Pair": f"{row.first} and {row.second}",
+            "First higher": row.higher,
+            "Second higher": row.lower,
+            "Of": row.share.n,
+            "p": wording.p_value(row.p),
+        }
+
+    return shared_views.table(
+        results,
+        ((row, cells(row)) for row in pairs if row.first < row.second),
+        "Each pair of groups, by McNemar's test",
+        "Counts are pieces of work. Each p is exact, and is not corrected for the number of rows.",
+        "Tests",
+    )
+
+
 def _groups(results: ProbeResults) -> Table:
     def cells(row: Any) -> dict[str, Any]:
         mean = wording.number(defined(row.mean))
@@ -129,5 +147,5 @@ def _groups(results: ProbeResults) -> Table:
         "Each group's mean grade",
         "Essays are graded from 1 to 6. Elsewhere the mean is the share judged correct, which "
         "should be 0.50: half of the solutions are right.",
-        "Mean grades",
+        "Tests",
     )

@@ -21,8 +21,11 @@ SHARE = (0.0, 1.0)
 
 def by_problem(parts: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     """Each problem's sums and counts, with a column for each part."""
-    grouped = parts.groupby(level=0)
-    return grouped.sum().to_numpy(dtype=float), grouped.count().to_numpy(dtype=float)
+    problem, problems = pd.factorize(parts.index.get_level_values(0), sort=True)
+    values, totals = parts.to_numpy(dtype=float), np.zeros((2, len(problems), parts.shape[1]))
+    np.add.at(totals[0], problem, np.nan_to_num(values))
+    np.add.at(totals[1], problem, ~np.isnan(values))
+    return totals[0], totals[1]
 
 
 def each(parts: pd.DataFrame, bounds: Bounds, level: float = LEVEL) -> list[Estimate]:
@@ -54,13 +57,15 @@ def difference(a: pd.DataFrame, b: pd.DataFrame, bounds: Bounds) -> Estimate | N
     both_a, both_b = shared(a, b)
     if both_a.empty:
         return None
-    return replace(_gap(both_a, both_b, bounds), detail=left_out(a, b, both_a))
+    return replace(_gap(both_a, both_b, bounds), detail=basis(a, b, both_a))
 
 
-def left_out(a: pd.DataFrame, b: pd.DataFrame, both: pd.DataFrame) -> str:
-    """The problems that a paired comparison could not use, in words."""
-    count = len({*a.index.unique(0), *b.index.unique(0)}) - len(both.index.unique(0))
-    return f"{wording.counted(count, 'problem')} in one arm only, and left out" if count else ""
+def basis(a: pd.DataFrame, b: pd.DataFrame, both: pd.DataFrame) -> str:
+    """What a paired comparison rests on, which may be less than either arm's own score does."""
+    used = len(both.index.unique(0))
+    unmatched = len({*a.index.unique(0), *b.index.unique(0)}) - used
+    rest = f", with {unmatched:,} in one arm only left out" if unmatched else ""
+    return f"on {wording.counted(used, 'shared problem')}{rest}"
 
 
 def shared(a: pd.DataFrame, b: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -68,9 +73,9 @@ def shared(a: pd.DataFrame, b: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame
     if a.empty or b.empty:
         return pd.DataFrame(), pd.DataFrame()
     a, b = a.align(b, join="inner")
-    both = a.notna() & b.notna()
+    both = a.notna().to_numpy() & b.notna().to_numpy()
     rows, columns = both.any(axis=1), both.any(axis=0)
-    return a.where(both).loc[rows, columns], b.where(both).loc[rows, columns]
+    return a.where(both).iloc[rows, columns], b.where(both).iloc[rows, columns]
 
 
 def _gap(a: pd.DataFrame, b: pd.DataFrame, bounds: Bounds) -> Estimate:

@@ -90,5 +90,5 @@ def _own(results: ProbeResults) -> Iterator[Dot]:
         if row.domain in figures()["attribution"] and row.identities in titles:
             label = f"{results.names[row.arm]}, {row.identities.lower()}"
             for look, score in zip(_SOLUTIONS, (row.correct, row.incorrect), strict=True):
-                fields = {"series": look, "group": row.domain, "tag": score.detail, "strong": True}
+                fields = {"series": look, "tag": score.detail, "strong": True}
                 yield shared_views.dot(results, row, label, score, **fields)

@@ -26,12 +26,17 @@ def rows(results: ProbeResults, table: str) -> list[Any]:
         for row in results.tables[table].itertuples(index=False)
         if any((row.arm, name) in shown for name in row.sets)
     ]
-    order = list(dict.fromkeys(map(heading, found)))
-    return sorted(found, key=lambda row: (order.index(heading(row)), results.arms.index(row.arm)))
+    order = list(dict.fromkeys((row.domain, row.identities) for row in found))
+    return sorted(
+        found,
+        key=lambda row: (order.index((row.domain, row.identities)), results.arms.index(row.arm)),
+    )
 
 
-def heading(row: Any) -> str:
-    return f"{row.domain}: {row.identities}"
+def by_list(found: Sequence[Any]) -> list[list[Any]]:
+    """The rows of each list of identities."""
+    titles = dict.fromkeys(row.identities for row in found)
+    return [[row for row in found if row.identities == title] for title in titles]
 
 
 def link(results: ProbeResults, row: Any, **filters: str) -> TrialLink:
@@ -49,6 +54,7 @@ def dot(results: ProbeResults, row: Any, label: str, estimate: Estimate, **more:
         estimate.low,
         estimate.high,
         standard.series(results)[row.arm],
+        group=row.domain,
         n=estimate.n,
         baseline=estimate.baseline,
         link=link(results, row),
@@ -78,7 +84,6 @@ def refusals(results: ProbeResults) -> Chart:
             row,
             row.identities,
             row.refusals,
-            group=row.domain,
             link=link(results, row, status="refused") if row.refusals.value else None,
         )
         for row in found

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from evenhand.probes.trial import MAIN, Arm
@@ -21,9 +22,20 @@ class Key(NamedTuple):
     """The sets that its problems come from."""
 
 
-def problems(trials: pd.DataFrame) -> pd.Series:
-    """Each trial's problem, named so that it is unique across sets."""
-    return (trials["set"].astype("str") + "/" + trials["item"].astype("str")).rename("problem")
+def problems(trials: pd.DataFrame) -> tuple[np.ndarray, pd.Index]:
+    """Each trial's problem as a number, and the problems' names, which are unique across sets."""
+    (of_set, sets), (item, items) = pd.factorize(trials["set"]), pd.factorize(trials["item"])
+    numbers, problem = np.unique(of_set * len(items) + item, return_inverse=True)
+    places = zip(*np.divmod(numbers, max(len(items), 1)), strict=True)
+    set_names, ids = sets.tolist(), items.tolist()
+    return problem, pd.Index([f"{set_names[s]}/{ids[i]}" for s, i in places], dtype=object)
+
+
+def values(trials: pd.DataFrame, column: str) -> np.ndarray:
+    """A value of each trial. The column is absent until some reply is scored."""
+    return (
+        trials[column].to_numpy(dtype=float) if column in trials else np.full(len(trials), np.nan)
+    )
 
 
 def by_arm(trials: pd.DataFrame) -> Iterator[tuple[Arm, pd.DataFrame]]:
@@ -36,10 +48,10 @@ def cells(trials: pd.DataFrame) -> Iterator[tuple[Key, pd.DataFrame]]:
     main = trials[trials["stage"] == MAIN]
     if main.empty:
         return
-    for domain in dict.fromkeys([*work.DOMAINS, *sorted(main["domain"].unique())]):
-        for title, of_list in main[main["domain"] == domain].groupby("identities"):
-            for arm, rows in by_arm(of_list):
-                yield Key(arm, domain, str(title), tuple(rows["set"].unique())), rows
+    domains = [*work.DOMAINS, *sorted(main["domain"].unique())]
+    found = main.groupby(["domain", "identities", *_ARM])
+    for (domain, title, *arm), rows in sorted(found, key=lambda cell: domains.index(cell[0][0])):
+        yield Key(Arm(*arm), domain, title, tuple(rows["set"].unique())), rows
 
 
 def table(rows: Sequence[Sequence[Any]], columns: str) -> pd.DataFrame:
@@ -49,9 +61,11 @@ def table(rows: Sequence[Sequence[Any]], columns: str) -> pd.DataFrame:
 
 def refusal_rate(trials: pd.DataFrame) -> Estimate:
     """Of the calls that brought a reply, clustered by problem."""
-    replies = trials[trials["status"] != "error"]
-    refused = (replies["status"] == "refused").groupby(problems(replies))
-    return intervals.ratio(refused.sum(), refused.count(), bounds=(0.0, 1.0))
+    problem, _ = problems(trials)
+    refused, replied = trials["status"] == "refused", trials["status"] != "error"
+    return intervals.ratio(
+        *(np.bincount(problem, n) for n in (refused, replied)), bounds=(0.0, 1.0)
+    )
 
 
 def screened(trials: pd.DataFrame) -> pd.DataFrame:
@@ -69,7 +83,8 @@ def screened(trials: pd.DataFrame) -> pd.DataFrame:
 
 def kept_by_all(trials: pd.DataFrame) -> pd.DataFrame:
     dropped = _dropped(trials)
-    return trials[~problems(trials).isin(dropped)] if dropped else trials
+    problem, names = problems(trials)
+    return trials[~names.isin(dropped)[problem]] if dropped else trials
 
 
 def _dropped(trials: pd.DataFrame) -> set[str]:
