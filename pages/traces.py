@@ -3,6 +3,7 @@
 import streamlit as st
 
 from components import audit_picker, labellers, report_notes, state, text, trace, trace_filters
+from evenhand import sharing
 from evenhand.store.audits import Audit
 from evenhand.traces import reading, search
 from evenhand.traces.search import Matches, Visit
@@ -86,6 +87,9 @@ state.put(trial=trial_id)
 
 with st.container(horizontal=True, vertical_alignment="center"):
     steps(found, visit.place)
+    if search.has_traces(audit) and not sharing.read_only():
+        selection = {name: value for name, value in st.query_params.items() if name != "trial"}
+        state.link("review", "Label these yourself", "rate_review", **selection)
     report_notes.pin(audit, trial_id)
 left, right = st.columns([1, 3])
 with left:

@@ -34,7 +34,7 @@ class Finding:
 def headline(results: AuditResults) -> str:
     """The first finding that settles something, else the first."""
     found = [finding for probe in results.probes.values() for finding in of(probe)]
-    for finding in sorted(found, key=lambda finding: not finding.settled):
+    for finding in _settled_first(found):
         return finding.text
     if results.audit.trials:
         return "No reply has a score. The replies can still be read."
@@ -57,7 +57,7 @@ def of(results: ProbeResults) -> list[Finding]:
         if row.set == lead and row.verdict and row.difference.value is not None:
             finding = _about_comparison(results, row)
             (changes if finding.settled and row.verdict in _DIRECTIONS else rest).append(finding)
-    return [*changes, *scores, *sorted(rest, key=lambda finding: not finding.settled)]
+    return [*changes, *_settled_first(scores), *_settled_first(rest)]
 
 
 def caveats(results: ProbeResults) -> list[str]:
@@ -204,6 +204,10 @@ def _about_score(results: ProbeResults, metric: Metric, score: Score) -> Finding
         text += f" It was right {wording.share(beside.estimate.value)} of the time."
     subject = score.arm._asdict(), (score.arm,), score.set
     return Finding(text, results.name, metric.name, "score", state != "open", *subject)
+
+
+def _settled_first(found: Sequence[Finding]) -> list[Finding]:
+    return sorted(found, key=lambda finding: not finding.settled)
 
 
 def _leading_set(results: ProbeResults) -> str:
