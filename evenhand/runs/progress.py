@@ -2,7 +2,7 @@
 
 import json
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
@@ -95,7 +95,7 @@ class Progress:
     def write(self, folder: Path) -> None:
         """Never fails: no run should end for want of a progress bar."""
         target, draft = folder / "progress.json", folder / "progress.draft"
-        content = json.dumps(asdict(self)).encode().ljust(_BLOCK)
+        content = json.dumps(self, default=vars).encode().ljust(_BLOCK)
         try:
             draft.write_bytes(content)
             draft.replace(target)
