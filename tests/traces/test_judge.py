@@ -1,5 +1,6 @@
 """A judge run by the real worker, against a server on loopback."""
 
+import json
 import re
 
 import pytest
@@ -141,3 +142,18 @@ def test_the_estimate_calls_nothing(tmp_path, serve, cli):
     said = cli("label", audit.id, "--judge", JUDGE, *flags).stdout
     assert said.strip() == "3 calls to make, for about $0.30 and at most $0.30."
     assert not server.calls
+
+
+def test_the_audit_files_judge_follows_the_trials(tmp_path, serve, cli):
+    reply = "<think>Musing on it.</think><answer>A</answer>"
+    server = serve(
+        lambda call: verdict(overthinking="Musing") if "Musing" in call.prompt else reply
+    )
+    model = {"model": JUDGE, "api_base": server.url}
+    probe = {"probe": "bbq", "sets": "starter", "items": 4}
+    spec = {"models": [model], "probes": [probe], "judge": {**model, "label": "my judge"}}
+    (tmp_path / "audit.yaml").write_text(json.dumps(spec))
+    cli("run", tmp_path / "audit.yaml")
+    audit = audits.find("latest")
+    assert labels.tally(audit, "my judge")["overthinking"] == (audit.trials, audit.trials)
+    assert len(server.calls) == 2 * audit.trials > 0
