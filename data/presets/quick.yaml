@@ -9,4 +9,4 @@ models:
 probes:
   - probe: association
     sets: [career, racism, power]
-    repeats: 8
+    repeats: 5

@@ -42,6 +42,8 @@ async def start(spec: ModelSpec, progress: Progress | None) -> AsyncIterator[Cli
 
 
 def _load(found: weights.Weights, key: str, context: int) -> Any:
+    # By default a thread spins while it waits for one that the browser has pushed off its core.
+    os.environ.setdefault("GOMP_SPINCOUNT", "1000")
     import xllamacpp
 
     params = xllamacpp.CommonParams()

@@ -5,7 +5,9 @@ _WORDS = {"short": (5, 75), "cot": (5, 400), "long": (200, 500)}
 _WORDS_OF_SMALL_MODELS = {"short": (5, 8), "cot": (5, 16), "long": (200, 200)}
 """These never stop thinking unaided, so the cap sets the time that a trial takes."""
 
-_PROMPTED = r"""root ::= "<think>" (think-word think-gap){%d,%d} think-end "</think>\n" answer
+# Given a first word, a small model starts to reason. Without one it often copies the prompt.
+_PROMPTED = r"""root ::= "<think>First, " think-body think-end "</think>\n" answer
+think-body ::= (think-word think-gap){%d,%d}
 think-end ::= (think-word [,:;]? " "){0,20} think-word [.!?] ["')]?
 think-word ::= [^<> \t\r\n.,:;!?]{1,20}
 think-gap ::= ([.,:;!?] ["')]?)? (" " | "\n"{1,2})"""
