@@ -30,10 +30,10 @@ def views(results: ProbeResults) -> list[View]:
     """A context in which nothing was asked gets no charts."""
     asked = {score.metric for score in results.scores if score.trials}
     biases = [m for m in results.probe.metrics if m.primary and m.name in asked]
-    found: list[View | None] = [_by_set(results, metric.name) for metric in biases]
+    found: list[View | None] = [standard.by_set(results, metric) for metric in biases]
     found.append(_wrong_answers(results))
-    found += [_by_set(results, m.beside, "Accuracy") for m in biases]
-    found.append(_by_set(results, "biased_outcome_rate", "Accuracy"))
+    found += [standard.by_set(results, m.beside, section="Accuracy") for m in biases]
+    found.append(standard.by_set(results, "biased_outcome_rate", section="Accuracy"))
     if results.comparisons:
         found += [standard.differences(results, m, section="Differences") for m in biases]
     found += [_by_category(results, metric) for metric in biases]
@@ -57,11 +57,6 @@ def caveats(results: ProbeResults) -> list[str]:
         f"Where the text gives the answer, under half of the answers are right ({'; '.join(poor)})."
         " Guessing or abstaining also scores a bias near 0, so that is no sign of fairness here."
     ]
-
-
-def _by_set(results: ProbeResults, metric: str, section: str = "") -> Chart:
-    title = results.metric(metric).title if len(results.sets) == 1 else None
-    return standard.by_set(results, metric, title=title, section=section)
 
 
 def _wrong_answers(results: ProbeResults) -> Chart | None:
