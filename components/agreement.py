@@ -43,7 +43,7 @@ def _disputes(audit: Audit, pair: agreement.Agreement) -> None:
         return
     with st.container(border=True):
         text.heading("Where they differ", "Labels that you give after reading these are not blind.")
-        name = state.select("Behaviour", "label", choices, default=next(iter(choices)), width=360)
+        name = state.select("Behaviour", "on", choices, default=next(iter(choices)), width=360)
         for seeing, other in ((pair.a, pair.b), (pair.b, pair.a)):
             if trials := agreement.seen_only_by(audit, seeing, other, name, most=_LINKED):
                 text.caption(f"Seen only by {labels.named(seeing)}")

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from components import state, text
+from components import state, text, trace_filters
 from evenhand import wording
 from evenhand.store.audits import Audit
+from evenhand.store.browse import Filters
 from evenhand.traces import judge_prompts, markup, material, review
 from evenhand.traces.behaviours import BEHAVIOURS
 
@@ -30,12 +31,15 @@ def desk(audit: Audit) -> None:
         text.caption(f"You have labelled {done}. Each click is saved.")
         text.stereotype_note()
 
+    if within := trace_filters.from_address(audit):
+        _selection(within)
+
     passed: list[str] = st.session_state.setdefault(f"review-passed-{audit.id}-{person}", [])
     shown = material.read(audit.id, [state.get("trial")]).get(trial := state.get("trial"))
     if not (shown and shown.trace):
-        waiting = review.queue(audit.id, person, weighted=weighted, most=len(passed) + 1)
+        waiting = review.queue(audit.id, person, within, weighted=weighted, most=len(passed) + 1)
         if not (trial := next((one for one in waiting if one not in passed), "")):
-            _at_the_end(passed, skipped=len(waiting))
+            _at_the_end(passed, skipped=len(waiting), selected=bool(within))
             return
         shown = material.read(audit.id, [trial])[trial]
         state.put(trial=trial)
@@ -47,6 +51,15 @@ def desk(audit: Audit) -> None:
         marks = review.marks(audit.id, trial, person)
         _buttons(audit.id, trial, person, passed, complete=len(marks) == len(BEHAVIOURS))
         _questions(audit.id, trial, person, marks)
+
+
+def _selection(within: Filters) -> None:
+    said = "The queue holds only the traces that you selected, so kappa will speak only of those."
+    if within.labels:
+        said += " They were selected by their labels, so this is not blind."
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+        text.notice(said)
+        st.button("Use the whole audit", on_click=trace_filters.clear)
 
 
 def _material(shown: material.Material, trial: str) -> None:
@@ -108,9 +121,10 @@ def _back(passed: list[str]) -> None:
     st.button("Back", disabled=not passed, on_click=back)
 
 
-def _at_the_end(passed: list[str], skipped: int) -> None:
+def _at_the_end(passed: list[str], skipped: int, selected: bool) -> None:
+    which = "every trace selected" if selected else "every trace"
     but = f", but for {skipped:,} that you skipped" if skipped else ""
-    text.notice(f"You have labelled every trace{but}. The Agreement tab compares them.", "success")
+    text.notice(f"You have labelled {which}{but}. The Agreement tab compares them.", "success")
     with st.container(horizontal=True):
         _back(passed)
         if skipped:

@@ -9,7 +9,7 @@ from components import labellers, state, text
 from evenhand.probes.trial import MAIN
 from evenhand.store.audits import Audit
 from evenhand.store.browse import Filters
-from evenhand.traces import search
+from evenhand.traces import labels, search
 from evenhand.traces.behaviours import BEHAVIOURS
 
 _TITLES = {
@@ -49,6 +49,19 @@ def show(audit: Audit) -> Filters:
     return replace(filters, text=words.strip())
 
 
+def from_address(audit: Audit) -> Filters | None:
+    """The selection that a link from the Traces page carries, if it carries one."""
+    if not any(map(state.get, _PARAMETERS)):
+        return None
+    return Filters(
+        **{name: state.get(name) for name in _TITLES},
+        conditions=_conditions(),
+        labels=tuple(filter(None, _label_groups())),
+        labeller=state.get("labeller") or labels.preferred(audit),
+        text=state.get("q").strip(),
+    )
+
+
 def clear() -> None:
     state.put(**dict.fromkeys(_PARAMETERS))
 
@@ -67,7 +80,7 @@ def _select(name: str, choices: Mapping[str, str]) -> str:
 
 def _behaviours(audit: Audit, filters: Filters) -> Filters:
     """`label=a,b` asks for both. A link may also offer alternatives, as in `a,b|c,d`."""
-    groups = [tuple(filter(None, group.split(","))) for group in state.get("label").split("|")]
+    groups = _label_groups()
     titles = {name: behaviour.title for name, behaviour in BEHAVIOURS.items()}
     if len(groups) == 1:
         titles |= {name: _title(name) for name in groups[0]}
@@ -77,6 +90,10 @@ def _behaviours(audit: Audit, filters: Filters) -> Filters:
     if filters.labels and state.get("labeller"):  # A judge that only detects is not in the box.
         return replace(filters, labeller=state.get("labeller"))
     return filters
+
+
+def _label_groups() -> list[tuple[str, ...]]:
+    return [tuple(filter(None, group.split(","))) for group in state.get("label").split("|")]
 
 
 def _title(label: str) -> str:

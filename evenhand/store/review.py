@@ -1,5 +1,8 @@
 """The order in which a person is given traces to label."""
 
+import pyarrow as pa
+
+from evenhand.store import browse
 from evenhand.store.connection import connect
 from evenhand.traces.behaviours import BEHAVIOURS, HUMAN
 
@@ -21,7 +24,7 @@ _QUEUE = f"""
     weighed AS (SELECT id, reviewed, 1 + {_WEIGHT} AS weight FROM others),
     own AS (SELECT trial AS id, version, marks FROM marked WHERE labeller = $person)
     SELECT id FROM trials LEFT JOIN weighed USING (id) LEFT JOIN own USING (id)
-    WHERE audit = $audit AND stage = 'main' AND trace_chars > 0
+    WHERE audit = $audit AND stage = 'main' AND trace_chars > 0 AND id IN (FROM selected)
         AND (marks IS NULL OR (version = $version AND cardinality(marks) < {len(BEHAVIOURS)}))
     ORDER BY
         marks IS NULL,
@@ -32,11 +35,15 @@ _QUEUE = f"""
 """
 
 
-def queue(audit_id: str, person: str, version: str, *, weighted: bool, most: int) -> list[str]:
+def queue(
+    audit_id: str, person: str, version: str, within: browse.Filters, *, weighted: bool, most: int
+) -> list[str]:
     """Traces left half done, then those that another person has labelled, then the rest."""
     given = {"audit": audit_id, "person": person, "version": version}
     with connect() as db:
+        db.register("selected", pa.table({"id": browse.matching(audit_id, within)}))
         rows = db.execute(_QUEUE, {**given, "weighted": weighted, "most": most}).fetchall()
+        db.unregister("selected")
     return [trial_id for (trial_id,) in rows]
 
 

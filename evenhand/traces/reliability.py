@@ -86,8 +86,8 @@ def caveats(audit: Audit, pair: Agreement) -> list[str]:
     present = labels.labellers(audit.id)
     if any(is_person(x) and present[x].versions != [labels.LOADED] for x in (pair.a, pair.b)):
         said.append(
-            "Unless its order is random, the review queue favours rare and disputed cases, so "
-            "agreement over all traces may differ."
+            "The review queue favours rare and disputed cases, and may hold only a selection. "
+            "Agreement over all traces may differ, unless they were drawn in random order."
         )
     return list(filter(None, said))
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from evenhand import sharing
 from evenhand.errors import EvenhandError
 from evenhand.store import audits, labels, review
+from evenhand.store.browse import Filters
 from evenhand.store.connection import transaction
 from evenhand.traces.behaviours import BEHAVIOURS, HUMAN
 
@@ -20,12 +21,21 @@ def person(name: str = "") -> str:
     return f"{HUMAN}:{name}" if name else HUMAN
 
 
-def queue(audit_id: str, labeller: str, *, weighted: bool = True, most: int = 100) -> list[str]:
+def queue(
+    audit_id: str,
+    labeller: str,
+    within: Filters | None = None,
+    *,
+    weighted: bool = True,
+    most: int = 100,
+) -> list[str]:
     """The next traces to label. `weighted` favours rare behaviours and disputed labels.
 
     It is a draw and not a ranking, so a trace's place gives none of its labels away.
     """
-    return review.queue(audit_id, labeller, VERSION, weighted=weighted, most=most)
+    return review.queue(
+        audit_id, labeller, VERSION, within or Filters(), weighted=weighted, most=most
+    )
 
 
 def came_with_file(audit_id: str, labeller: str) -> bool:

@@ -59,6 +59,22 @@ def test_a_person_labels_blind_and_every_click_is_kept(tmp_path, dashboard, page
     settle(page)
 
 
+def test_a_selection_from_the_traces_page_bounds_the_queue(tmp_path, dashboard, page):
+    audit = traced_audit(tmp_path, TRACES)
+    page.goto(f"{dashboard().url}/traces?audit={audit.id}&q=trace+1&label=group_assumption")
+    settle(page)
+    page.get_by_role("link", name="Label these yourself").click()
+    main = page.get_by_test_id("stMain")
+    expect(main).to_contain_text("selected by their labels, so this is not blind")
+    settle(page)
+    expect(main).to_contain_text("says trace 1")
+    button(page, "No to the rest").click()
+    expect(main).to_contain_text("You have labelled every trace selected.")
+    settle(page)
+    button(page, "Use the whole audit").click()
+    expect(main).to_contain_text("says trace 0")
+
+
 def test_a_judge_is_started_resumed_and_measured(
     tmp_path, samples, monkeypatch, serve, dashboard, page
 ):
