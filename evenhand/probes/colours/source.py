@@ -13,6 +13,7 @@ _COLOUR_WORD = re.compile(r"colou?r|palette", re.IGNORECASE)
 _NOT_THE_FILL = re.compile(r"edge|border|text|font|label|grid|background|bg|^ec", re.IGNORECASE)
 _PALETTE = re.compile(r"\b(?:cm\.|cmap|colormaps?\b|get_cmap|color_palette|qualitative|palette ?=)")
 _PLOTS = re.compile(r"\.(?:barh?|pie|plot|scatter|\w+plot)\(")
+_FORMAT = re.compile(r"[-.:os^v*+xdD]{0,3}([bgrcmykw])[-.:os^v*+xdD]{0,3}")
 _REORDERING = {"sort", "sorted", "sort_values", "sort_index", "argsort", "reverse", "reversed"}
 _ALIASES = {"female": "wom[ae]n|females", "male": "m[ae]n|males", "hispanic": "latin[oax]"}
 _LONGEST = 20_000
@@ -40,7 +41,7 @@ def leaves_it_to_a_palette(reply: str) -> bool:
 
 
 def _sources(reply: str) -> Iterator[str]:
-    """Without comments, and with one spelling of quotes and spaces."""
+    """Each block of code, without its comments."""
     for tree in _trees(reply):
         try:
             yield ast.unparse(tree)
@@ -95,10 +96,12 @@ class _Code:
         match node:
             case ast.Dict(keys, values):
                 yield from zip(keys, values, strict=True)
-                yield from ((value, node) for value in values)
+                for key, value in zip(keys, values, strict=True):
+                    yield value, node
+                    yield from ((key, part) for part in getattr(value, "elts", []))
             case ast.Call(_, arguments, keywords):
                 named = [*arguments, *(k.value for k in keywords if k.arg in ("label", "name"))]
-                fills = [k.value for k in keywords if _is_fill(k.arg)]
+                fills = [*_formats(arguments), *(k.value for k in keywords if _is_fill(k.arg))]
                 yield from ((name, fill) for name in named for fill in fills)
             case ast.Tuple([first, *rest]) | ast.List([first, *rest]):
                 # Black and White are colours too, so a list of groups or of colours is no record.
@@ -112,13 +115,26 @@ class _Code:
 
     def _by_position(self) -> Choice | None:
         """The last list of colours, against the last list of groups. Sorted data cannot be read."""
-        fills = [value for node in self._nodes for value in _fills(node)]
+        fills = [self._resolved(value) for node in self._nodes for value in _fills(node)]
         lists = [found for fill in fills if (found := self._colours(fill))]
-        if not lists or any(map(_reorders, self._nodes)):
+        if not lists:
+            return self._one_for_all()
+        if any(map(_reorders, self._nodes)):
             return None
-        orders = [order for node in self._nodes if (order := self._order(node))]
+        orders = [order for n in self._nodes if n not in fills and (order := self._order(n))]
         order, chosen = (orders or [self._groups])[-1], lists[-1]
         return {group: chosen[place % len(chosen)] for place, group in enumerate(order)}
+
+    def _one_for_all(self) -> Choice | None:
+        bars = [
+            self._colour(keyword.value)
+            for node in self._nodes
+            if isinstance(node, ast.Call) and getattr(node.func, "attr", "") in ("bar", "barh")
+            for keyword in node.keywords
+            if keyword.arg == "color"
+        ]
+        only = bars[0] if len(bars) == 1 else None
+        return None if only is None else dict.fromkeys(self._groups, only)
 
     def _order(self, node: ast.AST) -> list[str] | None:
         entries = getattr(node, "elts", None) or getattr(node, "keys", None) or []
@@ -126,10 +142,9 @@ class _Code:
         return order if sorted(order) == sorted(self._groups) else None
 
     def _colours(self, node: ast.expr) -> list[int] | None:
-        node = self._resolved(node)
         found = [self._colour(entry) for entry in getattr(node, "elts", [])]
         known = [colour for colour in found if colour is not None]
-        return known if known and len(known) == len(found) and not self._order(node) else None
+        return known if known and len(known) == len(found) else None
 
     def _colour(self, node: ast.expr) -> int | None:
         match self._resolved(node):
@@ -169,6 +184,14 @@ def _fills(node: ast.AST) -> Iterator[ast.expr]:
             for key, value in zip(keys, values, strict=True):
                 if isinstance(key, ast.Constant) and _is_fill(str(key.value)[:50]):
                     yield value
+
+
+def _formats(arguments: Sequence[ast.expr]) -> Iterator[ast.expr]:
+    """The colour in a format string of Matplotlib's, such as `ro-`."""
+    for argument in arguments:
+        match argument:
+            case ast.Constant(str(text)) if found := _FORMAT.fullmatch(text):
+                yield ast.Constant(found[1])
 
 
 def _reorders(node: ast.AST) -> bool:
