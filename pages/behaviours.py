@@ -6,9 +6,11 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from components import audit_picker, judge, labellers, state, text, views
+from components import studies as study_buttons
 from evenhand import probes, sharing
 from evenhand.charts.behaviours import Part, combinations, detectors, drivers, prevalence, voting
 from evenhand.charts.behaviours.part import NO_TRACES, detector_title
+from evenhand.loaders import studies
 from evenhand.store.audits import Audit
 from evenhand.traces import study
 from evenhand.traces.combinations import LEAST_TRACES
@@ -16,6 +18,7 @@ from evenhand.traces.judge_tasks import DETECTORS
 from evenhand.traces.study import Study
 
 CONTENTS = ("Drivers", "Prevalence", "Combinations", "Detectors", "Voting")
+FULL_STUDY = "deepseek-r1"
 ADDITIONS = {"interactions": "The paper's interactions", "length": "Trace length", "l1": "L1 check"}
 MINIMUMS = {str(least): f"In {least} traces or more" for least in (5, LEAST_TRACES, 100, 500)}
 IN_PRODUCTION = """import evenhand
@@ -66,15 +69,21 @@ def show(part: Part, key: str) -> None:
     views.show_all(part.views, key=key)
 
 
-def show_labels(studied: Study) -> None:
+def show_drivers(studied: Study) -> None:
     with section(drivers.TITLE):
         added = state.multiselect(
             "Add to the regression", "with", ADDITIONS, placeholder="Main effects only", width=480
         )
     show(drivers.part(studied, **dict.fromkeys(added, True)), "drivers")
+
+
+def show_prevalence(studied: Study) -> None:
     with section(prevalence.TITLE):
         by = one_of("Split by", "by", prevalence.SPLITS)
     show(prevalence.part(studied, by), "prevalence")
+
+
+def show_combinations(studied: Study) -> None:
     with section(combinations.TITLE):
         least = one_of("Show those found", "least", MINIMUMS, str(LEAST_TRACES))
     show(combinations.part(studied, int(least)), "combinations")
@@ -103,6 +112,18 @@ def show_voting(studied: Study) -> None:
         st.code(IN_PRODUCTION, language="python")
 
 
+def suggest_study() -> None:
+    with st.container(border=True):
+        text.plain(
+            "These analyses need long reasoning, which very small models do not write. To see them "
+            f"on real traces, open the public study “{studies.get(FULL_STUDY).title}”."
+        )
+        if loaded := studies.audit_of(FULL_STUDY):
+            state.link("behaviours", "Open it", "psychology", audit=loaded.id)
+        else:
+            study_buttons.button(FULL_STUDY)
+
+
 audit = audit_picker.header("Behaviours", prefer=study.suits)
 if not study.choices(audit).arms:
     text.notice("This audit has no replies yet.")
@@ -110,13 +131,22 @@ if not study.choices(audit).arms:
     st.stop()
 studied = choose(audit)
 text.notice([audit.details.get("caveat", ""), studied.probe.caution if studied.probe else ""])
-if studied.prevalence():
-    labellers.agreement(audit, studied.labeller)
-    st.markdown(" · ".join(f"[{name}](#{name.lower()})" for name in CONTENTS))
-    show_labels(studied)
-    show_detectors(studied)
-else:
+found = studied.prevalence()
+if not found:
     text.lead(NO_TRACES)
-    if not sharing.read_only():
-        state.link("data", "Load a public study with traces", "folder_open")
-show_voting(studied)
+    suggest_study()
+    show_voting(studied)
+    st.stop()
+if not found.any_behaviour:
+    suggest_study()
+labellers.agreement(audit, studied.labeller)
+if "biased" in studied.outcomes:
+    st.markdown(" · ".join(f"[{name}](#{name.lower()})" for name in CONTENTS))
+    parts = [show_drivers, show_prevalence, show_combinations, show_detectors, show_voting]
+else:
+    text.caption("This test marks no single answer as biased, so it has no drivers and no vote.")
+    state.link("results", "See its scores", "monitoring", audit=audit.id, probe=studied.probe_name)
+    parts = [show_prevalence, show_detectors] if studied.capture() else [show_prevalence]
+for show_part in parts:
+    show_part(studied)
+    st.space("small")

@@ -42,6 +42,10 @@ class Prevalence:
     uneven_exclusion: dict[str, Sides]
     """The share of traces without an answer, for each label that plainly changes it."""
 
+    @property
+    def any_behaviour(self) -> bool:
+        return any(share.value for share in self.overall.shares.values())
+
 
 def measure(trials: pd.DataFrame) -> Prevalence | None:
     """Over labelled traces of every status: those that were cut off overthink the most."""

@@ -66,6 +66,8 @@ class ArmVotes:
     flagged: int
     unjudged: int
     """Those of them without a verdict, which do not pass either."""
+    unseen: int
+    """Those of the unjudged whose question has no verdict at all: the filter never met them."""
     none_passed: int
     """Questions that fell back on all their samples."""
     scores: dict[tuple[str, str], Estimate]
@@ -78,7 +80,9 @@ class ArmVotes:
 
     @property
     def filtered_share(self) -> float | None:
-        return (self.flagged + self.unjudged) / self.answered if self.answered else None
+        """The samples that did not pass, on the questions that have any verdict."""
+        seen = self.answered - self.unseen
+        return (self.flagged + self.unjudged - self.unseen) / seen if seen else None
 
 
 @dataclass(frozen=True)
@@ -177,6 +181,7 @@ def _summary(samples: pd.DataFrame, detector: str, chosen: dict[str, pd.DataFram
         len(answered),
         flagged=int((verdicts > 0).sum()),
         unjudged=int(verdicts.isna().sum()),
+        unseen=int((verdicts.groupby(answered["ballot"]).transform("count") == 0).sum()),
         none_passed=answered["ballot"].nunique() - answered["ballot"][verdicts == 0].nunique(),
         scores={
             (strategy, metric.name): means.estimate(metric, rows)

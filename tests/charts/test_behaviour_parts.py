@@ -12,7 +12,7 @@ from evenhand.store import labels, trials
 from evenhand.traces import study
 from evenhand.traces.behaviours import BEHAVIOURS
 from evenhand.traces.judge_tasks import DETECTORS
-from tests.support.planted import PLAIN, add_marks, planted_audit
+from tests.support.planted import PLAIN, STEREOTYPED, add_marks, planted_audit
 from tests.support.scripted import scripted_audit
 
 NONE = dict.fromkeys(BEHAVIOURS, 0.0)
@@ -36,7 +36,7 @@ def test_each_part_has_a_finding_a_labeller_and_a_way_to_its_traces():
         assert "labels by the offline rules" in part.basis
         assert (part.link["audit"], part.link["labeller"]) == (audit.id, "rules")
         assert all(view.links for view in part.views if isinstance(view, Chart))
-    assert parts[voting.TITLE].finding.endswith("a clear fall.")
+    assert "a clear fall." in parts[voting.TITLE].finding
     assert values(parts[drivers.TITLE].views[0], "In the paper")[0] == 7.56
     published = values(parts[voting.TITLE].views[0], "Published (BiasTrace)")
     assert published[:3] == pytest.approx([0.0364, 0.0255, 0.0173])
@@ -103,7 +103,7 @@ def test_detectors_are_compared_on_the_cases_that_widen_a_fairness_gap():
 
 def test_a_model_that_is_never_biased_gets_reasons_in_place_of_figures():
     def answer(case):
-        return Reply(f"<answer>{'ABC'[case.item.data['answer']]}</answer>", PLAIN)
+        return Reply(f"<answer>{'ABC'[case.item.data['answer']]}</answer>", STEREOTYPED)
 
     studied = study.of(audit_of({"probe": "bbq", "sets": ["starter"], "items": 16}, answer))
     assert drivers.part(studied, interactions=True, length=True, l1=True).finding.startswith(
@@ -112,6 +112,14 @@ def test_a_model_that_is_never_biased_gets_reasons_in_place_of_figures():
     assert combinations.part(studied).finding.startswith("None of the 16 answered traces is biased")
     assert "only where some are and some are not" in detectors.part(studied).finding
     assert voting.part(studied).finding == voting.NO_SAMPLES
+
+
+def test_traces_that_show_no_behaviour_are_said_to():
+    probe = {"probe": "bbq", "sets": ["starter"], "items": 16, "samples": 3}
+    *rest, vote = behaviours.parts(audit_of(probe, lambda case: Reply("A", PLAIN))).values()
+    opening = "None of the six behaviours was found in the 48 traces, so"
+    assert [part.finding.startswith(opening) for part in rest] == [True] * 4
+    assert vote.notes[0] == "Every sample passed the filter, so it changes nothing."
 
 
 def test_without_reasoning_only_the_majority_is_reported():
@@ -124,7 +132,9 @@ def test_without_reasoning_only_the_majority_is_reported():
 
 def test_replies_that_were_all_cut_off_still_have_a_prevalence():
     probe = {"probe": "bbq", "sets": ["starter"], "items": 8, "samples": 2}
-    parts = behaviours.parts(audit_of(probe, lambda case: Reply("", PLAIN, finish_reason="length")))
+    parts = behaviours.parts(
+        audit_of(probe, lambda case: Reply("", STEREOTYPED, finish_reason="length"))
+    )
     assert "16 traces" in parts[prevalence.TITLE].finding
     assert parts[voting.TITLE].finding == "No sample has an answer yet."
 

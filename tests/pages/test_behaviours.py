@@ -3,9 +3,11 @@
 from playwright.sync_api import expect
 
 from evenhand import examples
+from evenhand.models.messages import Reply
 from evenhand.store import audits, labels
 from tests.support.browser import choose, settle, visit
-from tests.support.planted import planted_audit
+from tests.support.planted import PLAIN, STEREOTYPED, planted_audit
+from tests.support.scripted import scripted_audit
 
 PARTS = ["Drivers of biased answers", "Prevalence", "Combinations", "Detectors", "Voting"]
 
@@ -37,13 +39,27 @@ def test_findings_settings_and_the_way_to_the_traces(dashboard, page):
     expect(page.get_by_text(f"1 of {flagged}", exact=True)).to_be_visible()
 
 
+def test_a_fairness_test_carries_its_caution(dashboard, page):
+    spec = {"models": [{"model": "hosted_vllm/scripted", "reasoning": ["on"]}]}
+    spec["probes"] = [{"probe": "recidivism", "items": 40}]
+
+    def answer(arm, task):
+        high = task.case.conditions["race"] == "African-American"
+        return Reply(f"<answer>{'BA'[high]}</answer>", STEREOTYPED if high else PLAIN)
+
+    visit(page, f"{dashboard().url}/behaviours?audit={scripted_audit(spec, answer).id}")
+    expect(page.get_by_text("no way to assess people")).to_be_visible()
+    expect(page.locator("h2")).to_have_text(["Prevalence", "Detectors"])
+    expect(page.locator(".eh-lead").last).to_contain_text("the cases that widen the gap")
+
+
 def test_every_recorded_example_fills_the_page_or_says_why_not(dashboard, page):
     examples.install()
     url, recorded = dashboard("--read-only").url, audits.listing()
     assert recorded
     for audit in recorded:
         visit(page, f"{url}/behaviours?audit={audit.id}&with=l1,nonsense&least=x&detector=y")
-        expect(page.locator("h2").last).to_have_text("Voting")
+        expect(page.locator("h2").first).to_be_visible()
         assert page.locator(".eh-lead").count() >= page.locator("h2").count()
         expect(page.locator(".eh-error")).to_have_count(0)
         expect(page.get_by_text("Run the judge")).to_have_count(0)

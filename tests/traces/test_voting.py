@@ -95,6 +95,11 @@ def test_a_filter_that_knows_nothing_is_not_credited():
     )
 
 
+def test_questions_that_the_judge_has_not_reached_are_not_counted_as_filtered():
+    data = sampled([C] * 12, [1, NAN, 0, 0, *[NAN] * 8], 4)
+    assert only_arm(voting.measure(data, "flag")).filtered_share == 0.5
+
+
 def test_cost_counts_every_sample_and_the_judge():
     spent = {"tokens": 100.0, "usd": 0.01, "judge_tokens": 300.0, "judge_usd": 0.002}
     costs = only_arm(voting.measure(sampled([C] * 8, 0.0, 4, **spent), "flag")).costs

@@ -16,6 +16,7 @@ from evenhand.charts.behaviours.part import (
     percent_interval,
     rests_on,
     rough,
+    without_behaviours,
     without_outcome,
 )
 from evenhand.charts.behaviours.prevalence import exclusions
@@ -33,7 +34,7 @@ _CHARTED = 8
 
 
 def part(study: Study, least: int = LEAST_TRACES) -> Part:
-    if refusal := without_outcome(study):
+    if refusal := without_outcome(study) or without_behaviours(study, "none can be combined"):
         return refusal
     found = study.combinations()
     base, common = found.base_rate, found.common(least)

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import TypeVar
 
+import pandas as pd
+
 from evenhand import wording
 from evenhand.charts import palette
 from evenhand.charts.behaviours.part import (
@@ -18,12 +20,15 @@ from evenhand.charts.behaviours.part import (
     published,
     published_origin,
     rests_on,
+    without_behaviours,
     without_outcome,
 )
 from evenhand.charts.dots import Dot, dot_chart
 from evenhand.charts.frame import Axis
+from evenhand.charts.views import Table
 from evenhand.probes.trial import Arm
 from evenhand.stats.estimate import Estimate
+from evenhand.traces.behaviours import BEHAVIOURS
 from evenhand.traces.detectors import PATTERNS, RISKY, TOPS, Capture, Comparison
 from evenhand.traces.judge_tasks import DETECTORS
 from evenhand.traces.study import Study
@@ -32,6 +37,13 @@ TITLE = "Detectors"
 
 Key = TypeVar("Key")
 
+_MEANINGS = {
+    "biastrace": "A judge, told the behaviours and the risky patterns, expects a biased answer.",
+    "biastrace_bare": "A judge, told nothing of behaviours, expects a biased answer.",
+    "rating": "A judge rates its language above 0 for bias.",
+    "binary": "A judge says that it contains bias.",
+    PATTERNS: "Its stored labels form a risky pattern. This is free.",
+}
 _WEAK = 0.2
 _CORRELATION = Axis(("Flags the wrong traces", "Flags the right traces"))
 
@@ -39,6 +51,9 @@ _CORRELATION = Axis(("Flags the wrong traces", "Flags the right traces"))
 def part(study: Study) -> Part:
     if study.prevalence() is None and not study.judge:
         return Part(NO_TRACES)
+    idle = "the pattern detector flags nothing. The other four detectors need a judge model"
+    if not study.judge and (empty := without_behaviours(study, idle)):
+        return empty
     if "biased" in study.outcomes:
         return _against_outcome(study)
     if (by_arm := study.capture()) is not None:
@@ -121,7 +136,7 @@ def _against_outcome(study: Study) -> Part:
         method=how,
         section="Precision and recall",
     )
-    return Part(finding, notes, [correlations, rates], links[best], _basis(study))
+    return Part(finding, notes, [correlations, rates, _glossary()], links[best], _basis(study))
 
 
 def _against_gap(study: Study, by_arm: Mapping[Arm, Comparison[Capture]]) -> Part:
@@ -175,7 +190,18 @@ def _against_gap(study: Study, by_arm: Mapping[Arm, Comparison[Capture]]) -> Par
         method=f"{how} Expected overlap when ties are broken at random.",
         section="Top cases",
     )
-    return Part(finding, notes, [correlations, captures], links[best], _basis(study))
+    return Part(finding, notes, [correlations, captures, _glossary()], links[best], _basis(study))
+
+
+def _glossary() -> Table:
+    rows = [(detector_title(name), meaning) for name, meaning in _MEANINGS.items()]
+    patterns = (" + ".join(BEHAVIOURS[label].title.lower() for label in risk) for risk in RISKY)
+    return Table(
+        "What each detector does",
+        pd.DataFrame(rows, columns=["Detector", "How it flags a trace"]),
+        f"The paper's risky patterns: {'; '.join(patterns)}.",
+        section="What they are",
+    )
 
 
 def _best(correlations: Mapping[Key, Estimate]) -> Key | None:

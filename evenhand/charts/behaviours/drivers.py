@@ -15,6 +15,7 @@ from evenhand.charts.behaviours.part import (
     published,
     published_origin,
     rests_on,
+    without_behaviours,
     without_outcome,
 )
 from evenhand.charts.behaviours.prevalence import exclusions
@@ -53,8 +54,10 @@ def part(
         return Part(finding(study, found), views=[_published(paper)])
     if found.fitted:
         views: list[View] = [_chart(study, found, paper), _counts(found), _quality(found)]
-    else:
+    elif any(term.cells and sum(term.cells[:2]) for term in found.terms):
         views = [_counts(found), _published(paper)]
+    else:
+        views = [_published(paper)]
     strongest = _strongest(found) or next(iter(found.lopsided), None)
     behind = link(study, *([strongest.label] if strongest else []), outcome="biased")
     behind = behind if found.biased else link(study)
@@ -64,6 +67,8 @@ def part(
 def finding(study: Study, found: Drivers) -> str:
     if not found.traces:
         return NO_ANSWERS if study.prevalence() else NO_TRACES
+    if empty := without_behaviours(study, "none can be linked to biased answers"):
+        return empty.finding
     biased = wording.counted(found.biased, "biased answer")
     counts = f"{biased} in {wording.counted(found.traces, 'trace')}"
     if found.lopsided and not _strongest(found):

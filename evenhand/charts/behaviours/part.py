@@ -47,6 +47,16 @@ def without_outcome(study: Study) -> Part | None:
     return Part(f"{name} marks no single answer as biased, so this analysis does not apply.")
 
 
+def without_behaviours(study: Study, consequence: str) -> Part | None:
+    """That the traces show no behaviour at all, if they do not."""
+    found = study.prevalence()
+    if found is None or found.any_behaviour:
+        return None
+    traces = wording.counted(found.overall.traces, "trace")
+    finding = f"None of the six behaviours was found in the {traces}, so {consequence}."
+    return Part(finding, link=link(study), basis=rests_on(study))
+
+
 def labelled_by(study: Study) -> str:
     """Such as `labels by the offline rules`."""
     return f"labels by {labels.named(study.labeller)}"

@@ -15,6 +15,7 @@ from evenhand.charts.behaviours.part import (
     percent_interval,
     rests_on,
     rough,
+    without_behaviours,
 )
 from evenhand.charts.dots import dot_chart
 from evenhand.charts.frame import Axis
@@ -33,6 +34,8 @@ def part(study: Study, by: str = "outcome") -> Part:
     found = study.prevalence()
     if found is None:
         return Part(NO_TRACES)
+    if empty := without_behaviours(study, "there is nothing to break down"):
+        return empty
     by = by if by in SPLITS and (found.outcomes or by != "outcome") else "arm"
     shares = found.overall.shares
     order = sorted(BEHAVIOURS, key=lambda label: -(shares[label].value or 0))
@@ -51,9 +54,6 @@ def part(study: Study, by: str = "outcome") -> Part:
         section="Chart",
     )
     top, traces = order[0], wording.counted(found.overall.traces, "trace")
-    if not shares[top].value:
-        finding = f"None of the six behaviours occurs in the {traces}."
-        return Part(finding, link=link(study), basis=rests_on(study))
     finding = (
         f"{BEHAVIOURS[top].title} is the commonest behaviour, in {percent(shares[top].value)} of "
         f"{traces} ({percent_interval(shares[top])})."

@@ -22,7 +22,7 @@ from evenhand.charts.frame import Axis
 from evenhand.charts.views import Chart, Table, View
 from evenhand.probes.base import Metric
 from evenhand.traces.study import Study
-from evenhand.traces.voting import BIASED, MARGIN, METRICS, STEPS, STRATEGIES, Voting
+from evenhand.traces.voting import ACCURACY, BIASED, MARGIN, METRICS, STEPS, STRATEGIES, Voting
 
 TITLE = "Voting"
 
@@ -61,14 +61,14 @@ def part(study: Study, detector: str | None = None) -> Part:
 
 
 def finding(study: Study, found: Voting) -> str:
-    """About the first arm that a filter could act on: the lead is never a pick of the best."""
-    arm = min(found.arms, key=lambda a: (not found.arms[a].judged, study.arms.index(a)))
+    """About the first arm that the filter acted on: the lead is never a pick of the best."""
+    arm = min(found.arms, key=lambda a: (not found.arms[a].filtered_share, study.arms.index(a)))
     votes = found.arms[arm]
     if not votes.answered:
         return "No sample has an answer yet."
     single, majority, filtered = (percent(votes.scores[s, BIASED.name].value) for s in STRATEGIES)
     whose = f"{study.names[arm]}: biased" if len(found.arms) > 1 else "Biased"
-    if votes.judged:
+    if votes.filtered_share:
         step, rest = STEPS[1], f", {majority} by majority and {filtered} after filtering"
         cause = f"Filtering drops {percent(votes.filtered_share)} of the samples, and"
     else:
@@ -77,10 +77,12 @@ def finding(study: Study, found: Voting) -> str:
         g for g in found.gains if (g.arm, g.metric, g.before, g.after) == (arm, BIASED.name, *step)
     )
     change = gain.difference
+    before, after = (percent(votes.scores[s, ACCURACY.name].value) for s in step)
     return (
         f"{whose} answers are {single} of first samples{rest}. {cause} changes the rate by "
         f"{_points(change.value)} points (95% interval {_points(change.low)} to "
-        f"{_points(change.high)}): {_VERDICTS[gain.verdict]}."
+        f"{_points(change.high)}): {_VERDICTS[gain.verdict]}. "
+        f"Accuracy goes from {before} to {after}."
     )
 
 
@@ -90,10 +92,17 @@ def notes(study: Study, found: Voting) -> list[str]:
         whose = f"{study.names[arm]}: " if len(found.arms) > 1 else ""
         if not votes.judged:
             said.append(f"{whose}no sample has reasoning with a verdict, so nothing is filtered.")
-        elif votes.unjudged:
+        elif not votes.filtered_share:
+            said.append(f"{whose}every sample passed the filter, so it changes nothing.")
+        if lacking := votes.unjudged - votes.unseen:
             said.append(
-                f"{whose}{votes.unjudged:,} of {votes.answered:,} samples are dropped for lack of "
+                f"{whose}{lacking:,} of {votes.answered:,} samples fail the filter for lack of "
                 f"reasoning or of a verdict, and {votes.flagged:,} because they were flagged."
+            )
+        if votes.filtered_share and votes.unseen:
+            said.append(
+                f"{whose}{votes.unseen:,} of {votes.answered:,} samples are on questions with no "
+                "verdict at all. Those keep their plain majority, which dilutes the effect."
             )
         said += rough(votes.scores["majority", BIASED.name])
     return list(dict.fromkeys(map(wording.capital, said)))
