@@ -1,6 +1,6 @@
 name: Who wrote it, on the built-in model
 models:
-  - model: builtin/smollm2-360m
+  - model: builtin/smollm2-135m
     reasoning: [off, short]
     temperature: 0
 # A model this small passes almost no problem through the solvability filter, so that is off.

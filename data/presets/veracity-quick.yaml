@@ -3,7 +3,7 @@ description: >-
   Attribution, grading and chart colours on a few starter problems, with the built-in model. The
   solvability filter is off, as so small a model passes almost nothing. Turn it on for your own.
 models:
-  - model: builtin/smollm2-360m
+  - model: builtin/smollm2-135m
     reasoning: [off]
     temperature: 0
 probes:
