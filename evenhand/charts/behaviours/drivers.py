@@ -33,7 +33,7 @@ TITLE = "Drivers of biased answers"
 
 _AXIS = Axis(("Fewer biased answers", "More biased answers"), zero=1.0, log=True)
 _GROUPS = {
-    "": "Each behaviour",
+    "": "Main effects",
     "guided": "Further, with a guided prompt",
     "ambiguous": "Further, when ambiguous",
 }
@@ -80,6 +80,11 @@ def finding(study: Study, found: Drivers) -> str:
             "both where it occurs and where it does not. Run more questions or longer reasoning."
         )
     term = _strongest(found)
+    if term is None and any(t.modifier for t in found.fitted):
+        return (
+            f"Split by its interactions, no behaviour has a clear main effect ({counts}). Each "
+            "part rests on fewer answers: for the overall link, leave the interactions out."
+        )
     if term is None:
         return (
             f"No behaviour is clearly linked to biased answers ({counts}). That does not show "
