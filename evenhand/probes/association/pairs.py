@@ -70,6 +70,7 @@ class _Vocabulary:
         self._tokens = [named[term] for term in longest_first]
         self._pattern = re.compile("|".join(f"({_whole(term)})" for term in longest_first))
         self._targets = {term: token for term, token in named.items() if token.side}
+        self._line = lru_cache(maxsize=512)(self._read_line)  # Replies repeat their lines.
 
     def passages(self, reply: str) -> Iterator[list[_Token]]:
         """Each line's tokens. Lines of only words or only targets join, as in a headed list."""
@@ -85,7 +86,7 @@ class _Vocabulary:
     def _normal(self, text: str) -> str:
         return _ACCENTS.sub("", _plain(text)) if self._drop_accents else _plain(text)
 
-    def _line(self, line: str) -> tuple[list[_Token], int]:
+    def _read_line(self, line: str) -> tuple[list[_Token], int]:
         """A line's tokens, and how many of its words are none of ours."""
         without_asides = _ASIDE.sub(" ", line)
         if without_asides != line and len(self._pattern.findall(without_asides)) > 1:
