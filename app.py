@@ -28,6 +28,7 @@ def main() -> None:
     st.set_page_config(f"{page.title} · Evenhand", text.ASSETS / "icon.svg", layout="wide")
     st.logo(text.ASSETS / "icon.svg", size="large")
     text.add_styles()
+    state.mend_back_button()
     try:
         examples.install()
         page.run()
