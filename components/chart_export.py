@@ -20,7 +20,9 @@ def size_picker(key: str) -> Size:
 @st.fragment
 def menu(chart: Chart, key: str) -> None:
     """Its buttons exist only while it is open, and a file is made only when one is pressed."""
-    popover = st.popover("Export", icon=":material/download:", key=key, on_change="rerun")
+    popover = st.popover(
+        "Export", icon=":material/download:", key=key, on_change="rerun", width="stretch"
+    )
     if not popover.open:
         return
     with popover:

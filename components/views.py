@@ -69,7 +69,7 @@ def _linked(chart: Chart, context: TrialLink) -> bool:
 def _chart(chart: Chart, context: TrialLink, key: str) -> None:
     with st.container(horizontal=True, wrap=False):
         text.heading(chart.title, chart.subtitle)
-        with st.container(width=120, horizontal_alignment="right"):
+        with st.container(width=112):
             chart_export.menu(chart, f"{key}-export")
     plot(chart, context, key)
     hint = "Click a point to read its replies." if _linked(chart, context) else ""

@@ -22,6 +22,8 @@ Spec = dict[str, Any]
 
 SCREEN = 780
 """The width that a figure can count on, on a small laptop."""
+LEGEND_ROOM = 1100
+"""The usual width. Where a figure has less and its legend wraps, Plotly makes the room."""
 
 HEADING = "heading"
 """The name of the annotations that head groups of rows."""
@@ -168,7 +170,7 @@ def figure(traces: Sequence[Spec], layout: Spec, *, plot_height: float) -> Figur
     """A figure in the house style. `layout` wins over it, and `margin` merges."""
     names = [trace["name"] for trace in traces if trace.get("showlegend")]
     margin = {"l": 10, "r": 16, "t": 6, "b": 34} | layout.get("margin", {})
-    margin["t"] += legend_height(names, SCREEN - margin["l"])
+    margin["t"] += legend_height(names, LEGEND_ROOM - margin["l"])
     house = {
         "template": {"layout": {}},
         "font": {"size": SIZE},

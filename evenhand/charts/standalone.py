@@ -24,7 +24,7 @@ def at_width(chart: Chart, width: int) -> Spec:
     margin = layout["margin"] = {"l": 60, "r": 20, "t": 20, "b": 50} | layout.get("margin", {})
     names = [trace.get("name", "") for trace in spec["data"] if trace.get("showlegend")]
     extra = frame.legend_height(names, width - margin["l"] - margin["r"])
-    extra -= frame.legend_height(names, frame.SCREEN - margin["l"])
+    extra -= frame.legend_height(names, frame.LEGEND_ROOM - margin["l"])
     margin["t"] += extra
     layout |= {"width": width, "height": layout.get("height", 420) + extra}
     return spec
