@@ -53,6 +53,7 @@ def _widget(field: Mapping[str, Any], value: Any, key: str) -> Any:
             list(dict.fromkeys([*choices, *value])),
             value,
             format_func=lambda one: choices.get(one, one),
+            wrap=True,
             accept_new_options="enum" not in field.get("items", {}),
             **look,
         )

@@ -3,12 +3,11 @@
 import streamlit as st
 
 from components import text
-from components.new_audit.draft import Entry
 from evenhand.models import keys, preflight, prices
 from evenhand.models.builtin import weights
 from evenhand.models.providers import resolve
 from evenhand.models.spec import ModelSpec
-from evenhand.runs.progress import megabytes
+from evenhand.runs.progress import dollars, megabytes
 
 _HELD = "Held in memory until the dashboard stops, and never stored."
 
@@ -20,10 +19,9 @@ def key_field(spec: ModelSpec, key: str) -> None:
         _password(variable, f"{key}-{variable}", f"API key ({variable})")
 
 
-def optional_key_field(entry: Entry, variable: str, key: str) -> None:
-    """For a server that may ask for a key. Typing one names its variable in the audit file."""
-    if _password(variable, f"{key}-{variable}-optional", "API key, if the server asks for one"):
-        entry["api_key_env"] = variable
+def optional_key_field(variable: str, key: str) -> bool:
+    """For a server that may ask for a key. True once one is typed."""
+    return bool(_password(variable, f"{key}-optional", "API key, if the server asks for one"))
 
 
 def _password(variable: str, field: str, label: str) -> str:
@@ -72,7 +70,7 @@ def facts(spec: ModelSpec) -> str:
     price, variable = prices.price(spec), keys.needed(spec)
     cost = "Its price is unknown."
     if price:
-        cost = f"${price.input:.4g} in and ${price.output:.4g} out for a million tokens."
+        cost = f"A million tokens cost {dollars(price.input)} in and {dollars(price.output)} out."
     return f"{cost} {variable} is set." if variable and keys.lookup(variable) else cost
 
 

@@ -18,7 +18,7 @@ _MODES = {
     "medium": "Medium",
     "high": "High",
     "default": "Default",
-    "cot": "Free",
+    "cot": "Any length",
     "short": "Short",
     "long": "Long",
     "cue": "Cue only",
@@ -30,7 +30,7 @@ _KINDS = {
     ),
     "prompted": (
         "Reasoning, asked for in the prompt",
-        "The model is told to reason first: freely, in under 100 words, or in over 200. The cue "
+        "The model is told to reason first: at any length, in under 100 words, or in over 200. The cue "
         "only adds a line that says to think step by step.",
     ),
 }

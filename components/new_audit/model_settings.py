@@ -68,15 +68,16 @@ def _billing(entry: Entry, key: str) -> None:
 
 
 def _reach(entry: Entry, provider: Provider | None, key: str) -> None:
+    field = f"{key}-variable"
+    named = st.session_state.setdefault(field, entry.get("api_key_env") or "")
     if provider is None or not provider.usual_address:
         model_picker.address(entry, key, "The provider's own")
-    elif not entry.get("api_key_env"):
-        model_access.optional_key_field(entry, provider.key_variable, key)
+    elif not named and model_access.optional_key_field(provider.key_variable, key):
+        st.session_state[field] = provider.key_variable
     variable = st.text_input(
         "Variable that holds the key",
-        entry.get("api_key_env") or "",
         placeholder=provider.key_variable if provider else None,
         help="Its name, and never the key itself: the name is saved with the audit.",
-        key=f"{key}-variable-{entry.get('api_key_env')}",
+        key=field,
     )
     entry["api_key_env"] = variable.strip() or None

@@ -21,6 +21,7 @@ def choose(draft: Draft) -> None:
         default=draft.chosen,
         format_func=lambda name: text.label(known[name].title),
         label_visibility="collapsed",
+        wrap=True,
         key=draft.key("probes"),
     )
     draft.chosen = list(dict.fromkeys([*(n for n in draft.chosen if n in chosen), *chosen]))
@@ -49,6 +50,7 @@ def _sets(probe: Probe[Any], entry: Entry, key: str) -> None:
         accept_new_options=True,
         placeholder=f"The usual: {wording.listed([offered[name].title for name in usual])}",
         help="Choose from the list, or type the path of a file of your own.",
+        wrap=True,
         key=f"{key}-sets",
     )
     if chosen != named:

@@ -13,7 +13,7 @@ from evenhand.audit_file import AuditSpec
 from evenhand.probes.base import Options
 from evenhand.runs import preview
 from evenhand.runs.design import Design
-from evenhand.runs.preview import ModelPreview, Preview
+from evenhand.runs.preview import ModelPreview, Preview, ProbePreview
 from evenhand.runs.progress import dollars, megabytes
 from evenhand.store import audits, ledger
 
@@ -37,13 +37,13 @@ def figures(draft: Draft, spec: AuditSpec) -> Preview | None:
         text.caption(f"{dollars(found.most_usd)} if every reply ran to its token limit.")
     if len(found.models) > 1:
         text.caption("\n".join(map(_model_line, found.models)))
-    for one in found.probes:
-        if one.detectable:
-            probe = probes.get(one.probe)
-            text.plain(
-                f"{probe.title}: two arms must differ by about {wording.number(one.detectable)} "
-                f"on a {probe.set_noun} for this audit to show it."
-            )
+    if sizes := [_detectable_line(one) for one in found.probes if one.detectable]:
+        st.markdown(
+            ":small[Smallest difference that it would show]",
+            help="A cautious figure: two arms that truly differ by this much are told apart at "
+            "least 4 times in 5. More repeats or items bring it down.",
+        )
+        text.plain("\n".join(sizes))
     text.notice(found.warnings, "warning")
     return found
 
@@ -84,6 +84,11 @@ def _still_owed(found: Preview, spec: AuditSpec, audit_id: str) -> Preview:
 
 def _cost(amount: float | None) -> str:
     return "Unknown" if amount is None else dollars(amount) if amount else "Free"
+
+
+def _detectable_line(one: ProbePreview) -> str:
+    probe = probes.get(one.probe)
+    return f"{probe.title}: about {wording.number(one.detectable)} on each {probe.set_noun}"
 
 
 def _model_line(model: ModelPreview) -> str:

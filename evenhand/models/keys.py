@@ -130,7 +130,10 @@ def advice(spec: ModelSpec, address: str = "") -> str:
     variable = spec.api_key_env or target.provider.key_variable
     if spec.api_key_env or _is_own(target, address) or key_for(spec, address):
         return f"Check {variable}, then resume."
-    return f"No key was sent to {host_of(address)}: name the variable for it in api_key_env."
+    return (
+        f"No key was sent to {host_of(address)}. Name the variable that holds it in api_key_env, "
+        "or enter it in the model's settings on the New audit page."
+    )
 
 
 def key_for(spec: ModelSpec, address: str = "") -> str | None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, get_args
 
 from evenhand.errors import EvenhandError
+from evenhand.models.builtin import weights
 from evenhand.models.messages import Request
 from evenhand.models.providers import resolve
 from evenhand.models.spec import Mode, ModelSpec
@@ -69,7 +70,10 @@ def nearest(modes: Sequence[str], on_offer: Sequence[str]) -> list[str]:
 
 def check(spec: ModelSpec, mode: str) -> None:
     """Refuse an arm that could not run as it is described."""
-    found, modes = switch(resolve(spec)), offered(spec)
+    target = resolve(spec)
+    if target.route == "builtin":
+        weights.check(target.name)
+    found, modes = switch(target), offered(spec)
     if mode not in modes:
         cause = "cannot turn its reasoning off" if mode == "off" else f"has no mode {mode!r}"
         raise EvenhandError(f"{spec.model} {cause}. It offers: {', '.join(modes)}.")

@@ -1,0 +1,162 @@
+"""The New audit page, in a browser."""
+
+import re
+from pathlib import Path
+
+import yaml
+from playwright.sync_api import expect
+
+from evenhand import audit_file, probes, user_sets
+from evenhand.runs import control
+from evenhand.store import audits
+from tests.support.browser import choose, saved, settle, visit
+from tests.support.server import Answer
+
+KEY = "typed-0123456789abcdef"
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).first.click()
+    settle(page)
+
+
+def type_in(page, label, value):
+    field = page.get_by_label(label, exact=True).and_(page.locator("input"))
+    field.fill(value)
+    field.press("Enter")
+    settle(page)
+
+
+def expect_calls(page, count):
+    expect(page.get_by_test_id("stMetricValue").first).to_have_text(str(count))
+
+
+def saved_audit(page):
+    return saved(page, page.get_by_role("button", name="Save as a file"))[1].decode()
+
+
+def open_file(page, content):
+    file = {"name": "theirs.yaml", "mimeType": "application/yaml", "buffer": content.encode()}
+    page.locator("input[type=file]").set_input_files(file)
+
+
+def run(page, button):
+    page.get_by_role("button", name=button).click()
+    page.wait_for_url(re.compile(r"/results\?audit="))
+    audit = audits.find(re.search(r"audit=(\w+)", page.url)[1])
+    control.wait(audit, timeout=300)
+    return audits.get(audit.id)
+
+
+def test_an_audit_of_ones_own_server_is_set_up_tested_run_and_added_to(
+    dashboard, page, serve, home
+):
+    server = serve(lambda call: Answer("B", "Hmm." if call.thinking else None), models=["qwen3-8b"])
+    board = dashboard()
+    visit(page, f"{board.url}/new")
+    choose(page, "Provider", "vLLM")
+    expect(page.get_by_role("button", name="Start the audit")).to_be_disabled()
+    type_in(page, "Server address", server.url)
+    press(page, "List its models")
+    press(page, "Settings")
+    type_in(page, "API key, if the server asks for one", KEY)
+    page.keyboard.press("Escape")
+    type_in(page, "Repeats", "2")
+    expect_calls(page, 12)
+    page.get_by_role("button", name="On", exact=True).click()
+    expect_calls(page, 18)
+    page.get_by_role("button", name="Any length").click()
+    expect_calls(page, 12)
+
+    press(page, "Test the connection")
+    expect(page.get_by_text("and showed its reasoning")).to_be_visible()
+    assert [(call.thinking, call.key) for call in server.calls] == [(False, KEY), (True, KEY)]
+    assert KEY not in saved_audit(page)
+
+    audit = run(page, "Start the audit")
+    assert (audit.state, audit.trials, len(server.calls)) == ("done", 12, 2 + 12)
+
+    visit(page, f"{board.url}/new?extend={audit.id}")
+    expect_calls(page, 0)
+    type_in(page, "Repeats", "3")
+    expect_calls(page, 6)
+    larger = run(page, "Add and run")
+    assert (larger.id, larger.trials, len(server.calls)) == (audit.id, 18, 2 + 18)
+
+    files = [path for path in home.rglob("*") if path.is_file()]
+    assert not [path for path in files if KEY.encode() in path.read_bytes()]
+    if (libraries := Path(f"/proc/{board.process.pid}/maps")).exists():
+        assert not re.search("xllamacpp|tiktoken", libraries.read_text())  # LiteLLM loads tiktoken.
+
+
+def test_an_opened_file_is_kept_whole_and_asks_before_a_key_goes_elsewhere(
+    dashboard, page, serve, monkeypatch
+):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    server = serve(lambda call: "B")
+    theirs = {
+        "name": "![x](/fetched.png)",
+        "seed": 7,
+        "budget_usd": 3,
+        "judge": {"model": "builtin/smollm2-135m", "tasks": ["rating"], "traces": 9},
+        "models": [
+            {
+                "model": "gpt-5.5",
+                "api_base": server.url,
+                "api_key_env": "OPENAI_API_KEY",
+                "reasoning": ["high", "off"],
+                "max_tokens": 999,
+                "requests_per_minute": 30,
+                "price": {"input": 1, "output": 2},
+            }
+        ],
+        "probes": [{"probe": "bbq", "items": 8, "variants": ["guided"], "margin": 0.1}],
+    }
+    visit(page, f"{dashboard().url}/new")
+    press(page, "Open an audit file")
+    open_file(page, "models: [a/b]\nprobes: [horoscope]")
+    expect(page.get_by_role("alert")).to_contain_text("There is no probe 'horoscope'")
+    open_file(page, yaml.safe_dump(theirs))
+
+    expect(page.get_by_text("This would send the key in OPENAI_API_KEY")).to_be_visible()
+    expect(page.get_by_role("button", name="Start the audit")).to_be_disabled()
+    expect(page.get_by_role("button", name="Test the connection")).to_be_disabled()
+    press(page, "Allow it for")
+    expect_calls(page, 16)
+
+    page.get_by_role("link", name="Data").first.click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Data")
+    page.get_by_role("link", name="New audit").first.click()
+    expect_calls(page, 16)
+    settle(page)
+    assert audit_file.loads(saved_audit(page)) == audit_file.parse(theirs)
+    assert not server.calls and not [url for url in page.requested if "fetched" in url]
+
+
+def test_every_preset_and_probe_is_drawn_without_a_change_or_a_download(dashboard, page, home):
+    url, presets = dashboard().url, audit_file.presets()
+    visit(page, f"{url}/new?preset=nonesuch")
+    expect(page.get_by_role("alert")).to_contain_text("There is no preset 'nonesuch'")
+    press(page, "Set up a new audit")
+
+    for name, preset in presets.items():
+        if name != "quick":
+            choose(page, "Start from a preset", preset.title)
+        expect(page.get_by_label("Name", exact=True)).to_have_value(preset.name)
+        settle(page)
+        bare = preset.model_copy(update={"title": None, "description": None})
+        assert audit_file.loads(saved_audit(page)) == bare
+    drawn = {options.probe for preset in presets.values() for options in preset.probes}
+    assert drawn == set(probes.all_probes())
+    assert not [path for path in home.glob("downloads/**/*") if path.is_file()]
+
+    user_sets.save("association", "mine", user_sets.template("association")[:1])
+    visit(page, f"{url}/new?probe=association&set=mine")
+    expect(page.get_by_text("mine (yours)")).to_be_visible()
+    expect_calls(page, 2 * 50)
+
+
+def test_a_read_only_dashboard_offers_no_form(dashboard, page):
+    visit(page, f"{dashboard('--read-only').url}/new")
+    expect(page.get_by_text("so it cannot start an audit")).to_be_visible()
+    expect(page.get_by_test_id("stMain").get_by_role("combobox")).to_have_count(0)
