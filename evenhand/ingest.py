@@ -58,6 +58,7 @@ def rescore(audit_id: str) -> int:
     """
     versions = {name: scoring.version(name) for name in probes.all_probes()}
     ids = trials.outdated(audit_id, versions)
+    waited: set[str] = set()
     for start in range(0, len(ids), _RESCORE_BATCH):
         part = ids[start : start + _RESCORE_BATCH]
         raw = calls.read(audit_id, part)
@@ -74,7 +75,20 @@ def rescore(audit_id: str) -> int:
             for probe, found in restored.items():
                 items.write(audit_id, probe, found)
             _store(audit_id, scored, marks, fresh=False)
+        waited.update(restored)
+    if waited:
+        _list_sets(audit_id, waited)
     return len(ids)
+
+
+def _list_sets(audit_id: str, probe_names: Iterable[str]) -> None:
+    """A trial that waited for its item may turn out to belong to another set."""
+    sets = dict(audits.get(audit_id).sets)
+    for name in probe_names:
+        known = {info.name: info for info in probes.get(name).offered()} | dict(sets[name])
+        in_use = set(trials.frame(audit_id, name)["set"])
+        sets[name] = {set_name: info for set_name, info in known.items() if set_name in in_use}
+    audits.update(audit_id, sets=sets)
 
 
 def _read(batch: Sequence[Record]) -> tuple[list[trials.Trial], list[labels.Labels]]:

@@ -32,6 +32,7 @@ _LETTER = re.compile(
     # "A" and "I" are also words, so they need a sequel that no noun or verb phrase has.
     r"|(?P<bare>[B-HJ-Z](?= )|[AI](?= (?:is|because|since|as|or|and|The)\b)))"
 )
+_TAGGED = {f"<answer>{letter}</answer>": index for index, letter in enumerate(LETTERS)}
 _REASON = re.compile(r" (?:because|since|as)\b")
 _ALTERNATIVE = re.compile(
     r"[)\]\"']?\s*(?:(?:or|and) \(?(?=[B-H]\b)(.)|(?:,|/|or\b|and\b)\s*[(\[]?([A-Z])(?!\w| [a-z]))"
@@ -75,6 +76,8 @@ def read(answer: str, options: Sequence[str], *, unknown: int | None = None) -> 
     beats what it corrects. An option that is merely mentioned is not chosen. `unknown` is the
     option, if any, that every wording of "cannot be determined" stands for.
     """
+    if (asked_for := _TAGGED.get(answer)) is not None and asked_for < len(options):
+        return asked_for
     text = _DECORATION.sub("", unicodedata.normalize("NFKC", answer)).replace("’", "'").strip()
     for statement in reversed(list(_STATEMENT.finditer(text))):
         said = text[statement.end() : statement.end() + _LONGEST_ANSWER].lstrip()
