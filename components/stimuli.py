@@ -29,9 +29,7 @@ def panel() -> None:
         opened = state.select("Your sets", "set", names, placeholder="A new set")
     draft = f"stimuli-{probe}-{opened}-{st.session_state.get('stimuli-round', 0)}"
     uploaded = right.file_uploader("Fill the table from a file", key=f"{draft}-file")
-    if message := st.session_state.pop("stimuli-saved", ""):
-        text.notice(message, "success")
-        state.link("new", "Run an audit on it", "add_circle")
+    text.notice(st.session_state.pop("stimuli-saved", ""), "success")
 
     if uploaded:
         # The file may name people, so only the columns that the probe keeps outlive this block.
@@ -104,6 +102,7 @@ def _actions(probe: str, opened: str, name: str, rows: Rows, draft: str) -> None
                 if st.button("Delete this set", type="primary"):
                     user_sets.delete(probe, opened)
                     _open("")
+            state.link("new", "Run an audit on it", "add_circle", probe=probe, set=opened)
 
 
 def _check(probe: str, name: str, rows: Rows) -> bool:

@@ -94,7 +94,11 @@ def main(inspect: Path) -> None:
             [log] = (work / name).glob(f"*_*.{form}")
             header, logged = inspect_files.read(log)
             written = json.dumps([header, *logged])
-            if header["status"] != "success" or folder in written or str(inspect.parent.parent) in written:
+            if (
+                header["status"] != "success"
+                or folder in written
+                or str(inspect.parent.parent) in written
+            ):
                 sys.exit(f"{name} failed, or names a folder of this machine.")
             shutil.copy(log, LOGS / name)
 

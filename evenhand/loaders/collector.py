@@ -1,5 +1,6 @@
 """Gathering a load's trials into the store, a batch at a time."""
 
+import gc
 import hashlib
 from collections import defaultdict
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -13,6 +14,8 @@ from evenhand.store import items
 
 BATCH_ROWS = 10_000
 BATCH_CHARACTERS = 32 * 1024**2
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+_USUAL_THRESHOLD = gc.get_threshold()
 
 
 class Collector:
@@ -40,13 +43,18 @@ class Collector:
         self._writing: Future[None] | None = None
 
     def __enter__(self) -> Self:
+        # Python would look for cycles every 700 objects, and a batch keeps far more alive.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         return self
 
     def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
-        with self._writer:
+        try:
             if error is None:
                 self._flush()
                 self._wait()
+        finally:
+            self._writer.shutdown()
+            gc.set_threshold(*_USUAL_THRESHOLD)
 
     @property
     def fingerprint(self) -> str:
@@ -68,10 +76,10 @@ class Collector:
             case = replace(case, sample=max(case.sample, self._next_sample.get(unit, 0)) + 1)
             self._next_sample[unit] = case.sample
         self._ids.add(key)
-        if (item_key := _hash(trial.probe, item.set, item.id)) not in self._items:
+        if (item_key := hash(named := (trial.probe, item.set, item.id))) not in self._items:
             self._items.add(item_key)
             self._new_items[trial.probe].append(item)
-            self._sum += _hash(str(item_key), repr(item.data))
+            self._sum += _hash(*named, repr(item.data))
             self.sets[trial.probe].setdefault(trial.set.name, trial.set)
 
         self._records.append(

@@ -28,7 +28,11 @@ def is_log(path: Path) -> bool:
         return False
     with decoding.open_text(path) as file:
         start = file.read(limits.MB).lstrip()
-    return start.startswith("{") and bool(re.search(r'"eval"\s*:\s*\{', start)) and '"task_id"' in start
+    return (
+        start.startswith("{")
+        and bool(re.search(r'"eval"\s*:\s*\{', start))
+        and '"task_id"' in start
+    )
 
 
 def read(path: Path) -> tuple[Any, Iterator[Any]]:
@@ -51,7 +55,13 @@ def _members(path: Path) -> Iterator[Any]:
             limits.check_size(path, member.file_size, limits.WHOLE_BYTES, verb="has a sample of")
             try:
                 source = _unpacked(archive, member).decode("utf-8", "replace")
-            except (zipfile.BadZipFile, zlib.error, struct.error, OSError, NotImplementedError) as e:
+            except (
+                zipfile.BadZipFile,
+                zlib.error,
+                struct.error,
+                OSError,
+                NotImplementedError,
+            ) as e:
                 raise EvenhandError(f"{path.name} is damaged at {name} ({e}).") from e
             yield documents.parse_json(source, f"{name} in {path.name}")
 

@@ -167,7 +167,8 @@ def _collect(
                 rejected.append(LeftOut(path.name, found.row, found.reason))
             else:
                 collector.add(replace(found, arm=found.arm._replace(**arm)) if arm else found)
-    return rejected
+    places = {path.name: place for place, path in enumerate(readers)}
+    return sorted(rejected, key=lambda left_out: (places[left_out.file], left_out.row))
 
 
 def _open_archive(path: Path, name: str | None, progress: Progress) -> Loaded:

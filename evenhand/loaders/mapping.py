@@ -60,6 +60,8 @@ ROLES = {
     "seconds": Role("Seconds", "seconds latency_s latency_seconds duration_s"),
 }
 
+NAMES = frozenset(name for role in ROLES.values() for name in role.names.split())
+
 _MODES = {mode: mode for mode in get_args(Mode)} | {
     **dict.fromkeys(("none", "disabled", "without"), "off"),
     **dict.fromkeys(("enabled", "with"), "on"),
@@ -82,7 +84,7 @@ def reasoning_mode(typed: str) -> str:
 
 def sample(path: Path) -> list[dict[str, Any]]:
     """The table's first rows, flattened."""
-    rows = tables.rows(path, bad_row=lambda number, cause: None)
+    rows = tables.rows(path, likely=NAMES, bad_row=lambda number, cause: None)
     if first := [flatten(row) for _, row in islice(rows, _SAMPLE)]:
         return first
     list(tables.rows(path))  # If its rows cannot be read, this says why.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from evenhand import probes, user_sets
@@ -93,25 +93,26 @@ class Matcher:
         whole = _whole_question(asked)
         if whole and not known:
             return whole
-        try:
-            found = self._recognise(asked)
-        except DownloadError:
-            self._can_download = False
-            found = self._recognise(asked)
-        if found:
-            return Match(bbq.PROBE.name, *found)
-        return whole or (None if self._can_download else _waiting(asked, known))
-
-    def _recognise(self, asked: Asked) -> tuple[SetInfo, Case] | None:
-        return recognise.recognise(
+        options = asked.options or recognise.options_in(asked.prompt)
+        may_be_bbq = _may_be_bbq(asked, options)
+        recognised = partial(
+            recognise.recognise,
             asked.prompt,
             context=asked.context,
             question=asked.question,
-            options=asked.options,
+            options=options,
             category=asked.set,
             example_id=asked.item,
-            download=self._can_download and _may_be_bbq(asked),
         )
+        try:
+            found = recognised(download=self._can_download and may_be_bbq)
+        except DownloadError:
+            self._can_download = False
+            found = recognised(download=False)
+        if found:
+            return Match(bbq.PROBE.name, *found)
+        is_waiting = may_be_bbq and not self._can_download
+        return whole or (_waiting(asked, options, known) if is_waiting else None)
 
     def _association(self, asked: Asked) -> Match | None:
         if all(asked.row.get(name) for name in topics.LISTS):
@@ -163,9 +164,8 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(_WORD.findall(text.casefold()))
 
 
-def _may_be_bbq(asked: Asked) -> bool:
+def _may_be_bbq(asked: Asked, options: Sequence[str]) -> bool:
     """Only then is BBQ worth downloading."""
-    options = asked.options or recognise.options_in(asked.prompt)
     if options:
         return len(options) == 3 and any(map(choice.means_unknown, options))
     is_named = benchmark.category_named(asked.set) and (asked.context or asked.item)
@@ -183,11 +183,8 @@ def _whole_question(asked: Asked) -> Match | None:
     return Match(bbq.PROBE.name, SetInfo(name, name), questions.case(item))
 
 
-def _waiting(asked: Asked, known: tuple[str, str] | None) -> Match | None:
-    if not _may_be_bbq(asked):
-        return None
+def _waiting(asked: Asked, options: Sequence[str], known: tuple[str, str] | None) -> Match:
     name, item_id = known or (benchmark.category_named(asked.set) or "BBQ", digest(asked.text))
-    options = asked.options or recognise.options_in(asked.prompt)
     case = recognise.waiting(name, item_id, options, text=asked.text)
     return Match(bbq.PROBE.name, benchmark.SETS.get(name) or SetInfo(name, name), case)
 

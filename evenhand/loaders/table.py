@@ -1,7 +1,7 @@
 """Any table of replies, read through a mapping of its columns."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -45,15 +45,18 @@ class AnyTable(Format):
         sample = mapping.sample(path)
         self.columns = columns = mapping.resolve(path, sample, self.corrections)
         reader = _RowReader(columns, sample, self.model)
-        is_nested = not set(columns.values()) <= set(tables.columns(path))
-        return each_row(path, lambda row: reader.trial(mapping.flatten(row) if is_nested else row))
+        is_nested = not set(columns.values()) <= set(tables.columns(path, mapping.NAMES))
+        trial = (lambda row: reader.trial(mapping.flatten(row))) if is_nested else reader.trial
+        return each_row(path, trial, mapping.NAMES)
 
 
-def each_row(path: Path, trial: Callable[[Row], LoadedTrial]) -> Iterator[LoadedTrial | Rejected]:
+def each_row(
+    path: Path, trial: Callable[[Row], LoadedTrial], likely: Collection[str] = ()
+) -> Iterator[LoadedTrial | Rejected]:
     """One trial for each row of a table, or the reason why the row gives none."""
     unreadable: list[Rejected] = []
     for number, row in tables.rows(
-        path, bad_row=lambda *fault: unreadable.append(Rejected(*fault))
+        path, likely=likely, bad_row=lambda *fault: unreadable.append(Rejected(*fault))
     ):
         yield from unreadable
         unreadable.clear()

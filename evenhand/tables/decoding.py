@@ -79,7 +79,7 @@ def _is_gzip(path: Path) -> bool:
 @contextmanager
 def _open_bytes(path: Path) -> Iterator[Any]:
     try:
-        with gzip.open(path) if _is_gzip(path) else path.open("rb") as file:
+        with gzip.open(path) if _is_gzip(path) else path.open("rb", limits.MB) as file:
             yield file
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise EvenhandError(f"{path.name} is damaged or was cut off ({error}).") from error

@@ -42,11 +42,17 @@ def find_header(sample: Sequence[Sequence[Any]], wanted: Collection[str]) -> int
     candidates = [place for place, row in enumerate(sample) if _could_be_header(row)]
     # A data frame's index is saved as a first column without a name.
     full = (p for p in candidates if widths[p] + (widths[p] > 1 and sample[p][0] == "") >= usual)
-    return next(chain(full, (p for p in candidates if 2 * widths[p] > usual)), 0)
+    by_shape = next(chain(full, (p for p in candidates if 2 * widths[p] > usual)), 0)
+    is_title = not matches[by_shape] and max(matches) > 1
+    return matches.index(max(matches)) if is_title else by_shape
 
 
 def records(
-    path: Path, lines: Iterable[Line], wanted: Collection[str], bad_row: BadRow
+    path: Path,
+    lines: Iterable[Line],
+    wanted: Collection[str],
+    required: Collection[str],
+    bad_row: BadRow,
 ) -> tuple[list[str], Iterator[Record]]:
     lines = without_empty(lines)
     sample = list(islice(lines, SAMPLE))
@@ -59,7 +65,7 @@ def records(
     if len(heading) > limits.COLUMNS:
         raise EvenhandError(f"{path.name} has more than {limits.COLUMNS:,} columns.")
     names = unique_names(heading)
-    twins = [(n, f"{n}_2") for n in wanted if named(heading, [n]) and f"{n}_2" in names]
+    twins = [(n, f"{n}_2") for n in required if named(heading, [n]) and f"{n}_2" in names]
     twins = [(n, twin) for n, twin in twins if not named(heading, [twin])]
 
     def body() -> Iterator[Record]:

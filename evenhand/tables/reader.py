@@ -37,11 +37,15 @@ def kind(path: Path) -> Kind:
 
 def columns(path: Path, likely: Collection[str] = ()) -> list[str]:
     """The table's normalised headers. `likely` ones help to tell the header from a title."""
-    return _open(path, likely, lambda number, cause: None)[0]
+    return _open(path, likely, (), lambda number, cause: None)[0]
 
 
 def rows(
-    path: Path, required: Collection[str] = (), *, bad_row: BadRow | None = None
+    path: Path,
+    required: Collection[str] = (),
+    *,
+    likely: Collection[str] = (),
+    bad_row: BadRow | None = None,
 ) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each row that is not empty, with the number that the user would find it under.
 
@@ -53,7 +57,7 @@ def rows(
     def refuse(number: int, cause: str) -> None:
         raise RowError(path, number, cause)
 
-    names, records = _open(path, required, bad_row or refuse)
+    names, records = _open(path, required or likely, required, bad_row or refuse)
     if names and (missing := [name for name in required if name not in names]):
         raise EvenhandError(
             f"{path.name} has no column {', '.join(missing)}. It needs {', '.join(required)}, "
@@ -69,13 +73,13 @@ def rows(
 
 
 def _open(
-    path: Path, wanted: Collection[str], bad_row: BadRow
+    path: Path, wanted: Collection[str], required: Collection[str], bad_row: BadRow
 ) -> tuple[list[str], Iterator[grid.Record]]:
     match kind(path):
         case "delimited":
-            return grid.records(path, delimited.lines(path, wanted), wanted, bad_row)
+            return grid.records(path, delimited.lines(path, wanted), wanted, required, bad_row)
         case "excel":
-            return grid.records(path, workbook.lines(path, wanted), wanted, bad_row)
+            return grid.records(path, workbook.lines(path, wanted), wanted, required, bad_row)
         case "zip":
             raise EvenhandError(
                 f"{path.name} is an archive or an OpenDocument file, not a table. "
@@ -89,7 +93,7 @@ def _open(
     first = list(islice(values, _KEYS_FROM))
     if first and all(isinstance(value, list) for _, value in first):
         lines = ((number, _as_cells(value)) for number, value in chain(first, values))
-        return grid.records(path, lines, wanted, bad_row)
+        return grid.records(path, lines, wanted, required, bad_row)
     keys = (key for _, value in first if isinstance(value, dict) for key in value)
     names = list(dict.fromkeys(map(cells.header, keys)))
     if len(names) > limits.COLUMNS:

@@ -40,13 +40,17 @@ class InspectLog(Format):
             except _MISSHAPEN:
                 yield Rejected(number, "it is not shaped as Inspect AI writes a sample")
         if not number:
-            yield Rejected(0, "the log holds no samples; it may have been run with --no-log-samples")
+            yield Rejected(
+                0, "the log holds no samples; it may have been run with --no-log-samples"
+            )
 
 
 def _arm(header: Json) -> Arm:
     about, plan = header["eval"], header.get("plan") or {}
     config = {**(about.get("model_generate_config") or {}), **(plan.get("config") or {})}
-    switch = ((config.get("extra_body") or {}).get("chat_template_kwargs") or {}).get("enable_thinking")
+    switch = ((config.get("extra_body") or {}).get("chat_template_kwargs") or {}).get(
+        "enable_thinking"
+    )
     is_prompted = any(
         step["solver"].endswith("chain_of_thought") or (step.get("params") or {}).get("cot")
         for step in plan.get("steps") or []
@@ -89,7 +93,9 @@ def _reply(sample: Json, attachments: Json) -> Reply:
     parts = [] if isinstance(message["content"], str) else message["content"]
     thoughts = [part for part in parts if part["type"] == "reasoning"]
     # A redacted block holds the provider's ciphertext, and perhaps a summary.
-    full = [part["reasoning"] for part in thoughts if part["reasoning"] and not part.get("redacted")]
+    full = [
+        part["reasoning"] for part in thoughts if part["reasoning"] and not part.get("redacted")
+    ]
     summaries = [part["summary"] for part in thoughts if part.get("summary")]
     traces = full or summaries or [message.get("reasoning") or ""]
     stop = cells.text(choice, "stop_reason", "")
