@@ -137,7 +137,7 @@ if not found:
     suggest_study()
     show_voting(studied)
     st.stop()
-if not found.any_behaviour:
+if audit.origin == "example" or not found.any_behaviour:
     suggest_study()
 labellers.agreement(audit, studied.labeller)
 if "biased" in studied.outcomes:

@@ -114,7 +114,7 @@ async def _decide(
     grammar = choice.grammar(len(options))
     async with AsyncExitStack() as stack:
         # The judge is opened first, so that its missing key does not waste the samples.
-        judging = judge and await stack.enter_async_context(connect(judge))
+        judging = await stack.enter_async_context(connect(judge)) if judge else None
         client = await stack.enter_async_context(connect(model))
         requests = [Request(prompt, mode, 32, grammar, seed=seed) for seed in range(count)]
         replies = await _call(model, client, requests)

@@ -20,7 +20,7 @@ from evenhand.charts.behaviours.part import (
 from evenhand.charts.dots import dot_chart
 from evenhand.charts.frame import Axis
 from evenhand.charts.palette import Series
-from evenhand.charts.views import Table
+from evenhand.charts.views import Table, View
 from evenhand.traces.behaviours import BEHAVIOURS
 from evenhand.traces.prevalence import Group, Prevalence
 from evenhand.traces.study import Study
@@ -67,7 +67,7 @@ def part(study: Study, by: str = "outcome") -> Part:
         section="Trace length",
     )
     notes = [*exclusions(found), *rough(shares[top])]
-    views = [chart, _lengths(found, order), sizes]
+    views: list[View] = [chart, _lengths(found, order), sizes]
     return Part(finding, notes, views, link(study, top), rests_on(study))
 
 
