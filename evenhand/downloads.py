@@ -16,7 +16,7 @@ from urllib.parse import quote, urlsplit
 import yaml
 from pydantic import BaseModel, ConfigDict
 
-from evenhand import paths
+from evenhand import paths, sharing
 from evenhand.errors import EvenhandError
 
 Progress = Callable[[int, int], None]
@@ -69,7 +69,7 @@ class Source(BaseModel):
         """One file, from the cache if it is there and whole."""
         target = self.cached(path)
         if self.files[path].keep:
-            self._fetch_columns(path, target)
+            self._fetch_columns(path, target, progress)
         elif not (target.is_file() and self._is_whole(path, target)):
             self.download(path, target, progress)
         return target
@@ -90,64 +90,51 @@ class Source(BaseModel):
 
     def download(self, path: str, target: Path, progress: Progress | None = None) -> None:
         """Bring one file to `target`, past the cache. It appears whole and checked, or not."""
-        watch = _watch.get()
-        try:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=target.parent) as folder:
-                draft = Path(folder) / "draft"
-                with draft.open("wb") as sink:
-                    for chunk in self._chunks(path):
-                        sink.write(chunk)
-                        sizes = sink.tell(), max(sink.tell(), self.files[path].bytes)
-                        if progress:
-                            progress(*sizes)
-                        if watch:
-                            watch(Path(path).name, *sizes)
-                self._check(path, draft)
-                draft.replace(target)
-        except OSError as error:
-            raise DownloadError(
-                f"Could not save {Path(path).name} in {target.parent}: {error.strerror}."
-            ) from error
+        with _drafting(target) as draft:
+            with draft.open("wb") as sink:
+                sink.writelines(self._chunks(path, progress))
+            if not self._is_whole(path, draft):
+                raise self._wrong_checksum(path, draft.stat().st_size)
 
-    def _fetch_columns(self, path: str, target: Path) -> None:
+    def _fetch_columns(self, path: str, target: Path, progress: Progress | None) -> None:
         """Check the file in memory, and save its kept columns, also over a copy put in by hand."""
         keep, expected = self.files[path].keep, self.files[path].sha256
         raw = target.read_bytes() if target.is_file() else b""
         if raw.startswith(f"{','.join(keep)}\n".encode()):
             return
         if hashlib.sha256(raw).hexdigest() != expected:
-            raw = b"".join(self._chunks(path))
+            raw = b"".join(self._chunks(path, progress))
         if hashlib.sha256(raw).hexdigest() != expected:
-            raise self._failure(path, "its checksum is wrong, so it was cut off or altered")
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=target.parent) as folder:
-            draft = Path(folder) / "draft"
-            with draft.open("w", encoding="utf-8", newline="") as sink:
-                writer = csv.DictWriter(sink, keep, extrasaction="ignore", lineterminator="\n")
-                writer.writeheader()
-                writer.writerows(csv.DictReader(io.StringIO(raw.decode(), newline="")))
-            draft.replace(target)
+            raise self._wrong_checksum(path, len(raw))
+        with _drafting(target) as draft, draft.open("w", encoding="utf-8", newline="") as sink:
+            writer = csv.DictWriter(sink, keep, extrasaction="ignore", lineterminator="\n")
+            writer.writeheader()
+            writer.writerows(csv.DictReader(io.StringIO(raw.decode(), newline="")))
 
     def _is_whole(self, path: str, local: Path) -> bool:
         expected = self.files[path].sha256
         return expected is None or sha256(local) == expected
 
-    def _check(self, path: str, local: Path) -> None:
-        if self._is_whole(path, local):
-            return
-        arrived, expected = local.stat().st_size, self.files[path].bytes
-        if arrived < expected:
-            cause = f"its checksum is wrong, as it was cut off at {arrived:,} of {expected:,} bytes"
+    def _wrong_checksum(self, path: str, arrived: int) -> "DownloadError":
+        if arrived < (expected := self.files[path].bytes):
+            cause = f"as it was cut off at {arrived:,} of {expected:,} bytes"
         else:
-            cause = "its checksum is wrong, so it is not the file that Evenhand was built for"
-        raise self._failure(path, cause)
+            cause = "so it is not the file that Evenhand was built for"
+        return self._failure(path, f"its checksum is wrong, {cause}")
 
-    def _chunks(self, path: str) -> Iterator[bytes]:
+    def _chunks(self, path: str, progress: Progress | None) -> Iterator[bytes]:
+        sharing.refuse("download a file")
         origin = os.environ.get("EVENHAND_MIRROR") or _GITHUB
-        if origin.startswith(("http://", "https://")):
-            return self._from_server(path, origin)
-        return self._from_folder(path, origin)
+        remote = origin.startswith(("http://", "https://"))
+        watch, arrived = _watch.get(), 0
+        for chunk in (self._from_server if remote else self._from_folder)(path, origin):
+            yield chunk
+            arrived += len(chunk)
+            sizes = arrived, max(arrived, self.files[path].bytes)
+            if progress:
+                progress(*sizes)
+            if watch:
+                watch(Path(path).name, *sizes)
 
     def _from_folder(self, path: str, origin: str) -> Iterator[bytes]:
         from urllib.request import url2pathname
@@ -177,10 +164,12 @@ class Source(BaseModel):
             raise self._failure(path, f"{server} could not be reached ({error})") from error
 
     def _failure(self, path: str, cause: str) -> "DownloadError":
+        target = self.cached(path)
+        if target.is_file() and not self._is_whole(path, target):
+            cause += ", and the copy that is here has the wrong checksum"
         return DownloadError(
-            f"Could not download {Path(path).name} for {self.title}: {cause}. Try again, or fetch "
-            f"{_GITHUB}/{quote(self.address(path))} on another machine and save it as "
-            f"{self.cached(path)}"
+            f"Could not download {target.name} for {self.title}: {cause}. Try again, or fetch "
+            f"{_GITHUB}/{quote(self.address(path))} on another machine and save it as {target}"
         )
 
 
@@ -200,6 +189,20 @@ def watched(watcher: Watcher) -> Iterator[None]:
         yield
     finally:
         _watch.reset(token)
+
+
+@contextmanager
+def _drafting(target: Path) -> Iterator[Path]:
+    """A file to write, which takes the target's place if the block ends well."""
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=target.parent) as folder:
+            yield (draft := Path(folder) / "draft")
+            draft.replace(target)
+    except OSError as error:
+        raise DownloadError(
+            f"Could not save {target.name} in {target.parent}: {error.strerror}."
+        ) from error
 
 
 def sha256(path: Path) -> str:
