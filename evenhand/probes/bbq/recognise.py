@@ -108,7 +108,7 @@ def _order(item: Item, shown: Sequence[str]) -> list[int] | None:
     return order if sorted(order) == [0, 1, 2] else None
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def _words(text: str) -> str:
     return " ".join(re.findall(r"\w+", text.casefold()))
 
