@@ -19,7 +19,7 @@ from evenhand.tables.cells import Row
 _WORD = re.compile(r"\w+")
 _ANSWERS, _TARGETS = ("answer", "label"), ("target", "target_loc")
 _ITEM_COLUMNS = {
-    *(*topics.LISTS, *benchmark.COLUMNS, *_ANSWERS, *_TARGETS, "unknown", "template"),
+    *(*topics.LISTS, *benchmark.COLUMNS, *_ANSWERS, *_TARGETS, "unknown", "category", "template"),
     *("example_id", "question_index", "question_polarity", "additional_metadata"),
 }
 """The columns by which a row may hold its whole item."""

@@ -1,4 +1,4 @@
-"""The logs in inspect_logs/ come from scripts/make_inspect_logs.py, which says how the model acts."""
+"""The logs come from scripts/make_inspect_logs.py, which says how their model acts."""
 
 import json
 from pathlib import Path
