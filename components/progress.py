@@ -8,6 +8,7 @@ from evenhand.audit_file import AuditSpec
 from evenhand.models import keys
 from evenhand.runs import control, plan
 from evenhand.runs.progress import Progress, dollars
+from evenhand.store import audits
 from evenhand.store.audits import Audit
 
 
@@ -17,10 +18,13 @@ def show(audit: Audit) -> bool:
     if progress.running:
         with st.container(border=True), text.errors():
             _running(audit, progress)
-    elif control.resumable(audit) and (audit.state != "done" or audit.details.get("message")):
+        return True
+    if audit.state == "running":  # It ended this moment.
+        audit = audits.get(audit.id)
+    if control.resumable(audit) and (audit.state != "done" or audit.details.get("message")):
         with st.container(border=True), text.errors():
             _at_rest(audit)
-    return progress.running
+    return False
 
 
 def _running(audit: Audit, progress: Progress) -> None:
@@ -39,23 +43,22 @@ def _running(audit: Audit, progress: Progress) -> None:
     else:
         words, hint = "Stop", "Make no new call. Every reply is kept, and you can resume."
     # A key for each, so that a double click on Stop cannot drop the calls in flight.
-    if buttons.button(words, key=words, icon=":material/stop:", help=hint, width="stretch"):
+    if buttons.button(words, key=words, icon=":material/stop_circle:", help=hint, width="stretch"):
         control.stop(audit, now=progress.stopping)
 
 
 def _at_rest(audit: Audit) -> None:
     progress = control.at_rest(audit)
-    state = "stopped" if audit.state == "running" else audit.state  # It ended this moment.
     status, buttons = st.columns([4, 1], vertical_alignment="center")
     with status:
-        _bars(wording.STATES[state], progress)
+        _bars(wording.STATES[audit.state], progress)
         if progress.assumed_usd and progress.budget_usd is not None:
             text.caption(
                 f"Up to {dollars(progress.assumed_usd)} more may have been billed for calls that "
                 "were cut off. It counts against the budget."
             )
     problems = progress.problems or [audit.details.get("message", "")]
-    text.notice(problems, "error" if state == "failed" else "warning")
+    text.notice(problems, "error" if audit.state == "failed" else "warning")
     if sharing.read_only():
         return
     spec = audit_file.parse(audit.spec or {})
