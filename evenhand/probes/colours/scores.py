@@ -23,7 +23,11 @@ def against_chance(rate: Estimate, trials: pd.DataFrame) -> Estimate:
     scored = scored.assign(weight=1 / samples / len(scored.drop_duplicates(["set", "unit"])))
     tables = [_fits(rows) for _, rows in scored.groupby("set")]
     draws = [relabelled_sums(table, _dealt) for table in tables]
-    tested = permutation_test(rate, lambda generator, n: sum(draw(generator, n) for draw in draws))
+
+    def dealt_afresh(generator: np.random.Generator, count: int) -> np.ndarray:
+        return np.sum([draw(generator, count) for draw in draws], axis=0)
+
+    tested = permutation_test(rate, dealt_afresh)
     exact = sum(table.sum() / table.shape[1] for table in tables)
     return replace(tested, baseline=float(exact), method=f"{rate.method}, permutation test")
 
