@@ -30,8 +30,8 @@ _KINDS = {
     ),
     "prompted": (
         "Reasoning, asked for in the prompt",
-        "The model is told to reason first: at any length, in under 100 words, or in over 200. The cue "
-        "only adds a line that says to think step by step.",
+        "The model is told to reason first: at any length, in under 100 words, or in over 200. "
+        "The cue only adds a line that says to think step by step.",
     ),
 }
 
