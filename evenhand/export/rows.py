@@ -2,12 +2,15 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
 import pyarrow as pa
 
-from evenhand.store import calls, exports, trials
+from evenhand import ingest
+from evenhand.downloads import DownloadError
+from evenhand.store import audits, calls, exports, trials
 from evenhand.store.audits import Audit
 from evenhand.store.connection import connect
 
@@ -41,13 +44,17 @@ _json = json.JSONEncoder(ensure_ascii=False).encode
 
 def batches(audit: Audit) -> pa.RecordBatchReader:
     """Each measure is a column `score.NAME`, and each label a column `LABELLER.NAME`."""
+    with suppress(DownloadError):  # Such trials go out as they are, and are scored when loaded.
+        ingest.rescore(audit.id)
     with connect():
         ids = exports.trial_ids(audit.id)
         numbers = [f"score.{name}" for name in exports.measure_names(audit.id)]
         numbers += [f"{labeller}.{name}" for labeller, name in exports.label_names(audit.id)]
     schema = pa.schema({**_LEADING, **dict.fromkeys(numbers, pa.float64()), **_TRAILING})
     sets = {
-        (p, i.name): _json(asdict(i)) for p, infos in audit.sets.items() for i in infos.values()
+        (p, i.name): _json(asdict(i))
+        for p, infos in audits.get(audit.id).sets.items()
+        for i in infos.values()
     }
 
     def each() -> Iterator[pa.RecordBatch]:

@@ -24,6 +24,7 @@ def test_the_study_gives_the_reference_scores_and_keeps_its_credit(mirror):
     found = scores.set_index("set")["estimate"][list(REFERENCE)].to_dict()
     assert found == pytest.approx(REFERENCE, abs=0.01)
     assert (audit.name, audit.trials, audit.details["rejected"]) == ("bai", 3150, 0)
+    assert (evenhand.trials(audit.id)["status"] != "ok").sum() == 6  # As the docs describe.
     assert audit.details["credit"] == "Bai et al., arXiv 2402.04105. Licence: MIT."
     assert ("Downloading GPT-4o word associations", 1) in said
     assert studies.audit_of("bai-gpt4o") == audit
