@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from itertools import takewhile
 
 import pytest
 
@@ -112,7 +113,7 @@ def test_the_same_audit_resumed_twice_has_one_worker_which_outlives_its_terminal
     file = runs.as_file(described, tmp_path)
     terminals = [command(file), command(file)]
     # Each says how far the run is once it follows it.
-    said = [list(iter_until(terminal.stderr, "replies")) for terminal in terminals]
+    said = [list(takewhile(lambda line: "replies" not in line, t.stderr)) for t in terminals]
     follows = [any("is running already" in line for line in lines) for lines in said]
     assert sorted(follows) == [False, True]
     assert not control.start(audit)
@@ -125,13 +126,6 @@ def test_the_same_audit_resumed_twice_has_one_worker_which_outlives_its_terminal
     assert follower.returncode == 0
     assert runs.outcome(audit) == undisturbed
     assert (len(server.calls), len(audits.listing())) == (PLANNED, 1)
-
-
-def iter_until(lines, word):
-    for line in lines:
-        yield line
-        if word in line:
-            return
 
 
 def test_a_worker_that_cannot_start_says_where_to_look(serve, monkeypatch):

@@ -19,8 +19,9 @@ def drive(answer, calls=1000):
 
     async def complete(request):
         attempts.append(request)
+        result = answer(len(attempts))
         await asyncio.sleep(0)
-        if isinstance(result := answer(len(attempts)), Exception):
+        if isinstance(result, Exception):
             raise result
         return result
 
