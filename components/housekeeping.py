@@ -99,7 +99,6 @@ def _delete(audit: Audit) -> None:
             st.rerun()
     if is_confirmed:
         with text.errors():
-            sharing.refuse("delete an audit")
             audits.delete(audit.id)
             _done(f"Deleted {audit.name}.", None)
 

@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from filelock import FileLock, Timeout
 
-from evenhand import paths
+from evenhand import paths, sharing
 from evenhand.errors import EvenhandError
 from evenhand.probes.trial import SetInfo
 from evenhand.store.connection import connect, transaction
@@ -103,6 +103,7 @@ def labels_changed(audit_id: str) -> None:
 
 def delete(audit_id: str) -> None:
     """Remove an audit with its trials, labels, journal and cached results."""
+    sharing.refuse("delete an audit")
     if is_live(audit_id):
         raise EvenhandError("This audit is running. Stop it before you delete it.")
     with transaction() as db:
