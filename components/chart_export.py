@@ -10,9 +10,9 @@ from evenhand.charts.standalone import SIZES, Size
 from evenhand.charts.views import Chart
 
 
-def size_picker(key: str) -> Size:
+def size_picker(key: str, label: str = "Size") -> Size:
     chosen = st.segmented_control(
-        "Size", list(SIZES), default="slide", required=True, format_func=SIZES.__getitem__, key=key
+        label, list(SIZES), default="slide", required=True, format_func=SIZES.__getitem__, key=key
     )
     return chosen or "slide"
 

@@ -34,7 +34,7 @@ def downloads(found: AuditResults) -> None:
                 )
         if not can_draw:
             st.caption("The server has no Chromium. For a PDF, open the HTML file and print it.")
-        size = chart_export.size_picker("archive-size")
+        size = chart_export.size_picker("archive-size", "Size of the charts")
         st.download_button(
             "All charts as ZIP",
             lambda: export.archive(chapters.charts(found), size),
