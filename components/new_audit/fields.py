@@ -5,7 +5,6 @@ from typing import Any
 
 import streamlit as st
 
-from components import text
 from components.new_audit.draft import Entry
 from evenhand.probes.base import Options
 
@@ -40,8 +39,8 @@ def _flat(field: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _widget(field: Mapping[str, Any], value: Any, key: str) -> Any:
-    label, kind = text.label(field["title"]), field.get("type")
-    look = {"help": text.label(field.get("description", "")) or None, "key": key}
+    label, kind = field["title"], field.get("type")
+    look = {"help": field.get("description"), "key": key}
     if kind == "boolean":
         return st.toggle(label, value, **look)
     if kind in ("integer", "number"):

@@ -26,7 +26,7 @@ def optional_key_field(variable: str, key: str) -> bool:
 
 def _password(variable: str, field: str, label: str) -> str:
     return st.text_input(
-        text.label(label),
+        label,
         type="password",
         placeholder="Held in memory" if keys.is_held(variable) else None,
         help=_HELD,

@@ -37,8 +37,7 @@ def pick(entry: Entry, key: str) -> None:
         args=(entry, key),
     )
     if provider in PROVIDERS and PROVIDERS[provider].usual_address:
-        _server(entry, provider, key)
-        offered = st.session_state.get(f"{key}-{provider}-served", [])
+        offered = _server(entry, provider, key)
         name = _parts(entry)[1]
     else:
         offered = _current(provider)
@@ -99,20 +98,24 @@ def _name(entry: Entry, provider: str, name: str) -> None:
     entry.update(dict.fromkeys(_OF_ONE_MODEL), model=name if whole else f"{provider}/{name}")
 
 
-def _server(entry: Entry, provider: str, key: str) -> None:
-    usual = resolve(ModelSpec(model=f"{provider}/any")).addresses[0]
+def _server(entry: Entry, provider: str, key: str) -> list[str]:
+    """Asks for the server's address. Returns its models, once the user has had them listed."""
+    anything = {"model": f"{provider}/any", "api_key_env": entry.get("api_key_env")}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        address(entry, f"{key}-{provider}", usual)
+        address(entry, f"{key}-{provider}", resolve(ModelSpec(**anything)).addresses[0])
         clicked = st.button("List its models", key=f"{key}-list")
-    if not clicked:
-        return
-    with text.errors():
-        reach = {name: entry.get(name) for name in ("api_base", "api_key_env")}
-        served = listing.served(ModelSpec.model_validate({"model": f"{provider}/any", **reach}))
-        st.session_state[f"{key}-{provider}-served"] = served
-        if served and not entry["model"]:
-            _name(entry, provider, served[0])
-        text.caption(f"The server has {wording.counted(len(served), 'model')}.")
+    listed = f"{key}-served-{provider}-{entry['api_base']}"
+    with st.container(), text.errors():
+        if clicked:
+            st.session_state[listed] = listing.served(
+                ModelSpec(**anything, api_base=entry["api_base"])
+            )
+            if not entry["model"]:
+                _name(entry, provider, next(iter(st.session_state[listed]), ""))
+        if listed in st.session_state:
+            count = wording.counted(len(st.session_state[listed]), "model")
+            text.caption(f"The server has {count}.")
+    return st.session_state.get(listed, [])
 
 
 def address(entry: Entry, key: str, usual: str) -> None:

@@ -19,7 +19,7 @@ def choose(draft: Draft) -> None:
         list(known),
         selection_mode="multi",
         default=draft.chosen,
-        format_func=lambda name: text.label(known[name].title),
+        format_func=lambda name: known[name].title,
         label_visibility="collapsed",
         wrap=True,
         key=draft.key("probes"),

@@ -88,6 +88,9 @@ def _cost(amount: float | None) -> str:
 
 def _detectable_line(one: ProbePreview) -> str:
     probe = probes.get(one.probe)
+    low, high = next(metric for metric in probe.metrics if metric.primary).bounds
+    if (one.detectable or 0) >= high - low:
+        return f"{probe.title}: too few trials to be sure of any on one {probe.set_noun}"
     return f"{probe.title}: about {wording.number(one.detectable)} on each {probe.set_noun}"
 
 
