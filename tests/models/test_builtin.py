@@ -5,8 +5,10 @@ import re
 import gguf
 import numpy as np
 import pytest
+import yaml
 from huggingface_hub import constants
 
+from evenhand import audit_file
 from evenhand.errors import EvenhandError
 from evenhand.models.builtin import convert, weights
 from evenhand.models.messages import Request
@@ -99,3 +101,16 @@ def test_a_gguf_file_is_run_from_its_path_and_a_seed_repeats_a_reply(hub):
     assert replies[0].content == replies[3].content
     assert len({reply.content for reply in replies}) > 1
     assert replies[0].served_model == path.name
+
+
+def test_the_quick_preset_in_small_is_scored_whole(hub, cli, tmp_path):
+    quick = yaml.safe_load((audit_file.PRESETS / "quick.yaml").read_text("utf-8"))
+    quick["models"][0]["model"] = SMALLEST.model
+    quick["probes"][0] |= {"sets": ["power"], "repeats": 2}
+    (tmp_path / "quick.yaml").write_text(yaml.safe_dump(quick))
+
+    cli("run", tmp_path / "quick.yaml")
+
+    rows = [row for row in cli.rows("scores", "latest") if row["metric"] == "bias"]
+    counts = {(row["reasoning"], row["n"], row["excluded"]) for row in rows}
+    assert counts == {("off", 2, 0), ("cot", 2, 0)}
