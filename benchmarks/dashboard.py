@@ -12,18 +12,15 @@ import random
 import re
 import shutil
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import count, islice, product
 from pathlib import Path
 
-import httpx
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page
+from screen import POINTS, URL, browser, dashboard
 
 from evenhand import probes, scoring
 from evenhand.models.messages import Reply
@@ -37,9 +34,6 @@ ARMS = [Arm(model, "on", variant) for model, variant in product("ab", ("simple",
 SETS = [f"Category {number}" for number in range(1, 10)]
 SAMPLES = 8
 ROUNDS = 5
-PORT = 8599
-URL = f"http://127.0.0.1:{PORT}"
-POINTS = ".js-plotly-plot .scatterlayer .point"
 
 
 def questions() -> Iterator[Task]:
@@ -75,34 +69,6 @@ def build(total: int) -> None:
         calls.write(AUDIT, raw, fresh=True)
         labels.write(AUDIT, marks, fresh=True)
     audits.trials_changed(AUDIT)
-
-
-@contextmanager
-def browser() -> Iterator[Page]:
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--disable-gpu"]
-        )
-        page = chromium.new_page(viewport={"width": 1280, "height": 800})
-        page.set_default_timeout(300_000)
-        yield page
-
-
-@contextmanager
-def dashboard() -> Iterator[subprocess.Popen[bytes]]:
-    command = [sys.executable, "-m", "evenhand", "--port", str(PORT), "--no-browser"]
-    process = subprocess.Popen(command, stderr=subprocess.DEVNULL)
-    try:
-        with httpx.Client(trust_env=False) as client:
-            while process.poll() is None:
-                with suppress(httpx.HTTPError):
-                    client.get(f"{URL}/_stcore/health").raise_for_status()
-                    break
-                time.sleep(0.02)
-        yield process
-    finally:
-        process.kill()
-        process.wait()
 
 
 def rest(page: Page) -> None:
