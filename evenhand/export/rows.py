@@ -8,7 +8,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from evenhand import ingest
+from evenhand import ingest, sharing
 from evenhand.downloads import DownloadError
 from evenhand.store import audits, calls, exports, trials
 from evenhand.store.audits import Audit
@@ -44,8 +44,9 @@ _json = json.JSONEncoder(ensure_ascii=False).encode
 
 def batches(audit: Audit) -> pa.RecordBatchReader:
     """Each measure is a column `score.NAME`, and each label a column `LABELLER.NAME`."""
-    with suppress(DownloadError):  # Such trials go out as they are, and are scored when loaded.
-        ingest.rescore(audit.id)
+    if audit.state != "running" and not sharing.read_only():
+        with suppress(DownloadError):  # Such trials go out as they are, and are scored when loaded.
+            ingest.rescore(audit.id)
     with connect():
         ids = exports.trial_ids(audit.id)
         numbers = [f"score.{name}" for name in exports.measure_names(audit.id)]
