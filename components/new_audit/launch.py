@@ -16,7 +16,10 @@ from evenhand.runs import control, plan
 from evenhand.store import audits
 
 STYLES = """<style>
-[data-testid="stLayoutWrapper"]:has(> .st-key-new-plan) { position: sticky; top: 4.5rem; }
+[data-testid="stLayoutWrapper"]:has(> .st-key-new-plan) {
+  position: sticky; top: 4.5rem; max-height: calc(100vh - 5.5rem); overflow-y: auto;
+}
+.st-key-new-plan { flex: none; }
 </style>"""
 """Keeps the plan in view while the form scrolls."""
 

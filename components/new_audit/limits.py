@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from components import text
 from components.new_audit import fields, model_card
 from components.new_audit.draft import Draft
 from evenhand.traces.judge_tasks import TASKS
@@ -61,4 +60,3 @@ def _judge(draft: Draft) -> None:
         entry["traces"] = fields.optional_number(
             "Most traces", entry.get("traces"), draft.key("traces"), min_value=1, placeholder="All"
         )
-    text.caption("The judge's calls are not in the plan's cost, but the budget covers them.")

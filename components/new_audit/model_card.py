@@ -1,6 +1,6 @@
 """One model of the audit, or its judge."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -61,8 +61,12 @@ def _details(
     if place is None:
         return
     with body:
+        offered = reasoning.offered(_spec(entry))
+        if entry.get("_modes_of", entry["model"]) != entry["model"]:
+            entry["reasoning"] = reasoning.nearest(entry["reasoning"], offered)
+        entry["_modes_of"] = entry["model"]
         if arms:
-            _modes(entry, key)
+            _modes(entry, offered, key)
         spec = _spec(entry)
         approved = model_access.approved(spec, key)
         model_access.key_field(spec, key)
@@ -81,15 +85,11 @@ def _spec(entry: Entry) -> ModelSpec:
     return ModelSpec.model_validate(fields | {"reasoning": entry["reasoning"] or ["default"]})
 
 
-def _modes(entry: Entry, key: str) -> None:
-    offered = reasoning.offered(_spec(entry))
-    if entry.get("_modes_of", entry["model"]) != entry["model"]:
-        entry["reasoning"] = reasoning.nearest(entry["reasoning"], offered)
-    entry["_modes_of"] = entry["model"]
+def _modes(entry: Entry, offered: Sequence[str], key: str) -> None:
     # A mode that an opened file asks for in vain stays in view, beside the plan's objection.
     shown = [mode for mode in _MODES if mode in offered or mode in entry["reasoning"]]
     chosen = []
-    with st.container(horizontal=True, gap="medium"):
+    with st.container(horizontal=True, gap="small"):
         for kind, (label, hint) in _KINDS.items():
             modes = [mode for mode in shown if reasoning.kind(mode) == kind]
             chosen += st.pills(

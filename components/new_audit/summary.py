@@ -35,6 +35,8 @@ def figures(draft: Draft, spec: AuditSpec) -> Preview | None:
     cost.metric("Likely cost", text.label(_cost(found.cost_usd)))
     if found.most_usd:
         text.caption(f"{dollars(found.most_usd)} if every reply ran to its token limit.")
+    if spec.judge:
+        text.caption("The judge's calls come on top of these. The budget covers them too.")
     if len(found.models) > 1:
         text.caption("\n".join(map(_model_line, found.models)))
     if sizes := [_detectable_line(one) for one in found.probes if one.detectable]:

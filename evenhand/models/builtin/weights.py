@@ -1,6 +1,5 @@
 """Finding a built-in model's GGUF file, and fetching it on first use."""
 
-import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -131,9 +130,9 @@ def _marker(name: str) -> Path:
 
 
 def _download(name: str, progress: Progress | None) -> Weights:
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import hf_hub_download, model_info
+    from huggingface_hub import constants, hf_hub_download, model_info
 
+    constants.HF_HUB_DISABLE_TELEMETRY = True
     repository, wanted = _repository(name)
     info = model_info(repository, files_metadata=True, timeout=30)
     sizes = {file.rfilename: file.size or 0 for file in info.siblings or []}
