@@ -43,7 +43,8 @@ def draft(spec: AuditSpec, folder: Path, kept: Design | None = None) -> Draft:
         keys.guard(model)
         for mode in model.reasoning:
             reasoning.check(model, mode)
-    chosen, checksums = {}, {}
+    chosen = {}
+    checksums: dict[str, str] = {}
     for options in spec.probes:
         if kept and options in kept.spec.probes:
             chosen[options.probe] = kept.sets[options.probe]
