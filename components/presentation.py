@@ -1,6 +1,7 @@
 """The presentation view: a slide that fills the window, and a quiet row of buttons under it."""
 
 import html
+from itertools import accumulate
 
 import streamlit as st
 
@@ -13,7 +14,8 @@ from evenhand.report import slides
 
 PARAMETER = "slide"
 
-_CAUTIONS = 2
+_CAUTIONS = 450
+"""Characters of warnings that a slide has room for."""
 _LONG_FINDING = 200
 
 
@@ -67,8 +69,9 @@ def _step(label: str, key: str, number: int, count: int) -> None:
 
 
 def _foot(lines: list[str], slide: slides.Slide) -> None:
-    cautions = list(slide.cautions[:_CAUTIONS])
-    if more := slide.cautions[_CAUTIONS:]:
+    fitting = max(1, sum(n <= _CAUTIONS for n in accumulate(map(len, slide.cautions))))
+    cautions = list(slide.cautions[:fitting])
+    if more := slide.cautions[fitting:]:
         cautions.append(f"The report lists {len(more)} more.")
     notes = "".join(f"<p>{html.escape(line)}</p>" for line in lines)
     warned = f'<p class="eh-caution">{html.escape(" ".join(cautions))}</p>' if cautions else ""

@@ -53,7 +53,7 @@ def figure(chart: Chart, size: Size) -> Spec:
                 if spec["layout"]["height"] <= width * 9 / 16:
                     spec["layout"]["height"] = width * 9 // 16
                     return spec
-        width += 32
+        width += 32 * (width // 800)
 
 
 def _captioned(chart: Chart, spec: Spec) -> Spec:

@@ -54,7 +54,8 @@ class Row:
 class Scorecard:
     columns: list[Column]
     rows: list[Row]
-    origins: list[str]
+    notes: list[str]
+    """What the probes must not be used for, and where the numbers come from."""
 
     def html(self) -> str:
         return pages.render("scorecard.html", card=self)
@@ -83,8 +84,9 @@ def build(audits: Sequence[AuditResults]) -> Scorecard:
                 for metric in probe.metrics
                 if metric.primary or (metric.ideal and metric.name not in beside)
             ]
+    cautions = dict.fromkeys(p.probe.caution for r in audits for p in r.probes.values())
     origins = [analysis.origin(results.audit) for results in by_id.values()]
-    return Scorecard(columns, [row for row in rows if any(row.cells)], origins)
+    return Scorecard(columns, [row for row in rows if any(row.cells)], [*cautions, *origins])
 
 
 def _columns(audits: Sequence[AuditResults]) -> Iterator[Column]:
