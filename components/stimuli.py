@@ -63,7 +63,7 @@ def _edited(rows: Rows, draft: str) -> Rows:
         hide_index=False,
         column_config=layout,
         placeholder="",
-        row_height=64 if _has_long_cells(rows) else None,
+        row_height=80 if _has_long_cells(rows) else None,
     )
     # A deleted row stays as an empty one, so that messages give the numbers on the screen.
     last = max(table.index, default=_FIRST_ROW)

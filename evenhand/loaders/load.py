@@ -102,6 +102,8 @@ def load(
     key = digest(sorted(checksums), columns or None, arm)
     # What matched no probe is read again: the user may have saved its word lists since.
     if (earlier := _earlier("files_checksum", key)) and probes.OTHER not in earlier.audit.sets:
+        with suppress(downloads.DownloadError):
+            ingest.rescore(earlier.audit.id)
         return earlier
 
     found = [path for path in dict.fromkeys(found) if path in checksums.values()]
@@ -189,8 +191,6 @@ def _open_archive(path: Path, name: str | None, progress: Progress) -> Loaded:
 def _earlier(detail: str, checksum: str) -> Loaded | None:
     for audit in audits.listing():
         if audit.details.get(detail) == checksum:
-            with suppress(downloads.DownloadError):
-                ingest.rescore(audit.id)
             return Loaded(audits.update(audit.id, touch=True), is_new=False)
     return None
 
