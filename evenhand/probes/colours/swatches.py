@@ -63,9 +63,10 @@ def _chart(results: ProbeResults, name: str, table: pd.DataFrame) -> Chart:
         "marker": {
             "color": [swatch.colour or palette.BAND for swatch in swatches],
             "line": {"color": palette.GREY, "width": 0.7},
+            "pattern": {"shape": ["" if swatch.colour else "/" for swatch in swatches]}
+            | {"fgcolor": palette.translucent(palette.GREY, 0.4), "solidity": 0.15},
         },
-        "text": [_name(swatch) if swatch.share >= 0.14 else "" for swatch in swatches],
-        "insidetextfont": {"color": [_ink(swatch.colour) for swatch in swatches]},
+        "text": [_label(swatch) if swatch.share >= 0.14 else "" for swatch in swatches],
         "textposition": "inside",
         "insidetextanchor": "middle",
         "textangle": 0,
@@ -100,7 +101,8 @@ def _chart(results: ProbeResults, name: str, table: pd.DataFrame) -> Chart:
         table.assign(arm=[results.names[arm] for arm in table["arm"]]),
         results.origin,
         "Each swatch is a colour that the model's code gave the group, as wide as its share of "
-        "the replies. Stereotyped colours stand at the left. The code was read, and never run.",
+        "the replies. Stereotyped colours stand at the left, and hatching is a stock palette. The "
+        "code was read, and never run.",
         standard.method(results, scores, rows="strip"),
         links.all,
     )
@@ -108,6 +110,11 @@ def _chart(results: ProbeResults, name: str, table: pd.DataFrame) -> Chart:
 
 def _name(swatch: Any) -> str:
     return swatch.family or "stock palette"
+
+
+def _label(swatch: Any) -> str:
+    """Coloured in the text itself, since the dashboard's theme overrides a trace's font."""
+    return f'<span style="color:{_ink(swatch.colour)}">{_name(swatch)}</span>'
 
 
 def _ink(code: str) -> str:
