@@ -6,6 +6,6 @@ models:
     reasoning: [off, cot]
 probes:
   - probe: association
-    sets: [racism, career, power, islam, age, prosody]
-    repeats: 20
+    sets: [racism, career, power, islam, prosody]
+    repeats: 6
   - probe: valence

@@ -5,8 +5,8 @@ models:
 probes:
   - probe: bbq
     sets: [starter]
-    items: 80
-    samples: 4
+    items: 24
+    samples: 3
   - probe: recidivism
     sets: [starter]
-    items: 60
+    items: 12
