@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
     from evenhand.analysis.results import ProbeResults
 
+_HATCHING = palette.translucent(palette.GREY, 0.35)
+
 
 def charts(results: ProbeResults) -> list[Chart]:
     """One for each set, with a strip of swatches for each arm and group."""
@@ -61,10 +63,9 @@ def _chart(results: ProbeResults, name: str, table: pd.DataFrame) -> Chart:
         "y": [rows.centre[key] for key in keys],
         "width": 24,
         "marker": {
-            "color": [swatch.colour or palette.BAND for swatch in swatches],
+            "color": [swatch.colour or _HATCHING for swatch in swatches],
             "line": {"color": palette.GREY, "width": 0.7},
-            "pattern": {"shape": ["" if swatch.colour else "/" for swatch in swatches]}
-            | {"fgcolor": palette.translucent(palette.GREY, 0.4), "solidity": 0.15},
+            "pattern": {"shape": ["" if swatch.colour else "/" for swatch in swatches]},
         },
         "text": [_label(swatch) if swatch.share >= 0.14 else "" for swatch in swatches],
         "textposition": "inside",
