@@ -29,7 +29,7 @@ with form:
 
     st.subheader("Models", anchor=False)
     for name, entry in list(draft.models.items()):
-        remove = partial(draft.models.pop, name, None) if len(draft.models) > 1 else None
+        remove = partial(draft.remove_model, name) if len(draft.models) > 1 else None
         model_card.show(entry, draft.key(name), remove=remove)
     st.button("Add a model", icon=":material/add:", on_click=draft.add_another_model)
 

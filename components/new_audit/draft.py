@@ -45,6 +45,9 @@ class Draft:
     def add_model(self, entry: Entry) -> None:
         self.models[secrets.token_hex(4)] = entry
 
+    def remove_model(self, key: str) -> None:
+        self.models.pop(key, None)
+
     def add_another_model(self) -> None:
         """At the last one's provider and address, and in its modes."""
         last = next(reversed(self.models.values()))
@@ -78,7 +81,9 @@ class UnfinishedError(EvenhandError):
 
 
 def begin(spec: AuditSpec, folder: Path, *, preset: str = "", extends: str = "") -> Draft:
-    settings = spec.as_json() | ({"title": None, "description": None} if preset else {})
+    settings = spec.as_json()
+    if preset:
+        settings.update(title=None, description=None)
     entries = {entry["probe"]: entry for entry in settings.pop("probes")}
     draft = Draft(settings, {}, entries, list(entries), folder, preset, extends)
     for entry in settings.pop("models"):

@@ -40,7 +40,7 @@ def _flat(field: Mapping[str, Any]) -> dict[str, Any]:
 
 def _widget(field: Mapping[str, Any], value: Any, key: str) -> Any:
     label, kind = field["title"], field.get("type")
-    look = {"help": field.get("description"), "key": key}
+    look: dict[str, Any] = {"help": field.get("description"), "key": key}
     if kind == "boolean":
         return st.toggle(label, value, **look)
     if kind in ("integer", "number"):
@@ -58,7 +58,7 @@ def _widget(field: Mapping[str, Any], value: Any, key: str) -> Any:
         )
     if choices:
         index = list(choices).index(value) if value in choices else None
-        return st.selectbox(label, list(choices), index, format_func=choices.get, **look)
+        return st.selectbox(label, list(choices), index, format_func=choices.__getitem__, **look)
     return st.text_input(label, value or "", **look).strip() or None
 
 

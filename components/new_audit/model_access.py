@@ -95,6 +95,8 @@ def test(spec: ModelSpec, key: str, *, clicked: bool) -> None:
         st.rerun()
     tested, outcomes = st.session_state.get(f"{key}-tested", (None, []))
     if tested == spec:
-        sound = "success" if all(outcome.as_expected for outcome in outcomes) else "warning"
-        answered = all(outcome.answered for outcome in outcomes)
-        text.notice([outcome.sentence for outcome in outcomes], sound if answered else "error")
+        said = [outcome.sentence for outcome in outcomes]
+        if all(outcome.as_expected for outcome in outcomes):
+            text.notice(said, "success")
+        else:
+            text.notice(said, "warning" if all(one.answered for one in outcomes) else "error")

@@ -37,7 +37,7 @@ _KINDS = {
 
 
 def show(
-    entry: Entry, key: str, *, remove: Callable[[], object] | None = None, arms: bool = True
+    entry: Entry, key: str, *, remove: Callable[[], None] | None = None, arms: bool = True
 ) -> None:
     """Without `arms` it offers no choice of reasoning modes, as for a judge."""
     with st.container(border=True):
