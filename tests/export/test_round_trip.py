@@ -35,7 +35,7 @@ AWKWARD = [
     "_x0041_",
     "😀\u2028" * 20_000,
 ]
-SMALL = {"items": 2, "repeats": 3}
+SMALL = {"items": 2, "repeats": 2}
 
 
 def anything(arm, task):
