@@ -3,6 +3,7 @@
 import streamlit as st
 
 from components import text
+from evenhand import wording
 from evenhand.models import keys, preflight, prices
 from evenhand.models.builtin import weights
 from evenhand.models.providers import resolve
@@ -71,6 +72,8 @@ def facts(spec: ModelSpec) -> str:
     cost = "Its price is unknown."
     if price:
         cost = f"A million tokens cost {dollars(price.input)} in and {dollars(price.output)} out."
+    if spec.api_base and not target.provider.usual_address:  # The field is out of sight.
+        cost = f"Calls go to {wording.listed(spec.api_base)}. {cost}"
     return f"{cost} {variable} is set." if variable and keys.lookup(variable) else cost
 
 
