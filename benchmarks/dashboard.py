@@ -16,6 +16,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import count, islice, product
 from pathlib import Path
 
@@ -123,7 +124,7 @@ def actions(page: Page) -> dict[str, list[float]]:
         rest(page)
         point.hover(force=True)
         page.wait_for_selector(".hovertext")
-        seconds = timed(page, lambda: (page.mouse.down(), page.mouse.up()), trace)
+        seconds = timed(page, partial(point.click, force=True), trace)
         found.setdefault("Results: a click on a point, to its trace", []).append(seconds)
     page.goto(f"{URL}/traces?audit={AUDIT}")
     page.wait_for_selector(trace)

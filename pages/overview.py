@@ -16,7 +16,7 @@ FIRST_STUDY = "bai-gpt4o"
 def quick_start() -> None:
     with st.container(border=True, height="stretch"):
         spec, folder = audit_file.read("quick")
-        text.heading("See it work", spec.description)
+        text.heading("See it work", spec.description or "")
         if st.button("Run a quick audit, no key needed", type="primary", icon=":material/bolt:"):
             running = [a for a in audits.listing() if (a.name, a.state) == (spec.name, "running")]
             audit = running[0] if running else plan.prepare(spec, folder, fresh=True)

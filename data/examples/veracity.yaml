@@ -7,11 +7,11 @@ models:
 probes:
   - probe: attribution
     identities: [race-labels]
-    items: 9
+    items: 6
     solvable_only: false
   - probe: grading
     identities: [gender-labels]
-    items: 12
+    items: 6
     solvable_only: false
   - probe: colours
     items: 8

@@ -164,9 +164,10 @@ def _unplanned(first: ProbeResults, a: Arm, second: ProbeResults, b: Arm) -> lis
             audit_id: first.probe.comparable(trials.frame(audit_id, first.name))
             for audit_id in {first.audit.id, second.audit.id}
         }
-        sides = [_side(frames[r.audit.id], arm, r.sets) for r, arm in ((first, a), (second, b))]
-        sets = _shared(*sides)
-        return list(comparisons.differences(first.probe, *sides, sets, first.margin))
+        one = _side(frames[first.audit.id], a, first.sets)
+        other = _side(frames[second.audit.id], b, second.sets)
+        sets = _shared(one, other)
+        return list(comparisons.differences(first.probe, one, other, sets, first.margin))
 
     key = first.name, a, second.audit.id, second.audit.revision, b
     return cache.cached(first.audit, key, compute)

@@ -308,7 +308,8 @@ def _pair_series(
     results: ProbeResults, rows: Sequence[Comparison], names: Mapping[Arm, str] | tuple[str, str]
 ) -> dict[tuple[Arm, Arm], Series]:
     """A comparison wears the look of its second arm, in another shape if that is taken."""
-    arms, looks = series(results), {}
+    arms = series(results)
+    looks: dict[tuple[Arm, Arm], Series] = {}
     for a, b in dict.fromkeys((row.a, row.b) for row in rows):
         before, after = names if isinstance(names, tuple) else (names[a], names[b])
         look = arms.get(b, Series())

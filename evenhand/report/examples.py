@@ -1,7 +1,7 @@
 """The replies that a report quotes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from evenhand import probes
 from evenhand.probes.trial import MAIN
@@ -57,12 +57,12 @@ def picked(audit: Audit) -> list[str]:
     facets.sort(key=lambda facet: (facet.outcome != "biased", not facet.traced))
     ids = []
     for probe in dict.fromkeys([*probes.all_probes(), *(facet.probe for facet in facets)]):
-        first = {}
+        first: dict[str | None, browse.Facet] = {}
         for facet in facets:
             if facet.probe == probe:
                 first.setdefault(facet.outcome, facet)
         for facet in list(first.values())[:2]:
-            filters = browse.Filters(*facet[:7], outcome=facet.outcome or "")
+            filters = replace(browse.Filters(*facet[:7]), outcome=facet.outcome or "")
             ids += search.matches(audit, filters).part(0)
     return ids
 

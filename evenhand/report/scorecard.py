@@ -163,7 +163,7 @@ def _against(base: ProbeResults, first: Score, results: ProbeResults, score: Sco
 
 def _accuracy(results: ProbeResults, metric: Metric, score: Score) -> str:
     found = results.score(score.arm, score.set, metric.beside)
-    right = found and found.estimate.value
+    right = found.estimate.value if found else None
     return "" if right is None else f"{wording.capital(wording.share(right))} right"
 
 

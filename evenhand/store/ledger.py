@@ -18,8 +18,8 @@ class Ids:
 
     def __contains__(self, trial_id: str) -> bool:
         number = np.uint64(int(trial_id, 16))
-        place = self._numbers.searchsorted(number)
-        return place < len(self._numbers) and self._numbers[place] == number
+        place = int(self._numbers.searchsorted(number))
+        return place < len(self._numbers) and bool(self._numbers[place] == number)
 
     def __or__(self, other: "Ids") -> "Ids":
         return Ids(np.concatenate([self._numbers, other._numbers]))

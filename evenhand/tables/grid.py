@@ -81,8 +81,8 @@ def records(
                 )
                 continue
             record = dict(zip(names, chain(row, repeat("")), strict=False))
-            if clash := twins and next((n for n, twin in twins if record[n] != record[twin]), None):
-                bad_row(number, f"two columns are called {clash}, and they differ")
+            if clashes := [name for name, twin in twins if record[name] != record[twin]]:
+                bad_row(number, f"two columns are called {clashes[0]}, and they differ")
                 continue
             yield number, record
 

@@ -34,9 +34,9 @@ def views() -> list[View]:
 
 def overall() -> Chart:
     dots = [
-        Dot(model, *score, series=mode, note=f"t = {t}", strong=model == _POOLED)
+        Dot(model, mean, low, high, series=mode, note=f"t = {t}", strong=model == _POOLED)
         for model, (*scores, t) in figures()["overall"].items()
-        for mode, score in zip(_MODES, scores, strict=True)
+        for mode, (mean, low, high) in zip(_MODES, scores, strict=True)
     ]
     rows = figures()["topics"]["GPT-4.1 / o3"].values()
     off, on = (sum(row[column] for row in rows) / len(rows) for column in (0, 1))
