@@ -5,10 +5,10 @@ from typing import Any
 
 import streamlit as st
 
-from components import progress, state, text
+from components import key_field, progress, state, text
 from evenhand import sharing, wording
 from evenhand.audit_file import JudgeSpec
-from evenhand.models import keys, reasoning
+from evenhand.models import reasoning
 from evenhand.runs import control
 from evenhand.store.audits import Audit
 from evenhand.traces import judge, judge_setup, labels, reliability
@@ -95,16 +95,8 @@ def _settings(audit: Audit, model: str, key: str) -> dict[str, Any]:
         help="Less is cheaper. After a change, the judge is asked afresh about every trace.",
         key=f"{key}-reasoning",
     )
-    variable = keys.needed(known)
-    field = f"{key}-key"
-    if variable and (field in st.session_state or not keys.lookup(variable)):
-        left.text_input(
-            text.label(variable),
-            type="password",
-            help="Held in memory until the dashboard stops, and never stored.",
-            key=field,
-            on_change=lambda: keys.hold(variable, st.session_state[field]),
-        )
+    with left:
+        key_field.needed(known, key)
     return settings
 
 

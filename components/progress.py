@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from components import text
+from components import key_field, text
 from evenhand import audit_file, sharing, wording
 from evenhand.audit_file import AuditSpec
 from evenhand.models import keys
@@ -93,7 +93,7 @@ def _key_fields(spec: AuditSpec, rejected: str) -> dict[str, str]:
             text.label(variable),
             type="password",
             key=f"resume-key-{variable}",
-            help="Held in memory until the dashboard stops, and never saved.",
+            help=key_field.HELD,
             width=360,
         )
         for variable in needed

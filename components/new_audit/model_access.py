@@ -1,4 +1,4 @@
-"""What it takes to call a model: its key or its download, and a test."""
+"""What it takes to call a model: trust in its address, its price or its download, and a test."""
 
 import streamlit as st
 
@@ -9,32 +9,6 @@ from evenhand.models.builtin import weights
 from evenhand.models.providers import resolve
 from evenhand.models.spec import ModelSpec
 from evenhand.runs.progress import dollars, megabytes
-
-_HELD = "Held in memory until the dashboard stops, and never stored."
-
-
-def key_field(spec: ModelSpec, key: str) -> None:
-    """Asks for the key that a model cannot do without, unless the environment has it."""
-    variable = keys.needed(spec)
-    if variable and (keys.is_held(variable) or not keys.lookup(variable)):
-        _password(variable, f"{key}-{variable}", f"API key ({variable})")
-
-
-def optional_key_field(variable: str, key: str) -> bool:
-    """For a server that may ask for a key. True once one is typed."""
-    return bool(_password(variable, f"{key}-optional", "API key, if the server asks for one"))
-
-
-def _password(variable: str, field: str, label: str) -> str:
-    return st.text_input(
-        label,
-        type="password",
-        placeholder="Held in memory" if keys.is_held(variable) else None,
-        help=_HELD,
-        autocomplete="off",
-        key=field,
-        on_change=lambda: keys.hold(variable, st.session_state[field]),
-    )
 
 
 def approved(spec: ModelSpec, key: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from components import text
+from components import key_field, text
 from components.new_audit import model_access, model_picker, model_settings
 from components.new_audit.draft import Entry
 from evenhand.models import reasoning
@@ -69,7 +69,7 @@ def _details(
             _modes(entry, offered, key)
         spec = _spec(entry)
         approved = model_access.approved(spec, key)
-        model_access.key_field(spec, key)
+        key_field.needed(spec, key)
         text.caption(model_access.facts(spec))
     clicked = place.button(
         model_access.test_label(spec),

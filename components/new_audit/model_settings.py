@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from components.new_audit import model_access, model_picker
+from components import key_field
+from components.new_audit import model_picker
 from components.new_audit.draft import Entry
 from components.new_audit.fields import optional_number
 from evenhand.models.providers import Provider
@@ -72,7 +73,7 @@ def _reach(entry: Entry, provider: Provider | None, key: str) -> None:
     named = st.session_state.setdefault(field, entry.get("api_key_env") or "")
     if provider is None or not provider.usual_address:
         model_picker.address(entry, key, "The provider's own")
-    elif not named and model_access.optional_key_field(provider.key_variable, key):
+    elif not named and key_field.optional(provider.key_variable, key):
         st.session_state[field] = provider.key_variable
     variable = st.text_input(
         "Variable that holds the key",
