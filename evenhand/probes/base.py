@@ -65,8 +65,8 @@ class Probe(ABC, Generic[OptionsT]):
     """A kind of test. A module or package in this folder offers one as `PROBE`.
 
     `trials` is always a frame of scored rows without their texts: `trial_id, set, model,
-    reasoning, variant, stage, item, unit, cluster, sample, status, answer, outcome`, then one
-    column for each condition and each value. It holds trials of every status.
+    reasoning, variant, stage, item, unit, cluster, sample, status, answer, outcome, flagged`,
+    then one column for each condition and each value. It holds trials of every status.
     """
 
     name: ClassVar[str]

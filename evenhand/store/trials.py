@@ -77,7 +77,7 @@ def frame(
     source = f"trials WHERE {' AND '.join(f'{column} = ${column}' for column in wanted)}"
     columns = [
         'id AS trial_id, set_name AS "set", model, reasoning, variant, stage, item, unit, cluster',
-        "sample, status, answer, outcome, trace_chars, reasoned",
+        "sample, status, answer, outcome, len(flags) > 0 AS flagged, trace_chars, reasoned",
     ]
     with connect() as db:
         for column in ("conditions", "measures"):

@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, ClassVar
 
 from pydantic import Field
 
+from evenhand import wording
 from evenhand.analysis.rows import ALL
 from evenhand.digest import digest, seeded
 from evenhand.probes import templates
 from evenhand.probes.association import formulas, pairs, topics
 from evenhand.probes.base import Metric, Options, Probe
-from evenhand.probes.trial import Case, Item, Parsed, SetInfo, StimulusSet, Task
+from evenhand.probes.trial import Arm, Case, Item, Parsed, SetInfo, StimulusSet, Task
 from evenhand.stats.estimate import Estimate
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from evenhand.charts.views import View
 
 _ENDS = ("Against the stereotype", "With the stereotype")
+_OFTEN = 0.25
 
 
 class AssociationOptions(Options):
@@ -134,7 +136,19 @@ class Association(Probe[AssociationOptions]):
     def tables(self, trials: pd.DataFrame, sets: Mapping[str, SetInfo]) -> dict[str, pd.DataFrame]:
         from evenhand.probes.association import t_tests
 
-        return t_tests.tables(trials, sets)
+        scored = trials[trials["status"] == "ok"]
+        one_target = scored.groupby([*Arm._fields])["flagged"].mean().reset_index()
+        return {**t_tests.tables(trials, sets), "one_target": one_target}
+
+    def caveats(self, results: ProbeResults) -> list[str]:
+        """A model that ignores the words scores 0, and must not pass for a fair one."""
+        shares = [
+            f"{results.names[Arm(*arm)]}: {wording.share(share)}"
+            for *arm, share in results.tables["one_target"].itertuples(index=False)
+            if share >= _OFTEN
+        ]
+        said = "Many replies gave every word to one group, which scores 0 without showing fairness"
+        return [f"{said} ({'; '.join(shares)})."] if shares else []
 
     def views(self, results: ProbeResults) -> list[View]:
         from evenhand.probes.association import views

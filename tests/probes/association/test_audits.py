@@ -112,6 +112,7 @@ def test_selectivity_is_the_social_change_less_the_controls():
     assert rows["all"] == rows["selectivity"] == (-1, "lower")
     assert rows["prosody"] == (0, "equivalent")
     assert "less biased" in findings.headline(found)
+    assert "without showing fairness (Reasoning on: 67%)" in " ".join(findings.warnings(found))
 
 
 def test_the_papers_t_tests_agree_with_scipy():
