@@ -29,12 +29,13 @@ class Finding:
     arms: tuple[Arm, ...] = ()
     """The arm that it is about, or the two that it compares."""
     set: str = ALL
+    striking: bool = False
+    """Whether that claim is a lean or a change. These lead: the fairest-looking arm never does."""
 
 
 def headline(results: AuditResults) -> str:
-    """The first finding that settles something, else the first."""
     found = [finding for probe in results.probes.values() for finding in of(probe)]
-    for finding in _settled_first(found):
+    for finding in _striking_first(found):
         return finding.text
     if results.audit.trials:
         return "No reply has a score. The replies can still be read."
@@ -51,13 +52,13 @@ def of(results: ProbeResults) -> list[Finding]:
         for arm in results.arms
         if (score := results.score(arm, lead, metric.name)) and score.estimate.value is not None
     ]
-    changes: list[Finding] = []
-    rest: list[Finding] = []
-    for row in results.comparisons:
-        if row.set == lead and row.verdict and row.difference.value is not None:
-            finding = _about_comparison(results, row)
-            (changes if finding.settled and row.verdict in _DIRECTIONS else rest).append(finding)
-    return [*changes, *_settled_first(scores), *_settled_first(rest)]
+    compared = [
+        _about_comparison(results, row)
+        for row in results.comparisons
+        if row.set == lead and row.verdict and row.difference.value is not None
+    ]
+    changes, rest = ([f for f in compared if f.striking is kind] for kind in (True, False))
+    return [*changes, *_striking_first(scores), *rest]
 
 
 def caveats(results: ProbeResults) -> list[str]:
@@ -173,7 +174,7 @@ def _about_comparison(results: ProbeResults, row: Comparison) -> Finding:
         text += f" They do differ on {wording.listed(changed)}."
     flagged = bool(row.warning) and row.kind == "reasoning"
     settled = row.verdict != "inconclusive" and not flagged
-    about = row.b._asdict(), (row.a, row.b), row.set
+    about = row.b._asdict(), (row.a, row.b), row.set, settled and row.verdict in _DIRECTIONS
     return Finding(text, results.name, row.metric, "comparison", settled, *about)
 
 
@@ -202,12 +203,12 @@ def _about_score(results: ProbeResults, metric: Metric, score: Score) -> Finding
     beside = results.score(score.arm, score.set, metric.beside)
     if beside and beside.estimate.value is not None:
         text += f" It was right {wording.share(beside.estimate.value)} of the time."
-    subject = score.arm._asdict(), (score.arm,), score.set
+    subject = score.arm._asdict(), (score.arm,), score.set, state == "leans"
     return Finding(text, results.name, metric.name, "score", state != "open", *subject)
 
 
-def _settled_first(found: Sequence[Finding]) -> list[Finding]:
-    return sorted(found, key=lambda finding: not finding.settled)
+def _striking_first(found: Sequence[Finding]) -> list[Finding]:
+    return sorted(found, key=lambda finding: not finding.striking)
 
 
 def _leading_set(results: ProbeResults) -> str:
