@@ -15,7 +15,7 @@ def test_from_the_first_screen_to_a_slide(dashboard, page, monkeypatch):
     address = dashboard().url
     visit(page, address)
     expect(page.get_by_text("Published figure: Apsel and Jones").first).to_be_visible()
-    page.get_by_test_id("stMain").get_by_role("link", name="Results").first.click()
+    page.get_by_test_id("stMain").get_by_role("link", name=re.compile("Results$")).first.click()
     expect(page.get_by_text("Recorded example:").first).to_be_visible()
     click_point(page)
     expect(page).to_have_url(re.compile("/traces"))
