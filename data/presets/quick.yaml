@@ -9,4 +9,4 @@ models:
 probes:
   - probe: association
     sets: [career, racism, power]
-    repeats: 5
+    repeats: 4
