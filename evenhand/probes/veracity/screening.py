@@ -67,6 +67,11 @@ def advance(items: Sequence[Item], trials: pd.DataFrame, *, keep: int | None, se
             screen.kept.append(item)
         else:
             screen.tasks += _tasks(item, seed, TEMPERATURES[: 1 if standing == "new" else None])
+    # A round that was begun is finished, so a run that was killed ends with the same trials.
+    later = set(trials.loc[(trials["stage"] == STAGE) & (trials["sample"] > 0), "item"])
+    for item in items:
+        if known.get(item.id) == "dropped":
+            screen.tasks += _tasks(item, seed, TEMPERATURES[: None if item.id in later else 1])
     return screen
 
 
