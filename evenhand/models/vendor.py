@@ -31,7 +31,22 @@ def library() -> ModuleType:
 
     litellm.drop_params = False
     litellm.suppress_debug_info = True
+    _skip_bookkeeping()
     return litellm
+
+
+def _skip_bookkeeping() -> None:
+    """A third of LiteLLM's time goes on a price and a log entry, and we keep our own of both.
+
+    It has no setting for this. Should it rename these methods, calls only get slower.
+    """
+    from litellm.litellm_core_utils.litellm_logging import Logging
+
+    async def no_entry(*_: object, **__: object) -> None:
+        pass
+
+    Logging.async_success_handler = no_entry  # type: ignore[method-assign]
+    Logging.response_cost_calculator = lambda *_, **__: None  # type: ignore[method-assign]
 
 
 class Vendor:
