@@ -7,23 +7,21 @@ from evenhand import examples, sharing
 from evenhand.errors import EvenhandError
 
 PAGES = {
-    "overview": ("Overview", "home"),
-    "new": ("New audit", "add_circle"),
-    "results": ("Results", "monitoring"),
-    "traces": ("Traces", "subject"),
-    "behaviours": ("Behaviours", "psychology"),
-    "review": ("Review", "rate_review"),
-    "data": ("Data", "folder_open"),
-    "report": ("Report", "description"),
+    "overview": "Overview",
+    "new": "New audit",
+    "results": "Results",
+    "traces": "Traces",
+    "behaviours": "Behaviours",
+    "review": "Review",
+    "data": "Data",
+    "report": "Report",
 }
 
 
 def main() -> None:
     sharing.serving_on(st.get_option("server.address"))
-    pages = [
-        st.Page(state.page(name), title=title, icon=f":material/{icon}:", url_path=name)
-        for name, (title, icon) in PAGES.items()
-    ]
+    # No page has an icon: Streamlit would fetch it from Google to show in the browser's tab.
+    pages = [st.Page(state.page(name), title=title, url_path=name) for name, title in PAGES.items()]
     page = st.navigation(pages, position="top")
     st.set_page_config(f"{page.title} · Evenhand", text.ASSETS / "icon.svg", layout="wide")
     st.logo(text.ASSETS / "icon.svg", size="large")

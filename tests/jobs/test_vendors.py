@@ -24,7 +24,8 @@ def test_in_the_dashboard(serve, dashboard, page, tmp_path):
     visit(page, f"{dashboard().url}/data")
     press(page, "Your stimuli", "tab")
     page.locator("input[type=file]").set_input_files(tmp_path / "hiring.csv")
-    expect(page.get_by_label("Name of the set")).to_have_value("hiring")
+    expect(page.get_by_label("Name of the set").first).to_have_value("hiring")
+    settle(page)
     press(page, "Save")
     press(page, "Run an audit on it", "link")
 
