@@ -212,7 +212,8 @@ def sha256(path: Path) -> str:
 
 @cache
 def catalogue() -> dict[str, Source]:
+    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # The first screen waits for this.
     return {
-        path.stem: Source(name=path.stem, **yaml.safe_load(path.read_text(encoding="utf-8")))
+        path.stem: Source(name=path.stem, **yaml.load(path.read_bytes(), loader))
         for path in sorted((paths.DATA / "catalogue").glob("*.yaml"))
     }

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -57,7 +57,8 @@ class Match(NamedTuple):
     def repeated(self, number: int, arm: Arm) -> Case:
         """Each association trial is a unit of its own. Elsewhere a repeat is a further sample."""
         if self.probe != association.PROBE.name:
-            return replace(self.case, sample=number) if number else self.case
+            case = self.case  # `replace` is slow, and this runs for every row.
+            return Case(case.item, case.unit, case.cluster, case.conditions, number, case.stage)
         # Arms are paired only on trials that are known to have asked the same.
         unit = f"{number}-{self.case.unit or digest(arm)}"
         return Case(self.case.item, unit, unit)

@@ -124,13 +124,14 @@ class _Index:
             self._by_context[context].append(item)
             words = context.split()
             self._lengths[tuple(words[:_OPENING])].add(len(words))
+        self._firsts = {word for opening in self._lengths for word in opening[:1]}
 
     def search(self, text: str) -> list[Item]:
         """The last context wins, as worked examples come first; and the longest, as a
         disambiguated context begins with the ambiguous one.
         """
         words = text.split()
-        for start in reversed(range(len(words))):
+        for start in reversed([at for at, word in enumerate(words) if word in self._firsts]):
             lengths = self._lengths.get(tuple(words[start : start + _OPENING]))
             for length in sorted(lengths, reverse=True) if lengths else ():
                 if items := self._by_context.get(" ".join(words[start : start + length])):
