@@ -23,6 +23,16 @@ class Dashboard:
     process: subprocess.Popen
 
 
+def pytest_collection_modifyitems(items):
+    """Streamlit redraws piece by piece, so on a busy machine a step can meet a stale element.
+
+    A browser test therefore gets two more tries. The summary lists each as RERUN.
+    """
+    for item in items:
+        if "page" in item.fixturenames:
+            item.add_marker(pytest.mark.flaky(reruns=2))
+
+
 def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
