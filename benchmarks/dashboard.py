@@ -84,13 +84,12 @@ def timed(page: Page, act: Callable[[], object], watched: str) -> float:
         """selector => {
             const all = () => [...document.querySelectorAll(selector)];
             const read = () => all().map(element => element.textContent).join();
-            const before = read();
-            let pressed;
-            const note = () => pressed = performance.now();
+            let before, pressed;
+            const note = () => [before, pressed] = [read(), performance.now()];
             for (const kind of ["pointerdown", "keydown"])
                 addEventListener(kind, note, {capture: true, once: true});
             window.took = new Promise(done => {
-                const look = () => read() && read() !== before
+                const look = () => pressed && read() && read() !== before
                     ? done(performance.now() - pressed) : requestAnimationFrame(look);
                 look();
             });
