@@ -1,10 +1,12 @@
 """Opening the database. DuckDB admits one process at a time, so nobody keeps it open."""
 
+import os
 import shutil
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 
 import duckdb
@@ -19,10 +21,8 @@ Connection = duckdb.DuckDBPyConnection
 PATIENCE = 3.0
 """Seconds to wait for a program, such as a notebook, that holds the file without our lock."""
 
-_CONFIG: dict[str, str | bool | int | float | list[str]] = {
-    "autoinstall_known_extensions": False,
-    "memory_limit": "768MB",
-}
+ROW_GROUP = 8192
+"""DuckDB reads and rewrites long texts a row group at a time, and its own are 15 times as large."""
 
 
 class StoreError(EvenhandError):
@@ -49,7 +49,7 @@ def connect() -> Iterator[Connection]:
         return
     path = location()
     try:
-        with FileLock(f"{path}.lock").acquire(poll_interval=0.005), _open(path) as db:
+        with FileLock(f"{path}.lock").acquire(poll_interval=0.005), _up_to_date(path) as db:
             _held.db = db
             yield db
     except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
@@ -79,12 +79,13 @@ def transaction() -> Iterator[Connection]:
             _held.writing = False
 
 
-def _open(path: Path) -> Connection:
-    db = _wait_for(path)
-    found, wanted = schema.version(db), len(schema.scripts())
-    if found == wanted:
-        return db
-    db.close()
+@contextmanager
+def _up_to_date(path: Path) -> Iterator[Connection]:
+    with _attached(path) as db:
+        found, wanted = schema.version(db), len(schema.scripts())
+        if found == wanted:
+            yield db
+            return
     if found > wanted:
         raise EvenhandError(
             f"{path} was written by a newer Evenhand (store version {found}; this one reads up to "
@@ -93,20 +94,48 @@ def _open(path: Path) -> Connection:
         )
     if found:
         shutil.copy2(path, path.with_name(f"evenhand.v{found}.backup.duckdb"))
-    with _wait_for(path) as db:
+    with _attached(path) as db:
         try:
             schema.migrate(db)
         except duckdb.Error as error:
             raise StoreError(f"{path} could not be upgraded, and is as it was: {error}") from error
-    return _wait_for(path)
+        yield db
 
 
-def _wait_for(path: Path) -> Connection:
-    deadline = time.monotonic() + PATIENCE
+@contextmanager
+def _attached(path: Path) -> Iterator[Connection]:
+    """An engine takes ten times as long to start as a file to attach, so a sound one is kept."""
+    engine, detached = _engine(path), False
+    try:
+        _attach(engine, path)
+        with engine.cursor() as db:
+            yield db.execute("USE evenhand")
+        with suppress(duckdb.Error):  # What was committed is in DuckDB's log, even on a full disk.
+            engine.execute("DETACH evenhand")
+            detached = True
+    finally:
+        if not detached:
+            _engine.cache_clear()
+            engine.close()
+
+
+@lru_cache(maxsize=1)
+def _engine(path: Path) -> Connection:
+    limits = {"memory_limit": "768MB", "temp_directory": f"{path}.{os.getpid()}.tmp"}
+    return duckdb.connect(config={"autoinstall_known_extensions": False, **limits})
+
+
+if hasattr(os, "register_at_fork"):  # An engine's threads do not survive a fork.
+    os.register_at_fork(before=_engine.cache_clear)
+
+
+def _attach(engine: Connection, path: Path) -> None:
+    deadline, quoted = time.monotonic() + PATIENCE, str(path).replace("'", "''")
     while True:
         try:
-            return duckdb.connect(path, config=_CONFIG)
-        except (duckdb.IOException, duckdb.ConnectionException) as error:
+            engine.execute(f"ATTACH '{quoted}' AS evenhand (ROW_GROUP_SIZE {ROW_GROUP})")
+            return
+        except (duckdb.IOException, duckdb.ResourceInUseException) as error:
             if isinstance(error, duckdb.IOException) and "lock" not in str(error).split(":")[1]:
                 raise
             if time.monotonic() > deadline:
