@@ -31,24 +31,32 @@ class Record:
     """A loaded file's own labels, by labeller and then by label."""
 
 
-def ingest(audit_id: str, records: Iterable[Record], *, fresh: bool = False) -> None:
-    """Score, label and store one batch, all or none. Storing a record again changes nothing.
+class Batch:
+    """Records, scored and labelled. That is most of the work, and needs no lock on the store."""
 
-    The caller stores the items. `fresh` promises that no id is stored yet, which saves a scan.
-    """
-    batch = list({record.id: record for record in records}.values())
-    if not batch:
-        return
-    scored, marks = _read(batch)
-    marks += [
-        labels.Labels(record.id, labeller, "loaded", values)
-        for record in batch
-        for labeller, values in record.labels.items()
-    ]
-    raw = [calls.Call(r.id, r.arm.model, r.prompt, r.reply, r.received) for r in batch]
-    with transaction():
-        calls.write(audit_id, raw, fresh=fresh)
-        _store(audit_id, scored, marks, fresh=fresh)
+    def __init__(self, records: Iterable[Record]) -> None:
+        self._records = list({record.id: record for record in records}.values())
+        self._scored, self._marks = _read(self._records)
+        self._marks += [
+            labels.Labels(record.id, labeller, labels.LOADED, values)
+            for record in self._records
+            for labeller, values in record.labels.items()
+        ]
+
+    def store(self, audit_id: str, *, fresh: bool = False) -> None:
+        """Store all or none. Storing a record again changes nothing.
+
+        The caller stores the items. `fresh` promises that no id is stored yet, which saves a scan.
+        """
+        raw = [calls.Call(r.id, r.arm.model, r.prompt, r.reply, r.received) for r in self._records]
+        if raw:
+            with transaction():
+                calls.write(audit_id, raw, fresh=fresh)
+                _store(audit_id, self._scored, self._marks, fresh=fresh)
+
+
+def ingest(audit_id: str, records: Iterable[Record]) -> None:
+    Batch(records).store(audit_id)
 
 
 def rescore(audit_id: str) -> int:

@@ -2,7 +2,7 @@
 
 import gc
 import hashlib
-from collections import defaultdict
+from collections import defaultdict, deque
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from typing import Self
@@ -11,9 +11,11 @@ from evenhand import ingest
 from evenhand.loaders.base import LoadedTrial
 from evenhand.probes.trial import Item, SetInfo
 from evenhand.store import items
+from evenhand.store.connection import ROW_GROUP, transaction
 
-BATCH_ROWS = 10_000
+BATCH_ROWS = ROW_GROUP
 BATCH_CHARACTERS = 32 * 1024**2
+_WRITERS = 2
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 _USUAL_THRESHOLD = gc.get_threshold()
 
@@ -21,8 +23,8 @@ _USUAL_THRESHOLD = gc.get_threshold()
 class Collector:
     """Keeps each trial once. Another reply to the same case becomes its next sample.
 
-    While one batch is read, another thread labels and stores the one before: both of those mostly
-    run outside Python. Leaving the `with` block waits for that thread.
+    While one batch is read, other threads label and store those before it, which mostly runs
+    outside Python. Leaving the `with` block waits for those threads.
     """
 
     def __init__(self, audit_id: str) -> None:
@@ -39,8 +41,8 @@ class Collector:
         self._records: list[ingest.Record] = []
         self._new_items: dict[str, list[Item]] = defaultdict(list)
         self._characters = 0
-        self._writer = ThreadPoolExecutor(1)
-        self._writing: Future[None] | None = None
+        self._writers = ThreadPoolExecutor(_WRITERS)
+        self._writing: deque[Future[None]] = deque()
 
     def __enter__(self) -> Self:
         # Python would look for cycles every 700 objects, and a batch keeps far more alive.
@@ -51,9 +53,9 @@ class Collector:
         try:
             if error is None:
                 self._flush()
-                self._wait()
+                self._writing[-1].result()
         finally:
-            self._writer.shutdown()
+            self._writers.shutdown()
             gc.set_threshold(*_USUAL_THRESHOLD)
 
     @property
@@ -94,18 +96,25 @@ class Collector:
             self._flush()
 
     def _flush(self) -> None:
-        self._wait()
-        self._writing = self._writer.submit(self._store, self._new_items, self._records)
+        if len(self._writing) == _WRITERS:
+            self._writing.popleft().result()
+        work = self._new_items, self._records, list(self._writing)
+        self._writing.append(self._writers.submit(self._store, *work))
         self._new_items, self._records, self._characters = defaultdict(list), [], 0
 
-    def _wait(self) -> None:
-        if self._writing:
-            self._writing.result()
-
-    def _store(self, new_items: dict[str, list[Item]], records: list[ingest.Record]) -> None:
-        for probe, new in new_items.items():
-            items.write(self.audit_id, probe, new, fresh=True)
-        ingest.ingest(self.audit_id, records, fresh=True)
+    def _store(
+        self,
+        new_items: dict[str, list[Item]],
+        records: list[ingest.Record],
+        earlier: list[Future[None]],
+    ) -> None:
+        batch = ingest.Batch(records)
+        for writing in earlier:  # Trials are stored in the file's order, and none after a failure.
+            writing.result()
+        with transaction():
+            for probe, new in new_items.items():
+                items.write(self.audit_id, probe, new, fresh=True)
+            batch.store(self.audit_id, fresh=True)
 
 
 def _hash(*parts: str) -> int:

@@ -194,7 +194,7 @@ def test_a_failed_load_leaves_the_store_as_it_was(fault, tmp_path, monkeypatch):
     load([save(PAIRS, tmp_path, "earlier.csv")])
     before, path = everything(), save(CHAT, tmp_path)
     monkeypatch.setattr(collector, "BATCH_ROWS", 10)  # So that batches are stored before the fault.
-    files, ingest, stored = [path], collector.ingest.ingest, []
+    files, ingest, stored = [path], collector.ingest.Batch.store, []
 
     def store(*batch, **options):
         if fault == "disk" and stored:
@@ -208,7 +208,7 @@ def test_a_failed_load_leaves_the_store_as_it_was(fault, tmp_path, monkeypatch):
     if fault == "file":
         files.append(tmp_path / "cut.csv")
         files[1].write_text("prompt,reply\n" + "".join(f"q{n},a\n" for n in range(300)) + 'q,"cut')
-    monkeypatch.setattr(collector.ingest, "ingest", store)
+    monkeypatch.setattr(collector.ingest.Batch, "store", store)
     with pytest.raises((EvenhandError, KeyboardInterrupt, OSError)):
         load(files, progress=progress)
     assert stored
