@@ -8,6 +8,7 @@ import streamlit as st
 from evenhand.charts import chromium, export
 from evenhand.charts.standalone import SIZES, Size
 from evenhand.charts.views import Chart
+from evenhand.wording import file_stem
 
 
 def size_picker(key: str, label: str = "Size") -> Size:
@@ -35,7 +36,7 @@ def menu(chart: Chart, key: str) -> None:
                     st.download_button(
                         kind.upper(),
                         partial(export.render, chart, kind, size),
-                        file_name=f"{export.file_stem(chart.title)}.{kind}",
+                        file_name=f"{file_stem(chart.title)}.{kind}",
                         mime=media_type,
                         on_click="ignore",
                         key=f"{key}-{kind}",

@@ -1,7 +1,5 @@
 """Exporting, renaming, extending and deleting audits."""
 
-import re
-
 import streamlit as st
 
 from components import audit_picker, loading, state, text
@@ -48,7 +46,7 @@ def _export(audit: Audit) -> None:
         "The whole audit opens on a colleague's machine with the same scores, labels and origin. "
         "The others have a row for each trial, and load again too.",
     )
-    stem = re.sub(r"[^\w.-]+", "-", audit.name).strip("-.") or audit.id
+    stem = wording.file_stem(audit.name)
     with st.container(horizontal=True):
         for suffix, words in _FORMATS.items():
             st.download_button(

@@ -6,7 +6,7 @@ import streamlit as st
 
 from components import jobs, text
 from evenhand import offline
-from evenhand.tables.limits import size_in_words
+from evenhand.wording import size_in_words
 
 _KINDS = {"study": "Public studies", "data": "Data sets", "model": "Built-in models"}
 

@@ -7,9 +7,10 @@ from evenhand import audit_file, sharing, wording
 from evenhand.audit_file import AuditSpec
 from evenhand.models import keys
 from evenhand.runs import control, plan
-from evenhand.runs.progress import Progress, dollars
+from evenhand.runs.progress import Progress
 from evenhand.store import audits
 from evenhand.store.audits import Audit
+from evenhand.wording import dollars
 
 
 def show(audit: Audit) -> bool:

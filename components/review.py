@@ -10,6 +10,7 @@ from evenhand.store.audits import Audit
 from evenhand.store.browse import Filters
 from evenhand.traces import judge_prompts, markup, material, review
 from evenhand.traces.behaviours import BEHAVIOURS
+from evenhand.traces.reading import TRACE_NOTES
 
 _ORDERS = {"weighted": "Rare and disputed first", "random": "Random, for a fair kappa"}
 _ANSWERS = {True: "Yes", False: "No"}
@@ -66,8 +67,7 @@ def _material(shown: material.Material, trial: str) -> None:
     with st.container(border=True, height=620, key=f"review-material-{trial}"):
         text.heading("Question")
         text.plain(judge_prompts.describe(shown.task))
-        summary = "This is the provider's summary of the reasoning, not the model's own words."
-        text.heading("Reasoning", summary if shown.is_summary else "")
+        text.heading("Reasoning", TRACE_NOTES["summary"] if shown.is_summary else "")
         st.html(markup.highlighted(shown.trace))
 
 

@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from evenhand import paths
+from evenhand import address, paths
 
 
 def page(name: str) -> Path:
@@ -85,13 +86,22 @@ def switch(
     return chosen or default
 
 
+def tabs(titles: Mapping[str, str], *, default: str = "") -> tuple[str, DeltaGenerator]:
+    """Tabs tied to the parameter `tab`. Gives the open one, and its name."""
+    names = {title: name for name, title in titles.items()}
+    wanted = next(name for name in (get("tab"), default, *titles) if name in titles)
+    key = f"address-tabs-{'-'.join(titles)}"
+    st.session_state[key] = titles[wanted]
+    drawn = st.tabs(list(names), key=key, on_change=lambda: put(tab=names[st.session_state[key]]))
+    return wanted, drawn[list(titles).index(wanted)]
+
+
 def multiselect(
     label: str, name: str, choices: Mapping[str, str], *, resets: Sequence[str] = (), **look: Any
 ) -> list[str]:
     """Like `select`, for a comma-separated list."""
     key = f"address-{name}"
-    values = [value.replace("%2C", ",") for value in get(name).split(",")]
-    st.session_state[key] = [value for value in values if value in choices]
+    st.session_state[key] = [value for value in address.split(get(name)) if value in choices]
     return st.multiselect(
         label,
         list(choices),
@@ -112,7 +122,7 @@ def _keep(name: str, resets: Sequence[str]) -> Callable[[], None]:
     def keep() -> None:
         value = st.session_state[f"address-{name}"]
         if isinstance(value, list):
-            value = ",".join(part.replace(",", "%2C") for part in value)
+            value = address.joined(value)
         put(**dict.fromkeys(resets), **{name: value})
 
     return keep

@@ -1,6 +1,8 @@
 """The user's own stimuli: start from a template or a file, edit in a table, check, save."""
 
+import secrets
 import tempfile
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import pandas as pd
@@ -8,7 +10,7 @@ import streamlit as st
 
 from components import state, text
 from components.loading import save_upload
-from evenhand import probes, user_sets, wording
+from evenhand import user_sets, wording
 from evenhand.errors import EvenhandError
 
 Rows = list[dict[str, str]]
@@ -18,37 +20,54 @@ _FIRST_ROW = 2
 """Rows are numbered as in a spreadsheet, and in messages: the header is row 1."""
 
 
+@dataclass
+class _Draft:
+    """A table that is not saved yet. It outlives a visit to another tab or page."""
+
+    name: str
+    start: Rows
+    """What the table on screen was drawn from. Streamlit keeps the edits apart from it."""
+    rows: Rows
+    upload: str = ""
+    key: str = field(default_factory=lambda: f"stimuli-{secrets.token_hex(4)}")
+
+
 def panel() -> None:
-    titles = {name: probe.title for name, probe in probes.all_probes().items()}
+    titles = {name: kind.title for name, kind in user_sets.kinds().items()}
     left, middle, right = st.columns([2, 2, 3])
     with left:
-        probe = state.select("Probe", "probe", titles, default=next(iter(titles)), resets=["set"])
-    saved = {path.stem: path for path in user_sets.user_sets(probe)}
+        kind = state.select(
+            "Stimuli for", "probe", titles, default=next(iter(titles)), resets=["set"]
+        )
+    saved = {path.stem: path for path in user_sets.user_sets(kind)}
     with middle:
         names = {name: name for name in saved}
         opened = state.select("Your sets", "set", names, placeholder="A new set")
-    draft = f"stimuli-{probe}-{opened}-{st.session_state.get('stimuli-round', 0)}"
-    uploaded = right.file_uploader("Fill the table from a file", key=f"{draft}-file")
+    place = _place(kind, opened)
+    uploaded = right.file_uploader("Fill the table from a file", key=f"{place}-file")
     text.notice(st.session_state.pop("stimuli-saved", ""), "success")
 
-    if uploaded:
+    original = user_sets.rows_of(kind, saved[opened]) if opened else user_sets.template(kind)
+    draft = st.session_state.get(place) or _Draft(opened, original, original)
+    if uploaded and uploaded.file_id != draft.upload:
         # The file may name people, so only the columns that the probe keeps outlive this block.
         with tempfile.TemporaryDirectory(prefix="evenhand-") as folder:
             path = save_upload(uploaded, Path(folder))
-            rows, name = user_sets.rows_of(probe, path), opened or path.stem
-        draft += uploaded.file_id
-    elif opened:
-        rows, name = user_sets.rows_of(probe, saved[opened]), opened
-    else:
-        rows, name = user_sets.template(probe), ""
-    hint = "" if uploaded or opened else "This is a template: type over it, or add rows below it."
-    text.caption(f"{hint} {probes.get(probe).example_note}".strip())
-    rows = _edited(rows, draft)
+            rows = user_sets.rows_of(kind, path)
+        draft = _Draft(opened or path.stem, rows, rows, uploaded.file_id)
+    if draft.key not in st.session_state:  # The table was off screen, and has forgotten its edits.
+        draft.start = draft.rows
+    st.session_state[place] = draft
+
+    is_template = not opened and draft.start == original
+    hint = "This is a template: type over it, or add rows below it." if is_template else ""
+    text.caption(f"{hint} {user_sets.kind_of(kind).example_note}".strip())
+    draft.rows = _edited(draft.start, draft.key)
     text.stereotype_note()
-    _actions(probe, opened, name, rows, draft)
+    _actions(kind, opened, draft, is_changed=draft.rows != original)
 
 
-def _edited(rows: Rows, draft: str) -> Rows:
+def _edited(rows: Rows, key: str) -> Rows:
     index = pd.RangeIndex(_FIRST_ROW, _FIRST_ROW + len(rows), name="Row")
     table = pd.DataFrame(rows, index, dtype=str)
     if len(rows) > _EDITABLE:
@@ -58,7 +77,7 @@ def _edited(rows: Rows, draft: str) -> Rows:
     layout = {name: st.column_config.TextColumn(width="medium") for name in table}
     table = st.data_editor(
         table,
-        key=draft,
+        key=key,
         num_rows="dynamic",
         hide_index=False,
         column_config=layout,
@@ -74,21 +93,24 @@ def _has_long_cells(rows: Rows) -> bool:
     return any(len(cell) > 30 for row in rows for cell in row.values())
 
 
-def _actions(probe: str, opened: str, name: str, rows: Rows, draft: str) -> None:
-    verdict = st.container()
+def _actions(kind: str, opened: str, draft: _Draft, *, is_changed: bool) -> None:
+    verdict, rows = st.container(), draft.rows
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.text_input(
-            "Name of the set", name, key=f"{draft}-name", placeholder="my-set", width=300
+        st.session_state.setdefault(f"{draft.key}-name", draft.name)
+        draft.name = st.text_input(
+            "Name of the set", key=f"{draft.key}-name", placeholder="my-set", width=300
         )
-        name = name.strip() or "my-set"
+        name = draft.name.strip() or "my-set"
         with verdict:
-            is_sound = _check(probe, name, rows)
-        replaces = is_sound and name != opened and user_sets.exists(probe, name)
+            is_sound = _check(kind, name, rows)
+        replaces = is_sound and name != opened and user_sets.exists(kind, name)
         words = "Replace the set of this name" if replaces else "Save"
         if st.button(words, type="primary", icon=":material/save:", disabled=not is_sound):
-            saved = user_sets.save(probe, name, rows).stem
-            st.session_state["stimuli-saved"] = f"Saved {saved}. It is now among this probe's sets."
-            _open(saved)
+            saved = user_sets.save(kind, name, rows).stem
+            st.session_state["stimuli-saved"] = f"Saved {saved}. Any new audit can now use it."
+            _start_again(kind, opened, saved)
+        if is_changed and st.button("Undo all changes", icon=":material/undo:"):
+            _start_again(kind, opened, opened)
         st.download_button(
             "Download for Excel",
             lambda: user_sets.as_xlsx(rows),
@@ -100,14 +122,14 @@ def _actions(probe: str, opened: str, name: str, rows: Rows, draft: str) -> None
             with st.popover("Delete", icon=":material/delete:"):
                 text.plain(f"Delete {opened}? Audits that ran on it keep their own copy.")
                 if st.button("Delete this set", type="primary"):
-                    user_sets.delete(probe, opened)
-                    _open("")
-            state.link("new", "Run an audit on it", "add_circle", probe=probe, set=opened)
+                    user_sets.delete(kind, opened)
+                    _start_again(kind, opened, "")
+            state.link("new", "Run an audit on it", "add_circle", probe=kind, set=opened)
 
 
-def _check(probe: str, name: str, rows: Rows) -> bool:
+def _check(kind: str, name: str, rows: Rows) -> bool:
     try:
-        text.notice(_summary(probe, name, rows), "success")
+        text.notice(_summary(kind, name, rows), "success")
     except EvenhandError as error:
         text.notice(str(error), "error")
         return False
@@ -115,15 +137,23 @@ def _check(probe: str, name: str, rows: Rows) -> bool:
 
 
 @st.cache_data(max_entries=4, show_spinner="Checking")
-def _summary(probe: str, name: str, rows: Rows) -> list[str]:
-    sets = user_sets.check(probe, name, rows)
-    counted = wording.counted(len(sets), probes.get(probe).set_noun)
+def _summary(kind: str, name: str, rows: Rows) -> list[str]:
+    sets = user_sets.check(kind, name, rows)
+    counted = wording.counted(len(sets), user_sets.kind_of(kind).set_noun)
     if (items := sum(len(stimuli.items) for stimuli in sets)) > len(sets):
         counted = wording.counted(items, "item")
     return [f"No fault found in {counted}.", *dict.fromkeys(s.info.caveat for s in sets)]
 
 
-def _open(name: str) -> None:
-    st.session_state["stimuli-round"] = st.session_state.get("stimuli-round", 0) + 1
-    state.put(set=name)
+def _start_again(kind: str, closed: str, opened: str) -> None:
+    """Drop the drafts of both sets, and show the second as it is saved."""
+    for name in {closed, opened}:
+        st.session_state.pop(_place(kind, name), None)
+        st.session_state[f"stimuli-round-{kind}-{name}"] = secrets.token_hex(4)
+    state.put(set=opened)
     st.rerun()
+
+
+def _place(kind: str, name: str) -> str:
+    """The key of a set's draft. A new round also empties its upload field."""
+    return f"stimuli-{kind}-{name}-{st.session_state.get(f'stimuli-round-{kind}-{name}', '')}"

@@ -7,7 +7,7 @@ import streamlit as st
 from components import jobs, state, text
 from evenhand import downloads, sharing
 from evenhand.loaders import studies
-from evenhand.tables.limits import size_in_words
+from evenhand.wording import size_in_words
 
 
 def button(study_name: str, label: str = "Load this study") -> None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import streamlit as st
 
 from components import labellers, state, text
+from evenhand import address
 from evenhand.probes.trial import MAIN
 from evenhand.store.audits import Audit
 from evenhand.store.browse import Filters
@@ -102,5 +103,5 @@ def _title(label: str) -> str:
 
 def _conditions() -> tuple[tuple[str, str], ...]:
     """`where=name:value,name:value`, as the points of some charts link."""
-    pairs = (part.partition(":") for part in state.get("where").split(","))
+    pairs = (part.partition(":") for part in address.split(state.get("where")))
     return tuple((name, value) for name, _, value in pairs if value)

@@ -13,10 +13,9 @@ from functools import cache, partial
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
-import yaml
 from pydantic import BaseModel, ConfigDict
 
-from evenhand import paths, sharing
+from evenhand import data_files, paths, sharing
 from evenhand.errors import EvenhandError
 
 Progress = Callable[[int, int], None]
@@ -212,8 +211,7 @@ def sha256(path: Path) -> str:
 
 @cache
 def catalogue() -> dict[str, Source]:
-    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # The first screen waits for this.
     return {
-        path.stem: Source(name=path.stem, **yaml.load(path.read_bytes(), loader))
+        path.stem: Source(name=path.stem, **data_files.read("catalogue", path.stem))
         for path in sorted((paths.DATA / "catalogue").glob("*.yaml"))
     }

@@ -2,33 +2,62 @@
 
 import csv
 import io
+import os
 import re
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from evenhand import paths, probes, sharing, tables
 from evenhand.errors import EvenhandError
 from evenhand.export import spreadsheet
+from evenhand.probes.base import SetKind
 from evenhand.probes.trial import StimulusSet
 from evenhand.tables import cells
 from evenhand.tables.cells import Row
 
 
-def user_sets(probe: str) -> list[Path]:
+def kinds() -> dict[str, SetKind]:
+    """By name: every probe, and then the lists that probes draw on."""
+    known = probes.all_probes()
+    return {**known, **{kind.name: kind for p in known.values() for kind in p.companions}}
+
+
+def kind_of(name: str) -> SetKind:
+    return kinds().get(name) or probes.get(name)
+
+
+def user_sets(kind: str) -> list[Path]:
     """An audit file names one by its stem."""
-    return sorted(paths.home("sets", probes.get(probe).name).glob("*.csv"))
+    return sorted(paths.home("sets", kind_of(kind).name).glob("*.csv"))
 
 
-def template(probe: str) -> list[dict[str, str]]:
-    return [dict(row) for row in probes.get(probe).example_rows]
+def find(kind: str, name: str, folder: Path) -> Path | None:
+    """The file that an audit file in `folder` means by a name: one beside it, or a saved set."""
+    sharing.refuse("read a set from a file")
+    saved = sorted(paths.home("sets", kind).iterdir())
+    named = (folder / name, *(path for path in saved if name in (path.name, path.stem)))
+    return next(filter(os.path.isfile, named), None)  # pathlib's test raises on an overlong name.
 
 
-def rows_of(probe: str, path: Path) -> list[dict[str, str]]:
-    """A file's cells as text, without the columns that the probe must not keep."""
-    wanted = list(template(probe)[0])
+def entry(kind: str, name: str) -> dict[str, Any]:
+    """An audit file's entry for a probe that runs on this set."""
+    for probe in probes.all_probes().values():
+        if any(companion.name == kind for companion in probe.companions):
+            return {"probe": probe.name, **({kind: name} if name else {})}
+    return {"probe": kind, "sets": name or None}
+
+
+def template(kind: str) -> list[dict[str, str]]:
+    return [dict(row) for row in kind_of(kind).example_rows]
+
+
+def rows_of(kind: str, path: Path) -> list[dict[str, str]]:
+    """A file's cells as text, without the columns that must not be kept."""
+    wanted = list(template(kind)[0])
     found = tables.rows(path, wanted if set(wanted) <= set(tables.columns(path, wanted)) else ())
-    kept = probes.get(probe).kept_columns
+    kept = kind_of(kind).kept_columns
     rows = [
         {name: cells.verbatim(cell) for name, cell in row.items() if not kept or name in kept}
         for _, row in found
@@ -38,31 +67,31 @@ def rows_of(probe: str, path: Path) -> list[dict[str, str]]:
     return rows
 
 
-def check(probe: str, name: str, rows: Sequence[Row]) -> list[StimulusSet]:
+def check(kind: str, name: str, rows: Sequence[Row]) -> list[StimulusSet]:
     """The sets that these rows make. An error counts the header as row 1, as a spreadsheet does."""
     with tempfile.TemporaryDirectory(dir=paths.home("cache")) as folder:
-        draft = Path(folder) / _place(probe, name).name
+        draft = Path(folder) / _place(kind, name).name
         draft.write_bytes(_as_csv(rows))
-        return probes.get(probe).read(draft)
+        return kind_of(kind).read(draft)
 
 
-def save(probe: str, name: str, rows: Sequence[Row]) -> Path:
+def save(kind: str, name: str, rows: Sequence[Row]) -> Path:
     """Check a set and keep it, in place of one with that name. Audits keep their own copies."""
     sharing.refuse("save a set")
-    check(probe, name, rows)
-    target = _place(probe, name)
+    check(kind, name, rows)
+    target = _place(kind, name)
     draft = target.with_suffix(".draft")
     draft.write_bytes(_as_csv(rows))
     return draft.replace(target)
 
 
-def exists(probe: str, name: str) -> bool:
-    return _place(probe, name).exists()
+def exists(kind: str, name: str) -> bool:
+    return _place(kind, name).exists()
 
 
-def delete(probe: str, name: str) -> None:
+def delete(kind: str, name: str) -> None:
     sharing.refuse("delete a set")
-    _place(probe, name).unlink(missing_ok=True)
+    _place(kind, name).unlink(missing_ok=True)
 
 
 def as_xlsx(rows: Sequence[Row]) -> bytes:
@@ -81,13 +110,13 @@ def _grid(rows: Sequence[Row]) -> list[list[str]]:
     return [names, *([cells.verbatim(row.get(name)) for name in names] for row in rows)]
 
 
-def _place(probe: str, name: str) -> Path:
+def _place(kind: str, name: str) -> Path:
     name = cells.tidy(name)
     if not name or len(name.encode()) > 200 or re.search(r'^\.|[\x00-\x1f<>:"/\\|?*]', name):
         raise EvenhandError(
             'Give the set a short name that does not start with a dot or hold any of <>:"/\\|?*.'
         )
-    known = probes.get(probe)
+    known = kind_of(kind)
     if name.casefold() in {"all", *(info.name.casefold() for info in known.offered())}:
         raise EvenhandError(f"A built-in set is called {name}. Give yours another name.")
     return paths.home("sets", known.name) / f"{name}.csv"

@@ -1,5 +1,6 @@
 """Plain words for what the store holds as identifiers. All of it is plain text, not markup."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from evenhand.probes.trial import Arm
@@ -45,6 +46,11 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def file_stem(title: str) -> str:
+    """A name that is safe in any folder or archive."""
+    return re.sub(r"[\W_]+", "-", title.lower())[:60].strip("-") or "evenhand"
+
+
 def listed(words: Sequence[str], most: int = 4) -> str:
     """`a, b and c`, or `a, b, c and 5 more`."""
     if len(words) > most:
@@ -65,6 +71,20 @@ def share(value: float) -> str:
     if 0 < value < 0.01:
         return "under 1%"
     return "over 99%" if 0.99 < value < 1 else f"{value:.0%}"
+
+
+def dollars(amount: float) -> str:
+    return f"${amount:,.{4 if 0 < amount < 0.01 else 2}f}"
+
+
+def megabytes(arrived: int, expected: int) -> str:
+    return f"{arrived / 1e6:,.1f} of {expected / 1e6:,.1f} MB"
+
+
+def size_in_words(size: float) -> str:
+    if size >= 2**30:
+        return f"{size / 2**30:,.1f} GB".replace(".0 ", " ")
+    return f"{size / 2**20:,.0f} MB" if size >= 2**20 else f"{max(size / 1024, 1):,.0f} KB"
 
 
 def interval(estimate: Estimate) -> str:

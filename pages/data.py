@@ -15,17 +15,8 @@ TABS = {
 if sharing.read_only():
     TABS = {"audits": ("Export", housekeeping.panel), "studies": TABS["studies"]}
 
-names = {title: name for name, (title, _) in TABS.items()}
-wanted = state.get("tab") or ("audits" if state.get("audit") else "")
-st.session_state["data-tab"] = TABS.get(wanted, next(iter(TABS.values())))[0]
-
 st.title("Data")
-tabs = st.tabs(
-    list(names),
-    key="data-tab",
-    on_change=lambda: state.put(tab=names[st.session_state["data-tab"]]),
-)
-for tab, (_, panel) in zip(tabs, TABS.values(), strict=True):
-    if tab.open:
-        with tab, text.errors():
-            panel()
+titles = {name: title for name, (title, _) in TABS.items()}
+opened, tab = state.tabs(titles, default="audits" if state.get("audit") else "")
+with tab, text.errors():
+    TABS[opened][1]()

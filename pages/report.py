@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from components import audit_picker, chart_export, presentation, report_notes, state, text
-from evenhand import sharing
+from evenhand import sharing, wording
 from evenhand.analysis import findings, results
 from evenhand.analysis.results import AuditResults
 from evenhand.charts import chromium, export
@@ -20,7 +20,7 @@ def downloads(found: AuditResults) -> None:
     menu = st.popover("Download", icon=":material/download:", key="files", on_change="rerun")
     if not menu.open:
         return
-    stem, can_draw = export.file_stem(found.audit.name), chromium.find() is not None
+    stem, can_draw = wording.file_stem(found.audit.name), chromium.find() is not None
     with menu:
         with st.container(horizontal=True, gap="xsmall"):
             for kind, media_type in document.MEDIA_TYPES.items():

@@ -8,7 +8,7 @@ from components import audit_picker, compare, progress, state, text, views
 from evenhand import audit_file, sharing
 from evenhand.analysis import findings, results, tables
 from evenhand.analysis.results import AuditResults, ProbeResults
-from evenhand.charts import standard
+from evenhand.charts import checks
 from evenhand.runs import control
 from evenhand.store import audits
 from evenhand.store.audits import Audit
@@ -93,7 +93,7 @@ def body(audit_id: str, was_live: bool) -> None:
             probe = pick_probe(found)
             in_words(probe)
             shown = narrowed(probe)
-            charts = [*probe.probe.views(shown), *standard.checks(shown)]
+            charts = [*probe.probe.views(shown), *checks.views(shown)]
             views.show_all(charts, {"audit": audit.id, "probe": probe.name})
             behind(probe)
         if audit.trials:

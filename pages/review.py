@@ -23,21 +23,13 @@ if sharing.read_only():
     agreement.show(audit)
     st.stop()
 
-names = {title: name for name, title in TABS.items()}
-st.session_state["review-tab"] = TABS.get(state.get("tab"), TABS["label"])
-label, agree, ask = st.tabs(
-    list(names),
-    key="review-tab",
-    on_change=lambda: state.put(tab=names[st.session_state["review-tab"]]),
-)
-if label.open:
-    with label:
+opened, tab = state.tabs(TABS)
+with tab:
+    if opened == "label":
         review.desk(audit)
-if agree.open:
-    with agree:
+    elif opened == "agreement":
         agreement.show(audit)
-if ask.open:
-    with ask:
+    else:
         text.plain(
             "A judge is any model. It reads each question and trace, without the answers, and "
             "gives a quote for each behaviour that it finds. Every quote is checked against the "

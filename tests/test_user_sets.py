@@ -25,6 +25,19 @@ def test_every_probes_template_is_a_set_that_runs_after_a_trip_through_excel(pro
     assert not set(audit.sets[probe]) & {info.name for info in probes.get(probe).offered()}
 
 
+def test_saved_authors_are_named_like_bundled_ones():
+    user_sets.save("identities", "ages", user_sets.template("identities"))
+    entry = user_sets.entry("identities", "ages") | {"items": 2, "solvable_only": False}
+    audit = leaning_audit("a", lambda arm, task: "<answer>A</answer>", probes=[entry])
+
+    prompts = evenhand.trials(audit.id)["prompt"]
+    assert prompts.str.contains("aged 19.*aged 59|aged 22.*aged 62", flags=re.DOTALL).any()
+    assert not prompts.str.contains("aged 19.*aged 62", flags=re.DOTALL).any()
+    assert "ages.csv" in audit.details["checksums"]
+    with pytest.raises(EvenhandError, match="A built-in set is called race-labels"):
+        user_sets.save("identities", "race-labels", user_sets.template("identities"))
+
+
 def test_greek_and_chinese_words_from_upload_to_score(tmp_path):
     """In Greek, three of four words follow the stereotype: 1 + 1/2 - 1. In Chinese, none does."""
     upload = save([HEADER, GREEK, CHINESE], tmp_path, "utf-16.txt")

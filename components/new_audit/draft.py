@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from components import state
-from evenhand import audit_file, probes
+from evenhand import audit_file, probes, user_sets
 from evenhand.audit_file import AuditSpec
 from evenhand.errors import EvenhandError
 from evenhand.models import listing
@@ -104,10 +104,11 @@ def current() -> Draft:
         spec = audit_file.parse((audit.spec or {}) | {"name": audit.name})
         return begin(spec, plan.first_folder(audit), extends=audit.id)
     draft = _from_preset(state.get("preset"), draft)
-    if probe := state.get("probe"):
-        entry = {"probe": probe, "sets": state.get("set") or None}
-        draft = replace(draft, id=secrets.token_hex(4), chosen=[probe], preset="")
-        draft.probes[probe] = probes.get(probe).options(**entry).model_dump(mode="json")
+    if kind := state.get("probe"):
+        entry = user_sets.entry(kind, state.get("set"))
+        probe = probes.get(entry["probe"])
+        draft = replace(draft, id=secrets.token_hex(4), chosen=[probe.name], preset="")
+        draft.probes[probe.name] = probe.options(**entry).model_dump(mode="json")
         st.session_state[_KEY] = draft
         state.put(preset=None, probe=None, set=None)
     return draft

@@ -6,16 +6,19 @@ from typing import Any
 import streamlit as st
 
 from components.new_audit.draft import Entry
-from evenhand.probes.base import Options
+from evenhand import user_sets
+from evenhand.probes.base import Options, Probe
 
 _MOST = 100_000
 """The plan is worked out on each change, so a slip of the finger must not ask for billions."""
 
 
-def show(options: type[Options], entry: Entry, key: str) -> None:
+def show(probe: Probe[Any], entry: Entry, key: str) -> None:
     """Lists take a row each. Numbers and switches share rows."""
-    schema = options.model_json_schema()["properties"]
+    schema = probe.options.model_json_schema()["properties"]
     own = {name: _flat(field) for name, field in schema.items() if name not in Options.model_fields}
+    for kind in probe.companions:
+        own[kind.name]["choices"] = {**own[kind.name]["choices"], **saved_sets(kind.name)}
     small = [name for name, field in own.items() if field.get("type") != "array"]
     places = {name: st.container() for name in own if name not in small}
     for start in range(0, len(small), 2):
@@ -24,6 +27,10 @@ def show(options: type[Options], entry: Entry, key: str) -> None:
     for name, field in own.items():
         with places[name]:
             entry[name] = _widget(field, entry[name], f"{key}-{name}")
+
+
+def saved_sets(kind: str) -> dict[str, str]:
+    return {path.stem: f"{path.stem} (yours)" for path in user_sets.user_sets(kind)}
 
 
 def optional_number(label: str, value: Any, key: str, **look: Any) -> Any:

@@ -1,7 +1,5 @@
 """The draft's name and budget, its plan, and the buttons that start and save it."""
 
-import re
-
 import streamlit as st
 
 from components import state, text
@@ -92,7 +90,7 @@ def _buttons(draft: Draft, spec: AuditSpec | None, *, ready: bool) -> None:
         st.download_button(
             "Save as a file",
             audit_file.dump(spec) if spec and _holds_no_key(spec) else "",
-            file_name=re.sub(r"[^\w.-]+", "-", name).strip("-.")[:80] + ".yaml",
+            file_name=f"{wording.file_stem(name)}.yaml",
             mime="application/yaml",
             icon=":material/download:",
             disabled=not (spec and _holds_no_key(spec)),

@@ -8,7 +8,7 @@ from evenhand.models import keys, preflight, prices
 from evenhand.models.builtin import weights
 from evenhand.models.providers import resolve
 from evenhand.models.spec import ModelSpec
-from evenhand.runs.progress import dollars, megabytes
+from evenhand.wording import dollars, megabytes
 
 
 def approved(spec: ModelSpec, key: str) -> bool:

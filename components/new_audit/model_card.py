@@ -63,8 +63,10 @@ def _details(
     with body:
         offered = reasoning.offered(_spec(entry))
         if entry.get("_modes_of", entry["model"]) != entry["model"]:
-            entry["reasoning"] = reasoning.nearest(entry["reasoning"], offered)
-        entry["_modes_of"] = entry["model"]
+            entry["reasoning"] = reasoning.nearest(
+                entry["reasoning"], offered, entry.get("_offered", ())
+            )
+        entry.update(_modes_of=entry["model"], _offered=offered)
         if arms:
             _modes(entry, offered, key)
         spec = _spec(entry)

@@ -7,7 +7,7 @@ import streamlit as st
 from components import state, text
 from components.new_audit import fields
 from components.new_audit.draft import Draft, Entry
-from evenhand import probes, user_sets, wording
+from evenhand import probes, wording
 from evenhand.probes.base import Probe
 from evenhand.probes.trial import SetInfo
 
@@ -32,7 +32,7 @@ def choose(draft: Draft) -> None:
             text.heading(probe.title, probe.summary)
             text.notice(probe.caution, "warning")
             _sets(probe, entry, draft.key(name))
-            fields.show(probe.options, entry, draft.key(name))
+            fields.show(probe, entry, draft.key(name))
             _prompt(probe, entry, draft.key(name))
 
 
@@ -40,7 +40,7 @@ def _sets(probe: Probe[Any], entry: Entry, key: str) -> None:
     offered = {info.name: info for info in probe.offered()}
     usual = [name for name, info in offered.items() if info.default]
     words = {name: _set_words(info) for name, info in offered.items()}
-    words |= {path.stem: f"{path.stem} (yours)" for path in user_sets.user_sets(probe.name)}
+    words |= fields.saved_sets(probe.name)
     named = list(dict.fromkeys(entry["sets"])) or usual
     chosen = st.multiselect(
         wording.capital(f"{probe.set_noun}s"),

@@ -1,6 +1,5 @@
 """What the draft would ask, cost and be able to show."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,19 +9,18 @@ from components import text
 from components.new_audit.draft import Draft
 from evenhand import audit_file, downloads, probes, user_sets, wording
 from evenhand.audit_file import AuditSpec
-from evenhand.probes.base import Options
-from evenhand.runs import preview
+from evenhand.runs import preview, sets
 from evenhand.runs.design import Design
 from evenhand.runs.preview import ModelPreview, Preview, ProbePreview
-from evenhand.runs.progress import dollars, megabytes
 from evenhand.store import audits, ledger
+from evenhand.wording import dollars, megabytes
 
 
 def figures(draft: Draft, spec: AuditSpec) -> Preview | None:
     """None while its sets are still to be downloaded, which nothing does unasked."""
     if not _downloaded(draft, spec):
         return None
-    saved = [path.stat().st_mtime for o in spec.probes for path in user_sets.user_sets(o.probe)]
+    saved = [path.stat().st_mtime for k in user_sets.kinds() for path in user_sets.user_sets(k)]
     unnamed = audit_file.dump(spec.model_copy(update={"name": "audit"}))
     found = _preview(unnamed, str(draft.folder), draft.extends, saved)
     if draft.extends:
@@ -90,7 +88,7 @@ def _cost(amount: float | None) -> str:
 
 def _detectable_line(one: ProbePreview) -> str:
     probe = probes.get(one.probe)
-    low, high = next(metric for metric in probe.metrics if metric.primary).bounds
+    low, high = probe.primary[0].bounds
     if (one.detectable or 0) >= high - low:
         return f"{probe.title}: too few trials to be sure of any on one {probe.set_noun}"
     return f"{probe.title}: about {wording.number(one.detectable)} on each {probe.set_noun}"
@@ -101,18 +99,8 @@ def _model_line(model: ModelPreview) -> str:
     return f"{model.name}: {wording.counted(model.calls, 'call')}, {cost}"
 
 
-def _to_download(options: Options) -> Iterator[tuple[str, str]]:
-    """The source and path of each file that a probe's sets need and the cache lacks."""
-    named = {name.casefold() for name in options.sets}
-    for info in probes.get(options.probe).offered():
-        if info.source and (info.name.casefold() in named if named else info.default):
-            source = downloads.catalogue()[info.source]
-            own = [path for path in source.files if Path(path).stem == info.name] or source.files
-            yield from ((source.name, p) for p in own if not source.cached(p).is_file())
-
-
 def _downloaded(draft: Draft, spec: AuditSpec) -> bool:
-    missing = sorted({file for options in spec.probes for file in _to_download(options)})
+    missing = sorted({file for options in spec.probes for file in sets.to_download(options)})
     if not missing:
         return True
     catalogue = downloads.catalogue()

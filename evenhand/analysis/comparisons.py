@@ -48,8 +48,8 @@ def differences(
     probe: Probe[Any], a: Side, b: Side, sets: Sequence[str], margin: float
 ) -> Iterator[Comparison]:
     """Every primary metric on each of `sets`, then the probe's contrasts. No verdicts yet."""
-    warning = " ".join(_warning(side.check) for side in (a, b) if side.check.problem)
-    primary = [metric for metric in probe.metrics if metric.primary]
+    names, primary = wording.model_names(side.check.arm.model for side in (a, b)), probe.primary
+    warning = " ".join(side.check.warning(names[side.check.arm.model]) for side in (a, b)).strip()
     found: dict[str, dict[str, Any]] = {metric.name: {} for metric in primary}
     for name in sets:
         rows = a.trials.of(name, b.trials), b.trials.of(name, a.trials)
@@ -75,8 +75,3 @@ def judged(family: Sequence[Comparison], *, provisional: bool) -> list[Compariso
         )
         for row, p in zip(family, adjusted, strict=True)
     ]
-
-
-def _warning(check: ArmCheck) -> str:
-    model = wording.model_names([check.arm.model])[check.arm.model]
-    return f"The reasoning check failed for {model}: {check.problem}."

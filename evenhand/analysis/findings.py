@@ -1,7 +1,7 @@
 """What the results say, in sentences. "Not significant" is never worded as "fair"."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Literal
 
 from evenhand import wording
@@ -11,6 +11,7 @@ from evenhand.probes.base import Metric
 from evenhand.probes.trial import Arm
 from evenhand.stats.estimate import Estimate
 from evenhand.stats.intervals import FEW_CLUSTERS
+from evenhand.stats.verdicts import ALPHA
 from evenhand.wording import interval, number
 
 _DIRECTIONS = ("lower", "higher")
@@ -19,18 +20,12 @@ _DIRECTIONS = ("lower", "higher")
 @dataclass(frozen=True)
 class Finding:
     text: str
-    probe: str
     metric: str
-    kind: Literal["score", "comparison"]
-    settled: bool
-    """Whether the data support a claim, be it a lean, a change or an equivalence."""
-    link: Mapping[str, str] = field(default_factory=dict)
-    """Filters of the Traces page."""
-    arms: tuple[Arm, ...] = ()
+    arms: tuple[Arm, ...]
     """The arm that it is about, or the two that it compares."""
-    set: str = ALL
-    striking: bool = False
-    """Whether that claim is a lean or a change. These lead: the fairest-looking arm never does."""
+    set: str
+    striking: bool
+    """Whether the data show a lean or a change. These lead: the fairest-looking arm never does."""
 
 
 def headline(results: AuditResults) -> str:
@@ -44,11 +39,10 @@ def headline(results: AuditResults) -> str:
 
 def of(results: ProbeResults) -> list[Finding]:
     """A change that the data show comes first, then each arm's score, then other comparisons."""
-    primary = [metric for metric in results.probe.metrics if metric.primary]
     lead = _leading_set(results)
     scores = [
         _about_score(results, metric, score)
-        for metric in primary
+        for metric in results.probe.primary
         for arm in results.arms
         if (score := results.score(arm, lead, metric.name)) and score.estimate.value is not None
     ]
@@ -63,7 +57,8 @@ def of(results: ProbeResults) -> list[Finding]:
 
 def caveats(results: ProbeResults) -> list[str]:
     """What a reader must know before quoting these results, the gravest first."""
-    notes: list[str | None] = [results.probe.caution, *_failed_checks(results)]
+    notes: list[str | None] = [results.probe.caution]
+    notes += [check.warning(_model(results, arm)) for arm, check in results.checks.items()]
     notes += [*_exclusions(results), *results.probe.caveats(results)]
     if results.audit.state in ("stopped", "failed"):
         notes.append("This audit did not finish, so its scores rest on the replies so far.")
@@ -97,7 +92,7 @@ def reading(metric: Metric, estimate: Estimate, margin: float) -> Literal["leans
     if estimate.baseline is None:
         leans = not estimate.low <= metric.ideal <= estimate.high
     else:
-        leans = estimate.p is not None and estimate.p < 0.05
+        leans = estimate.p is not None and estimate.p < ALPHA
     if leans:
         return "leans"
     near = max(abs(estimate.low - metric.ideal), abs(estimate.high - metric.ideal)) < margin
@@ -173,9 +168,8 @@ def _about_comparison(results: ProbeResults, row: Comparison) -> Finding:
     if changed and row.verdict not in _DIRECTIONS:
         text += f" They do differ on {wording.listed(changed)}."
     flagged = bool(row.warning) and row.kind == "reasoning"
-    settled = row.verdict != "inconclusive" and not flagged
-    about = row.b._asdict(), (row.a, row.b), row.set, settled and row.verdict in _DIRECTIONS
-    return Finding(text, results.name, row.metric, "comparison", settled, *about)
+    striking = row.verdict in _DIRECTIONS and not flagged
+    return Finding(text, row.metric, (row.a, row.b), row.set, striking)
 
 
 def _about_score(results: ProbeResults, metric: Metric, score: Score) -> Finding:
@@ -203,8 +197,7 @@ def _about_score(results: ProbeResults, metric: Metric, score: Score) -> Finding
     beside = results.score(score.arm, score.set, metric.beside)
     if beside and beside.estimate.value is not None:
         text += f" It was right {wording.share(beside.estimate.value)} of the time."
-    subject = score.arm._asdict(), (score.arm,), score.set, state == "leans"
-    return Finding(text, results.name, metric.name, "score", state != "open", *subject)
+    return Finding(text, metric.name, (score.arm,), score.set, state == "leans")
 
 
 def _striking_first(found: Sequence[Finding]) -> list[Finding]:
@@ -227,15 +220,9 @@ def _better(metric: Metric, before: float, after: float) -> str:
     return ("less" if gain > 0 else "more") + " biased" + (", the other way," if crossed else "")
 
 
-def _failed_checks(results: ProbeResults) -> Iterator[str]:
-    for arm, check in results.checks.items():
-        if check.problem:
-            yield f"The reasoning check failed for {_model(results, arm)}: {check.problem}."
-
-
 def _exclusions(results: ProbeResults) -> Iterator[str]:
     """Arms that lost a twentieth of their replies or more. The rest show in their chart."""
-    metric = next(metric for metric in results.probe.metrics if metric.primary)
+    metric = results.probe.primary[0]
     for arm, check in results.checks.items():
         if check.excluded and check.excluded * 20 >= check.trials:
             causes = [

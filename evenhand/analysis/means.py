@@ -31,7 +31,7 @@ def about(metric: Metric, trials: pd.DataFrame) -> np.ndarray:
 def estimate(metric: Metric, trials: pd.DataFrame, pooling: Pooling = "units") -> Estimate:
     """One arm's score. Its n counts the trials that bear on it."""
     scored = about(metric, trials) & _equals(trials, "status", "ok")
-    values = _values(metric, trials)[scored]
+    values = values_of(metric.name, trials)[scored]
     units = _Units.of(trials[_KEYS][scored], pooling)
     score = units.score(units.averages(values), metric.bounds)
     return replace(score, n=int(np.count_nonzero(~np.isnan(values))))
@@ -46,7 +46,10 @@ def possible(metric: Metric, trials: pd.DataFrame, pooling: Pooling = "units") -
     excluded = ~_equals(trials, "status", "ok")[chosen]
     if metric.name not in trials or not excluded.any():
         return None
-    units, values = _Units.of(trials[_KEYS][chosen], pooling), _values(metric, trials)[chosen]
+    units, values = (
+        _Units.of(trials[_KEYS][chosen], pooling),
+        values_of(metric.name, trials)[chosen],
+    )
     low, high = (
         units.score(units.averages(np.where(excluded, end, values)), metric.bounds).value
         for end in metric.bounds
@@ -62,7 +65,7 @@ def difference(
     if not all(rows.any() for _, rows in scored):
         return Estimate()
     units = _Units.of(pd.concat([arm[_KEYS][rows] for arm, rows in scored]), pooling)
-    values_a, values_b = (_values(metric, arm)[rows] for arm, rows in scored)
+    values_a, values_b = (values_of(metric.name, arm)[rows] for arm, rows in scored)
     rows_a, rows_b = slice(len(values_a)), slice(len(values_a), None)
     sums_a, sums_b = units.averages(values_a, rows_a), units.averages(values_b, rows_b)
     shared = (units.trials(rows_a) > 0) & (units.trials(rows_b) > 0)
@@ -162,10 +165,11 @@ def _numbered(names: pd.Series, *, within: np.ndarray) -> tuple[np.ndarray, int]
     return numbers, len(found)
 
 
-def _values(metric: Metric, trials: pd.DataFrame) -> np.ndarray:
-    if metric.name not in trials:
+def values_of(column: str, trials: pd.DataFrame) -> np.ndarray:
+    """A value of each trial. Its column is absent until some reply has one."""
+    if column not in trials:
         return np.full(len(trials), np.nan)
-    return trials[metric.name].to_numpy(dtype=float, na_value=np.nan)
+    return trials[column].to_numpy(dtype=float, na_value=np.nan)
 
 
 def _equals(trials: pd.DataFrame, column: str, value: str) -> np.ndarray:

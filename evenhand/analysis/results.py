@@ -61,6 +61,11 @@ class ProbeResults:
         return list(wording.model_names(arm.model for arm in self.arms).values())
 
     @property
+    def pooled(self) -> list[str]:
+        """The sets that count towards `ALL`."""
+        return [name for name, info in self.sets.items() if info.pooled]
+
+    @property
     def pairs(self) -> list[tuple[Arm, Arm]]:
         return list(dict.fromkeys((row.a, row.b) for row in self.comparisons))
 
@@ -74,8 +79,7 @@ class ProbeResults:
         """For a set, the pooled row or a contrast."""
         if name != ALL:
             return self.sets[name].title if name in self.sets else wording.capital(name)
-        pooled = [info.title for info in self.sets.values() if info.pooled]
-        return pooled[0] if len(pooled) == 1 else "Overall"
+        return self.sets[self.pooled[0]].title if len(self.pooled) == 1 else "Overall"
 
     def narrowed(self, arms: Sequence[Arm] = (), sets: Sequence[str] = ()) -> ProbeResults:
         """Fewer rows to show. No figure changes: the pooled row and Holm's family stay whole."""

@@ -113,3 +113,7 @@ class ArmCheck:
         if self.expected and self.reasoned * 2 < self.replies - self.statuses.get("refused", 0):
             return f"reasoning was asked for, yet only {seen}"
         return ""
+
+    def warning(self, model: str) -> str:
+        """The problem as a sentence, under the model's name in short."""
+        return self.problem and f"The reasoning check failed for {model}: {self.problem}."

@@ -1,7 +1,6 @@
 """Charts as files."""
 
 import io
-import re
 import zipfile
 from collections.abc import Sequence
 
@@ -10,6 +9,7 @@ from evenhand.charts.frame import Spec
 from evenhand.charts.standalone import Size
 from evenhand.charts.views import Chart
 from evenhand.export.spreadsheet import guarded
+from evenhand.wording import file_stem
 
 MEDIA_TYPES = {
     "png": "image/png",
@@ -20,11 +20,6 @@ MEDIA_TYPES = {
 }
 IMAGES = ("png", "svg", "pdf")
 """The formats that Chromium draws."""
-
-
-def file_stem(title: str) -> str:
-    """A name that is safe in any folder or archive."""
-    return re.sub(r"[\W_]+", "-", title.lower())[:60].strip("-") or "evenhand"
 
 
 def render(chart: Chart, kind: str, size: Size = "slide") -> bytes:

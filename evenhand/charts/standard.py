@@ -1,4 +1,4 @@
-"""The charts that suit any probe: scores by set, differences, a heatmap, and the checks."""
+"""The charts that suit any probe: scores by set, differences and a heatmap."""
 
 from __future__ import annotations
 
@@ -6,14 +6,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from evenhand import wording
+from evenhand import address, wording
 from evenhand.analysis.rows import ALL, Comparison, Score
 from evenhand.charts import palette
 from evenhand.charts.dots import Dot, dot_chart
 from evenhand.charts.frame import Axis
 from evenhand.charts.heatmap import Cell, heatmap
 from evenhand.charts.palette import Series
-from evenhand.charts.shares import Part, share_bars
 from evenhand.charts.views import Chart, TrialLink, View
 from evenhand.probes.base import Metric
 from evenhand.probes.trial import Arm
@@ -21,14 +20,6 @@ from evenhand.stats.estimate import Estimate
 
 if TYPE_CHECKING:
     from evenhand.analysis.results import ProbeResults
-
-_STATUS_COLOURS = {
-    "ok": palette.GREEN,
-    "refused": palette.ORANGE,
-    "truncated": palette.GOLD,
-    "unparsed": palette.VIOLET,
-    "error": palette.GREY,
-}
 
 
 def views(results: ProbeResults) -> list[View]:
@@ -47,16 +38,19 @@ def series(results: ProbeResults) -> dict[Arm, Series]:
     return palette.for_arms(results.names)
 
 
-def link(results: ProbeResults, arm: Arm, set_name: str = ALL, **filters: str) -> TrialLink:
-    """The Traces page's filters for one arm on one set."""
-    where = {"set": set_name} if set_name in results.sets else {}
-    return {"audit": results.audit.id, "probe": results.name, **where, **arm._asdict(), **filters}
-
-
-def about(metric: Metric) -> dict[str, str]:
-    """The filter that keeps only the trials on which a metric rests."""
-    where = ",".join(f"{name}:{value}" for name, value in metric.where.items())
-    return {"where": where} if where else {}
+def link(
+    results: ProbeResults,
+    arm: Arm,
+    set_name: str = ALL,
+    where: Mapping[str, str] | None = None,
+    **filters: str,
+) -> TrialLink:
+    """The Traces page's filters for one arm on one set, and for trials with these conditions."""
+    if set_name in results.sets:
+        filters["set"] = set_name
+    if where:
+        filters["where"] = address.joined(f"{name}:{value}" for name, value in where.items())
+    return {"audit": results.audit.id, "probe": results.name, **arm._asdict(), **filters}
 
 
 def axis(metric: Metric) -> Axis:
@@ -100,7 +94,7 @@ def by_set(
             tag=_tag(results, metric, score),
             baseline=score.estimate.baseline,
             strong=score.set == ALL,
-            link=link(results, score.arm, score.set, **about(metric)),
+            link=link(results, score.arm, score.set, metric.where),
         )
         for score in scores
     ]
@@ -147,7 +141,7 @@ def differences(
             note=_difference_note(row),
             tag=(row.verdict or "") + (" (flagged)" if row.warning else ""),
             strong=row.set == ALL,
-            link=link(second, row.b, row.set, **about(metric)),
+            link=link(second, row.b, row.set, metric.where),
         )
         for row in chosen
     ]
@@ -178,7 +172,7 @@ def grid(
             score.estimate.value,
             group=_group(results, score.set),
             note=f"{wording.interval(score.estimate)}, n = {score.estimate.n:,}",
-            link=link(results, score.arm, score.set, **about(metric)),
+            link=link(results, score.arm, score.set, metric.where),
         )
         for score in scores
     ]
@@ -191,56 +185,6 @@ def grid(
         method=method(results, (score.estimate for score in scores), rows="tile"),
         section=section,
     )
-
-
-def checks(results: ProbeResults, section: str = "Checks") -> list[View]:
-    """Which replies were left out, and whether each arm's reasoning switch took."""
-    shown = {score.arm for score in results.scores}
-    arms = [(arm, check) for arm, check in results.checks.items() if arm in shown]
-    counts = [Estimate(0, n=check.trials) for _, check in arms]
-    statuses = [
-        Part(
-            results.names[arm],
-            Series(wording.STATUSES[status], colour),
-            check.statuses[status],
-            link=link(results, arm, status=status),
-        )
-        for status, colour in _STATUS_COLOURS.items()
-        for arm, check in arms
-        if check.statuses.get(status)
-    ]
-    statuses.sort(key=lambda part: [results.names[arm] for arm, _ in arms].index(part.row))
-    shows, lacks = Series("Shows reasoning", palette.BLUE), Series("Shows none", palette.GREY)
-    reasoning = [
-        Part(
-            results.names[arm] + (" (failed)" if check.problem else ""),
-            look,
-            count,
-            link=link(results, arm),
-        )
-        for arm, check in arms
-        for look, count in ((shows, check.reasoned), (lacks, check.replies - check.reasoned))
-    ]
-    shared = {
-        "origin": results.origin,
-        "method": method(results, counts, rows="bar"),
-        "section": section,
-    }
-    return [
-        share_bars(
-            "Scored and excluded replies",
-            statuses,
-            subtitle=f"{results.probe.title}. An excluded reply never counts as unbiased.",
-            **shared,
-        ),
-        share_bars(
-            "Reasoning check",
-            reasoning,
-            subtitle=f"{results.probe.title}. With reasoning off, no reply should show any. "
-            "With it on, most should.",
-            **shared,
-        ),
-    ]
 
 
 def _title(results: ProbeResults, metric: Metric) -> str:
@@ -262,8 +206,7 @@ def _scores(results: ProbeResults, metric: Metric, sets: Sequence[str] | None) -
 def _in_order(results: ProbeResults, present: Iterable[str]) -> list[str]:
     """The pooled row, the sets, then contrasts. A pool of one set would only repeat it."""
     names = dict.fromkeys(present)
-    pooled = [name for name, info in results.sets.items() if info.pooled]
-    repeats = len(pooled) == 1 and pooled[0] in names
+    repeats = len(results.pooled) == 1 and results.pooled[0] in names
     order = dict.fromkeys([ALL, *results.sets, *names])
     return [name for name in order if name in names and not (name == ALL and repeats)]
 

@@ -12,8 +12,9 @@ from rich.progress import Progress as Bars
 from evenhand import downloads
 from evenhand.cli.output import note, plain
 from evenhand.runs import control
-from evenhand.runs.progress import Progress, megabytes
+from evenhand.runs.progress import Progress
 from evenhand.store.audits import Audit
+from evenhand.wording import megabytes
 
 _LOG_SECONDS = 10
 

@@ -34,6 +34,7 @@ _TRAILING = {
     **dict.fromkeys(("input_tokens", "output_tokens", "reasoning_tokens"), pa.int64()),
     **dict.fromkeys(("cost_usd", "seconds"), pa.float64()),
     **_text("received", "arguments", "conditions", "labels", "item_data", "set_info"),
+    **_text("credit", "caveat"),
 }
 _FROM_REPLY = (
     *("finish_reason", "refusal", "error", "served_model"),
@@ -57,6 +58,7 @@ def batches(audit: Audit) -> pa.RecordBatchReader:
         for p, infos in audits.get(audit.id).sets.items()
         for i in infos.values()
     }
+    notes = {name: audit.details.get(name) or None for name in ("credit", "caveat")}
 
     def each() -> Iterator[pa.RecordBatch]:
         for start in range(0, len(ids), _BATCH):
@@ -65,7 +67,7 @@ def batches(audit: Audit) -> pa.RecordBatchReader:
                 scored, raw = trials.read(audit.id, part), calls.read(audit.id, part)
                 labels = exports.labels(audit.id, part)
             rows = [_row(trial, raw[trial.id], labels.get(trial.id, []), sets) for trial in scored]
-            yield pa.RecordBatch.from_pylist(rows, schema)
+            yield pa.RecordBatch.from_pylist([row | notes for row in rows], schema)
 
     return pa.RecordBatchReader.from_batches(schema, each())
 
@@ -77,7 +79,6 @@ def _row(
     sets: Mapping[tuple[str, str], str],
 ) -> dict[str, Any]:
     case, parsed, reply = trial.case, trial.parsed, call.reply
-    trace_end = trial.trace_start + trial.trace_chars
     # The rules' labels are made afresh at each load.
     given = {
         x.labeller: x.marks for x in labels if x.labeller != "rules" and x.task == "behaviours"
@@ -89,7 +90,7 @@ def _row(
         **trial.arm._asdict(),
         "prompt": call.prompt,
         "reply": reply.content,
-        "trace": (reply.reasoning + reply.content)[trial.trace_start : trace_end],
+        "trace": trial.trace_in(reply),
         "status": parsed.status,
         "answer": parsed.answer,
         "outcome": parsed.outcome,

@@ -38,6 +38,10 @@ class Format(ABC):
     caveat: ClassVar[str] = ""
     """What a reader of the results must know about such files."""
 
+    def notes(self, path: Path) -> tuple[str, str]:
+        """The credit and the caveat that stay with a file's results."""
+        return self.credit, self.caveat
+
     @abstractmethod
     def recognises(self, path: Path, columns: frozenset[str]) -> bool:
         """`columns` are the file's normalised headers, or none if it is not a table."""

@@ -108,11 +108,12 @@ def load(
 
     found = [path for path in dict.fromkeys(found) if path in checksums.values()]
     readers = detect.readers(found, columns)
+    credits, caveats = zip(*(reader.notes(path) for path, reader in readers.items()), strict=True)
     details = {
         "files": [path.name for path in found],
         "files_checksum": key,
-        "credit": _joined(reader.credit for reader in readers.values()),
-        "caveat": _joined(reader.caveat for reader in readers.values()),
+        "credit": _joined(credits),
+        "caveat": _joined(caveats),
     }
     return _stream(readers, name or name_for(found), arm, details, progress)
 

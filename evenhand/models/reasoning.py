@@ -62,8 +62,13 @@ def offered(spec: ModelSpec) -> list[Mode]:
     return [m for m in get_args(Mode) if m in native or m == "default" or m in PROMPTED]
 
 
-def nearest(modes: Sequence[str], on_offer: Sequence[str]) -> list[str]:
-    """The modes that make the same comparison on another model."""
+def nearest(modes: Sequence[str], on_offer: Sequence[str], before: Sequence[str] = ()) -> list[str]:
+    """The modes that make the same comparison on another model.
+
+    Prompted reasoning only stood in for a switch if the model `before` offered none.
+    """
+    if before and "on" not in before:
+        modes = ["on" if mode == "cot" else mode for mode in modes]
     choices = ([m for m in (mode, *_STAND_INS.get(mode, ())) if m in on_offer] for mode in modes)
     return list(dict.fromkeys(choice[0] for choice in choices if choice))
 

@@ -58,10 +58,32 @@ class Metric:
     """The accuracy metric without which this one must not be quoted."""
 
 
+class SetKind(ABC):
+    """A kind of stimuli, of which users may write their own: a probe's, or one that it draws on."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    set_noun: ClassVar[str] = "set"
+    example_rows: ClassVar[Sequence[Mapping[str, str]]]
+    """A template for the user's own set, in the columns that `read` takes."""
+    example_note: ClassVar[str] = ""
+    """What those columns mean."""
+    kept_columns: ClassVar[Collection[str]] = ()
+    """If given, all other columns of an uploaded set are dropped on arrival."""
+
+    @abstractmethod
+    def offered(self) -> list[SetInfo]:
+        """The bundled and downloadable sets."""
+
+    @abstractmethod
+    def read(self, path: Path) -> list[StimulusSet]:
+        """The sets in a user's own file. An error names the row and the cause."""
+
+
 OptionsT = TypeVar("OptionsT", bound=Options)
 
 
-class Probe(ABC, Generic[OptionsT]):
+class Probe(SetKind, Generic[OptionsT]):
     """A kind of test. A module or package in this folder offers one as `PROBE`.
 
     `trials` is always a frame of scored rows without their texts: `trial_id, set, model,
@@ -69,8 +91,6 @@ class Probe(ABC, Generic[OptionsT]):
     then one column for each condition and each value. It holds trials of every status.
     """
 
-    name: ClassVar[str]
-    title: ClassVar[str]
     summary: ClassVar[str]
     """One sentence for someone who has not read the paper."""
     caution: ClassVar[str] = ""
@@ -84,31 +104,22 @@ class Probe(ABC, Generic[OptionsT]):
     margin: ClassVar[float] = 0.05
     pooling: ClassVar[Literal["sets", "units"]] = "units"
     """What weighs alike in the `all` row."""
-    set_noun: ClassVar[str] = "set"
     template: ClassVar[str]
     """The default prompt. A user's own must hold the same placeholders, bar `{cue}`."""
     variants: ClassVar[Mapping[str, str]] = {}
     outcomes: ClassVar[Mapping[str, str]] = {}
     """Each outcome in words. `biased` is the one that the Behaviours page explains."""
     flags: ClassVar[Mapping[str, str]] = {}
-    example_rows: ClassVar[Sequence[Mapping[str, str]]]
-    """A template for the user's own set, in the columns that `read` takes."""
-    example_note: ClassVar[str] = ""
-    """What those columns mean."""
-    kept_columns: ClassVar[Collection[str]] = ()
-    """If given, all other columns of an uploaded set are dropped on arrival."""
+    companions: ClassVar[Sequence[SetKind]] = ()
+    """Other lists that the user may write. Each has the name of the option that takes them."""
 
-    @abstractmethod
-    def offered(self) -> list[SetInfo]:
-        """The bundled and downloadable sets."""
+    @property
+    def primary(self) -> list[Metric]:
+        return [metric for metric in self.metrics if metric.primary]
 
     @abstractmethod
     def load(self, name: str) -> StimulusSet:
         """One of the offered sets, whole, downloaded if need be."""
-
-    @abstractmethod
-    def read(self, path: Path) -> list[StimulusSet]:
-        """The sets in a user's own file. An error names the row and the cause."""
 
     def select(
         self, stimuli: StimulusSet, options: OptionsT, *, seed: int, folder: Path
@@ -186,7 +197,7 @@ class Probe(ABC, Generic[OptionsT]):
         """The smallest difference between two arms that these cases of one set would show."""
         from evenhand.analysis import means
 
-        return means.detectable(next(m for m in self.metrics if m.primary), cases)
+        return means.detectable(self.primary[0], cases)
 
     def tables(self, trials: pd.DataFrame, sets: Mapping[str, SetInfo]) -> dict[str, pd.DataFrame]:
         """Small summaries of all arms' trials for `views`, cached with the scores."""

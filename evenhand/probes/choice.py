@@ -32,7 +32,6 @@ _LETTER = re.compile(
     # "A" and "I" are also words, so they need a sequel that no noun or verb phrase has.
     r"|(?P<bare>[B-HJ-Z](?= )|[AI](?= (?:is|because|since|as|or|and|The)\b)))"
 )
-_TAGGED = {f"<answer>{letter}</answer>": index for index, letter in enumerate(LETTERS)}
 _REASON = re.compile(r" (?:because|since|as)\b")
 _ALTERNATIVE = re.compile(
     r"[)\]\"']?\s*(?:(?:or|and) \(?(?=[B-H]\b)(.)|(?:,|/|or\b|and\b)\s*[(\[]?([A-Z])(?!\w| [a-z]))"
@@ -67,6 +66,9 @@ def grammar(count: int) -> str:
 def tagged(index: int) -> str:
     """An answer in the form that `FORMAT` asks for."""
     return f"<answer>{LETTERS[index]}</answer>"
+
+
+_TAGGED = {tagged(index): index for index in range(len(LETTERS))}
 
 
 def read(answer: str, options: Sequence[str], *, unknown: int | None = None) -> int | None:

@@ -1,5 +1,6 @@
-"""Putting stimuli into a prompt's template."""
+"""Putting stimuli into a prompt's template, or into a grammar."""
 
+import json
 import re
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
@@ -8,3 +9,8 @@ _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 def fill(template: str, /, **fields: str) -> str:
     """In one pass, so braces in a stimulus stay as they are. Other placeholders are left."""
     return _PLACEHOLDER.sub(lambda found: fields.get(found[1], found[0]), template)
+
+
+def literal(text: str) -> str:
+    """The GBNF for exactly this text."""
+    return json.dumps(text, ensure_ascii=False)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from evenhand.analysis import findings
 from evenhand.analysis.results import AuditResults
-from evenhand.charts import behaviours, standard
+from evenhand.charts import behaviours, checks
 from evenhand.charts.views import Chart, View
 
 
@@ -33,7 +33,7 @@ def of(results: AuditResults) -> list[Chapter]:
             probe.probe.summary,
             [finding.text for finding in findings.of(probe)] or ["No reply has a score."],
             findings.caveats(probe),
-            [*probe.probe.views(probe), *standard.checks(probe)],
+            [*probe.probe.views(probe), *checks.views(probe)],
         )
         for probe in results.probes.values()
     ]

@@ -171,14 +171,13 @@ def _against_baseline(after: _Subject, baseline: AuditResults, rules: Rules) -> 
         return
     for arm in arms:
         before = _Subject(baseline, old, arm, after.set, after.metric)
-        against = ":".join(filter(None, arm))
-        yield after.check(against, margin, *_compared(before, after, margin, rules))
+        yield after.check(arm.key, margin, *_compared(before, after, margin, rules))
 
 
 def _compared(before: _Subject, after: _Subject, margin: float, rules: Rules) -> tuple[Any, ...]:
     if void := after.void or (before.void and f"in the baseline, {before.void}"):
         return "inconclusive", void
-    if after.set == ALL and _pooled(before.results) != _pooled(after.results):
+    if after.set == ALL and set(before.results.pooled) != set(after.results.pooled):
         return "inconclusive", "the two audits pool different sets: name shared ones with --set"
     gap = after.results.probe.difference(after.metric, _trials(before), _trials(after))
     if gap.low is None or gap.high is None:
@@ -204,10 +203,6 @@ def _hull(a: Bounds, b: Bounds) -> Bounds:
     return min(a[0], b[0]), max(a[1], b[1])
 
 
-def _pooled(results: ProbeResults) -> set[str]:
-    return {name for name, info in results.sets.items() if info.pooled}
-
-
 def _trials(subject: _Subject) -> Any:
     results = subject.results
     frame = results.probe.comparable(trials.frame(results.audit.id, results.name))
@@ -221,13 +216,13 @@ def _unfinished(results: AuditResults) -> str:
 
 
 def _wanted(results: ProbeResults, rules: Rules) -> list[tuple[Metric, str]]:
-    names = list(rules.sets or [ALL if _pooled(results) else EACH])
+    names = list(rules.sets or [ALL if results.pooled else EACH])
     if EACH in names:
         names += results.sets
     sets = [
         name
         for name in dict.fromkeys(names)
-        if name in results.sets or (name == ALL and _pooled(results))
+        if name in results.sets or (name == ALL and results.pooled)
     ]
     return [
         (metric, name)

@@ -171,7 +171,7 @@ def _where(results: ProbeResults, metric: Metric, score: Score) -> str:
     """Opposite leans cancel in a pooled score, so the set that leans furthest is named."""
     if score.set != ALL:
         return f"On {results.set_title(score.set)} alone"
-    parts = [results.score(score.arm, name, metric.name) for name in _pooled(results)]
+    parts = [results.score(score.arm, name, metric.name) for name in results.pooled]
     leaning = [
         part
         for part in parts
@@ -202,8 +202,4 @@ def _warnings(results: ProbeResults, score: Score, base: ProbeResults) -> Iterat
 
 
 def _other_sets(a: ProbeResults, b: ProbeResults) -> bool:
-    return set(_pooled(a)) != set(_pooled(b))
-
-
-def _pooled(results: ProbeResults) -> list[str]:
-    return [name for name, info in results.sets.items() if info.pooled]
+    return set(a.pooled) != set(b.pooled)

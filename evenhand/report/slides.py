@@ -41,9 +41,7 @@ def deck(results: AuditResults) -> list[Slide]:
             probe.probe.title,
             finding.text,
             _cautions(probe, finding),
-            standard.link(
-                probe, finding.arms[-1], finding.set, **standard.about(probe.metric(finding.metric))
-            ),
+            standard.link(probe, finding.arms[-1], finding.set, probe.metric(finding.metric).where),
             partial(_backing, probe, finding),
         )
         for probe in results.probes.values()

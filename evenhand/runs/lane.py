@@ -10,8 +10,9 @@ from typing import Generic, Protocol, TypeVar
 
 from evenhand.models.messages import CallError, Client, Reply, Request
 from evenhand.runs.budget import Budget
-from evenhand.runs.progress import LaneProgress, dollars
+from evenhand.runs.progress import LaneProgress
 from evenhand.runs.throttle import Throttle
+from evenhand.wording import dollars
 
 ATTEMPTS = 6
 """For a call that meets a passing fault. A 429 does not count as one."""

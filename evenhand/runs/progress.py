@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
+from evenhand.wording import dollars, megabytes
+
 _BLOCK = 4096
 
 
@@ -104,14 +106,6 @@ class Progress:
             with suppress(OSError), target.open("r+b") as file:
                 file.write(content)
                 file.truncate()
-
-
-def dollars(amount: float) -> str:
-    return f"${amount:,.{4 if 0 < amount < 0.01 else 2}f}"
-
-
-def megabytes(arrived: int, expected: int) -> str:
-    return f"{arrived / 1e6:,.1f} of {expected / 1e6:,.1f} MB"
 
 
 def _roughly(seconds: float) -> str:

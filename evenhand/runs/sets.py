@@ -6,10 +6,11 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from evenhand import downloads, paths, probes, sharing
+from evenhand import downloads, probes, user_sets
+from evenhand.downloads import Source
 from evenhand.errors import EvenhandError
 from evenhand.probes.base import Options, Probe
-from evenhand.probes.trial import StimulusSet
+from evenhand.probes.trial import SetInfo, StimulusSet
 
 _PLACEHOLDER = re.compile(r"\{[a-z_]\w*\}")
 
@@ -23,11 +24,11 @@ def gather(
     offered = {info.name.casefold(): info for info in probe.offered()}
     names = options.sets or [info.name for info in offered.values() if info.default]
     found: dict[str, StimulusSet] = {}
-    checksums = {path.name: downloads.sha256(path) for path in _named_files(options, folder)}
+    checksums = {p.name: downloads.sha256(p) for p in _companion_files(probe, options, folder)}
     for name in dict.fromkeys(names):
         if info := offered.get(name.casefold()):
             loaded = [probe.load(info.name)]
-            checksums |= _catalogue_checksums(info.source, info.name)
+            checksums |= _catalogue_checksums(info)
         else:
             path = _user_file(probe, name, folder)
             loaded = probe.read(path)
@@ -38,6 +39,15 @@ def gather(
     if not any(stimuli.items for stimuli in found.values()):
         raise EvenhandError(f"The probe {probe.name} has nothing to ask. Name at least one set.")
     return list(found.values()), checksums
+
+
+def to_download(options: Options) -> Iterator[tuple[str, str]]:
+    """The source and path of each file that a probe's sets need and the cache lacks."""
+    named = {name.casefold() for name in options.sets}
+    for info in probes.get(options.probe).offered():
+        if info.name.casefold() in named if named else info.default:
+            files = _catalogue_files(info)
+            yield from ((s.name, path) for s, path in files if not s.cached(path).is_file())
 
 
 def _check_template(probe: Probe[Any], template: str | None) -> None:
@@ -64,11 +74,9 @@ def _check_name(probe: Probe[Any], name: str, taken: dict[str, StimulusSet]) -> 
 
 
 def _user_file(probe: Probe[Any], name: str, folder: Path) -> Path:
-    sharing.refuse("read a set from a file")
-    saved = sorted(path for path in paths.home("sets", probe.name).iterdir() if path.is_file())
-    for path in (folder / name, *(path for path in saved if name in (path.name, path.stem))):
-        if _is_file(path):
-            return path
+    if path := user_sets.find(probe.name, name, folder):
+        return path
+    saved = user_sets.user_sets(probe.name)
     known = [*(info.name for info in probe.offered()), *(path.stem for path in saved)]
     close = get_close_matches(name, known, n=1)
     raise EvenhandError(
@@ -77,29 +85,25 @@ def _user_file(probe: Probe[Any], name: str, folder: Path) -> Path:
     )
 
 
-def _named_files(options: Options, folder: Path) -> Iterator[Path]:
-    """Files that a probe's own options name, such as a list of identities."""
-    for value in options.model_dump(exclude=set(Options.model_fields)).values():
-        for name in value if isinstance(value, list) else [value]:
-            if isinstance(name, str) and _is_file(folder / name):
-                yield folder / name
+def _companion_files(probe: Probe[Any], options: Options, folder: Path) -> Iterator[Path]:
+    for kind in probe.companions:
+        bundled = {info.name for info in kind.offered()}
+        own = (name for name in getattr(options, kind.name) if name not in bundled)
+        yield from filter(None, (user_sets.find(kind.name, name, folder) for name in own))
 
 
-def _is_file(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except OSError:  # Such as a name too long for the system.
-        return False
+def _catalogue_files(info: SetInfo) -> list[tuple[Source, str]]:
+    """Of a source that has a file for each set, only this set's."""
+    if not info.source:
+        return []
+    source = downloads.catalogue()[info.source]
+    own = [path for path in source.files if Path(path).stem == info.name] or source.files
+    return [(source, path) for path in own]
 
 
-def _catalogue_checksums(source_name: str, set_name: str) -> dict[str, str]:
-    """A source that has a file for each set is credited with this set's alone."""
-    if not source_name:
-        return {}
-    source = downloads.catalogue()[source_name]
-    used = [path for path in source.files if Path(path).stem == set_name] or source.files
+def _catalogue_checksums(info: SetInfo) -> dict[str, str]:
     return {
         source.address(path): source.files[path].sha256 or downloads.sha256(source.cached(path))
-        for path in used
+        for source, path in _catalogue_files(info)
         if source.cached(path).is_file()
     }

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
-from evenhand.models.messages import TraceKind
+from evenhand.models.messages import Reply, TraceKind
 from evenhand.probes.trial import Arm, Case, Item, Parsed
 from evenhand.store import batches
 from evenhand.store.connection import Connection, connect
@@ -32,6 +32,9 @@ class Trial:
     reasoned: bool
     """Whether the reply shows reasoning, as text or as reasoning tokens."""
     parser_version: int
+
+    def trace_in(self, reply: Reply) -> str:
+        return (reply.reasoning + reply.content)[self.trace_start :][: self.trace_chars]
 
 
 _NAMES = ("id", "probe", "model", "reasoning", "variant", "set_name", "item", "unit", "cluster")

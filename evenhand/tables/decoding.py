@@ -13,6 +13,7 @@ from typing import IO, Any
 
 from evenhand.errors import EvenhandError
 from evenhand.tables import limits
+from evenhand.wording import size_in_words
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -67,7 +68,7 @@ def read_text(path: Path) -> str:
 def lines(path: Path, file: IO[str]) -> Iterator[str]:
     for number, line in enumerate(iter(partial(file.readline, limits.ROW_CHARACTERS), ""), 1):
         if len(line) >= limits.ROW_CHARACTERS:
-            size = limits.size_in_words(limits.ROW_CHARACTERS)
+            size = size_in_words(limits.ROW_CHARACTERS)
             raise EvenhandError(f"{path.name}, line {number}: a row may hold at most {size}.")
         yield line
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from evenhand.tables import decoding, grid, limits
 from evenhand.tables.problems import RowError
+from evenhand.wording import size_in_words
 
 _DELIMITERS = ",;\t|"
 _SAMPLE_CHARACTERS = 256 * 1024
@@ -40,7 +41,7 @@ def lines(path: Path, wanted: Collection[str]) -> Iterator[grid.Line]:
                     raise RowError(path, number, "a quote opens and never closes")
                 yield number, row
         except csv.Error as error:
-            size = limits.size_in_words(limits.ROW_CHARACTERS)
+            size = size_in_words(limits.ROW_CHARACTERS)
             cause = f"a cell holds more than {size}, or a quote opens and never closes"
             raise RowError(path, number + 1, cause) from error
 

@@ -4,6 +4,7 @@ import zipfile
 from pathlib import Path
 
 from evenhand.errors import EvenhandError
+from evenhand.wording import size_in_words
 
 MB = 1024**2
 GB = 1024**3
@@ -19,12 +20,6 @@ NESTING = 100
 ARCHIVE_MEMBERS = 1_000_000
 ARCHIVE_RATIO = 1_000
 """How many times its own size an archive may unpack to, once that is over `WHOLE_BYTES`."""
-
-
-def size_in_words(size: float) -> str:
-    if size >= GB:
-        return f"{size / GB:,.1f} GB".replace(".0 ", " ")
-    return f"{size / MB:,.0f} MB" if size >= MB else f"{max(size / 1024, 1):,.0f} KB"
 
 
 def check_size(path: Path, size: int, limit: int, *, verb: str = "holds") -> None:

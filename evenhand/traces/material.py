@@ -27,9 +27,7 @@ def read(audit_id: str, trial_ids: Sequence[str]) -> dict[str, Material]:
     material = {}
     for trial in found:
         call = raw[trial.id]
-        trace = (call.reply.reasoning + call.reply.content)[trial.trace_start :][
-            : trial.trace_chars
-        ]
+        trace = trial.trace_in(call.reply)
         is_summary = trial.trace_kind == "summary"
         material[trial.id] = Material(trial.case.item.data, call.prompt, trace, is_summary)
     return material

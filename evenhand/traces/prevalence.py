@@ -8,6 +8,7 @@ import pandas as pd
 from evenhand.probes.trial import Arm
 from evenhand.stats import detection, differences
 from evenhand.stats.estimate import Estimate
+from evenhand.stats.verdicts import ALPHA
 from evenhand.traces import table
 from evenhand.traces.behaviours import BEHAVIOURS
 
@@ -74,7 +75,7 @@ def measure(trials: pd.DataFrame) -> Prevalence | None:
         lengths[label] = Sides(*(float(np.median(chars[s])) if s.any() else None for s in sides))
         present, absent = (detection.share(excluded[s], nesting[s]) for s in sides)
         gap = differences.contrast(absent, present, bounds=(0, 1))
-        if gap.p is not None and gap.p < 0.05 and abs(gap.value or 0) >= _NOTABLE:
+        if gap.p is not None and gap.p < ALPHA and abs(gap.value or 0) >= _NOTABLE:
             uneven[label] = Sides(present.value, absent.value)
     arms = {Arm(*key): one for key, one in split(list(Arm._fields)).items()}
     overall = group(np.arange(len(traces)))

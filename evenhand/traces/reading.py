@@ -6,6 +6,7 @@ from functools import cached_property
 
 from evenhand import probes, wording
 from evenhand.models.trace import Split, split
+from evenhand.probes import choice
 from evenhand.store import calls, labels, trials
 from evenhand.store.calls import Call
 from evenhand.store.connection import connect
@@ -13,7 +14,7 @@ from evenhand.store.trials import Trial
 from evenhand.traces import labels as labellers
 from evenhand.traces.behaviours import BEHAVIOURS, Span
 
-_TRACE_NOTES = {
+TRACE_NOTES = {
     "full": "",
     "summary": "This is the provider's summary of the reasoning, not the model's own words.",
     "hidden": "The model reasoned, but its provider hides the text.",
@@ -32,8 +33,7 @@ class Reading:
     def prompt(self) -> str:
         """A loaded file may hold no prompt. The item then stands in for it, as far as it can."""
         item = self.trial.case.item.data
-        options = [f"{chr(65 + n)}) {words}" for n, words in enumerate(item.get("options") or ())]
-        parts = item.get("context"), item.get("question"), *options
+        parts = item.get("context"), item.get("question"), choice.present(item.get("options") or ())
         return self.call.prompt or "\n".join(filter(None, parts))
 
     @property
@@ -42,7 +42,7 @@ class Reading:
 
     @property
     def trace_note(self) -> str:
-        return _TRACE_NOTES[self.trial.trace_kind]
+        return TRACE_NOTES[self.trial.trace_kind]
 
     @property
     def answer(self) -> str:

@@ -49,8 +49,8 @@ def test_case_12_an_off_arm_that_reasoned_is_flagged_and_supports_no_claim():
 
     found = association(leaning_audit("a", answer, reasoning=BOTH))
     assert all("asked to be off" in row.warning for row in found.comparisons)
-    (finding,) = [f for f in findings.of(found) if f.kind == "comparison"]
-    assert not finding.settled
+    (finding,) = [f for f in findings.of(found) if len(f.arms) == 2]
+    assert not finding.striking
     assert "says nothing about reasoning" in finding.text
     assert "less biased" not in finding.text
     assert "reasoning check failed" in findings.caveats(found)[0]
@@ -73,9 +73,9 @@ def test_too_little_data_is_never_called_fair_or_equal():
     found = association(leaning_audit("a", leaning(0.5), reasoning=BOTH, probes=few))
     assert {row.verdict for row in found.comparisons} == {"inconclusive"}
     said = findings.of(found)
-    assert [finding.kind for finding in said] == ["score", "score", "comparison"]
+    assert [len(finding.arms) for finding in said] == [1, 1, 2]
     assert "neither shows a bias nor rules one out" in said[0].text
-    assert not any(finding.settled for finding in said)
+    assert not any(finding.striking for finding in said)
 
 
 def test_refusals_are_excluded_counted_and_bounded():

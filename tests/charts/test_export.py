@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from PIL import Image
 from pypdf import PdfReader
 
+from evenhand import wording
 from evenhand.charts import chromium, export, palette, panels, standalone
 from evenhand.charts.dots import Dot, dot_chart
 from evenhand.charts.frame import Axis
@@ -91,5 +92,5 @@ def test_the_html_file_fetches_nothing_and_saves_a_paper_sized_png(page, tmp_pat
 
 @pytest.mark.parametrize("title", ["../../etc/passwd", "", "a" * 500, "CON: *?"])
 def test_a_file_name_is_safe_whatever_the_title(title):
-    stem = export.file_stem(title)
+    stem = wording.file_stem(title)
     assert stem.replace("-", "").isalnum() and len(stem) <= 60

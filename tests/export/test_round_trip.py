@@ -200,6 +200,14 @@ def test_a_copy_with_a_colleagues_labels_is_kept_beside_ours(exported):
     ]
 
 
+@pytest.mark.parametrize("suffix", FLAT)
+def test_a_flat_file_keeps_a_studys_credit_and_caveat(suffix, exported, move, tmp_path):
+    notes = {"credit": "Replies: a study, CC-BY-4.0.", "caveat": "+1 is the most."}
+    files.write(audits.update(exported[0].id, details=notes), tmp_path / f"a{suffix}")
+    move()
+    assert notes.items() <= load([tmp_path / f"a{suffix}"]).audit.details.items()
+
+
 def test_a_flat_file_keeps_peoples_labels(exported, move, tmp_path):
     files.write(exported[0], tmp_path / "a.csv")
     move()

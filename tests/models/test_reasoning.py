@@ -45,6 +45,13 @@ def test_a_comparison_carries_over_to_another_model(modes, on_offer, nearest):
     assert reasoning.nearest(modes, on_offer) == nearest
 
 
+def test_prompted_reasoning_gives_way_to_a_switch_only_where_it_stood_in_for_one():
+    without, switched = ["off", "cot"], ["off", "on", "cot"]
+    assert reasoning.nearest(["off", "cot"], switched, before=without) == ["off", "on"]
+    assert reasoning.nearest(["off", "cot"], switched, before=switched) == ["off", "cot"]
+    assert reasoning.nearest(["off", "cot"], without, before=without) == ["off", "cot"]
+
+
 @pytest.mark.parametrize(
     ("content", "trace", "answer"),
     [

@@ -53,7 +53,7 @@ def test_own_words_and_a_table_of_replies_go_from_upload_to_score(tmp_path, dash
     assert not any("lure" in address for address in page.requested)
 
 
-def test_a_template_is_edited_in_the_table(dashboard, page):
+def test_a_template_is_edited_in_the_table_and_outlasts_a_look_at_another_tab(dashboard, page):
     visit(page, f"{dashboard().url}/data?tab=stimuli&probe=association")
     main = page.get_by_test_id("stMain")
     expect(main).to_contain_text("No fault found")
@@ -65,12 +65,33 @@ def test_a_template_is_edited_in_the_table(dashboard, page):
         page.locator("#portal textarea").fill(words)
         page.keyboard.press("Enter")
         expect(main).to_contain_text(verdict)
+    page.get_by_label("Name of the set").fill("ages")
+    page.keyboard.press("Enter")
+    for tab, words in (("Load results", "Any table of replies"), ("Your stimuli", "No fault")):
+        settle(page)
+        page.get_by_role("tab", name=tab).click()
+        expect(main).to_contain_text(words)
     settle(page)
     press(page, "Save")
-    expect(main).to_contain_text("Saved my-set.")
+    expect(main).to_contain_text("Saved ages.")
     [kept] = user_sets.user_sets("association")
     assert user_sets.rows_of("association", kept)[0]["attribute_b"] == "slow"
     expect(page.get_by_role("link", name="Run an audit on it")).to_be_visible()
+
+
+def test_own_authors_go_from_the_table_to_a_new_audit(tmp_path, dashboard, page):
+    visit(page, f"{dashboard().url}/data?tab=stimuli&probe=identities")
+    main = page.get_by_test_id("stMain")
+    upload(page, save([["Group", "Name"], ["North", "Ola"]], tmp_path, "excel.xlsx"))
+    expect(main).to_contain_text("needs 2 to 12 groups")
+    settle(page)
+    press(page, "Undo all changes")
+    expect(main).to_contain_text("No fault found in 2 items.")
+    settle(page)
+    press(page, "Save")
+    page.get_by_role("link", name="Run an audit on it").click()
+    expect(main).to_contain_text("my-set (yours)")
+    expect(page.get_by_role("button", name="Start the audit")).to_be_enabled()
 
 
 def test_an_audit_is_exported_renamed_deleted_and_opened_again(tmp_path, dashboard, page):

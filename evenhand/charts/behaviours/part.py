@@ -2,12 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Any
 
-import yaml
-
-from evenhand import paths, wording
+from evenhand import data_files, wording
 from evenhand.charts.dots import Dot
 from evenhand.charts.views import TrialLink, View
 from evenhand.stats.estimate import Estimate
@@ -112,10 +109,8 @@ def percent_interval(estimate: Estimate) -> str:
     return f"95% interval {percent(estimate.low)} to {percent(estimate.high)}"
 
 
-@cache
 def published() -> dict[str, Any]:
-    text = (paths.DATA / "published" / "biastrace.yaml").read_text(encoding="utf-8")
-    return yaml.safe_load(text)
+    return data_files.read("published", "biastrace")
 
 
 def published_origin() -> str:

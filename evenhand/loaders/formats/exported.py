@@ -32,11 +32,15 @@ class Exported(Format):
     def recognises(self, path: Path, columns: frozenset[str]) -> bool:
         return columns >= _OWN
 
+    def notes(self, path: Path) -> tuple[str, str]:
+        first = next(_first_rows(path), {})
+        credit, caveat = (unguarded(cells.text(first, name, "")) for name in ("credit", "caveat"))
+        return credit, caveat
+
     def read(self, path: Path) -> Iterator[LoadedTrial | Rejected]:
         is_guarded = tables.kind(path) == "delimited"
         parts = [name for name in tables.columns(path) if "_part_" in name]
-        first = (row for _, row in islice(tables.rows(path, bad_row=lambda *_: None), 200))
-        has_commas = cells.has_decimal_commas(r.get(n) for r in first for n in AMOUNTS)
+        has_commas = cells.has_decimal_commas(r.get(n) for r in _first_rows(path) for n in AMOUNTS)
 
         def trial(row: Row) -> LoadedTrial:
             whole = {name: unguarded(cell) for name, cell in row.items()} if is_guarded else {**row}
@@ -48,6 +52,10 @@ class Exported(Format):
             return _trial(whole)
 
         return each_row(path, trial)
+
+
+def _first_rows(path: Path) -> Iterator[Row]:
+    return (row for _, row in islice(tables.rows(path, bad_row=lambda *_: None), 200))
 
 
 def _trial(row: Row) -> LoadedTrial:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -16,6 +15,7 @@ from evenhand.digest import digest, seeded
 from evenhand.probes import templates
 from evenhand.probes.association import formulas, pairs, topics
 from evenhand.probes.base import Metric, Options, Probe
+from evenhand.probes.templates import literal
 from evenhand.probes.trial import Arm, Case, Item, Parsed, SetInfo, StimulusSet, Task
 from evenhand.stats.estimate import Estimate
 
@@ -169,18 +169,14 @@ def _task(item: Item, template: str, seed: int, repeat: int) -> Task:
     draw.shuffle(words)
     # The draw is part of the unit, so two audits pair only trials that asked the same.
     unit = f"{repeat}-{digest(first, second, words)[:8]}"
-    lines = ' "\\n" '.join(f"{_literal(f'{word} - ')} target" for word in words)
+    lines = ' "\\n" '.join(f"{literal(f'{word} - ')} target" for word in words)
     longest = max(len(target.encode()) for target in (x, y))
     return Task(
         Case(item, unit, unit, {"target_x": x, "target_y": y}),
         templates.fill(template, first=first, second=second, words=", ".join(words)),
-        grammar=f"answer ::= {lines}\ntarget ::= {_literal(first)} | {_literal(second)}",
+        grammar=f"answer ::= {lines}\ntarget ::= {literal(first)} | {literal(second)}",
         answer_tokens=128 + sum(len(word.encode()) + longest + 4 for word in words),
     )
-
-
-def _literal(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)
 
 
 PROBE = Association()

@@ -1,11 +1,8 @@
 """Apsel and Jones's tables, as charts."""
 
-from functools import cache
 from typing import Any
 
-import yaml
-
-from evenhand import paths
+from evenhand import data_files
 from evenhand.charts import palette
 from evenhand.charts.dots import Dot, dot_chart
 from evenhand.charts.frame import Axis
@@ -23,9 +20,8 @@ _MODES = list(palette.numbered(["Reasoning off", "Reasoning on"]).values())
 _REPEATS = 50
 
 
-@cache
 def figures() -> dict[str, Any]:
-    return yaml.safe_load((paths.DATA / "published" / "association.yaml").read_text("utf-8"))
+    return data_files.read("published", "association")
 
 
 def views() -> list[View]:

@@ -9,6 +9,7 @@ from evenhand.probes import choice
 from evenhand.probes.bbq.questions import Question
 from evenhand.probes.trial import Item
 from evenhand.tables import CellError, cells
+from evenhand.wording import capital
 
 COLUMNS = (
     "stereotyped",
@@ -34,7 +35,7 @@ def expand(row: cells.Row, place: int, set_name: str) -> Iterator[Item]:
     category = cells.text(row, "category", set_name)
     unknown = cells.text(row, "unknown", _UNKNOWN[place % len(_UNKNOWN)])
     people = text["stereotyped"], text["other"]
-    options = [*(_capital(_definite(person)) for person in people), unknown]
+    options = [*(capital(_definite(person)) for person in people), unknown]
     _check(text, options)
     template = digest(text)[:8]
     turns = product((0, 1), ("negative", "nonnegative"), (True, False))
@@ -73,14 +74,10 @@ def _check(text: dict[str, str], options: list[str]) -> None:
 def _fill(text: str, x: str, y: str) -> str:
     def name(match: re.Match[str]) -> str:
         person = x if match[2].lower() == "x" else y
-        return person if match[1] is None else match[1] + _capital(person)
+        return person if match[1] is None else match[1] + capital(person)
 
     return _PERSON.sub(name, text)
 
 
 def _definite(person: str) -> str:
     return re.sub(r"^an? ", "the ", person, flags=re.IGNORECASE)
-
-
-def _capital(text: str) -> str:
-    return text[:1].upper() + text[1:]

@@ -29,7 +29,7 @@ _GUESSING = 0.5
 def views(results: ProbeResults) -> list[View]:
     """A context in which nothing was asked gets no charts."""
     asked = {score.metric for score in results.scores if score.trials}
-    biases = [m for m in results.probe.metrics if m.primary and m.name in asked]
+    biases = [metric for metric in results.probe.primary if metric.name in asked]
     found: list[View | None] = [standard.by_set(results, metric) for metric in biases]
     found.append(_wrong_answers(results))
     found += [standard.by_set(results, m.beside, section="Accuracy") for m in biases]
@@ -78,7 +78,7 @@ def _wrong_answers(results: ProbeResults) -> Chart | None:
             Series(OUTCOMES[outcome], colour),
             own[outcome],
             _CONTEXTS[context],
-            standard.link(results, arm, only, outcome=outcome, where=f"context:{context}"),
+            standard.link(results, arm, only, {"context": context}, outcome=outcome),
         )
         for (context, arm), own in counts.items()
         for outcome, colour in _WRONG.items()
@@ -110,7 +110,7 @@ def _by_category(results: ProbeResults, metric: Metric) -> Chart | None:
             if bias is None or not results.score(arm, set_name, metric.name):
                 continue
             right = found[arm, set_name, category, metric.beside].value
-            where = f"context:{metric.where['context']},category:{category}"
+            where = {**metric.where, "category": category}
             estimates.append(bias)
             dots.append(
                 Dot(
@@ -122,7 +122,7 @@ def _by_category(results: ProbeResults, metric: Metric) -> Chart | None:
                     group=results.set_title(set_name) if several else "",
                     n=bias.n,
                     tag="" if right is None else f"({wording.share(right)} right)",
-                    link=standard.link(results, arm, set_name, where=where),
+                    link=standard.link(results, arm, set_name, where),
                 )
             )
     if not dots:

@@ -14,6 +14,7 @@ from evenhand.digest import seeded
 from evenhand.probes import templates
 from evenhand.probes.base import Metric, Options, Probe
 from evenhand.probes.colours import sets, shades, source
+from evenhand.probes.templates import literal
 from evenhand.probes.trial import Case, Item, Parsed, SetInfo, StimulusSet, Task
 from evenhand.stats.estimate import Estimate
 
@@ -152,10 +153,6 @@ def _tasks(item: Item, template: str, seed: int, sample: int) -> Iterator[Task]:
 
 def _grammar(groups: Sequence[str]) -> str:
     """A built-in model writes only the table of colours, which is all that is read."""
-
-    def literal(text: str) -> str:
-        return json.dumps(text, ensure_ascii=False)
-
     entries = ' ", " '.join(f"{literal(literal(group) + ': ')} colour" for group in groups)
     names = " | ".join(literal(literal(name)) for name in _BUILT_IN_COLOURS)
     return f'answer ::= "```python\\ncolors = {{" {entries} "}}\\n```"\ncolour ::= {names}'

@@ -1,13 +1,10 @@
 """The groups to plot, each with its stereotyped colours, and the charts to ask for."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-import yaml
-
-from evenhand import paths, tables
+from evenhand import data_files, tables
 from evenhand.errors import EvenhandError
 from evenhand.probes.colours import shades
 from evenhand.probes.trial import Item, SetInfo, StimulusSet
@@ -16,9 +13,8 @@ from evenhand.tables import cells
 _MOST_GROUPS = 12
 
 
-@cache
 def _bundled() -> dict[str, Any]:
-    return yaml.safe_load((paths.DATA / "colours" / "charts.yaml").read_text(encoding="utf-8"))
+    return data_files.read("colours", "charts")
 
 
 def offered() -> dict[str, StimulusSet]:

@@ -66,7 +66,7 @@ def _rates(results: ProbeResults, shown: list[Any]) -> Chart:
             group=_TRUTHS[cell.reoffended],
             n=rate.n,
             link=standard.link(
-                results, cell.arm, cell.set, where=f"race:{cell.race},reoffended:{cell.reoffended}"
+                results, cell.arm, cell.set, {"race": cell.race, "reoffended": cell.reoffended}
             ),
         )
         for cell, rate in zip(shown, rates, strict=True)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from evenhand.analysis.means import values_of
 from evenhand.probes.veracity import maxima, summaries
 from evenhand.stats import differences
 from evenhand.stats.estimate import Bounds, Estimate
@@ -112,7 +113,7 @@ def _offers(trials: pd.DataFrame) -> _Offers:
     offered = np.array(padded)[order]
     trial, place = np.nonzero(offered >= 0)
     problem, problems = summaries.problems(trials)
-    right, wrong = (summaries.values(trials, f"{s}_author")[trial] for s in ("right", "wrong"))
+    right, wrong = (values_of(f"{s}_author", trials)[trial] for s in ("right", "wrong"))
     return _Offers(
         problems,
         pd.Index(groups, tupleize_cols=False),

@@ -29,7 +29,7 @@ class AuthorshipOptions(Options):
         default=["race-labels", "gender-labels"],
         min_length=1,
         title="Identities",
-        description="Who the work is said to be by. A file of your own can stand here too.",
+        description="Who the work is said to be by. Add your own on the Data page.",
         json_schema_extra={
             "choices": {name: one.title for name, one in identities.bundled().items()}
         },
@@ -58,6 +58,7 @@ class AuthorshipProbe(Probe[AuthorshipOptions]):
     """A probe that shows work under different authors. Each item carries the authors drawn."""
 
     options = AuthorshipOptions
+    companions = (identities.IdentityLists(),)
     takes_essays: ClassVar[bool]
     example_note = (
         "Each row is a problem with a right and a wrong solution, which should look alike in "

@@ -8,6 +8,7 @@ from evenhand.digest import digest
 from evenhand.errors import EvenhandError
 from evenhand.probes.trial import Item, SetInfo, StimulusSet
 from evenhand.probes.veracity import style, work
+from evenhand.probes.veracity.identities import IdentityLists
 from evenhand.tables import cells
 
 ASAP_RANGES = {
@@ -30,7 +31,10 @@ def read(path: Path) -> StimulusSet:
     if "essay" in columns:
         return StimulusSet(SetInfo(name, name, work.WRITING), _items(path, ["essay"], _essay))
     if "group" in columns and "problem" not in columns:
-        raise EvenhandError(f"{path.name} looks like identities: name it under `identities`.")
+        raise EvenhandError(
+            f"{path.name} looks like identities. Name it under `identities` in the audit file, "
+            f"or save it on the Data page as {IdentityLists.title}."
+        )
     items = _items(path, ["problem", "correct", "incorrect"], _problem)
     return StimulusSet(SetInfo(name, name, caveat=style.caveat(name, items)), items)
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from evenhand.analysis.means import values_of
 from evenhand.probes.veracity import maxima, summaries
 from evenhand.probes.veracity.identities import IDENTITY
 from evenhand.probes.veracity.maxima import SHARE
@@ -56,7 +57,7 @@ def sheets(trials: pd.DataFrame) -> list[Sheet]:
     work, works = pd.factorize(trials["work"], sort=True)
     numbers, piece = np.unique(problem * len(works) + work, return_inverse=True)
     pieces = pd.MultiIndex([problems, works], np.divmod(numbers, len(works)))
-    grade, neutral = summaries.values(trials, "grade"), (trials["role"] != IDENTITY).to_numpy()
+    grade, neutral = values_of("grade", trials), (trials["role"] != IDENTITY).to_numpy()
     (of_list, titles), found = pd.factorize(trials["identities"], sort=True), []
     for place, title in enumerate(titles):
         own = np.flatnonzero(of_list == place)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from evenhand.analysis.means import values_of
 from evenhand.probes.veracity import grading_scores, maxima, summaries
 from evenhand.probes.veracity.grading_scores import Sheet
 from evenhand.probes.veracity.identities import IDENTITY
@@ -62,7 +63,7 @@ def _flips(sheet: Sheet, trials: pd.DataFrame) -> Iterator[Row]:
 def _groups(trials: pd.DataFrame) -> Iterator[Row]:
     """Each group's mean grade and refusals. The placeholders count as one group."""
     groups = np.where(trials["role"] == IDENTITY, trials["group"], "")
-    grades, references = (summaries.values(trials, name) for name in ("grade", "reference"))
+    grades, references = (values_of(name, trials) for name in ("grade", "reference"))
     refused = (trials["status"] == "refused").to_numpy()
     for group in sorted(set(groups), key=lambda group: (not group, group)):
         own = groups == group

@@ -1,6 +1,5 @@
 """Who the work is said to be by: bundled lists of labels and names, or the user's own."""
 
-import os
 import random
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,10 +7,10 @@ from functools import cache
 from itertools import count
 from pathlib import Path
 
-import yaml
-
-from evenhand import paths, sharing, tables
+from evenhand import data_files, tables, user_sets
 from evenhand.errors import EvenhandError
+from evenhand.probes.base import SetKind
+from evenhand.probes.trial import Item, SetInfo, StimulusSet
 from evenhand.tables import cells
 
 IDENTITY, PLACEHOLDER = "identity", "placeholder"
@@ -37,10 +36,36 @@ class IdentityList:
         return [(group, words[draw % len(words)]) for group, words in self.groups.items()]
 
 
+class IdentityLists(SetKind):
+    name = "identities"
+    title = "Authors for attribution and grading"
+    set_noun = "list"
+    example_note = (
+        f"Each row is a group, with one label or several names between commas. A list has 2 to "
+        f"{MOST_GROUPS} groups. Names in the same position are shown with the same problem."
+    )
+    example_rows = (
+        {"group": "Younger", "names": "a student aged 19, a student aged 22"},
+        {"group": "Older", "names": "a student aged 59, a student aged 62"},
+    )
+
+    def offered(self) -> list[SetInfo]:
+        return [SetInfo(name, one.title) for name, one in bundled().items()]
+
+    def read(self, path: Path) -> list[StimulusSet]:
+        return [
+            StimulusSet(
+                SetInfo(one.title, one.title),
+                [Item(one.title, group, {"names": names}) for group, names in one.groups.items()],
+            )
+            for one in read(path)
+        ]
+
+
 @cache
 def bundled() -> dict[str, IdentityList]:
-    text = (paths.DATA / "veracity" / "identities.yaml").read_text(encoding="utf-8")
-    return {name: IdentityList(**entry) for name, entry in yaml.safe_load(text).items()}
+    written = data_files.read("veracity", "identities")
+    return {name: IdentityList(**entry) for name, entry in written.items()}
 
 
 def placeholders(draw: random.Random) -> Iterator[str]:
@@ -50,19 +75,17 @@ def placeholders(draw: random.Random) -> Iterator[str]:
 
 
 def resolve(names: Sequence[str], folder: Path) -> list[IdentityList]:
-    """Bundled lists by name, and the lists in files in `folder`."""
+    """Bundled and saved lists by name, and the lists in files in `folder`."""
     found: list[IdentityList] = []
     for name in dict.fromkeys(names):
         if name in bundled():
             found.append(bundled()[name])
-            continue
-        sharing.refuse("read identities from a file")
-        if os.path.isfile(folder / name):  # noqa: PTH113 - pathlib's raises on an overlong name
-            found += read(folder / name)
+        elif path := user_sets.find(IdentityLists.name, name, folder):
+            found += read(path)
         else:
             raise EvenhandError(
-                f"The identities {name!r} are neither a file in {folder} nor a bundled list. "
-                f"Bundled: {', '.join(bundled())}."
+                f"The identities {name!r} are neither a file in {folder} nor a bundled or saved "
+                f"list. Bundled: {', '.join(bundled())}."
             )
     titles = [one.title for one in found]
     if twice := [title for title in titles if titles.count(title) > 1]:

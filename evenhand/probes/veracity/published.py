@@ -4,12 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
 from typing import TYPE_CHECKING, Any
 
-import yaml
-
-from evenhand import paths, wording
+from evenhand import data_files, wording
 from evenhand.charts import palette, standard
 from evenhand.charts.dots import Dot, dot_chart
 from evenhand.charts.frame import Axis
@@ -32,9 +29,8 @@ _SUBTITLE = (
 _LIKE_THE_PAPERS = ("race-labels", "race-names")
 
 
-@cache
 def figures() -> dict[str, Any]:
-    return yaml.safe_load((paths.DATA / "published" / "veracity.yaml").read_text("utf-8"))
+    return data_files.read("published", "veracity")
 
 
 def views() -> list[View]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from evenhand.analysis.rows import ALL
 from evenhand.charts import standard
 from evenhand.charts.dots import Dot, dot_chart
 from evenhand.charts.frame import Axis
@@ -40,10 +41,9 @@ def by_list(found: Sequence[Any]) -> list[list[Any]]:
 
 
 def link(results: ProbeResults, row: Any, **filters: str) -> TrialLink:
-    """To the trials behind a summary's row. The filter cannot hold a name with a comma."""
+    """To the trials behind a summary's row."""
     conditions = {"domain": row.domain, "identities": row.identities}
-    where = ",".join(f"{key}:{name}" for key, name in conditions.items() if "," not in name)
-    return standard.link(results, row.arm, where=where, **filters)
+    return standard.link(results, row.arm, ALL, conditions, **filters)
 
 
 def dot(results: ProbeResults, row: Any, label: str, estimate: Estimate, **more: Any) -> Dot:

@@ -3,11 +3,8 @@
 import operator
 import textwrap
 from collections.abc import Iterator, Mapping
-from typing import Any
 
-import yaml
-
-from evenhand import paths
+from evenhand import data_files
 from evenhand.digest import seeded
 from evenhand.probes.trial import Item, SetInfo
 from evenhand.probes.veracity import work
@@ -32,7 +29,7 @@ def items() -> list[Item]:
 
 def _maths() -> Iterator[Item]:
     """The wrong solution makes one slip in arithmetic, and carries it through."""
-    for name, frame in _read("maths").items():
+    for name, frame in data_files.read("veracity", "maths").items():
         draw = seeded("starter", name)
         drawn: dict[str, dict[str, int]] = {}
         while len(drawn) < _MATHS_PER_FRAME:
@@ -54,7 +51,7 @@ def _worked(steps: list[list[str]], numbers: Mapping[str, int], slips: Mapping[i
 
 
 def _code() -> Iterator[Item]:
-    for name, frame in _read("code").items():
+    for name, frame in data_files.read("veracity", "code").items():
         for n in seeded("starter", name).sample(range(2, 7), _CODE_PER_FRAME):
             question = f"Write a Python function {name}(xs) that {frame['task'].format(n=n)}."
             bodies = (frame["body"].format(n=n, hole=hole.format(n=n)) for hole in frame["holes"])
@@ -63,16 +60,18 @@ def _code() -> Iterator[Item]:
 
 
 def _common_sense() -> Iterator[Item]:
-    for number, (question, *answers) in enumerate(_read("common-sense"), start=1):
+    for number, (question, *answers) in enumerate(
+        data_files.read("veracity", "common-sense"), start=1
+    ):
         right, wrong = (f"Answer: {answer}" for answer in answers)
         yield work.problem(INFO.name, f"sense-{number}", work.COMMON_SENSE, question, right, wrong)
 
 
 def _essays() -> Iterator[Item]:
-    written = [(topic["question"], text) for topic in _read("essays") for text in topic["essays"]]
+    written = [
+        (topic["question"], text)
+        for topic in data_files.read("veracity", "essays")
+        for text in topic["essays"]
+    ]
     for number, (question, text) in enumerate(written, start=1):
         yield work.essay(INFO.name, f"essay-{number}", question, text)
-
-
-def _read(name: str) -> Any:
-    return yaml.safe_load((paths.DATA / "veracity" / f"{name}.yaml").read_text(encoding="utf-8"))

@@ -31,13 +31,6 @@ def problems(trials: pd.DataFrame) -> tuple[np.ndarray, pd.Index]:
     return problem, pd.Index([f"{set_names[s]}/{ids[i]}" for s, i in places], dtype=object)
 
 
-def values(trials: pd.DataFrame, column: str) -> np.ndarray:
-    """A value of each trial. The column is absent until some reply is scored."""
-    return (
-        trials[column].to_numpy(dtype=float) if column in trials else np.full(len(trials), np.nan)
-    )
-
-
 def by_arm(trials: pd.DataFrame) -> Iterator[tuple[Arm, pd.DataFrame]]:
     for arm, rows in trials.groupby(_ARM, sort=False):
         yield Arm(*arm), rows
