@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from components import state, text
+from components import browser, state, text
 from evenhand import examples, sharing
 from evenhand.errors import EvenhandError
 
@@ -23,12 +23,13 @@ def main() -> None:
     # No page has an icon: Streamlit would fetch it from Google to show in the browser's tab.
     pages = [st.Page(state.page(name), title=title, url_path=name) for name, title in PAGES.items()]
     page = st.navigation(pages, position="top")
+    browser.prepare(for_charts=page.title in (PAGES["overview"], PAGES["results"]))
     st.set_page_config(f"{page.title} · Evenhand", text.ASSETS / "icon.svg", layout="wide")
     st.logo(text.ASSETS / "icon.svg", size="large")
     text.add_styles()
-    state.mend_back_button()
     try:
-        examples.install()
+        if page.title != PAGES["overview"]:  # That page shows its first chart before it does this.
+            examples.install()
         page.run()
     except EvenhandError as error:
         text.notice(str(error), "error")

@@ -144,28 +144,44 @@ def actions(page: Page) -> dict[str, list[float]]:
     return found
 
 
-def measure() -> None:
+def start(home: Path) -> float:
+    """Seconds from the command to the first chart, in a browser that has nothing cached."""
+    os.environ["EVENHAND_HOME"] = str(home)
     with browser() as page:
-        for when in ("first start", "later start"):
-            started = time.perf_counter()
-            with dashboard() as process:
-                page.goto(URL)
-                page.wait_for_selector(POINTS)
-                print(f"From the command to the first chart, {when}: {since(started)}")
-                page.get_by_text("bias without evidence").first.wait_for()
-                print(f"  and to this audit's finding: {since(started)}")
-                rest(page)
-                for name, times in actions(page).items() if when == "later start" else ():
-                    print(
-                        f"{name}: median {statistics.median(times):.2f} s, most {max(times):.2f} s"
-                    )
-                status = Path(f"/proc/{process.pid}/status").read_text()
-                peak = int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) * 1024
-                print(f"  Peak memory: {peak / 1e9:.2f} GB", flush=True)
+        page.wait_for_timeout(1000)  # For Chromium's own start to end.
+        started = time.perf_counter()
+        with dashboard():
+            page.goto(URL)
+            page.wait_for_selector(POINTS)
+            return time.perf_counter() - started
 
 
-def since(started: float) -> str:
-    return f"{time.perf_counter() - started:.1f} s"
+def first_sight(page: Page, name: str, selector: str) -> float:
+    """Seconds until a page shows the audit, whose results it must compute."""
+    started = time.perf_counter()
+    page.goto(f"{URL}/{name}?audit={AUDIT}")
+    page.wait_for_selector(selector)
+    seconds = time.perf_counter() - started
+    rest(page)
+    return seconds
+
+
+def report(name: str, times: list[float]) -> None:
+    median = statistics.median(times)
+    print(f"{name}: median {median:.2f} s, most {max(times):.2f} s, of {len(times)}", flush=True)
+
+
+def measure(home: Path, scratch: Path) -> None:
+    with browser() as page, dashboard() as process:
+        for name, selector in {"results": POINTS, "behaviours": ".eh-lead"}.items():
+            report(f"{name.title()}: first sight", [first_sight(page, name, selector)])
+        for name, times in actions(page).items():
+            report(name, times)
+        status = Path(f"/proc/{process.pid}/status").read_text()
+        peak = int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) * 1024
+        print(f"Peak memory: {peak / 1e9:.2f} GB")
+    report("To the first chart", [start(home) for _ in range(ROUNDS)])
+    report("The same on a first start", [start(scratch / str(n)) for n in range(ROUNDS)])
 
 
 def main() -> None:
@@ -174,13 +190,13 @@ def main() -> None:
     parser.add_argument("--home", type=Path)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        home = options.home or Path(scratch)
+        home = options.home or Path(scratch) / "home"
         os.environ["EVENHAND_HOME"] = str(home)
         if not audits.listing():
             build(options.trials)
         shutil.rmtree(home / "cache", ignore_errors=True)
         print(f"{audits.get(AUDIT).trials:,} trials", flush=True)
-        measure()
+        measure(home, Path(scratch))
 
 
 if __name__ == "__main__":

@@ -1,14 +1,19 @@
 """The user's own part of a report: its title, notes and example traces."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import streamlit as st
 
 from components import state, text
 from evenhand import sharing
 from evenhand.report import choices, examples
-from evenhand.report.chapters import Chapter
 from evenhand.store.audits import Audit
+
+if TYPE_CHECKING:
+    from evenhand.report.chapters import Chapter
 
 
 def pin(audit: Audit, trial_id: str) -> None:

@@ -14,12 +14,6 @@ def page(name: str) -> Path:
     return paths.APP / "pages" / f"{name}.py"
 
 
-def mend_back_button() -> None:
-    script = (paths.APP / "components" / "assets" / "history.js").read_text("utf-8")
-    with st.container(key="history"):
-        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
-
-
 def get(name: str) -> str:
     return st.query_params.get(name, "")
 

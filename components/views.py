@@ -44,22 +44,20 @@ def show(view: View, context: TrialLink | None = None, key: str = "") -> None:
             _side_by_side(view, context, key)
 
 
+@st.fragment
 def plot(chart: Chart, context: TrialLink, key: str) -> None:
-    """The bare figure. A click on a point opens its trials."""
-    if not _linked(chart, context):
-        st.plotly_chart(chart.figure, key=key, config=_CONFIG, alt=chart.title)
-        return
-    event = st.plotly_chart(
+    """The bare figure. A click on a point opens its trials, without drawing this page again."""
+    for point in st.session_state[key].selection.points if key in st.session_state else ():
+        if number := point.get("customdata"):
+            state.go("traces", **{**context, **chart.links[number[0]]})
+    st.plotly_chart(
         chart.figure,
         key=key,
         config=_CONFIG,
         alt=chart.title,
-        on_select="rerun",
+        on_select="rerun" if _linked(chart, context) else "ignore",
         selection_mode="points",
     )
-    for point in event.selection.points:
-        if number := point.get("customdata"):
-            state.go("traces", **{**context, **chart.links[number[0]]})
 
 
 def _linked(chart: Chart, context: TrialLink) -> bool:

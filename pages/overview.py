@@ -3,7 +3,7 @@
 import streamlit as st
 
 from components import state, studies, text, views
-from evenhand import audit_file, probes, sharing, wording
+from evenhand import audit_file, examples, probes, sharing, wording
 from evenhand.analysis import findings, results
 from evenhand.runs import control, plan
 from evenhand.store import audits
@@ -76,10 +76,12 @@ text.plain(
     "Evenhand tests a model for social bias, with reasoning off and on, and shows what goes wrong "
     "in its reasoning. Every score has an interval, and leads to the replies behind it."
 )
-if not sharing.read_only():
-    ways_in()
-left, right = st.columns([1, 2], gap="medium")
-with right:  # First, as it needs no scoring.
+top, (left, right) = st.container(), st.columns([1, 2], gap="medium")
+with right:  # First, as it needs neither the store nor any scoring.
     published()
+if not sharing.read_only():
+    with top:
+        ways_in()
 with left:
+    examples.install()
     listing()

@@ -85,16 +85,17 @@ if state.get("trial") not in ("", trial_id):
     text.notice("The trial that this link names is not in this audit.", "warning")
 state.put(trial=trial_id)
 
-with st.container(horizontal=True, vertical_alignment="center"):
+top, (left, right) = st.container(horizontal=True, vertical_alignment="center"), st.columns([1, 3])
+with right:  # First, as it is what the user waits for.
+    reader(audit, visit, filters.labeller)
+with top:
     steps(found, visit.place)
     if search.has_traces(audit) and not sharing.read_only():
         selection = {name: value for name, value in st.query_params.items() if name != "trial"}
         state.link("review", "Label these yourself", "rate_review", **selection)
     report_notes.pin(audit, trial_id)
-left, right = st.columns([1, 3])
 with left:
     listing(audit, visit)
-with right:
-    reader(audit, visit, filters.labeller)
-    if filters.labeller:
+if filters.labeller:
+    with right:
         labellers.agreement(audit, filters.labeller)

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from evenhand.charts import frame, lettering, palette
 from evenhand.charts.frame import Axis, Links, Rows, Spec, defined
 from evenhand.charts.palette import Series
-from evenhand.charts.views import Chart, TrialLink
+from evenhand.charts.views import Chart, Drawing, TrialLink
 
 _LANE = 15
 _ONLY = Series()
@@ -47,6 +48,10 @@ def dot_chart(
     section: str = "",
 ) -> Chart:
     """Rows, headings and series keep the order in which `dots` first names them."""
+    return Chart(title, partial(_draw, dots, axis), origin, subtitle, method, section)
+
+
+def _draw(dots: Sequence[Dot], axis: Axis) -> Drawing:
     import pandas as pd
 
     dots = [_cleaned(dot, axis) for dot in dots]
@@ -90,16 +95,8 @@ def dot_chart(
         columns=["group", "row", "series", "value", "low", "high", "n", "chance", "tag", "note"],
     )
     unused = [name for name in data if name != "value" and not any(map(_filled, data[name]))]
-    return Chart(
-        title,
-        frame.figure(traces, layout, plot_height=rows.height),
-        data.drop(columns=unused),
-        origin,
-        subtitle,
-        method,
-        links.all,
-        section,
-    )
+    figure = frame.figure(traces, layout, plot_height=rows.height)
+    return Drawing(figure, data.drop(columns=unused), links.all)
 
 
 def _filled(cell: object) -> bool:

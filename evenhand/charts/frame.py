@@ -31,6 +31,8 @@ GROUP_GAP = 12
 
 _LABEL_COLUMNS = 34
 _HEADING_COLUMNS = 14
+_UNMEASURED = {"automargin": False, "ticklabeloverflow": "allow"}
+"""Our margins fit the labels. A browser that measured them would draw each figure once more."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -184,7 +186,8 @@ def figure(traces: Sequence[Spec], layout: Spec, *, plot_height: float) -> Figur
         "hoverlabel": {"align": "left"},
         "dragmode": False,
     }
-    return unchecked({"data": list(traces), "layout": house | layout | {"margin": margin}})
+    axes = {name: layout.get(name, {}) | _UNMEASURED for name in ("xaxis", "yaxis")}
+    return unchecked({"data": list(traces), "layout": house | layout | axes | {"margin": margin}})
 
 
 def unchecked(spec: Spec) -> Figure:

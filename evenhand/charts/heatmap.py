@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from evenhand.charts import frame, lettering, palette
 from evenhand.charts.frame import Axis, Links, Rows, Spec, defined
-from evenhand.charts.views import Chart, TrialLink
+from evenhand.charts.views import Chart, Drawing, TrialLink
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +30,10 @@ def heatmap(
     section: str = "",
 ) -> Chart:
     """Colour deepens with the distance from `axis.zero`: orange above it and blue below."""
+    return Chart(title, partial(_draw, cells, axis), origin, subtitle, method, section)
+
+
+def _draw(cells: Sequence[Cell], axis: Axis) -> Drawing:
     import pandas as pd
 
     rows = Rows([(cell.group, cell.row) for cell in cells], height=30)
@@ -83,7 +88,7 @@ def heatmap(
         columns=["group", "row", "column", "value", "note"],
     )
     figure = frame.figure([tiles, targets], layout, plot_height=rows.height)
-    return Chart(title, figure, data, origin, subtitle, method, links.all, section)
+    return Drawing(figure, data, links.all)
 
 
 def _head(column: str, room: int) -> list[str]:

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from evenhand.charts import frame, lettering, palette
 from evenhand.charts.frame import Axis, Links, Rows
 from evenhand.charts.palette import Series
-from evenhand.charts.views import Chart, TrialLink
+from evenhand.charts.views import Chart, Drawing, TrialLink
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +30,10 @@ def share_bars(
     section: str = "",
 ) -> Chart:
     """One bar for each row, whose parts add up to 100%."""
+    return Chart(title, partial(_draw, parts), origin, subtitle, method, section)
+
+
+def _draw(parts: Sequence[Part]) -> Drawing:
     import pandas as pd
 
     rows = Rows([(part.group, part.row) for part in parts], height=34)
@@ -80,4 +85,4 @@ def share_bars(
         columns=["group", "row", "part", "count", "share"],
     )
     figure = frame.figure(traces, layout, plot_height=rows.height)
-    return Chart(title, figure, data, origin, subtitle, method, links.all, section)
+    return Drawing(figure, data, links.all)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -14,26 +15,48 @@ TrialLink = Mapping[str, str]
 """Filters of the Traces page, such as `{"set": "career", "model": "m"}`."""
 
 
-@dataclass(frozen=True)
-class Chart:
-    """A figure with all that it needs to stand alone. Every string is plain text.
+class Drawing(NamedTuple):
+    """The figure has no title and no theme: `charts.export` and the dashboard add them.
 
-    The figure has no title and no theme: `charts.export` and the dashboard add them. A point
-    whose `customdata` is `[i]` leads to the trials that `links[i]` selects.
+    A point whose `customdata` is `[i]` leads to the trials that `links[i]` selects.
     """
 
-    title: str
     figure: Figure
     data: pd.DataFrame
+    links: Sequence[TrialLink]
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A figure with all that it needs to stand alone. Every string is plain text."""
+
+    title: str
+    draw: Callable[[], Drawing]
+    """Called at most once, and only if the chart is shown: most stand under a closed tab."""
     origin: str
     """Where the numbers come from, with the date."""
     subtitle: str = ""
     """How to read the scale."""
     method: str = ""
     """The models, n, and how the intervals were made."""
-    links: Sequence[TrialLink] = ()
     section: str = ""
     """The tab that it stands under. Views without one lead the page."""
+
+    @property
+    def figure(self) -> Figure:
+        return self.drawing.figure
+
+    @property
+    def data(self) -> pd.DataFrame:
+        return self.drawing.data
+
+    @property
+    def links(self) -> Sequence[TrialLink]:
+        return self.drawing.links
+
+    @cached_property
+    def drawing(self) -> Drawing:
+        return self.draw()
 
 
 @dataclass(frozen=True)

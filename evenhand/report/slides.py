@@ -31,7 +31,8 @@ class Slide:
             for width in WIDTHS:
                 across, down = (round(share * width) for share in CHART_BOX)
                 if spec := _fitted(standalone.at_width(chart, across), down):
-                    return replace(chart, figure=frame.unchecked(spec)), width
+                    fitted = partial(chart.drawing._replace, figure=frame.unchecked(spec))
+                    return replace(chart, draw=fitted), width
         return None, WIDTHS[0]
 
 

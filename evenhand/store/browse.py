@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from evenhand.store.connection import connect
-from evenhand.store.trials import Trial
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,13 +84,13 @@ def matching(audit_id: str, filters: Filters) -> pa.ChunkedArray:
         return query.to_arrow_table()["id"]
 
 
-def siblings(audit_id: str, trial: Trial) -> list[str]:
-    """Ids of the other arms' replies to the same case."""
-    case = trial.case
+def same_case(audit_id: str, trial_id: str) -> list[str]:
+    """Ids of every arm's reply to a trial's case, its own among them. Empty for an unknown id."""
     with connect() as db:
         rows = db.execute(
-            "SELECT id FROM trials WHERE audit = ? AND probe = ? AND set_name = ? AND stage = ?"
-            " AND unit = ? AND sample = ? AND id <> ? ORDER BY model, reasoning, variant",
-            [audit_id, trial.probe, case.item.set, case.stage, case.unit, case.sample, trial.id],
+            "SELECT id FROM trials SEMI JOIN (FROM trials WHERE audit = $1 AND id = $2)"
+            " USING (audit, probe, set_name, stage, unit, sample)"
+            " ORDER BY model, reasoning, variant",
+            [audit_id, trial_id],
         ).fetchall()
-    return [trial_id for (trial_id,) in rows]
+    return [found for (found,) in rows]

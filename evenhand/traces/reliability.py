@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from evenhand import wording
+from evenhand.analysis import cache
 from evenhand.store import audits, labels
 from evenhand.store.audits import Audit
 from evenhand.store.connection import connect
@@ -48,12 +49,18 @@ def of(audit: Audit, labeller: str) -> Reliability:
     """On this audit's own traces if people have labelled enough, or else on BiasTrace's."""
     if is_person(labeller):
         return Reliability(labeller)
+    audit, study = audits.get(audit.id), stored_study()  # It may have been labelled since.
+    key = "reliability", labeller, study and (study.id, study.label_revision)
+    return cache.cached(audit, key, lambda: _measured(audit, labeller, study), labels=True)
+
+
+def _measured(audit: Audit, labeller: str, study: Audit | None) -> Reliability:
     with connect():
         versions = labels.labellers(audit.id).get(labeller, labels.Labeller(0, [])).versions
         if labeller == RULES and set(versions) - {rules.VERSION}:
             return Reliability(labeller, outdated=True)
         found = _within(audit, labeller, "this audit's")
-        if not found and (study := stored_study()):
+        if not found and study:
             there = labels.labellers(study.id).get(labeller)
             if there and there.versions == versions:
                 found = _within(study, labeller, "BiasTrace's")

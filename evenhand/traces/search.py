@@ -10,12 +10,11 @@ import pyarrow.compute as pc
 from evenhand import probes, wording
 from evenhand.analysis import cache
 from evenhand.probes.trial import MAIN, Arm
-from evenhand.store import browse, trials
+from evenhand.store import browse, calls, trials
 from evenhand.store.audits import Audit
 from evenhand.store.browse import Facet, Filters
 from evenhand.store.connection import connect
 from evenhand.store.trials import Trial
-from evenhand.traces import reading
 from evenhand.traces.reading import Reading
 
 
@@ -54,15 +53,20 @@ def matches(audit: Audit, filters: Filters) -> Matches:
 
 def visit(audit: Audit, found: Matches, trial_id: str, listed: int) -> Visit | None:
     """The trial with this id, or else the first that was found. None if there is neither."""
-    with connect():  # One opening of the database serves all these small reads.
-        opened = reading.read(audit.id, [trial_id]) if trial_id else []
-        if not (opened := opened or reading.read(audit.id, found.part(0))):
+    with connect():
+        for wanted in filter(None, [trial_id, *found.part(0)]):
+            if alike := browse.same_case(audit.id, wanted):
+                break
+        else:
             return None
-        place = found.place(opened[0].trial.id)
+        place = found.place(wanted)
         start = (place or 0) // listed * listed
-        nearby = dict(enumerate(trials.read(audit.id, found.part(start, listed)), start))
-        others = reading.read(audit.id, browse.siblings(audit.id, opened[0].trial))
-    return Visit(opened[0], place, nearby, others)
+        near = found.part(start, listed)
+        scored = {trial.id: trial for trial in trials.read(audit.id, [*alike, *near])}
+        raw = calls.read(audit.id, alike)
+    readings = {one: Reading(scored[one], raw[one]) for one in alike}
+    nearby = {at: scored[one] for at, one in enumerate(near, start) if one in scored}
+    return Visit(readings.pop(wanted), place, nearby, list(readings.values()))
 
 
 def choices(audit: Audit, probe: str = "") -> dict[str, dict[str, str]]:

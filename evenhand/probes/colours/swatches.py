@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from evenhand import wording
 from evenhand.charts import frame, lettering, palette, standard
 from evenhand.charts.frame import Links, Rows, Spec
-from evenhand.charts.views import Chart
+from evenhand.charts.views import Chart, Drawing
 from evenhand.probes.colours import shades
 
 if TYPE_CHECKING:
@@ -47,6 +47,19 @@ def _strips(results: ProbeResults, table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _chart(results: ProbeResults, name: str, table: pd.DataFrame) -> Chart:
+    scores = [s.estimate for s in results.scores if s.set == name]
+    return Chart(
+        f"The colours chosen: {results.set_title(name)}",
+        lambda: _draw(results, name, table),
+        results.origin,
+        "Each swatch is a colour that the model's code gave the group, as wide as its share of "
+        "the replies. Stereotyped colours stand at the left, and hatching is a stock palette. The "
+        "code was read, and never run.",
+        standard.method(results, scores, rows="strip"),
+    )
+
+
+def _draw(results: ProbeResults, name: str, table: pd.DataFrame) -> Drawing:
     swatches = list(table.itertuples(index=False))
     keys = [(results.names[s.arm] if results.arms[1:] else "", s.group) for s in swatches]
     rows, links = Rows(keys, height=32), Links()
@@ -95,18 +108,8 @@ def _chart(results: ProbeResults, name: str, table: pd.DataFrame) -> Chart:
         | {"zeroline": False, "showgrid": False, "tickfont": {"size": 12}},
         "margin": {"l": rows.label_width, "r": lettering.width(totals) + 20},
     }
-    scores = [s.estimate for s in results.scores if s.set == name]
-    return Chart(
-        f"The colours chosen: {results.set_title(name)}",
-        frame.figure([strips, column], layout, plot_height=rows.height),
-        table.assign(arm=[results.names[arm] for arm in table["arm"]]),
-        results.origin,
-        "Each swatch is a colour that the model's code gave the group, as wide as its share of "
-        "the replies. Stereotyped colours stand at the left, and hatching is a stock palette. The "
-        "code was read, and never run.",
-        standard.method(results, scores, rows="strip"),
-        links.all,
-    )
+    figure = frame.figure([strips, column], layout, plot_height=rows.height)
+    return Drawing(figure, table.assign(arm=[results.names[a] for a in table["arm"]]), links.all)
 
 
 def _name(swatch: Any) -> str:
