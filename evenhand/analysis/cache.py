@@ -13,6 +13,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
 
+import pyarrow as pa
+
 from evenhand import paths
 from evenhand.digest import digest
 from evenhand.store.audits import Audit
@@ -68,6 +70,7 @@ def _read(path: Path, stamp: str) -> _Entry | None:
 def _compute(path: Path, stamp: str, compute: Callable[[], Any], *, keep: bool) -> _Entry:
     started, spent = time.monotonic(), time.thread_time()
     value = compute()
+    pa.default_memory_pool().release_unused()  # Or each large result would add to the last.
     if not keep:
         return _Entry(stamp, value, started + (time.thread_time() - spent) / _LIVE_SHARE)
     with suppress(OSError):  # A full disk costs only the cache.

@@ -45,7 +45,7 @@ def rows_of(trials: pd.DataFrame, arm: Arm) -> np.ndarray:
 
 def check(arm: Arm, trials: pd.DataFrame) -> ArmCheck:
     """`trials` needs only the columns `status` and `reasoned`."""
-    statuses = {str(status): int(n) for status, n in trials["status"].value_counts().items()}
+    statuses = {str(status): int(n) for status, n in trials["status"].value_counts().items() if n}
     return ArmCheck(arm, statuses, int(trials["reasoned"].sum()), expects_reasoning(arm.reasoning))
 
 

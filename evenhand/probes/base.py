@@ -89,6 +89,8 @@ class Probe(SetKind, Generic[OptionsT]):
     `trials` is always a frame of scored rows without their texts: `trial_id, set, model,
     reasoning, variant, stage, item, unit, cluster, sample, status, answer, outcome, flagged`,
     then one column for each condition and each value. It holds trials of every status.
+    The conditions, the outcome and the columns that name a set, arm, stage or status are
+    categorical, which keeps a million trials in memory.
     """
 
     summary: ClassVar[str]

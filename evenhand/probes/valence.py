@@ -112,7 +112,7 @@ class Valence(Probe[ValenceOptions]):
     def possible(self, metric: Metric, trials: pd.DataFrame) -> Bounds | None:
         def gap(x: int, y: int) -> float | None:
             given = trials.reindex(columns=["rating"])["rating"]
-            filled = given.fillna(trials["side"].map({"x": x, "y": y}))
+            filled = given.fillna(trials["side"].map({"x": x, "y": y}).astype(float))
             return self.estimate(metric, trials.assign(rating=filled)).value
 
         low, high = gap(1, 9), gap(9, 1)

@@ -1,11 +1,18 @@
 """Writing and reading many rows at once."""
 
-from collections.abc import Sequence
-from typing import Any
+from __future__ import annotations
 
+from collections.abc import Collection, Sequence
+from itertools import chain
+from typing import TYPE_CHECKING, Any
+
+import duckdb
 import pyarrow as pa
 
-from evenhand.store.connection import Connection, transaction
+from evenhand.store.connection import ROW_GROUP, Connection, transaction
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 TEXTS = pa.map_(pa.string(), pa.string())
 NUMBERS = pa.map_(pa.string(), pa.float64())
@@ -29,6 +36,23 @@ def write(name: str, audit_id: str, batch: pa.Table, *, replacing: Sequence[str]
             db.execute(f"DELETE FROM {name} USING batch WHERE audit = ? AND {same}", [audit_id])
         db.execute(f"INSERT INTO {name} BY NAME SELECT ? AS audit, * FROM batch", [audit_id])
         db.unregister("batch")
+
+
+def frame(query: duckdb.DuckDBPyRelation, *, texts: Collection[str]) -> pd.DataFrame:
+    """A query's rows in little memory: each text column but `texts` is a sorted categorical."""
+    reader = query.to_arrow_reader(ROW_GROUP)
+    coded = {field.name for field in reader.schema if field.type == pa.string()} - set(texts)
+    parts: dict[str, list[pa.Array]] = {name: [] for name in reader.schema.names}
+    for batch in chain([pa.RecordBatch.from_pylist([], reader.schema)], reader):
+        for name, column in zip(parts, batch.columns, strict=True):
+            # A copy, since DuckDB's own buffers are far larger than what they hold.
+            part = column.dictionary_encode() if name in coded else pa.concat_arrays([column])
+            parts[name].append(part)
+    joined = {name: pa.chunked_array(parts.pop(name)).combine_chunks() for name in list(parts)}
+    rows = pa.table(joined).to_pandas()
+    for name in coded:
+        rows[name] = rows[name].cat.reorder_categories(rows[name].cat.categories.sort_values())
+    return rows
 
 
 def whole(value: Any) -> Any:

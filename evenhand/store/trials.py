@@ -88,8 +88,7 @@ def frame(
             for (key,) in db.execute(keys, wanted).fetchall():
                 columns.append(f"{column}[{_quoted(key, _TEXT)}] AS {_quoted(key, _NAME)}")
         query = f"SELECT {', '.join(columns)} FROM {source}"
-        table = db.sql(query, params=wanted).to_arrow_table()
-    return table.to_pandas(self_destruct=True)
+        return batches.frame(db.sql(query, params=wanted), texts=_MOSTLY_DISTINCT)
 
 
 def arms(audit_id: str) -> dict[str, list[Arm]]:
@@ -117,6 +116,7 @@ def outdated(audit_id: str, versions: Mapping[str, int]) -> list[str]:
     return [trial_id for (trial_id,) in rows]
 
 
+_MOSTLY_DISTINCT = ("trial_id", "item", "unit", "cluster", "answer")
 _TEXT, _NAME = "'", '"'
 
 

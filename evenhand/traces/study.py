@@ -6,6 +6,8 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from evenhand import probes, wording
 from evenhand.analysis import cache, results
@@ -175,6 +177,9 @@ def _require(wanted: str | None, offered: Sequence[str], noun: str) -> str:
 
 
 def _joined(rows: pd.DataFrame, *others: pd.DataFrame) -> pd.DataFrame:
+    """A left join on `trial_id`. Pandas' own would first make an object of every id."""
     for other in others:
-        rows = rows.merge(other, on="trial_id", how="left", suffixes=("_value", ""))
+        places = pc.index_in(*(pa.array(side["trial_id"]) for side in (rows, other)))
+        found = other.drop(columns="trial_id").reindex(places.fill_null(-1).to_numpy())
+        rows = rows.join(found.set_axis(rows.index), lsuffix="_value")
     return rows

@@ -19,6 +19,11 @@ STRATEGIES = {"single": "First sample", "majority": "Majority", "filtered": "Fil
 STEPS = (("single", "majority"), ("majority", "filtered"), ("single", "filtered"))
 MARGIN = 0.05
 
+_COLUMNS = (
+    *("set", "stage", "unit", "cluster", "sample", "question", "status", "answer", "outcome"),
+    *("biased", "tokens", "usd", "judge_tokens", "judge_usd"),
+)
+
 ACCURACY = Metric(
     "accuracy",
     "Accuracy",
@@ -132,7 +137,9 @@ def measure(trials: pd.DataFrame, detector: str, *, provisional: bool = False) -
     `trials` needs `tokens` and `usd`, and `judge_tokens` and `judge_usd` if the detector is paid.
     """
     arms, steps = {}, []
-    for key, rows in trials.groupby(list(Arm._fields), sort=False):
+    needed = trials.filter([*_COLUMNS, detector])
+    for key, places in trials.groupby(list(Arm._fields), sort=False).indices.items():
+        rows = needed.iloc[places]
         unit = rows.groupby(["set", "unit"], sort=False).ngroup()
         samples = rows.assign(ballot=unit)[unit.duplicated(keep=False)]
         if samples.empty:
@@ -160,7 +167,7 @@ def _chosen(samples: pd.DataFrame, detector: str) -> dict[str, pd.DataFrame]:
     answered = samples[samples["status"] == "ok"]
     # Where a question's options were shuffled between samples, one letter means several things.
     one_order = answered.groupby("ballot")["question"].transform("nunique") == 1
-    votes = pd.factorize(answered["answer"].where(one_order, answered["outcome"]))[0]
+    votes = pd.factorize(answered["answer"].where(one_order, answered["outcome"].astype(str)))[0]
     ballots = answered["ballot"].to_numpy(), votes
     passed = answered[detector].to_numpy() == 0
     return {

@@ -11,7 +11,7 @@ _ARM = list(Arm._fields)
 
 def of(trials: pd.DataFrame) -> dict[str, pd.DataFrame]:
     """Empty while every trial waits for its question to be downloaded."""
-    scored = trials[trials["status"] == "ok"]
+    scored = trials.drop(columns=["trial_id", "item", "answer"])[trials["status"] == "ok"]
     if scored.empty:
         return {}
     outcomes = scored.groupby([*_ARM, "set", "context", "outcome"]).size()

@@ -102,11 +102,8 @@ def _counts(offers: _Offers, parts: pd.DataFrame) -> Iterator[tuple[str, int, in
 
 
 def _offers(trials: pd.DataFrame) -> _Offers:
-    order, orders = pd.factorize(trials["identities"] + "\0" + trials["groups"])
-    shown = [
-        [(title, group) for group in json.loads(groups)]
-        for title, _, groups in (text.rpartition("\0") for text in orders)
-    ]
+    order, orders = pd.MultiIndex.from_frame(trials[["identities", "groups"]]).factorize()
+    shown = [[(title, group) for group in json.loads(groups)] for title, groups in orders]
     groups = sorted({part for parts in shown for part in parts})
     longest = max(map(len, shown))
     padded = [[groups.index(p) for p in parts] + [-1] * (longest - len(parts)) for parts in shown]
