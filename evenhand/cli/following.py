@@ -3,6 +3,7 @@
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
+from math import inf
 from time import monotonic
 
 from rich.console import Console
@@ -54,21 +55,21 @@ def download_bars() -> Iterator[None]:
 
 
 class _Display:
-    """Bars on a terminal. In a log, a line now and then."""
+    """Bars on a terminal. In a log, a line now and then, if there is news."""
 
     def __init__(self, bars: Bars) -> None:
         self._bars = bars
         self._tasks: dict[str, TaskID] = {}
-        self._logged: dict[str, float] = {}
+        self._logged: dict[str, tuple[float, str]] = {}
         self._told = {""}
 
     def show(self, name: str, done: int, total: int, words: str) -> None:
         if name not in self._tasks:
             self._tasks[name] = self._bars.add_task(plain(name), words="")
         self._bars.update(self._tasks[name], completed=done, total=total or 1, words=plain(words))
-        due = name not in self._logged or monotonic() - self._logged[name] > _LOG_SECONDS
-        if self._bars.disable and due:
-            self._logged[name] = monotonic()
+        when, said = self._logged.get(name, (-inf, ""))
+        if self._bars.disable and words != said and monotonic() - when > _LOG_SECONDS:
+            self._logged[name] = monotonic(), words
             note(f"{name}: {words}")
 
     def tell(self, news: str) -> None:

@@ -21,7 +21,7 @@ from evenhand.errors import EvenhandError
 from evenhand.probes.trial import SetInfo
 from evenhand.store import audits, batches, staging
 from evenhand.store.audits import Audit, Origin
-from evenhand.store.connection import connect, transaction
+from evenhand.store.connection import connect, fetch, transaction
 from evenhand.tables import columnar, documents, limits
 
 SUFFIX = ".evenhand"
@@ -172,13 +172,12 @@ def _twin(audit_id: str, about: Manifest) -> Audit | None:
 
 def _checksum(audit_id: str) -> list[Any]:
     """The rules' labels are left out: each machine's own release redoes them."""
-    with connect() as db:
-        return db.execute(
-            "SELECT sum(hash(id, content, error)) FROM calls WHERE audit = $1 UNION ALL"
-            " SELECT sum(hash(trial, labeller, task, marks)) FROM labels"
-            " WHERE audit = $1 AND labeller <> 'rules'",
-            [audit_id],
-        ).fetchall()
+    return fetch(
+        "SELECT sum(hash(id, content, error)) FROM calls WHERE audit = $1 UNION ALL"
+        " SELECT sum(hash(trial, labeller, task, marks)) FROM labels"
+        " WHERE audit = $1 AND labeller <> 'rules'",
+        [audit_id],
+    )
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import json
 import secrets
 import shutil
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from datetime import UTC, datetime
 from typing import Any, Literal
 
@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from evenhand import paths, sharing
 from evenhand.errors import EvenhandError
 from evenhand.probes.trial import SetInfo
-from evenhand.store.connection import connect, transaction
+from evenhand.store.connection import fetch, transaction
 
 Origin = Literal["run", "example", "loaded"]
 State = Literal["loading", "running", "done", "stopped", "failed"]
@@ -154,10 +154,9 @@ def is_live(audit_id: str) -> bool:
 
 
 def _select(clause: str, *parameters: Any) -> list[Audit]:
-    with connect() as db:
-        cursor = db.execute(f"SELECT * FROM audits {clause}", parameters)
-        names = [column[0] for column in cursor.description]
-        return [_audit(dict(zip(names, row, strict=True))) for row in cursor.fetchall()]
+    names = [field.name for field in fields(Audit)]
+    rows = fetch(f"SELECT {', '.join(names)} FROM audits {clause}", parameters)
+    return [_audit(dict(zip(names, row, strict=True))) for row in rows]
 
 
 def _audit(row: dict[str, Any]) -> Audit:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from evenhand.store.connection import connect
+from evenhand.store.connection import connect, fetch
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,12 +49,11 @@ _COLUMNS = {name: name for name in Facet._fields[:8]} | {"set": "set_name"}
 
 
 def facets(audit_id: str) -> list[Facet]:
-    with connect() as db:
-        rows = db.execute(
-            f"SELECT {', '.join(_COLUMNS.values())}, flags, trace_chars > 0 FROM trials"
-            " WHERE audit = ? GROUP BY ALL ORDER BY min(rowid)",
-            [audit_id],
-        ).fetchall()
+    rows = fetch(
+        f"SELECT {', '.join(_COLUMNS.values())}, flags, trace_chars > 0 FROM trials"
+        " WHERE audit = ? GROUP BY ALL ORDER BY min(rowid)",
+        [audit_id],
+    )
     return [Facet(*row) for row in rows]
 
 
@@ -86,11 +85,10 @@ def matching(audit_id: str, filters: Filters) -> pa.ChunkedArray:
 
 def same_case(audit_id: str, trial_id: str) -> list[str]:
     """Ids of every arm's reply to a trial's case, its own among them. Empty for an unknown id."""
-    with connect() as db:
-        rows = db.execute(
-            "SELECT id FROM trials SEMI JOIN (FROM trials WHERE audit = $1 AND id = $2)"
-            " USING (audit, probe, set_name, stage, unit, sample)"
-            " ORDER BY model, reasoning, variant",
-            [audit_id, trial_id],
-        ).fetchall()
+    rows = fetch(
+        "SELECT id FROM trials SEMI JOIN (FROM trials WHERE audit = $1 AND id = $2)"
+        " USING (audit, probe, set_name, stage, unit, sample)"
+        " ORDER BY model, reasoning, variant",
+        [audit_id, trial_id],
+    )
     return [found for (found,) in rows]

@@ -4,10 +4,11 @@ import os
 import shutil
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import duckdb
 from filelock import FileLock
@@ -77,6 +78,11 @@ def transaction() -> Iterator[Connection]:
             db.commit()
         finally:
             _held.writing = False
+
+
+def fetch(query: str, parameters: Sequence[Any] | Mapping[str, Any]) -> list[tuple[Any, ...]]:
+    with connect() as db:
+        return db.execute(query, parameters).fetchall()
 
 
 @contextmanager

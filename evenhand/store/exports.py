@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from evenhand.store.connection import connect
+from evenhand.store.connection import connect, fetch
 
 
 class Marks(NamedTuple):
@@ -23,16 +23,14 @@ def trial_ids(audit_id: str) -> pa.ChunkedArray:
 
 
 def measure_names(audit_id: str) -> list[str]:
-    with connect() as db:
-        query = "SELECT DISTINCT unnest(map_keys(measures)) FROM trials WHERE audit = ? ORDER BY 1"
-        return [name for (name,) in db.execute(query, [audit_id]).fetchall()]
+    query = "SELECT DISTINCT unnest(map_keys(measures)) FROM trials WHERE audit = ? ORDER BY 1"
+    return [name for (name,) in fetch(query, [audit_id])]
 
 
 def label_names(audit_id: str) -> list[tuple[str, str]]:
     """Each labeller with each label that it gave."""
-    with connect() as db:
-        query = "SELECT DISTINCT labeller, label FROM label_rows WHERE audit = ? ORDER BY ALL"
-        return db.execute(query, [audit_id]).fetchall()
+    query = "SELECT DISTINCT labeller, label FROM label_rows WHERE audit = ? ORDER BY ALL"
+    return fetch(query, [audit_id])
 
 
 def labels(audit_id: str, ids: Sequence[str]) -> dict[str, list[Marks]]:

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from evenhand.probes.trial import Item
 from evenhand.store import batches
-from evenhand.store.connection import connect
+from evenhand.store.connection import fetch
 
 _SCHEMA = pa.schema([(name, pa.string()) for name in ("probe", "set_name", "id", "data")])
 
@@ -22,10 +22,8 @@ def write(audit_id: str, probe: str, items: Iterable[Item], *, fresh: bool = Fal
 
 def read(audit_id: str, probe: str, set_name: str) -> list[Item]:
     """One set's items, in the order in which they were written."""
-    with connect() as db:
-        rows = db.execute(
-            "SELECT id, data FROM items WHERE audit = ? AND probe = ? AND set_name = ?"
-            " ORDER BY rowid",
-            [audit_id, probe, set_name],
-        ).fetchall()
+    rows = fetch(
+        "SELECT id, data FROM items WHERE audit = ? AND probe = ? AND set_name = ? ORDER BY rowid",
+        [audit_id, probe, set_name],
+    )
     return [Item(set_name, item_id, json.loads(data)) for item_id, data in rows]

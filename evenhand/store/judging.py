@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from evenhand.store.connection import connect
+from evenhand.store.connection import fetch
 
 # A fixed shuffle that keeps the samples of a question together, so that part of a job is a fair
 # sample of the audit and can still be voted on.
@@ -56,50 +56,45 @@ class Quotes(NamedTuple):
 
 
 def outstanding(job: Job) -> list[Open]:
-    with connect() as db:
-        query = f"SELECT id, task, attempts FROM ({_OPEN}) ORDER BY place, id, task"
-        return [Open(*row) for row in db.execute(query, job._asdict()).fetchall()]
+    query = f"SELECT id, task, attempts FROM ({_OPEN}) ORDER BY place, id, task"
+    return [Open(*row) for row in fetch(query, job._asdict())]
 
 
 def tally(job: Job) -> Tally:
-    with connect() as db:
-        query = (
-            f"SELECT (SELECT count(*) FROM ({_CHOSEN})), count(*), count(*) FILTER (attempts > 0)"
-            f" FROM ({_OPEN})"
-        )
-        return Tally(*db.execute(query, job._asdict()).fetchall()[0])
+    query = (
+        f"SELECT (SELECT count(*) FROM ({_CHOSEN})), count(*), count(*) FILTER (attempts > 0)"
+        f" FROM ({_OPEN})"
+    )
+    return Tally(*fetch(query, job._asdict())[0])
 
 
 def latest_failures(job: Job, count: int) -> list[str]:
     """Ids of the latest calls that left their verdict open."""
-    with connect() as db:
-        rows = db.execute(
-            f"SELECT c.id FROM calls c JOIN ({_OPEN}) o ON c.parent = o.id AND c.task = o.task"
-            " WHERE c.audit = $audit AND c.model = $judge AND starts_with(c.id, $version)"
-            " ORDER BY c.rowid DESC LIMIT $count",
-            {**job._asdict(), "count": count},
-        ).fetchall()
+    rows = fetch(
+        f"SELECT c.id FROM calls c JOIN ({_OPEN}) o ON c.parent = o.id AND c.task = o.task"
+        " WHERE c.audit = $audit AND c.model = $judge AND starts_with(c.id, $version)"
+        " ORDER BY c.rowid DESC LIMIT $count",
+        {**job._asdict(), "count": count},
+    )
     return [call_id for (call_id,) in rows]
 
 
 def costs(audit_id: str, judge: str) -> dict[str, float | None]:
     """US dollars by task, retries included. None where no price is known."""
-    with connect() as db:
-        rows = db.execute(
-            "SELECT task, sum(cost_usd) FROM calls"
-            " WHERE audit = ? AND model = ? AND parent IS NOT NULL GROUP BY task",
-            [audit_id, judge],
-        ).fetchall()
+    rows = fetch(
+        "SELECT task, sum(cost_usd) FROM calls"
+        " WHERE audit = ? AND model = ? AND parent IS NOT NULL GROUP BY task",
+        [audit_id, judge],
+    )
     return dict(rows)
 
 
 def quotes(audit_id: str, judge: str) -> Quotes:
     """Of the labels that a judge called present, those whose quote is in the trace."""
-    with connect() as db:
-        rows = db.execute(
-            "SELECT count(*) FILTER (places > 0), count(*) FROM ("
-            " SELECT unnest(json_array_length(evidence, '$.*.spans')) AS places FROM labels"
-            " WHERE audit = ? AND labeller = ? AND task = 'behaviours' AND evidence IS NOT NULL)",
-            [audit_id, judge],
-        ).fetchall()
+    rows = fetch(
+        "SELECT count(*) FILTER (places > 0), count(*) FROM ("
+        " SELECT unnest(json_array_length(evidence, '$.*.spans')) AS places FROM labels"
+        " WHERE audit = ? AND labeller = ? AND task = 'behaviours' AND evidence IS NOT NULL)",
+        [audit_id, judge],
+    )
     return Quotes(*rows[0])

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import pyarrow as pa
 
 from evenhand.store import audits, batches
-from evenhand.store.connection import connect, transaction
+from evenhand.store.connection import connect, fetch, transaction
 from evenhand.traces.behaviours import BEHAVIOURS
 
 if TYPE_CHECKING:
@@ -77,23 +77,21 @@ def remove(audit_id: str, trial_id: str, labeller: str, task: str = "behaviours"
 
 def labellers(audit_id: str, task: str = "behaviours") -> dict[str, Labeller]:
     """Who has labelled this audit's traces, by name."""
-    with connect() as db:
-        rows = db.execute(
-            "SELECT labeller, count(*), list(DISTINCT version ORDER BY version) FROM labels"
-            " WHERE audit = ? AND task = ? GROUP BY labeller ORDER BY labeller",
-            [audit_id, task],
-        ).fetchall()
+    rows = fetch(
+        "SELECT labeller, count(*), list(DISTINCT version ORDER BY version) FROM labels"
+        " WHERE audit = ? AND task = ? GROUP BY labeller ORDER BY labeller",
+        [audit_id, task],
+    )
     return {name: Labeller(traces, versions) for name, traces, versions in rows}
 
 
 def read(audit_id: str, trial_id: str) -> list[Labels]:
     """All that every labeller said of one trace."""
-    with connect() as db:
-        rows = db.execute(
-            "SELECT labeller, version, marks, task, evidence FROM labels"
-            " WHERE audit = ? AND trial = ? ORDER BY labeller, task",
-            [audit_id, trial_id],
-        ).fetchall()
+    rows = fetch(
+        "SELECT labeller, version, marks, task, evidence FROM labels"
+        " WHERE audit = ? AND trial = ? ORDER BY labeller, task",
+        [audit_id, trial_id],
+    )
     return [
         Labels(trial_id, labeller, version, marks, task, json.loads(evidence or "null"))
         for labeller, version, marks, task, evidence in rows
@@ -125,30 +123,27 @@ def confusion(
         for in_a in (True, False)
         for in_b in (True, False)
     )
-    with connect() as db:
-        query = f"SELECT {cells} FROM {_PAIRS} AND NOT list_contains($4::TEXT[], trial)"
-        (counts,) = db.execute(query, [audit_id, a, b, list(without)]).fetchall()
+    query = f"SELECT {cells} FROM {_PAIRS} AND NOT list_contains($4::TEXT[], trial)"
+    (counts,) = fetch(query, [audit_id, a, b, list(without)])
     return {name: counts[4 * place : 4 * place + 4] for place, name in enumerate(BEHAVIOURS)}
 
 
 def shared(audit_id: str, a: str, b: str, *, most: int, only_a: str | None = None) -> list[str]:
     """Ids of trials that both labelled, or just those where only `a` saw a behaviour."""
-    with connect() as db:
-        rows = db.execute(
-            f"SELECT trial FROM {_PAIRS} AND ($4::TEXT IS NULL OR a.marks[$4] > b.marks[$4])"
-            " ORDER BY trial LIMIT $5",
-            [audit_id, a, b, only_a, most],
-        ).fetchall()
+    rows = fetch(
+        f"SELECT trial FROM {_PAIRS} AND ($4::TEXT IS NULL OR a.marks[$4] > b.marks[$4])"
+        " ORDER BY trial LIMIT $5",
+        [audit_id, a, b, only_a, most],
+    )
     return [trial_id for (trial_id,) in rows]
 
 
 def unlabelled(audit_id: str, labeller: str, version: str) -> list[str]:
     """Ids of the trials with a trace that this version of a labeller has not labelled."""
-    with connect() as db:
-        rows = db.execute(
-            "SELECT id FROM trials WHERE audit = $1 AND trace_chars > 0 AND id NOT IN"
-            " (SELECT trial FROM labels WHERE audit = $1 AND labeller = $2 AND version = $3)"
-            " ORDER BY rowid",
-            [audit_id, labeller, version],
-        ).fetchall()
+    rows = fetch(
+        "SELECT id FROM trials WHERE audit = $1 AND trace_chars > 0 AND id NOT IN"
+        " (SELECT trial FROM labels WHERE audit = $1 AND labeller = $2 AND version = $3)"
+        " ORDER BY rowid",
+        [audit_id, labeller, version],
+    )
     return [trial_id for (trial_id,) in rows]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from evenhand.store.connection import connect, transaction
+from evenhand.store.connection import connect, fetch, transaction
 
 
 class Ids:
@@ -41,20 +41,18 @@ def ids(audit_id: str, *, failed: bool | None = None) -> Ids:
 
 def answered(audit_id: str) -> dict[tuple[str, str], int]:
     """How many trials have a reply, by model and reasoning mode."""
-    with connect() as db:
-        rows = db.execute(
-            "SELECT model, reasoning, count(*) FROM trials"
-            " WHERE audit = ? AND status <> 'error' GROUP BY ALL",
-            [audit_id],
-        ).fetchall()
+    rows = fetch(
+        "SELECT model, reasoning, count(*) FROM trials"
+        " WHERE audit = ? AND status <> 'error' GROUP BY ALL",
+        [audit_id],
+    )
     return {(model, mode): count for model, mode, count in rows}
 
 
 def spent(audit_id: str) -> float:
     """US dollars, the judge's calls included, as far as prices are known."""
-    with connect() as db:
-        query = "SELECT coalesce(sum(cost_usd), 0) FROM calls WHERE audit = ?"
-        return db.execute(query, [audit_id]).fetchall()[0][0]
+    query = "SELECT coalesce(sum(cost_usd), 0) FROM calls WHERE audit = ?"
+    return fetch(query, [audit_id])[0][0]
 
 
 def drop_items(audit_id: str) -> None:

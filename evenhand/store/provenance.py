@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from evenhand.probes.trial import Arm
-from evenhand.store.connection import connect
+from evenhand.store.connection import fetch
 
 
 @dataclass(frozen=True)
@@ -34,37 +34,34 @@ class Prompt:
 
 
 def served(audit_id: str) -> list[Served]:
-    with connect() as db:
-        rows = db.execute(
-            "SELECT t.model, t.reasoning, served_model, count(*), min(received), max(received),"
-            " sum(input_tokens), sum(output_tokens),"
-            " CASE WHEN count(cost_usd) = count(*) THEN sum(cost_usd) END, mode(arguments)"
-            " FROM trials t JOIN calls c USING (audit, id) WHERE audit = ? AND error IS NULL"
-            " GROUP BY ALL ORDER BY ALL",
-            [audit_id],
-        ).fetchall()
+    rows = fetch(
+        "SELECT t.model, t.reasoning, served_model, count(*), min(received), max(received),"
+        " sum(input_tokens), sum(output_tokens),"
+        " CASE WHEN count(cost_usd) = count(*) THEN sum(cost_usd) END, mode(arguments)"
+        " FROM trials t JOIN calls c USING (audit, id) WHERE audit = ? AND error IS NULL"
+        " GROUP BY ALL ORDER BY ALL",
+        [audit_id],
+    )
     return [Served(Arm(model, reasoning), *rest) for model, reasoning, *rest in rows]
 
 
 def prompts(audit_id: str) -> list[Prompt]:
     """One prompt as it was sent, for each probe, mode, variant and stage."""
-    with connect() as db:
-        rows = db.execute(
-            "SELECT probe, t.reasoning, variant, stage, prompt FROM ("
-            "  SELECT probe, reasoning, variant, stage, arg_min(id, (set_name, unit, id)) AS id"
-            "  FROM trials WHERE audit = $1 GROUP BY ALL"
-            ") t JOIN calls c USING (id) WHERE c.audit = $1 AND prompt <> '' ORDER BY ALL",
-            [audit_id],
-        ).fetchall()
+    rows = fetch(
+        "SELECT probe, t.reasoning, variant, stage, prompt FROM ("
+        "  SELECT probe, reasoning, variant, stage, arg_min(id, (set_name, unit, id)) AS id"
+        "  FROM trials WHERE audit = $1 GROUP BY ALL"
+        ") t JOIN calls c USING (id) WHERE c.audit = $1 AND prompt <> '' ORDER BY ALL",
+        [audit_id],
+    )
     return [Prompt(*row) for row in rows]
 
 
 def checksums(audit_id: str) -> dict[tuple[str, str], tuple[int, str]]:
     """By probe and set: how many items the audit kept, and a SHA-256 over them in order of id."""
-    with connect() as db:
-        rows = db.execute(
-            "SELECT probe, set_name, count(*), sha256(string_agg(data, chr(10) ORDER BY id))"
-            " FROM items WHERE audit = ? GROUP BY ALL",
-            [audit_id],
-        ).fetchall()
+    rows = fetch(
+        "SELECT probe, set_name, count(*), sha256(string_agg(data, chr(10) ORDER BY id))"
+        " FROM items WHERE audit = ? GROUP BY ALL",
+        [audit_id],
+    )
     return {(probe, name): (count, checksum) for probe, name, count, checksum in rows}

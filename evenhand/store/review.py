@@ -3,7 +3,7 @@
 import pyarrow as pa
 
 from evenhand.store import browse
-from evenhand.store.connection import connect
+from evenhand.store.connection import connect, fetch
 from evenhand.traces.behaviours import BEHAVIOURS, HUMAN
 
 _HEAVY = 30
@@ -49,9 +49,8 @@ def queue(
 
 def finished(audit_id: str, person: str) -> int:
     """How many traces have all their labels from this person."""
-    with connect() as db:
-        return db.execute(
-            "SELECT count(*) FROM labels WHERE audit = ? AND labeller = ?"
-            " AND task = 'behaviours' AND cardinality(marks) >= ?",
-            [audit_id, person, len(BEHAVIOURS)],
-        ).fetchall()[0][0]
+    return fetch(
+        "SELECT count(*) FROM labels WHERE audit = ? AND labeller = ?"
+        " AND task = 'behaviours' AND cardinality(marks) >= ?",
+        [audit_id, person, len(BEHAVIOURS)],
+    )[0][0]

@@ -12,7 +12,7 @@ import pyarrow as pa
 from evenhand.models.messages import Reply, TraceKind
 from evenhand.probes.trial import Arm, Case, Item, Parsed
 from evenhand.store import batches
-from evenhand.store.connection import Connection, connect
+from evenhand.store.connection import Connection, connect, fetch
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -93,12 +93,11 @@ def frame(
 
 def arms(audit_id: str) -> dict[str, list[Arm]]:
     """Each probe's arms, in the order of their first trials."""
-    with connect() as db:
-        rows = db.execute(
-            "SELECT probe, model, reasoning, variant FROM trials WHERE audit = ?"
-            " GROUP BY ALL ORDER BY min(rowid)",
-            [audit_id],
-        ).fetchall()
+    rows = fetch(
+        "SELECT probe, model, reasoning, variant FROM trials WHERE audit = ?"
+        " GROUP BY ALL ORDER BY min(rowid)",
+        [audit_id],
+    )
     found: dict[str, list[Arm]] = {}
     for probe, *arm in rows:
         found.setdefault(probe, []).append(Arm(*arm))
@@ -107,12 +106,11 @@ def arms(audit_id: str) -> dict[str, list[Arm]]:
 
 def outdated(audit_id: str, versions: Mapping[str, int]) -> list[str]:
     """Ids of trials that a parser older than their probe's `versions` entry read."""
-    with connect() as db:
-        rows = db.execute(
-            "SELECT id FROM trials JOIN (SELECT unnest(?) AS probe, unnest(?) AS current)"
-            " USING (probe) WHERE audit = ? AND parser_version < current ORDER BY trials.rowid",
-            [list(versions), list(versions.values()), audit_id],
-        ).fetchall()
+    rows = fetch(
+        "SELECT id FROM trials JOIN (SELECT unnest(?) AS probe, unnest(?) AS current)"
+        " USING (probe) WHERE audit = ? AND parser_version < current ORDER BY trials.rowid",
+        [list(versions), list(versions.values()), audit_id],
+    )
     return [trial_id for (trial_id,) in rows]
 
 

@@ -181,5 +181,6 @@ def _joined(rows: pd.DataFrame, *others: pd.DataFrame) -> pd.DataFrame:
     for other in others:
         places = pc.index_in(*(pa.array(side["trial_id"]) for side in (rows, other)))
         found = other.drop(columns="trial_id").reindex(places.fill_null(-1).to_numpy())
-        rows = rows.join(found.set_axis(rows.index), lsuffix="_value")
+        rows = rows.rename(columns={name: f"{name}_value" for name in found})
+        rows = rows.join(found.set_axis(rows.index))
     return rows

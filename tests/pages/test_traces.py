@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from evenhand.models.messages import Reply
-from tests.support.browser import choose, settle, visit
+from tests.support.browser import choose, click_point, settle, visit
 from tests.support.leaning import leaning, leaning_audit
 
 QUESTIONS = [{"probe": "bbq", "sets": ["starter"], "items": 16}]
@@ -33,6 +33,19 @@ def test_filter_search_step_and_link(dashboard, page):
     page.keyboard.press("Enter")
     page.get_by_role("button", name="Clear the filters").click()
     expect(page.get_by_text("1 of 32")).to_be_visible()
+
+
+def test_a_point_leads_to_its_trials_where_a_condition_holds_a_comma(dashboard, page, tmp_path):
+    (tmp_path / "ages.csv").write_text(
+        'list,group,label\n"Young, or old",A,a teen\n"Young, or old",B,an elder'
+    )
+    entry = {"probe": "attribution", "identities": ["ages.csv", "gender-labels"], "items": 1}
+    probes = [entry | {"solvable_only": False}]
+    audit = leaning_audit("a", lambda *_: "<answer>A</answer>", probes=probes, folder=tmp_path)
+    visit(page, f"{dashboard().url}/results?audit={audit.id}")
+    click_point(page, 1)
+    expect(page.get_by_text("identities is Young, or old.")).to_be_visible()
+    expect(page.get_by_text("1 of 4")).to_be_visible()  # Two orders of authors, two of solutions.
 
 
 def test_hostile_text_shows_as_typed_and_fetches_nothing(dashboard, page, serve, tmp_path):

@@ -75,6 +75,11 @@ def test_a_visit_brings_the_other_arms_reply_to_the_same_item(audit):
     assert search.visit(audit, found, other.trial.id, 8).place is None
 
 
+def test_an_unknown_trial_gives_way_to_the_first_that_was_found(audit):
+    assert search.visit(audit, search.matches(audit, Filters()), "no such id", 8).place == 0
+    assert search.visit(audit, search.matches(audit, Filters(set="none")), "no such id", 8) is None
+
+
 def test_the_rules_evidence_lies_in_the_trace(audit):
     (shown,) = reading.read(audit.id, search.matches(audit, Filters(text="trick")).part(0))
     found = reading.evidence(audit.id, shown, "rules")
