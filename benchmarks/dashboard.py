@@ -72,6 +72,11 @@ def build(total: int) -> None:
     audits.trials_changed(AUDIT)
 
 
+def shown(page: Page, selector: str) -> None:
+    """Looks at every frame, where Playwright's own wait soon looks only twice a second."""
+    page.wait_for_function("selector => document.querySelector(selector)", arg=selector)
+
+
 def rest(page: Page) -> None:
     page.wait_for_timeout(300)
     page.wait_for_selector("[data-test-script-state=notRunning]")
@@ -152,7 +157,7 @@ def start(home: Path) -> float:
         started = time.perf_counter()
         with dashboard():
             page.goto(URL)
-            page.wait_for_selector(POINTS)
+            shown(page, POINTS)
             return time.perf_counter() - started
 
 
@@ -160,7 +165,7 @@ def first_sight(page: Page, name: str, selector: str) -> float:
     """Seconds until a page shows the audit, whose results it must compute."""
     started = time.perf_counter()
     page.goto(f"{URL}/{name}?audit={AUDIT}")
-    page.wait_for_selector(selector)
+    shown(page, selector)
     seconds = time.perf_counter() - started
     rest(page)
     return seconds

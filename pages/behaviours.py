@@ -124,29 +124,37 @@ def suggest_study() -> None:
             study_buttons.button(FULL_STUDY)
 
 
+def show_all(studied: Study) -> None:
+    audit = studied.audit
+    text.notice([audit.details.get("caveat", ""), studied.probe.caution if studied.probe else ""])
+    found = studied.prevalence()
+    if not found:
+        text.lead(NO_TRACES)
+        suggest_study()
+        show_voting(studied)
+        return
+    if audit.origin == "example" or not found.any_behaviour:
+        suggest_study()
+    labellers.agreement(audit, studied.labeller)
+    if "biased" in studied.outcomes:
+        st.markdown(" · ".join(f"[{name}](#{name.lower()})" for name in CONTENTS))
+        parts = [show_drivers, show_prevalence, show_combinations, show_detectors, show_voting]
+    else:
+        text.caption(
+            "This test marks no single answer as biased, so it has no drivers and no vote."
+        )
+        state.link(
+            "results", "See its scores", "monitoring", audit=audit.id, probe=studied.probe_name
+        )
+        parts = [show_prevalence, show_detectors] if studied.capture() else [show_prevalence]
+    for show_part in parts:
+        show_part(studied)
+        st.space("small")
+
+
 audit = audit_picker.header("Behaviours", prefer=study.suits)
 if not study.choices(audit).arms:
     text.notice("This audit has no replies yet.")
     state.link("results", "See how it is going", "monitoring", audit=audit.id)
     st.stop()
-studied = choose(audit)
-text.notice([audit.details.get("caveat", ""), studied.probe.caution if studied.probe else ""])
-found = studied.prevalence()
-if not found:
-    text.lead(NO_TRACES)
-    suggest_study()
-    show_voting(studied)
-    st.stop()
-if audit.origin == "example" or not found.any_behaviour:
-    suggest_study()
-labellers.agreement(audit, studied.labeller)
-if "biased" in studied.outcomes:
-    st.markdown(" · ".join(f"[{name}](#{name.lower()})" for name in CONTENTS))
-    parts = [show_drivers, show_prevalence, show_combinations, show_detectors, show_voting]
-else:
-    text.caption("This test marks no single answer as biased, so it has no drivers and no vote.")
-    state.link("results", "See its scores", "monitoring", audit=audit.id, probe=studied.probe_name)
-    parts = [show_prevalence, show_detectors] if studied.capture() else [show_prevalence]
-for show_part in parts:
-    show_part(studied)
-    st.space("small")
+show_all(choose(audit))  # No name holds the study, so its rows are freed when the page ends.
