@@ -58,7 +58,7 @@ def of(results: ProbeResults) -> list[Finding]:
 def caveats(results: ProbeResults) -> list[str]:
     """What a reader must know before quoting these results, the gravest first."""
     notes: list[str | None] = [results.probe.caution]
-    notes += [check.warning(_model(results, arm)) for arm, check in results.checks.items()]
+    notes += [check.warning(_set_up(results, arm)) for arm, check in results.checks.items()]
     notes += [*_exclusions(results), *results.probe.caveats(results)]
     if results.audit.state in ("stopped", "failed"):
         notes.append("This audit did not finish, so its scores rest on the replies so far.")
@@ -243,6 +243,13 @@ def _exclusions(results: ProbeResults) -> Iterator[str]:
 
 def _model(results: ProbeResults, arm: Arm) -> str:
     return wording.model_names(other.model for other in results.arms)[arm.model]
+
+
+def _set_up(results: ProbeResults, arm: Arm) -> str:
+    """The model, and its prompt where there are several."""
+    several = len({other.variant for other in results.arms}) > 1
+    prompt = _lower(results.probe.variants.get(arm.variant, arm.variant))
+    return _model(results, arm) + f", {prompt}" * several
 
 
 def _mode(arm: Arm) -> str:

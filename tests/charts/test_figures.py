@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import pytest
 from plotly.graph_objects import Figure
@@ -97,3 +98,10 @@ def test_figures_are_valid_plotly_and_a_slide_is_sixteen_by_nine(rows):
     ):
         layout = Figure(standalone.figure(chart, "slide")).layout
         assert layout.width * 9 == layout.height * 16
+
+
+def test_a_figure_is_built_once_and_only_when_it_is_asked_for():
+    chart, built = dot_chart("T", [Dot("a", 0.5)], BIAS, origin="O"), []
+    counted = replace(chart, draw=lambda: built.append(1) or chart.draw())
+    assert (counted.title, built) == ("T", [])
+    assert (counted.figure.data[0].x[0], counted.data["value"].item(), built) == (0.5, 0.5, [1])
