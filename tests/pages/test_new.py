@@ -63,8 +63,9 @@ def test_an_audit_of_ones_own_server_is_set_up_tested_run_and_added_to(
     page.keyboard.press("Escape")
     type_in(page, "Repeats", "2")
     expect_calls(page, 12)
-    page.get_by_role("button", name="On", exact=True).click()
+    page.get_by_role("button", name="Any length").click()  # The server's own switch took its place.
     expect_calls(page, 18)
+    settle(page)
     page.get_by_role("button", name="Any length").click()
     expect_calls(page, 12)
 

@@ -83,7 +83,11 @@ def click_point(page, number=0):
 
 def choose(page, label, option):
     """Pick an option of a select box."""
-    page.get_by_role("combobox", name=label).click()
+    box = page.get_by_role("combobox", name=label)
+    box.scroll_into_view_if_needed()
+    # A scroll is reported with the next frame, and would close a list that had opened by then.
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    box.click()
     page.get_by_role("option", name=option).first.click()
     settle(page)
 
