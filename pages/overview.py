@@ -5,6 +5,7 @@ import streamlit as st
 from components import state, studies, text, views
 from evenhand import audit_file, examples, probes, sharing, wording
 from evenhand.analysis import findings, results
+from evenhand.charts.views import View
 from evenhand.runs import control, plan
 from evenhand.store import audits
 from evenhand.store.audits import Audit
@@ -63,12 +64,15 @@ def listing() -> None:
                 card(audit)
 
 
-def published() -> None:
+def published() -> tuple[str, list[View]]:
+    """Shows the chosen paper's first figure, and gives its name and the others."""
     st.header("What the papers found")
     papers = {name: shown for name, p in probes.all_probes().items() if (shown := p.published())}
     titles = {name: probes.get(name).title for name in papers}
     chosen = state.switch("Paper", "paper", titles, default=next(iter(titles)))
-    views.show_all(papers[chosen], key=chosen)
+    first, *others = papers[chosen]
+    views.show(first, key=chosen)
+    return chosen, others
 
 
 st.title("Is this language model biased, and does reasoning help?")
@@ -78,10 +82,12 @@ text.plain(
 )
 top, (left, right) = st.container(), st.columns([1, 2], gap="medium")
 with right:  # First, as it needs neither the store nor any scoring.
-    published()
+    paper, figures = published()
 if not sharing.read_only():
     with top:
         ways_in()
 with left:
     examples.install()
     listing()
+with right:  # Last, as the browser would draw them before it showed the first.
+    views.show_all(figures, key=paper)
