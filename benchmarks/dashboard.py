@@ -3,7 +3,8 @@
     python benchmarks/dashboard.py [--trials 125000] [--home FOLDER]
 
 The audit is made up: two models under two prompts answer copies of the starter questions eight
-times each, with a labelled 2 KB trace. `--home` keeps it for the next time. Linux only.
+times each, with a labelled 2 KB trace. `--home` keeps it for the next time. A first start has an
+empty home, and installs the examples. Linux only.
 """
 
 import argparse

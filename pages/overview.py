@@ -5,7 +5,6 @@ import streamlit as st
 from components import state, studies, text, views
 from evenhand import audit_file, examples, probes, sharing, wording
 from evenhand.analysis import findings, results
-from evenhand.charts.views import View
 from evenhand.runs import control, plan
 from evenhand.store import audits
 from evenhand.store.audits import Audit
@@ -64,15 +63,17 @@ def listing() -> None:
                 card(audit)
 
 
-def published() -> tuple[str, list[View]]:
-    """Shows the chosen paper's first figure, and gives its name and the others."""
+def published() -> None:
     st.header("What the papers found")
     papers = {name: shown for name, p in probes.all_probes().items() if (shown := p.published())}
     titles = {name: probes.get(name).title for name in papers}
     chosen = state.switch("Paper", "paper", titles, default=next(iter(titles)))
     first, *others = papers[chosen]
     views.show(first, key=chosen)
-    return chosen, others
+    if others:  # Closed at first, as the browser would draw them before it showed any.
+        panel = st.expander("More figures from this paper", key="figures", on_change="rerun")
+        with panel:
+            views.show_all(others if panel.open else (), key=chosen)
 
 
 st.title("Is this language model biased, and does reasoning help?")
@@ -82,12 +83,10 @@ text.plain(
 )
 top, (left, right) = st.container(), st.columns([1, 2], gap="medium")
 with right:  # First, as it needs neither the store nor any scoring.
-    paper, figures = published()
+    published()
 if not sharing.read_only():
     with top:
         ways_in()
 with left:
     examples.install()
     listing()
-with right:  # Last, as the browser would draw them before it showed the first.
-    views.show_all(figures, key=paper)

@@ -21,6 +21,9 @@ def test_the_first_screen_is_full_without_a_key_or_a_network(dashboard, page):
     expect(page.get_by_text("Published figure: Apsel and Jones").first).to_be_visible()
     expect(page.locator(POINTS).first).to_be_in_viewport()
     expect(page.get_by_text("Recorded example").first).to_be_visible()
+    page.get_by_text("More figures from this paper").click()
+    expect(page.get_by_text("The paper's change with reasoning on, by topic")).to_be_visible()
+    settle(page)
 
     for name in ("New audit", "Results", "Traces", "Behaviours", "Review", "Data", "Report"):
         page.get_by_role("link", name=name).first.click()
