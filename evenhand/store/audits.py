@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from evenhand import paths, sharing
 from evenhand.errors import EvenhandError
 from evenhand.probes.trial import SetInfo
-from evenhand.store.connection import fetch, transaction
+from evenhand.store.connection import connect, fetch, transaction
 
 Origin = Literal["run", "example", "loaded"]
 State = Literal["loading", "running", "done", "stopped", "failed"]
@@ -155,8 +155,9 @@ def is_live(audit_id: str) -> bool:
 
 def _select(clause: str, *parameters: Any) -> list[Audit]:
     names = [field.name for field in fields(Audit)]
-    rows = fetch(f"SELECT {', '.join(names)} FROM audits {clause}", parameters)
-    return [_audit(dict(zip(names, row, strict=True))) for row in rows]
+    with connect():  # Or a worker could finish before `_audit` looks for it, and pass for stopped.
+        rows = fetch(f"SELECT {', '.join(names)} FROM audits {clause}", parameters)
+        return [_audit(dict(zip(names, row, strict=True))) for row in rows]
 
 
 def _audit(row: dict[str, Any]) -> Audit:

@@ -59,3 +59,10 @@ def test_a_store_with_duckdbs_own_large_row_groups_is_read_and_written_whole():
     with duckdb.connect(connection.location(), read_only=True) as db:
         found = db.sql("SELECT trial::INT, marks['x'] FROM labels ORDER BY rowid").fetchall()
     assert found == [(n, -1 if n in changed else n) for n in range(count + 10_000)]
+
+
+def test_a_worker_cannot_finish_between_a_look_at_its_state_and_at_its_lock(monkeypatch):
+    audit, held = audits.create("a", "run", state="running"), []
+    monkeypatch.setattr(audits, "is_live", lambda _: held.append(not another_process_can_write()))
+    audits.get(audit.id)
+    assert held == [True]
