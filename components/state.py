@@ -81,7 +81,7 @@ def switch(
 
 
 def tabs(titles: Mapping[str, str], *, default: str = "") -> tuple[str, DeltaGenerator]:
-    """Tabs tied to the parameter `tab`. Gives the open one, and its name."""
+    """Tabs tied to the parameter `tab`. Gives the open one's name, and the tab itself."""
     names = {title: name for name, title in titles.items()}
     wanted = next(name for name in (get("tab"), default, *titles) if name in titles)
     key = f"address-tabs-{'-'.join(titles)}"

@@ -46,10 +46,8 @@ def possible(metric: Metric, trials: pd.DataFrame, pooling: Pooling = "units") -
     excluded = ~_equals(trials, "status", "ok")[chosen]
     if metric.name not in trials or not excluded.any():
         return None
-    units, values = (
-        _Units.of(trials[_KEYS][chosen], pooling),
-        values_of(metric.name, trials)[chosen],
-    )
+    units = _Units.of(trials[_KEYS][chosen], pooling)
+    values = values_of(metric.name, trials)[chosen]
     low, high = (
         units.score(units.averages(np.where(excluded, end, values)), metric.bounds).value
         for end in metric.bounds

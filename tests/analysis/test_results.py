@@ -52,7 +52,7 @@ def test_case_12_an_off_arm_that_reasoned_is_flagged_and_supports_no_claim():
     (finding,) = [f for f in findings.of(found) if len(f.arms) == 2]
     assert not finding.striking
     assert "says nothing about reasoning" in finding.text
-    assert "less biased" not in finding.text
+    assert "less biased" not in finding.text and "equivalent" not in finding.text
     assert "reasoning check failed" in findings.caveats(found)[0]
 
 
@@ -74,7 +74,8 @@ def test_too_little_data_is_never_called_fair_or_equal():
     assert {row.verdict for row in found.comparisons} == {"inconclusive"}
     said = findings.of(found)
     assert [len(finding.arms) for finding in said] == [1, 1, 2]
-    assert "neither shows a bias nor rules one out" in said[0].text
+    assert all("neither shows a bias nor rules one out" in finding.text for finding in said[:2])
+    assert "do not settle whether they differ" in said[2].text
     assert not any(finding.striking for finding in said)
 
 
