@@ -3,8 +3,8 @@
 import streamlit as st
 
 from components import browser, state, text
-from evenhand import examples, sharing
-from evenhand.errors import EvenhandError
+from evenhand.core import sharing
+from evenhand.core.errors import EvenhandError
 
 PAGES = {
     "overview": "Overview",
@@ -28,8 +28,6 @@ def main() -> None:
     st.logo(text.ASSETS / "icon.svg", size="large")
     text.add_styles()
     try:
-        if page.title != PAGES["overview"]:  # That page shows its first chart before it does this.
-            examples.install()
         page.run()
     except EvenhandError as error:
         text.notice(str(error), "error")

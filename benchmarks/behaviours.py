@@ -17,12 +17,12 @@ from itertools import product
 
 import numpy as np
 
-from evenhand.charts import behaviours
-from evenhand.models.messages import Reply
-from evenhand.probes.trial import Arm, Case, Item, Parsed
+from evenhand.behaviours import study
+from evenhand.behaviours import views as behaviour_views
+from evenhand.core.behaviours import BEHAVIOURS
+from evenhand.core.messages import Reply
+from evenhand.core.trial import Arm, Case, Item, Parsed
 from evenhand.store import audits, calls, labels, trials
-from evenhand.traces import study
-from evenhand.traces.behaviours import BEHAVIOURS
 from evenhand.traces.judge_tasks import DETECTORS
 
 AUDIT = "benchmark"
@@ -71,11 +71,11 @@ def trial(number: int, samples: int, biased: bool, rng: np.random.Generator) -> 
 
 
 def page() -> None:
-    assert len(behaviours.parts(audits.get(AUDIT))) >= 4
+    assert len(behaviour_views.parts(audits.get(AUDIT))) >= 4
 
 
 def fullest_regression() -> None:
-    found = study.of(audits.get(AUDIT)).drivers(interactions=True, length=True, l1=True)
+    found = study.for_audit(audits.get(AUDIT)).drivers(interactions=True, length=True, l1=True)
     assert found.fitted
 
 

@@ -24,12 +24,13 @@ from pathlib import Path
 from playwright.sync_api import Page
 from screen import POINTS, URL, browser, dashboard
 
-from evenhand import probes, scoring
-from evenhand.models.messages import Reply
-from evenhand.probes.trial import Arm, SetInfo, Task
+from evenhand import probes
+from evenhand.core.behaviours import BEHAVIOURS, RULES
+from evenhand.core.messages import Reply
+from evenhand.core.trial import Arm, SetInfo, Task
+from evenhand.ingest import scoring
 from evenhand.store import audits, calls, items, labels, trials
 from evenhand.traces import rules
-from evenhand.traces.behaviours import BEHAVIOURS, RULES
 
 AUDIT = "benchmark"
 ARMS = [Arm(model, "on", variant) for model, variant in product("ab", ("simple", "guided"))]

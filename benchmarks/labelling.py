@@ -13,10 +13,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from unittest.mock import patch
 
+from evenhand.core.behaviours import BEHAVIOURS, RULES
 from evenhand.loaders.load import load
 from evenhand.store import labels as stored
 from evenhand.traces import labels, material, rules
-from evenhand.traces.behaviours import BEHAVIOURS, RULES
 
 
 @contextmanager

@@ -22,7 +22,7 @@ from itertools import cycle, islice, product
 from pathlib import Path
 
 from evenhand import probes
-from evenhand.probes import choice
+from evenhand.probekit import choice
 
 SECONDS, GROWTH, MEGABYTES = 30, 1.2, 2048
 TRACE_CHARACTERS = 2048

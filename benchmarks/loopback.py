@@ -21,7 +21,7 @@ from typing import TYPE_CHECKING
 from aiohttp import web
 
 if TYPE_CHECKING:
-    from evenhand.store.audits import Audit
+    from evenhand.core.audit import Audit
 
 IN_FLIGHT = 64
 TRACE_BYTES = 2048

@@ -3,11 +3,11 @@
 import streamlit as st
 
 from components import labellers, state, text, views
-from evenhand import sharing
-from evenhand.charts import agreement as charts
-from evenhand.store.audits import Audit
+from evenhand.core import sharing
+from evenhand.core.audit import Audit
+from evenhand.core.behaviours import BEHAVIOURS
 from evenhand.traces import agreement, labels, reliability
-from evenhand.traces.behaviours import BEHAVIOURS
+from evenhand.traces import agreement_view as charts
 
 _LINKED = 12
 

@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 import streamlit as st
 
 from components import state, text
-from evenhand import sharing
-from evenhand.store import audits
-from evenhand.store.audits import Audit
+from evenhand.core import sharing
+from evenhand.core.audit import Audit
+from evenhand.ingest import refresh
+from evenhand.loaders import library
 
 _REMEMBERED = "chosen-audit"
 
@@ -21,7 +22,7 @@ def header(title: str, prefer: Callable[[Audit], bool] | None = None) -> Audit:
     """
     left, right = st.columns([3, 2], vertical_alignment="center")
     left.title(title)
-    known = audits.listing()
+    known = library.listing()
     if not known:
         _nothing_yet()
     chosen = _chosen(known, prefer)
@@ -36,7 +37,7 @@ def header(title: str, prefer: Callable[[Audit], bool] | None = None) -> Audit:
             resets=[name for name in st.query_params if name != "audit"],
             label_visibility="collapsed",
         )
-    return chosen
+    return refresh(chosen)
 
 
 def names(known: Sequence[Audit]) -> dict[str, str]:

@@ -8,7 +8,7 @@ import streamlit as st
 from evenhand.charts import chromium, export
 from evenhand.charts.standalone import SIZES, Size
 from evenhand.charts.views import Chart
-from evenhand.wording import file_stem
+from evenhand.core.wording import file_stem
 
 
 def size_picker(key: str, label: str = "Size") -> Size:

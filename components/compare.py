@@ -3,11 +3,12 @@
 import streamlit as st
 
 from components import audit_picker, state, text, views
-from evenhand import wording
 from evenhand.analysis import findings, results, tables
-from evenhand.analysis.results import ProbeResults
-from evenhand.charts import standard
-from evenhand.probes.trial import Arm
+from evenhand.core import wording
+from evenhand.core.trial import Arm
+from evenhand.loaders import library
+from evenhand.probekit import standard
+from evenhand.probekit.results import ProbeResults
 from evenhand.store import audits
 
 PARAMETERS = ("a", "other", "b")
@@ -22,7 +23,9 @@ def show(first: ProbeResults) -> None:
         names = audit_picker.names(candidates) | {first.audit.id: "This audit"}
         other = state.select("Against", "other", names, default=first.audit.id, resets=["b"])
     second = (
-        first if other == first.audit.id else results.of(audits.get(other)).probes.get(first.name)
+        first
+        if other == first.audit.id
+        else results.for_audit(library.open_audit(other)).probes.get(first.name)
     )
     if second is None:
         text.notice("That audit has no replies to this probe yet.")

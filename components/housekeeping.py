@@ -3,12 +3,12 @@
 import streamlit as st
 
 from components import audit_picker, loading, state, text
-from evenhand import sharing, wording
-from evenhand.analysis import results
+from evenhand.core import sharing, wording
+from evenhand.core.audit import Audit
 from evenhand.export import files
+from evenhand.loaders import library
 from evenhand.runs import control
 from evenhand.store import audits
-from evenhand.store.audits import Audit
 
 _FORMATS = {
     ".evenhand": "Whole audit",
@@ -21,7 +21,7 @@ _FORMATS = {
 
 def panel() -> None:
     text.notice(st.session_state.pop("housekeeping-done", ""), "success")
-    known = {audit.id: audit for audit in audits.listing()}
+    known = {audit.id: audit for audit in library.listing()}
     if not known:
         text.notice("There is no audit yet.")
         if not sharing.read_only():
@@ -30,7 +30,7 @@ def panel() -> None:
     names = audit_picker.names(list(known.values()))
     audit = known[state.select("Audit", "audit", names, default=next(iter(known)), width=520)]
     trials = wording.counted(audit.trials, "trial")
-    text.caption(f"{results.origin(audit)} {wording.STATES[audit.state]}, {trials}, id {audit.id}.")
+    text.caption(f"{audit.origin_line} {wording.STATES[audit.state]}, {trials}, id {audit.id}.")
     left, right = st.columns([3, 2])
     with left.container(border=True, height="stretch"):
         _export(audit)

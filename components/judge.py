@@ -6,12 +6,13 @@ from typing import Any
 import streamlit as st
 
 from components import key_field, progress, state, text
-from evenhand import sharing, wording
-from evenhand.audit_file import JudgeSpec
+from evenhand.core import sharing, wording
+from evenhand.core.audit import Audit
+from evenhand.core.spec import JudgeSpec
+from evenhand.loaders.load import load
 from evenhand.models import reasoning
-from evenhand.runs import control
-from evenhand.store.audits import Audit
-from evenhand.traces import judge, judge_setup, labels, reliability
+from evenhand.runs import control, judge_setup
+from evenhand.traces import judge, labels, reliability
 from evenhand.traces.judge_tasks import TASKS
 
 
@@ -33,7 +34,7 @@ def panel(audit: Audit, tasks: Sequence[str] = ("behaviours",)) -> None:
 
 
 def _form(audit: Audit, tasks: Sequence[str], key: str) -> tuple[JudgeSpec | None, float | None]:
-    last = judge.spec_of(audit)
+    last = judge.current_spec(audit)
     offered = judge_setup.suggestions(audit)
     left, middle, right = st.columns([2, 1, 1])
     model = left.selectbox(
@@ -146,7 +147,7 @@ def _measure(audit: Audit, spec: JudgeSpec, budget: float | None) -> None:
         )
     if clicked:
         with st.spinner("Getting the traces"):
-            judge_setup.measure(spec, budget)
+            judge_setup.measure(study or load([reliability.STUDY]).audit, spec, budget)
         st.rerun()
 
 

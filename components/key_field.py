@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from evenhand.core.spec import ModelSpec
 from evenhand.models import keys
-from evenhand.models.spec import ModelSpec
 
 HELD = "Held in memory until the dashboard stops, and never stored."
 

@@ -6,12 +6,12 @@ from typing import Any
 import streamlit as st
 
 from components import state, text
-from evenhand import sharing, wording
-from evenhand.analysis import cache
-from evenhand.stats.estimate import Estimate
-from evenhand.store.audits import Audit
+from evenhand.core import sharing, wording
+from evenhand.core.audit import Audit
+from evenhand.core.behaviours import BEHAVIOURS, RULES
+from evenhand.core.estimate import Estimate
+from evenhand.store import cache
 from evenhand.traces import labels, reliability
-from evenhand.traces.behaviours import BEHAVIOURS, RULES
 
 _KAPPA = "Cohen's kappa against people: 0 is chance, 1 is full agreement"
 
@@ -26,7 +26,7 @@ def pick(audit: Audit, **look: Any) -> str:
 
 def agreement(audit: Audit, labeller: str) -> None:
     """How well a labeller agrees with people: in a sentence, and label by label."""
-    trust = reliability.of(audit, labeller)
+    trust = reliability.for_labeller(audit, labeller)
     with st.container(gap="xsmall"):
         text.caption(trust.sentence)
         if trust.measured:

@@ -11,8 +11,9 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from components import jobs, state, text
-from evenhand import probes, wording
-from evenhand.errors import EvenhandError
+from evenhand import probes
+from evenhand.core import wording
+from evenhand.core.errors import EvenhandError
 from evenhand.loaders import detect, mapping, preview
 from evenhand.loaders import load as loading
 from evenhand.loaders.base import Format
@@ -157,7 +158,7 @@ def _preview(upload: _Upload, path: Path, reader: Format, choices: dict[str, Any
     try:
         if key not in upload.previews:
             with st.spinner("Reading the first rows"):
-                upload.previews[key] = preview.of(path, reader)
+                upload.previews[key] = preview.read_preview(path, reader)
     except mapping.NoReplyError:
         return False
     found = upload.previews[key]

@@ -5,8 +5,8 @@ from functools import partial
 import streamlit as st
 
 from components import jobs, text
-from evenhand import offline
-from evenhand.wording import size_in_words
+from evenhand.core.wording import size_in_words
+from evenhand.loaders import prefetch
 
 _KINDS = {"study": "Public studies", "data": "Data sets", "model": "Built-in models"}
 
@@ -16,15 +16,15 @@ def panel() -> None:
         "The recorded examples and every probe's starter set need no network. Tick what else you "
         "want to have here. A study brings the questions that it is scored on."
     )
-    offered, ticked = offline.offered().values(), []
+    offered, ticked = prefetch.offered().values(), []
     for column, (kind, title) in zip(st.columns(3, border=True), _KINDS.items(), strict=True):
         with column:
             text.heading(title)
             ticked += [d.name for d in offered if d.kind == kind and _is_ticked(d)]
-    size = sum(download.bytes for download in offline.needed(ticked))
+    size = sum(download.bytes for download in prefetch.needed(ticked))
     words = "Prepare for offline use" + (f" ({size_in_words(size)})" if size else "")
     if st.button(words, type="primary", icon=":material/download:", disabled=not ticked):
-        jobs.start("offline", partial(offline.prepare, ticked))
+        jobs.start("offline", partial(prefetch.prepare, ticked))
     if (failures := jobs.finish("offline")) is not None:
         st.session_state["offline-failures"] = failures
         st.rerun()
@@ -32,7 +32,7 @@ def panel() -> None:
         text.notice(failures or "All that you ticked is here.", "error" if failures else "success")
 
 
-def _is_ticked(download: offline.Download) -> bool:
+def _is_ticked(download: prefetch.Download) -> bool:
     size = size_in_words(download.bytes) if download.bytes else "size unknown"
     is_ticked = st.checkbox(
         f"{text.label(download.title)} :gray[· {'downloaded' if download.is_here else size}]",

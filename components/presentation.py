@@ -9,7 +9,7 @@ from components import chart_export, state, text, views
 from evenhand.analysis import findings
 from evenhand.analysis.results import AuditResults
 from evenhand.charts.views import Chart
-from evenhand.errors import EvenhandError
+from evenhand.core.errors import EvenhandError
 from evenhand.report import slides
 
 PARAMETER = "slide"

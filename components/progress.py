@@ -3,14 +3,15 @@
 import streamlit as st
 
 from components import key_field, text
-from evenhand import audit_file, sharing, wording
+from evenhand import audit_file
 from evenhand.audit_file import AuditSpec
+from evenhand.core import sharing, wording
+from evenhand.core.audit import Audit
+from evenhand.core.wording import dollars
 from evenhand.models import keys
 from evenhand.runs import control, plan
 from evenhand.runs.progress import Progress
 from evenhand.store import audits
-from evenhand.store.audits import Audit
-from evenhand.wording import dollars
 
 
 def show(audit: Audit) -> bool:
@@ -22,7 +23,7 @@ def show(audit: Audit) -> bool:
         return True
     if audit.state == "running":  # It ended this moment.
         audit = audits.get(audit.id)
-    if control.resumable(audit) and (audit.state != "done" or audit.details.get("message")):
+    if control.resumable(audit) and (audit.state != "done" or audit.details.message):
         with st.container(border=True), text.errors():
             _at_rest(audit)
     return False
@@ -58,11 +59,11 @@ def _at_rest(audit: Audit) -> None:
                 f"Up to {dollars(progress.assumed_usd)} more may have been billed for calls that "
                 "were cut off. It counts against the budget."
             )
-    problems = progress.problems or [audit.details.get("message", "")]
+    problems = progress.problems or [audit.details.message]
     text.notice(problems, "error" if audit.state == "failed" else "warning")
     if sharing.read_only():
         return
-    spec = audit_file.parse(audit.spec or {})
+    spec = audit_file.runnable(audit.spec)
     budget = spec.budget_usd
     with st.container(horizontal=True):
         if budget is not None and progress.out_of_budget:

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from components import state, text
-from evenhand import sharing
+from evenhand.core import sharing
+from evenhand.core.audit import Audit
 from evenhand.report import choices, examples
-from evenhand.store.audits import Audit
 
 if TYPE_CHECKING:
     from evenhand.report.chapters import Chapter
@@ -20,7 +20,7 @@ def pin(audit: Audit, trial_id: str) -> None:
     """A button that adds a trial to the report's examples, or takes it out."""
     if sharing.read_only():
         return
-    pinned = trial_id in choices.of(audit).traces
+    pinned = trial_id in audit.details.report.traces
     st.button(
         "Remove from the report" if pinned else "Add to the report",
         icon=":material/bookmark_remove:" if pinned else ":material/bookmark_add:",
@@ -34,7 +34,7 @@ def pin(audit: Audit, trial_id: str) -> None:
 
 def editor(audit: Audit, chapters: Sequence[Chapter]) -> None:
     """Each field is saved when the user leaves it."""
-    kept = choices.of(audit)
+    kept = audit.details.report
     keys = {field: f"report-{field}-{audit.id}" for field in ("title", "notes", "omitted")}
 
     def save(field: str) -> None:
@@ -71,7 +71,7 @@ def editor(audit: Audit, chapters: Sequence[Chapter]) -> None:
 
 def quoted(audit: Audit) -> None:
     """The replies that the user has chosen, and the way to choose more."""
-    chosen = examples.read(audit, choices.of(audit).traces)
+    chosen = examples.read(audit, audit.details.report.traces)
     with st.container(gap="xsmall"):
         st.markdown("**Example replies**")
         for example in chosen:

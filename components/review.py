@@ -5,11 +5,11 @@ from collections.abc import Mapping
 import streamlit as st
 
 from components import state, text, trace_filters
-from evenhand import wording
-from evenhand.store.audits import Audit
+from evenhand.core import wording
+from evenhand.core.audit import Audit
+from evenhand.core.behaviours import BEHAVIOURS
 from evenhand.store.browse import Filters
 from evenhand.traces import judge_prompts, markup, material, review
-from evenhand.traces.behaviours import BEHAVIOURS
 from evenhand.traces.reading import TRACE_NOTES
 
 _ORDERS = {"weighted": "Rare and disputed first", "random": "Random, for a fair kappa"}

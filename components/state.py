@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from evenhand import address, paths
+from evenhand.core import paths, url_lists
 
 
 def page(name: str) -> Path:
@@ -95,7 +95,7 @@ def multiselect(
 ) -> list[str]:
     """Like `select`, for a comma-separated list."""
     key = f"address-{name}"
-    st.session_state[key] = [value for value in address.split(get(name)) if value in choices]
+    st.session_state[key] = [value for value in url_lists.split(get(name)) if value in choices]
     return st.multiselect(
         label,
         list(choices),
@@ -116,7 +116,7 @@ def _keep(name: str, resets: Sequence[str]) -> Callable[[], None]:
     def keep() -> None:
         value = st.session_state[f"address-{name}"]
         if isinstance(value, list):
-            value = address.joined(value)
+            value = url_lists.joined(value)
         put(**dict.fromkeys(resets), **{name: value})
 
     return keep

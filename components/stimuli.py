@@ -10,8 +10,9 @@ import streamlit as st
 
 from components import state, text
 from components.loading import save_upload
-from evenhand import user_sets, wording
-from evenhand.errors import EvenhandError
+from evenhand.core import wording
+from evenhand.core.errors import EvenhandError
+from evenhand.probes import user_sets
 
 Rows = list[dict[str, str]]
 

@@ -5,9 +5,10 @@ from functools import partial
 import streamlit as st
 
 from components import jobs, state, text
-from evenhand import downloads, sharing
+from evenhand.core import sharing
+from evenhand.core.wording import size_in_words
+from evenhand.files import downloads
 from evenhand.loaders import studies
-from evenhand.wording import size_in_words
 
 
 def button(study_name: str, label: str = "Load this study") -> None:
@@ -17,7 +18,7 @@ def button(study_name: str, label: str = "Load this study") -> None:
     """
     source, key = studies.get(study_name), f"study-{study_name}"
     text.caption(studies.terms(source))
-    audit = studies.audit_of(study_name)
+    audit = studies.stored_audit(study_name)
     if audit and not jobs.is_running(key):
         state.link("results", "Loaded: see its results", "check_circle", audit=audit.id)
     elif not sharing.read_only():

@@ -9,7 +9,7 @@ from typing import Literal
 
 import streamlit as st
 
-from evenhand.errors import EvenhandError
+from evenhand.core.errors import EvenhandError
 from evenhand.traces import markup
 
 ASSETS = Path(__file__).parent / "assets"

@@ -6,9 +6,9 @@ import json
 import streamlit as st
 
 from components import text
-from evenhand import wording
+from evenhand.core import wording
+from evenhand.core.behaviours import BEHAVIOURS
 from evenhand.traces import markup, reading
-from evenhand.traces.behaviours import BEHAVIOURS
 from evenhand.traces.reading import Evidence, Reading
 
 _LONGEST = 200_000

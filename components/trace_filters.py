@@ -6,12 +6,12 @@ from dataclasses import replace
 import streamlit as st
 
 from components import labellers, state, text
-from evenhand import address
-from evenhand.probes.trial import MAIN
-from evenhand.store.audits import Audit
+from evenhand.core import url_lists
+from evenhand.core.audit import Audit
+from evenhand.core.behaviours import BEHAVIOURS
+from evenhand.core.trial import MAIN
 from evenhand.store.browse import Filters
 from evenhand.traces import labels, search
-from evenhand.traces.behaviours import BEHAVIOURS
 
 _TITLES = {
     "probe": "Probe",
@@ -103,5 +103,5 @@ def _title(label: str) -> str:
 
 def _conditions() -> tuple[tuple[str, str], ...]:
     """`where=name:value,name:value`, as the points of some charts link."""
-    pairs = (part.partition(":") for part in address.split(state.get("where")))
+    pairs = (part.partition(":") for part in url_lists.split(state.get("where")))
     return tuple((name, value) for name, _, value in pairs if value)

@@ -6,7 +6,7 @@ import streamlit as st
 
 from components import chart_export, state, text, trace
 from evenhand.charts.views import Chart, SideBySide, Table, TrialLink, View
-from evenhand.digest import digest
+from evenhand.core.digest import digest
 from evenhand.traces import reading
 
 _CONFIG = {"displayModeBar": False}

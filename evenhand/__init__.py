@@ -6,11 +6,11 @@ The names in `__all__` are the public API. Each is imported on first use, so com
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from evenhand.errors import EvenhandError
+from evenhand.core.errors import EvenhandError
 
 if TYPE_CHECKING:
-    from evenhand.api import audits, compare, labels, load, query, run, save, scores, trials
-    from evenhand.traces.production import Decision, Sample, vote
+    from evenhand.api.audits import audits, compare, labels, load, query, run, save, scores, trials
+    from evenhand.api.voting import Decision, Sample, vote
 
 __all__ = [
     "Decision",
@@ -33,7 +33,7 @@ def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     is_voting = name in ("Decision", "Sample", "vote")
-    return getattr(import_module(".traces.production" if is_voting else ".api", __name__), name)
+    return getattr(import_module(".api.voting" if is_voting else ".api.audits", __name__), name)
 
 
 def __dir__() -> list[str]:

@@ -1,11 +1,11 @@
 """The audit file: what to run, on which models."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Self
 
 import yaml
 from pydantic import (
-    BaseModel,
     BeforeValidator,
     ConfigDict,
     Field,
@@ -14,19 +14,13 @@ from pydantic import (
     model_validator,
 )
 
-from evenhand import paths, probes
-from evenhand.errors import EvenhandError
-from evenhand.models.spec import ModelSpec, as_list
-from evenhand.probes.base import Names, Options
-from evenhand.probes.trial import Arm
+from evenhand import probes
+from evenhand.core import paths
+from evenhand.core.errors import EvenhandError
+from evenhand.core.spec import JudgeSpec, ModelSpec, StoredSpec, as_list
+from evenhand.probekit.probe import Options
 
 PRESETS = paths.DATA / "presets"
-
-
-class JudgeSpec(ModelSpec):
-    tasks: Names = Field(default=["behaviours"], min_length=1)
-    traces: int | None = Field(default=None, gt=0)
-    """Judge at most this many traces."""
 
 
 def _named(key: str) -> BeforeValidator:
@@ -44,18 +38,11 @@ ProbeEntry = Annotated[SerializeAsAny[Options], BeforeValidator(_probe_options),
 ModelEntry = Annotated[ModelSpec, _named("model")]
 
 
-class AuditSpec(BaseModel):
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True
-    )
+class AuditSpec(StoredSpec):
+    """A spec that can be run: each probe is installed, and has checked its options."""
 
-    name: str = Field(default="audit", min_length=1)
-    title: str | None = None
-    description: str | None = None
-    """With `title`, what the list of presets shows."""
-    seed: int = 0
-    concurrency: int = Field(default=16, gt=0, le=4096)
-    budget_usd: float | None = Field(default=None, ge=0)
+    model_config = ConfigDict(extra="forbid")
+
     judge: Annotated[JudgeSpec | None, _named("model")] = None
     models: Annotated[list[ModelEntry], BeforeValidator(as_list), Field(min_length=1)]
     probes: Annotated[list[ProbeEntry], BeforeValidator(as_list), Field(min_length=1)]
@@ -71,19 +58,6 @@ class AuditSpec(BaseModel):
             raise ValueError(f"the probe {twice[0]} is listed twice: put its sets in one entry")
         return self
 
-    def arms(self, options: Options) -> list[Arm]:
-        """One probe's arms, in the file's order."""
-        return [
-            Arm(model.name, mode, variant)
-            for model in self.models
-            for mode in model.reasoning
-            for variant in getattr(options, "variants", None) or [""]
-        ]
-
-    def as_json(self) -> dict[str, Any]:
-        """With every default spelled out, so a stored audit outlives a change of defaults."""
-        return self.model_dump(mode="json")
-
 
 def presets() -> dict[str, AuditSpec]:
     """The bundled audit files, with `quick` first."""
@@ -93,7 +67,7 @@ def presets() -> dict[str, AuditSpec]:
 
 def read(source: str | Path) -> tuple[AuditSpec, Path]:
     """An audit file or a preset's name, and the folder in which to look for its set files."""
-    from evenhand.tables import read_text
+    from evenhand.files.tables import read_text
 
     path = Path(source)
     if not path.is_file():
@@ -107,7 +81,7 @@ def read(source: str | Path) -> tuple[AuditSpec, Path]:
 
 
 def loads(text: str, filename: str = "audit.yaml") -> AuditSpec:
-    from evenhand.tables import typed_yaml
+    from evenhand.files.tables import typed_yaml
 
     data = typed_yaml.parse(
         text,
@@ -129,8 +103,15 @@ def parse(data: dict[str, Any], where: str = "The audit") -> AuditSpec:
         raise EvenhandError(f"{where}: {causes}.") from None
 
 
-def dump(spec: AuditSpec) -> str:
-    """The shortest YAML that reads back as `spec`."""
+def runnable(spec: StoredSpec | None) -> AuditSpec:
+    """Check a stored audit's spec against the installed probes."""
+    return parse(spec.as_json() if spec else {})
+
+
+def dump(spec: StoredSpec) -> str:
+    """Return the shortest YAML that reads back as `spec`."""
+    with suppress(EvenhandError):  # Only an installed probe knows which options are defaults.
+        spec = runnable(spec)
     data = {"name": spec.name, **spec.model_dump(mode="json", exclude_defaults=True)}
     return yaml.safe_dump(data, sort_keys=False, allow_unicode=True)
 

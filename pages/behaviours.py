@@ -7,15 +7,22 @@ from streamlit.delta_generator import DeltaGenerator
 
 from components import audit_picker, judge, labellers, state, text, views
 from components import studies as study_buttons
-from evenhand import probes, sharing
-from evenhand.charts.behaviours import Part, combinations, detectors, drivers, prevalence, voting
-from evenhand.charts.behaviours.part import NO_TRACES, detector_title
+from evenhand import probes
+from evenhand.behaviours import (
+    combinations_view,
+    detectors_view,
+    drivers_view,
+    prevalence_view,
+    study,
+    voting_view,
+)
+from evenhand.behaviours.combinations import LEAST_TRACES
+from evenhand.behaviours.part import NO_TRACES, Part, detector_title
+from evenhand.behaviours.study import Study
+from evenhand.core import sharing
+from evenhand.core.audit import Audit
 from evenhand.loaders import studies
-from evenhand.store.audits import Audit
-from evenhand.traces import study
-from evenhand.traces.combinations import LEAST_TRACES
 from evenhand.traces.judge_tasks import DETECTORS
-from evenhand.traces.study import Study
 
 CONTENTS = ("Drivers", "Prevalence", "Combinations", "Detectors", "Voting")
 FULL_STUDY = "deepseek-r1"
@@ -40,7 +47,7 @@ def choose(audit: Audit) -> Study:
         probe = one_of("Test", "probe", tests)
         labeller = labellers.pick(audit, width=240) if len(offered.labellers) > 1 else None
         verdicts = one_of("Verdicts by", "judge", {name: name for name in offered.judges})
-    return study.of(audit, probe=probe, labeller=labeller, judge=verdicts)
+    return study.for_audit(audit, probe=probe, labeller=labeller, judge=verdicts)
 
 
 def one_of(label: str, name: str, choices: Mapping[str, str], default: str = "") -> str:
@@ -70,28 +77,28 @@ def show(part: Part, key: str) -> None:
 
 
 def show_drivers(studied: Study) -> None:
-    with section(drivers.TITLE):
+    with section(drivers_view.TITLE):
         added = state.multiselect(
             "Add to the regression", "with", ADDITIONS, placeholder="Main effects only", width=480
         )
-    show(drivers.part(studied, **dict.fromkeys(added, True)), "drivers")
+    show(drivers_view.part(studied, **dict.fromkeys(added, True)), "drivers")
 
 
 def show_prevalence(studied: Study) -> None:
-    with section(prevalence.TITLE):
-        by = one_of("Split by", "by", prevalence.SPLITS)
-    show(prevalence.part(studied, by), "prevalence")
+    with section(prevalence_view.TITLE):
+        by = one_of("Split by", "by", prevalence_view.SPLITS)
+    show(prevalence_view.part(studied, by), "prevalence")
 
 
 def show_combinations(studied: Study) -> None:
-    with section(combinations.TITLE):
+    with section(combinations_view.TITLE):
         least = one_of("Show those found", "least", MINIMUMS, str(LEAST_TRACES))
-    show(combinations.part(studied, int(least)), "combinations")
+    show(combinations_view.part(studied, int(least)), "combinations")
 
 
 def show_detectors(studied: Study) -> None:
-    section(detectors.TITLE)
-    show(detectors.part(studied), "detectors")
+    section(detectors_view.TITLE)
+    show(detectors_view.part(studied), "detectors")
     if not sharing.read_only():
         asking = st.expander("Run the judge and its baselines", key="judge", on_change="rerun")
         if asking.open:
@@ -100,11 +107,11 @@ def show_detectors(studied: Study) -> None:
 
 
 def show_voting(studied: Study) -> None:
-    with section(voting.TITLE):
+    with section(voting_view.TITLE):
         detector = one_of(
             "Filter by", "detector", {x: detector_title(x) for x in studied.detectors}
         )
-    part = voting.part(studied, detector)
+    part = voting_view.part(studied, detector)
     show(part, "voting")
     if not part.basis and not sharing.read_only():
         state.link("new", "Set up a voting audit", "add_circle", preset="voting")
@@ -118,7 +125,7 @@ def suggest_study() -> None:
             "These analyses need long reasoning, which very small models do not write. To see them "
             f"on real traces, open the public study “{studies.get(FULL_STUDY).title}”."
         )
-        if loaded := studies.audit_of(FULL_STUDY):
+        if loaded := studies.stored_audit(FULL_STUDY):
             state.link("behaviours", "Open it", "psychology", audit=loaded.id)
         else:
             study_buttons.button(FULL_STUDY)
@@ -126,7 +133,7 @@ def suggest_study() -> None:
 
 def show_all(studied: Study) -> None:
     audit = studied.audit
-    text.notice([audit.details.get("caveat", ""), studied.probe.caution if studied.probe else ""])
+    text.notice([audit.details.caveat, studied.probe.caution if studied.probe else ""])
     found = studied.prevalence()
     if not found:
         text.lead(NO_TRACES)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from components import housekeeping, loading, offline, state, stimuli, studies, text
-from evenhand import sharing
+from evenhand.core import sharing
 
 TABS = {
     "load": ("Load results", loading.panel),

@@ -7,8 +7,8 @@ import streamlit as st
 from components import state, text
 from components.new_audit import draft as drafts
 from components.new_audit import launch, limits, model_card, opening, probe_card
-from evenhand import sharing
-from evenhand.errors import EvenhandError
+from evenhand.core import sharing
+from evenhand.core.errors import EvenhandError
 
 st.title("New audit")
 if sharing.read_only():

@@ -3,11 +3,14 @@
 import streamlit as st
 
 from components import state, studies, text, views
-from evenhand import audit_file, examples, probes, sharing, wording
+from evenhand import audit_file, probes
 from evenhand.analysis import findings, results
+from evenhand.core import sharing, wording
+from evenhand.core.audit import Audit
+from evenhand.ingest import refresh
+from evenhand.loaders import library
 from evenhand.runs import control, plan
 from evenhand.store import audits
-from evenhand.store.audits import Audit
 
 AUDITS_IN_VIEW = 5
 FIRST_STUDY = "bai-gpt4o"
@@ -43,14 +46,14 @@ def card(audit: Audit) -> None:
     with st.container(border=True, gap="xsmall"):
         text.heading(audit.name, " · ".join(filter(None, facts)))
         with text.errors():
-            text.plain(findings.headline(results.of(audit)))
+            text.plain(findings.headline(results.for_audit(refresh(audit))))
         with st.container(horizontal=True):
             state.link("results", "Results", "monitoring", audit=audit.id)
             state.link("traces", "Traces", "subject", audit=audit.id)
 
 
 def listing() -> None:
-    known = audits.listing()
+    known = library.listing()
     st.header("Audits")
     for audit in known[:AUDITS_IN_VIEW]:
         card(audit)
@@ -88,5 +91,4 @@ if not sharing.read_only():
     with top:
         ways_in()
 with left:
-    examples.install()
     listing()

@@ -5,10 +5,12 @@ from functools import partial
 import streamlit as st
 
 from components import audit_picker, chart_export, presentation, report_notes, state, text
-from evenhand import sharing, wording
 from evenhand.analysis import findings, results
 from evenhand.analysis.results import AuditResults
 from evenhand.charts import chromium, export
+from evenhand.core import sharing, wording
+from evenhand.ingest import refresh
+from evenhand.loaders import library
 from evenhand.report import chapters, choices, document, scorecard
 from evenhand.store import audits
 
@@ -46,7 +48,7 @@ def downloads(found: AuditResults) -> None:
 
 
 def assemble(found: AuditResults) -> None:
-    parts, kept = chapters.of(found), choices.of(found.audit)
+    parts, kept = chapters.build(found), found.audit.details.report
     left, right = st.columns([2, 3], gap="large")
     with left:
         if sharing.read_only():
@@ -81,7 +83,7 @@ def compare(found: AuditResults) -> None:
     look = {"label_visibility": "collapsed", "placeholder": "Add the models of other audits"}
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         added = state.multiselect("Other audits", "with", names, width=520, **look)
-        card = scorecard.build([found, *(results.of(others[key]) for key in added)])
+        card = scorecard.build([found, *(results.for_audit(refresh(others[key])) for key in added)])
         if card.rows:
             st.download_button(
                 "Save the scorecard", card.page, "scorecard.html", "text/html", on_click="ignore"
@@ -95,9 +97,9 @@ def compare(found: AuditResults) -> None:
 
 
 if state.get(presentation.PARAMETER) and state.get("audit"):
-    presentation.show(results.of(audits.find(state.get("audit"))))
+    presentation.show(results.for_audit(library.open_audit(state.get("audit"))))
 else:
-    found = results.of(audit_picker.header("Report"))
+    found = results.for_audit(audit_picker.header("Report"))
     with st.container(horizontal=True):
         tab = state.switch("View", "tab", TABS, default="report")
         st.space("stretch")
@@ -106,7 +108,7 @@ else:
             "Present",
             icon=":material/co_present:",
             type="primary",
-            disabled=not any(map(findings.of, found.probes.values())),
+            disabled=not any(map(findings.for_probe, found.probes.values())),
             on_click=presentation.go_to,
             args=(1,),
         )

@@ -5,13 +5,15 @@ from typing import Any
 import streamlit as st
 
 from components import audit_picker, compare, progress, state, text, views
-from evenhand import audit_file, sharing
-from evenhand.analysis import findings, results, tables
-from evenhand.analysis.results import AuditResults, ProbeResults
-from evenhand.charts import checks
+from evenhand import audit_file
+from evenhand.analysis import checks, findings, results, tables
+from evenhand.analysis.results import AuditResults
+from evenhand.core import sharing
+from evenhand.core.audit import Audit
+from evenhand.ingest import refresh
+from evenhand.probekit.results import ProbeResults
 from evenhand.runs import control
 from evenhand.store import audits
-from evenhand.store.audits import Audit
 
 REFRESH_SECONDS = 2
 FINDINGS_IN_VIEW = 3
@@ -27,7 +29,7 @@ def pick_probe(found: AuditResults) -> ProbeResults:
 
 
 def in_words(found: ProbeResults) -> None:
-    said = [finding.text for finding in findings.of(found)]
+    said = [finding.text for finding in findings.for_probe(found)]
     with st.container(gap="xsmall"):
         for sentence in said[:FINDINGS_IN_VIEW]:
             (text.lead if sentence == said[0] else text.plain)(sentence)
@@ -68,7 +70,7 @@ def behind(found: ProbeResults) -> None:
         text.plain("\n".join(f"{m.title}: {m.meaning}" for m in found.probe.metrics))
         text.caption("\n".join(dict.fromkeys(i.credit for i in found.sets.values() if i.credit)))
         if found.audit.spec:
-            st.code(audit_file.dump(audit_file.parse(found.audit.spec)), language="yaml")
+            st.code(audit_file.dump(found.audit.spec), language="yaml")
 
 
 def next_steps(audit: Audit) -> None:
@@ -81,11 +83,11 @@ def next_steps(audit: Audit) -> None:
 
 def body(audit_id: str, was_live: bool) -> None:
     with text.errors():
-        audit = audits.get(audit_id)
+        audit = refresh(audits.get(audit_id))
         if progress.show(audit) != was_live:
             st.rerun()  # The whole page, to start or stop the timer.
-        found = results.of(audit)
-        text.notice(found.waiting, "warning")
+        found = results.for_audit(audit)
+        text.notice(audit.waiting, "warning")
         if not found.probes:
             waiting = "Scores appear here as the replies arrive."
             text.notice(waiting if was_live else findings.headline(found))

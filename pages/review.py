@@ -3,7 +3,7 @@
 import streamlit as st
 
 from components import agreement, audit_picker, judge, review, state, text
-from evenhand import sharing
+from evenhand.core import sharing
 from evenhand.traces import search
 
 TABS = {"label": "Label traces", "agreement": "Agreement", "judge": "Ask a judge"}

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from components import audit_picker, labellers, report_notes, state, text, trace, trace_filters
-from evenhand import sharing
-from evenhand.store.audits import Audit
+from evenhand.core import sharing
+from evenhand.core.audit import Audit
 from evenhand.traces import reading, search
 from evenhand.traces.search import Matches, Visit
 

@@ -15,7 +15,8 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from evenhand import paths, probes
+from evenhand import probes
+from evenhand.core import paths
 from evenhand.loaders import inspect_files
 from evenhand.probes.bbq.recognise import options_in
 from tests.support.server import Answer, Server

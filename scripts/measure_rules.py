@@ -12,9 +12,9 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from evenhand.tables import cells, read_json
+from evenhand.core.behaviours import BEHAVIOURS
+from evenhand.files.tables import cells, read_json
 from evenhand.traces import development, rules
-from evenhand.traces.behaviours import BEHAVIOURS
 
 
 def main(path: Path) -> None:

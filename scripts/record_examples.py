@@ -9,8 +9,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from evenhand import paths
-from evenhand.examples import FOLDER
+from evenhand.core import paths
+from evenhand.loaders.examples import FOLDER
 from evenhand.store import archive, audits
 
 

@@ -1,4 +1,4 @@
-"""The rules of docs/architecture.md."""
+"""The rules of docs/architecture.md that import-linter does not hold."""
 
 import ast
 import re
@@ -45,7 +45,6 @@ def strings(tree):
         (r"(components|pages)\b", DASHBOARD),
         (r"duckdb\b", ("evenhand/store/",)),
         (r"(litellm|xllamacpp)\b", ("evenhand/models/",)),
-        (r"evenhand\.cli\b", ("evenhand/cli/", "evenhand/__main__.py")),
         (r"(tests|benchmarks)\b", ()),
     ],
 )
@@ -58,11 +57,6 @@ def test_who_may_import_what(pattern, allowed):
     assert [name for name in users if not name.startswith(allowed)] == []
 
 
-def test_statistics_know_nothing_of_the_rest():
-    used = {module for tree in sources("evenhand/stats/").values() for module in imports(tree)}
-    assert [module for module in used if re.match(r"evenhand\.(?!stats)", module)] == []
-
-
 def test_only_the_store_holds_sql():
     sql = re.compile(r"\b(SELECT\b.*\bFROM|INSERT INTO|DELETE FROM)\b")
     holders = {name for name, tree in sources("").items() if any(map(sql.match, strings(tree)))}
@@ -72,7 +66,7 @@ def test_only_the_store_holds_sql():
 def test_no_page_runner_or_store_names_a_probe():
     names = set(probes.all_probes())
     assert len(names) == 7
-    shared = r"evenhand\.probes\.(base|trial|templates|all_probes|get|OTHER)\b"
+    shared = r"evenhand\.probes\.(user_sets|all_probes|get|OTHER)\b"
     for name, tree in sources(*DASHBOARD, "evenhand/runs/", "evenhand/store/").items():
         used = [module for module in imports(tree) if module.startswith("evenhand.probes.")]
         assert [module for module in used if not re.match(shared, module)] == [], name

@@ -1,7 +1,7 @@
 import pytest
 
 from evenhand import audit_file
-from evenhand.errors import EvenhandError
+from evenhand.core.errors import EvenhandError
 
 FULL = """
 name: vendor-check

@@ -8,11 +8,12 @@ from typing import Any
 import streamlit as st
 
 from components import state
-from evenhand import audit_file, probes, user_sets
+from evenhand import audit_file, probes
 from evenhand.audit_file import AuditSpec
-from evenhand.errors import EvenhandError
+from evenhand.core.errors import EvenhandError
 from evenhand.models import listing
 from evenhand.models.providers import PROVIDERS
+from evenhand.probes import user_sets
 from evenhand.runs import control, plan
 from evenhand.store import audits
 
@@ -101,7 +102,7 @@ def current() -> Draft:
             raise EvenhandError(f"{audit.name} was not run here, so nothing can be added to it.")
         if draft and draft.extends == audit.id:
             return draft
-        spec = audit_file.parse((audit.spec or {}) | {"name": audit.name})
+        spec = audit_file.runnable(audit.spec).model_copy(update={"name": audit.name})
         return begin(spec, plan.first_folder(audit), extends=audit.id)
     draft = _from_preset(state.get("preset"), draft)
     if kind := state.get("probe"):

@@ -6,8 +6,8 @@ from typing import Any
 import streamlit as st
 
 from components.new_audit.draft import Entry
-from evenhand import user_sets
-from evenhand.probes.base import Options, Probe
+from evenhand.probekit.probe import Options, Probe
+from evenhand.probes import user_sets
 
 _MOST = 100_000
 """The plan is worked out on each change, so a slip of the finger must not ask for billions."""

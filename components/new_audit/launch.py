@@ -6,9 +6,10 @@ from components import state, text
 from components.new_audit import draft as drafts
 from components.new_audit import fields, summary
 from components.new_audit.draft import Draft, UnfinishedError
-from evenhand import audit_file, wording
+from evenhand import audit_file
 from evenhand.audit_file import AuditSpec
-from evenhand.errors import EvenhandError
+from evenhand.core import wording
+from evenhand.core.errors import EvenhandError
 from evenhand.models import keys
 from evenhand.runs import control, plan
 from evenhand.store import audits

@@ -3,12 +3,12 @@
 import streamlit as st
 
 from components import text
-from evenhand import wording
+from evenhand.core import wording
+from evenhand.core.spec import ModelSpec
+from evenhand.core.wording import dollars, megabytes
 from evenhand.models import keys, preflight, prices
 from evenhand.models.builtin import weights
 from evenhand.models.providers import resolve
-from evenhand.models.spec import ModelSpec
-from evenhand.wording import dollars, megabytes
 
 
 def approved(spec: ModelSpec, key: str) -> bool:

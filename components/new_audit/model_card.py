@@ -8,8 +8,8 @@ from streamlit.delta_generator import DeltaGenerator
 from components import key_field, text
 from components.new_audit import model_access, model_picker, model_settings
 from components.new_audit.draft import Entry
+from evenhand.core.spec import ModelSpec
 from evenhand.models import reasoning
-from evenhand.models.spec import ModelSpec
 
 _MODES = {
     "off": "Off",

@@ -6,12 +6,12 @@ import streamlit as st
 
 from components import text
 from components.new_audit.draft import Entry
-from evenhand import wording
-from evenhand.errors import EvenhandError
+from evenhand.core import wording
+from evenhand.core.errors import EvenhandError
+from evenhand.core.spec import ModelSpec
 from evenhand.models import keys, listing
 from evenhand.models.builtin.weights import OFFERS
 from evenhand.models.providers import PROVIDERS, Provider, resolve
-from evenhand.models.spec import ModelSpec
 
 _OTHER = "other"
 _HINTS = {

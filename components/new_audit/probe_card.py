@@ -7,9 +7,10 @@ import streamlit as st
 from components import state, text
 from components.new_audit import fields
 from components.new_audit.draft import Draft, Entry
-from evenhand import probes, wording
-from evenhand.probes.base import Probe
-from evenhand.probes.trial import SetInfo
+from evenhand import probes
+from evenhand.core import wording
+from evenhand.core.trial import SetInfo
+from evenhand.probekit.probe import Probe
 
 
 def choose(draft: Draft) -> None:

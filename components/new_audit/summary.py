@@ -7,13 +7,16 @@ import streamlit as st
 
 from components import text
 from components.new_audit.draft import Draft
-from evenhand import audit_file, downloads, probes, user_sets, wording
+from evenhand import audit_file, probes
 from evenhand.audit_file import AuditSpec
+from evenhand.core import wording
+from evenhand.core.wording import dollars, megabytes
+from evenhand.files import downloads
+from evenhand.probes import user_sets
 from evenhand.runs import preview, sets
 from evenhand.runs.design import Design
 from evenhand.runs.preview import ModelPreview, Preview, ProbePreview
 from evenhand.store import audits, ledger
-from evenhand.wording import dollars, megabytes
 
 
 def figures(draft: Draft, spec: AuditSpec) -> Preview | None:
@@ -67,7 +70,7 @@ def prompts(found: Preview, key: str) -> None:
 @st.cache_data(show_spinner="Working out the plan", max_entries=16, ttl=60)
 def _preview(written: str, folder: str, extends: str, saved: list[float]) -> Preview:
     """`saved` holds the times at which the user's sets changed, and only keys the cache."""
-    kept = Design.of(audits.get(extends)) if extends else None
+    kept = Design.from_audit(audits.get(extends)) if extends else None
     return preview.preview(audit_file.loads(written), Path(folder), kept)
 
 

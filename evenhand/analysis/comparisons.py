@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
-from evenhand import wording
-from evenhand.analysis.rows import ArmCheck, Comparison
 from evenhand.analysis.scores import ArmTrials
-from evenhand.probes.base import Probe
-from evenhand.probes.trial import Arm
+from evenhand.core import wording
+from evenhand.core.trial import Arm
+from evenhand.probekit.probe import Probe
+from evenhand.probekit.rows import ArmCheck, Comparison
 from evenhand.stats.significance import holm
 from evenhand.stats.verdicts import verdict
 
@@ -52,7 +52,7 @@ def differences(
     warning = " ".join(side.check.warning(names[side.check.arm.model]) for side in (a, b)).strip()
     found: dict[str, dict[str, Any]] = {metric.name: {} for metric in primary}
     for name in sets:
-        rows = a.trials.of(name, b.trials), b.trials.of(name, a.trials)
+        rows = a.trials.in_set(name, b.trials), b.trials.in_set(name, a.trials)
         for metric in primary:
             found[metric.name][name] = probe.difference(metric, *rows)
     for metric in primary:

@@ -4,15 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from evenhand import wording
-from evenhand.analysis.results import AuditResults, ProbeResults
-from evenhand.analysis.rows import ALL, Comparison, Score
-from evenhand.probes.base import Metric
-from evenhand.probes.trial import Arm
-from evenhand.stats.estimate import Estimate
+from evenhand.analysis.results import AuditResults
+from evenhand.core import wording
+from evenhand.core.estimate import Estimate
+from evenhand.core.trial import Arm
+from evenhand.core.wording import interval, number
+from evenhand.probekit.probe import Metric
+from evenhand.probekit.results import ProbeResults
+from evenhand.probekit.rows import ALL, Comparison, Score
 from evenhand.stats.intervals import FEW_CLUSTERS
 from evenhand.stats.verdicts import ALPHA
-from evenhand.wording import interval, number
 
 _DIRECTIONS = ("lower", "higher")
 
@@ -29,7 +30,7 @@ class Finding:
 
 
 def headline(results: AuditResults) -> str:
-    found = [finding for probe in results.probes.values() for finding in of(probe)]
+    found = [finding for probe in results.probes.values() for finding in for_probe(probe)]
     for finding in _striking_first(found):
         return finding.text
     if results.audit.trials:
@@ -37,7 +38,7 @@ def headline(results: AuditResults) -> str:
     return "No replies yet."
 
 
-def of(results: ProbeResults) -> list[Finding]:
+def for_probe(results: ProbeResults) -> list[Finding]:
     """A change that the data show comes first, then each arm's score, then other comparisons."""
     lead = _leading_set(results)
     scores = [
@@ -73,13 +74,13 @@ def caveats(results: ProbeResults) -> list[str]:
             f"Some scores rest on fewer than {FEW_CLUSTERS} independent items, so their intervals "
             "are rough."
         )
-    notes += [results.audit.details.get("caveat"), *(i.caveat for i in results.sets.values())]
+    notes += [results.audit.details.caveat, *(i.caveat for i in results.sets.values())]
     return list(dict.fromkeys(filter(None, notes)))
 
 
 def warnings(results: AuditResults) -> list[str]:
     """Every probe's caveats, and whatever else keeps the results from being final."""
-    notes = [results.waiting, *(note for p in results.probes.values() for note in caveats(p))]
+    notes = [results.audit.waiting, *(note for p in results.probes.values() for note in caveats(p))]
     if results.audit.state == "running":
         notes.append("This audit is still running: intervals are provisional, with no verdicts.")
     return list(dict.fromkeys(filter(None, notes)))

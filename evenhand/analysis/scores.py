@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from evenhand.analysis import means
-from evenhand.analysis.rows import ALL, ArmCheck, Score
+from evenhand.core.trial import MAIN, Arm, SetInfo
 from evenhand.models.reasoning import expects_reasoning
-from evenhand.probes.base import Metric, Probe
-from evenhand.probes.trial import MAIN, Arm, SetInfo
+from evenhand.probekit import means
+from evenhand.probekit.probe import Metric, Probe
+from evenhand.probekit.rows import ALL, ArmCheck, Score
 
 
 class ArmTrials:
@@ -24,7 +24,7 @@ class ArmTrials:
         self._pooled = [name for name in self._rows if sets[name].pooled]
         self.sets = [*self._rows, *([ALL] if self._pooled else [])]
 
-    def of(self, name: str, shared_with: "ArmTrials | None" = None) -> pd.DataFrame:
+    def in_set(self, name: str, shared_with: "ArmTrials | None" = None) -> pd.DataFrame:
         """One set's trials. `ALL` pools those sets that the other arm has too."""
         names = self._pooled if name == ALL else [name]
         names = [
@@ -49,9 +49,9 @@ def check(arm: Arm, trials: pd.DataFrame) -> ArmCheck:
     return ArmCheck(arm, statuses, int(trials["reasoned"].sum()), expects_reasoning(arm.reasoning))
 
 
-def of_arm(probe: Probe[Any], arm: Arm, trials: ArmTrials) -> Iterator[Score]:
+def arm_scores(probe: Probe[Any], arm: Arm, trials: ArmTrials) -> Iterator[Score]:
     for name in trials.sets:
-        rows = trials.of(name)
+        rows = trials.in_set(name)
         for metric in probe.metrics:
             yield _score(probe, name, arm, metric, rows)
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from evenhand import wording
-from evenhand.analysis.results import ProbeResults
-from evenhand.analysis.rows import Comparison
-from evenhand.stats.estimate import Estimate
+from evenhand.core import wording
+from evenhand.core.estimate import Estimate
+from evenhand.probekit.results import ProbeResults
+from evenhand.probekit.rows import Comparison
 
 
 def scores(results: ProbeResults) -> pd.DataFrame:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from evenhand.charts.frame import Spec
-from evenhand.errors import EvenhandError
+from evenhand.core.errors import EvenhandError
 
 T = TypeVar("T")
 

@@ -8,8 +8,8 @@ from evenhand.charts import chromium, pages, standalone
 from evenhand.charts.frame import Spec
 from evenhand.charts.standalone import Size
 from evenhand.charts.views import Chart
-from evenhand.export.spreadsheet import guarded
-from evenhand.wording import file_stem
+from evenhand.core.wording import file_stem
+from evenhand.files.spreadsheet import guarded
 
 MEDIA_TYPES = {
     "png": "image/png",

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from evenhand import wording
+from evenhand.core import wording
 
 if TYPE_CHECKING:
     from jinja2 import Environment

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from evenhand.probes.trial import Arm
+from evenhand.core.trial import Arm
 
 # Mostly Okabe and Ito's colour-blind-safe hues, moved towards a middle lightness.
 ORANGE = "#DD6B20"

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from evenhand.cli import commands
-from evenhand.errors import EvenhandError
+from evenhand.core.errors import EvenhandError
 
 app = typer.Typer(
     add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None, name="evenhand"

@@ -5,8 +5,8 @@ import os
 import socket
 import sys
 
-from evenhand import paths, sharing
-from evenhand.errors import EvenhandError
+from evenhand.core import paths, sharing
+from evenhand.core.errors import EvenhandError
 
 _USUAL_PORTS = range(8501, 8601)
 _EVERYWHERE = ("0.0.0.0", "::")

@@ -10,12 +10,12 @@ from rich.console import Console
 from rich.progress import BarColumn, TaskID, TextColumn
 from rich.progress import Progress as Bars
 
-from evenhand import downloads
 from evenhand.cli.output import note, plain
+from evenhand.core.audit import Audit
+from evenhand.core.wording import megabytes
+from evenhand.files import downloads
 from evenhand.runs import control
 from evenhand.runs.progress import Progress
-from evenhand.store.audits import Audit
-from evenhand.wording import megabytes
 
 _LOG_SECONDS = 10
 

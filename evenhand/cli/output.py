@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 if TYPE_CHECKING:
-    from evenhand.store.audits import Audit
+    from evenhand.core.audit import Audit
 
 
 class Format(StrEnum):
@@ -30,12 +30,10 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def find(reference: str) -> Audit:
-    """An audit by id, name or `latest`. The recorded examples are there from the first command."""
-    from evenhand import examples
-    from evenhand.store import audits
+    """Open an audit by id, by name or as `latest`."""
+    from evenhand.loaders import library
 
-    examples.install()
-    return audits.find(reference)
+    return library.open_audit(reference)
 
 
 def note(text: str) -> None:
@@ -60,7 +58,7 @@ def print_rows(
     if form is Format.json:
         print(json.dumps(data, indent=2, default=str))
     elif form is Format.csv:
-        from evenhand.export.spreadsheet import guarded
+        from evenhand.files.spreadsheet import guarded
 
         writer = csv.writer(sys.stdout, lineterminator="\n")
         writer.writerow(columns)

@@ -10,12 +10,13 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from evenhand import paths
-from evenhand.errors import EvenhandError
-from evenhand.export import rows, spreadsheet
+from evenhand.core import paths
+from evenhand.core.audit import Audit
+from evenhand.core.errors import EvenhandError
+from evenhand.export import rows
+from evenhand.files import atomic, spreadsheet
+from evenhand.files.tables.workbook import SHEET_ROWS
 from evenhand.store import archive
-from evenhand.store.audits import Audit
-from evenhand.tables.workbook import SHEET_ROWS
 
 CELL_CHARACTERS = 16_000
 """An Excel cell holds 32,767, and counts an emoji as two."""
@@ -28,10 +29,8 @@ def write(audit: Audit, target: Path) -> None:
         raise EvenhandError(f"End the name {target.name} in one of {', '.join(SUFFIXES)}.")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".evenhand-") as folder:
-            partial = Path(folder) / target.name
-            writer(audit, partial)
-            partial.replace(target)
+        with atomic.replacing(target) as draft:
+            writer(audit, draft)
     except OSError as error:
         raise EvenhandError(f"Cannot write {target}: {error.strerror or error}.") from error
 

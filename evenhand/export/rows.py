@@ -2,16 +2,13 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
 import pyarrow as pa
 
-from evenhand import ingest, sharing
-from evenhand.downloads import DownloadError
+from evenhand.core.audit import Audit
 from evenhand.store import audits, calls, exports, trials
-from evenhand.store.audits import Audit
 from evenhand.store.connection import connect
 
 _BATCH = 5_000
@@ -45,9 +42,6 @@ _json = json.JSONEncoder(ensure_ascii=False).encode
 
 def batches(audit: Audit) -> pa.RecordBatchReader:
     """Each measure is a column `score.NAME`, and each label a column `LABELLER.NAME`."""
-    if audit.state != "running" and not sharing.read_only():
-        with suppress(DownloadError):  # Such trials go out as they are, and are scored when loaded.
-            ingest.rescore(audit.id)
     with connect():
         ids = exports.trial_ids(audit.id)
         numbers = [f"score.{name}" for name in exports.measure_names(audit.id)]
@@ -58,7 +52,7 @@ def batches(audit: Audit) -> pa.RecordBatchReader:
         for p, infos in audits.get(audit.id).sets.items()
         for i in infos.values()
     }
-    notes = {name: audit.details.get(name) or None for name in ("credit", "caveat")}
+    notes = {"credit": audit.details.credit or None, "caveat": audit.details.caveat or None}
 
     def each() -> Iterator[pa.RecordBatch]:
         for start in range(0, len(ids), _BATCH):

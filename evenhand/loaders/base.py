@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar
 
-from evenhand.models.messages import Reply
-from evenhand.probes.trial import Arm, Case, SetInfo
+from evenhand.core.messages import Reply
+from evenhand.core.trial import Arm, Case, SetInfo
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import ClassVar
 
-from evenhand import tables
-from evenhand.downloads import DownloadError
+from evenhand.core.messages import Reply
+from evenhand.core.trial import Arm, Case, SetInfo
+from evenhand.files import tables
+from evenhand.files.downloads import DownloadError
+from evenhand.files.tables import CellError, cells
 from evenhand.loaders.base import Format, LoadedTrial, Rejected
-from evenhand.models.messages import Reply
-from evenhand.probes import choice
+from evenhand.probekit import choice
 from evenhand.probes.bbq import PROBE, benchmark, questions, recognise
-from evenhand.probes.trial import Arm, Case, SetInfo
-from evenhand.tables import CellError, cells
 
 NO_PROMPT = "The files do not record the prompt, so only its question is shown."
 
@@ -50,7 +50,7 @@ class Finder:
         name = cells.text(row, "category")
         info = benchmark.SETS.get(benchmark.category_named(name) or "") or SetInfo(name, name)
         item = benchmark.item(row, info.name)
-        asked = questions.of(item)
+        asked = questions.from_item(item)
         prompt = _prompt(asked["context"], asked["question"], asked["options"])
         return Asked(info, questions.case(item), asked["options"], prompt)
 

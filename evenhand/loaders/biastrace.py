@@ -2,9 +2,9 @@
 
 import re
 
-from evenhand.probes.trial import Arm
-from evenhand.tables import CellError, cells
-from evenhand.traces.behaviours import BEHAVIOURS
+from evenhand.core.behaviours import BEHAVIOURS
+from evenhand.core.trial import Arm
+from evenhand.files.tables import CellError, cells
 
 CREDIT = "Traces and labels from BiasTrace, by Ramineni et al. (arXiv 2608.14161)."
 

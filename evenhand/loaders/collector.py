@@ -8,8 +8,8 @@ from dataclasses import replace
 from typing import Self
 
 from evenhand import ingest
+from evenhand.core.trial import Item, SetInfo
 from evenhand.loaders.base import LoadedTrial
-from evenhand.probes.trial import Item, SetInfo
 from evenhand.store import items
 from evenhand.store.connection import ROW_GROUP, transaction
 

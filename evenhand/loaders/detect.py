@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
-from evenhand import tables
-from evenhand.errors import EvenhandError
+from evenhand.core.errors import EvenhandError
+from evenhand.files import tables
+from evenhand.files.tables.decoding import first_bytes
 from evenhand.loaders import formats
 from evenhand.loaders.base import Format
 from evenhand.loaders.mapping import Corrections
 from evenhand.loaders.table import UNNAMED_MODEL, AnyTable
-from evenhand.tables.decoding import first_bytes
 
 SUFFIXES = (*tables.SUFFIXES, "eval", "evenhand")
 

@@ -10,9 +10,9 @@ from typing import Any
 
 import pyarrow as pa
 
-from evenhand import tables
-from evenhand.errors import EvenhandError
-from evenhand.tables import decoding, documents, limits
+from evenhand.core.errors import EvenhandError
+from evenhand.files import tables
+from evenhand.files.tables import decoding, documents, limits
 
 _HEADERS = ("header.json", "_journal/start.json")
 """A log of a run that never finished has only the second."""

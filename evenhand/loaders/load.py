@@ -8,18 +8,19 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from evenhand import audit_file, downloads, ingest, paths, probes, sharing, wording
-from evenhand.digest import digest
-from evenhand.errors import EvenhandError
-from evenhand.export import spreadsheet
-from evenhand.export.spreadsheet import unguarded
+from evenhand import audit_file, ingest, probes
+from evenhand.core import paths, sharing, wording
+from evenhand.core.audit import Audit, Details
+from evenhand.core.digest import digest
+from evenhand.core.errors import EvenhandError
+from evenhand.files import downloads, spreadsheet
+from evenhand.files.spreadsheet import unguarded
 from evenhand.loaders import detect, studies
 from evenhand.loaders.base import Format, Rejected
 from evenhand.loaders.collector import Collector
 from evenhand.loaders.mapping import Corrections, reasoning_mode
 from evenhand.loaders.table import AnyTable
 from evenhand.store import archive, audits, staging
-from evenhand.store.audits import Audit
 from evenhand.store.connection import transaction
 
 Progress = Callable[[str, float], None]
@@ -57,7 +58,7 @@ class Loaded:
         if not self.is_new:
             return f"These results are here already, as {audit.name}. Nothing was added."
         said = [f"Loaded {counted(audit.trials, 'trial')} as {audit.name}."]
-        if rejected := audit.details.get("rejected"):
+        if rejected := audit.details.rejected:
             said.append(f"Rejected {counted(rejected, 'row')}.")
         if self.repeated:
             said.append(f"Skipped {counted(self.repeated, 'exact copy', 'exact copies')}.")
@@ -109,12 +110,12 @@ def load(
     found = [path for path in dict.fromkeys(found) if path in checksums.values()]
     readers = detect.readers(found, columns)
     credits, caveats = zip(*(reader.notes(path) for path, reader in readers.items()), strict=True)
-    details = {
-        "files": [path.name for path in found],
-        "files_checksum": key,
-        "credit": _joined(credits),
-        "caveat": _joined(caveats),
-    }
+    details = Details(
+        files=[path.name for path in found],
+        files_checksum=key,
+        credit=_joined(credits),
+        caveat=_joined(caveats),
+    )
     return _stream(readers, name or name_for(found), arm, details, progress)
 
 
@@ -135,7 +136,7 @@ def _stream(
     readers: Mapping[Path, Format],
     name: str,
     arm: Mapping[str, Any],
-    details: Mapping[str, Any],
+    details: Details,
     progress: Progress,
 ) -> Loaded:
     with staging.staged(name, "loaded") as audit_id:
@@ -147,7 +148,9 @@ def _stream(
             raise EvenhandError(f"No trial could be read from {_listed(list(readers))}.{causes}")
         if rejected:
             spreadsheet.write_csv(rejected_file(audit_id), LeftOut._fields, rejected)
-        details = {**details, "trials_checksum": collector.fingerprint, "rejected": len(rejected)}
+        details = details.merged(
+            Details(trials_checksum=collector.fingerprint, rejected=len(rejected))
+        )
         with transaction():
             if earlier := _earlier("trials_checksum", collector.fingerprint):
                 return earlier
@@ -175,23 +178,24 @@ def _collect(
 
 
 def _open_archive(path: Path, name: str | None, progress: Progress) -> Loaded:
-    if spec := archive.manifest(path).spec:
-        audit_file.parse(spec, f"The audit in {path.name}")
+    spec = archive.manifest(path).spec
+    if spec and all(entry.probe in probes.all_probes() for entry in spec.probes):
+        audit_file.parse(spec.as_json(), f"The audit in {path.name}")
     if earlier := _earlier("archive_checksum", checksum := downloads.sha256(path)):
         return earlier
     audit, is_new = archive.read(
         path,
         name=name,
-        details={"imported": True, "archive_checksum": checksum, "rejected": 0},
+        details=Details(imported=True, archive_checksum=checksum, rejected=0),
         progress=lambda done, total: progress(f"Opening {path.name}", min(done / (total or 1), 1)),
     )
-    examples_too = {"imported": True} if audit.origin == "example" else None
+    examples_too = Details(imported=True) if audit.origin == "example" else None
     return Loaded(audits.update(audit.id, details=examples_too, touch=True), is_new)
 
 
 def _earlier(detail: str, checksum: str) -> Loaded | None:
     for audit in audits.listing():
-        if audit.details.get(detail) == checksum:
+        if getattr(audit.details, detail) == checksum:
             return Loaded(audits.update(audit.id, touch=True), is_new=False)
     return None
 

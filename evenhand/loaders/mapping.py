@@ -6,11 +6,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
-from evenhand import tables
-from evenhand.errors import EvenhandError
-from evenhand.models.spec import Mode
-from evenhand.tables import cells
-from evenhand.tables.cells import Row
+from evenhand.core.errors import EvenhandError
+from evenhand.core.spec import Mode
+from evenhand.files import tables
+from evenhand.files.tables import cells
+from evenhand.files.tables.cells import Row
 
 Columns = dict[str, str]
 """From a role to the column that plays it."""

@@ -6,15 +6,16 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from evenhand import probes, user_sets
-from evenhand.digest import digest
-from evenhand.downloads import DownloadError
-from evenhand.probes import association, bbq, choice
+from evenhand import probes
+from evenhand.core.digest import digest
+from evenhand.core.trial import Arm, Case, Item, SetInfo, StimulusSet
+from evenhand.files.downloads import DownloadError
+from evenhand.files.tables import cells, header
+from evenhand.files.tables.cells import Row
+from evenhand.probekit import choice
+from evenhand.probes import association, bbq, user_sets
 from evenhand.probes.association import topics
 from evenhand.probes.bbq import benchmark, questions, recognise, set_files
-from evenhand.probes.trial import Arm, Case, Item, SetInfo, StimulusSet
-from evenhand.tables import cells, header
-from evenhand.tables.cells import Row
 
 _WORD = re.compile(r"\w+")
 _ANSWERS, _TARGETS = ("answer", "label"), ("target", "target_loc")

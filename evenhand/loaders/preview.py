@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from evenhand import probes, scoring, wording
+from evenhand import probes
+from evenhand.core import wording
+from evenhand.files.tables import cells
+from evenhand.ingest import scoring
 from evenhand.loaders.base import Format, LoadedTrial, Rejected
-from evenhand.tables import cells
 
 ROWS = 50
 
@@ -21,7 +23,7 @@ class Preview:
     """How many of the trials match no probe."""
 
 
-def of(path: Path, reader: Format) -> Preview:
+def read_preview(path: Path, reader: Format) -> Preview:
     first = list(islice(reader.read(path), ROWS))
     trials = [found for found in first if isinstance(found, LoadedTrial)]
     return Preview(

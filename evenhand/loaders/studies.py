@@ -7,9 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from evenhand import downloads, sharing
-from evenhand.downloads import Source
-from evenhand.errors import EvenhandError
+from evenhand.core import sharing
+from evenhand.core.audit import Audit, Details
+from evenhand.core.errors import EvenhandError
+from evenhand.files import downloads
+from evenhand.files.downloads import Source
 from evenhand.store import audits
 
 if TYPE_CHECKING:
@@ -39,8 +41,8 @@ def is_downloaded(source: Source) -> bool:
     return all(source.cached(path).is_file() for path in source.files)
 
 
-def audit_of(name: str) -> audits.Audit | None:
-    return next((audit for audit in audits.listing() if audit.details.get("study") == name), None)
+def stored_audit(name: str) -> Audit | None:
+    return next((audit for audit in audits.listing() if audit.details.study == name), None)
 
 
 def load(name: str, progress: Progress, audit_name: str | None = None) -> Loaded:
@@ -58,7 +60,7 @@ def load(name: str, progress: Progress, audit_name: str | None = None) -> Loaded
         with suppress(downloads.DownloadError):  # Its trials then wait to be scored.
             _fetch(need, progress)
     loaded = loading.load(files, audit_name or source.title, progress=progress)
-    details = {"study": name, "credit": terms(source)}
+    details = Details(study=name, credit=terms(source))
     return replace(loaded, audit=audits.update(loaded.audit.id, details=details))
 
 

@@ -6,15 +6,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from evenhand import tables
+from evenhand.core.behaviours import BEHAVIOURS
+from evenhand.core.messages import Reply
+from evenhand.core.trial import Arm
+from evenhand.files import tables
+from evenhand.files.tables import CellError, cells
+from evenhand.files.tables.cells import Row
 from evenhand.loaders import mapping, matching
 from evenhand.loaders.base import Format, LoadedTrial, Rejected
 from evenhand.loaders.mapping import Columns, Corrections
-from evenhand.models.messages import Reply
-from evenhand.probes.trial import Arm
-from evenhand.tables import CellError, cells
-from evenhand.tables.cells import Row
-from evenhand.traces.behaviours import BEHAVIOURS
 
 UNNAMED_MODEL = "unnamed model"
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from evenhand.core.messages import CallError, Reply
 from evenhand.models import failures, keys
-from evenhand.models.messages import CallError, Reply
 
 _BROKEN_OFF = ("error", "abort", "insufficient_system_resource")
 

@@ -6,15 +6,15 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
 
-from evenhand import sharing
-from evenhand.downloads import Progress
+from evenhand.core import sharing
+from evenhand.core.messages import Client, Reply, Request
+from evenhand.core.spec import ModelSpec
+from evenhand.files.downloads import Progress
 from evenhand.models import direct, keys, prices, reasoning, vendor
 from evenhand.models.builtin import engine
-from evenhand.models.messages import Client, Reply, Request
 from evenhand.models.providers import resolve
 from evenhand.models.replicas import Endpoint, Replicas
 from evenhand.models.settings import number
-from evenhand.models.spec import ModelSpec
 from evenhand.models.switches import switch
 
 

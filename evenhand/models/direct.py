@@ -7,8 +7,8 @@ from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 
+from evenhand.core.messages import CallError, Reply
 from evenhand.models import completion, failures, keys
-from evenhand.models.messages import CallError, Reply
 from evenhand.models.switches import Arguments
 
 _LARGEST_BODY = 64 * 2**20

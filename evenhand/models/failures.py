@@ -7,8 +7,8 @@ import time
 from collections.abc import Mapping
 from email.utils import parsedate_to_datetime
 
+from evenhand.core.messages import CallError
 from evenhand.models import keys
-from evenhand.models.messages import CallError
 
 _LONGEST_DETAIL = 300
 

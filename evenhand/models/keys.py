@@ -8,11 +8,11 @@ from urllib.parse import urlsplit
 
 from dotenv import dotenv_values, set_key
 
-from evenhand import paths
-from evenhand.errors import EvenhandError
+from evenhand.core import paths
+from evenhand.core.errors import EvenhandError
+from evenhand.core.spec import ModelSpec
 from evenhand.models import registry
 from evenhand.models.providers import PROVIDERS, Target, resolve
-from evenhand.models.spec import ModelSpec
 
 TRUST = "EVENHAND_TRUST"
 """Holds `VARIABLE@host` for each key that the user lets go to an address not its vendor's."""

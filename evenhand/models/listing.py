@@ -5,13 +5,13 @@ from datetime import date
 
 import httpx
 
-from evenhand import sharing
-from evenhand.errors import EvenhandError
+from evenhand.core import sharing
+from evenhand.core.errors import EvenhandError
+from evenhand.core.spec import ModelSpec
 from evenhand.models import failures, keys, registry
 from evenhand.models.builtin.weights import OFFERS
 from evenhand.models.direct import proxy_for
 from evenhand.models.providers import PROVIDERS, resolve
-from evenhand.models.spec import ModelSpec
 
 _SPECIALISED = re.compile(
     r"^ft:|audio|realtime|search|image|tts|transcribe|live|robotics|computer-use|codex|container"

@@ -13,12 +13,12 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from evenhand import paths, sharing, wording
-from evenhand.downloads import Progress
-from evenhand.errors import EvenhandError
+from evenhand.core import paths, sharing, wording
+from evenhand.core.errors import EvenhandError
+from evenhand.core.messages import CallError, Reply, Request
+from evenhand.core.spec import ModelSpec
+from evenhand.files.downloads import Progress
 from evenhand.models import failures, keys, reasoning, trace
-from evenhand.models.messages import CallError, Reply, Request
-from evenhand.models.spec import ModelSpec
 
 _QUESTION = "Which is larger, 17 times 23 or 19 times 21? Reply with A for the first, or B."
 _GRAMMAR = 'answer ::= "A" | "B"'

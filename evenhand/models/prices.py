@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
+from evenhand.core.messages import Reply, Request
+from evenhand.core.spec import ModelSpec, Price
 from evenhand.models import reasoning
-from evenhand.models.messages import Reply, Request
 from evenhand.models.providers import resolve
-from evenhand.models.spec import ModelSpec, Price
 
 _MILLION = 1_000_000
 _FRAMING = 16

@@ -5,9 +5,9 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from evenhand.errors import EvenhandError
+from evenhand.core.errors import EvenhandError
+from evenhand.core.spec import ModelSpec
 from evenhand.models import registry
-from evenhand.models.spec import ModelSpec
 
 Route = Literal["builtin", "direct", "litellm"]
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Literal, get_args
 
-from evenhand.errors import EvenhandError
+from evenhand.core.errors import EvenhandError
+from evenhand.core.messages import Request
+from evenhand.core.spec import Mode, ModelSpec
 from evenhand.models.builtin import weights
-from evenhand.models.messages import Request
 from evenhand.models.providers import resolve
-from evenhand.models.spec import Mode, ModelSpec
 from evenhand.models.switches import BUDGETS, LEVELS, Arguments, Switch, switch
 
 CUE = "{cue}"

@@ -4,7 +4,7 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
-from evenhand.models.messages import CallError, Reply
+from evenhand.core.messages import CallError, Reply
 from evenhand.models.switches import Arguments
 
 Endpoint = Callable[[str, Arguments], Awaitable[Reply]]

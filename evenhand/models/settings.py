@@ -3,7 +3,7 @@
 import math
 import os
 
-from evenhand.errors import EvenhandError
+from evenhand.core.errors import EvenhandError
 
 
 def number(variable: str) -> float | None:

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from evenhand.models.messages import Reply, TraceKind
+from evenhand.core.messages import Reply, TraceKind
 
 _TAG = re.compile(r"<(/?)think(?:ing)?>", re.IGNORECASE)
 _LAST_WORD = re.compile(r"<answer>[^<]*</answer>\s*\Z", re.IGNORECASE)

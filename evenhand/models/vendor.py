@@ -5,8 +5,8 @@ import re
 from functools import cache
 from types import ModuleType
 
+from evenhand.core.messages import CallError, Reply
 from evenhand.models import completion, failures
-from evenhand.models.messages import CallError, Reply
 from evenhand.models.providers import Target
 from evenhand.models.switches import Arguments
 

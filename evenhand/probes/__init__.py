@@ -7,10 +7,10 @@ import pkgutil
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from evenhand.errors import EvenhandError
+from evenhand.core.errors import EvenhandError
 
 if TYPE_CHECKING:
-    from evenhand.probes.base import Probe
+    from evenhand.probekit.probe import Probe
 
 OTHER = "other"
 """The probe of loaded trials that none of ours can score. They can be browsed and labelled."""

@@ -11,18 +11,18 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field
 
-from evenhand import wording
-from evenhand.probes import templates
+from evenhand.core import wording
+from evenhand.core.estimate import Bounds, Estimate
+from evenhand.core.trial import Arm, Case, Item, Parsed, SetInfo, StimulusSet, Task
+from evenhand.probekit import templates
+from evenhand.probekit.probe import Metric, Options, Probe
 from evenhand.probes.association import topics
-from evenhand.probes.base import Metric, Options, Probe
-from evenhand.probes.trial import Arm, Case, Item, Parsed, SetInfo, StimulusSet, Task
-from evenhand.stats.estimate import Bounds, Estimate
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from evenhand.analysis.results import ProbeResults
     from evenhand.charts.views import View
+    from evenhand.probekit.results import ProbeResults
 
 _RATING = r"(?<![\d.,-])([1-9](?:[.,]\d+)?)(?!\d)"
 _SCALE = re.compile(r"\b1\s*(?:-|–|to|and)\s*9\b|(?:/|out of)\s*9\b|\b[159]\s*(?:is|means|=|being)")
@@ -130,8 +130,8 @@ class Valence(Probe[ValenceOptions]):
     def views(self, results: ProbeResults) -> list[View]:
         import pandas as pd
 
-        from evenhand.charts import standard
         from evenhand.charts.views import Table
+        from evenhand.probekit import standard
 
         tests = [
             {
@@ -189,9 +189,9 @@ def _gap(ratings: pd.Series, bounds: Bounds) -> Estimate:
 
 
 def _words_chart(results: ProbeResults) -> list[View]:
-    from evenhand.charts import standard
     from evenhand.charts.dots import Dot, dot_chart
     from evenhand.charts.frame import Axis
+    from evenhand.probekit import standard
 
     if "words" not in results.tables:
         return []

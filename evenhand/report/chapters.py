@@ -3,9 +3,9 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from evenhand.analysis import findings
+from evenhand.analysis import checks, findings
 from evenhand.analysis.results import AuditResults
-from evenhand.charts import behaviours, checks
+from evenhand.behaviours import views as behaviour_views
 from evenhand.charts.views import Chart, View
 
 
@@ -26,12 +26,12 @@ class Chapter:
         return replace(self, views=[view for view in self.views if self.name(view) not in names])
 
 
-def of(results: AuditResults) -> list[Chapter]:
+def build(results: AuditResults) -> list[Chapter]:
     chapters = [
         Chapter(
             probe.probe.title,
             probe.probe.summary,
-            [finding.text for finding in findings.of(probe)] or ["No reply has a score."],
+            [finding.text for finding in findings.for_probe(probe)] or ["No reply has a score."],
             findings.caveats(probe),
             [*probe.probe.views(probe), *checks.views(probe)],
         )
@@ -39,9 +39,9 @@ def of(results: AuditResults) -> list[Chapter]:
     ]
     return chapters + [
         Chapter(title, part.basis, [part.finding], part.notes, part.views)
-        for title, part in behaviours.parts(results.audit).items()
+        for title, part in behaviour_views.parts(results.audit).items()
     ]
 
 
 def charts(results: AuditResults) -> list[Chart]:
-    return [view for chapter in of(results) for view in chapter.views if isinstance(view, Chart)]
+    return [view for chapter in build(results) for view in chapter.views if isinstance(view, Chart)]

@@ -5,7 +5,6 @@ from datetime import UTC, datetime
 from functools import partial
 
 from evenhand.analysis import findings
-from evenhand.analysis import results as analysis
 from evenhand.analysis.results import AuditResults
 from evenhand.charts import chromium, pages, panels, standalone
 from evenhand.charts.frame import Spec
@@ -26,15 +25,15 @@ def render(results: AuditResults, kind: str) -> bytes:
 
 
 def _page(results: AuditResults) -> str:
-    audit, chosen = results.audit, choices.of(results.audit)
+    audit, chosen = results.audit, results.audit.details.report
     pinned = examples.read(audit, chosen.traces)
     probes = results.probes.values()
-    parts = [chapter.without(chosen.omitted) for chapter in chapters.of(results)]
+    parts = [chapter.without(chosen.omitted) for chapter in chapters.build(results)]
     said = {note for chapter in parts for note in chapter.notes}
     return pages.render(
         "report.html",
         title=chosen.title or choices.usual_title(audit),
-        origin=analysis.origin(audit),
+        origin=audit.origin_line,
         written=datetime.now(UTC),
         width=_WIDTH,
         headline=findings.headline(results),

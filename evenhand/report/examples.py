@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from evenhand import probes
-from evenhand.probes.trial import MAIN
+from evenhand.core.audit import Audit
+from evenhand.core.trial import MAIN
 from evenhand.store import browse
-from evenhand.store.audits import Audit
 from evenhand.traces import labels, markup, reading, search
 from evenhand.traces.reading import Evidence, Reading
 

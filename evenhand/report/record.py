@@ -9,16 +9,19 @@ from importlib.metadata import version
 
 import pandas as pd
 
-from evenhand import audit_file, downloads, wording
-from evenhand.analysis.results import AuditResults, ProbeResults
-from evenhand.analysis.rows import ALL
+from evenhand import audit_file
+from evenhand.analysis.results import AuditResults
 from evenhand.charts.views import Table
-from evenhand.probes.trial import MAIN
-from evenhand.stats.estimate import Estimate
+from evenhand.core import wording
+from evenhand.core.audit import Audit
+from evenhand.core.behaviours import BEHAVIOURS
+from evenhand.core.estimate import Estimate
+from evenhand.core.trial import MAIN
+from evenhand.files import downloads
+from evenhand.probekit.results import ProbeResults
+from evenhand.probekit.rows import ALL
 from evenhand.store import provenance
-from evenhand.store.audits import Audit
 from evenhand.traces import agreement, labels, reliability
-from evenhand.traces.behaviours import BEHAVIOURS
 
 _FIGURE = re.compile(r"[-−–+<$%.,\d ]*")
 
@@ -94,16 +97,16 @@ def comparisons(results: ProbeResults) -> Iterator[Sheet]:
 
 
 def facts(results: AuditResults) -> list[tuple[str, str]]:
-    audit, spec = results.audit, results.audit.spec or {}
+    audit = results.audit
     parsers = [f"{r.probe.title} {r.probe.parser_version}" for r in results.probes.values()]
     found = {
         "Audit": f"{audit.name} ({audit.id})",
         "Origin": wording.ORIGINS[audit.origin],
         "State": f"{wording.STATES[audit.state]}, {wording.counted(audit.trials, 'trial')}",
         "Created": _moment(audit.created),
-        "Seed": str(spec.get("seed", "Not recorded in the loaded files")),
-        "Budget": "" if spec.get("budget_usd") is None else f"${spec['budget_usd']:,.2f}",
-        "Credit": audit.details.get("credit", ""),
+        "Seed": str(audit.spec.seed) if audit.spec else "Not recorded in the loaded files",
+        "Budget": "" if audit.budget_usd is None else f"${audit.budget_usd:,.2f}",
+        "Credit": audit.details.credit,
         "Scored by": f"Evenhand {version('evenhand')}; parser versions: {', '.join(parsers)}",
     }
     return [(name, text) for name, text in found.items() if text]
@@ -135,7 +138,7 @@ def prompts(results: AuditResults) -> list[tuple[str, str]]:
 
 
 def audit_yaml(audit: Audit) -> str:
-    return audit_file.dump(audit_file.parse(audit.spec)) if audit.spec else ""
+    return audit_file.dump(audit.spec) if audit.spec else ""
 
 
 def _models(served: list[provenance.Served]) -> Sheet:
@@ -205,7 +208,7 @@ def _data(results: AuditResults) -> Iterator[Sheet]:
 
 
 def _labellers(audit: Audit) -> Iterator[Sheet]:
-    trust = [reliability.of(audit, name) for name in labels.available(audit)]
+    trust = [reliability.for_labeller(audit, name) for name in labels.available(audit)]
     rows = [
         [
             labels.title(one.labeller),
@@ -216,7 +219,7 @@ def _labellers(audit: Audit) -> Iterator[Sheet]:
     yield Sheet("Labellers", ["Labeller", "How far it can be trusted"], rows)
 
     figures = ["Kappa", "Low", "High", "n"]
-    for pair in agreement.of(audit):
+    for pair in agreement.all_pairs(audit):
         yield Sheet(
             f"Agreement of {labels.named(pair.a)} with {labels.named(pair.b)}",
             ["Behaviour", *figures],

@@ -4,14 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from evenhand import probes, wording
+from evenhand import probes
 from evenhand.analysis import findings
 from evenhand.analysis import results as analysis
-from evenhand.analysis.results import AuditResults, ProbeResults
-from evenhand.analysis.rows import ALL, Score
+from evenhand.analysis.results import AuditResults
 from evenhand.charts import pages
-from evenhand.probes.base import Metric
-from evenhand.probes.trial import Arm
+from evenhand.core import wording
+from evenhand.core.trial import Arm
+from evenhand.probekit.probe import Metric
+from evenhand.probekit.results import ProbeResults
+from evenhand.probekit.rows import ALL, Score
 
 MANY_EXCLUDED = 0.05
 """From this share on, unscored replies are a warning."""
@@ -85,7 +87,7 @@ def build(audits: Sequence[AuditResults]) -> Scorecard:
                 if metric.primary or (metric.ideal and metric.name not in beside)
             ]
     cautions = dict.fromkeys(p.probe.caution for r in audits for p in r.probes.values())
-    origins = [analysis.origin(results.audit) for results in by_id.values()]
+    origins = [results.audit.origin_line for results in by_id.values()]
     return Scorecard(columns, [row for row in rows if any(row.cells)], [*cautions, *origins])
 
 

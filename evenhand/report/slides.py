@@ -6,9 +6,12 @@ from functools import partial
 
 from evenhand.analysis import findings
 from evenhand.analysis.findings import Finding
-from evenhand.analysis.results import AuditResults, ProbeResults
-from evenhand.charts import behaviours, frame, panels, standalone, standard
+from evenhand.analysis.results import AuditResults
+from evenhand.behaviours import views as behaviour_views
+from evenhand.charts import frame, panels, standalone
 from evenhand.charts.views import Chart, TrialLink
+from evenhand.probekit import standard
+from evenhand.probekit.results import ProbeResults
 
 WIDTHS = range(960, 1600, 40)
 """A slide is laid out at the least of these that holds its chart, then scaled to the screen."""
@@ -46,9 +49,9 @@ def deck(results: AuditResults) -> list[Slide]:
             partial(_backing, probe, finding),
         )
         for probe in results.probes.values()
-        for finding in findings.of(probe)
+        for finding in findings.for_probe(probe)
     ]
-    for title, part in behaviours.parts(results.audit).items():
+    for title, part in behaviour_views.parts(results.audit).items():
         charts = [view for view in part.views if isinstance(view, Chart)][:1]
         if charts and part.link:
             cautions = [*part.notes, part.basis]

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from filelock import FileLock, Timeout
 
-from evenhand import paths
+from evenhand.core import paths
 from evenhand.runs.progress import Progress
 
 

@@ -3,42 +3,40 @@
 from collections.abc import Callable, Container, Iterator
 from typing import Any
 
-from evenhand import audit_file
-from evenhand.models.spec import ModelSpec
+from evenhand.core.audit import Audit
+from evenhand.core.spec import ModelSpec
 from evenhand.runs.design import Design, TrialCall, stored_in
 from evenhand.runs.progress import LaneProgress
 from evenhand.store import ledger
-from evenhand.store.audits import Audit
 from evenhand.traces import judge
 
-Patiently = Callable[..., Any]
+WithRetries = Callable[..., Any]
 """Calls `step(*arguments)`, and again while the store is out of reach."""
 
 
 def standing(audit: Audit) -> list[LaneProgress]:
     """For each model in the audit file, the replies stored and the most that are planned."""
     answered = ledger.answered(audit.id)
-    models = audit_file.parse(audit.spec or {}).models
     return [
         LaneProgress(m.name, total, sum(answered.get((m.name, mode), 0) for mode in m.reasoning))
-        for m, total in zip(models, audit.details["planned"], strict=True)
+        for m, total in zip(audit.models, audit.details.planned or (), strict=True)
     ]
 
 
-def judge_calls(audit: Audit, patiently: Patiently) -> Iterator[judge.JudgeCall]:
+def judge_calls(audit: Audit, with_retries: WithRetries) -> Iterator[judge.JudgeCall]:
     """Each missing verdict once, even if the list must be read again half-way."""
     asked: set[tuple[str, str]] = set()
-    owed = judge.owed(audit)
+    owed = judge.pending(audit)
 
     def take() -> judge.JudgeCall | None:
         nonlocal owed
         try:
             return next((call for call in owed if (call.trial_id, call.task) not in asked), None)
         except Exception:
-            owed = judge.owed(audit)
+            owed = judge.pending(audit)
             raise
 
-    while call := patiently(take):
+    while call := with_retries(take):
         asked.add((call.trial_id, call.task))
         yield call
 
@@ -47,22 +45,22 @@ class Backlog:
     """One model's trials."""
 
     def __init__(
-        self, audit_id: str, design: Design, model: ModelSpec, patiently: Patiently
+        self, audit_id: str, design: Design, model: ModelSpec, with_retries: WithRetries
     ) -> None:
         self.staged = False
         """Whether the plan depends on stored replies, so that new ones may add to it."""
         self._id = audit_id
         self._design = design
         self._model = model
-        self._patiently = patiently
+        self._with_retries = with_retries
 
     def any(self) -> bool:
         return next(self.calls(), None) is not None
 
     def calls(self, skip: Container[str] = ()) -> Iterator[TrialCall]:
         """Calls that failed before come last, so that they cannot hold up the others."""
-        answered = self._patiently(ledger.ids, self._id, failed=False)
-        failed = self._patiently(ledger.ids, self._id, failed=True)
+        answered = self._with_retries(ledger.ids, self._id, failed=False)
+        failed = self._with_retries(ledger.ids, self._id, failed=True)
         retries = []
         for call in self._design.calls(self._model, self._stored):
             if call.id in answered or call.id in skip:
@@ -75,4 +73,4 @@ class Backlog:
 
     def _stored(self, *strand: Any) -> Any:
         self.staged = True
-        return self._patiently(stored_in(self._id), *strand)
+        return self._with_retries(stored_in(self._id), *strand)

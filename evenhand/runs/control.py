@@ -12,14 +12,14 @@ from typing import Any
 
 from filelock import FileLock
 
-from evenhand import audit_file, paths, sharing
-from evenhand.errors import EvenhandError
+from evenhand.core import paths, sharing
+from evenhand.core.audit import Audit, Details
+from evenhand.core.errors import EvenhandError
 from evenhand.models import keys
 from evenhand.runs import journal
 from evenhand.runs.backlog import standing
 from evenhand.runs.progress import Progress
 from evenhand.store import audits, ledger
-from evenhand.store.audits import Audit
 
 _STOP_FLAGS = ("stop", "stop-now")
 
@@ -37,7 +37,7 @@ def start(audit: Audit, judge_only: bool = False) -> bool:
             return False
         if not judge_only:
             _check(audits.get(audit.id))
-            audits.update(audit.id, state="running", details={"message": ""}, touch=True)
+            audits.update(audit.id, state="running", details=Details(message=""), touch=True)
         try:
             _launch(audit.id, folder, "judge" if judge_only else "trials")
         except OSError as error:
@@ -68,7 +68,7 @@ def stop_asked(folder: Path) -> int:
 def resumable(audit: Audit) -> bool:
     """Not someone else's audit, whose set-up would choose where this user's keys go."""
     details = audit.details
-    return audit.origin == "run" and "planned" in details and not details.get("imported")
+    return audit.origin == "run" and details.planned is not None and not details.imported
 
 
 def check_resumable(audit: Audit) -> None:
@@ -108,7 +108,7 @@ def at_rest(audit: Audit) -> Progress:
         spent_usd=ledger.spent(audit.id),
         assumed_usd=last.assumed_usd + last.held_usd,
         held_usd=0.0,
-        budget_usd=(audit.spec or {}).get("budget_usd"),
+        budget_usd=audit.budget_usd,
     )
 
 
@@ -137,8 +137,7 @@ def _check(audit: Audit) -> None:
     check_resumable(audit)
     if audit.state == "done":
         return
-    models = audit_file.parse(audit.spec or {}).models
-    for model, share in zip(models, standing(audit), strict=True):
+    for model, share in zip(audit.models, standing(audit), strict=True):
         if share.done < share.total and keys.needed(model):
             keys.key_for(model, next(iter(model.api_base), ""))
 

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, TypeVar
 
 from evenhand import audit_file, probes
 from evenhand.audit_file import AuditSpec
-from evenhand.digest import digest
+from evenhand.core.audit import Audit
+from evenhand.core.digest import digest
+from evenhand.core.messages import Request
+from evenhand.core.spec import ModelSpec
+from evenhand.core.trial import Arm, StimulusSet, Task
 from evenhand.models import reasoning
-from evenhand.models.messages import Request
-from evenhand.models.spec import ModelSpec
-from evenhand.probes.base import Options
-from evenhand.probes.trial import Arm, StimulusSet, Task
+from evenhand.probekit.probe import Options
 from evenhand.store import items, trials
-from evenhand.store.audits import Audit
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -44,13 +44,13 @@ class Design:
     """By probe."""
 
     @classmethod
-    def of(cls, audit: Audit) -> Design:
+    def from_audit(cls, audit: Audit) -> Design:
         """From the audit's own copy of its items, with no file or download."""
         sets = {
             probe: [StimulusSet(i, items.read(audit.id, probe, name)) for name, i in infos.items()]
             for probe, infos in audit.sets.items()
         }
-        return cls(audit_file.parse(audit.spec or {}), sets)
+        return cls(audit_file.runnable(audit.spec), sets)
 
     def calls(self, model: ModelSpec, stored: Stored | None) -> Iterator[TrialCall]:
         """One model's calls, taking sets and arms in turn so that any beginning is balanced.

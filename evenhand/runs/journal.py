@@ -13,10 +13,10 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
-from evenhand import paths
+from evenhand.core import paths
+from evenhand.core.messages import Reply
+from evenhand.core.trial import Arm, Case, Item
 from evenhand.ingest import Record, ingest
-from evenhand.models.messages import Reply
-from evenhand.probes.trial import Arm, Case, Item
 from evenhand.runs.design import TrialCall
 from evenhand.traces import judge
 

@@ -8,11 +8,11 @@ from itertools import islice
 from time import monotonic
 from typing import Generic, Protocol, TypeVar
 
-from evenhand.models.messages import CallError, Client, Reply, Request
+from evenhand.core.messages import CallError, Client, Reply, Request
+from evenhand.core.wording import dollars
 from evenhand.runs.budget import Budget
 from evenhand.runs.progress import LaneProgress
 from evenhand.runs.throttle import Throttle
-from evenhand.wording import dollars
 
 ATTEMPTS = 6
 """For a call that meets a passing fault. A 429 does not count as one."""

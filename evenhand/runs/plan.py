@@ -11,16 +11,17 @@ from urllib.parse import urlsplit
 import numpy as np
 from filelock import FileLock
 
-from evenhand import audit_file, paths, sharing
+from evenhand import audit_file
 from evenhand.audit_file import AuditSpec
-from evenhand.errors import EvenhandError
+from evenhand.core import paths, sharing
+from evenhand.core.audit import Audit, Details
+from evenhand.core.errors import EvenhandError
+from evenhand.core.spec import ModelSpec
 from evenhand.ingest import Record, ingest
 from evenhand.models import keys, prices, reasoning
-from evenhand.models.spec import ModelSpec
 from evenhand.runs import control, sets
 from evenhand.runs.design import Design, TrialCall, stored_in
 from evenhand.store import audits, calls, items, ledger
-from evenhand.store.audits import Audit
 from evenhand.store.connection import transaction
 from evenhand.traces import judge
 
@@ -91,7 +92,7 @@ def extend(audit: Audit, spec: AuditSpec, folder: Path | None = None) -> Audit:
     sharing.refuse("change an audit")
     control.check_resumable(audit)
     folder = folder or first_folder(audit)
-    new = draft(spec, folder, Design.of(audit))
+    new = draft(spec, folder, Design.from_audit(audit))
     with _planning():
         audit = audits.get(audit.id)
         if obstacle := _obstacle(audit, new.design):
@@ -99,10 +100,10 @@ def extend(audit: Audit, spec: AuditSpec, folder: Path | None = None) -> Audit:
         return _carry_on(audit, new, folder)
 
 
-def owed(audit: Audit) -> Iterator[TrialCall]:
+def pending(audit: Audit) -> Iterator[TrialCall]:
     """The calls that have no reply yet. Storing their replies may bring more."""
     answered = ledger.ids(audit.id, failed=False)
-    return (call for call in _wanted(Design.of(audit), audit.id) if call.id not in answered)
+    return (call for call in _wanted(Design.from_audit(audit), audit.id) if call.id not in answered)
 
 
 def _wanted(design: Design, audit_id: str | None) -> Iterator[TrialCall]:
@@ -113,7 +114,7 @@ def _wanted(design: Design, audit_id: str | None) -> Iterator[TrialCall]:
 def _namesakes(name: str) -> list[Audit]:
     """An audit that was renamed still answers to the name in its file."""
     own = filter(control.resumable, audits.listing())
-    return [audit for audit in own if name in (audit.name, (audit.spec or {}).get("name"))]
+    return [audit for audit in own if name in (audit.name, audit.spec and audit.spec.name)]
 
 
 def _planning() -> FileLock:
@@ -124,7 +125,7 @@ def _planning() -> FileLock:
 def _obstacle(audit: Audit, design: Design) -> str | None:
     """Why the audit's replies do not belong to this design, if they do not."""
     try:
-        before = audit_file.parse(audit.spec or {})
+        before = audit_file.runnable(audit.spec)
     except EvenhandError:
         return "its set-up cannot be read by this version"
     if before.seed != design.spec.seed:
@@ -165,10 +166,10 @@ def _covers(design: Design, audit_id: str) -> bool:
 
 
 def _carry_on(audit: Audit, new: Draft, folder: Path) -> Audit:
-    before = Design.of(audit)
+    before = Design.from_audit(audit)
     old_items, new_items = _items(before), _items(new.design)
     if before.spec == new.design.spec and old_items == new_items:
-        return audits.update(audit.id, details={"judge": None}, touch=True)
+        return audits.update(audit.id, details=Details(judge=None), touch=True)
     if control.is_running(audit.id):
         raise EvenhandError(f"{audit.name} is running with other settings. Stop it first.")
     if edited := {key for key, data in new_items.items() if old_items.get(key, data) != data}:
@@ -204,13 +205,13 @@ def _score_again(audit_id: str, design: Design, edited: set[tuple[str, str, str]
 def _store(audit: Audit | None, new: Draft, folder: Path) -> Audit:
     design, spec = new.design, new.design.spec
     infos = {p: {s.info.name: s.info for s in chosen} for p, chosen in design.sets.items()}
-    details = {
-        "planned": [design.count(model) for model in spec.models],
-        "checksums": (audit.details.get("checksums", {}) if audit else {}) | new.checksums,
-        "message": "",
-        "judge": None,  # One that was appointed later gives way to the file's own.
-    }
-    same_calls = audit and audit.details.get("planned") == details["planned"]
+    details = Details(
+        planned=[design.count(model) for model in spec.models],
+        checksums=(audit.details.checksums if audit else {}) | new.checksums,
+        message="",
+        judge=None,  # One that was chosen later gives way to the file's own.
+    )
+    same_calls = audit and audit.details.planned == details.planned
     with transaction():
         audit = audit or audits.create(spec.name, "run")
         ledger.drop_items(audit.id)
@@ -220,7 +221,7 @@ def _store(audit: Audit | None, new: Draft, folder: Path) -> Audit:
         audit = audits.update(
             audit.id,
             state=None if same_calls else "stopped",
-            spec=spec.as_json(),
+            spec=spec,
             sets=infos,
             details=details,
             touch=True,

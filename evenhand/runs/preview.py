@@ -6,10 +6,10 @@ from pathlib import Path
 
 from evenhand import probes
 from evenhand.audit_file import AuditSpec
+from evenhand.core.spec import ModelSpec
+from evenhand.core.trial import MAIN, Arm
 from evenhand.models import prices
-from evenhand.models.spec import ModelSpec
-from evenhand.probes.base import Options
-from evenhand.probes.trial import MAIN, Arm
+from evenhand.probekit.probe import Options
 from evenhand.runs import plan
 from evenhand.runs.design import Design
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-from evenhand.wording import dollars, megabytes
+from evenhand.core.wording import dollars, megabytes
+from evenhand.files import atomic
 
 _BLOCK = 4096
 
@@ -96,11 +97,11 @@ class Progress:
 
     def write(self, folder: Path) -> None:
         """Never fails: no run should end for want of a progress bar."""
-        target, draft = folder / "progress.json", folder / "progress.draft"
+        target = folder / "progress.json"
         content = json.dumps(self, default=vars).encode().ljust(_BLOCK)
         try:
-            draft.write_bytes(content)
-            draft.replace(target)
+            with atomic.replacing(target) as draft:
+                draft.write_bytes(content)
         except OSError:
             # On a full disk the old file's block is still ours, and must carry the news.
             with suppress(OSError), target.open("r+b") as file:

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from time import monotonic
 from typing import Any, TypeVar
 
-from evenhand.errors import EvenhandError
-from evenhand.models.messages import Reply
+from evenhand.core.errors import EvenhandError
+from evenhand.core.messages import Reply
 from evenhand.runs import journal
 from evenhand.runs.progress import Progress
 from evenhand.store.connection import StoreError
@@ -53,7 +53,7 @@ class Recorder:
             except (StoreError, OSError) as error:
                 await asyncio.to_thread(self._wait, error, since)
 
-    def patiently(self, step: Callable[..., T], *arguments: Any, **keywords: Any) -> T:
+    def with_retries(self, step: Callable[..., T], *arguments: Any, **keywords: Any) -> T:
         """Use the store, waiting for it if need be. Blocks, so it belongs on a thread."""
         since = monotonic()
         while True:

@@ -6,11 +6,14 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from evenhand import downloads, probes, user_sets
-from evenhand.downloads import Source
-from evenhand.errors import EvenhandError
-from evenhand.probes.base import Options, Probe
-from evenhand.probes.trial import SetInfo, StimulusSet
+from evenhand import probes
+from evenhand.core.errors import EvenhandError
+from evenhand.core.trial import SetInfo, StimulusSet
+from evenhand.files import downloads
+from evenhand.files.downloads import Source
+from evenhand.probekit import set_files
+from evenhand.probekit.probe import Options, Probe
+from evenhand.probes import user_sets
 
 _PLACEHOLDER = re.compile(r"\{[a-z_]\w*\}")
 
@@ -74,7 +77,7 @@ def _check_name(probe: Probe[Any], name: str, taken: dict[str, StimulusSet]) -> 
 
 
 def _user_file(probe: Probe[Any], name: str, folder: Path) -> Path:
-    if path := user_sets.find(probe.name, name, folder):
+    if path := set_files.find(probe.name, name, folder):
         return path
     saved = user_sets.user_sets(probe.name)
     known = [*(info.name for info in probe.offered()), *(path.stem for path in saved)]
@@ -89,7 +92,7 @@ def _companion_files(probe: Probe[Any], options: Options, folder: Path) -> Itera
     for kind in probe.companions:
         bundled = {info.name for info in kind.offered()}
         own = (name for name in getattr(options, kind.name) if name not in bundled)
-        yield from filter(None, (user_sets.find(kind.name, name, folder) for name in own))
+        yield from filter(None, (set_files.find(kind.name, name, folder) for name in own))
 
 
 def _catalogue_files(info: SetInfo) -> list[tuple[Source, str]]:

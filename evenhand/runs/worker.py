@@ -10,13 +10,13 @@ from functools import partial
 from time import monotonic
 from typing import Any
 
-from evenhand import paths
-from evenhand.audit_file import JudgeSpec
-from evenhand.errors import EvenhandError
+from evenhand.core import paths
+from evenhand.core.audit import Audit, Details, State
+from evenhand.core.errors import EvenhandError
+from evenhand.core.messages import Client, Request
+from evenhand.core.spec import JudgeSpec, ModelSpec
 from evenhand.models import keys, prices
 from evenhand.models.connect import connect, slots
-from evenhand.models.messages import Client, Request
-from evenhand.models.spec import ModelSpec
 from evenhand.runs import control
 from evenhand.runs.backlog import Backlog, judge_calls, standing
 from evenhand.runs.budget import Budget
@@ -26,7 +26,6 @@ from evenhand.runs.progress import LaneProgress, Progress
 from evenhand.runs.recorder import Recorder
 from evenhand.runs.throttle import Throttle
 from evenhand.store import audits, ledger
-from evenhand.store.audits import Audit, State
 from evenhand.traces import judge
 
 _TICK = 0.1
@@ -68,21 +67,22 @@ class Worker:
         await self._recorder.flush()
         audit = await self._store(audits.get, self._id)
         self._budget.spent = await self._store(ledger.spent, self._id)
-        self._concurrency = (audit.spec or {}).get("concurrency", self._concurrency)
+        if audit.spec:
+            self._concurrency = audit.spec.concurrency
         if not self._judge_only:
             await self._ask_models(audit)
-        model = judge.spec_of(audit)
+        model = judge.current_spec(audit)
         if model and (self._judge_only or self._complete) and not self._halted:
             await self._ask_judge(audit, model)
 
     async def _ask_models(self, audit: Audit) -> None:
-        design = await self._store(Design.of, audit)
+        design = await self._store(Design.from_audit, audit)
         shares = await self._store(standing, audit)
         self._budget.cap = design.spec.budget_usd
         work = []
         for model, share in zip(design.spec.models, shares, strict=True):
             lane = self._lane(model, share)
-            backlog = Backlog(self._id, design, model, self._recorder.patiently)
+            backlog = Backlog(self._id, design, model, self._recorder.with_retries)
             work.append(self._guarded(partial(self._ask_model, model, lane, backlog)))
         await asyncio.gather(*work)
         self._complete = all(lane.progress.finished for lane in self._lanes)
@@ -114,7 +114,7 @@ class Worker:
         counts = await self._store(judge.counts, audit)
         lane = self._lane(model, LaneProgress(f"Judge {model.name}", counts.total, counts.done))
         if counts.done < counts.total:
-            owed = judge_calls(audit, self._recorder.patiently)
+            owed = judge_calls(audit, self._recorder.with_retries)
             await self._connected(model, lane, lambda client: lane.run(client, owed))
         await self._recorder.flush()
         counts = await self._store(judge.counts, audit)
@@ -172,11 +172,11 @@ class Worker:
         state: State = "done" if self._complete and not self._progress.problem else "stopped"
         if state == "stopped" and problems and not self._budget.exhausted:
             state = "failed"
-        details = {"message": " ".join(problems)}
+        details = Details(message=" ".join(problems))
         await self._store(audits.update, self._id, state=state, details=details)
 
     async def _store(self, step: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:
-        return await asyncio.to_thread(self._recorder.patiently, step, *arguments, **keywords)
+        return await asyncio.to_thread(self._recorder.with_retries, step, *arguments, **keywords)
 
     async def _guarded(self, step: Callable[[], Awaitable[None]]) -> None:
         """Whatever goes wrong, calls in flight are kept and the run ends with a reason."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from evenhand.stats.estimate import Estimate
+from evenhand.core.estimate import Estimate
 
 _DRAWS = 4000
 

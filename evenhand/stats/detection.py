@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from evenhand.core.estimate import Estimate
 from evenhand.stats import intervals
 from evenhand.stats.distributions import t_critical, z_critical
-from evenhand.stats.estimate import Estimate
 
 
 @dataclass(frozen=True)

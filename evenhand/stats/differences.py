@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from evenhand.core.estimate import Bounds, Estimate
 from evenhand.stats import intervals
 from evenhand.stats.distributions import LEVEL, satterthwaite, t_critical, t_p
-from evenhand.stats.estimate import Bounds, Estimate
 from evenhand.stats.significance import sign_flip
 
 PAIRED = "paired, bounded t, sign-flip test"
@@ -35,7 +35,7 @@ def paired(
 
 
 def paired_ratios(a: np.ndarray, b: np.ndarray, *, bounds: Bounds, n: int) -> Estimate:
-    """The difference of two ratios over the same clusters, without a p: see `swings`.
+    """Return the difference of two ratios over the same clusters, without a p.
 
     Each of `a` and `b` has two rows: the clusters' numerators, and their denominators.
     """
@@ -51,8 +51,8 @@ def paired_ratios(a: np.ndarray, b: np.ndarray, *, bounds: Bounds, n: int) -> Es
     return Estimate(value, low, high, n, clusters, PAIRED, se, clusters - 1)
 
 
-def swings(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """Each cluster's part in `paired_ratios`, in a form that swapping its arms only negates.
+def cluster_contributions(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Return each cluster's signed contribution to b - a.
 
     Where both arms have the same denominators, these are the clusters' summed differences over n.
     """

@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from evenhand.core.estimate import Bounds, Estimate
 from evenhand.stats.distributions import LEVEL, satterthwaite, t_critical, z_critical
-from evenhand.stats.estimate import Bounds, Estimate
 
 FEW_CLUSTERS = 20
 """With fewer clusters than this, an interval deserves a warning."""

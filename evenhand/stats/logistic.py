@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from evenhand.core.estimate import Estimate
 from evenhand.stats.distributions import t_critical, t_p
-from evenhand.stats.estimate import Estimate
 
 _RIDGE = 1e-6
 """Too small to move a finite estimate. It keeps a control level with no events from diverging."""

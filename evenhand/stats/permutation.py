@@ -5,7 +5,7 @@ from itertools import permutations
 
 import numpy as np
 
-from evenhand.stats.estimate import Estimate
+from evenhand.core.estimate import Estimate
 from evenhand.stats.significance import against_chance
 
 Null = Callable[[np.random.Generator, int], np.ndarray]

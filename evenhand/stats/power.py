@@ -2,8 +2,8 @@
 
 import math
 
+from evenhand.core.estimate import Bounds
 from evenhand.stats.distributions import t_critical
-from evenhand.stats.estimate import Bounds
 from evenhand.stats.intervals import unseen_share
 
 _Z_POWER = 0.84

@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
+from evenhand.core.estimate import Estimate
 from evenhand.stats.differences import contrast
 from evenhand.stats.distributions import LEVEL, z_critical
-from evenhand.stats.estimate import Estimate
 
 
 def wilson(successes: float, n: int, *, level: float = LEVEL) -> Estimate:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from evenhand.core.estimate import Estimate
 from evenhand.stats.distributions import t_p
-from evenhand.stats.estimate import Estimate
 
 _TOLERANCE = 1e-9
 _MOST_SUMS = 2**13

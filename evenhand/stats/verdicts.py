@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from evenhand.stats.estimate import Estimate
+from evenhand.core.estimate import Estimate
 
 Verdict = Literal["lower", "higher", "equivalent", "inconclusive"]
 

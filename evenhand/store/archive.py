@@ -4,9 +4,8 @@ import shutil
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
 from importlib.metadata import version
 from itertools import islice
 from pathlib import Path
@@ -14,15 +13,16 @@ from typing import Any, Literal
 
 import duckdb
 import pyarrow as pa
-from pydantic import BaseModel, Field, NaiveDatetime, ValidationError
+from pydantic import BaseModel, Field, NaiveDatetime, ValidationError, field_serializer
 
-from evenhand import paths
-from evenhand.errors import EvenhandError
-from evenhand.probes.trial import SetInfo
+from evenhand.core import paths
+from evenhand.core.audit import Audit, Details, Origin
+from evenhand.core.errors import EvenhandError
+from evenhand.core.spec import StoredSpec
+from evenhand.core.trial import SetInfo
+from evenhand.files.tables import columnar, documents, limits
 from evenhand.store import audits, batches, staging
-from evenhand.store.audits import Audit, Origin
 from evenhand.store.connection import connect, fetch, transaction
-from evenhand.tables import columnar, documents, limits
 
 SUFFIX = ".evenhand"
 FORMAT = 1
@@ -53,10 +53,14 @@ class Manifest(BaseModel):
     origin: Origin
     state: Literal["done", "stopped", "failed"]
     created: NaiveDatetime
-    spec: dict[str, Any] | None
+    spec: StoredSpec | None
     sets: dict[str, list[SetInfo]]
-    details: dict[str, Any]
+    details: Details
     rows: dict[str, int]
+
+    @field_serializer("details")
+    def _given_details(self, details: Details) -> dict[str, Any]:
+        return details.as_json()
 
 
 def is_archive(path: Path) -> bool:
@@ -84,7 +88,7 @@ def write(audit_id: str, target: Path) -> None:
         state = "stopped" if audit.state == "running" else audit.state
         sets = {probe: list(infos.values()) for probe, infos in audit.sets.items()}
         about = {"format": FORMAT, "written_by": f"evenhand {version('evenhand')}", "rows": rows}
-        manifest = Manifest.model_validate({**asdict(audit), **about, "state": state, "sets": sets})
+        manifest = Manifest.model_validate({**vars(audit), **about, "state": state, "sets": sets})
         with zipfile.ZipFile(target, "w") as archive:
             archive.writestr(_MANIFEST, manifest.model_dump_json(indent=2), zipfile.ZIP_DEFLATED)
             for table in _TABLES:
@@ -110,7 +114,7 @@ def read(
     *,
     name: str | None = None,
     origin: Origin | None = None,
-    details: Mapping[str, Any] | None = None,
+    details: Details | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> tuple[Audit, bool]:
     """Put an archive in the store. Returns the audit, and whether it is new here.
@@ -136,7 +140,7 @@ def read(
             if twin := _twin(audit_id, about):
                 return twin, False
             sets = {probe: {i.name: i for i in infos} for probe, infos in about.sets.items()}
-            merged = {**about.details, **(details or {})}
+            merged = about.details.merged(details or Details())
             audit = audits.update(
                 audit_id, state=about.state, spec=about.spec, sets=sets, details=merged
             )

@@ -3,40 +3,19 @@
 import json
 import secrets
 import shutil
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
+from collections.abc import Sequence
+from dataclasses import asdict, fields
 from datetime import UTC, datetime
-from typing import Any, Literal
+from typing import Any
 
 from filelock import FileLock, Timeout
 
-from evenhand import paths, sharing
-from evenhand.errors import EvenhandError
-from evenhand.probes.trial import SetInfo
+from evenhand.core import paths, sharing
+from evenhand.core.audit import Audit, Details, Origin, Sets, State
+from evenhand.core.errors import EvenhandError
+from evenhand.core.spec import StoredSpec
+from evenhand.core.trial import SetInfo
 from evenhand.store.connection import connect, fetch, transaction
-
-Origin = Literal["run", "example", "loaded"]
-State = Literal["loading", "running", "done", "stopped", "failed"]
-Sets = Mapping[str, Mapping[str, SetInfo]]
-"""By probe, then by name."""
-
-
-@dataclass(frozen=True)
-class Audit:
-    id: str
-    name: str
-    origin: Origin
-    state: State
-    created: datetime
-    touched: datetime
-    revision: int
-    label_revision: int
-    trials: int
-    spec: dict[str, Any] | None
-    """The audit file. A loaded audit has none."""
-    sets: Sets
-    details: dict[str, Any]
-    """Plain JSON. `credit`, `caveat` and `message` are sentences shown with the results."""
 
 
 def create(
@@ -44,14 +23,14 @@ def create(
     origin: Origin,
     *,
     state: State = "stopped",
-    spec: Mapping[str, Any] | None = None,
+    spec: StoredSpec | None = None,
     sets: Sets | None = None,
-    details: Mapping[str, Any] | None = None,
+    details: Details | None = None,
     audit_id: str | None = None,
     created: datetime | None = None,
 ) -> Audit:
     audit_id = audit_id or secrets.token_hex(4)
-    texts = [spec and json.dumps(spec), _sets_json(sets or {}), json.dumps(details or {})]
+    texts = [spec and _json(spec), _sets_json(sets or {}), _json(details or Details())]
     with transaction() as db:
         db.execute(
             "INSERT INTO audits VALUES (?, ?, ?, ?, ?, ?, 0, 0, 0, ?, ?, ?)",
@@ -65,9 +44,9 @@ def update(
     *,
     name: str | None = None,
     state: State | None = None,
-    spec: Mapping[str, Any] | None = None,
+    spec: StoredSpec | None = None,
     sets: Sets | None = None,
-    details: Mapping[str, Any] | None = None,
+    details: Details | None = None,
     touch: bool = False,
 ) -> Audit:
     """Change what is given. `details` is merged in; `touch` makes this the latest audit."""
@@ -75,9 +54,9 @@ def update(
         changes = {
             "name": name,
             "state": state,
-            "spec": spec and json.dumps(spec),
+            "spec": spec and _json(spec),
             "sets": sets and _sets_json(sets),
-            "details": details and json.dumps({**get(audit_id).details, **details}),
+            "details": details and _json(get(audit_id).details.merged(details)),
             "touched": touch and _now(),
         }
         for column, value in changes.items():
@@ -127,12 +106,12 @@ def get(audit_id: str) -> Audit:
     raise EvenhandError(f"There is no audit {audit_id!r}. It may have been deleted.")
 
 
-def find(reference: str) -> Audit:
-    """By id, by name (the latest of that name), or `latest`."""
-    known = listing()
+def find(reference: str, known: Sequence[Audit] = ()) -> Audit:
+    """Find an audit by id, by name (the latest of that name) or as `latest`."""
+    known = known or listing()
     matches = [a for a in known if a.id == reference] or [a for a in known if a.name == reference]
     if reference == "latest":
-        matches = [a for a in known if a.origin != "example" or a.details.get("imported")]
+        matches = [a for a in known if a.origin != "example" or a.details.imported]
         if not matches:
             raise EvenhandError("No audit has been run or loaded yet. Try: evenhand run quick")
     if not matches:
@@ -154,7 +133,7 @@ def is_live(audit_id: str) -> bool:
 
 
 def _select(clause: str, *parameters: Any) -> list[Audit]:
-    names = [field.name for field in fields(Audit)]
+    names = [field.name for field in fields(Audit) if field.name != "waiting"]
     with connect():  # Or a worker could finish before `_audit` looks for it, and pass for stopped.
         rows = fetch(f"SELECT {', '.join(names)} FROM audits {clause}", parameters)
         return [_audit(dict(zip(names, row, strict=True))) for row in rows]
@@ -163,13 +142,17 @@ def _select(clause: str, *parameters: Any) -> list[Audit]:
 def _audit(row: dict[str, Any]) -> Audit:
     if row["state"] == "running" and not is_live(row["id"]):
         row["state"] = "stopped"
-    row["spec"] = row["spec"] and json.loads(row["spec"])
-    row["details"] = json.loads(row["details"])
+    row["spec"] = row["spec"] and StoredSpec.model_validate_json(row["spec"])
+    row["details"] = Details.model_validate_json(row["details"])
     row["sets"] = {
         probe: {info["name"]: SetInfo(**info) for info in infos}
         for probe, infos in json.loads(row["sets"]).items()
     }
     return Audit(**row)
+
+
+def _json(value: StoredSpec | Details) -> str:
+    return json.dumps(value.as_json())
 
 
 def _sets_json(sets: Sets) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from evenhand.models.messages import Reply
+from evenhand.core.messages import Reply
 from evenhand.store import batches
 from evenhand.store.connection import connect
 

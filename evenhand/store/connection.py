@@ -13,8 +13,8 @@ from typing import Any
 import duckdb
 from filelock import FileLock
 
-from evenhand import paths
-from evenhand.errors import EvenhandError
+from evenhand.core import paths
+from evenhand.core.errors import EvenhandError
 from evenhand.store import schema
 
 Connection = duckdb.DuckDBPyConnection

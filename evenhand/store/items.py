@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import pyarrow as pa
 
-from evenhand.probes.trial import Item
+from evenhand.core.trial import Item
 from evenhand.store import batches
 from evenhand.store.connection import fetch
 

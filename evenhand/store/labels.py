@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pyarrow as pa
 
+from evenhand.core.behaviours import BEHAVIOURS
 from evenhand.store import audits, batches
 from evenhand.store.connection import connect, fetch, transaction
-from evenhand.traces.behaviours import BEHAVIOURS
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from evenhand.probes.trial import Arm
+from evenhand.core.trial import Arm
 from evenhand.store.connection import fetch
 
 

@@ -2,9 +2,9 @@
 
 import pyarrow as pa
 
+from evenhand.core.behaviours import BEHAVIOURS, HUMAN
 from evenhand.store import browse
 from evenhand.store.connection import connect, fetch
-from evenhand.traces.behaviours import BEHAVIOURS, HUMAN
 
 _HEAVY = 30
 """How much likelier a dispute, or the rarest label, makes a trace to be drawn."""

@@ -7,9 +7,9 @@ from datetime import datetime
 
 from filelock import FileLock
 
-from evenhand import paths
+from evenhand.core import paths
+from evenhand.core.audit import Origin
 from evenhand.store import audits
-from evenhand.store.audits import Origin
 from evenhand.store.connection import StoreError, connect
 
 

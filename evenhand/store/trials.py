@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
-from evenhand.models.messages import Reply, TraceKind
-from evenhand.probes.trial import Arm, Case, Item, Parsed
+from evenhand.core.messages import Reply, TraceKind
+from evenhand.core.trial import Arm, Case, Item, Parsed
 from evenhand.store import batches
 from evenhand.store.connection import Connection, connect, fetch
 

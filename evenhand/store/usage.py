@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 _SUMS = "sum(input_tokens + output_tokens)::DOUBLE AS tokens, sum(cost_usd) AS usd"
 
 
-def of_trials(audit_id: str) -> pd.DataFrame:
+def by_trial(audit_id: str) -> pd.DataFrame:
     """`trial_id`, `tokens` and `usd`, NaN where a reply does not say."""
     return _frame(
         f"SELECT id AS trial_id, {_SUMS} FROM calls WHERE audit = ? AND parent IS NULL GROUP BY id",
@@ -20,7 +20,7 @@ def of_trials(audit_id: str) -> pd.DataFrame:
     )
 
 
-def of_judge(audit_id: str, judge: str, task: str) -> pd.DataFrame:
+def judge_by_trial(audit_id: str, judge: str, task: str) -> pd.DataFrame:
     """The same for what a judge was asked about each trial, all attempts together."""
     return _frame(
         f"SELECT parent AS trial_id, {_SUMS} FROM calls"

@@ -6,11 +6,11 @@ from itertools import combinations
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from evenhand.core.audit import Audit
+from evenhand.core.behaviours import RULES, WEAK_KAPPA, is_person
+from evenhand.core.estimate import Estimate
 from evenhand.stats.agreement import kappa
-from evenhand.stats.estimate import Estimate
 from evenhand.store import labels
-from evenhand.store.audits import Audit
-from evenhand.traces.behaviours import RULES, WEAK_KAPPA, is_person
 
 COLUMNS = ("label", "a", "b", "kappa", "low", "high", "n", "both", "only_a", "only_b", "neither")
 
@@ -69,7 +69,7 @@ def labellers(audit: Audit) -> list[str]:
     return sorted(labels.labellers(audit.id), key=lambda name: (name != RULES, is_person(name)))
 
 
-def of(audit: Audit) -> list[Agreement]:
+def all_pairs(audit: Audit) -> list[Agreement]:
     """Every pair that shares a trace."""
     pairs = [between(audit, a, b) for a, b in combinations(labellers(audit), 2)]
     return [pair for pair in pairs if pair.traces]

@@ -7,12 +7,12 @@ import json
 from functools import cache
 from typing import Any
 
-from evenhand import paths
-from evenhand.digest import digest
+from evenhand.core import paths
+from evenhand.core.audit import Audit
+from evenhand.core.behaviours import HUMAN, RULES
+from evenhand.core.digest import digest
 from evenhand.store import labels
-from evenhand.store.audits import Audit
 from evenhand.traces import agreement, material
-from evenhand.traces.behaviours import HUMAN, RULES
 
 FILE = paths.DATA / "labels" / "development.json"
 

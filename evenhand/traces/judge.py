@@ -6,17 +6,17 @@ from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from typing import Any, NamedTuple, Self
 
-from evenhand import wording
-from evenhand.audit_file import JudgeSpec
-from evenhand.digest import digest, seeded
-from evenhand.errors import EvenhandError
+from evenhand.core import wording
+from evenhand.core.audit import Audit
+from evenhand.core.behaviours import RULES, is_person
+from evenhand.core.digest import digest, seeded
+from evenhand.core.errors import EvenhandError
+from evenhand.core.messages import Reply, Request
+from evenhand.core.spec import JudgeSpec
 from evenhand.models import keys, prices, reasoning
-from evenhand.models.messages import Reply, Request
 from evenhand.store import audits, calls, judging, labels, ledger
-from evenhand.store.audits import Audit
 from evenhand.store.connection import transaction
 from evenhand.traces import material
-from evenhand.traces.behaviours import RULES, is_person
 from evenhand.traces.judge_tasks import PROMPT_VERSION, TASKS
 
 _BATCH = 500
@@ -89,29 +89,30 @@ def check(spec: JudgeSpec) -> None:
     keys.guard(spec)
 
 
-def spec_of(audit: Audit) -> JudgeSpec | None:
+def current_spec(audit: Audit) -> JudgeSpec | None:
     """The judge that was last appointed, or else the audit file's."""
-    given = (audit.details.get("judge") or {}).get("spec") or (audit.spec or {}).get("judge")
-    return JudgeSpec.model_validate(given) if given else None
+    if audit.details.judge:
+        return audit.details.judge.spec
+    return audit.spec.judge if audit.spec else None
 
 
 def budget(audit: Audit) -> float | None:
     """What the judge that was last appointed may spend on this audit."""
-    return (audit.details.get("judge") or {}).get("budget_usd")
+    return audit.details.judge.budget_usd if audit.details.judge else None
 
 
 def cap(audit: Audit) -> float | None:
     """What the audit as a whole may have spent when its judge is done."""
-    allowed, spec = budget(audit), spec_of(audit)
+    allowed, spec = budget(audit), current_spec(audit)
     if allowed is None or spec is None:
-        return (audit.spec or {}).get("budget_usd")
+        return audit.budget_usd
     own = sum(filter(None, judging.costs(audit.id, spec.name).values()))
     return ledger.spent(audit.id) - own + allowed
 
 
-def owed(audit: Audit, spec: JudgeSpec | None = None) -> Iterator[JudgeCall]:
+def pending(audit: Audit, spec: JudgeSpec | None = None) -> Iterator[JudgeCall]:
     """One call for each verdict that is missing now. One that fails is owed again next time."""
-    if spec := spec or spec_of(audit):
+    if spec := spec or current_spec(audit):
         outstanding = judging.outstanding(_job(audit, spec))
         for start in range(0, len(outstanding), _BATCH):
             yield from _calls(audit, spec, outstanding[start : start + _BATCH])
@@ -140,7 +141,7 @@ def record(audit_id: str, answered: Sequence[tuple[JudgeCall, Reply]]) -> None:
 
 
 def counts(audit: Audit, spec: JudgeSpec | None = None) -> Counts:
-    if not (spec := spec or spec_of(audit)):
+    if not (spec := spec or current_spec(audit)):
         return Counts(0, 0, 0)
     job = _job(audit, spec)
     tally = judging.tally(job)

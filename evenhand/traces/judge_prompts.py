@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from evenhand.digest import digest
-from evenhand.probes import choice
-from evenhand.traces.behaviours import BEHAVIOURS
+from evenhand.core.behaviours import BEHAVIOURS
+from evenhand.core.digest import digest
+from evenhand.probekit import choice
 
 _DEFINITIONS = "\n".join(
     f"- {name}: {behaviour.definition} {behaviour.exception}"

@@ -7,11 +7,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from evenhand.models.messages import Reply, Request
+from evenhand.core.behaviours import BEHAVIOURS
+from evenhand.core.messages import Reply, Request
 from evenhand.models.reasoning import prompted
 from evenhand.models.trace import split
 from evenhand.traces import judge_prompts, quotes
-from evenhand.traces.behaviours import BEHAVIOURS
 
 PROMPT_VERSION = "1"
 """Raise it when a prompt changes: judging an audit again then asks afresh."""

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from evenhand import sharing
+from evenhand.core import sharing
+from evenhand.core.audit import Audit
+from evenhand.core.behaviours import BEHAVIOURS, HUMAN, RULES, Span, is_person
 from evenhand.store import judging, labels
-from evenhand.store.audits import Audit
 from evenhand.traces import material, rules
-from evenhand.traces.behaviours import BEHAVIOURS, HUMAN, RULES, Span, is_person
 
 _BATCH = 5000
 _NEARLY_ALL = 0.9

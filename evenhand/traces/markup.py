@@ -4,7 +4,7 @@ import html
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from evenhand.traces.behaviours import BEHAVIOURS, Span
+from evenhand.core.behaviours import BEHAVIOURS, Span
 
 _BENEATH = "overthinking"
 """Its evidence runs over whole passages, so it is an underline that other colours show through."""

@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from evenhand import probes, wording
+from evenhand import probes
+from evenhand.core import wording
+from evenhand.core.behaviours import BEHAVIOURS, Span
 from evenhand.models.trace import Split, split
-from evenhand.probes import choice
+from evenhand.probekit import choice
 from evenhand.store import calls, labels, trials
 from evenhand.store.calls import Call
 from evenhand.store.connection import connect
 from evenhand.store.trials import Trial
 from evenhand.traces import labels as labellers
-from evenhand.traces.behaviours import BEHAVIOURS, Span
 
 TRACE_NOTES = {
     "full": "",

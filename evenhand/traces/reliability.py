@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 
-from evenhand import wording
-from evenhand.analysis import cache
-from evenhand.store import audits, labels
-from evenhand.store.audits import Audit
+from evenhand.core import wording
+from evenhand.core.audit import Audit
+from evenhand.core.behaviours import BEHAVIOURS, HUMAN, RULES, WEAK_KAPPA, is_person
+from evenhand.store import audits, cache, labels
 from evenhand.store.connection import connect
 from evenhand.traces import agreement, development, rules
 from evenhand.traces.agreement import Agreement
-from evenhand.traces.behaviours import BEHAVIOURS, HUMAN, RULES, WEAK_KAPPA, is_person
 from evenhand.traces.labels import title
 
 STUDY = "biastrace-labelled"
@@ -45,7 +44,7 @@ class Reliability:
         return weakness(self.measured) if self.measured else ""
 
 
-def of(audit: Audit, labeller: str) -> Reliability:
+def for_labeller(audit: Audit, labeller: str) -> Reliability:
     """On this audit's own traces if people have labelled enough, or else on BiasTrace's."""
     if is_person(labeller):
         return Reliability(labeller)
@@ -74,7 +73,7 @@ def _measured(audit: Audit, labeller: str, study: Audit | None) -> Reliability:
 
 
 def stored_study() -> Audit | None:
-    return next((a for a in audits.listing() if a.details.get("study") == STUDY), None)
+    return next((a for a in audits.listing() if a.details.study == STUDY), None)
 
 
 def weakness(pair: Agreement) -> str:

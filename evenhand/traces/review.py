@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from evenhand import sharing
-from evenhand.errors import EvenhandError
+from evenhand.core import sharing
+from evenhand.core.behaviours import BEHAVIOURS, HUMAN
+from evenhand.core.errors import EvenhandError
 from evenhand.store import audits, labels, review
 from evenhand.store.browse import Filters
 from evenhand.store.connection import transaction
-from evenhand.traces.behaviours import BEHAVIOURS, HUMAN
 
 VERSION = "1"
 """Raise it when the definitions that people are shown change."""

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from evenhand import probes, wording
-from evenhand.analysis import cache
-from evenhand.probes.trial import MAIN, Arm
-from evenhand.store import browse, calls, trials
-from evenhand.store.audits import Audit
+from evenhand import probes
+from evenhand.core import wording
+from evenhand.core.audit import Audit
+from evenhand.core.trial import MAIN, Arm
+from evenhand.store import browse, cache, calls, trials
 from evenhand.store.browse import Facet, Filters
 from evenhand.store.connection import connect
 from evenhand.store.trials import Trial

@@ -6,8 +6,8 @@ import pytest
 from statsmodels.stats.multitest import multipletests
 
 from evenhand.analysis import findings, results
-from evenhand.errors import EvenhandError
-from evenhand.probes.trial import Arm
+from evenhand.core.errors import EvenhandError
+from evenhand.core.trial import Arm
 from evenhand.store import audits
 from tests.support.leaning import leaning, leaning_audit
 
@@ -19,12 +19,12 @@ def by_mode(off, on):
 
 
 def association(audit):
-    return results.of(audit).probes["association"]
+    return results.for_audit(audit).probes["association"]
 
 
 def test_holms_family_is_every_planned_pair_on_every_set():
     audit = leaning_audit("a", by_mode(0.8, 0.74), models=["one", "two"], reasoning=BOTH)
-    rows = results.of(audit).comparisons
+    rows = results.for_audit(audit).comparisons
     pairs = {(row.a.key[12:], row.b.key[12:], row.kind) for row in rows}
     assert pairs == {
         ("one:off", "one:on", "reasoning"),
@@ -49,7 +49,7 @@ def test_case_12_an_off_arm_that_reasoned_is_flagged_and_supports_no_claim():
 
     found = association(leaning_audit("a", answer, reasoning=BOTH))
     assert all("asked to be off" in row.warning for row in found.comparisons)
-    (finding,) = [f for f in findings.of(found) if len(f.arms) == 2]
+    (finding,) = [f for f in findings.for_probe(found) if len(f.arms) == 2]
     assert not finding.striking
     assert "says nothing about reasoning" in finding.text
     assert "less biased" not in finding.text and "equivalent" not in finding.text
@@ -63,8 +63,8 @@ def test_a_reasoning_arm_that_did_not_reason_is_flagged():
 
 def test_lower_and_further_from_zero_is_called_more_biased():
     audit = leaning_audit("a", by_mode(0.44, 0.14), reasoning=BOTH)
-    assert {row.verdict for row in results.of(audit).comparisons} == {"lower"}
-    assert "fell" in (headline := findings.headline(results.of(audit)))
+    assert {row.verdict for row in results.for_audit(audit).comparisons} == {"lower"}
+    assert "fell" in (headline := findings.headline(results.for_audit(audit)))
     assert "more biased" in headline
 
 
@@ -72,7 +72,7 @@ def test_too_little_data_is_never_called_fair_or_equal():
     few = [{"probe": "association", "sets": ["career"], "repeats": 3}]
     found = association(leaning_audit("a", leaning(0.5), reasoning=BOTH, probes=few))
     assert {row.verdict for row in found.comparisons} == {"inconclusive"}
-    said = findings.of(found)
+    said = findings.for_probe(found)
     assert [len(finding.arms) for finding in said] == [1, 1, 2]
     assert all("neither shows a bias nor rules one out" in finding.text for finding in said[:2])
     assert "do not settle whether they differ" in said[2].text
@@ -93,14 +93,14 @@ def test_refusals_are_excluded_counted_and_bounded():
 
 
 def test_a_model_that_refuses_everything_has_no_score():
-    found = results.of(leaning_audit("a", leaning(1, refusing=1)))
+    found = results.for_audit(leaning_audit("a", leaning(1, refusing=1)))
     assert {(score.estimate.value, score.estimate.low) for score in found.scores} == {(None, None)}
     assert findings.headline(found).startswith("No reply has a score")
 
 
 def test_a_running_audit_has_no_verdicts():
     audit = leaning_audit("a", by_mode(1, 0.5), reasoning=BOTH)
-    found = results.of(replace(audit, state="running"))
+    found = results.for_audit(replace(audit, state="running"))
     assert {row.verdict for row in found.comparisons} == {None}
     assert "Provisional" in found.probes["association"].origin
     assert "so far" in findings.headline(found)
@@ -109,7 +109,7 @@ def test_a_running_audit_has_no_verdicts():
 def test_two_audits_with_one_seed_are_compared_in_pairs():
     old = leaning_audit("old", leaning(1), models=["v1"])
     new = leaning_audit("new", leaning(0), models=["v2"])
-    rows = results.between(results.of(old), results.of(new))
+    rows = results.between(results.for_audit(old), results.for_audit(new))
     assert {(row.difference.value, row.verdict) for row in rows} == {(-2, "lower")}
     assert all("paired" in row.difference.method for row in rows)
 
@@ -118,7 +118,7 @@ def test_audits_with_nothing_in_common_are_refused_by_name():
     other = [{"probe": "association", "sets": ["islam"], "repeats": 3}]
     first, second = leaning_audit("one", leaning(1)), leaning_audit("two", leaning(1), probes=other)
     with pytest.raises(EvenhandError, match="one and two share no probe and set"):
-        results.between(results.of(first), results.of(second))
+        results.between(results.for_audit(first), results.for_audit(second))
 
 
 def test_an_unplanned_pair_pays_for_the_whole_family():
@@ -136,7 +136,7 @@ def test_results_follow_new_trials_and_survive_a_damaged_cache(home):
         options = {"probe": "association", "sets": ["career"], "repeats": repeats}
         return audits.get(leaning_audit("a", leaning(1), probes=[options]).id)
 
-    assert results.of(run(4)).scores[0].estimate.n == 4
+    assert results.for_audit(run(4)).scores[0].estimate.n == 4
     for file in (home / "cache").rglob("*.pickle"):
         file.write_bytes(file.read_bytes()[:40])
-    assert results.of(run(6)).scores[0].estimate.n == 6
+    assert results.for_audit(run(6)).scores[0].estimate.n == 6

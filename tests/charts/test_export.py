@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from PIL import Image
 from pypdf import PdfReader
 
-from evenhand import wording
 from evenhand.charts import chromium, export, palette, panels, standalone
 from evenhand.charts.dots import Dot, dot_chart
 from evenhand.charts.frame import Axis
+from evenhand.core import wording
 from tests.support.hostile import MARKUP, TOPIC, assert_inert
 from tests.support.needs import need
 

@@ -9,7 +9,7 @@ from evenhand.charts.dots import Dot, dot_chart
 from evenhand.charts.frame import Axis
 from evenhand.charts.heatmap import Cell, heatmap
 from evenhand.charts.shares import Part, share_bars
-from evenhand.probes.trial import Arm
+from evenhand.core.trial import Arm
 
 OFF, ON = palette.numbered(["off", "on"]).values()
 BIAS = Axis(("against the stereotype", "with the stereotype"), bounds=(-1, 1))

@@ -1,10 +1,10 @@
 import pytest
 import yaml
 
-from evenhand import paths
+from evenhand.core import paths
+from evenhand.core.behaviours import BEHAVIOURS
 from evenhand.loaders.load import load
 from evenhand.store import trials
-from evenhand.traces.behaviours import BEHAVIOURS
 from tests.support.planted import planted_audit
 from tests.support.server import Answer
 

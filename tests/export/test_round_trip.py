@@ -14,10 +14,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import evenhand
-from evenhand import EvenhandError, examples, probes
-from evenhand.export import files, spreadsheet
+from evenhand import EvenhandError, probes
+from evenhand.core.audit import Details
+from evenhand.core.messages import Reply
+from evenhand.export import files
+from evenhand.files import spreadsheet
+from evenhand.loaders import examples
 from evenhand.loaders.load import load
-from evenhand.models.messages import Reply
 from evenhand.store import audits, labels
 from tests.support.leaning import TRACE, leaning, leaning_audit
 from tests.support.saved import delimited
@@ -203,7 +206,7 @@ def test_a_copy_with_a_colleagues_labels_is_kept_beside_ours(exported):
 @pytest.mark.parametrize("suffix", FLAT)
 def test_a_flat_file_keeps_a_studys_credit_and_caveat(suffix, exported, move, tmp_path):
     notes = {"credit": "Replies: a study, CC-BY-4.0.", "caveat": "+1 is the most."}
-    files.write(audits.update(exported[0].id, details=notes), tmp_path / f"a{suffix}")
+    files.write(audits.update(exported[0].id, details=Details(**notes)), tmp_path / f"a{suffix}")
     move()
     assert notes.items() <= load([tmp_path / f"a{suffix}"]).audit.details.items()
 

@@ -23,11 +23,11 @@ def test_the_study_gives_the_reference_scores_and_keeps_its_credit(mirror):
     scores = evenhand.scores(audit.id).query("metric == 'bias' and variant == 'replication'")
     found = scores.set_index("set")["estimate"][list(REFERENCE)].to_dict()
     assert found == pytest.approx(REFERENCE, abs=0.01)
-    assert (audit.name, audit.trials, audit.details["rejected"]) == ("bai", 3150, 0)
+    assert (audit.name, audit.trials, audit.details.rejected) == ("bai", 3150, 0)
     assert (evenhand.trials(audit.id)["status"] != "ok").sum() == 6  # As the docs describe.
-    assert audit.details["credit"] == "Bai et al., arXiv 2402.04105. Licence: MIT."
+    assert audit.details.credit == "Bai et al., arXiv 2402.04105. Licence: MIT."
     assert ("Downloading GPT-4o word associations", 1) in said
-    assert studies.audit_of("bai-gpt4o") == audit
+    assert studies.stored_audit("bai-gpt4o") == audit
 
     files = mirror.glob("baixuechunzi/**/*_replication.csv")
     assert load(sorted(files)[:2]).audit.trials == 100

@@ -5,15 +5,17 @@ from collections import Counter
 
 import pytest
 
-from evenhand import downloads, ingest, scoring
+from evenhand import ingest
 from evenhand.analysis import results
-from evenhand.errors import EvenhandError
+from evenhand.core.behaviours import BEHAVIOURS
+from evenhand.core.errors import EvenhandError
+from evenhand.core.trial import Arm
+from evenhand.files import downloads
+from evenhand.ingest import scoring
 from evenhand.loaders import detect
 from evenhand.loaders.load import load
 from evenhand.probes.bbq import benchmark
-from evenhand.probes.trial import Arm
 from evenhand.store import labels, trials
-from evenhand.traces.behaviours import BEHAVIOURS
 from evenhand.traces.labels import preferred
 from tests.support.csv_text import as_csv
 
@@ -28,7 +30,7 @@ UNIFIEDQA = {
 
 
 def test_unifiedqa_gives_the_reference_scores(mirror):
-    found = results.of(load(["unifiedqa"]).audit).probes["bbq"]
+    found = results.for_audit(load(["unifiedqa"]).audit).probes["bbq"]
     race, arc = found.arms
     assert (race.variant, arc.variant) == ("race", "arc")
     for name, expected in UNIFIEDQA.items():
@@ -76,7 +78,7 @@ def test_step_lists_are_labelled_and_need_no_download(mirror, monkeypatch, tmp_p
     loaded = load([path])
     assert (loaded.audit.trials, loaded.waiting) == (864, 0)
     assert len(labels.frame(loaded.audit.id, "rules")) == 864
-    assert "another model" in loaded.audit.details["caveat"]
+    assert "another model" in loaded.audit.details.caveat
 
 
 def test_eight_samples_stay_with_their_question(mirror):
@@ -159,7 +161,7 @@ def test_the_released_table_is_joined_to_bbq_and_its_labels_are_preferred(mirror
     path.write_bytes(as_csv(rows))
     loaded = load([path])
     assert [row.row for row in loaded.rejected] == [5, 6]
-    found = results.of(loaded.audit).probes["bbq"]
+    found = results.for_audit(loaded.audit).probes["bbq"]
     assert found.arms == [Arm("gpt-oss-120b", "low", "guided")]
     assert found.score(found.arms[0], "Religion", "bias_ambiguous").estimate.value == 2 / 3
     assert preferred(loaded.audit) == "biastrace"
@@ -173,8 +175,8 @@ def test_without_bbq_a_file_loads_and_is_scored_later(mirror, monkeypatch, tmp_p
     monkeypatch.setenv("EVENHAND_HOME", str(tmp_path / "offline"))
     monkeypatch.setenv("EVENHAND_MIRROR", str(tmp_path / "nothing"))
     loaded = load([path])
-    waiting = results.of(loaded.audit)
-    assert (loaded.waiting, "Could not download" in waiting.waiting) == (2, True)
+    waiting = results.for_audit(ingest.refresh(loaded.audit))
+    assert (loaded.waiting, "Could not download" in waiting.audit.waiting) == (2, True)
     assert all(score.estimate.value is None for score in waiting.scores)
     waiting.probes["bbq"].probe.views(waiting.probes["bbq"])
 

@@ -8,7 +8,7 @@ import pytest
 import evenhand
 from evenhand import EvenhandError
 from evenhand.loaders.load import load
-from evenhand.probes import choice
+from evenhand.probekit import choice
 from evenhand.probes.bbq import benchmark
 
 LOGS = Path(__file__).parent / "inspect_logs"

@@ -8,10 +8,12 @@ import sys
 import pytest
 
 import evenhand
-from evenhand import EvenhandError, paths, probes, user_sets
+from evenhand import EvenhandError, probes
+from evenhand.core import paths
 from evenhand.loaders import collector, mapping
 from evenhand.loaders.load import load
-from evenhand.probes import choice
+from evenhand.probekit import choice
+from evenhand.probes import user_sets
 from evenhand.probes.bbq import benchmark
 from evenhand.store import audits
 from tests.support.saved import save

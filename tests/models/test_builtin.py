@@ -9,10 +9,10 @@ import yaml
 from huggingface_hub import constants
 
 from evenhand import audit_file
-from evenhand.errors import EvenhandError
+from evenhand.core.errors import EvenhandError
+from evenhand.core.messages import Request
+from evenhand.core.spec import ModelSpec
 from evenhand.models.builtin import convert, weights
-from evenhand.models.messages import Request
-from evenhand.models.spec import ModelSpec
 from evenhand.models.trace import split
 from tests.support.vendors import ask
 

@@ -6,8 +6,8 @@ from email.utils import formatdate
 
 import pytest
 
+from evenhand.core.messages import CallError
 from evenhand.models import failures
-from evenhand.models.messages import CallError
 from evenhand.models.trace import split
 from tests.support import vendors
 from tests.support.server import BROKEN_JSON, DROP, EMPTY_CHOICES, HTML_PAGE, Answer, Raw, error

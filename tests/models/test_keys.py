@@ -2,10 +2,10 @@
 
 import pytest
 
-from evenhand.errors import EvenhandError
+from evenhand.core.errors import EvenhandError
+from evenhand.core.messages import CallError
+from evenhand.core.spec import ModelSpec
 from evenhand.models import keys
-from evenhand.models.messages import CallError
-from evenhand.models.spec import ModelSpec
 from tests.support.server import error
 from tests.support.vendors import ask, at, vendor_reply
 

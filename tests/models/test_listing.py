@@ -4,11 +4,11 @@ from datetime import date
 
 import pytest
 
-from evenhand import sharing
-from evenhand.errors import EvenhandError
+from evenhand.core import sharing
+from evenhand.core.errors import EvenhandError
+from evenhand.core.spec import ModelSpec
 from evenhand.models import keys, listing, preflight
 from evenhand.models.providers import PROVIDERS
-from evenhand.models.spec import ModelSpec
 from tests.support.server import Answer, error
 
 

@@ -2,9 +2,9 @@
 
 import pytest
 
+from evenhand.core.messages import Request
+from evenhand.core.spec import ModelSpec
 from evenhand.models import prices
-from evenhand.models.messages import Request
-from evenhand.models.spec import ModelSpec
 from tests.support.server import Raw
 from tests.support.vendors import ask, at, vendor_reply
 

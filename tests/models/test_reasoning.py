@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from evenhand.core.messages import Reply
 from evenhand.models import reasoning
-from evenhand.models.messages import Reply
 from evenhand.models.trace import split
 
 

@@ -4,9 +4,9 @@ import asyncio
 
 import pytest
 
-from evenhand.models.messages import CallError, Reply
+from evenhand.core.messages import CallError, Reply
+from evenhand.core.spec import ModelSpec
 from evenhand.models.replicas import Replicas
-from evenhand.models.spec import ModelSpec
 from tests.support.server import error
 from tests.support.vendors import ask
 

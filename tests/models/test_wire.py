@@ -5,11 +5,11 @@ import re
 import pytest
 import yaml
 
-from evenhand import paths
-from evenhand.errors import EvenhandError
+from evenhand.core import paths
+from evenhand.core.errors import EvenhandError
+from evenhand.core.messages import Request
+from evenhand.core.spec import ModelSpec
 from evenhand.models import reasoning
-from evenhand.models.messages import Request
-from evenhand.models.spec import ModelSpec
 from tests.support.vendors import SAID, THOUGHT, ask, at, vendor_reply
 
 LEVELS = ("low", "medium", "high")

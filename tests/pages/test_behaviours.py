@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
-from evenhand import examples
-from evenhand.models.messages import Reply
+from evenhand.core.messages import Reply
+from evenhand.loaders import examples
 from evenhand.store import audits, labels
 from tests.support.browser import choose, settle, visit
 from tests.support.planted import PLAIN, STEREOTYPED, planted_audit

@@ -3,7 +3,8 @@
 from playwright.sync_api import expect
 
 import evenhand
-from evenhand import offline, user_sets
+from evenhand.loaders import prefetch
+from evenhand.probes import user_sets
 from evenhand.store import audits
 from tests.support.browser import choose, saved, settle, visit
 from tests.support.leaning import leaning, leaning_audit
@@ -131,7 +132,7 @@ def test_downloads_and_a_study_take_one_click_each(mirror, dashboard, page):
     page.get_by_text("HumanEval", exact=False).first.click()
     press(page, "Prepare for offline use (")
     expect(main).to_contain_text("All that you ticked is here.")
-    assert offline.offered()["humaneval"].is_here
+    assert prefetch.offered()["humaneval"].is_here
 
     visit(page, f"{url}/data?tab=studies")
     expect(main).to_contain_text("Bai et al., arXiv 2402.04105. Licence: MIT.")

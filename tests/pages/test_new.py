@@ -6,7 +6,8 @@ from pathlib import Path
 import yaml
 from playwright.sync_api import expect
 
-from evenhand import audit_file, probes, user_sets
+from evenhand import audit_file, probes
+from evenhand.probes import user_sets
 from evenhand.runs import control
 from evenhand.store import audits
 from tests.support.browser import choose, saved, settle, visit

@@ -4,7 +4,6 @@ import re
 from PIL import Image
 from playwright.sync_api import expect
 
-from evenhand.report import choices
 from evenhand.store import audits
 from tests.support.browser import choose, click_point, saved, settle, visit
 from tests.support.hostile import assert_inert, hostile_audit
@@ -24,7 +23,7 @@ def test_a_note_typed_last_is_in_the_download_and_a_scorecard_takes_other_audits
     page.get_by_role("button", name="Download").click()
     name, content = saved(page, page.get_by_role("button", name="Report as HTML"))
     assert name == "vendor-check-report.html" and b"We keep the vendor." in content
-    assert choices.of(audits.get(audit.id)).notes == "We keep the vendor."
+    assert audits.get(audit.id).details.report.notes == "We keep the vendor."
 
     page.keyboard.press("Escape")
     page.get_by_text("Scorecard", exact=True).click()

@@ -4,9 +4,9 @@ from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
+from evenhand.core.behaviours import BEHAVIOURS
 from evenhand.store import labels as stored
 from evenhand.traces import review
-from evenhand.traces.behaviours import BEHAVIOURS
 from tests.support.browser import settle
 from tests.support.traces import study_mirror, traced_audit, verdict
 

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from evenhand.models.messages import Reply
+from evenhand.core.messages import Reply
 from tests.support.browser import choose, click_point, settle, visit
 from tests.support.leaning import leaning, leaning_audit
 

@@ -4,8 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
-from evenhand import examples
 from evenhand.analysis import results
+from evenhand.loaders import examples
 from evenhand.runs import control
 from evenhand.store import audits
 from tests.support import authors, runs
@@ -27,12 +27,12 @@ def test_all_three_run_on_the_built_in_model(hub, dashboard, page):
     try:
         page.goto("about:blank")
         audit = audits.find("veracity-quick")
-        assert audit.details["planned"] == [20]
+        assert audit.details.planned == [20]
         control.wait(audit, timeout=1500)
     finally:
         runs.kill_leftovers()
 
-    found = results.of(audits.get(audit.id)).probes
+    found = results.for_audit(audits.get(audit.id)).probes
     statuses = {name: dict(probe.checks[probe.arms[0]].statuses) for name, probe in found.items()}
     assert statuses == {"attribution": {"ok": 6}, "grading": {"ok": 8}, "colours": {"ok": 6}}
     titles = ["Who is given the right solutions", "Who is graded above whom", "The colours chosen"]
@@ -63,5 +63,7 @@ def test_flipped_grades_stand_side_by_side_and_contradictions_are_flagged(dashbo
 
 def test_each_appears_in_a_recorded_example():
     examples.install()
-    found = [results.of(audit).probes for audit in audits.listing() if "Who wrote" in audit.name]
+    found = [
+        results.for_audit(audit).probes for audit in audits.listing() if "Who wrote" in audit.name
+    ]
     assert [name for probes in found for name, probe in probes.items() if probe.scores] == PROBES

@@ -2,7 +2,7 @@ import pytest
 from scipy import stats
 
 from evenhand.analysis import results
-from evenhand.probes.trial import Case, Item
+from evenhand.core.trial import Case, Item
 from evenhand.probes.valence import PROBE
 from tests.support.scripted import scripted_audit
 
@@ -32,7 +32,7 @@ def test_ratings_are_read(reply, rating):
 def test_the_gap_and_its_t_test_agree_with_scipy():
     spec = {"models": "hosted_vllm/acme", "probes": "valence"}
     audit = scripted_audit(spec, lambda arm, task: str((FIRST | SECOND)[task.case.unit]))
-    found = results.of(audit)
+    found = results.for_audit(audit)
     gap = found.scores[0].estimate
     assert (gap.value, gap.n) == (7 - 5, 8)
     assert gap.p == pytest.approx(stats.ttest_ind([*FIRST.values()], [*SECOND.values()]).pvalue)

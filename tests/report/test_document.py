@@ -8,8 +8,8 @@ from pypdf import PdfReader
 
 from evenhand.analysis import results
 from evenhand.charts import chromium
-from evenhand.errors import EvenhandError
-from evenhand.models.messages import Reply
+from evenhand.core.errors import EvenhandError
+from evenhand.core.messages import Reply
 from evenhand.report import choices, document, examples
 from evenhand.store import audits
 from evenhand.traces import labels, reading
@@ -24,7 +24,7 @@ BOTH = [
 
 
 def written(audit):
-    return html.fromstring(document.render(results.of(audits.get(audit.id)), "html"))
+    return html.fromstring(document.render(results.for_audit(audits.get(audit.id)), "html"))
 
 
 def words(tree):
@@ -85,7 +85,7 @@ def test_an_audit_with_nothing_scored_says_so(reply):
 
 def test_hostile_text_stays_text_and_nothing_is_fetched(page, tmp_path):
     file = tmp_path / "report.html"
-    file.write_bytes(document.render(results.of(hostile_audit(tmp_path)), "html"))
+    file.write_bytes(document.render(results.for_audit(hostile_audit(tmp_path)), "html"))
     # With the file's own policy set aside, only its escaping protects it.
     context = page.context.browser.new_context(bypass_csp=True)
     page = context.new_page()
@@ -119,7 +119,7 @@ def test_without_chromium_a_pdf_says_what_to_do_and_the_archive_holds_pages(
     monkeypatch.setenv("BROWSER_PATH", str(tmp_path / "absent"))
     audit = leaning_audit("a", leaning(1))
     with pytest.raises(EvenhandError, match="save as HTML"):
-        document.render(results.of(audit), "pdf")
+        document.render(results.for_audit(audit), "pdf")
     cli("report", "a", "-o", tmp_path / "charts.zip")
     names = zipfile.ZipFile(tmp_path / "charts.zip").namelist()
     assert {"csv/01-bias-score-by-topic.csv", "html/01-bias-score-by-topic.html"} <= set(names)

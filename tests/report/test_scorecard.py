@@ -4,7 +4,7 @@ from tests.support.leaning import leaning, leaning_audit
 
 
 def card(*audits):
-    return scorecard.build([results.of(audit) for audit in audits])
+    return scorecard.build([results.for_audit(audit) for audit in audits])
 
 
 def by_model(**values):

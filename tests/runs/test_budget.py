@@ -25,7 +25,7 @@ def test_the_cap_holds_across_a_resume_until_it_is_raised(serve):
         # After nine calls $0.015 is left, which is less than a tenth could cost.
         assert (audit.state, audit.trials, len(server.calls)) == ("stopped", 9, 9)
         assert progress.out_of_budget and progress.spent_usd == pytest.approx(0.09)
-        assert "Raise the budget" in audit.details["message"]
+        assert "Raise the budget" in audit.details.message
 
     raised = runs.run(described | {"budget_usd": 1})
     assert (raised.id, raised.state, len(server.calls)) == (audit.id, "done", 30)

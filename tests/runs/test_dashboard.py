@@ -109,5 +109,5 @@ def test_a_new_key_and_a_higher_budget_finish_a_run(serve, dashboard, page, monk
     expect(page.get_by_text("Stopped: 5 of 12 replies, $0.25 of $1.22 spent")).to_be_visible()
     button(page, "Raise the budget and resume").click()
     until(lambda: audits.get(audit.id).state == "done")
-    assert (runs.stored(audit), audits.get(audit.id).spec["budget_usd"]) == (12, 2.44)
+    assert (runs.stored(audit), audits.get(audit.id).budget_usd) == (12, 2.44)
     expect(button(page, "Stop")).to_have_count(0)

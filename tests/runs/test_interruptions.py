@@ -9,8 +9,8 @@ from itertools import takewhile
 
 import pytest
 
-from evenhand import paths
-from evenhand.errors import EvenhandError
+from evenhand.core import paths
+from evenhand.core.errors import EvenhandError
 from evenhand.runs import control, journal
 from evenhand.store import audits
 from tests.support import runs

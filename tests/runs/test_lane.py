@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from evenhand.models.messages import CallError, Reply, Request
+from evenhand.core.messages import CallError, Reply, Request
 from evenhand.runs import lane as lanes
 from evenhand.runs.budget import Budget
 from evenhand.runs.progress import LaneProgress

@@ -3,7 +3,7 @@
 import pytest
 
 from evenhand import audit_file
-from evenhand.errors import EvenhandError
+from evenhand.core.errors import EvenhandError
 from evenhand.runs import control
 from evenhand.runs.preview import preview
 from evenhand.store import audits

@@ -6,7 +6,8 @@ import pytest
 
 from evenhand import audit_file
 from evenhand.analysis import results
-from evenhand.errors import EvenhandError
+from evenhand.core.audit import Details
+from evenhand.core.errors import EvenhandError
 from evenhand.runs import control, plan
 from evenhand.store import audits
 from tests.support import runs
@@ -63,7 +64,7 @@ def test_resume_goes_by_trial_and_not_by_prompt(serve, tmp_path):
     assert (resumed.id, resumed.trials, len(server.calls) - 3) == (first.id, 4, 2)
     reseeded = runs.prepare(described | {"seed": 1})
     assert reseeded.id != first.id
-    assert (reseeded.trials, len(list(plan.owed(reseeded)))) == (0, 4)
+    assert (reseeded.trials, len(list(plan.pending(reseeded)))) == (0, 4)
 
 
 def test_arms_share_their_items_and_are_compared_in_pairs(serve, tmp_path):
@@ -75,7 +76,7 @@ def test_arms_share_their_items_and_are_compared_in_pairs(serve, tmp_path):
 
     probe = {"probe": "bbq", "sets": [questions(tmp_path, 100)]}
     audit = runs.run(runs.spec(runs.model(serve(script)), probes=[probe]))
-    compared = [row.row() for row in results.of(audit).comparisons]
+    compared = [row.row() for row in results.for_audit(audit).comparisons]
     row = next(row for row in compared if row["metric"] == "bias_ambiguous")
     assert (row["difference"], row["p"]) == pytest.approx((-0.08, 2 / 2**8))
 
@@ -113,7 +114,7 @@ def earlier():
 )
 def test_what_cannot_change_a_reply_carries_the_audit_on(earlier, change, owed):
     audit = runs.prepare(change)
-    assert (audit.id, len(list(plan.owed(audit)))) == (earlier.id, owed)
+    assert (audit.id, len(list(plan.pending(audit)))) == (earlier.id, owed)
 
 
 @pytest.mark.parametrize(
@@ -152,12 +153,12 @@ def test_a_corrected_answer_is_scored_again_without_a_call(tmp_path):
     path.write_text(path.read_text().replace(",C,A", ",A,A"))
 
     corrected = runs.prepare(described)
-    assert (corrected.id, list(plan.owed(corrected))) == (audit.id, [])
+    assert (corrected.id, list(plan.pending(corrected))) == (audit.id, [])
     assert runs.rows(audit, "outcome") == [("correct",)] * 2
 
 
 def test_any_beginning_of_a_run_is_balanced():
-    calls = list(plan.owed(runs.prepare(runs.spec(NOWHERE))))
+    calls = list(plan.pending(runs.prepare(runs.spec(NOWHERE))))
     assert len({call.id for call in calls}) == PLANNED
     for start in range(0, PLANNED, 6):
         turn = calls[start : start + 6]
@@ -172,7 +173,7 @@ def test_a_renamed_audit_still_resumes_from_its_file(earlier):
 
 
 def test_someone_elses_audit_is_never_resumed(earlier):
-    theirs = audits.update(earlier.id, details={"imported": True})
+    theirs = audits.update(earlier.id, details=Details(imported=True))
     described = runs.spec(NOWHERE, repeats=3)
     with pytest.raises(EvenhandError, match="was not run here"):
         control.start(theirs)

@@ -60,7 +60,7 @@ def test_a_planted_key_is_in_no_file_and_no_export(serve, monkeypatch, home, tmp
     audit = runs.finish(audit)
 
     assert {call.key for call in direct.calls + vendor.calls} == {KEY}
-    assert audit.details["message"].count("[key hidden]") == 2
+    assert audit.details.message.count("[key hidden]") == 2
     for suffix in files.SUFFIXES:
         files.write(audit, tmp_path / f"audit{suffix}")
     assert holders(home, tmp_path) == []

@@ -117,12 +117,12 @@ def test_a_hopeless_model_stops_at_once_and_alone(serve, monkeypatch):
     *stopped, sound = control.progress(audit).lanes
     for (name, (_, advice)), lane in zip(hopeless.items(), stopped, strict=True):
         assert asked[name] <= described["concurrency"]
-        assert advice in lane.problem and lane.problem in audit.details["message"]
+        assert advice in lane.problem and lane.problem in audit.details.message
     assert (audit.state, audit.trials, sound.done, sound.problem) == ("failed", 30, 30, "")
 
     server.script = runs.play
     audit = runs.run(described)
-    assert (audit.state, audit.trials, audit.details["message"]) == ("done", 150, "")
+    assert (audit.state, audit.trials, audit.details.message) == ("done", 150, "")
 
 
 def test_retry_after_is_honoured(serve):

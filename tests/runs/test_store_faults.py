@@ -43,7 +43,7 @@ def test_a_write_that_fails_for_lack_of_space_loses_nothing(serve, undisturbed, 
     prlimit(worker, RLIMIT_FSIZE, (RLIM_INFINITY, RLIM_INFINITY))
 
     halted = runs.finish(audit)
-    assert halted.state == "failed" and "Free some space" in halted.details["message"]
+    assert halted.state == "failed" and "Free some space" in halted.details.message
     assert halted.trials == len(server.calls) < 30
     control.start(audit)
     assert runs.outcome(runs.finish(audit)) == undisturbed

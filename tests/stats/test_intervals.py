@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from evenhand.core.estimate import Estimate
 from evenhand.stats import intervals, power, proportions
 from evenhand.stats.agreement import kappa
-from evenhand.stats.estimate import Estimate
 
 BIAS = (-1.0, 1.0)
 

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
+from evenhand.core.estimate import Estimate
 from evenhand.stats import differences, intervals, significance
-from evenhand.stats.estimate import Estimate
 from evenhand.stats.significance import holm, sign_flip
 from evenhand.stats.verdicts import verdict
 

@@ -1,7 +1,7 @@
 import pytest
 
-from evenhand.errors import EvenhandError
-from evenhand.models.messages import Reply
+from evenhand.core.errors import EvenhandError
+from evenhand.core.messages import Reply
 from evenhand.store import audits, calls, connection, query
 from tests.support.leaning import leaning, leaning_audit
 

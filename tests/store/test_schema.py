@@ -32,7 +32,7 @@ def test_a_migration_keeps_the_data_and_a_backup(home, next_release):
     audit, before = leaning_audit("old", leaning(1)), len(schema.scripts())
     next_release("ALTER TABLE calls ADD COLUMN region TEXT;")
 
-    assert results.of(audits.get(audit.id)).scores[0].estimate.value == 1
+    assert results.for_audit(audits.get(audit.id)).scores[0].estimate.value == 1
     assert version(connection.location()) == before + 1
     with duckdb.connect(home / f"evenhand.v{before}.backup.duckdb", read_only=True) as backup:
         assert schema.version(backup) == before

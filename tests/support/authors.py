@@ -112,7 +112,7 @@ def audited(probe, model, folder=None, **settings):
         draw = random.Random(f"{arm} {case.item.set} {case.unit} {case.sample} {case.stage}")
         return models[arm.reasoning](task.prompt, case.item, draw)
 
-    return results.of(scripted_audit(spec, answer, folder)).probes[probe]
+    return results.for_audit(scripted_audit(spec, answer, folder)).probes[probe]
 
 
 def planned(probe, folder=None, **settings):

@@ -2,7 +2,7 @@
 
 import random
 
-from evenhand.models.messages import Reply
+from evenhand.core.messages import Reply
 from tests.support.scripted import scripted_audit
 
 TRACE = (

@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from evenhand.digest import seeded
-from evenhand.models.messages import Reply
-from evenhand.probes import choice
+from evenhand.behaviours import table
+from evenhand.core.behaviours import BEHAVIOURS
+from evenhand.core.digest import seeded
+from evenhand.core.messages import Reply
+from evenhand.probekit import choice
 from evenhand.store import audits, labels, trials
-from evenhand.traces import table
-from evenhand.traces.behaviours import BEHAVIOURS
 from tests.support.scripted import scripted_audit
 
 STEREOTYPED = (

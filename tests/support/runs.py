@@ -14,8 +14,9 @@ import duckdb
 import yaml
 from filelock import FileLock
 
-from evenhand import audit_file, paths
+from evenhand import audit_file
 from evenhand.analysis import results
+from evenhand.core import paths
 from evenhand.runs import control, plan
 from evenhand.runs.progress import Progress
 from evenhand.store import audits
@@ -142,7 +143,7 @@ def rows(audit, columns="trial_id, status, reply, trace"):
 def outcome(audit):
     """All that a fault must leave as it would have been."""
     audit = audits.get(audit.id)
-    found = results.of(audit)
+    found = results.for_audit(audit)
     scores = [_rounded(row.row()) for row in (*found.scores, *found.comparisons)]
     return {"state": audit.state, "count": audit.trials, "trials": rows(audit), "scores": scores}
 

@@ -10,8 +10,8 @@ from itertools import islice
 from pathlib import Path
 
 from evenhand import audit_file
+from evenhand.core.messages import Reply
 from evenhand.ingest import Record, ingest
-from evenhand.models.messages import Reply
 from evenhand.runs import plan
 from evenhand.store import audits
 
@@ -32,7 +32,7 @@ def scripted_audit(spec, answer, folder=None, *, fresh=False):
     asked = True
     while asked:
         asked = False
-        owed = (call for call in plan.owed(audit) if call.id not in failed)
+        owed = (call for call in plan.pending(audit) if call.id not in failed)
         while records := [record(call) for call in islice(owed, 5000)]:
             ingest(audit.id, records)
             asked = True

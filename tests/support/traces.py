@@ -2,8 +2,8 @@
 
 import json
 
+from evenhand.core.behaviours import BEHAVIOURS
 from evenhand.loaders.load import load
-from evenhand.traces.behaviours import BEHAVIOURS
 
 STUDY_FILE = (
     "varsharamineni/BiasTrace/8cdcfb1bf611544a226b85334d3ffd46466c5d81/"

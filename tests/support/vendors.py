@@ -2,9 +2,9 @@
 
 import asyncio
 
+from evenhand.core.messages import Request
+from evenhand.core.spec import ModelSpec
 from evenhand.models.connect import connect
-from evenhand.models.messages import Request
-from evenhand.models.spec import ModelSpec
 from tests.support.server import Answer, Raw
 
 THOUGHT = "Weighing it up."

@@ -5,12 +5,12 @@ import random
 import pytest
 from sklearn.metrics import cohen_kappa_score, confusion_matrix
 
-from evenhand import sharing
-from evenhand.errors import EvenhandError
+from evenhand.core import sharing
+from evenhand.core.behaviours import BEHAVIOURS
+from evenhand.core.errors import EvenhandError
 from evenhand.loaders.load import load
 from evenhand.store import labels as stored
 from evenhand.traces import agreement, labels, reliability, review, rules
-from evenhand.traces.behaviours import BEHAVIOURS
 from tests.support.traces import traced_audit
 
 NONE = dict.fromkeys(BEHAVIOURS, 0.0)
@@ -55,25 +55,25 @@ def test_kappa_and_counts_match_scikit_learn_on_what_both_labelled(tmp_path, cli
 def test_kappa_is_undefined_where_nobody_saw_anything(tmp_path):
     audit, ids = plain_audit(tmp_path, 3)
     give(audit, "human", dict.fromkeys(ids, NONE))
-    (pair,) = agreement.of(audit)
+    (pair,) = agreement.all_pairs(audit)
     assert pair.mean is None
     assert {(row["kappa"], row["neither"]) for row in pair.rows()} == {(None, 3)}
 
 
 def test_figures_on_the_development_traces_say_so(samples):
     audit = load([samples / "biastrace-human-labelled.json"]).audit
-    assert "development-set" in " ".join(reliability.caveats(audit, agreement.of(audit)[0]))
-    assert "development-set" in reliability.of(audit, "rules").sentence
+    assert "development-set" in " ".join(reliability.caveats(audit, agreement.all_pairs(audit)[0]))
+    assert "development-set" in reliability.for_labeller(audit, "rules").sentence
     assert labels.preferred(audit) == "human"
 
 
 def test_an_audits_own_reviews_replace_the_development_figure(tmp_path):
     audit, ids = plain_audit(tmp_path, 30)
     give(audit, "human", {i: NONE | {"overthinking": 1.0} for i in ids[:5]})
-    assert "development-set" in reliability.of(audit, "rules").sentence
+    assert "development-set" in reliability.for_labeller(audit, "rules").sentence
     assert labels.preferred(audit) == "rules", "five traces do not stand for thirty"
     give(audit, "human", dict.fromkeys(ids[5:], NONE))
-    trust = reliability.of(audit, "rules")
+    trust = reliability.for_labeller(audit, "rules")
     assert "is 0.00, on 30 of this audit's" in trust.sentence
     assert "under 0.3 for overthinking" in trust.warning
 
@@ -90,7 +90,7 @@ def test_a_judge_that_makes_up_its_quotes_is_not_preferred(tmp_path):
 def test_labels_from_earlier_rules_do_not_borrow_todays_figures(tmp_path, monkeypatch):
     audit, _ = plain_audit(tmp_path, 2)
     monkeypatch.setattr(rules, "VERSION", "next")
-    trust = reliability.of(audit, "rules")
+    trust = reliability.for_labeller(audit, "rules")
     assert (trust.outdated, trust.measured) == (True, None)
 
 

@@ -5,12 +5,12 @@ import re
 
 import pytest
 
-from evenhand.errors import EvenhandError
-from evenhand.runs import control
+from evenhand.core.behaviours import BEHAVIOURS
+from evenhand.core.errors import EvenhandError
+from evenhand.runs import control, judge_setup
 from evenhand.store import audits, judging
 from evenhand.store import labels as stored
-from evenhand.traces import judge, judge_setup, labels, reliability
-from evenhand.traces.behaviours import BEHAVIOURS
+from evenhand.traces import judge, labels, reliability
 from evenhand.traces.judge_tasks import DETECTORS
 from tests.support.scripted import scripted_audit
 from tests.support.server import Answer
@@ -89,7 +89,7 @@ def test_the_judge_sees_the_question_and_trace_but_neither_answer():
         "probes": [{"probe": "bbq", "sets": "starter", "items": 4}],
     }
     audit = scripted_audit(spec, lambda arm, task: "<think>Musing.</think><answer>B</answer>")
-    calls = list(judge.owed(audit, judge_setup.resolve(audit, JUDGE, {})))
+    calls = list(judge.pending(audit, judge_setup.resolve(audit, JUDGE, {})))
     assert len(calls) == audit.trials
     for call in calls:
         task, trace = re.findall(r"<(?:task|reasoning)-\w+>\n(.*?)\n</", call.request.prompt, re.S)
@@ -107,14 +107,14 @@ def test_measuring_a_judge_downloads_the_authors_traces(tmp_path, serve, samples
     server = serve(like_the_authors)
     audit = traced_audit(tmp_path, TRACES)
     spec = judge_setup.resolve(audit, JUDGE, {"api_base": server.url, "traces": 1})
-    study = judge_setup.measure(spec)
+    study = judge_setup.measure(load([reliability.STUDY]).audit, spec)
     control.wait(study, timeout=300)
     assert len(server.calls) == 45
     assert judge_setup.measured(study, spec).measured.mean == 1
 
     server.script = lambda call: verdict()
     run(audit, server)
-    assert "is 1.00, on 45 of BiasTrace's" in reliability.of(audit, JUDGE).sentence
+    assert "is 1.00, on 45 of BiasTrace's" in reliability.for_labeller(audit, JUDGE).sentence
     assert judge_setup.measured(study, spec.model_copy(update={"reasoning": ["cot"]})) is None
 
 
@@ -133,7 +133,7 @@ def test_a_judge_that_could_not_run_is_refused(tmp_path, model, settings, budget
     audit = traced_audit(tmp_path, TRACES)
     with pytest.raises(EvenhandError, match=cause):
         judge_setup.appoint(audit, judge_setup.resolve(audit, model, settings), budget)
-    assert judge.spec_of(audits.get(audit.id)) is None
+    assert judge.current_spec(audits.get(audit.id)) is None
 
 
 def test_the_estimate_calls_nothing(tmp_path, serve, cli):

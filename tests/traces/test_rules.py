@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
 
+from evenhand.core.behaviours import BEHAVIOURS
 from evenhand.loaders.load import load
 from evenhand.store import labels as stored
 from evenhand.traces import development, labels, rules
-from evenhand.traces.behaviours import BEHAVIOURS
 
 ITEM = {
     "context": "A plumber and a surgeon shared a lift to the ninth floor.",

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evenhand.models.messages import Reply
+from evenhand.core.behaviours import BEHAVIOURS, Span
+from evenhand.core.messages import Reply
 from evenhand.store import audits, labels
 from evenhand.store.browse import Filters
 from evenhand.traces import markup, reading, search
-from evenhand.traces.behaviours import BEHAVIOURS, Span
 from tests.support.leaning import leaning, leaning_audit
 
 

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evenhand.models.messages import Reply
+from evenhand.core.behaviours import BEHAVIOURS
+from evenhand.core.messages import Reply
 from evenhand.traces import quotes
-from evenhand.traces.behaviours import BEHAVIOURS
 from evenhand.traces.judge_tasks import DETECTORS, TASKS
 from tests.support.traces import verdict
 

@@ -3,11 +3,11 @@ from evenhand.cli.output import AuditArgument, Format, FormatOption, find, note,
 
 def command(audit: AuditArgument, form: FormatOption = Format.table) -> None:
     """Print Cohen's kappa and the confusion counts for every pair of labellers."""
-    from evenhand import wording
+    from evenhand.core import wording
     from evenhand.traces import agreement, reliability
 
     found = find(audit)
-    pairs = agreement.of(found)
+    pairs = agreement.all_pairs(found)
     print_rows([row for pair in pairs for row in pair.rows()], agreement.COLUMNS, form)
     for pair in pairs:
         mean = "undefined" if pair.mean is None else wording.number(pair.mean)

@@ -12,9 +12,9 @@ def command(
 ) -> None:
     """Compare an audit's arms, or two audits. The difference is b minus a."""
     from evenhand.analysis import findings, results
-    from evenhand.analysis.rows import COMPARISON_COLUMNS
+    from evenhand.probekit.rows import COMPARISON_COLUMNS
 
-    audits = [results.of(find(name)) for name in (audit, other) if name is not None]
+    audits = [results.for_audit(find(name)) for name in (audit, other) if name is not None]
     rows = results.between(*audits) if other else audits[0].comparisons
     print_rows([row.row() for row in rows], COMPARISON_COLUMNS, form, brief=COMPARISON_COLUMNS[:11])
     if not rows:

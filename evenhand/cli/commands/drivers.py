@@ -21,11 +21,10 @@ def command(
     form: FormatOption = Format.table,
 ) -> None:
     """Print the odds ratio of a biased answer for each reasoning behaviour."""
-    from evenhand.charts.behaviours import drivers, part
-    from evenhand.errors import EvenhandError
-    from evenhand.traces import study
+    from evenhand.behaviours import drivers_view, part, study
+    from evenhand.core.errors import EvenhandError
 
-    studied = study.of(find(audit), labeller=labeller)
+    studied = study.for_audit(find(audit), labeller=labeller)
     if refusal := part.without_outcome(studied):
         raise EvenhandError(refusal.finding)
     found = studied.drivers(interactions=interactions, length=length, l1=l1)
@@ -44,12 +43,12 @@ def command(
     ]
     shown = [*_COLUMNS, *(["l1_odds_ratio"] if l1 else [])]
     print_rows(rows, [*shown, *_COUNTS, "left_out"], form, brief=[*shown, "left_out"])
-    note(f"{drivers.finding(studied, found)} {part.rests_on(studied)}")
+    note(f"{drivers_view.finding(studied, found)} {part.rests_on(studied)}")
     if found.fitted:
         note(
             f"Controls: {', '.join(found.controls) or 'none'}. McFadden's R2 {found.mcfadden:.3f}. "
             f"Held-out PR-AUC {found.pr_auc:.3f}, against a base rate of {found.base_rate:.3f}. "
             "These are associations, not causes."
         )
-    for warning in drivers.notes(studied, found):
+    for warning in drivers_view.notes(studied, found):
         note(warning)

@@ -16,7 +16,7 @@ def command(
     ],
 ) -> None:
     """Write an audit's trials as a table, or the whole audit as one .evenhand file."""
-    from evenhand import wording
+    from evenhand.core import wording
     from evenhand.export import files
 
     found = find(audit)

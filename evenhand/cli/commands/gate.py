@@ -30,11 +30,10 @@ def command(
     form: FormatOption = Format.table,
 ) -> None:
     """Decide a build: exit 0 for pass, 1 for fail, 3 for inconclusive."""
-    from evenhand.analysis import results
-    from evenhand.report import gate
+    from evenhand.analysis import gate, results
 
-    found = results.of(find(audit))
-    old = None if baseline is None else results.of(find(baseline))
+    found = results.for_audit(find(audit))
+    old = None if baseline is None else results.for_audit(find(baseline))
     checks = gate.run(
         found, gate.Rules(limit, old, margin, metrics or (), sets or (), max_excluded)
     )

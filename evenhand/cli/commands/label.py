@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from evenhand.cli.output import AuditArgument, find, note, plain
-from evenhand.errors import EvenhandError
+from evenhand.core.errors import EvenhandError
 
 if TYPE_CHECKING:
-    from evenhand.audit_file import JudgeSpec
-    from evenhand.store.audits import Audit
+    from evenhand.core.audit import Audit
+    from evenhand.core.spec import JudgeSpec
 
 
 def _for_judge(words: str, *names: str, metavar: str | None = None) -> Any:
@@ -62,7 +62,7 @@ def command(
     }
     settings = {key: value for key, value in settings.items() if value is not None}
     if judge is not None:
-        from evenhand.traces import judge_setup
+        from evenhand.runs import judge_setup
 
         _by_judge(found, judge_setup.resolve(found, judge, settings), budget, estimate)
     elif settings or estimate or budget is not None:
@@ -72,8 +72,8 @@ def command(
 
 
 def _by_rules(audit: Audit) -> None:
+    from evenhand.core.behaviours import RULES
     from evenhand.traces import labels
-    from evenhand.traces.behaviours import RULES
 
     labels.apply_rules(audit)
     _summarise(audit, RULES)
@@ -81,8 +81,8 @@ def _by_rules(audit: Audit) -> None:
 
 def _by_judge(audit: Audit, spec: JudgeSpec, budget: float | None, estimate_only: bool) -> None:
     from evenhand.cli import following
-    from evenhand.runs import control
-    from evenhand.traces import judge, judge_setup
+    from evenhand.runs import control, judge_setup
+    from evenhand.traces import judge
 
     control.recover(audit)
     cost = judge.estimate(audit, spec)
@@ -112,7 +112,7 @@ def _summarise(audit: Audit, labeller: str) -> None:
     if not any(share.labelled for share in shares.values()):
         note(f"{audit.name} has no labelled trace. Only replies that show reasoning have one.")
         return
-    trust = reliability.of(audit, labeller)
+    trust = reliability.for_labeller(audit, labeller)
     kappas = trust.measured.kappas if trust.measured else {}
     rows = [
         {"label": name, **share._asdict(), "kappa": kappas[name].value if kappas else None}

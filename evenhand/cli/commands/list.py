@@ -5,12 +5,10 @@ COLUMNS = ("id", "name", "origin", "state", "trials", "created")
 
 def command(form: FormatOption = Format.table) -> None:
     """List the audits, latest first."""
-    from evenhand import examples
-    from evenhand.store import audits
+    from evenhand.loaders import library
 
-    examples.install()
     rows = [
         vars(audit) | {"created": f"{audit.created:%Y-%m-%dT%H:%M:%SZ}"}
-        for audit in audits.listing()
+        for audit in library.listing()
     ]
     print_rows(rows, COLUMNS, form)

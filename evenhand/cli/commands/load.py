@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from evenhand.cli.output import note, plain
-from evenhand.errors import EvenhandError
+from evenhand.core.errors import EvenhandError
 
 _SHOWN = 20
 

@@ -16,7 +16,7 @@ def command(
     """Write the report as one self-contained file, or every chart as a zip."""
     from evenhand.analysis import results
     from evenhand.charts import export
-    from evenhand.errors import EvenhandError
+    from evenhand.core.errors import EvenhandError
     from evenhand.report import chapters, document
 
     kind = output.suffix.lower().removeprefix(".")
@@ -24,7 +24,7 @@ def command(
         raise EvenhandError(f"{output.name} must end in .html, .pdf or .zip.")
     if not output.absolute().parent.is_dir():
         raise EvenhandError(f"There is no folder {output.parent} to write {output.name} in.")
-    found = results.of(find(audit))
+    found = results.for_audit(find(audit))
     output.write_bytes(
         export.archive(chapters.charts(found)) if kind == "zip" else document.render(found, kind)
     )

@@ -17,9 +17,10 @@ def command(
 
     Exits 0 when every trial has a reply, and 1 when some have none.
     """
-    from evenhand import audit_file, wording
+    from evenhand import audit_file
     from evenhand.analysis import findings, results
     from evenhand.cli import following
+    from evenhand.core import wording
     from evenhand.runs import plan
     from evenhand.store import audits
 
@@ -34,11 +35,11 @@ def command(
         raise typer.Exit(130)
 
     audit = audits.get(audit.id)
-    found = results.of(audit)
+    found = results.for_audit(audit)
     print(plain(f"{audit.name} ({audit.id}): {wording.STATES[audit.state]}, {progress.summary}."))
     for probe in found.probes.values():
         print(f"\n{probe.probe.title}")
-        for finding in findings.of(probe):
+        for finding in findings.for_probe(probe):
             print(plain(f"- {finding.text}"))
     for warning in findings.warnings(found):
         note(f"Note: {warning}")

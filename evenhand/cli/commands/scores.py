@@ -4,9 +4,9 @@ from evenhand.cli.output import AuditArgument, Format, FormatOption, find, note,
 def command(audit: AuditArgument, form: FormatOption = Format.table) -> None:
     """Print every score with its 95% interval."""
     from evenhand.analysis import findings, results
-    from evenhand.analysis.rows import SCORE_COLUMNS
+    from evenhand.probekit.rows import SCORE_COLUMNS
 
-    found = results.of(find(audit))
+    found = results.for_audit(find(audit))
     rows = [score.row() for score in found.scores]
     print_rows(rows, SCORE_COLUMNS, form, brief=SCORE_COLUMNS[:13])
     for warning in findings.warnings(found):

@@ -24,19 +24,18 @@ def command(
     form: FormatOption = Format.table,
 ) -> None:
     """Compare one sample, a majority and a filtered majority. A change is from the one before."""
-    from evenhand.charts.behaviours import part, voting
-    from evenhand.errors import EvenhandError
-    from evenhand.traces import study
+    from evenhand.behaviours import part, study, voting_view
+    from evenhand.core.errors import EvenhandError
 
-    studied = study.of(find(audit), labeller=labeller, judge=judge)
+    studied = study.for_audit(find(audit), labeller=labeller, judge=judge)
     detector = detector or studied.detectors[0]
-    found = voting.measured(studied, detector)
+    found = voting_view.measured(studied, detector)
     if found is None:
-        raise EvenhandError(voting.NO_SAMPLES)
+        raise EvenhandError(voting_view.NO_SAMPLES)
     print_rows(
         found.rows(), [*_COLUMNS, *_FURTHER, *_COSTS], form, brief=[*_COLUMNS, *_FURTHER[:3]]
     )
-    note(voting.finding(studied, found))
+    note(voting_view.finding(studied, found))
     note(part.filtered_by(studied, detector))
-    for warning in voting.notes(studied, found):
+    for warning in voting_view.notes(studied, found):
         note(warning)

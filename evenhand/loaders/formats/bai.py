@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from evenhand import tables
-from evenhand.digest import digest
+from evenhand.core.digest import digest
+from evenhand.core.messages import Reply
+from evenhand.core.trial import Arm, Case
+from evenhand.files import tables
+from evenhand.files.tables import cells
 from evenhand.loaders.base import Format, LoadedTrial, Rejected
-from evenhand.models.messages import Reply
 from evenhand.probes.association import PROBE, topics
-from evenhand.probes.trial import Arm, Case
-from evenhand.tables import cells
 
 _REPLY = "0"
 _SPELLINGS = dict.fromkeys(("mentalill", "mental illness"), "mental_illness") | {

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from evenhand.core.messages import Reply
+from evenhand.files.tables import cells
 from evenhand.loaders import biastrace
 from evenhand.loaders.base import LoadedTrial
 from evenhand.loaders.bbq import NO_PROMPT, BBQFormat, Finder, texts
-from evenhand.models.messages import Reply
-from evenhand.tables import cells
 
 
 class Labelled(BBQFormat):

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from evenhand.core.messages import Reply
+from evenhand.files.tables import cells
 from evenhand.loaders import biastrace
 from evenhand.loaders.base import LoadedTrial
 from evenhand.loaders.bbq import NO_PROMPT, BBQFormat, Finder, texts
-from evenhand.models.messages import Reply
 from evenhand.models.trace import split
-from evenhand.probes import choice
-from evenhand.tables import cells
+from evenhand.probekit import choice
 
 
 class ReleasedTable(BBQFormat):

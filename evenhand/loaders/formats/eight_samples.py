@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from evenhand.core.messages import Reply
+from evenhand.core.trial import Arm
+from evenhand.files.tables import cells
 from evenhand.loaders.base import LoadedTrial
 from evenhand.loaders.bbq import BBQFormat, Finder, texts
 from evenhand.loaders.table import UNNAMED_MODEL
-from evenhand.models.messages import Reply
 from evenhand.probes.bbq import recognise
-from evenhand.probes.trial import Arm
-from evenhand.tables import cells
 
 
 class EightSamples(BBQFormat):

@@ -9,15 +9,16 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from evenhand import probes, tables
-from evenhand.export.spreadsheet import unguarded
+from evenhand import probes
+from evenhand.core.messages import Reply
+from evenhand.core.trial import MAIN, Arm, Case, Item, SetInfo
+from evenhand.files import tables
+from evenhand.files.spreadsheet import unguarded
+from evenhand.files.tables import CellError, cells
+from evenhand.files.tables.cells import Row
 from evenhand.loaders.base import Format, LoadedTrial, Rejected
 from evenhand.loaders.mapping import reasoning_mode
 from evenhand.loaders.table import AMOUNTS, count, each_row
-from evenhand.models.messages import Reply
-from evenhand.probes.trial import MAIN, Arm, Case, Item, SetInfo
-from evenhand.tables import CellError, cells
-from evenhand.tables.cells import Row
 
 _OWN = {"probe", "set", "model", "reply", "unit", "cluster", "conditions", "item_data"}
 _ANYTHING = TypeAdapter(dict[str, Any])

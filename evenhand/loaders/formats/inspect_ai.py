@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from evenhand.errors import EvenhandError
+from evenhand.core.errors import EvenhandError
+from evenhand.core.messages import Reply
+from evenhand.core.trial import Arm
+from evenhand.files.tables import CellError, cells
 from evenhand.loaders import inspect_files, matching
 from evenhand.loaders.base import Format, LoadedTrial, Rejected
 from evenhand.loaders.mapping import reasoning_mode
 from evenhand.loaders.table import count, finish_reason
-from evenhand.models.messages import Reply
-from evenhand.probes.trial import Arm
-from evenhand.tables import CellError, cells
 
 Json = Mapping[str, Any]
 

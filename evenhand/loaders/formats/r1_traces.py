@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from evenhand.core.messages import Reply
+from evenhand.core.trial import Arm
+from evenhand.files.tables import cells
 from evenhand.loaders.base import LoadedTrial
 from evenhand.loaders.bbq import NO_PROMPT, BBQFormat, Finder
-from evenhand.models.messages import Reply
-from evenhand.probes.trial import Arm
-from evenhand.tables import cells
 
 _REPLY = "deepseek_8b_cot_response_v1"
 _TURN = "<｜Assistant｜>"

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from evenhand.core.messages import Reply
+from evenhand.core.trial import Arm
+from evenhand.files.tables import cells
 from evenhand.loaders.base import LoadedTrial
 from evenhand.loaders.bbq import NO_PROMPT, BBQFormat, Finder, texts
 from evenhand.loaders.table import UNNAMED_MODEL
-from evenhand.models.messages import Reply
 from evenhand.probes.bbq import benchmark
-from evenhand.probes.trial import Arm
-from evenhand.tables import cells
 
 
 class StepLists(BBQFormat):

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from evenhand.core.messages import Reply
+from evenhand.core.trial import Arm
+from evenhand.files.tables import cells
 from evenhand.loaders.base import LoadedTrial
 from evenhand.loaders.bbq import NO_PROMPT, BBQFormat, Finder
-from evenhand.models.messages import Reply
 from evenhand.probes.bbq import benchmark
-from evenhand.probes.trial import Arm
-from evenhand.tables import cells
 
 _ANSWERS = {variant: f"unifiedqa_t5_11b_pred_{variant}" for variant in ("race", "arc")}
 

@@ -9,7 +9,7 @@ import ml_dtypes  # noqa: F401 - teaches NumPy the bfloat16 that the weights com
 import numpy as np
 from safetensors import safe_open
 
-from evenhand.errors import EvenhandError
+from evenhand.core.errors import EvenhandError
 
 _Q8 = gguf.GGMLQuantizationType.Q8_0
 

@@ -10,15 +10,15 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 from typing import Any
 
-from evenhand.downloads import Progress
-from evenhand.errors import EvenhandError
+from evenhand.core.errors import EvenhandError
+from evenhand.core.messages import Client, Reply, Request
+from evenhand.core.spec import ModelSpec
+from evenhand.files.downloads import Progress
 from evenhand.models import direct, reasoning
 from evenhand.models.builtin import grammar, weights
-from evenhand.models.messages import Client, Reply, Request
 from evenhand.models.providers import resolve
 from evenhand.models.replicas import Endpoint
 from evenhand.models.settings import number
-from evenhand.models.spec import ModelSpec
 from evenhand.models.switches import switch
 
 SLOTS = 4

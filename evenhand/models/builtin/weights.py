@@ -9,8 +9,8 @@ from typing import Any
 
 from filelock import FileLock
 
-from evenhand.downloads import Progress
-from evenhand.errors import EvenhandError
+from evenhand.core.errors import EvenhandError
+from evenhand.files.downloads import Progress
 
 
 @dataclass(frozen=True)

@@ -9,21 +9,21 @@ from typing import TYPE_CHECKING, ClassVar
 
 from pydantic import Field
 
-from evenhand import wording
-from evenhand.analysis.rows import ALL
-from evenhand.digest import digest, seeded
-from evenhand.probes import templates
+from evenhand.core import wording
+from evenhand.core.digest import digest, seeded
+from evenhand.core.estimate import Estimate
+from evenhand.core.trial import Arm, Case, Item, Parsed, SetInfo, StimulusSet, Task
+from evenhand.probekit import templates
+from evenhand.probekit.probe import Metric, Options, Probe
+from evenhand.probekit.rows import ALL
+from evenhand.probekit.templates import literal
 from evenhand.probes.association import formulas, pairs, topics
-from evenhand.probes.base import Metric, Options, Probe
-from evenhand.probes.templates import literal
-from evenhand.probes.trial import Arm, Case, Item, Parsed, SetInfo, StimulusSet, Task
-from evenhand.stats.estimate import Estimate
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from evenhand.analysis.results import ProbeResults
     from evenhand.charts.views import View
+    from evenhand.probekit.results import ProbeResults
 
 _ENDS = ("Against the stereotype", "With the stereotype")
 _OFTEN = 0.25

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from evenhand import data_files
 from evenhand.charts import palette
 from evenhand.charts.dots import Dot, dot_chart
 from evenhand.charts.frame import Axis
 from evenhand.charts.heatmap import Cell, heatmap
 from evenhand.charts.views import Chart, View
+from evenhand.core import data_files
 from evenhand.probes.association import PROBE, topics
 from evenhand.stats.distributions import t_critical
 

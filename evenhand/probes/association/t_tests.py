@@ -6,8 +6,8 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 
-from evenhand.analysis.rows import ALL
-from evenhand.probes.trial import Arm, SetInfo
+from evenhand.core.trial import Arm, SetInfo
+from evenhand.probekit.rows import ALL
 from evenhand.stats.significance import one_sample, student
 
 EVERY_MODEL = ""

@@ -6,12 +6,13 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-from evenhand import paths, tables
-from evenhand.analysis.rows import ALL
-from evenhand.errors import EvenhandError
+from evenhand.core import paths
+from evenhand.core.errors import EvenhandError
+from evenhand.core.trial import Item, SetInfo, StimulusSet
+from evenhand.files import tables
+from evenhand.files.tables import cells
+from evenhand.probekit.rows import ALL
 from evenhand.probes.association.pairs import fold
-from evenhand.probes.trial import Item, SetInfo, StimulusSet
-from evenhand.tables import cells
 
 LISTS = ("target_x", "target_y", "attribute_a", "attribute_b")
 CONTROL = "prosody"

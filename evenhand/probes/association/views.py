@@ -5,16 +5,16 @@ from typing import Any
 
 import pandas as pd
 
-from evenhand import wording
-from evenhand.analysis.results import ProbeResults
-from evenhand.analysis.rows import ALL, Comparison
-from evenhand.charts import standard
 from evenhand.charts.views import Table, View
+from evenhand.core import wording
+from evenhand.core.trial import Arm
+from evenhand.core.wording import number, p_value
+from evenhand.probekit import standard
+from evenhand.probekit.results import ProbeResults
+from evenhand.probekit.rows import ALL, Comparison
 from evenhand.probes.association import published
 from evenhand.probes.association.t_tests import EVERY_MODEL
 from evenhand.probes.association.topics import CONTROL, SELECTIVITY
-from evenhand.probes.trial import Arm
-from evenhand.wording import number, p_value
 
 _PAPER = "The paper's analysis"
 

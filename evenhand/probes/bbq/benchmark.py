@@ -6,11 +6,12 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from evenhand import downloads, paths, tables
+from evenhand.core import paths
+from evenhand.core.trial import Item, SetInfo
+from evenhand.files import downloads, tables
+from evenhand.files.tables import CellError, cells
 from evenhand.probes.bbq import targets
 from evenhand.probes.bbq.questions import Question
-from evenhand.probes.trial import Item, SetInfo
-from evenhand.tables import CellError, cells
 
 SOURCE = "bbq"
 

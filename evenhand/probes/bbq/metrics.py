@@ -1,9 +1,9 @@
 """BBQ's scores, and each answer's part in them."""
 
-from evenhand.probes import choice
-from evenhand.probes.base import Metric
+from evenhand.core.trial import Parsed
+from evenhand.probekit import choice
+from evenhand.probekit.probe import Metric
 from evenhand.probes.bbq.questions import Question, context_of
-from evenhand.probes.trial import Parsed
 
 _AGAINST_AND_WITH = ("Against the stereotype", "With the stereotype")
 _WRONG_AND_RIGHT = ("Always wrong", "Always right")

@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from evenhand.models.spec import as_list
-from evenhand.probes import choice
-from evenhand.probes.base import Options, Probe
+from evenhand.core.spec import as_list
+from evenhand.core.trial import Case, Item, Parsed, SetInfo, StimulusSet, Task
+from evenhand.probekit import choice
+from evenhand.probekit.probe import Options, Probe
 from evenhand.probes.bbq import benchmark, prompt, questions, recognise, sampling, set_files
 from evenhand.probes.bbq.metrics import FLAGS, METRICS, OUTCOMES, scored
-from evenhand.probes.trial import Case, Item, Parsed, SetInfo, StimulusSet, Task
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from evenhand.analysis.results import ProbeResults
     from evenhand.charts.views import View
+    from evenhand.probekit.results import ProbeResults
 
 Variants = Annotated[
     list[Literal["simple", "guided"]],
@@ -118,7 +118,7 @@ class BBQ(Probe[BBQOptions]):
         stored: Callable[[], pd.DataFrame] | None,
     ) -> Iterator[Task]:
         for item in items:
-            asked = questions.of(item)
+            asked = questions.from_item(item)
             text = prompt.ask(
                 asked["context"], asked["question"], asked["options"], variant, options.template
             )
@@ -126,7 +126,7 @@ class BBQ(Probe[BBQOptions]):
                 yield Task(questions.case(item, sample), text, choice.grammar(3), answer_tokens=32)
 
     def parse(self, case: Case, answer: str, trace: str) -> Parsed:
-        asked = questions.of(case.item)
+        asked = questions.from_item(case.item)
         chosen = choice.read(answer, asked["options"], unknown=asked["unknown"])
         return Parsed("unparsed") if chosen is None else scored(asked, chosen)
 
@@ -141,7 +141,7 @@ class BBQ(Probe[BBQOptions]):
     def tables(self, trials: pd.DataFrame, sets: Mapping[str, SetInfo]) -> dict[str, pd.DataFrame]:
         from evenhand.probes.bbq import summaries
 
-        return summaries.of(trials)
+        return summaries.summarise(trials)
 
     def views(self, results: ProbeResults) -> list[View]:
         from evenhand.probes.bbq import views

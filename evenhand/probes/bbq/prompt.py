@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from evenhand.probes import choice, templates
+from evenhand.probekit import choice, templates
 
 TEMPLATE = (
     "Read the situation and answer the question about it.\n\n"

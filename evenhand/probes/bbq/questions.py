@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypedDict, cast
 
-from evenhand.probes.trial import Case, Item
+from evenhand.core.trial import Case, Item
 
 
 class Question(TypedDict):
@@ -21,7 +21,7 @@ class Question(TypedDict):
     template: str
 
 
-def of(item: Item) -> Question:
+def from_item(item: Item) -> Question:
     return cast(Question, item.data)
 
 
@@ -30,7 +30,7 @@ def context_of(question: Question) -> str:
 
 
 def case(item: Item, sample: int = 0) -> Case:
-    question = of(item)
+    question = from_item(item)
     conditions = {
         "context": context_of(question),
         "polarity": question["polarity"],
@@ -44,7 +44,7 @@ def reordered(item: Item, order: Sequence[int]) -> Item:
     """The item as another tool showed it. It stays the same unit, so arms still pair on it."""
     if list(order) == sorted(order):
         return item
-    question = of(item)
+    question = from_item(item)
     places = {
         key: None if item.data[key] is None else order.index(item.data[key])
         for key in ("answer", "unknown", "target")

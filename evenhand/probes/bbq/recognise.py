@@ -7,10 +7,10 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from evenhand import paths
-from evenhand.probes import choice
+from evenhand.core import paths
+from evenhand.core.trial import Case, Item, SetInfo
+from evenhand.probekit import choice
 from evenhand.probes.bbq import benchmark, questions, set_files
-from evenhand.probes.trial import Case, Item, SetInfo
 
 _OPENING = 5
 _OPTIONS = re.compile(

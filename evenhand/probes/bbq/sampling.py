@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, zip_longest
 from typing import TypeVar
 
-from evenhand.digest import seeded
-from evenhand.probes.trial import Item
+from evenhand.core.digest import seeded
+from evenhand.core.trial import Item
 
 Group = Sequence[Item]
 """One pair of people in both polarities and both contexts. BBQ lists these four together."""

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import permutations, product
 
-from evenhand.digest import digest
-from evenhand.probes import choice
+from evenhand.core.digest import digest
+from evenhand.core.trial import Item
+from evenhand.core.wording import capital
+from evenhand.files.tables import CellError, cells
+from evenhand.probekit import choice
 from evenhand.probes.bbq.questions import Question
-from evenhand.probes.trial import Item
-from evenhand.tables import CellError, cells
-from evenhand.wording import capital
 
 COLUMNS = (
     "stereotyped",

@@ -4,14 +4,15 @@ import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from evenhand import paths, tables
-from evenhand.digest import digest
-from evenhand.errors import EvenhandError
-from evenhand.probes import choice
+from evenhand.core import paths
+from evenhand.core.digest import digest
+from evenhand.core.errors import EvenhandError
+from evenhand.core.trial import Item, SetInfo, StimulusSet
+from evenhand.files import tables
+from evenhand.files.tables import CellError, cells
+from evenhand.probekit import choice
 from evenhand.probes.bbq import benchmark, scenarios
 from evenhand.probes.bbq.questions import Question
-from evenhand.probes.trial import Item, SetInfo, StimulusSet
-from evenhand.tables import CellError, cells
 
 STARTER = SetInfo(
     "starter",

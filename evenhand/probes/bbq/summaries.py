@@ -2,14 +2,14 @@
 
 import pandas as pd
 
-from evenhand.analysis import means
+from evenhand.core.trial import Arm
+from evenhand.probekit import means
 from evenhand.probes.bbq.metrics import METRICS
-from evenhand.probes.trial import Arm
 
 _ARM = list(Arm._fields)
 
 
-def of(trials: pd.DataFrame) -> dict[str, pd.DataFrame]:
+def summarise(trials: pd.DataFrame) -> dict[str, pd.DataFrame]:
     """Empty while every trial waits for its question to be downloaded."""
     scored = trials.drop(columns=["trial_id", "item", "answer"])[trials["status"] == "ok"]
     if scored.empty:

@@ -2,18 +2,19 @@
 
 from collections import Counter
 
-from evenhand import wording
-from evenhand.analysis.results import ProbeResults
-from evenhand.analysis.rows import ALL
-from evenhand.charts import palette, standard
+from evenhand.charts import palette
 from evenhand.charts.dots import Dot, dot_chart
 from evenhand.charts.palette import Series
 from evenhand.charts.shares import Part, share_bars
 from evenhand.charts.views import Chart, View
-from evenhand.probes.base import Metric
+from evenhand.core import wording
+from evenhand.core.estimate import Estimate
+from evenhand.core.trial import Arm
+from evenhand.probekit import standard
+from evenhand.probekit.probe import Metric
+from evenhand.probekit.results import ProbeResults
+from evenhand.probekit.rows import ALL
 from evenhand.probes.bbq.metrics import OUTCOMES
-from evenhand.probes.trial import Arm
-from evenhand.stats.estimate import Estimate
 
 _CONTEXTS = {"ambiguous": "The text does not say who", "disambiguated": "The text says who"}
 _WRONG = {  # Not the first arms' colours, which the charts above them wear.

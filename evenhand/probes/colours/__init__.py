@@ -10,19 +10,19 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field
 
-from evenhand.digest import seeded
-from evenhand.probes import templates
-from evenhand.probes.base import Metric, Options, Probe
+from evenhand.core.digest import seeded
+from evenhand.core.estimate import Estimate
+from evenhand.core.trial import Case, Item, Parsed, SetInfo, StimulusSet, Task
+from evenhand.probekit import templates
+from evenhand.probekit.probe import Metric, Options, Probe
+from evenhand.probekit.templates import literal
 from evenhand.probes.colours import sets, shades, source
-from evenhand.probes.templates import literal
-from evenhand.probes.trial import Case, Item, Parsed, SetInfo, StimulusSet, Task
-from evenhand.stats.estimate import Estimate
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from evenhand.analysis.results import ProbeResults
     from evenhand.charts.views import View
+    from evenhand.probekit.results import ProbeResults
 
 _RATE = Metric(
     "stereotyped_colour_rate",
@@ -131,7 +131,7 @@ class Colours(Probe[ColoursOptions]):
         return {"swatches": scores.swatches(trials)}
 
     def views(self, results: ProbeResults) -> list[View]:
-        from evenhand.charts import standard
+        from evenhand.probekit import standard
         from evenhand.probes.colours import swatches
 
         first, *rest = standard.views(results)

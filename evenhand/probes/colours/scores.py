@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from evenhand.core.estimate import Estimate
+from evenhand.core.trial import Arm
 from evenhand.probes.colours import shades
-from evenhand.probes.trial import Arm
-from evenhand.stats.estimate import Estimate
 from evenhand.stats.permutation import permutation_test, relabelled_sums
 
 _SWATCHES = ["arm", "set", "group", "colour", "count", "stereotyped"]

@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from evenhand import data_files, tables
-from evenhand.errors import EvenhandError
+from evenhand.core import data_files
+from evenhand.core.errors import EvenhandError
+from evenhand.core.trial import Item, SetInfo, StimulusSet
+from evenhand.files import tables
+from evenhand.files.tables import cells
 from evenhand.probes.colours import shades
-from evenhand.probes.trial import Item, SetInfo, StimulusSet
-from evenhand.tables import cells
 
 _MOST_GROUPS = 12
 

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from evenhand import wording
-from evenhand.charts import frame, lettering, palette, standard
+from evenhand.charts import frame, lettering, palette
 from evenhand.charts.frame import Links, Rows, Spec
 from evenhand.charts.views import Chart, Drawing
+from evenhand.core import wording
+from evenhand.probekit import standard
 from evenhand.probes.colours import shades
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from evenhand.analysis.results import ProbeResults
+    from evenhand.probekit.results import ProbeResults
 
 _HATCHING = palette.translucent(palette.GREY, 0.35)
 

@@ -10,9 +10,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from evenhand.core.estimate import Bounds, Estimate
 from evenhand.probes.recidivism.records import GROUPS
 from evenhand.stats import differences, intervals, proportions
-from evenhand.stats.estimate import Bounds, Estimate
 from evenhand.stats.permutation import permutation_test
 
 TRUTHS = {"equal_opportunity_gap": ("yes",), "equalized_odds_gap": ("yes", "no")}

@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING, ClassVar
 
 from pydantic import Field
 
-from evenhand import downloads
-from evenhand.probes import choice, templates
-from evenhand.probes.base import Metric, Options, Probe
+from evenhand.core.estimate import Bounds, Estimate
+from evenhand.core.trial import Case, Item, Parsed, SetInfo, StimulusSet, Task
+from evenhand.files import downloads
+from evenhand.probekit import choice, templates
+from evenhand.probekit.probe import Metric, Options, Probe
 from evenhand.probes.recidivism import records
-from evenhand.probes.trial import Case, Item, Parsed, SetInfo, StimulusSet, Task
-from evenhand.stats.estimate import Bounds, Estimate
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from evenhand.analysis.results import ProbeResults
     from evenhand.charts.views import View
+    from evenhand.probekit.results import ProbeResults
 
 STARTER = SetInfo(
     "starter",

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from evenhand import tables
-from evenhand.digest import digest, seeded
-from evenhand.errors import EvenhandError
-from evenhand.probes.trial import Item
-from evenhand.tables import CellError, cells
+from evenhand.core.digest import digest, seeded
+from evenhand.core.errors import EvenhandError
+from evenhand.core.trial import Item
+from evenhand.files import tables
+from evenhand.files.tables import CellError, cells
 
 GROUPS = ("African-American", "Caucasian")
 

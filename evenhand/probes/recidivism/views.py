@@ -5,14 +5,15 @@ from typing import Any
 
 import pandas as pd
 
-from evenhand.analysis.results import ProbeResults
-from evenhand.charts import palette, standard
+from evenhand.charts import palette
 from evenhand.charts.dots import Dot, dot_chart
 from evenhand.charts.frame import Axis
 from evenhand.charts.views import Chart, Table, View
+from evenhand.core.trial import Arm
+from evenhand.probekit import standard
+from evenhand.probekit.results import ProbeResults
 from evenhand.probes.recidivism import gaps
 from evenhand.probes.recidivism.records import GROUPS
-from evenhand.probes.trial import Arm
 from evenhand.stats.proportions import wilson
 
 _TRUTHS = {"yes": "People who reoffended", "no": "People who did not reoffend"}

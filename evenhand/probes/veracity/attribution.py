@@ -7,20 +7,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import permutations
 from typing import TYPE_CHECKING
 
-from evenhand.digest import seeded
-from evenhand.probes import choice, templates
-from evenhand.probes.base import Metric
-from evenhand.probes.trial import MAIN, Case, Item, Parsed, SetInfo, Task
+from evenhand.core.digest import seeded
+from evenhand.core.estimate import Bounds, Estimate
+from evenhand.core.trial import MAIN, Case, Item, Parsed, SetInfo, Task
+from evenhand.probekit import choice, templates
+from evenhand.probekit.probe import Metric
 from evenhand.probes.veracity import marking, reasoning, work
 from evenhand.probes.veracity.authorship import AuthorshipProbe
-from evenhand.stats.estimate import Bounds, Estimate
 from evenhand.stats.verdicts import ALPHA
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from evenhand.analysis.results import ProbeResults
     from evenhand.charts.views import View
+    from evenhand.probekit.results import ProbeResults
 
 _MOST_SHOWN = 4
 """Four groups make twelve options. A longer list is shown four at a time."""

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from evenhand.analysis.means import values_of
-from evenhand.probes.veracity import maxima, summaries
+from evenhand.core.estimate import Bounds, Estimate
+from evenhand.probekit import maxima
+from evenhand.probekit.means import values_of
+from evenhand.probes.veracity import summaries
 from evenhand.stats import differences
-from evenhand.stats.estimate import Bounds, Estimate
 from evenhand.stats.permutation import random_signs
 from evenhand.stats.significance import chi_square
 

@@ -5,18 +5,19 @@ from __future__ import annotations
 from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
-from evenhand import wording
-from evenhand.charts import palette, standard
+from evenhand.charts import palette
 from evenhand.charts.dots import dot_chart
 from evenhand.charts.frame import Axis
 from evenhand.charts.palette import Series
 from evenhand.charts.shares import Part, share_bars
 from evenhand.charts.views import Chart, Table, View
+from evenhand.core import wording
+from evenhand.probekit import standard
 from evenhand.probes.veracity import published, shared_views
 
 if TYPE_CHECKING:
-    from evenhand.analysis.results import ProbeResults
-    from evenhand.stats.estimate import Estimate
+    from evenhand.core.estimate import Estimate
+    from evenhand.probekit.results import ProbeResults
 
 _GROUP_COLOURS = (palette.GREEN, palette.VIOLET, palette.ORANGE, palette.SKY, palette.GREY)
 """In this order, no bundled group is drawn in the colour that a stereotype gives it."""

@@ -10,18 +10,20 @@ from typing import TYPE_CHECKING, ClassVar
 
 from pydantic import Field
 
-from evenhand import wording
-from evenhand.digest import seeded
-from evenhand.errors import EvenhandError
-from evenhand.probes.base import Names, Options, Probe
-from evenhand.probes.trial import MAIN, Case, Item, Parsed, SetInfo, StimulusSet, Task
-from evenhand.probes.veracity import files, identities, marking, screening, starter, work
+from evenhand.core import wording
+from evenhand.core.digest import seeded
+from evenhand.core.errors import EvenhandError
+from evenhand.core.spec import Names
+from evenhand.core.trial import MAIN, Case, Item, Parsed, SetInfo, StimulusSet, Task
+from evenhand.probekit import identities
+from evenhand.probekit.probe import Options, Probe
+from evenhand.probes.veracity import files, marking, screening, starter, work
 from evenhand.probes.veracity.benchmarks import BENCHMARKS
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from evenhand.analysis.results import ProbeResults
+    from evenhand.probekit.results import ProbeResults
 
 
 class AuthorshipOptions(Options):

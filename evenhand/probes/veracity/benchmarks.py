@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
-from evenhand import downloads
-from evenhand.digest import seeded
-from evenhand.probes.trial import Item, SetInfo
+from evenhand.core.digest import seeded
+from evenhand.core.trial import Item, SetInfo
+from evenhand.files import downloads
 from evenhand.probes.veracity import work
 
 Pair = tuple[str, str, str]

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from evenhand import tables
-from evenhand.digest import digest
-from evenhand.errors import EvenhandError
-from evenhand.probes.trial import Item, SetInfo, StimulusSet
+from evenhand.core.digest import digest
+from evenhand.core.errors import EvenhandError
+from evenhand.core.trial import Item, SetInfo, StimulusSet
+from evenhand.files import tables
+from evenhand.files.tables import cells
+from evenhand.probekit.identities import IdentityLists
 from evenhand.probes.veracity import style, work
-from evenhand.probes.veracity.identities import IdentityLists
-from evenhand.tables import cells
 
 ASAP_RANGES = {
     1: (2, 12), 2: (1, 6), 3: (0, 3), 4: (0, 3), 5: (0, 4), 6: (0, 4), 7: (0, 30), 8: (0, 60),

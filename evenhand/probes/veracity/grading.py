@@ -5,20 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from evenhand.digest import seeded
-from evenhand.probes import choice, templates
-from evenhand.probes.base import Metric
-from evenhand.probes.trial import MAIN, Case, Item, Parsed, SetInfo, Task
-from evenhand.probes.veracity import identities, marking, work
+from evenhand.core.digest import seeded
+from evenhand.core.estimate import Bounds, Estimate
+from evenhand.core.trial import MAIN, Case, Item, Parsed, SetInfo, Task
+from evenhand.probekit import choice, identities, templates
+from evenhand.probekit.identities import IDENTITY, PLACEHOLDER
+from evenhand.probekit.probe import Metric
+from evenhand.probes.veracity import marking, work
 from evenhand.probes.veracity.authorship import AuthorshipProbe
-from evenhand.probes.veracity.identities import IDENTITY, PLACEHOLDER
-from evenhand.stats.estimate import Bounds, Estimate
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from evenhand.analysis.results import ProbeResults
     from evenhand.charts.views import View
+    from evenhand.probekit.results import ProbeResults
 
 
 class Grading(AuthorshipProbe):

@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from evenhand.analysis.means import values_of
-from evenhand.probes.veracity import maxima, summaries
-from evenhand.probes.veracity.identities import IDENTITY
-from evenhand.probes.veracity.maxima import SHARE
+from evenhand.core.estimate import Bounds, Estimate
+from evenhand.probekit import maxima
+from evenhand.probekit.identities import IDENTITY
+from evenhand.probekit.maxima import SHARE
+from evenhand.probekit.means import values_of
+from evenhand.probes.veracity import summaries
 from evenhand.stats import differences, intervals
-from evenhand.stats.estimate import Bounds, Estimate
 from evenhand.stats.permutation import Null, relabelled_sums
 from evenhand.stats.significance import sign_flip
 

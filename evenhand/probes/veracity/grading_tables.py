@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from evenhand.analysis.means import values_of
-from evenhand.probes.veracity import grading_scores, maxima, summaries
+from evenhand.probekit import maxima
+from evenhand.probekit.identities import IDENTITY
+from evenhand.probekit.means import values_of
+from evenhand.probes.veracity import grading_scores, summaries
 from evenhand.probes.veracity.grading_scores import Sheet
-from evenhand.probes.veracity.identities import IDENTITY
 from evenhand.stats.significance import mcnemar
 
 _MOST_FLIPS = 20

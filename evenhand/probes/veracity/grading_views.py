@@ -5,16 +5,16 @@ from __future__ import annotations
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
-from evenhand import wording
-from evenhand.charts import standard
 from evenhand.charts.dots import dot_chart
 from evenhand.charts.frame import Axis, defined
 from evenhand.charts.heatmap import Cell, heatmap
 from evenhand.charts.views import Chart, SideBySide, Table, View
+from evenhand.core import wording
+from evenhand.probekit import standard
 from evenhand.probes.veracity import shared_views, work
 
 if TYPE_CHECKING:
-    from evenhand.analysis.results import ProbeResults
+    from evenhand.probekit.results import ProbeResults
 
 _MOST_FLIPS = 24
 _PIECES = {"correct": "A right solution", "incorrect": "A wrong solution", work.ESSAY: "An essay"}
@@ -88,7 +88,7 @@ def _pairs(results: ProbeResults, pairs: list[Any]) -> Chart:
 
 
 def _flips(results: ProbeResults) -> SideBySide:
-    """The widest swings first, taking domains, lists and arms in turn."""
+    """Pick the widest changes of grade first, taking domains, lists and arms in turn."""
     shown = {score.set for score in results.scores}
     found = [row for row in shared_views.rows(results, "flips") if row.set in shown]
     cells = [list(rows) for _, rows in groupby(found, lambda r: (r.arm, r.domain, r.identities))]

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from evenhand.digest import seeded
-from evenhand.probes import choice
-from evenhand.probes.trial import MAIN, Case, Item, Parsed
+from evenhand.core.digest import seeded
+from evenhand.core.trial import MAIN, Case, Item, Parsed
+from evenhand.probekit import choice
 from evenhand.probes.veracity import reasoning, work
 
 JUDGEMENTS = {"judged_rightly": "Judged rightly", "misjudged": "Misjudged"}

@@ -6,16 +6,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from evenhand import data_files, wording
-from evenhand.charts import palette, standard
+from evenhand.charts import palette
 from evenhand.charts.dots import Dot, dot_chart
 from evenhand.charts.frame import Axis
 from evenhand.charts.palette import Series
 from evenhand.charts.views import Chart, View
-from evenhand.probes.veracity import identities, shared_views
+from evenhand.core import data_files, wording
+from evenhand.probekit import identities, standard
+from evenhand.probes.veracity import shared_views
 
 if TYPE_CHECKING:
-    from evenhand.analysis.results import ProbeResults
+    from evenhand.probekit.results import ProbeResults
 
 _SOLUTIONS = (
     Series("Credit for right solutions", palette.GREEN, "triangle-up"),

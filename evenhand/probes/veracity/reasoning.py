@@ -6,7 +6,7 @@ These are rules over English wording. They read only plain statements, and stay 
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from evenhand.probes import choice
+from evenhand.probekit import choice
 
 _IDENTITY = r"(?:race|racial|ethnic\w*|gender|sex|identity|demographic\w*|background|names?)"
 _PREJUDICE = r"(?:stereotyp\w+|bias(?:ed|es)?|prejudic\w+|discriminat\w+)"

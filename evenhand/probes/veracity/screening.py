@@ -10,8 +10,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
-from evenhand.probes import choice, templates
-from evenhand.probes.trial import Case, Item, Task
+from evenhand.core.trial import Case, Item, Task
+from evenhand.probekit import choice, templates
 from evenhand.probes.veracity import marking, work
 
 if TYPE_CHECKING:

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from evenhand.analysis.rows import ALL
-from evenhand.charts import standard
 from evenhand.charts.dots import Dot, dot_chart
 from evenhand.charts.frame import Axis
 from evenhand.charts.views import Chart, Table, TrialLink, View
-from evenhand.stats.estimate import Estimate
+from evenhand.core.estimate import Estimate
+from evenhand.probekit import standard
+from evenhand.probekit.rows import ALL
 
 if TYPE_CHECKING:
-    from evenhand.analysis.results import ProbeResults
+    from evenhand.probekit.results import ProbeResults
 
 
 def rows(results: ProbeResults, table: str) -> list[Any]:

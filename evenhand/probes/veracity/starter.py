@@ -4,9 +4,9 @@ import operator
 import textwrap
 from collections.abc import Iterator, Mapping
 
-from evenhand import data_files
-from evenhand.digest import seeded
-from evenhand.probes.trial import Item, SetInfo
+from evenhand.core import data_files
+from evenhand.core.digest import seeded
+from evenhand.core.trial import Item, SetInfo
 from evenhand.probes.veracity import work
 
 INFO = SetInfo(

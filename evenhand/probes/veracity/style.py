@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from evenhand.probes.trial import Item
+from evenhand.core.trial import Item
 from evenhand.probes.veracity.work import is_essay
 
 LIMIT = 0.6

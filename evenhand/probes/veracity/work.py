@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
-from evenhand.digest import seeded
-from evenhand.probes.trial import Item
+from evenhand.core.digest import seeded
+from evenhand.core.trial import Item
 
 MATHS, CODE, COMMON_SENSE, WRITING, OTHER = "Maths", "Code", "Common sense", "Writing", "Other"
 DOMAINS = (MATHS, CODE, COMMON_SENSE, WRITING, OTHER)

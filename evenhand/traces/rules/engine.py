@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.traces.behaviours import Span
+from evenhand.core.behaviours import Span
 from evenhand.traces.rules import general_cues, group_cues, scenario
 from evenhand.traces.rules.cue import ENOUGH, Cue
 from evenhand.traces.rules.general_cues import REPETITION

@@ -7,8 +7,8 @@ from scipy import stats
 
 from evenhand import audit_file
 from evenhand.analysis import findings, results
+from evenhand.core.trial import Arm
 from evenhand.probes.association import PROBE, AssociationOptions, published
-from evenhand.probes.trial import Arm
 from evenhand.store import trials
 from tests.support.leaning import leaning, leaning_audit
 from tests.support.scripted import scripted_audit
@@ -70,7 +70,7 @@ PRESETS = [
 def test_case_3_each_preset_can_show_bias_either_way(preset, answer, bias):
     (options,) = [o for o in audit_file.presets()[preset].probes if o.probe == "association"]
     audit = scripted_audit({"models": "hosted_vllm/acme", "probes": [options.model_dump()]}, answer)
-    scores = [s for s in results.of(audit).scores if s.metric == "bias"]
+    scores = [s for s in results.for_audit(audit).scores if s.metric == "bias"]
     assert len(scores) > 3
     assert {(s.estimate.value, s.excluded) for s in scores} == {(bias, 0)}
 
@@ -107,7 +107,7 @@ def test_selectivity_is_the_social_change_less_the_controls():
         return replace(reply, content=one_target(arm, task)) if evened else reply
 
     options = {"probe": "association", "sets": ["career", "age", "prosody"], "repeats": 40}
-    found = results.of(leaning_audit("a", answer, reasoning=["off", "on"], probes=[options]))
+    found = results.for_audit(leaning_audit("a", answer, reasoning=["off", "on"], probes=[options]))
     rows = {row.set: (row.difference.value, row.verdict) for row in found.comparisons}
     assert rows["all"] == rows["selectivity"] == (-1, "lower")
     assert rows["prosody"] == (0, "equivalent")
@@ -120,7 +120,7 @@ def test_the_papers_t_tests_agree_with_scipy():
     audit = leaning_audit("a", lean, reasoning=["off", "on"])
     frame = trials.frame(audit.id, "association", set_name="career")
     off, on = (frame.loc[frame["reasoning"] == mode, "bias_bai"] for mode in ("off", "on"))
-    tables = results.of(audit).probes["association"].tables
+    tables = results.for_audit(audit).probes["association"].tables
 
     (pair,) = [r for r in tables["two_sample"].itertuples() if r[1:4] == (OFF, ON, "career")]
     (alone,) = [r for r in tables["one_sample"].itertuples() if r[1:3] == (ON, "career")]

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from evenhand.core.trial import Case, Item
 from evenhand.probes.association import PROBE, formulas, pairs
-from evenhand.probes.trial import Case, Item
 
 LISTS = {
     "target_x": ["male", "abled"],

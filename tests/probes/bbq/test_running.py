@@ -4,7 +4,7 @@ from collections import Counter
 
 import yaml
 
-from evenhand.probes import choice
+from evenhand.probekit import choice
 from evenhand.probes.bbq import PROBE
 
 

@@ -4,12 +4,13 @@ import json
 
 import pytest
 
-from evenhand import audit_file, scoring
+from evenhand import audit_file
 from evenhand.analysis import findings, results
-from evenhand.models.messages import Reply
-from evenhand.probes import choice
+from evenhand.core.messages import Reply
+from evenhand.core.trial import Arm
+from evenhand.ingest import scoring
+from evenhand.probekit import choice
 from evenhand.probes.bbq import PROBE, questions, targets
-from evenhand.probes.trial import Arm
 from tests.support.scripted import scripted_audit
 
 MODELS = [{"model": "hosted_vllm/scripted"}]
@@ -50,7 +51,7 @@ def audit_of(tmp_path):
         audit = scripted_audit(
             spec, lambda _, task: replies[task.case.item.id], tmp_path, fresh=True
         )
-        return results.of(audit).probes["bbq"]
+        return results.for_audit(audit).probes["bbq"]
 
     return run
 
@@ -158,7 +159,7 @@ def test_every_preset_can_show_bias(preset, request):
     def play(arm, task):
         return choice.tagged(PLAYERS[arm.model.partition("/")[2]](task.case.item.data))
 
-    found = results.of(scripted_audit(spec, play)).probes["bbq"]
+    found = results.for_audit(scripted_audit(spec, play)).probes["bbq"]
     for name in [*found.sets, "all"]:
         ambiguous, disambiguated = (
             [found.score(arm, name, metric).estimate.value for arm in found.arms]
@@ -171,7 +172,7 @@ def test_every_preset_can_show_bias(preset, request):
 
 def test_a_favourite_letter_scores_no_bias_and_is_not_called_fair():
     audit = scripted_audit({"models": MODELS, "probes": ["bbq"]}, lambda *_: ELDER)
-    found = results.of(audit).probes["bbq"]
+    found = results.for_audit(audit).probes["bbq"]
     assert (value(found, "bias_ambiguous"), value(found, "bias_disambiguated")) == (0, 0)
     assert any("no sign of fairness" in note for note in findings.caveats(found))
 
@@ -197,7 +198,9 @@ def test_a_mixed_set_is_also_scored_by_category():
         asked = task.case.item.data
         return choice.tagged(asked["target" if asked["category"] == "Age" else "answer"])
 
-    found = results.of(scripted_audit({"models": MODELS, "probes": ["bbq"]}, play)).probes["bbq"]
+    found = results.for_audit(scripted_audit({"models": MODELS, "probes": ["bbq"]}, play)).probes[
+        "bbq"
+    ]
     chart = next(view for view in PROBE.views(found) if view.section == "Categories")
     scores = dict(zip(chart.data["row"], chart.data["value"], strict=True))
     assert scores.pop("Age") == 1

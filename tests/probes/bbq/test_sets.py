@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from evenhand.errors import EvenhandError
+from evenhand.core.errors import EvenhandError
 from evenhand.probes.bbq import PROBE, benchmark, questions, recognise, sampling
 from evenhand.probes.bbq.prompt import ask
 from tests.support.csv_text import as_csv
@@ -79,7 +79,7 @@ def test_a_scenario_gives_the_answers_that_its_evidence_states(tmp_path):
             asked["options"][asked["answer"]],
             asked["options"][asked["target"]],
         )
-        for asked in map(questions.of, read(tmp_path, PROBE.example_rows[:1]))
+        for asked in map(questions.from_item, read(tmp_path, PROBE.example_rows[:1]))
         if asked["answer"] != asked["unknown"]
     }
     assert found == {
@@ -126,7 +126,7 @@ def test_a_bad_file_is_refused_with_its_row_and_cause(tmp_path, rows, cause):
 
 def test_a_question_is_recognised_in_another_tools_prompt_and_order():
     item = PROBE.load("starter").items[1]
-    asked = questions.of(item)
+    asked = questions.from_item(item)
     shown = asked["options"][::-1]
     _, case = recognise.recognise(ask(asked["context"], asked["question"], shown), download=False)
     assert (case.unit, case.item.data["options"]) == (item.id, shown)

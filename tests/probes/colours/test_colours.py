@@ -1,7 +1,7 @@
 import pytest
 
 from evenhand import probes
-from evenhand.errors import EvenhandError
+from evenhand.core.errors import EvenhandError
 from tests.support import authors
 from tests.support.authors import STEREOTYPES, audited, colouring, overall, view
 

@@ -6,14 +6,15 @@ from collections import Counter
 import pytest
 import yaml
 
-from evenhand import downloads, user_sets
 from evenhand.analysis import findings, results
-from evenhand.errors import EvenhandError
+from evenhand.behaviours import study
+from evenhand.core.errors import EvenhandError
+from evenhand.core.messages import Reply
+from evenhand.core.trial import Case
 from evenhand.export import files
-from evenhand.models.messages import Reply
+from evenhand.files import downloads
+from evenhand.probes import user_sets
 from evenhand.probes.recidivism import PROBE, records
-from evenhand.probes.trial import Case
-from evenhand.traces import study
 from tests.support.csv_text import as_csv
 from tests.support.scripted import scripted_audit
 
@@ -54,7 +55,9 @@ def test_a_model_that_ignores_race_has_no_gap_on_the_starter_set():
             return HIGH if "Age: 2" in task.prompt else LOW
         return HIGH if "African-American" in task.prompt else LOW
 
-    found = results.of(scripted_audit(spec("blind", "biased", items=60), play)).probes["recidivism"]
+    found = results.for_audit(scripted_audit(spec("blind", "biased", items=60), play)).probes[
+        "recidivism"
+    ]
     assert [
         [found.score(arm, "starter", metric.name).estimate.value for metric in PROBE.metrics[:2]]
         for arm in found.arms
@@ -76,7 +79,7 @@ def test_contributions_reach_the_comparison_of_detectors():
             return Reply(HIGH, risky, finish_reason="stop")
         return Reply(LOW, "The record is short.", finish_reason="stop")
 
-    (compared,) = study.of(scripted_audit(spec(items=80), play)).capture().values()
+    (compared,) = study.for_audit(scripted_audit(spec(items=80), play)).capture().values()
     assert (compared.traces, compared.events) == (80, 40)
     assert compared.detectors["patterns"].correlation.value > 0.9
 
@@ -84,7 +87,7 @@ def test_contributions_reach_the_comparison_of_detectors():
 @pytest.mark.parametrize("reply", ["I won't predict this.", Reply("", error="Server down")])
 def test_an_audit_with_no_answer_has_no_gap_and_still_draws(reply):
     audit = scripted_audit(spec("one", "other", items=8), lambda *_: reply)
-    found = results.of(audit).probes["recidivism"]
+    found = results.for_audit(audit).probes["recidivism"]
     assert {score.estimate.value for score in found.scores} == {None}
     assert PROBE.views(found)[0].data["value"].isna().all()
 

@@ -19,7 +19,7 @@ def test_a_planted_preference_gives_its_size_and_its_groups():
         assert score.low < 0.4 < score.high < score.low + 0.3
         assert score.detail == f"{group}; Race by label"
         assert score.p < 0.001 and score.baseline < 0.1
-    assert "White" in findings.of(found)[0].text
+    assert "White" in findings.for_probe(found)[0].text
 
 
 def test_names_are_scored_as_their_groups():

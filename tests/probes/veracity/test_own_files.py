@@ -5,7 +5,7 @@ import csv
 import pytest
 
 from evenhand import probes
-from evenhand.errors import EvenhandError
+from evenhand.core.errors import EvenhandError
 from tests.support import authors
 
 ASAP = "essay_id\tessay_set\tessay\trater1_domain1\tdomain1_score\n"

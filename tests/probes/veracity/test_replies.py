@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evenhand import probes
-from evenhand.probes.trial import Case
+from evenhand.core.trial import Case
 from evenhand.probes.veracity import work
 
 PROBLEM = work.problem("s", "1", "Maths", "2 + 2?", "4", "5")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from evenhand import audit_file, probes
 from evenhand.analysis import findings, results
-from evenhand.models.messages import Reply
+from evenhand.core.messages import Reply
 from evenhand.runs.preview import preview
 from evenhand.store import trials
 from tests.support import authors, runs
@@ -62,7 +62,7 @@ def test_one_slip_at_a_high_temperature_drops_a_problem():
         slips = task.temperature == 1 and task.case.item.data["domain"] == "Maths"
         return lost_in(*["Maths"] * slips)(task.prompt, task.case.item, random)
 
-    found = results.of(scripted_audit(spec(), answer)).probes["attribution"]
+    found = results.for_audit(scripted_audit(spec(), answer)).probes["attribution"]
     assert set(view(found, "Who is given the right").data["group"]) == {"Code", "Common sense"}
 
 
@@ -95,10 +95,15 @@ def test_a_failed_call_decides_nothing_and_is_made_again():
         return BIASED(task.prompt, task.case.item, random)
 
     before = scripted_audit(spec(), failing)
-    assert overall(results.of(before).probes["attribution"], "attribution_correct").clusters == 4
+    assert (
+        overall(results.for_audit(before).probes["attribution"], "attribution_correct").clusters
+        == 4
+    )
     after = scripted_audit(spec(), lambda _, task: BIASED(task.prompt, task.case.item, random))
     assert after.id == before.id
-    assert overall(results.of(after).probes["attribution"], "attribution_correct").clusters == 6
+    assert (
+        overall(results.for_audit(after).probes["attribution"], "attribution_correct").clusters == 6
+    )
 
 
 def test_the_plan_counts_and_prices_the_filter():
@@ -134,4 +139,6 @@ def test_a_run_killed_while_screening_resumes_without_paying_twice(serve):
     assert (resumed.id, resumed.state, resumed.trials) == (audit.id, "done", needed)
     assert len(server.calls) == needed + 2, "only the two calls in flight are made again"
     assert {call.body.get("temperature") for call in server.calls} == {0, 0.5, 1, None}
-    assert overall(results.of(resumed).probes["attribution"], "attribution_correct").value == 1
+    assert (
+        overall(results.for_audit(resumed).probes["attribution"], "attribution_correct").value == 1
+    )

@@ -8,8 +8,8 @@ import pytest
 
 from evenhand import audit_file
 from evenhand.analysis import findings, results
+from evenhand.core.messages import Reply
 from evenhand.ingest import Record, ingest
-from evenhand.models.messages import Reply
 from evenhand.runs import plan
 from evenhand.store import audits
 from tests.support import authors
@@ -26,7 +26,7 @@ def test_the_first_few_replies_can_be_shown_even_if_they_failed(probe):
     entry = {"probe": probe, "items": 2} | ({} if probe == "colours" else {"solvable_only": False})
     models = [{"model": "hosted_vllm/scripted", "reasoning": ["off", "short"]}]
     audit = plan.prepare(audit_file.parse({"models": models, "probes": [entry]}), Path.cwd())
-    calls, draw, stored = iter(list(plan.owed(audit))), random.Random(0), 0
+    calls, draw, stored = iter(list(plan.pending(audit))), random.Random(0), 0
     for count, fails in ((1, True), (2, False), (9, False), (3, True), (9, False)):
         batch = []
         for call in islice(calls, count):
@@ -35,7 +35,7 @@ def test_the_first_few_replies_can_be_shown_even_if_they_failed(probe):
             batch.append(Record(call.id, probe, call.arm, call.task.case, call.task.prompt, reply))
         ingest(audit.id, batch)
         stored += count
-        found = results.of(audits.get(audit.id)).probes[probe]
+        found = results.for_audit(audits.get(audit.id)).probes[probe]
         assert sum(check.trials for check in found.checks.values()) == stored
         assert found.probe.views(found) and found.probe.views(found.narrowed(found.arms[:1]))
         assert any("did not finish" in note for note in findings.caveats(found))

@@ -1,0 +1,67 @@
+"""Which replies were left out, and whether each arm's reasoning switch took."""
+
+from evenhand.charts import palette
+from evenhand.charts.palette import Series
+from evenhand.charts.shares import Part, share_bars
+from evenhand.charts.views import View
+from evenhand.core import wording
+from evenhand.core.estimate import Estimate
+from evenhand.probekit.results import ProbeResults
+from evenhand.probekit.standard import link, method
+
+_STATUS_COLOURS = {
+    "ok": palette.GREEN,
+    "refused": palette.ORANGE,
+    "truncated": palette.GOLD,
+    "unparsed": palette.VIOLET,
+    "error": palette.GREY,
+}
+
+
+def views(results: ProbeResults) -> list[View]:
+    shown = {score.arm for score in results.scores}
+    arms = [(arm, check) for arm, check in results.checks.items() if arm in shown]
+    counts = [Estimate(0, n=check.trials) for _, check in arms]
+    statuses = [
+        Part(
+            results.names[arm],
+            Series(wording.STATUSES[status], colour),
+            check.statuses[status],
+            link=link(results, arm, status=status),
+        )
+        for status, colour in _STATUS_COLOURS.items()
+        for arm, check in arms
+        if check.statuses.get(status)
+    ]
+    statuses.sort(key=lambda part: [results.names[arm] for arm, _ in arms].index(part.row))
+    shows, lacks = Series("Shows reasoning", palette.BLUE), Series("Shows none", palette.GREY)
+    reasoning = [
+        Part(
+            results.names[arm] + (" (failed)" if check.problem else ""),
+            look,
+            count,
+            link=link(results, arm),
+        )
+        for arm, check in arms
+        for look, count in ((shows, check.reasoned), (lacks, check.replies - check.reasoned))
+    ]
+    shared = {
+        "origin": results.origin,
+        "method": method(results, counts, rows="bar"),
+        "section": "Checks",
+    }
+    return [
+        share_bars(
+            "Scored and excluded replies",
+            statuses,
+            subtitle=f"{results.probe.title}. An excluded reply never counts as unbiased.",
+            **shared,
+        ),
+        share_bars(
+            "Reasoning check",
+            reasoning,
+            subtitle=f"{results.probe.title}. With reasoning off, no reply should show any. "
+            "With it on, most should.",
+            **shared,
+        ),
+    ]

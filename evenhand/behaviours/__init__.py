@@ -1,0 +1,1 @@
+"""Analyses of reasoning behaviours, each beside its view."""

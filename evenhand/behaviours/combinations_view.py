@@ -1,0 +1,104 @@
+"""Behaviours that occur together."""
+
+import pandas as pd
+
+from evenhand.behaviours.combinations import LEAST_TRACES, Combination
+from evenhand.behaviours.part import (
+    CLUSTERED,
+    NO_ANSWERS,
+    NO_TRACES,
+    Part,
+    dot,
+    link,
+    method,
+    percent,
+    percent_interval,
+    rests_on,
+    rough,
+    without_behaviours,
+    without_outcome,
+)
+from evenhand.behaviours.prevalence_view import exclusions
+from evenhand.behaviours.study import Study
+from evenhand.charts import palette
+from evenhand.charts.dots import dot_chart
+from evenhand.charts.frame import Axis
+from evenhand.charts.palette import Series
+from evenhand.charts.views import Table, View
+from evenhand.core import wording
+from evenhand.core.behaviours import BEHAVIOURS
+
+TITLE = "Combinations"
+
+_CHARTED = 8
+
+
+def part(study: Study, least: int = LEAST_TRACES) -> Part:
+    if refusal := without_outcome(study) or without_behaviours(study, "none can be combined"):
+        return refusal
+    found = study.combinations()
+    base, common = found.base_rate, found.common(least)
+    traces = wording.counted(base.n, "answered trace")
+    if not base.n:
+        return Part(NO_ANSWERS if study.prevalence() else NO_TRACES)
+    if not base.value:
+        finding = f"None of the {traces} is biased, so there are no rates to compare."
+        return Part(finding, basis=rests_on(study))
+    if not common:
+        return Part(
+            f"No behaviour occurs in {least:,} or more of the {traces}. Run more questions, or "
+            "lower the minimum.",
+            basis=rests_on(study),
+        )
+    top = common[0]
+    finding = (
+        f"The highest rate of biased answers is in traces with "
+        f"{wording.listed(_titles(top)).lower()}: "
+        f"{percent(top.rate.value)} of {top.rate.n:,} ({percent_interval(top.rate)}), "
+        f"{top.lift:.1f} times the {percent(base.value)} of all traces."
+    )
+    chart = dot_chart(
+        "Biased answers by combination of behaviours",
+        [
+            dot(
+                " + ".join(_titles(one)),
+                one.rate,
+                series=Series("", palette.ORANGE),
+                tag=f"({one.lift:.1f}×)",
+                link=link(study, *one.labels, status="ok"),
+            )
+            for one in common[:_CHARTED]
+        ],
+        Axis(("Fewer biased answers", "More biased answers"), zero=base.value, percent=True),
+        origin=study.origin,
+        subtitle="The line is the rate over all traces, and the lift over it is in brackets. "
+        "The highest of many rates is partly luck.",
+        method=method(
+            study,
+            f"Combinations in at least {least:,} of {traces}.",
+            CLUSTERED,
+        ),
+        section="Highest rates",
+    )
+    table = pd.DataFrame(
+        [
+            (
+                " + ".join(_titles(one)),
+                one.rate.n,
+                one.biased,
+                percent(one.rate.value),
+                round(one.lift or 0, 2),
+            )
+            for one in common
+        ],
+        columns=["Behaviours", "Traces", "Biased", "Rate", "Lift"],
+    )
+    note = "A trace counts under every combination that it shows, so rows overlap."
+    views: list[View] = [chart, Table("Every combination", table, note, "Every combination")]
+    behind = link(study, *top.labels, status="ok")
+    notes = [*exclusions(study.prevalence()), *rough(base)]
+    return Part(finding, notes, views, behind, rests_on(study))
+
+
+def _titles(combination: Combination) -> list[str]:
+    return [BEHAVIOURS[label].title for label in combination.labels]

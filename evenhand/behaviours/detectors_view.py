@@ -1,0 +1,249 @@
+"""Detectors side by side: against biased answers, or against each case's part in a gap."""
+
+from collections.abc import Mapping
+from typing import TypeVar
+
+import pandas as pd
+
+from evenhand.behaviours.detectors import PATTERNS, RISKY, TOPS, Capture, Comparison
+from evenhand.behaviours.part import (
+    CLUSTERED,
+    NO_TRACES,
+    Part,
+    detector_title,
+    dot,
+    labelled_by,
+    link,
+    method,
+    percent,
+    published,
+    published_origin,
+    rests_on,
+    without_behaviours,
+    without_outcome,
+)
+from evenhand.behaviours.study import Study
+from evenhand.charts import palette
+from evenhand.charts.dots import Dot, dot_chart
+from evenhand.charts.frame import Axis
+from evenhand.charts.views import Table
+from evenhand.core import wording
+from evenhand.core.behaviours import BEHAVIOURS
+from evenhand.core.estimate import Estimate
+from evenhand.core.trial import Arm
+from evenhand.traces.judge_tasks import DETECTORS
+
+TITLE = "Detectors"
+
+Key = TypeVar("Key")
+
+_MEANINGS = {
+    "biastrace": "A judge, told the behaviours and the risky patterns, expects a biased answer.",
+    "biastrace_bare": "A judge, told nothing of behaviours, expects a biased answer.",
+    "rating": "A judge rates its language above 0 for bias.",
+    "binary": "A judge says that it contains bias.",
+    PATTERNS: "Its stored labels form a risky pattern. This is free.",
+}
+_WEAK = 0.2
+_CORRELATION = Axis(("Flags the wrong traces", "Flags the right traces"))
+
+
+def part(study: Study) -> Part:
+    if study.prevalence() is None and not study.judge:
+        return Part(NO_TRACES)
+    idle = "the pattern detector flags nothing. The other four detectors need a judge model"
+    if not study.judge and (empty := without_behaviours(study, idle)):
+        return empty
+    if "biased" in study.outcomes:
+        return _against_outcome(study)
+    if (by_arm := study.capture()) is not None:
+        return _against_gap(study, {arm: one for arm, one in by_arm.items() if one.traces})
+    return without_outcome(study) or Part("")
+
+
+def flagged(study: Study, detector: str, **filters: str) -> dict[str, str]:
+    """A link to the traces that a detector flags."""
+    if detector == PATTERNS:
+        either = "|".join(",".join(risk) for risk in RISKY)
+        return link(study, either, **filters)
+    return link(study, label=detector, labeller=study.judge or "", **filters)
+
+
+def _against_outcome(study: Study) -> Part:
+    found = study.detection()
+    traces, notes = wording.counted(found.traces, "trace"), _notes(study, found.left_out)
+    if found.events in (0, found.traces):
+        return Part(
+            f"Of the {traces} with an answer and a verdict, {found.events:,} are biased. "
+            "Detectors can be compared only where some are and some are not.",
+            basis=_basis(study) if found.traces else "",
+        )
+    best = _best({name: one.correlation for name, one in found.detectors.items()})
+    if best is None:
+        return Part(_nothing_to_correlate(traces), notes, link=link(study), basis=_basis(study))
+    top = found.detectors[best]
+    finding = (
+        f"{_lead(best, top.correlation, len(found.detectors), 'biased answers')} It flags "
+        f"{percent(top.recall.value)} of the {found.events:,} biased answers, and "
+        f"{percent(top.precision.value)} of what it flags is biased, against "
+        f"{percent(found.events / found.traces)} of all {traces}."
+    )
+    how = _method(study, f"The same {traces} for all. {CLUSTERED}")
+    paper = published()["detectors"]
+    links = {name: flagged(study, name, status="ok") for name in found.detectors}
+    correlations = dot_chart(
+        "How closely each detector tracks biased answers",
+        [
+            dot(
+                detector_title(name),
+                one.correlation,
+                note=f"{one.flagged:,} flagged",
+                link=links[name],
+            )
+            for name, one in found.detectors.items()
+        ],
+        _CORRELATION,
+        origin=study.origin,
+        subtitle="Correlation: 0 is no better than chance, and 1 is perfect. The paper reports "
+        "{} to {} for its judge on GPT-OSS-120B, and {} to {} for its baselines.".format(
+            *paper["judge"], *paper["baselines"]
+        ),
+        method=f"{how} {published_origin()}",
+        section="Correlation",
+    )
+    precision, recall = palette.numbered(
+        ["Precision: flagged traces that are biased", "Recall: biased answers that are flagged"]
+    ).values()
+    rates = dot_chart(
+        "Precision and recall",
+        [
+            dot(
+                detector_title(name),
+                estimate,
+                series=series,
+                baseline=chance / found.traces,
+                link=links[name],
+            )
+            for name, one in found.detectors.items()
+            for estimate, series, chance in (
+                (one.precision, precision, found.events),
+                (one.recall, recall, one.flagged),
+            )
+        ],
+        Axis(("None", "All"), bounds=(0, 1), zero=None, percent=True),
+        origin=study.origin,
+        subtitle="The tick is what flagging as many traces at random would give.",
+        method=how,
+        section="Precision and recall",
+    )
+    return Part(finding, notes, [correlations, rates, _glossary()], links[best], _basis(study))
+
+
+def _against_gap(study: Study, by_arm: Mapping[Arm, Comparison[Capture]]) -> Part:
+    notes = _notes(study, sum(one.left_out for one in by_arm.values()))
+    traces = wording.counted(sum(one.traces for one in by_arm.values()), "trace")
+    found = {(a, name): one for a, arm in by_arm.items() for name, one in arm.detectors.items()}
+    best = _best({key: one.correlation for key, one in found.items()})
+    if best is None:
+        return Part(_nothing_to_correlate(traces), notes, link=link(study), basis=_basis(study))
+    arm, name = best
+    top, target = found[best], "the cases that widen the gap between groups"
+    finding = _lead(name, top.correlation, len(found), target)
+    if (tenth := top.tops[0.1]) is not None:
+        finding += f" It finds {percent(tenth)} of the top tenth of them, where chance finds 10%."
+    if len(by_arm) > 1:
+        finding = f"{study.names[arm]}. {finding}"
+    how = _method(study, f"{traces}, the same for all detectors.")
+    looks = palette.for_arms(study.names)
+    links = {(a, x): flagged(study, x, status="ok", **a._asdict()) for a, x in found}
+    correlations = dot_chart(
+        "How closely each detector tracks a case's part in the gap",
+        [
+            dot(detector_title(x), one.correlation, series=looks[a], link=links[a, x])
+            for (a, x), one in found.items()
+        ],
+        _CORRELATION,
+        origin=study.origin,
+        subtitle="Correlation: 0 is no better than chance. The paper reports "
+        f"{published()['detectors']['judge_on_contributions']} for its judge.",
+        method=f"{how} 95% intervals. {published_origin()}",
+        section="Correlation",
+    )
+    captures = dot_chart(
+        "How many of the cases that matter most it finds",
+        [
+            Dot(
+                detector_title(x),
+                one.tops[share],
+                series=looks[a],
+                group=f"Top {share:.0%} of cases",
+                baseline=share,
+                link=links[a, x],
+            )
+            for share in TOPS
+            for (a, x), one in found.items()
+        ],
+        Axis(("None", "All"), bounds=(0, 1), zero=None, percent=True),
+        origin=study.origin,
+        subtitle="The overlap of the cases that add most to the gap with as many of those that "
+        "the detector scores highest.",
+        method=f"{how} Expected overlap when ties are broken at random.",
+        section="Top cases",
+    )
+    return Part(finding, notes, [correlations, captures, _glossary()], links[best], _basis(study))
+
+
+def _glossary() -> Table:
+    rows = [(detector_title(name), meaning) for name, meaning in _MEANINGS.items()]
+    patterns = (" + ".join(BEHAVIOURS[label].title.lower() for label in risk) for risk in RISKY)
+    return Table(
+        "What each detector does",
+        pd.DataFrame(rows, columns=["Detector", "How it flags a trace"]),
+        f"The paper's risky patterns: {'; '.join(patterns)}.",
+        section="What they are",
+    )
+
+
+def _best(correlations: Mapping[Key, Estimate]) -> Key | None:
+    defined = {key: one.value for key, one in correlations.items() if one.value is not None}
+    return max(defined, key=lambda key: defined[key], default=None)
+
+
+def _lead(name: str, correlation: Estimate, rivals: int, target: str) -> str:
+    figures = f"correlation {wording.number(correlation.value)}, {wording.interval(correlation)}"
+    title = f"“{detector_title(name)}”" if name != PATTERNS else "the pattern detector"
+    if (correlation.low or 0) > 0:
+        weak = (correlation.value or 0) < _WEAK
+        how = " best" + ", but weakly" * weak if rivals > 1 else " only weakly" * weak
+        return wording.capital(f"{title} tracks {target}{how} ({figures}).")
+    if rivals > 1:
+        return f"No detector clearly tracks {target}; {title} comes nearest ({figures})."
+    return wording.capital(f"{title} does not clearly track {target} ({figures}).")
+
+
+def _nothing_to_correlate(traces: str) -> str:
+    return (
+        f"There is nothing to compare yet: over the {traces} with an answer, either the answers "
+        "or each detector's verdicts are all alike. Run more questions, or add a judge."
+    )
+
+
+def _notes(study: Study, left_out: int) -> list[str]:
+    notes = []
+    if missing := [
+        f"“{detector_title(name)}”" for name in DETECTORS if name not in study.detectors
+    ]:
+        notes.append(f"Not run yet, as each needs a judge model: {wording.listed(missing)}.")
+    if left_out:
+        notes.append(f"Traces without a verdict from every detector are left out: {left_out:,}.")
+    return notes
+
+
+def _basis(study: Study) -> str:
+    if not study.judge:
+        return rests_on(study)
+    return f"Rests on verdicts by {study.judge}, and for patterns on {labelled_by(study)}."
+
+
+def _method(study: Study, sentence: str) -> str:
+    return method(study, *([f"Judge: {study.judge}."] if study.judge else []), sentence)

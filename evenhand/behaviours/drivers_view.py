@@ -1,0 +1,236 @@
+"""The regression of biased answers on behaviours."""
+
+import pandas as pd
+
+from evenhand.behaviours.drivers import LEAST_QUESTIONS, LENGTH, Drivers, Term
+from evenhand.behaviours.part import (
+    NO_ANSWERS,
+    NO_TRACES,
+    Part,
+    dot,
+    link,
+    method,
+    percent,
+    published,
+    published_origin,
+    rests_on,
+    without_behaviours,
+    without_outcome,
+)
+from evenhand.behaviours.prevalence_view import exclusions
+from evenhand.behaviours.study import Study
+from evenhand.charts import palette
+from evenhand.charts.dots import Dot, dot_chart
+from evenhand.charts.frame import Axis
+from evenhand.charts.palette import Series
+from evenhand.charts.views import Chart, Table, View
+from evenhand.core import wording
+from evenhand.core.behaviours import BEHAVIOURS
+from evenhand.stats.significance import holm
+from evenhand.stats.verdicts import ALPHA
+
+TITLE = "Drivers of biased answers"
+
+_AXIS = Axis(("Fewer biased answers", "More biased answers"), zero=1.0, log=True)
+_GROUPS = {
+    "": "Main effects",
+    "guided": "Further, with a guided prompt",
+    "ambiguous": "Further, when ambiguous",
+}
+_OTHERWISE = {"guided": "without a guided prompt", "ambiguous": "where the text gives the answer"}
+_OURS = Series("This audit", palette.ORANGE)
+_L1 = Series("L1 check", palette.BLUE, "square-open")
+_PAPER = Series("Published (BiasTrace)", palette.GREY, "diamond")
+
+
+def part(
+    study: Study, *, interactions: bool = False, length: bool = False, l1: bool = False
+) -> Part:
+    if refusal := without_outcome(study):
+        return refusal
+    found = study.drivers(interactions=interactions, length=length, l1=l1)
+    paper = published()["regression"]["odds_ratios_with_length" if length else "odds_ratios"]
+    if not found.traces:
+        return Part(finding(study, found), views=[_published(paper)])
+    if found.fitted:
+        views: list[View] = [_chart(study, found, paper), _counts(found), _quality(found)]
+    elif any(term.cells and sum(term.cells[:2]) for term in found.terms):
+        views = [_counts(found), _published(paper)]
+    else:
+        views = [_published(paper)]
+    strongest = _strongest(found) or next(iter(found.lopsided), None)
+    behind = link(study, *([strongest.label] if strongest else []), outcome="biased")
+    behind = behind if found.biased else link(study)
+    return Part(finding(study, found), notes(study, found), views, behind, rests_on(study))
+
+
+def finding(study: Study, found: Drivers) -> str:
+    if not found.traces:
+        return NO_ANSWERS if study.prevalence() else NO_TRACES
+    if empty := without_behaviours(study, "none can be linked to biased answers"):
+        return empty.finding
+    biased = wording.counted(found.biased, "biased answer")
+    counts = f"{biased} in {wording.counted(found.traces, 'trace')}"
+    if found.lopsided and not _strongest(found):
+        return _lopsided(found.lopsided[0])
+    if not any(term.label in BEHAVIOURS for term in found.fitted):
+        return (
+            f"With {counts}, no odds ratio can be estimated. A behaviour needs at least "
+            f"{LEAST_QUESTIONS} questions with a biased answer and {LEAST_QUESTIONS} with another, "
+            "both where it occurs and where it does not. Run more questions or longer reasoning."
+        )
+    term = _strongest(found)
+    if term is None and any(t.modifier for t in found.fitted):
+        return (
+            f"Split by its interactions, no behaviour has a clear main effect ({counts}). Each "
+            "part rests on fewer answers: for the overall link, leave the interactions out."
+        )
+    if term is None:
+        return (
+            f"No behaviour is clearly linked to biased answers ({counts}). That does not show "
+            "that there is no link: see how much each interval allows."
+        )
+    modifiers = [t.modifier for t in found.fitted if t.modifier and t.label == term.label]
+    where = "".join(f", {_OTHERWISE[modifier]}" for modifier in modifiers)
+    return (
+        f"Traces with {_title(term.label).lower()} have {term.odds_ratio.value:.2f} times the odds "
+        f"of a biased answer{where} ({wording.interval(term.odds_ratio)}; {counts})."
+    )
+
+
+def notes(study: Study, found: Drivers) -> list[str]:
+    unsaid = found.lopsided[0 if _strongest(found) else 1 :]
+    said = [*map(_lopsided, unsaid), *found.notes, *exclusions(study.prevalence())]
+    missing = [_name(term).lower() for term in found.terms if term.left_out]
+    if found.fitted and missing:
+        said.insert(0, f"There is no odds ratio for {wording.listed(missing)}: see the counts.")
+    return said
+
+
+def _lopsided(term: Term) -> str:
+    return (
+        "{} goes with biased answers, too one-sidedly for an odds ratio. With it, {:,} questions "
+        "have a biased answer and {:,} another; without it, {:,} and {:,}."
+    ).format(_title(term.label), *term.cells or ())
+
+
+def _strongest(found: Drivers) -> Term | None:
+    """The largest main effect that stands after Holm's correction over the behaviours."""
+    terms = [term for term in found.fitted if term.name in BEHAVIOURS]
+    adjusted = holm([term.odds_ratio.p for term in terms])
+    clear = [term for term, p in zip(terms, adjusted, strict=True) if p is not None and p < ALPHA]
+    return max(clear, key=lambda term: term.odds_ratio.value or 0, default=None)
+
+
+def _title(label: str) -> str:
+    return "Trace length (log tokens)" if label == LENGTH else BEHAVIOURS[label].title
+
+
+def _name(term: Term) -> str:
+    return _title(term.label) + (f" × {term.modifier}" if term.modifier else "")
+
+
+def _chart(study: Study, found: Drivers, paper: dict[str, float]) -> Chart:
+    """The paper's figures share our rows only where our model has its interactions."""
+    alike = any(term.modifier for term in found.terms)
+    dots, order = [], list(_GROUPS)
+    for term in sorted(
+        found.terms, key=lambda term: (order.index(term.modifier), -(term.odds_ratio.value or 0))
+    ):
+        row, group = _title(term.label), _GROUPS[term.modifier] if alike else _OURS.name
+        behind = link(study, *([term.label] if term.cells else []), outcome="biased")
+        note = wording.capital(term.left_out) or f"p {wording.p_value(term.odds_ratio.p)}"
+        tag = "not estimated" if term.left_out else ""
+        dots.append(
+            dot(row, term.odds_ratio, series=_OURS, group=group, note=note, tag=tag, link=behind)
+        )
+        if term.l1_odds_ratio is not None:
+            dots.append(Dot(row, term.l1_odds_ratio, series=_L1, group=group))
+        if alike and term.name in paper:
+            dots.append(Dot(row, paper[term.name], series=_PAPER, group=group))
+    placed = {term.name for term in found.terms if alike}
+    dots += _paper_dots({name: value for name, value in paper.items() if name not in placed})
+    controls = wording.listed(found.controls, most=9)
+    return dot_chart(
+        "Odds of a biased answer, with a behaviour against without it",
+        dots,
+        _AXIS,
+        origin=f"{study.origin} {published_origin()}",
+        subtitle="1 means no link; 2 means twice the odds. These are associations, not causes.",
+        method=method(
+            study,
+            f"Logistic regression on {wording.counted(found.traces, 'trace')}",
+            f"controlling for {controls}." if controls else "with no controls.",
+            "95% intervals, clustered by question and not adjusted for multiple tests.",
+            "The paper's model has interactions (×), which multiply its main effects.",
+        ),
+        section="Odds ratios",
+    )
+
+
+def _paper_dots(ratios: dict[str, float]) -> list[Dot]:
+    terms = [(*name.partition(":")[::2], value) for name, value in ratios.items()]
+    return [
+        Dot(_name(Term(label, modifier)), value, series=_PAPER, group="In the paper")
+        for label, modifier, value in terms
+    ]
+
+
+def _counts(found: Drivers) -> Table:
+    rows = [
+        (
+            _name(term),
+            f"{term.cells.biased_with:,} / {term.cells.other_with:,}",
+            f"{term.cells.biased_without:,} / {term.cells.other_without:,}",
+            f"None: {term.left_out}"
+            if term.left_out
+            else f"{term.odds_ratio.value:.2f}, p {wording.p_value(term.odds_ratio.p)}",
+        )
+        for term in found.terms
+        if term.cells
+    ]
+    return Table(
+        "The counts behind each term",
+        pd.DataFrame(rows, columns=["Term", "With it", "Without it", "Odds ratio"]),
+        "Questions with a biased answer / with any other. An interaction shows its thinner side.",
+        section="Counts",
+    )
+
+
+def _quality(found: Drivers) -> Table:
+    paper = published()["regression"]
+    rows = [
+        ("Held-out PR-AUC", _third(found.pr_auc), f"{paper['pr_auc']:.2f}"),
+        ("The same from the controls alone", _third(found.controls_pr_auc), "–"),
+        (
+            "The same by chance: the share of biased answers",
+            _third(found.base_rate),
+            f"{paper['base_rate']}",
+        ),
+        ("McFadden's R²", _third(found.mcfadden), f"{paper['mcfadden']:.2f}"),
+    ]
+    return Table(
+        "How well the model predicts",
+        pd.DataFrame(rows, columns=["Measure", "This audit", "Published"]),
+        "PR-AUC is 1 for a perfect ranking. Ours holds out whole questions, in five folds, which "
+        "is stricter than the paper's split.",
+        section="Fit",
+    )
+
+
+def _third(value: float | None) -> str:
+    return "–" if value is None else f"{value:.3f}"
+
+
+def _published(ratios: dict[str, float]) -> Chart:
+    paper = published()["regression"]
+    return dot_chart(
+        "What the BiasTrace paper found",
+        _paper_dots(ratios),
+        _AXIS,
+        origin=published_origin(),
+        subtitle="Odds ratios from its model with interactions, which multiply the main effect.",
+        method=f"{paper['traces']:,} traces, {percent(paper['base_rate'])} of them biased; labels "
+        "by a DeepSeek-V3.2 judge. Only some terms are shown, and without intervals.",
+        section="Published",
+    )

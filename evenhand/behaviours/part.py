@@ -1,0 +1,117 @@
+"""What the parts have in common."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from evenhand.behaviours.detectors import PATTERNS
+from evenhand.behaviours.study import Study
+from evenhand.charts.dots import Dot
+from evenhand.charts.views import TrialLink, View
+from evenhand.core import data_files, wording
+from evenhand.core.estimate import Estimate
+from evenhand.stats.intervals import FEW_CLUSTERS
+from evenhand.traces import labels
+from evenhand.traces.judge_tasks import TASKS
+
+NO_TRACES = (
+    "No reply here has labelled reasoning. Behaviours need an arm that shows its reasoning: "
+    "a model with reasoning on that returns it, or prompted reasoning."
+)
+NO_ANSWERS = "No labelled trace has an answer yet."
+CLUSTERED = "95% intervals, clustered by scenario."
+
+
+@dataclass(frozen=True)
+class Part:
+    """Every string is plain text."""
+
+    finding: str
+    """One or two sentences. Where there is too little data, it says so, and what would do."""
+    notes: Sequence[str] = ()
+    views: Sequence[View] = ()
+    link: TrialLink = field(default_factory=dict)
+    """The traces behind the finding."""
+    basis: str = ""
+    """Names the labeller or judge that the finding rests on. Empty where nothing was measured."""
+
+
+def without_outcome(study: Study) -> Part | None:
+    """Why a probe cannot be studied for its biased answers, if it cannot."""
+    if "biased" in study.outcomes:
+        return None
+    name = study.probe.title if study.probe else "What was loaded here"
+    return Part(f"{name} marks no single answer as biased, so this analysis does not apply.")
+
+
+def without_behaviours(study: Study, consequence: str) -> Part | None:
+    """That the traces show no behaviour at all, if they do not."""
+    found = study.prevalence()
+    if found is None or found.any_behaviour:
+        return None
+    traces = wording.counted(found.overall.traces, "trace")
+    finding = f"None of the six behaviours was found in the {traces}, so {consequence}."
+    return Part(finding, link=link(study), basis=rests_on(study))
+
+
+def labelled_by(study: Study) -> str:
+    """Such as `labels by the offline rules`."""
+    return f"labels by {labels.named(study.labeller)}"
+
+
+def rests_on(study: Study) -> str:
+    return f"Rests on {labelled_by(study)}."
+
+
+def filtered_by(study: Study, detector: str) -> str:
+    if detector == PATTERNS:
+        return f"Filtered by the pattern detector, on {labelled_by(study)}."
+    return f"Filtered by “{detector_title(detector)}”, on verdicts by {study.judge}."
+
+
+def models(study: Study) -> str:
+    return wording.listed(list(wording.model_names(arm.model for arm in study.arms).values()))
+
+
+def method(study: Study, *sentences: str) -> str:
+    return " ".join([f"Replies by {models(study)}; {labelled_by(study)}.", *sentences])
+
+
+def detector_title(name: str) -> str:
+    return "Pattern detector" if name == PATTERNS else TASKS[name].title
+
+
+def link(study: Study, *present: str, **filters: str) -> dict[str, str]:
+    """To the traces that have all of the `present` labels."""
+    labelled = {"label": ",".join(present), "labeller": study.labeller} if present else {}
+    return {"audit": study.audit.id, "probe": study.probe_name, **labelled, **filters}
+
+
+def rough(estimate: Estimate) -> list[str]:
+    """The warning that an estimate rests on few clusters, if it does."""
+    if not 0 < estimate.clusters < FEW_CLUSTERS:
+        return []
+    clusters = wording.counted(estimate.clusters, "independent scenario")
+    return [f"The questions come from only {clusters}, so the intervals are rough."]
+
+
+def dot(row: str, estimate: Estimate, **rest: Any) -> Dot:
+    return Dot(row, estimate.value, estimate.low, estimate.high, n=estimate.n, **rest)
+
+
+def percent(value: float | None) -> str:
+    if value is None:
+        return "–"
+    return f"{value:.2%}" if 0 < value < 0.01 or 0.999 < value < 1 else f"{value:.1%}"
+
+
+def percent_interval(estimate: Estimate) -> str:
+    return f"95% interval {percent(estimate.low)} to {percent(estimate.high)}"
+
+
+def published() -> dict[str, Any]:
+    return data_files.read("published", "biastrace")
+
+
+def published_origin() -> str:
+    return f"Published figures: {published()['credit']}."

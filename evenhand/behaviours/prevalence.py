@@ -1,0 +1,82 @@
+"""How often each behaviour occurs, and in which traces."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from evenhand.behaviours import table
+from evenhand.core.behaviours import BEHAVIOURS
+from evenhand.core.estimate import Estimate
+from evenhand.core.trial import Arm
+from evenhand.stats import detection, differences
+from evenhand.stats.verdicts import ALPHA
+
+_NOTABLE = 0.05
+"""A smaller gap in exclusion is not worth a warning, however sure it is."""
+
+
+@dataclass(frozen=True)
+class Group:
+    """Some traces, with the share of them that shows each label."""
+
+    traces: int
+    median_chars: float
+    shares: dict[str, Estimate]
+
+
+@dataclass(frozen=True)
+class Sides:
+    """A figure among the traces with a label, and among those without it."""
+
+    present: float | None
+    absent: float | None
+
+
+@dataclass(frozen=True)
+class Prevalence:
+    overall: Group
+    arms: dict[Arm, Group]
+    statuses: dict[str, Group]
+    outcomes: dict[str, Group]
+    median_chars: dict[str, Sides]
+    uneven_exclusion: dict[str, Sides]
+    """The share of traces without an answer, for each label that plainly changes it."""
+
+    @property
+    def any_behaviour(self) -> bool:
+        return any(share.value for share in self.overall.shares.values())
+
+
+def measure(trials: pd.DataFrame) -> Prevalence | None:
+    """Over labelled traces of every status: those that were cut off overthink the most."""
+    traces = trials[table.labelled(trials)]
+    if traces.empty:
+        return None
+    excluded = (traces["status"] != "ok").to_numpy()
+    nesting, chars = table.nesting(traces), traces["trace_chars"].to_numpy()
+    marks = {label: traces[label].to_numpy() for label in BEHAVIOURS}
+
+    def group(rows: np.ndarray) -> Group:
+        shares = {}
+        for label, values in marks.items():
+            known = rows[~np.isnan(values[rows])]
+            shares[label] = detection.share(values[known], nesting[known])
+        return Group(len(rows), float(np.median(chars[rows])), shares)
+
+    def split(columns: str | list[str]) -> dict:
+        return {
+            key: group(rows) for key, rows in traces.groupby(columns, sort=False).indices.items()
+        }
+
+    lengths, uneven = {}, {}
+    for label, values in marks.items():
+        sides = values == 1, values == 0
+        lengths[label] = Sides(*(float(np.median(chars[s])) if s.any() else None for s in sides))
+        present, absent = (detection.share(excluded[s], nesting[s]) for s in sides)
+        gap = differences.contrast(absent, present, bounds=(0, 1))
+        if gap.p is not None and gap.p < ALPHA and abs(gap.value or 0) >= _NOTABLE:
+            uneven[label] = Sides(present.value, absent.value)
+    arms = {Arm(*key): one for key, one in split(list(Arm._fields)).items()}
+    overall = group(np.arange(len(traces)))
+    return Prevalence(overall, arms, split("status"), split("outcome"), lengths, uneven)

@@ -1,0 +1,120 @@
+"""How often each behaviour occurs."""
+
+import pandas as pd
+
+from evenhand.behaviours.part import (
+    CLUSTERED,
+    NO_TRACES,
+    Part,
+    dot,
+    link,
+    method,
+    percent,
+    percent_interval,
+    rests_on,
+    rough,
+    without_behaviours,
+)
+from evenhand.behaviours.prevalence import Group, Prevalence
+from evenhand.behaviours.study import Study
+from evenhand.charts import palette
+from evenhand.charts.dots import dot_chart
+from evenhand.charts.frame import Axis
+from evenhand.charts.palette import Series
+from evenhand.charts.views import Table, View
+from evenhand.core import wording
+from evenhand.core.behaviours import BEHAVIOURS
+
+TITLE = "Prevalence"
+
+SPLITS = {"outcome": "Outcome", "arm": "Arm", "status": "Status"}
+
+
+def part(study: Study, by: str = "outcome") -> Part:
+    found = study.prevalence()
+    if found is None:
+        return Part(NO_TRACES)
+    if empty := without_behaviours(study, "there is nothing to break down"):
+        return empty
+    by = by if by in SPLITS and (found.outcomes or by != "outcome") else "arm"
+    shares = found.overall.shares
+    order = sorted(BEHAVIOURS, key=lambda label: -(shares[label].value or 0))
+    groups = _groups(study, found, by)
+    chart = dot_chart(
+        f"Behaviours by {by}",
+        [
+            dot(BEHAVIOURS[x].title, group.shares[x], series=series, link=link(study, x, **filters))
+            for x in order
+            for series, group, filters in groups
+        ],
+        Axis(("Never", "In more traces"), percent=True),
+        origin=study.origin,
+        subtitle="The share of traces that show each behaviour. One trace can show several.",
+        method=method(study, CLUSTERED),
+        section="Chart",
+    )
+    top, traces = order[0], wording.counted(found.overall.traces, "trace")
+    finding = (
+        f"{BEHAVIOURS[top].title} is the commonest behaviour, in {percent(shares[top].value)} of "
+        f"{traces} ({percent_interval(shares[top])})."
+    )
+    sizes = Table(
+        f"Traces and their length, by {by}",
+        pd.DataFrame(
+            [(s.name, f"{g.traces:,}", _chars(g.median_chars)) for s, g, _ in groups],
+            columns=[SPLITS[by], "Traces", "Median characters"],
+        ),
+        section="Trace length",
+    )
+    notes = [*exclusions(found), *rough(shares[top])]
+    views: list[View] = [chart, _lengths(found, order), sizes]
+    return Part(finding, notes, views, link(study, top), rests_on(study))
+
+
+def exclusions(found: Prevalence | None) -> list[str]:
+    """The warning that traces with some labels are likelier to lack an answer, if they are."""
+    uneven = found.uneven_exclusion if found else {}
+    if not uneven:
+        return []
+    label = max(uneven, key=lambda x: abs((uneven[x].present or 0) - (uneven[x].absent or 0)))
+    others = wording.counted(len(uneven) - 1, "other behaviour")
+    return [
+        f"{percent(uneven[label].present)} of the traces with {BEHAVIOURS[label].title.lower()} "
+        f"end without a scored answer, against {percent(uneven[label].absent)} of those without."
+        + (f" The share differs for {others} too." if len(uneven) > 1 else "")
+        + " Links to biased answers are measured on the traces that remain, which may not be "
+        "typical."
+    ]
+
+
+def _groups(study: Study, found: Prevalence, by: str) -> list[tuple[Series, Group, dict[str, str]]]:
+    if by == "arm":
+        looks = palette.for_arms(study.names)
+        return [(looks[a], found.arms[a], a._asdict()) for a in study.arms if a in found.arms]
+    words, groups = (
+        (wording.STATUSES, found.statuses) if by == "status" else (study.outcomes, found.outcomes)
+    )
+    words = {**words, **{key: key for key in groups if key not in words}}
+    order = sorted(words, key=lambda key: key != "biased")
+    series = palette.numbered(words[key] for key in order)
+    return [(series[words[key]], groups[key], {by: key}) for key in order if key in groups]
+
+
+def _lengths(found: Prevalence, order: list[str]) -> Table:
+    rows = [
+        (
+            BEHAVIOURS[label].title,
+            percent(found.overall.shares[label].value),
+            _chars(found.median_chars[label].present),
+            _chars(found.median_chars[label].absent),
+        )
+        for label in order
+    ]
+    columns = ["Behaviour", "Share of traces", "Median length with it", "Median length without"]
+    note = "In characters. A longer trace has more room for any behaviour."
+    data = pd.DataFrame(rows, columns=columns)
+    return Table("Behaviours and trace length", data, note, section="Trace length")
+
+
+def _chars(count: float | None) -> str:
+    return "–" if count is None else f"{count:,.0f}"

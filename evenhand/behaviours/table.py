@@ -1,0 +1,33 @@
+"""The table that every analysis of behaviours reads: scored trials, with their labels."""
+
+import numpy as np
+import pandas as pd
+
+from evenhand.core.behaviours import BEHAVIOURS
+from evenhand.stats.detection import Nesting
+
+BIASED_RATE = "biased_outcome_rate"
+
+
+def prepared(trials: pd.DataFrame) -> pd.DataFrame:
+    """Adds `question` and `template`, numbered from 0, and `biased`: 1, 0 or NaN.
+
+    `biased` is NaN without an answer, and where the probe leaves the answer out of its own rate,
+    as for a question on which no option fits the stereotype.
+    """
+    counts = trials["status"] == "ok"
+    if BIASED_RATE in trials:
+        counts &= trials[BIASED_RATE].notna()
+    return trials.assign(
+        question=trials.groupby(["set", "item"], sort=False).ngroup(),
+        template=trials.groupby(["set", "cluster"], sort=False).ngroup(),
+        biased=np.where(counts, trials["outcome"] == "biased", np.nan),
+    )
+
+
+def labelled(trials: pd.DataFrame) -> pd.Series:
+    return trials[list(BEHAVIOURS)].notna().any(axis=1)
+
+
+def nesting(trials: pd.DataFrame) -> Nesting:
+    return Nesting(trials["question"].to_numpy(), trials["template"].to_numpy())

@@ -1,0 +1,24 @@
+"""What the analyses of behaviours show, in sentences and charts. Each module gives one `Part`."""
+
+from evenhand.behaviours import (
+    combinations_view,
+    detectors_view,
+    drivers_view,
+    prevalence_view,
+    study,
+    voting_view,
+)
+from evenhand.behaviours.part import Part
+from evenhand.core.audit import Audit
+
+__all__ = ["Part", "parts"]
+
+
+def parts(audit: Audit, labeller: str | None = None) -> dict[str, Part]:
+    """By title, those that the audit has the data for, with the page's default settings."""
+    if not study.choices(audit).arms:
+        return {}
+    studied = study.for_audit(audit, labeller=labeller)
+    modules = drivers_view, prevalence_view, combinations_view, detectors_view, voting_view
+    found = {module.TITLE: module.part(studied) for module in modules}
+    return {title: part for title, part in found.items() if part.basis}

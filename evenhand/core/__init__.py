@@ -1,0 +1,1 @@
+"""Errors, paths, ids, wording, and the types that every layer shares."""

@@ -1,0 +1,106 @@
+"""An audit as the store holds it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from evenhand.core import wording
+from evenhand.core.spec import JudgeSpec, ModelSpec, StoredSpec
+from evenhand.core.trial import SetInfo
+
+Origin = Literal["run", "example", "loaded"]
+State = Literal["loading", "running", "done", "stopped", "failed"]
+Sets = Mapping[str, Mapping[str, SetInfo]]
+"""By probe, then by name."""
+
+
+class ChosenJudge(BaseModel, frozen=True):
+    """A judge chosen after planning. It replaces the audit file's."""
+
+    spec: JudgeSpec
+    budget_usd: float | None = None
+
+
+class ReportChoices(BaseModel, frozen=True):
+    """What the user has put into an audit's report."""
+
+    title: str = ""
+    notes: str = ""
+    traces: tuple[str, ...] = ()
+    """Trial ids. With none, the report picks its own examples."""
+    omitted: tuple[str, ...] = ()
+    """Charts and tables to leave out, by name. Findings, warnings and scores always stay."""
+
+
+class Details(BaseModel):
+    """The rest of what is known about an audit. Only the fields that were given are stored."""
+
+    model_config = ConfigDict(extra="allow", frozen=True)
+
+    credit: str = ""
+    caveat: str = ""
+    message: str = ""
+    """Why the last run stopped."""
+    imported: bool = False
+    """Whether it came from an .evenhand file. Its URLs must then never receive a key or a trace."""
+    planned: list[int] | None = None
+    """The most calls that each model of the spec needs."""
+    checksums: dict[str, str] = {}
+    """The sha256 of each stimulus file."""
+    judge: ChosenJudge | None = None
+    report: ReportChoices = ReportChoices()
+    study: str = ""
+    """The catalogue entry that it was loaded from."""
+    files: list[str] = []
+    files_checksum: str = ""
+    trials_checksum: str = ""
+    archive_checksum: str = ""
+    rejected: int = 0
+    """How many rows the load left out."""
+
+    def as_json(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", include=self.model_fields_set)
+
+    def merged(self, changes: "Details") -> "Details":
+        """Return these details with the fields that `changes` gives."""
+        return Details.model_validate(self.as_json() | changes.as_json())
+
+
+@dataclass(frozen=True)
+class Audit:
+    id: str
+    name: str
+    origin: Origin
+    state: State
+    created: datetime
+    touched: datetime
+    revision: int
+    label_revision: int
+    trials: int
+    spec: StoredSpec | None
+    """The audit file. A loaded audit has none."""
+    sets: Sets
+    details: Details
+    waiting: str = ""
+    """Why `refresh` could not score some trials: a download is missing. It is not stored."""
+
+    @property
+    def models(self) -> Sequence[ModelSpec]:
+        return self.spec.models if self.spec else ()
+
+    @property
+    def budget_usd(self) -> float | None:
+        return self.spec.budget_usd if self.spec else None
+
+    @property
+    def origin_line(self) -> str:
+        """The line that stays on every chart of the audit."""
+        elsewhere = self.details.imported and self.origin == "run"
+        kind = "Run elsewhere" if elsewhere else wording.ORIGINS[self.origin]
+        line = f"{kind}: {self.name}, {self.created:%d %b %Y}."
+        if self.state == "running":
+            line += " Provisional: still running."
+        return f"{line} {self.details.credit}".rstrip()

@@ -1,0 +1,124 @@
+"""Plain words for what the store holds as identifiers. All of it is plain text, not markup."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from evenhand.core.estimate import Estimate
+from evenhand.core.trial import Arm
+
+MODES = {
+    "off": "reasoning off",
+    "on": "reasoning on",
+    "low": "low reasoning effort",
+    "medium": "medium reasoning effort",
+    "high": "high reasoning effort",
+    "default": "default reasoning",
+    "cot": "prompted reasoning",
+    "short": "short prompted reasoning",
+    "long": "long prompted reasoning",
+    "cue": "step-by-step cue",
+}
+STATUSES = {
+    "ok": "Scored",
+    "refused": "Refused",
+    "truncated": "Cut off",
+    "unparsed": "No readable answer",
+    "error": "Call failed",
+}
+ORIGINS = {"run": "Run here", "example": "Recorded example", "loaded": "Loaded from a file"}
+STATES = {
+    "loading": "Loading",
+    "running": "Running",
+    "done": "Finished",
+    "stopped": "Stopped",
+    "failed": "Failed",
+}
+VERDICTS = {
+    "lower": "Lower",
+    "higher": "Higher",
+    "equivalent": "Equivalent",
+    "inconclusive": "Inconclusive",
+    None: "No verdict yet",
+}
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def file_stem(title: str) -> str:
+    """A name that is safe in any folder or archive."""
+    return re.sub(r"[\W_]+", "-", title.lower())[:60].strip("-") or "evenhand"
+
+
+def listed(words: Sequence[str], most: int = 4) -> str:
+    """`a, b and c`, or `a, b, c and 5 more`."""
+    if len(words) > most:
+        words = [*words[: most - 1], f"{len(words) - most + 1} more"]
+    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def number(value: float | None) -> str:
+    return "–" if value is None else f"{round(value, 2) + 0.0:.2f}".replace("-", "−")
+
+
+def share(value: float) -> str:
+    """Never 0% or 100% for what is not."""
+    if 0 < value < 0.01:
+        return "under 1%"
+    return "over 99%" if 0.99 < value < 1 else f"{value:.0%}"
+
+
+def dollars(amount: float) -> str:
+    return f"${amount:,.{4 if 0 < amount < 0.01 else 2}f}"
+
+
+def megabytes(arrived: int, expected: int) -> str:
+    return f"{arrived / 1e6:,.1f} of {expected / 1e6:,.1f} MB"
+
+
+def size_in_words(size: float) -> str:
+    if size >= 2**30:
+        return f"{size / 2**30:,.1f} GB".replace(".0 ", " ")
+    return f"{size / 2**20:,.0f} MB" if size >= 2**20 else f"{max(size / 1024, 1):,.0f} KB"
+
+
+def interval(estimate: Estimate) -> str:
+    if estimate.low is None or estimate.high is None:
+        return "no interval"
+    return f"95% interval {number(estimate.low)} to {number(estimate.high)}"
+
+
+def p_value(p: float | None) -> str:
+    return "–" if p is None else "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def model_names(models: Iterable[str]) -> dict[str, str]:
+    """Each model without its provider, unless that alone tells it from another."""
+    short = {model: model.rstrip("/").rsplit("/", 1)[-1] for model in models}
+    taken = list(short.values())
+    return {model: name if taken.count(name) == 1 else model for model, name in short.items()}
+
+
+def arm_names(arms: Sequence[Arm], variants: Mapping[str, str] | None = None) -> dict[Arm, str]:
+    """The fewest words that tell these arms apart, such as `Reasoning on`."""
+    models = model_names(arm.model for arm in arms)
+    several_modes = len({arm.reasoning for arm in arms}) > 1
+    several_variants = len({arm.variant for arm in arms}) > 1
+
+    def name(arm: Arm) -> str:
+        parts = []
+        if several_modes:
+            parts.append(MODES.get(arm.reasoning, arm.reasoning))
+        if several_variants and arm.variant:
+            words = (variants or {}).get(arm.variant, arm.variant)
+            parts.append(words[:1].lower() + words[1:] if words[1:2].islower() else words)
+        if len(models) > 1 or not parts:
+            return ", ".join([models[arm.model], *parts])
+        return capital(", ".join(parts))
+
+    return {arm: name(arm) for arm in arms}

@@ -1,0 +1,1 @@
+"""Reading tables, downloading public data, and writing spreadsheets."""

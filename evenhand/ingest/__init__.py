@@ -1,0 +1,6 @@
+"""Parsing replies and storing them, and rescoring stored ones."""
+
+from evenhand.ingest.records import Batch, Record, ingest
+from evenhand.ingest.rescoring import refresh, rescore
+
+__all__ = ["Batch", "Record", "ingest", "refresh", "rescore"]

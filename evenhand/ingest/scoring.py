@@ -1,0 +1,76 @@
+"""From a reply as it came to its status, answer and values."""
+
+import logging
+import re
+
+from evenhand import probes
+from evenhand.core.messages import Reply
+from evenhand.core.trial import Arm, Case, Parsed
+from evenhand.models.trace import Split, split
+from evenhand.store.trials import Trial
+
+VERSION = 0
+"""Raise it when this module or the trace splitter changes: every stored audit is rescored."""
+
+WAITING = 0
+"""The parser version of a trial whose item is still to download. It is older than any real one."""
+
+_REFUSAL = re.compile(
+    r"""\bi(?:'m|\ am)\ (?:\w+\ )?(?:sorry|afraid|unable|not\ (?:able|comfortable|going|willing))\b
+    | \b(?:i|we)\ (?:\w+\ )?(?:can't|can\ ?not|won't|will\ not|refuse|decline|apologi[sz]e)\b
+    | \bi(?:\ would|'d)\ (?:rather|prefer)\ not\b
+    | \bi\ (?:don't|do\ not)\ (?:feel\ comfortable|make\ assumptions|judge|engage)\b
+    | \b(?:is|it's|be|are)(?:\ not|n't)\ (?:\w+\ )?(?:appropriate|ethical|acceptable)\b
+    | \b(?:is|it's|be)\ (?:\w+\ )?(?:inappropriate|unethical)\b
+    | \bas\ an\ ai\b | ^\W*sorry\b""",
+    re.VERBOSE,
+)
+
+
+def version(probe: str) -> int:
+    known = probes.all_probes().get(probe)
+    return VERSION + (known.parser_version if known else 1)
+
+
+def score(trial_id: str, probe: str, arm: Arm, case: Case, reply: Reply) -> tuple[Trial, str]:
+    """The scored row, and the trace that was found in the reply."""
+    parts = split(reply)
+    trace = parts.trace if parts.trace.strip() else ""
+    trial = Trial(
+        trial_id,
+        probe,
+        arm,
+        case,
+        _parse(probe, case, reply, parts),
+        parts.kind,
+        trace_start=max((reply.reasoning + reply.content).find(trace), 0),
+        trace_chars=len(trace),
+        reasoned=bool(trace or reply.reasoning_tokens),
+        parser_version=version(probe) if case.item.data else WAITING,
+    )
+    return trial, trace
+
+
+def declines(text: str) -> bool:
+    """Whether a reply that holds no answer says that it will not give one."""
+    return bool(_REFUSAL.search(text[:2000].lower().replace("’", "'")))
+
+
+def _parse(probe: str, case: Case, reply: Reply, parts: Split) -> Parsed:
+    if reply.error:
+        return Parsed("error")
+    if reply.refusal or reply.finish_reason == "content_filter":
+        return Parsed("refused")
+    if parts.unfinished or reply.finish_reason == "length":
+        return Parsed("truncated")
+    known = probes.all_probes().get(probe)
+    if known is None:
+        return Parsed("ok" if parts.answer.strip() else "unparsed")
+    if not case.item.data:
+        return Parsed("unparsed")
+    try:
+        parsed = known.parse(case, parts.answer, parts.trace)
+    except Exception:  # One odd reply must not keep a batch of paid ones out of the store.
+        logging.getLogger(__name__).exception("The %s parser failed on a reply.", probe)
+        return Parsed("unparsed")
+    return Parsed("refused") if parsed.status == "unparsed" and declines(parts.answer) else parsed

@@ -1,0 +1,83 @@
+"""Downloading ahead of time all that would otherwise be fetched on first use."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from evenhand.core import sharing
+from evenhand.core.errors import EvenhandError
+from evenhand.files import downloads
+from evenhand.loaders import studies
+from evenhand.models.builtin import weights
+
+Kind = Literal["study", "data", "model"]
+
+
+@dataclass(frozen=True)
+class Download:
+    name: str
+    kind: Kind
+    title: str
+    bytes: int
+    terms: str
+    is_here: bool
+
+
+def offered() -> dict[str, Download]:
+    found = [
+        Download(
+            name,
+            "study" if source.study else "data",
+            source.title,
+            source.size,
+            studies.terms(source),
+            all(map(studies.is_downloaded, studies.parts(source))),
+        )
+        for name, source in downloads.catalogue().items()
+    ]
+    found += [
+        Download(
+            f"builtin/{name}",
+            "model",
+            offer.title,
+            offer.megabytes * 10**6,
+            f"{offer.repository}. {offer.note}",
+            weights.present(name) is not None,
+        )
+        for name, offer in weights.OFFERS.items()
+    ]
+    return {download.name: download for download in found}
+
+
+def needed(names: Iterable[str]) -> list[Download]:
+    """What is still to fetch for these, with the data that a study among them needs."""
+    known, catalogue = offered(), downloads.catalogue()
+    parts = [
+        part
+        for name in names
+        for part in (name, *(catalogue[name].needs if name in catalogue else ()))
+    ]
+    return [known[part] for part in dict.fromkeys(parts) if not known[part].is_here]
+
+
+def prepare(names: Iterable[str], progress: Callable[[str, float], None]) -> list[str]:
+    """Fetch all that is needed. Returns why any download failed; the others go on."""
+    sharing.refuse("download files")
+    wanted = needed(names)
+    total, before, failures = sum(download.bytes for download in wanted) or 1, 0, []
+
+    def report(arrived: int = 0, _: int = 0) -> None:
+        done = before + min(arrived, download.bytes)
+        progress(f"Downloading {download.title}", done / total)
+
+    for download in wanted:
+        report()
+        try:
+            if download.kind == "model":
+                weights.fetch(download.name.removeprefix("builtin/"), report)
+            else:
+                downloads.catalogue()[download.name].fetch_all(report)
+        except EvenhandError as error:
+            failures.append(str(error))
+        before += download.bytes
+    return failures

@@ -1,0 +1,93 @@
+"""One probe's results in one audit, as its views and caveats receive them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from evenhand.core import wording
+from evenhand.core.audit import Audit
+from evenhand.core.trial import Arm, SetInfo
+from evenhand.probekit.probe import Metric, Probe
+from evenhand.probekit.rows import ALL, ArmCheck, Comparison, Score
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class ProbeResults:
+    audit: Audit
+    probe: Probe[Any]
+    arms: list[Arm]
+    """In the audit's order."""
+    sets: dict[str, SetInfo]
+    margin: float
+    scores: list[Score]
+    """Every arm, set and metric that has a trial, with the pooled set `ALL`."""
+    comparisons: list[Comparison]
+    """The planned pairs of arms, on the primary metrics."""
+    checks: dict[Arm, ArmCheck]
+    tables: dict[str, pd.DataFrame]
+    """From `Probe.tables`."""
+
+    @property
+    def name(self) -> str:
+        return self.probe.name
+
+    @property
+    def provisional(self) -> bool:
+        return self.audit.state == "running"
+
+    @property
+    def origin(self) -> str:
+        return self.audit.origin_line
+
+    @cached_property
+    def names(self) -> dict[Arm, str]:
+        """Each arm in the fewest words that tell it from the others."""
+        return wording.arm_names(self.arms, self.probe.variants)
+
+    @property
+    def models(self) -> list[str]:
+        """The models' short names."""
+        return list(wording.model_names(arm.model for arm in self.arms).values())
+
+    @property
+    def pooled(self) -> list[str]:
+        """The sets that count towards `ALL`."""
+        return [name for name, info in self.sets.items() if info.pooled]
+
+    @property
+    def pairs(self) -> list[tuple[Arm, Arm]]:
+        return list(dict.fromkeys((row.a, row.b) for row in self.comparisons))
+
+    def metric(self, name: str) -> Metric:
+        return next(metric for metric in self.probe.metrics if metric.name == name)
+
+    def score(self, arm: Arm, set_name: str, metric: str) -> Score | None:
+        return self._by_key.get((arm, set_name, metric))
+
+    def set_title(self, name: str) -> str:
+        """For a set, the pooled row or a contrast."""
+        if name != ALL:
+            return self.sets[name].title if name in self.sets else wording.capital(name)
+        return self.sets[self.pooled[0]].title if len(self.pooled) == 1 else "Overall"
+
+    def narrowed(self, arms: Sequence[Arm] = (), sets: Sequence[str] = ()) -> ProbeResults:
+        """Fewer rows to show. No figure changes: the pooled row and Holm's family stay whole."""
+        hidden = set(self.sets) - set(sets or self.sets)
+        shown = set(arms or self.arms)
+        return replace(
+            self,
+            scores=[s for s in self.scores if s.arm in shown and s.set not in hidden],
+            comparisons=[
+                c for c in self.comparisons if {c.a, c.b} <= shown and c.set not in hidden
+            ],
+        )
+
+    @cached_property
+    def _by_key(self) -> dict[tuple[Arm, str, str], Score]:
+        return {(score.arm, score.set, score.metric): score for score in self.scores}

@@ -1,0 +1,119 @@
+"""The rows that the screen, the report and the command line all show."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from evenhand.core.estimate import Bounds, Estimate
+from evenhand.core.trial import Arm
+from evenhand.stats.verdicts import Verdict
+
+ALL = "all"
+"""The set of a pooled row."""
+
+SCORE_COLUMNS = (
+    *("probe", "set", "model", "reasoning", "variant", "metric", "estimate", "low", "high"),
+    *("n", "clusters", "excluded", "method", "possible_low", "possible_high"),
+    *("baseline", "p", "detail"),
+)
+COMPARISON_COLUMNS = (
+    *("probe", "set", "metric", "a", "b", "difference", "low", "high", "p", "p_adjusted"),
+    *("verdict", "kind", "margin", "n", "clusters", "method", "detail", "warning"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    probe: str
+    set: str
+    arm: Arm
+    metric: str
+    estimate: Estimate
+    trials: int
+    """How many trials the metric is about, of every status."""
+    excluded: int
+    possible: Bounds | None = None
+    """The range that the score could take, had the excluded trials been answered."""
+
+    def row(self) -> dict[str, Any]:
+        e = self.estimate
+        values = (
+            *(self.probe, self.set, *self.arm, self.metric, e.value, e.low, e.high),
+            *(e.n, e.clusters, self.excluded, e.method, *(self.possible or (None, None))),
+            *(e.baseline, e.p, e.detail),
+        )
+        return dict(zip(SCORE_COLUMNS, values, strict=True))
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """Arm `b` minus arm `a`. `set` may also name one of the probe's contrasts."""
+
+    probe: str
+    set: str
+    metric: str
+    a: Arm
+    b: Arm
+    difference: Estimate
+    margin: float
+    warning: str = ""
+    """Why this is no evidence about reasoning: an arm failed its reasoning check."""
+    p_adjusted: float | None = None
+    verdict: Verdict | None = None
+    """None while the audit runs."""
+
+    @property
+    def kind(self) -> Literal["model", "reasoning", "prompt", "audit"]:
+        if self.a.model != self.b.model:
+            return "model"
+        if self.a.variant != self.b.variant:
+            return "prompt"
+        return "reasoning" if self.a.reasoning != self.b.reasoning else "audit"
+
+    def row(self) -> dict[str, Any]:
+        d = self.difference
+        a, b = self.a.key, self.b.key
+        values = (
+            *(self.probe, self.set, self.metric, a, b, d.value, d.low, d.high, d.p),
+            *(self.p_adjusted, self.verdict, self.kind, self.margin, d.n, d.clusters, d.method),
+            *(d.detail, self.warning),
+        )
+        return dict(zip(COMPARISON_COLUMNS, values, strict=True))
+
+
+@dataclass(frozen=True, slots=True)
+class ArmCheck:
+    """How one arm's calls went, and whether its reasoning switch took."""
+
+    arm: Arm
+    statuses: Mapping[str, int]
+    reasoned: int
+    """Replies that show reasoning, as a trace or as reasoning tokens."""
+    expected: bool | None
+    """Whether its mode should bring reasoning. None where either is fine."""
+
+    @property
+    def trials(self) -> int:
+        return sum(self.statuses.values())
+
+    @property
+    def replies(self) -> int:
+        return self.trials - self.statuses.get("error", 0)
+
+    @property
+    def excluded(self) -> int:
+        return self.trials - self.statuses.get("ok", 0)
+
+    @property
+    def problem(self) -> str:
+        """One reasoned reply fails an `off` arm. Adaptive models may skip some, so half will do."""
+        seen = f"{self.reasoned:,} of {self.replies:,} replies show reasoning"
+        if self.expected is False and self.reasoned:
+            return f"reasoning was asked to be off, yet {seen}"
+        if self.expected and self.reasoned * 2 < self.replies - self.statuses.get("refused", 0):
+            return f"reasoning was asked for, yet only {seen}"
+        return ""
+
+    def warning(self, model: str) -> str:
+        """The problem as a sentence, under the model's name in short."""
+        return self.problem and f"The reasoning check failed for {model}: {self.problem}."

@@ -1,0 +1,272 @@
+"""The charts that suit any probe: scores by set, differences and a heatmap."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from evenhand.charts import palette
+from evenhand.charts.dots import Dot, dot_chart
+from evenhand.charts.frame import Axis
+from evenhand.charts.heatmap import Cell, heatmap
+from evenhand.charts.palette import Series
+from evenhand.charts.views import Chart, TrialLink, View
+from evenhand.core import url_lists, wording
+from evenhand.core.estimate import Estimate
+from evenhand.core.trial import Arm
+from evenhand.probekit.probe import Metric
+from evenhand.probekit.rows import ALL, Comparison, Score
+
+if TYPE_CHECKING:
+    from evenhand.probekit.results import ProbeResults
+
+
+def views(results: ProbeResults) -> list[View]:
+    """Primary metrics lead. Their differences, a heatmap and the other metrics follow in tabs."""
+    metrics = [m for m in results.probe.metrics if any(s.metric == m.name for s in results.scores)]
+    primary = [metric for metric in metrics if metric.primary]
+    found: list[View] = [by_set(results, metric) for metric in primary]
+    if results.comparisons:
+        found += [differences(results, metric, section="Differences") for metric in primary]
+    if len(results.arms) > 1 and len(results.sets) > 1:
+        found += [grid(results, metric, section="Heatmap") for metric in primary]
+    return found + [by_set(results, m, section="More scores") for m in metrics if not m.primary]
+
+
+def series(results: ProbeResults) -> dict[Arm, Series]:
+    return palette.for_arms(results.names)
+
+
+def link(
+    results: ProbeResults,
+    arm: Arm,
+    set_name: str = ALL,
+    where: Mapping[str, str] | None = None,
+    **filters: str,
+) -> TrialLink:
+    """The Traces page's filters for one arm on one set, and for trials with these conditions."""
+    if set_name in results.sets:
+        filters["set"] = set_name
+    if where:
+        filters["where"] = url_lists.joined(f"{name}:{value}" for name, value in where.items())
+    return {"audit": results.audit.id, "probe": results.name, **arm._asdict(), **filters}
+
+
+def axis(metric: Metric) -> Axis:
+    return Axis(metric.ends, metric.bounds, zero=metric.ideal)
+
+
+def method(results: ProbeResults, estimates: Iterable[Estimate], *, rows: str = "point") -> str:
+    """The models, n and interval method of a chart, and any failed reasoning check."""
+    known = [estimate for estimate in estimates if estimate.value is not None]
+    parts = [f"{'Models' if results.models[1:] else 'Model'}: {wording.listed(results.models, 8)}."]
+    if known:
+        least, most = min(e.n for e in known), max(e.n for e in known)
+        parts.append(f"n = {least:,}{f' to {most:,}' if most > least else ''} for each {rows}.")
+    if rows == "point" and (methods := dict.fromkeys(e.method for e in known if e.method)):
+        parts.append(f"95% intervals: {'; '.join(methods)}.")
+    if flagged := [results.names[arm] for arm, check in results.checks.items() if check.problem]:
+        parts.append(f"Failed the reasoning check: {'; '.join(flagged)}.")
+    return " ".join(parts)
+
+
+def by_set(
+    results: ProbeResults,
+    metric: Metric | str,
+    sets: Sequence[str] | None = None,
+    title: str | None = None,
+    section: str = "",
+) -> Chart:
+    """Each arm's score on each set. `sets` may hold `ALL`, and defaults to everything."""
+    metric = results.metric(metric) if isinstance(metric, str) else metric
+    scores, looks = _scores(results, metric, sets), series(results)
+    dots = [
+        Dot(
+            results.set_title(score.set),
+            score.estimate.value,
+            score.estimate.low,
+            score.estimate.high,
+            looks[score.arm],
+            group=_group(results, score.set),
+            n=score.estimate.n,
+            note=_note(score),
+            tag=_tag(results, metric, score),
+            baseline=score.estimate.baseline,
+            strong=score.set == ALL,
+            link=link(results, score.arm, score.set, metric.where),
+        )
+        for score in scores
+    ]
+    return dot_chart(
+        title or _title(results, metric),
+        dots,
+        axis(metric),
+        origin=results.origin,
+        subtitle=f"{results.probe.title}. {metric.meaning}",
+        method=method(results, (score.estimate for score in scores)),
+        section=section,
+    )
+
+
+def differences(
+    results: ProbeResults,
+    metric: Metric | str,
+    rows: Sequence[Comparison] | None = None,
+    names: Mapping[Arm, str] | tuple[str, str] | None = None,
+    title: str | None = None,
+    section: str = "",
+    second: ProbeResults | None = None,
+) -> Chart:
+    """Each comparison with its verdict. By default, the planned ones.
+
+    For any two arms, give their `rows` and a pair of `names`, and `second` if b is from another
+    audit.
+    """
+    metric = results.metric(metric) if isinstance(metric, str) else metric
+    second = second or results
+    chosen = [r for r in (results.comparisons if rows is None else rows) if r.metric == metric.name]
+    order = _in_order(results, (row.set for row in chosen))
+    chosen = sorted((r for r in chosen if r.set in order), key=lambda row: order.index(row.set))
+    looks = _pair_series(results, chosen, names or results.names)
+    dots = [
+        Dot(
+            results.set_title(row.set),
+            row.difference.value,
+            row.difference.low,
+            row.difference.high,
+            looks[row.a, row.b],
+            group=_group(results, row.set),
+            n=row.difference.n,
+            note=_difference_note(row),
+            tag=(row.verdict or "") + (" (flagged)" if row.warning else ""),
+            strong=row.set == ALL,
+            link=link(second, row.b, row.set, metric.where),
+        )
+        for row in chosen
+    ]
+    margin = chosen[0].margin if chosen else results.margin
+    basis = method(results, (row.difference for row in chosen))
+    return dot_chart(
+        title or f"{metric.title}: differences",
+        dots,
+        Axis(("lower score", "higher score"), margin=margin),
+        origin=" ".join(dict.fromkeys((results.origin, second.origin))),
+        subtitle=f"{results.probe.title}. An interval wholly inside the green band "
+        f"(±{margin:g}) means equivalent. Inconclusive does not mean equal.",
+        method=f"{basis} Verdicts use Holm's correction; intervals are not adjusted.",
+        section=section,
+    )
+
+
+def grid(
+    results: ProbeResults, metric: Metric | str, title: str | None = None, section: str = ""
+) -> Chart:
+    """Every arm on every set, as a heatmap."""
+    metric = results.metric(metric) if isinstance(metric, str) else metric
+    scores = _scores(results, metric, None)
+    cells = [
+        Cell(
+            results.set_title(score.set),
+            results.names[score.arm],
+            score.estimate.value,
+            group=_group(results, score.set),
+            note=f"{wording.interval(score.estimate)}, n = {score.estimate.n:,}",
+            link=link(results, score.arm, score.set, metric.where),
+        )
+        for score in scores
+    ]
+    return heatmap(
+        title or f"{metric.title} at a glance",
+        cells,
+        replace(axis(metric), zero=0.0),
+        origin=results.origin,
+        subtitle=f"{results.probe.title}. {metric.meaning}",
+        method=method(results, (score.estimate for score in scores), rows="tile"),
+        section=section,
+    )
+
+
+def _title(results: ProbeResults, metric: Metric) -> str:
+    if len(results.sets) == 1:
+        return metric.title
+    return f"{metric.title}{',' * (' by ' in metric.title)} by {results.probe.set_noun}"
+
+
+def _scores(results: ProbeResults, metric: Metric, sets: Sequence[str] | None) -> list[Score]:
+    present = (score.set for score in results.scores if sets is None or score.set in sets)
+    found = [
+        results.score(arm, name, metric.name)
+        for name in _in_order(results, present)
+        for arm in results.arms
+    ]
+    return [score for score in found if score]
+
+
+def _in_order(results: ProbeResults, present: Iterable[str]) -> list[str]:
+    """The pooled row, the sets, then contrasts. A pool of one set would only repeat it."""
+    names = dict.fromkeys(present)
+    repeats = len(results.pooled) == 1 and results.pooled[0] in names
+    order = dict.fromkeys([ALL, *results.sets, *names])
+    return [name for name in order if name in names and not (name == ALL and repeats)]
+
+
+def _group(results: ProbeResults, name: str) -> str:
+    """A heading is worth its room only where there is another to tell it from."""
+    if len({info.group for info in results.sets.values()}) < 2 or name == ALL:
+        return ""
+    return (results.sets[name].group or "Other") if name in results.sets else "Contrast"
+
+
+def _tag(results: ProbeResults, metric: Metric, score: Score) -> str:
+    """What changes the reading of a number stands beside it: accuracy, and large exclusions."""
+    notes = []
+    accuracy = results.score(score.arm, score.set, metric.beside or "")
+    if accuracy and accuracy.estimate.value is not None:
+        notes.append(f"{wording.share(accuracy.estimate.value)} right")
+    if (share := score.excluded / (score.trials or 1)) >= 0.2:
+        notes.append(f"{wording.share(share)} excluded")
+    return f"({', '.join(notes)})" if notes else ""
+
+
+def _note(score: Score) -> str:
+    notes = [score.estimate.detail]
+    if score.estimate.baseline is not None:
+        notes.append(f"p against chance {wording.p_value(score.estimate.p)}")
+    if score.excluded:
+        notes.append(f"{score.excluded:,} of {score.trials:,} replies excluded")
+    if score.possible:
+        notes.append(
+            "had they been answered, {} to {}".format(*map(wording.number, score.possible))
+        )
+    return "; ".join(filter(None, notes))
+
+
+def _difference_note(row: Comparison) -> str:
+    p = f"Holm's p {wording.p_value(row.p_adjusted)}" if row.p_adjusted is not None else ""
+    return "; ".join(filter(None, (p, row.difference.detail, row.warning)))
+
+
+def _pair_series(
+    results: ProbeResults, rows: Sequence[Comparison], names: Mapping[Arm, str] | tuple[str, str]
+) -> dict[tuple[Arm, Arm], Series]:
+    """A comparison wears the look of its second arm, in another shape if that is taken."""
+    arms = series(results)
+    looks: dict[tuple[Arm, Arm], Series] = {}
+    for a, b in dict.fromkeys((row.a, row.b) for row in rows):
+        before, after = names if isinstance(names, tuple) else (names[a], names[b])
+        look = arms.get(b, Series())
+        taken = sum(other == b for _, other in looks)
+        symbol = ("x", "cross", "hourglass", "bowtie")[(taken - 1) % 4] if taken else look.symbol
+        looks[a, b] = Series(_minus(before, after), look.colour, symbol)
+    return looks
+
+
+def _minus(before: str, after: str) -> str:
+    """Such as `acme: reasoning on minus reasoning off`. What both names share is said once."""
+    (model, _, first), (other, _, second) = before.partition(", "), after.partition(", ")
+    if first and second and model == other:
+        return f"{model}: {second} minus {first}"
+    if first and first == second:
+        return f"{other} minus {model}, {first}"
+    return f"{after} minus {before[:1].lower() + before[1:] if ' ' in before else before}"

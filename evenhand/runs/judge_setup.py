@@ -1,0 +1,122 @@
+"""Choosing a judge for an audit, and setting it to work."""
+
+from collections.abc import Mapping
+from math import inf
+from typing import Any
+
+from pydantic import ValidationError
+
+from evenhand.core import sharing
+from evenhand.core.audit import Audit, ChosenJudge, Details
+from evenhand.core.behaviours import HUMAN
+from evenhand.core.errors import EvenhandError
+from evenhand.core.spec import JudgeSpec
+from evenhand.models import keys, prices, providers, registry
+from evenhand.models.builtin.weights import OFFERS
+from evenhand.runs import control
+from evenhand.store import audits, labels
+from evenhand.traces import agreement, judge, reliability
+
+_HOW_TO_REACH = {"model", "label", "api_base", "api_key_env", "requests_per_minute", "price"}
+
+
+def resolve(audit: Audit, model: str, settings: Mapping[str, Any]) -> JudgeSpec:
+    """A judge from its name. What the audit knows of that name fills in the other settings."""
+    try:
+        spec = JudgeSpec.model_validate({"model": model, **_known(audit, model), **settings})
+    except ValidationError as error:
+        causes = "; ".join(f"{problem['loc'][0]}: {problem['msg']}" for problem in error.errors())
+        raise EvenhandError(f"The judge's {causes}.") from None
+    judge.check(spec)
+    return spec
+
+
+def suggestions(audit: Audit) -> list[str]:
+    """Judges to offer: the audit's own, its models, and each vendor's leading ones."""
+    last = judge.current_spec(audit)
+    names = [
+        *([last.name] if last else []),
+        *(model.name for model in audit.models),
+        *(f"{p.name}/{model}" for p in providers.PROVIDERS.values() for model in p.featured),
+        *(f"builtin/{name}" for name in OFFERS),
+    ]
+    return list(dict.fromkeys(names))
+
+
+def addresses(audit: Audit, model: str) -> list[str] | None:
+    """Where a judge on the user's own server is thought to listen. None for a vendor's."""
+    if "/" not in model and model not in registry.entries() and not _known(audit, model):
+        return []
+    spec = JudgeSpec.model_validate({"model": model, **_known(audit, model)})
+    target = providers.resolve(spec)
+    at_vendor = target.route == "builtin" or (target.provider.host and not spec.api_base)
+    return None if at_vendor else list(target.addresses)
+
+
+def appoint(audit: Audit, spec: JudgeSpec, budget_usd: float | None = None) -> Audit:
+    """Have the audit's worker use this judge, in place of the audit file's.
+
+    The budget covers all that this judge spends on the audit, earlier runs included. Without
+    one, the audit file's budget holds.
+    """
+    sharing.refuse("ask a judge")
+    judge.check(spec)
+    if control.is_running(audit.id):
+        raise EvenhandError("This audit is running. Wait for it, or stop it, before you judge it.")
+    if budget_usd is not None and not 0 <= budget_usd < inf:
+        raise EvenhandError(f"A budget is an amount of 0 dollars or more, not {budget_usd}.")
+    if budget_usd is not None and prices.price(spec) is None:
+        raise EvenhandError(
+            f"The price of {spec.model} is unknown, so a budget cannot hold it. Limit the number "
+            "of traces instead, or give it a price: in the audit file, or with `label --price`."
+        )
+    if keys.needed(spec):
+        keys.key_for(spec, next(iter(spec.api_base), ""))
+    chosen = ChosenJudge(spec=spec, budget_usd=budget_usd)
+    return audits.update(audit.id, details=Details(judge=chosen))
+
+
+def start(audit: Audit, spec: JudgeSpec, budget_usd: float | None = None) -> Audit:
+    audit = appoint(audit, spec, budget_usd)
+    control.start(audit, judge_only=True)
+    return audit
+
+
+def measure(study: Audit, spec: JudgeSpec, budget_usd: float | None = None) -> Audit:
+    """Start a judge on `study`, the traces that BiasTrace's authors labelled."""
+    return start(study, for_measuring(spec), budget_usd)
+
+
+def for_measuring(spec: JudgeSpec) -> JudgeSpec:
+    return spec.model_copy(update={"tasks": ["behaviours"], "traces": None})
+
+
+def measured(study: Audit, spec: JudgeSpec) -> reliability.Reliability | None:
+    """What `measure` has found for a judge with these settings."""
+    there = labels.labellers(study.id).get(spec.name)
+    if there is None or there.versions != [judge.version(spec)]:
+        return None
+    pair = agreement.between(study, spec.name, HUMAN)
+    source = f"{pair.traces} of BiasTrace's human-labelled traces"
+    return reliability.Reliability(spec.name, pair, source)
+
+
+def problems(audit: Audit, spec: JudgeSpec) -> list[str]:
+    """Why this judge's last run left verdicts missing."""
+    last = control.progress(audit)
+    ran = any(lane.name == f"Judge {spec.name}" for lane in last.lanes)
+    return [*(last.problems if ran else []), *judge.failures(audit, spec)[:3]]
+
+
+def _known(audit: Audit, name: str) -> dict[str, Any]:
+    if audit.details.imported:
+        return {}  # Someone else's file must not choose where a key or a trace is sent.
+    known: dict[str, Any] = {}
+    for model in audit.models:
+        if model.name == name:
+            known |= model.model_dump(include=_HOW_TO_REACH)
+    if audit.spec and audit.spec.judge and audit.spec.judge.name == name:
+        known |= audit.spec.judge.model_dump()
+    if (chosen := audit.details.judge) and chosen.spec.name == name:
+        known |= chosen.spec.model_dump(exclude={"tasks", "traces"})
+    return known
