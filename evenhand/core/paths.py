@@ -5,11 +5,11 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-_PACKAGE = Path(__file__).resolve().parent
+PACKAGE = Path(__file__).resolve().parents[1]
 
 # An editable install also holds a stale copy under _app, so the checkout comes first.
-_IN_CHECKOUT = all((_PACKAGE.parent / name).is_file() for name in ("pyproject.toml", "app.py"))
-APP = _PACKAGE.parent if _IN_CHECKOUT else _PACKAGE / "_app"
+_IN_CHECKOUT = all((PACKAGE.parent / name).is_file() for name in ("pyproject.toml", "app.py"))
+APP = PACKAGE.parent if _IN_CHECKOUT else PACKAGE / "_app"
 DATA = APP / "data"
 
 

@@ -84,6 +84,6 @@ def _compute(path: Path, stamp: str, compute: Callable[[], Any], *, keep: bool) 
 
 @cache
 def _code() -> str:
-    sources = sorted(Path(paths.__file__).parent.rglob("*.py"))
+    sources = sorted(paths.PACKAGE.rglob("*.py"))
     changed = [source.stat().st_mtime_ns for source in sources]
     return digest(changed, sys.version, version("pandas"), version("numpy"))

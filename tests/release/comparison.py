@@ -1,0 +1,87 @@
+"""Compare rows with a release's. Rows and columns may be added, but none may change or go."""
+
+import json
+import math
+from collections import defaultdict
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+
+class Correction(NamedTuple):
+    command: str
+    """A command as the test's name gives it, or a pattern such as `scores *`."""
+    column: str
+    reason: str
+
+
+CORRECTIONS: list[Correction] = []
+"""Released values that were wrong, and have been changed on purpose. The column must remain.
+
+For example: `Correction("drivers *", "p", "The release ignored the clustering of samples.")`.
+"""
+
+TOLERANCE = 1e-6
+
+_ROW_KEYS = (
+    "id",
+    "trial_id",
+    "probe",
+    "set",
+    "model",
+    "reasoning",
+    "variant",
+    "metric",
+    "a",
+    "b",
+    "labeller",
+    "task",
+    "label",
+    "term",
+    "strategy",
+    "check",
+)
+"""Those of these columns that a command has identify its rows, in whatever order they come."""
+
+
+def differences(command, released, current, corrections=CORRECTIONS):
+    """Return a line for each released row or value that `current` lacks."""
+    corrected = {fix.column for fix in corrections if fnmatchcase(command, fix.command)}
+    keys = [name for name in _ROW_KEYS if name in released[0] and name not in corrected]
+    by_key = defaultdict(list)
+    for row in current:
+        by_key[tuple(row.get(name) for name in keys)].append(row)
+    found = []
+    for old in released:
+        key = tuple(old[name] for name in keys)
+        if not (candidates := by_key[key]):
+            found.append(f"{key}: the row is missing")
+            continue
+        changes = [_changes(old, new, corrected) for new in candidates]
+        closest = min(changes, key=len)
+        del candidates[changes.index(closest)]
+        found += [f"{key}: {change}" for change in closest]
+    return found
+
+
+def _changes(old, new, corrected):
+    missing = [f"the column {name} is missing" for name in old if name not in new]
+    return missing + [
+        f"{name} was {value!r} and is {new[name]!r}"
+        for name, value in old.items()
+        if name in new and name not in corrected and not _same(value, new[name])
+    ]
+
+
+def _same(old, new):
+    if old == new:
+        return True
+    if isinstance(old, int | float) and isinstance(new, int | float):
+        return math.isclose(old, new, rel_tol=TOLERANCE, abs_tol=TOLERANCE)
+    if isinstance(old, dict) and isinstance(new, dict):
+        return not _changes(old, new, corrected=())
+    if isinstance(old, str) and isinstance(new, str) and old.startswith("{"):
+        try:  # A cell that holds a JSON object may gain keys, as a row may gain columns.
+            return _same(json.loads(old), json.loads(new))
+        except ValueError:
+            return False
+    return False
