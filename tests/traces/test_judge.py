@@ -7,6 +7,7 @@ import pytest
 
 from evenhand.core.behaviours import BEHAVIOURS
 from evenhand.core.errors import EvenhandError
+from evenhand.loaders.load import load
 from evenhand.runs import control, judge_setup
 from evenhand.store import audits, judging
 from evenhand.store import labels as stored
