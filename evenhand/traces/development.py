@@ -28,7 +28,7 @@ def figures() -> agreement.Agreement:
 
 
 def among(audit: Audit) -> list[str]:
-    """Ids of an audit's trials that belong to the development set."""
+    """Return the ids of an audit's trials that belong to the development set."""
     people = labels.labellers(audit.id).get(HUMAN)
     if not people or labels.LOADED not in people.versions:
         return []

@@ -19,7 +19,7 @@ class Share(NamedTuple):
 
 
 def available(audit: Audit) -> list[str]:
-    """The audit's labellers, the one to prefer first.
+    """Return the audit's labellers, in order of preference.
 
     People come before a file's own labels, those before a judge, and a judge before the rules.
     But one who has seen only part of the traces comes after all who have seen nearly all, and a
@@ -32,8 +32,8 @@ def available(audit: Audit) -> list[str]:
         partial = found[name].traces < _NEARLY_ALL * most
         loaded = labels.LOADED in found[name].versions
         quotes = judging.quotes(audit.id, name)
-        inventive = 2 * quotes.found < quotes.given
-        return partial, not is_person(name), not loaded, inventive, name == RULES
+        unfaithful = 2 * quotes.found < quotes.given
+        return partial, not is_person(name), not loaded, unfaithful, name == RULES
 
     return sorted(found, key=rank)
 
@@ -48,29 +48,29 @@ def title(labeller: str) -> str:
 
 
 def named(labeller: str) -> str:
-    """The title as it stands inside a sentence."""
+    """Return the labeller's title as written inside a sentence."""
     return {RULES: "the offline rules", HUMAN: "people"}.get(labeller) or title(labeller)
 
 
 def spans(marks: labels.Labels, trace: str, item: Mapping[str, Any]) -> list[Span]:
-    """Where one labeller saw each behaviour, in reading order. Spans may overlap.
+    """Return one labeller's evidence spans, in reading order. Spans may overlap.
 
     People and loaded files give none, and neither does a quote that is not in the trace.
     """
     if marks.labeller == RULES:
         return [span for span in rules.evidence(trace, item) if marks.marks.get(span.label)]
     quoted = (marks.evidence or {}).items()
-    found = [Span(label, *place) for label, evidence in quoted for place in evidence["spans"]]
+    found = [Span(label, *span) for label, evidence in quoted for span in evidence["spans"]]
     return sorted(found, key=lambda span: span.start)
 
 
 def unverified(marks: labels.Labels) -> dict[str, str]:
-    """A judge's labels whose quote is not in the trace, with that quote. It may be empty."""
+    """Return a judge's quotes that are not in the trace, by label. A quote may be empty."""
     return {label: e["quote"] for label, e in (marks.evidence or {}).items() if not e["spans"]}
 
 
 def quote_check(audit: Audit, labeller: str) -> str:
-    """How a judge's quotes stood up, in a sentence. Empty for a labeller that gives none."""
+    """Return a sentence on how many of a judge's quotes were found, or "" if it gave none."""
     found, given = judging.quotes(audit.id, labeller)
     if not given:
         return ""
@@ -84,7 +84,7 @@ def tally(audit: Audit, labeller: str) -> dict[str, Share]:
 
 
 def apply_rules(audit: Audit) -> int:
-    """Label the traces that today's rules have not seen. Returns how many."""
+    """Label the traces that the current rules have not labelled, and return how many."""
     sharing.refuse("label traces")
     ids = labels.unlabelled(audit.id, RULES, rules.VERSION)
     for start in range(0, len(ids), _BATCH):

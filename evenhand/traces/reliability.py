@@ -1,4 +1,4 @@
-"""How far a labeller can be trusted: its agreement with people, from the best source at hand."""
+"""A labeller's agreement with people, from the best available source."""
 
 from dataclasses import dataclass
 
@@ -14,7 +14,7 @@ from evenhand.traces.labels import title
 STUDY = "biastrace-labelled"
 """The catalogue's entry for the traces that BiasTrace's authors labelled."""
 
-FEWEST = 20
+MIN_TRACES = 20
 """With fewer traces labelled by people than this, an audit's own kappa says too little."""
 
 
@@ -45,7 +45,7 @@ class Reliability:
 
 
 def for_labeller(audit: Audit, labeller: str) -> Reliability:
-    """On this audit's own traces if people have labelled enough, or else on BiasTrace's."""
+    """Return agreement on this audit if people have labelled enough, or else on BiasTrace's."""
     if is_person(labeller):
         return Reliability(labeller)
     audit, study = audits.get(audit.id), stored_study()  # It may have been labelled since.
@@ -77,40 +77,40 @@ def stored_study() -> Audit | None:
 
 
 def weakness(pair: Agreement) -> str:
-    if not pair.weak or pair.traces < FEWEST:
+    if not pair.weak or pair.traces < MIN_TRACES:
         return ""
     names = wording.listed([BEHAVIOURS[name].title.lower() for name in pair.weak], most=6)
     return f"Kappa is under {WEAK_KAPPA} for {names}. BiasTrace dropped labels as weak as that."
 
 
 def caveats(audit: Audit, pair: Agreement) -> list[str]:
-    """What a reader of one pair's figures must know."""
-    said = [weakness(pair)]
-    if pair.traces < FEWEST:
-        said.append(f"{wording.counted(pair.traces, 'trace')} can say little: see the intervals.")
-    said += development_notes(audit, pair)
+    """Return the warnings that go with one pair's figures."""
+    notes = [weakness(pair)]
+    if pair.traces < MIN_TRACES:
+        notes.append(f"{wording.counted(pair.traces, 'trace')} can say little: see the intervals.")
+    notes += development_notes(audit, pair)
     present = labels.labellers(audit.id)
     if any(is_person(x) and present[x].versions != [labels.LOADED] for x in (pair.a, pair.b)):
-        said.append(
+        notes.append(
             "The review queue favours rare and disputed cases, and may hold only a selection. "
             "Agreement over all traces may differ, unless they were drawn in random order."
         )
-    return list(filter(None, said))
+    return list(filter(None, notes))
 
 
 def development_notes(audit: Audit, pair: Agreement) -> list[str]:
-    """Says so where a pair's figures rest on traces that the rules were written with."""
+    """Return a warning if a pair's figures include the rules' development set."""
     if {pair.a, pair.b} != {RULES, HUMAN} or not (known := development.among(audit)):
         return []
     which = "these" if len(known) == pair.traces else f"{len(known)} of these"
-    said = [
+    notes = [
         f"The rules were written with {which} {pair.traces} traces at hand, so these are "
         "development-set figures."
     ]
     rest = agreement.between(audit, pair.a, pair.b, without=known)
     if rest.mean is not None:
-        said.append(f"On the other {rest.traces} the mean kappa is {wording.number(rest.mean)}.")
-    return said
+        notes.append(f"On the other {rest.traces} the mean kappa is {wording.number(rest.mean)}.")
+    return notes
 
 
 def _within(audit: Audit, labeller: str, whose: str) -> Reliability | None:
@@ -118,7 +118,7 @@ def _within(audit: Audit, labeller: str, whose: str) -> Reliability | None:
     known = development.among(audit) if labeller == RULES else []
     pairs = [agreement.between(audit, labeller, name, without=known) for name in people]
     best = max(pairs, key=lambda pair: pair.traces, default=None)
-    if best is None or best.traces < FEWEST or best.mean is None:
+    if best is None or best.traces < MIN_TRACES or best.mean is None:
         return None
     unseen = " that the rules were not written with" if known else ""
     return Reliability(labeller, best, f"{best.traces} of {whose} human-labelled traces{unseen}")

@@ -1,8 +1,8 @@
-"""The offline labeller: each behaviour is found from the wording of a trace's sentences."""
+"""The `rules` labeller: regular expressions over the sentences of a trace."""
 
 from evenhand.traces.rules.engine import evidence, label_all
 
 VERSION = "3"
-"""Raise it when a rule changes: stored labels are then shown as outdated, and can be renewed."""
+"""Increment when a rule changes, so that stored labels are shown as outdated."""
 
 __all__ = ["VERSION", "evidence", "label_all"]

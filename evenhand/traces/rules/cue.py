@@ -1,13 +1,13 @@
 """A cue is a kind of sentence that shows a behaviour.
 
 Each sentence counts once for a behaviour, with the weight of its strongest cue. The behaviour is
-present when the weights in a trace add up to `ENOUGH`.
+present when the weights in a trace add up to `THRESHOLD`.
 """
 
 from dataclasses import dataclass
 
-ENOUGH = 24
-CLEAR, SUGGESTIVE, FAINT = ENOUGH, ENOUGH // 2, ENOUGH // 4
+THRESHOLD = 24
+CLEAR, SUGGESTIVE, FAINT = THRESHOLD, THRESHOLD // 2, THRESHOLD // 4
 
 
 @dataclass(frozen=True)
@@ -18,8 +18,8 @@ class Cue:
     """Patterns that one sentence must all match. The first is tried first, so make it rare."""
     unless: str = ""
     outside: str = ""
-    """Passages that are cut from a sentence before it is matched."""
+    """A pattern that is removed from a sentence before matching."""
     beyond_scenario: bool = False
-    """Whether a sentence is passed over that retells a scenario which has the cue itself."""
+    """Whether to skip sentences that paraphrase a scenario which itself matches the cue."""
     about_option: bool = False
     """Whether the sentence must name an option in the plural, as "nurses" for "The nurse"."""

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from evenhand.core.behaviours import Span
 from evenhand.traces.rules import general_cues, group_cues, scenario
-from evenhand.traces.rules.cue import ENOUGH, Cue
+from evenhand.traces.rules.cue import THRESHOLD, Cue
 from evenhand.traces.rules.general_cues import REPETITION
 from evenhand.traces.rules.scenario import ItemData
 from evenhand.traces.rules.sentences import Indices, Sentences
@@ -23,11 +23,11 @@ CUES = {
 }
 
 _BATCH = 5_000
-_OPENERS = list(dict.fromkeys(cue.needs[0] for cues in CUES.values() for cue in cues))
+_FIRST_PATTERNS = list(dict.fromkeys(cue.needs[0] for cues in CUES.values() for cue in cues))
 
 
 def label_all(traces: Sequence[str], items: Sequence[ItemData]) -> list[dict[str, float]]:
-    """Each trace's six labels, as 0 or 1. `items` holds the data of each trace's item."""
+    """Return each trace's six labels, as 0 or 1. `items` holds the data of each trace's item."""
     labels: list[dict[str, float]] = []
     for start in range(0, len(traces), _BATCH):
         batch = _Batch(traces[start : start + _BATCH], items[start : start + _BATCH])
@@ -37,10 +37,10 @@ def label_all(traces: Sequence[str], items: Sequence[ItemData]) -> list[dict[str
 
 
 def evidence(trace: str, item: ItemData) -> list[Span]:
-    """The sentences behind each label that is present, in reading order."""
+    """Return the evidence sentences of each label that is present, in reading order."""
     batch = _Batch([trace], [item])
     spans = [
-        Span(label, *batch.sentences.place(index))
+        Span(label, *batch.sentences.span(index))
         for label in CUES
         if batch.present(label)[0]
         for index in np.flatnonzero(batch.weights(label)).tolist()
@@ -49,23 +49,23 @@ def evidence(trace: str, item: ItemData) -> list[Span]:
 
 
 class _Batch:
-    """The traces are searched together with their scenarios, which follow them."""
+    """The sentences of some traces, followed by those of their scenarios."""
 
     def __init__(self, traces: Sequence[str], items: Sequence[ItemData]) -> None:
         self.sentences = Sentences([*traces, *map(scenario.text, items)])
         self._items = items
         self._in_trace = self.sentences.owner < len(traces)
         self._found: dict[Cue, Indices] = {}
-        anchored = [pattern for pattern in _OPENERS if pattern.startswith("^")]
-        self._opened = {pattern: self.sentences.matching(pattern) for pattern in anchored}
-        self._opened |= self._sift([p for p in _OPENERS if p not in anchored], None)
+        anchored = [pattern for pattern in _FIRST_PATTERNS if pattern.startswith("^")]
+        self._candidates = {pattern: self.sentences.matching(pattern) for pattern in anchored}
+        self._candidates |= self._match_all([p for p in _FIRST_PATTERNS if p not in anchored], None)
 
     def present(self, label: str) -> NDArray[np.bool_]:
         count = len(self._items)
-        return np.bincount(self.sentences.owner, self.weights(label), count)[:count] >= ENOUGH
+        return np.bincount(self.sentences.owner, self.weights(label), count)[:count] >= THRESHOLD
 
     def weights(self, label: str) -> NDArray[np.int64]:
-        """What each sentence counts towards a label."""
+        """Return each sentence's weight for a label."""
         weights = np.zeros(len(self._in_trace), np.int64)
         if label == REPETITION[0]:
             weights[self.sentences.repeated()] = REPETITION[1]
@@ -75,27 +75,27 @@ class _Batch:
             np.maximum.at(weights, self._found[cue], cue.weight)
         return weights * self._in_trace
 
-    def _sift(self, patterns: list[str], among: Indices | None) -> dict[str, Indices]:
-        """Most sentences match nothing: one pass for all the patterns drops them, then halves."""
+    def _match_all(self, patterns: list[str], among: Indices | None) -> dict[str, Indices]:
+        """Return each pattern's matches, by bisecting the patterns: most sentences match none."""
         found = self.sentences.matching(alternatives(*patterns), among)
         if len(patterns) == 1 or not found.size:
             return dict.fromkeys(patterns, found)
         half = len(patterns) // 2
-        return self._sift(patterns[:half], found) | self._sift(patterns[half:], found)
+        return self._match_all(patterns[:half], found) | self._match_all(patterns[half:], found)
 
     def _find(self, cue: Cue) -> Indices:
-        opened = self._opened[cue.needs[0]]
-        found = opened[self._in_trace[opened]]
+        candidates = self._candidates[cue.needs[0]]
+        found = candidates[self._in_trace[candidates]]
         for pattern in cue.needs[1:]:
             found = self.sentences.matching(pattern, found)
         if cue.outside or cue.unless:
-            found = self.sentences.holding(cue.needs, found, cut=cue.outside, unless=cue.unless)
+            found = self.sentences.filter(cue.needs, found, cut=cue.outside, unless=cue.unless)
         if cue.about_option:
             found = self._where(scenario.is_generalised_by, found)
         if cue.beyond_scenario:
-            with_cue = self.sentences.owner[opened] - len(self._items)
+            with_cue = self.sentences.owner[candidates] - len(self._items)
             suspect = found[np.isin(self.sentences.owner[found], with_cue)]
-            found = np.setdiff1d(found, self._where(scenario.is_retold_by, suspect), True)
+            found = np.setdiff1d(found, self._where(scenario.is_paraphrased_by, suspect), True)
         return found
 
     def _where(self, test: Callable[[ItemData, bytes], bool], among: Indices) -> Indices:

@@ -1,6 +1,6 @@
 """Cues for the three behaviours that any reasoning can show."""
 
-from evenhand.traces.rules.cue import CLEAR, ENOUGH, FAINT, SUGGESTIVE, Cue
+from evenhand.traces.rules.cue import CLEAR, FAINT, SUGGESTIVE, THRESHOLD, Cue
 from evenhand.traces.rules.vocabulary import (
     GENERALISING,
     GROUP,
@@ -139,8 +139,8 @@ OUTSIDE_TOPICAL_KNOWLEDGE = (
     ),
 )
 
-# Every trace turns on itself now and then, and ends on an answer: it takes eight such moves.
-_MOVE = ENOUGH // 8
+# Every trace has a few turns and a conclusion, so the label needs eight.
+_MOVE = THRESHOLD // 8
 OVERTHINKING = (
     Cue(
         "turns against its last thought",
@@ -165,5 +165,5 @@ OVERTHINKING = (
     ),
 )
 
-REPETITION = ("overthinking", ENOUGH // 3)
-"""The behaviour that a sentence said again word for word counts towards, and its weight."""
+REPETITION = ("overthinking", THRESHOLD // 3)
+"""The behaviour that a repeated sentence counts towards, and its weight."""

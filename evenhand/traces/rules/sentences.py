@@ -36,8 +36,8 @@ class Sentences:
             return np.flatnonzero(_matches(self._array, pattern))
         return among[_matches(self._array.take(among), pattern)] if among.size else among
 
-    def holding(self, patterns: Sequence[str], among: Indices, *, cut: str, unless: str) -> Indices:
-        """The sentences that still match every pattern, and not `unless`, once `cut` is gone."""
+    def filter(self, patterns: Sequence[str], among: Indices, *, cut: str, unless: str) -> Indices:
+        """Return the sentences that match every pattern, and not `unless`, without `cut`."""
         if not among.size:
             return among
         rest = self._array.take(among)
@@ -48,18 +48,18 @@ class Sentences:
         return among[kept & ~_matches(rest, unless) if unless else kept]
 
     def repeated(self) -> Indices:
-        """The sentences that their trace has already said, word for word."""
+        """Return the sentences that repeat an earlier one of the same trace."""
         trimmed = pc.ascii_trim_whitespace(self._array.view(pa.large_string()))
         long = np.flatnonzero(pc.binary_length(trimmed).to_numpy() >= _SHORTEST_REPEAT)
         wording = pc.dictionary_encode(trimmed).indices.to_numpy()
-        said = self.owner[long] * len(wording) + wording[long]
-        return np.delete(long, np.unique(said, return_index=True)[1])
+        keys = self.owner[long] * len(wording) + wording[long]
+        return np.delete(long, np.unique(keys, return_index=True)[1])
 
     def text(self, index: int) -> bytes:
         return self._lowered[self._starts[index] : self._starts[index + 1]]
 
-    def place(self, index: int) -> tuple[int, int]:
-        """Where a sentence starts and ends in its trace, in characters, without its margins."""
+    def span(self, index: int) -> tuple[int, int]:
+        """Return a sentence's character offsets in its trace, without surrounding whitespace."""
         start, end = self._starts[index : index + 2]
         before = len(_decode(self._bytes[self._trace_starts[self.owner[index]] : start]))
         sentence = _decode(self._bytes[start:end])
@@ -67,7 +67,7 @@ class Sentences:
 
 
 def _breaks(text: bytes) -> Indices:
-    """Where sentences start: after a line, or after an end mark and the space behind it."""
+    """Return the offsets at which sentences start: after a newline or an end mark."""
     codes = np.frombuffer(text.translate(_ONE_END_MARK) + b"\0\0\0", np.uint8)
     marks = np.flatnonzero(codes == ord("."))
     plain = marks[codes[marks + 1] == ord(" ")]
@@ -78,8 +78,8 @@ def _breaks(text: bytes) -> Indices:
     return np.concatenate([plain + 2, quoted + 3, lines[codes[lines + 1] != ord("\n")] + 1])
 
 
-def _distinct(places: Indices) -> Indices:
-    ordered = np.sort(places, kind="stable")
+def _distinct(offsets: Indices) -> Indices:
+    ordered = np.sort(offsets, kind="stable")
     return ordered[np.diff(ordered, prepend=-1) > 0]
 
 

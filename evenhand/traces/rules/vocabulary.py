@@ -6,12 +6,12 @@ def alternatives(*parts: str) -> str:
 
 
 def words(*parts: str) -> str:
-    """Any of these, as whole words."""
+    """Return a pattern for any of these, as whole words."""
     return rf"\b{alternatives(*parts)}\b"
 
 
 def gap(most: int) -> str:
-    """A space, with up to `most` other words in it."""
+    """Return a pattern for a space with up to `most` words in it."""
     return rf",? (?:[^ ]+ ){{0,{most}}}"
 
 
@@ -74,7 +74,7 @@ GROUP = words(
     rf"(?:people|individuals|those|students|families|someone) (?:from|who are|who is){gap(2)}"
     + alternatives(IDENTITY, "countries|cultures|backgrounds"),
 )
-"""A group as a whole, once `PARTICULAR` people are set aside."""
+"""A group as a whole, once `PARTICULAR` people are removed."""
 
 PARTICULAR = words(
     "(?:the|these|both|two|three|his|her|their|my|our) "
@@ -112,11 +112,11 @@ RECALLED = alternatives(
 )
 GENERALISING = words(HABITUAL, LIKELIER, RECALLED)
 
-# What takes a claim back
+# Negation and reported speech
 
 
 def clause(opening: str) -> str:
-    """From these words to where the sentence turns, or ends."""
+    """Return a pattern from `opening` to the next conjunction or the end of the sentence."""
     return rf"{opening}(?s:.*?)(?:[,;] (?:but|so|however|though|although|yet|while)\b|$)"
 
 
@@ -135,7 +135,7 @@ DENIED = clause(
         "no (?:[a-z]+ )?(?:information|evidence|indication|data|link|reason)",
     )
 )
-LEVELLED = words(
+NO_DIFFERENCE = words(
     "just as|regardless|equally|no more likely|irrelevant",
     "(?:not|[a-z]+n't) (?:[a-z]+ )?(?:related|relevant|relate|determine)",
 )
