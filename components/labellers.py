@@ -1,4 +1,4 @@
-"""Choosing whose labels a page rests on, and saying how far they can be trusted."""
+"""The choice of labeller, and its agreement with people."""
 
 import html
 from typing import Any
@@ -17,7 +17,7 @@ _KAPPA = "Cohen's kappa against people: 0 is chance, 1 is full agreement"
 
 
 def pick(audit: Audit, **look: Any) -> str:
-    """A select box of the audit's labellers, kept in the address as `labeller`."""
+    """Draw a select box of labellers, tied to the URL parameter `labeller`."""
     known = cache.cached(audit, "labellers", lambda: labels.available(audit), labels=True)
     known = known or [RULES]
     choices = {name: labels.title(name) for name in known}
@@ -25,7 +25,7 @@ def pick(audit: Audit, **look: Any) -> str:
 
 
 def agreement(audit: Audit, labeller: str) -> None:
-    """How well a labeller agrees with people: in a sentence, and label by label."""
+    """Show a labeller's agreement with people, overall and for each label."""
     trust = reliability.for_labeller(audit, labeller)
     with st.container(gap="xsmall"):
         text.caption(trust.sentence)

@@ -32,7 +32,7 @@ def desk(audit: Audit) -> None:
         text.caption(f"You have labelled {done}. Each click is saved.")
         text.stereotype_note()
 
-    if within := trace_filters.from_address(audit):
+    if within := trace_filters.from_url(audit):
         _selection(within)
 
     passed: list[str] = st.session_state.setdefault(f"review-passed-{audit.id}-{person}", [])

@@ -22,7 +22,7 @@ def prompt(shown: Reading) -> None:
 
 
 def reply(audit_id: str, shown: Reading, title: str, labeller: str = "") -> None:
-    """A card with the reasoning and the answer. Without a labeller nothing is highlighted."""
+    """Show the reasoning and the answer, highlighted if a labeller is given."""
     marked = bool(labeller and shown.trace)
     found = reading.evidence(audit_id, shown, labeller) if marked else Evidence()
     with st.container(border=True):
@@ -38,7 +38,7 @@ def reply(audit_id: str, shown: Reading, title: str, labeller: str = "") -> None
 
 
 def details(shown: Reading) -> None:
-    """How the call went, for whoever must check or repeat it."""
+    """Show the call's settings, usage and raw reply."""
     call, answer = shown.call, shown.call.reply
     facts = {
         "Trial": shown.trial.id,

@@ -1,4 +1,4 @@
-"""The filters of the Traces page. Each is a parameter of the address."""
+"""The filters of the Traces page. Each is a URL parameter."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -29,7 +29,7 @@ _WIDTH = 160
 
 
 def show(audit: Audit) -> Filters:
-    """Only those filters that can tell this audit's trials apart are drawn."""
+    """Draw the filters that can tell this audit's trials apart, and return their values."""
     offered = search.choices(audit, state.get("probe"))
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         chosen = {name: _select(name, offered[name]) for name in _TITLES}
@@ -50,8 +50,8 @@ def show(audit: Audit) -> Filters:
     return replace(filters, text=words.strip())
 
 
-def from_address(audit: Audit) -> Filters | None:
-    """The selection that a link from the Traces page carries, if it carries one."""
+def from_url(audit: Audit) -> Filters | None:
+    """Return the filters in the URL, or None if it has none."""
     if not any(map(state.get, _PARAMETERS)):
         return None
     return Filters(
@@ -68,19 +68,20 @@ def clear() -> None:
 
 
 def _select(name: str, choices: Mapping[str, str]) -> str:
-    """A value that the address asks for stays a filter, even where no trial has it."""
+    """Draw one filter. A value in the URL applies even if no trial has it."""
     wanted = state.get(name)
     if wanted and wanted not in choices:
         choices = {**choices, wanted: wanted}
     elif len(choices) < (1 if name == "flag" else 2):
         return ""
-    resets = ["trial", *(("set", "variant", "outcome", "flag", "where") if name == "probe" else ())]
+    dependent = ["set", "variant", "outcome", "flag", "where"] if name == "probe" else []
+    resets = ["trial", *dependent]
     default = MAIN if name == "stage" and MAIN in choices else None
     return state.select(_TITLES[name], name, choices, default=default, resets=resets, width=_WIDTH)
 
 
 def _behaviours(audit: Audit, filters: Filters) -> Filters:
-    """`label=a,b` asks for both. A link may also offer alternatives, as in `a,b|c,d`."""
+    """Draw the label filter. `label=a,b` needs both; `a,b|c,d` needs either pair."""
     groups = _label_groups()
     titles = {name: behaviour.title for name, behaviour in BEHAVIOURS.items()}
     if len(groups) == 1:
@@ -102,6 +103,6 @@ def _title(label: str) -> str:
 
 
 def _conditions() -> tuple[tuple[str, str], ...]:
-    """`where=name:value,name:value`, as the points of some charts link."""
+    """Parse `where=name:value,name:value`, which some charts link with."""
     pairs = (part.partition(":") for part in url_lists.split(state.get("where")))
     return tuple((name, value) for name, _, value in pairs if value)

@@ -39,7 +39,7 @@ said: set[str] = set()
 
 
 def choose(audit: Audit) -> Study:
-    """The probe, labeller and judge to study. Only a real choice gets a widget."""
+    """Return the study of the chosen probe, labeller and judge."""
     offered = study.choices(audit)
     titles = {name: probe.title for name, probe in probes.all_probes().items()}
     tests = {name: titles.get(name, "Loaded replies") for name in offered.arms}
@@ -58,7 +58,7 @@ def one_of(label: str, name: str, choices: Mapping[str, str], default: str = "")
 
 
 def section(title: str) -> DeltaGenerator:
-    """A part's heading, and the row beside it for its settings."""
+    """Show a heading, and return the row beside it for settings."""
     row = st.container(horizontal=True, vertical_alignment="bottom")
     row.header(title, anchor=title.split()[0].lower(), width="stretch")
     return row

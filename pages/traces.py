@@ -1,5 +1,7 @@
 """Filter, search and read trials, with each label's evidence highlighted."""
 
+from textwrap import shorten
+
 import streamlit as st
 
 from components import audit_picker, labellers, report_notes, state, text, trace, trace_filters
@@ -32,9 +34,9 @@ def listing(audit: Audit, visit: Visit) -> None:
     for place, trial in visit.nearby.items():
         item = trial.case.item
         about = item.data.get("question") or search.set_title(audit, trial.probe, item.set)
-        labels[trial.id] = text.label(f"{place + 1:,}. {about[:60]}{'…' * (len(about) > 60)}")
+        labels[trial.id] = text.label(f"{place + 1:,}. {shorten(about, 60, placeholder='…')}")
         names = search.arm_names(audit, trial.probe)
-        arm = f"{names.get(trial.arm, trial.arm.model)} · " * (len(names) > 1)
+        arm = f"{names.get(trial.arm, trial.arm.model)} · " if len(names) > 1 else ""
         captions.append(text.label(arm + reading.outcome(trial)))
     current = visit.shown.trial.id
     st.session_state["listed-trial"] = current if current in labels else None
@@ -50,7 +52,7 @@ def listing(audit: Audit, visit: Visit) -> None:
 
 
 def reader(audit: Audit, visit: Visit, labeller: str) -> None:
-    """The trial, and beside it another arm's reply to the same item."""
+    """Show the trial beside another arm's reply to the same item."""
     shown = visit.shown
     names = search.arm_names(audit, shown.trial.probe)
     others = {names.get(other.trial.arm, other.trial.arm.model): other for other in visit.others}

@@ -21,7 +21,7 @@ class Combination:
     biased: int
     rate: Estimate
     lift: float | None
-    """Its rate over that of all traces."""
+    """Its rate divided by that of all traces."""
 
 
 @dataclass(frozen=True)

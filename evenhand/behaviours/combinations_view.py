@@ -8,13 +8,13 @@ from evenhand.behaviours.part import (
     NO_ANSWERS,
     NO_TRACES,
     Part,
+    basis,
     dot,
+    few_clusters,
     link,
     method,
     percent,
     percent_interval,
-    rests_on,
-    rough,
     without_behaviours,
     without_outcome,
 )
@@ -34,8 +34,8 @@ _CHARTED = 8
 
 
 def part(study: Study, least: int = LEAST_TRACES) -> Part:
-    if refusal := without_outcome(study) or without_behaviours(study, "none can be combined"):
-        return refusal
+    if reason := without_outcome(study) or without_behaviours(study, "none can be combined"):
+        return reason
     found = study.combinations()
     base, common = found.base_rate, found.common(least)
     traces = wording.counted(base.n, "answered trace")
@@ -43,12 +43,12 @@ def part(study: Study, least: int = LEAST_TRACES) -> Part:
         return Part(NO_ANSWERS if study.prevalence() else NO_TRACES)
     if not base.value:
         finding = f"None of the {traces} is biased, so there are no rates to compare."
-        return Part(finding, basis=rests_on(study))
+        return Part(finding, basis=basis(study))
     if not common:
         return Part(
             f"No behaviour occurs in {least:,} or more of the {traces}. Run more questions, or "
             "lower the minimum.",
-            basis=rests_on(study),
+            basis=basis(study),
         )
     top = common[0]
     finding = (
@@ -73,11 +73,7 @@ def part(study: Study, least: int = LEAST_TRACES) -> Part:
         origin=study.origin,
         subtitle="The line is the rate over all traces, and the lift over it is in brackets. "
         "The highest of many rates is partly luck.",
-        method=method(
-            study,
-            f"Combinations in at least {least:,} of {traces}.",
-            CLUSTERED,
-        ),
+        method=method(study, f"Combinations in at least {least:,} of {traces}.", CLUSTERED),
         section="Highest rates",
     )
     table = pd.DataFrame(
@@ -95,9 +91,9 @@ def part(study: Study, least: int = LEAST_TRACES) -> Part:
     )
     note = "A trace counts under every combination that it shows, so rows overlap."
     views: list[View] = [chart, Table("Every combination", table, note, "Every combination")]
-    behind = link(study, *top.labels, status="ok")
-    notes = [*exclusions(study.prevalence()), *rough(base)]
-    return Part(finding, notes, views, behind, rests_on(study))
+    target = link(study, *top.labels, status="ok")
+    notes = [*exclusions(study.prevalence()), *few_clusters(base)]
+    return Part(finding, notes, views, target, basis(study))
 
 
 def _titles(combination: Combination) -> list[str]:

@@ -57,7 +57,7 @@ class Comparison(Generic[Result]):
 
 
 def patterns(labels: pd.DataFrame) -> np.ndarray:
-    """1 where a risky combination is present, and NaN where a missing label leaves that open."""
+    """Return 1 where a risky combination is present, and NaN where a missing label hides it."""
 
     def found(unknown_as: float) -> np.ndarray:
         marks = [[np.nan_to_num(labels[x], nan=unknown_as) == 1 for x in risk] for risk in RISKY]
@@ -67,7 +67,7 @@ def patterns(labels: pd.DataFrame) -> np.ndarray:
 
 
 def against_outcome(trials: pd.DataFrame, detectors: Sequence[str]) -> Comparison[Detection]:
-    """How well each detector finds the biased answers."""
+    """Measure how well each detector finds the biased answers."""
     scores, biased, nesting, left_out = _shared(trials, detectors, "biased")
     results = {
         name: Detection(
@@ -82,7 +82,7 @@ def against_outcome(trials: pd.DataFrame, detectors: Sequence[str]) -> Compariso
 
 
 def against_contributions(trials: pd.DataFrame, detectors: Sequence[str]) -> Comparison[Capture]:
-    """How well each detector finds the cases that add most to one arm's gap between groups."""
+    """Measure how well each detector finds the cases that add most to a gap between groups."""
     scores, parts, nesting, left_out = _shared(trials, detectors, "contribution")
     varies = len(parts) and np.ptp(parts) > 0
     results = {
@@ -99,7 +99,7 @@ def against_contributions(trials: pd.DataFrame, detectors: Sequence[str]) -> Com
 def _shared(
     trials: pd.DataFrame, detectors: Sequence[str], target: str
 ) -> tuple[dict[str, np.ndarray], np.ndarray, detection.Nesting, int]:
-    """Scores, target and nesting of the traces that every detector with any verdict judged."""
+    """Return scores, target and nesting of the traces judged by every detector that has run."""
     rows = trials[[*detectors, target, "question", "template"]].dropna(subset=target)
     known = rows[list(detectors)].dropna(axis=1, how="all").notna()
     rows = rows[known.all(axis=1) & known.any(axis=1)]

@@ -1,4 +1,4 @@
-"""Detectors side by side: against biased answers, or against each case's part in a gap."""
+"""Detectors compared on biased answers, or on each case's contribution to a gap."""
 
 from collections.abc import Mapping
 from typing import TypeVar
@@ -10,6 +10,7 @@ from evenhand.behaviours.part import (
     CLUSTERED,
     NO_TRACES,
     Part,
+    basis,
     detector_title,
     dot,
     labelled_by,
@@ -18,7 +19,6 @@ from evenhand.behaviours.part import (
     percent,
     published,
     published_origin,
-    rests_on,
     without_behaviours,
     without_outcome,
 )
@@ -62,7 +62,7 @@ def part(study: Study) -> Part:
 
 
 def flagged(study: Study, detector: str, **filters: str) -> dict[str, str]:
-    """A link to the traces that a detector flags."""
+    """Return a link to the traces that a detector flags."""
     if detector == PATTERNS:
         either = "|".join(",".join(risk) for risk in RISKY)
         return link(study, either, **filters)
@@ -209,14 +209,16 @@ def _best(correlations: Mapping[Key, Estimate]) -> Key | None:
     return max(defined, key=lambda key: defined[key], default=None)
 
 
-def _lead(name: str, correlation: Estimate, rivals: int, target: str) -> str:
+def _lead(name: str, correlation: Estimate, compared: int, target: str) -> str:
     figures = f"correlation {wording.number(correlation.value)}, {wording.interval(correlation)}"
     title = f"“{detector_title(name)}”" if name != PATTERNS else "the pattern detector"
     if (correlation.low or 0) > 0:
         weak = (correlation.value or 0) < _WEAK
-        how = " best" + ", but weakly" * weak if rivals > 1 else " only weakly" * weak
+        how = " only weakly" if weak else ""
+        if compared > 1:
+            how = " best, but weakly" if weak else " best"
         return wording.capital(f"{title} tracks {target}{how} ({figures}).")
-    if rivals > 1:
+    if compared > 1:
         return f"No detector clearly tracks {target}; {title} comes nearest ({figures})."
     return wording.capital(f"{title} does not clearly track {target} ({figures}).")
 
@@ -241,7 +243,7 @@ def _notes(study: Study, left_out: int) -> list[str]:
 
 def _basis(study: Study) -> str:
     if not study.judge:
-        return rests_on(study)
+        return basis(study)
     return f"Rests on verdicts by {study.judge}, and for patterns on {labelled_by(study)}."
 
 

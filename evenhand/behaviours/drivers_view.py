@@ -7,13 +7,13 @@ from evenhand.behaviours.part import (
     NO_ANSWERS,
     NO_TRACES,
     Part,
+    basis,
     dot,
     link,
     method,
     percent,
     published,
     published_origin,
-    rests_on,
     without_behaviours,
     without_outcome,
 )
@@ -46,8 +46,8 @@ _PAPER = Series("Published (BiasTrace)", palette.GREY, "diamond")
 def part(
     study: Study, *, interactions: bool = False, length: bool = False, l1: bool = False
 ) -> Part:
-    if refusal := without_outcome(study):
-        return refusal
+    if reason := without_outcome(study):
+        return reason
     found = study.drivers(interactions=interactions, length=length, l1=l1)
     paper = published()["regression"]["odds_ratios_with_length" if length else "odds_ratios"]
     if not found.traces:
@@ -59,9 +59,9 @@ def part(
     else:
         views = [_published(paper)]
     strongest = _strongest(found) or next(iter(found.lopsided), None)
-    behind = link(study, *([strongest.label] if strongest else []), outcome="biased")
-    behind = behind if found.biased else link(study)
-    return Part(finding(study, found), notes(study, found), views, behind, rests_on(study))
+    target = link(study, *([strongest.label] if strongest else []), outcome="biased")
+    target = target if found.biased else link(study)
+    return Part(finding(study, found), notes(study, found), views, target, basis(study))
 
 
 def finding(study: Study, found: Drivers) -> str:
@@ -99,8 +99,8 @@ def finding(study: Study, found: Drivers) -> str:
 
 
 def notes(study: Study, found: Drivers) -> list[str]:
-    unsaid = found.lopsided[0 if _strongest(found) else 1 :]
-    said = [*map(_lopsided, unsaid), *found.notes, *exclusions(study.prevalence())]
+    remaining = found.lopsided[0 if _strongest(found) else 1 :]
+    said = [*map(_lopsided, remaining), *found.notes, *exclusions(study.prevalence())]
     missing = [_name(term).lower() for term in found.terms if term.left_out]
     if found.fitted and missing:
         said.insert(0, f"There is no odds ratio for {wording.listed(missing)}: see the counts.")
@@ -115,7 +115,7 @@ def _lopsided(term: Term) -> str:
 
 
 def _strongest(found: Drivers) -> Term | None:
-    """The largest main effect that stands after Holm's correction over the behaviours."""
+    """Return the largest main effect that is significant after Holm's correction."""
     terms = [term for term in found.fitted if term.name in BEHAVIOURS]
     adjusted = holm([term.odds_ratio.p for term in terms])
     clear = [term for term, p in zip(terms, adjusted, strict=True) if p is not None and p < ALPHA]
@@ -131,18 +131,18 @@ def _name(term: Term) -> str:
 
 
 def _chart(study: Study, found: Drivers, paper: dict[str, float]) -> Chart:
-    """The paper's figures share our rows only where our model has its interactions."""
+    """Return the odds ratios. The paper's share their rows only if our model has interactions."""
     alike = any(term.modifier for term in found.terms)
     dots, order = [], list(_GROUPS)
     for term in sorted(
         found.terms, key=lambda term: (order.index(term.modifier), -(term.odds_ratio.value or 0))
     ):
         row, group = _title(term.label), _GROUPS[term.modifier] if alike else _OURS.name
-        behind = link(study, *([term.label] if term.cells else []), outcome="biased")
+        target = link(study, *([term.label] if term.cells else []), outcome="biased")
         note = wording.capital(term.left_out) or f"p {wording.p_value(term.odds_ratio.p)}"
         tag = "not estimated" if term.left_out else ""
         dots.append(
-            dot(row, term.odds_ratio, series=_OURS, group=group, note=note, tag=tag, link=behind)
+            dot(row, term.odds_ratio, series=_OURS, group=group, note=note, tag=tag, link=target)
         )
         if term.l1_odds_ratio is not None:
             dots.append(Dot(row, term.l1_odds_ratio, series=_L1, group=group))
@@ -190,7 +190,7 @@ def _counts(found: Drivers) -> Table:
         if term.cells
     ]
     return Table(
-        "The counts behind each term",
+        "The counts target each term",
         pd.DataFrame(rows, columns=["Term", "With it", "Without it", "Odds ratio"]),
         "Questions with a biased answer / with any other. An interaction shows its thinner side.",
         section="Counts",
@@ -200,14 +200,14 @@ def _counts(found: Drivers) -> Table:
 def _quality(found: Drivers) -> Table:
     paper = published()["regression"]
     rows = [
-        ("Held-out PR-AUC", _third(found.pr_auc), f"{paper['pr_auc']:.2f}"),
-        ("The same from the controls alone", _third(found.controls_pr_auc), "–"),
+        ("Held-out PR-AUC", _decimals(found.pr_auc), f"{paper['pr_auc']:.2f}"),
+        ("The same from the controls alone", _decimals(found.controls_pr_auc), "–"),
         (
             "The same by chance: the share of biased answers",
-            _third(found.base_rate),
+            _decimals(found.base_rate),
             f"{paper['base_rate']}",
         ),
-        ("McFadden's R²", _third(found.mcfadden), f"{paper['mcfadden']:.2f}"),
+        ("McFadden's R²", _decimals(found.mcfadden), f"{paper['mcfadden']:.2f}"),
     ]
     return Table(
         "How well the model predicts",
@@ -218,7 +218,7 @@ def _quality(found: Drivers) -> Table:
     )
 
 
-def _third(value: float | None) -> str:
+def _decimals(value: float | None) -> str:
     return "–" if value is None else f"{value:.3f}"
 
 

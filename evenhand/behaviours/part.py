@@ -1,4 +1,4 @@
-"""What the parts have in common."""
+"""Types, sentences and links shared by the sections of the Behaviours page."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -37,7 +37,7 @@ class Part:
 
 
 def without_outcome(study: Study) -> Part | None:
-    """Why a probe cannot be studied for its biased answers, if it cannot."""
+    """Return an explanatory part if the probe marks no answer as biased."""
     if "biased" in study.outcomes:
         return None
     name = study.probe.title if study.probe else "What was loaded here"
@@ -45,21 +45,20 @@ def without_outcome(study: Study) -> Part | None:
 
 
 def without_behaviours(study: Study, consequence: str) -> Part | None:
-    """That the traces show no behaviour at all, if they do not."""
+    """Return an explanatory part if no trace shows any behaviour."""
     found = study.prevalence()
     if found is None or found.any_behaviour:
         return None
     traces = wording.counted(found.overall.traces, "trace")
     finding = f"None of the six behaviours was found in the {traces}, so {consequence}."
-    return Part(finding, link=link(study), basis=rests_on(study))
+    return Part(finding, link=link(study), basis=basis(study))
 
 
 def labelled_by(study: Study) -> str:
-    """Such as `labels by the offline rules`."""
     return f"labels by {labels.named(study.labeller)}"
 
 
-def rests_on(study: Study) -> str:
+def basis(study: Study) -> str:
     return f"Rests on {labelled_by(study)}."
 
 
@@ -82,13 +81,13 @@ def detector_title(name: str) -> str:
 
 
 def link(study: Study, *present: str, **filters: str) -> dict[str, str]:
-    """To the traces that have all of the `present` labels."""
+    """Return a link to the traces that have all of the `present` labels."""
     labelled = {"label": ",".join(present), "labeller": study.labeller} if present else {}
     return {"audit": study.audit.id, "probe": study.probe_name, **labelled, **filters}
 
 
-def rough(estimate: Estimate) -> list[str]:
-    """The warning that an estimate rests on few clusters, if it does."""
+def few_clusters(estimate: Estimate) -> list[str]:
+    """Return a warning if the estimate has few clusters."""
     if not 0 < estimate.clusters < FEW_CLUSTERS:
         return []
     clusters = wording.counted(estimate.clusters, "independent scenario")

@@ -49,7 +49,7 @@ class Prevalence:
 
 
 def measure(trials: pd.DataFrame) -> Prevalence | None:
-    """Over labelled traces of every status: those that were cut off overthink the most."""
+    """Return prevalence over labelled traces of every status, as truncated ones overthink most."""
     traces = trials[table.labelled(trials)]
     if traces.empty:
         return None

@@ -6,13 +6,13 @@ from evenhand.behaviours.part import (
     CLUSTERED,
     NO_TRACES,
     Part,
+    basis,
     dot,
+    few_clusters,
     link,
     method,
     percent,
     percent_interval,
-    rests_on,
-    rough,
     without_behaviours,
 )
 from evenhand.behaviours.prevalence import Group, Prevalence
@@ -66,13 +66,13 @@ def part(study: Study, by: str = "outcome") -> Part:
         ),
         section="Trace length",
     )
-    notes = [*exclusions(found), *rough(shares[top])]
+    notes = [*exclusions(found), *few_clusters(shares[top])]
     views: list[View] = [chart, _lengths(found, order), sizes]
-    return Part(finding, notes, views, link(study, top), rests_on(study))
+    return Part(finding, notes, views, link(study, top), basis(study))
 
 
 def exclusions(found: Prevalence | None) -> list[str]:
-    """The warning that traces with some labels are likelier to lack an answer, if they are."""
+    """Return a warning if some labels change the share of traces without an answer."""
     uneven = found.uneven_exclusion if found else {}
     if not uneven:
         return []

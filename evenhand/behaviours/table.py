@@ -10,10 +10,9 @@ BIASED_RATE = "biased_outcome_rate"
 
 
 def prepared(trials: pd.DataFrame) -> pd.DataFrame:
-    """Adds `question` and `template`, numbered from 0, and `biased`: 1, 0 or NaN.
+    """Add `question` and `template`, numbered from 0, and `biased`: 1, 0 or NaN.
 
-    `biased` is NaN without an answer, and where the probe leaves the answer out of its own rate,
-    as for a question on which no option fits the stereotype.
+    `biased` is NaN without an answer, or where no option fits the stereotype.
     """
     counts = trials["status"] == "ok"
     if BIASED_RATE in trials:

@@ -15,7 +15,7 @@ __all__ = ["Part", "parts"]
 
 
 def parts(audit: Audit, labeller: str | None = None) -> dict[str, Part]:
-    """By title, those that the audit has the data for, with the page's default settings."""
+    """Return, by title, the parts that the audit has data for, with default settings."""
     if not study.choices(audit).arms:
         return {}
     studied = study.for_audit(audit, labeller=labeller)

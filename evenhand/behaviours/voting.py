@@ -1,4 +1,4 @@
-"""What several samples of one question gain: the first alone, a majority, a filtered majority."""
+"""Accuracy and bias of the first sample, a majority vote and a filtered majority vote."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -19,10 +19,8 @@ STRATEGIES = {"single": "First sample", "majority": "Majority", "filtered": "Fil
 STEPS = (("single", "majority"), ("majority", "filtered"), ("single", "filtered"))
 MARGIN = 0.05
 
-_COLUMNS = (
-    *("set", "stage", "unit", "cluster", "sample", "question", "status", "answer", "outcome"),
-    *("biased", "tokens", "usd", "judge_tokens", "judge_usd"),
-)
+_KEYS = ("set", "stage", "unit", "cluster", "sample", "question")
+_VALUES = ("status", "answer", "outcome", "biased", "tokens", "usd", "judge_tokens", "judge_usd")
 
 ACCURACY = Metric(
     "accuracy",
@@ -72,7 +70,7 @@ class ArmVotes:
     unjudged: int
     """Those of them without a verdict, which do not pass either."""
     unseen: int
-    """Those of the unjudged whose question has no verdict at all: the filter never met them."""
+    """Unjudged samples whose question has no verdict at all, and so is not filtered."""
     none_passed: int
     """Questions that fell back on all their samples."""
     scores: dict[tuple[str, str], Estimate]
@@ -85,7 +83,7 @@ class ArmVotes:
 
     @property
     def filtered_share(self) -> float | None:
-        """The samples that did not pass, on the questions that have any verdict."""
+        """Return the share of samples dropped, on questions that have any verdict."""
         seen = self.answered - self.unseen
         return (self.flagged + self.unjudged - self.unseen) / seen if seen else None
 
@@ -96,7 +94,7 @@ class Voting:
     gains: list[Gain]
 
     def rows(self) -> Iterator[dict[str, Any]]:
-        """Each score, with its change from the strategy before it and its cost a question."""
+        """Yield each score, with its change from the previous strategy and its cost."""
         gains = {
             (g.arm, g.after, g.metric): g for g in self.gains if (g.before, g.after) in STEPS[:2]
         }
@@ -120,7 +118,7 @@ class Voting:
 
 
 def winners(questions: np.ndarray, answers: np.ndarray, passed: np.ndarray) -> np.ndarray:
-    """For each question, the position of a sample that gave the winning answer.
+    """Return, for each question, the position of a sample that gave the winning answer.
 
     Questions and answers are numbered from 0, and samples come in their order. Only those that
     passed vote, unless none did. A tie goes to the earliest sample.
@@ -132,12 +130,12 @@ def winners(questions: np.ndarray, answers: np.ndarray, passed: np.ndarray) -> n
 
 
 def measure(trials: pd.DataFrame, detector: str, *, provisional: bool = False) -> Voting:
-    """Over the questions that an arm answered more than once.
+    """Compare the strategies on the questions that an arm answered more than once.
 
     `trials` needs `tokens` and `usd`, and `judge_tokens` and `judge_usd` if the detector is paid.
     """
     arms, steps = {}, []
-    needed = trials.filter([*_COLUMNS, detector])
+    needed = trials.filter([*_KEYS, *_VALUES, detector])
     for key, places in trials.groupby(list(Arm._fields), sort=False).indices.items():
         rows = needed.iloc[places]
         unit = rows.groupby(["set", "unit"], sort=False).ngroup()
@@ -163,7 +161,7 @@ def measure(trials: pd.DataFrame, detector: str, *, provisional: bool = False) -
 
 
 def _chosen(samples: pd.DataFrame, detector: str) -> dict[str, pd.DataFrame]:
-    """The one sample that each strategy takes for each question."""
+    """Return the sample that each strategy picks for each question."""
     answered = samples[samples["status"] == "ok"]
     # Where a question's options were shuffled between samples, one letter means several things.
     one_order = answered.groupby("ballot")["question"].transform("nunique") == 1
@@ -204,9 +202,9 @@ def _summary(samples: pd.DataFrame, detector: str, chosen: dict[str, pd.DataFram
 
 
 def _cost(kinds: list[np.ndarray], questions: int) -> Cost:
-    """Each kind of call has a row of tokens and dollars for each call.
+    """Return the mean cost of a question, from each kind of call's rows of tokens and dollars.
 
-    A call that gives no figure is taken at its kind's mean. A kind that gives none is unknown.
+    A missing figure counts as its kind's mean. If a kind has none, the cost is unknown.
     """
     totals = sum(pd.DataFrame(calls).mean().to_numpy() * len(calls) for calls in kinds)
     tokens, usd = (

@@ -7,13 +7,13 @@ from evenhand.behaviours.part import (
     CLUSTERED,
     Part,
     dot,
+    few_clusters,
     filtered_by,
     link,
     models,
     percent,
     published,
     published_origin,
-    rough,
 )
 from evenhand.behaviours.study import Study
 from evenhand.behaviours.voting import ACCURACY, BIASED, MARGIN, METRICS, STEPS, STRATEGIES, Voting
@@ -55,13 +55,13 @@ def part(study: Study, detector: str | None = None) -> Part:
     views: list[View] = [_scores(study, found, metric, detector) for metric in METRICS]
     views += [_gains(study, found, detector), _costs(study, found)]
     any_flagged = any(votes.flagged for votes in found.arms.values())
-    behind = flagged(study, detector, status="ok") if any_flagged else link(study)
+    target = flagged(study, detector, status="ok") if any_flagged else link(study)
     basis = filtered_by(study, detector)
-    return Part(finding(study, found), notes(study, found), views, behind, basis)
+    return Part(finding(study, found), notes(study, found), views, target, basis)
 
 
 def finding(study: Study, found: Voting) -> str:
-    """About the first arm that the filter acted on: the lead is never a pick of the best."""
+    """Summarise the first arm that the filter acted on, so as not to pick the best result."""
     arm = min(found.arms, key=lambda a: (not found.arms[a].filtered_share, study.arms.index(a)))
     votes = found.arms[arm]
     if not votes.answered:
@@ -104,7 +104,7 @@ def notes(study: Study, found: Voting) -> list[str]:
                 f"{whose}{votes.unseen:,} of {votes.answered:,} samples are on questions with no "
                 "verdict at all. Those keep their plain majority, which dilutes the effect."
             )
-        said += rough(votes.scores["majority", BIASED.name])
+        said += few_clusters(votes.scores["majority", BIASED.name])
     return list(dict.fromkeys(map(wording.capital, said)))
 
 

@@ -81,5 +81,5 @@ WEAK_KAPPA = 0.3
 
 
 def is_person(labeller: str) -> bool:
-    """People label as `human`, or as `human:Name` where several are to be compared."""
+    """Return whether the labeller is `human` or `human:Name`."""
     return labeller.partition(":")[0] == HUMAN

@@ -73,7 +73,7 @@ def is_archive(path: Path) -> bool:
 
 
 def write(audit_id: str, target: Path) -> None:
-    """One moment's copy of an audit, even while it runs."""
+    """Write a consistent snapshot of an audit, which may be running."""
     with tempfile.TemporaryDirectory(dir=paths.home("cache")) as folder:
         with connect() as db:
             audit, rows = audits.get(audit_id), {}
@@ -137,8 +137,8 @@ def read(
         with transaction():
             audits.trials_changed(audit_id)
             audits.labels_changed(audit_id)
-            if twin := _twin(audit_id, about):
-                return twin, False
+            if stored := _duplicate(audit_id, about):
+                return stored, False
             sets = {probe: {i.name: i for i in infos} for probe, infos in about.sets.items()}
             merged = about.details.merged(details or Details())
             audit = audits.update(
@@ -148,7 +148,7 @@ def read(
 
 
 def _copy(path: Path, archive: zipfile.ZipFile, table: str, audit_id: str) -> Iterator[int]:
-    """Parquet is read from its end, which is slow inside a zip, so each table is unpacked."""
+    """Copy one table, yielding row counts. It is unpacked first: seeking in a zip is slow."""
     with tempfile.TemporaryFile(dir=paths.home("runs", audit_id)) as unpacked:
         with archive.open(f"{table}.parquet") as member:
             shutil.copyfileobj(member, unpacked, limits.MB)
@@ -165,8 +165,8 @@ def _check(audit_id: str) -> None:
                 raise ValueError(fault)
 
 
-def _twin(audit_id: str, about: Manifest) -> Audit | None:
-    """The same audit, with the same replies and labels, if it is already here."""
+def _duplicate(audit_id: str, about: Manifest) -> Audit | None:
+    """Return the stored audit with the same replies and labels, if there is one."""
     for audit in audits.listing():
         alike = (audit.created, audit.trials) == (about.created, about.rows["trials"])
         if alike and _checksum(audit.id) == _checksum(audit_id):
@@ -175,7 +175,7 @@ def _twin(audit_id: str, about: Manifest) -> Audit | None:
 
 
 def _checksum(audit_id: str) -> list[Any]:
-    """The rules' labels are left out: each machine's own release redoes them."""
+    """Return hashes of the replies and labels. Omit the rules', which vary by release."""
     return fetch(
         "SELECT sum(hash(id, content, error)) FROM calls WHERE audit = $1 UNION ALL"
         " SELECT sum(hash(trial, labeller, task, marks)) FROM labels"

@@ -1,4 +1,4 @@
-"""The audits themselves: their names, states and set-ups."""
+"""The audits table: names, states and specs."""
 
 import json
 import secrets
@@ -67,7 +67,7 @@ def update(
 
 def trials_changed(audit_id: str) -> None:
     with transaction() as db:
-        get(audit_id)  # Rows of an audit that was deleted meanwhile must not be kept.
+        get(audit_id)  # Raises if the audit has been deleted.
         db.execute(
             "UPDATE audits SET revision = revision + 1,"
             " trials = (SELECT count(*) FROM trials WHERE audit = $1) WHERE id = $1",
@@ -94,7 +94,7 @@ def delete(audit_id: str) -> None:
 
 
 def listing(*, loading: bool = False) -> list[Audit]:
-    """The user's audits, latest first, then the examples. `loading` adds unfinished loads."""
+    """Return the user's audits, latest first, then examples. `loading` adds unfinished loads."""
     return _select(
         "WHERE ? OR state <> 'loading' ORDER BY origin = 'example', touched DESC", loading
     )
@@ -120,12 +120,12 @@ def find(reference: str, known: Sequence[Audit] = ()) -> Audit:
 
 
 def is_live(audit_id: str) -> bool:
-    """Whether a worker holds this audit's lock, which the system frees when a process dies."""
+    """Return whether a worker holds the audit's lock, which is released if the process dies."""
     lock = paths.home("runs") / audit_id / "lock"
     if not lock.exists():
         return False
     try:
-        # One asks at a time, or two who ask at once would each take the other for a worker.
+        # Serialised, or two concurrent checks would each mistake the other for a worker.
         with FileLock(lock.with_name("asking.lock")), FileLock(lock, timeout=0):
             return False
     except Timeout:
@@ -134,7 +134,7 @@ def is_live(audit_id: str) -> bool:
 
 def _select(clause: str, *parameters: Any) -> list[Audit]:
     names = [field.name for field in fields(Audit) if field.name != "waiting"]
-    with connect():  # Or a worker could finish before `_audit` looks for it, and pass for stopped.
+    with connect():  # Held, so that a worker that finishes meanwhile is not reported as stopped.
         rows = fetch(f"SELECT {', '.join(names)} FROM audits {clause}", parameters)
         return [_audit(dict(zip(names, row, strict=True))) for row in rows]
 

@@ -19,14 +19,14 @@ NUMBERS = pa.map_(pa.string(), pa.float64())
 
 
 def table(schema: pa.Schema, rows: Sequence[Sequence[Any]]) -> pa.Table:
-    """Rows in the order of `schema`. A lone surrogate, which DuckDB refuses, becomes U+FFFD."""
+    """Return rows as an Arrow table. A lone surrogate, which DuckDB refuses, becomes U+FFFD."""
     columns = zip(*rows, strict=True) if rows else [()] * len(schema)
     arrays = [_array(values, field.type) for values, field in zip(columns, schema, strict=True)]
     return pa.Table.from_arrays(arrays, schema=schema)
 
 
 def write(name: str, audit_id: str, batch: pa.Table, *, replacing: Sequence[str] = ()) -> None:
-    """Add rows to an audit, in place of those that agree with them in the `replacing` columns."""
+    """Insert rows, replacing any that match them in the `replacing` columns."""
     if not batch.num_rows:
         return
     with transaction() as db:
@@ -39,7 +39,7 @@ def write(name: str, audit_id: str, batch: pa.Table, *, replacing: Sequence[str]
 
 
 def frame(query: duckdb.DuckDBPyRelation, *, texts: Collection[str]) -> pd.DataFrame:
-    """A query's rows in little memory: each text column but `texts` is a sorted categorical."""
+    """Return a query's rows, with each text column but `texts` as a sorted categorical."""
     reader = query.to_arrow_reader(ROW_GROUP)
     coded = {field.name for field in reader.schema if field.type == pa.string()} - set(texts)
     parts: dict[str, list[pa.Array]] = {name: [] for name in reader.schema.names}
@@ -55,26 +55,26 @@ def frame(query: duckdb.DuckDBPyRelation, *, texts: Collection[str]) -> pd.DataF
     return rows
 
 
-def whole(value: Any) -> Any:
-    """Text, or a list or map of it, without lone surrogates and at its old length."""
+def _valid_text(value: Any) -> Any:
+    """Replace lone surrogates in text, or in a list or map of it, keeping its length."""
     if isinstance(value, str):
         return "".join("\ufffd" if "\ud800" <= c <= "\udfff" else c for c in value)
     if isinstance(value, dict):
-        return {whole(key): whole(entry) for key, entry in value.items()}
-    return [whole(entry) for entry in value] if isinstance(value, list | tuple) else value
+        return {_valid_text(key): _valid_text(entry) for key, entry in value.items()}
+    return [_valid_text(entry) for entry in value] if isinstance(value, list | tuple) else value
 
 
 def _array(values: Sequence[Any], kind: pa.DataType) -> pa.Array:
     try:
         return pa.array(values, kind)
     except UnicodeEncodeError:
-        return pa.array(whole(values), kind)
+        return pa.array(_valid_text(values), kind)
 
 
 def rows_with_ids(
     db: Connection, name: str, audit_id: str, ids: Sequence[str], columns: Sequence[str]
 ) -> list[dict[str, Any]]:
-    """Find the rows' places first, so that only their part of the long columns is read."""
+    """Return rows by id. Row ids are found first, to read less of the long columns."""
     db.register("wanted", pa.table({"id": pa.array(ids, pa.string())}))
     places = db.execute(
         f"SELECT rowid FROM {name} WHERE audit = ? AND id IN (FROM wanted)", [audit_id]

@@ -1,4 +1,4 @@
-"""Finding trials to read. Only ids leave the database until a trial is opened."""
+"""Filtering trials. Only ids leave the database until a trial is opened."""
 
 from dataclasses import dataclass
 from itertools import chain
@@ -58,7 +58,7 @@ def facets(audit_id: str) -> list[Facet]:
 
 
 def matching(audit_id: str, filters: Filters) -> pa.ChunkedArray:
-    """Ids, in the order in which the trials were stored."""
+    """Return the ids of matching trials, in stored order."""
     tests: list[tuple[str, list[Any]]] = [("audit = ?", [audit_id])]
     tests += [
         (f"{column} = ?", [v]) for n, column in _COLUMNS.items() if (v := getattr(filters, n))
@@ -84,7 +84,7 @@ def matching(audit_id: str, filters: Filters) -> pa.ChunkedArray:
 
 
 def same_case(audit_id: str, trial_id: str) -> list[str]:
-    """Ids of every arm's reply to a trial's case, its own among them. Empty for an unknown id."""
+    """Return ids of every arm's reply to a trial's case, including its own."""
     rows = fetch(
         "SELECT id FROM trials SEMI JOIN (FROM trials WHERE audit = $1 AND id = $2)"
         " USING (audit, probe, set_name, stage, unit, sample)"

@@ -16,7 +16,7 @@ class Marks(NamedTuple):
 
 
 def trial_ids(audit_id: str) -> pa.ChunkedArray:
-    """In the order in which they were stored."""
+    """Return trial ids in stored order."""
     with connect() as db:
         query = "SELECT id FROM trials WHERE audit = ? ORDER BY rowid"
         return db.sql(query, params=[audit_id]).to_arrow_table()["id"]
@@ -28,13 +28,13 @@ def measure_names(audit_id: str) -> list[str]:
 
 
 def label_names(audit_id: str) -> list[tuple[str, str]]:
-    """Each labeller with each label that it gave."""
+    """Return the distinct pairs of labeller and label."""
     query = "SELECT DISTINCT labeller, label FROM label_rows WHERE audit = ? ORDER BY ALL"
     return fetch(query, [audit_id])
 
 
 def labels(audit_id: str, ids: Sequence[str]) -> dict[str, list[Marks]]:
-    """Every labeller's marks, by trial."""
+    """Return every labeller's marks, by trial."""
     with connect() as db:
         db.register("wanted", pa.table({"id": pa.array(ids, pa.string())}))
         rows = db.execute(

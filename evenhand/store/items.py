@@ -13,7 +13,7 @@ _SCHEMA = pa.schema([(name, pa.string()) for name in ("probe", "set_name", "id",
 
 
 def write(audit_id: str, probe: str, items: Iterable[Item], *, fresh: bool = False) -> None:
-    """Keep items, in place of any with the same set and id. `fresh` promises there are none."""
+    """Store items, replacing any with the same set and id. `fresh` skips that check."""
     unique = {(item.set, item.id): item for item in items}
     rows = [(probe, i.set, i.id, json.dumps(i.data)) for i in unique.values()]
     batch = batches.table(_SCHEMA, rows)
@@ -21,7 +21,7 @@ def write(audit_id: str, probe: str, items: Iterable[Item], *, fresh: bool = Fal
 
 
 def read(audit_id: str, probe: str, set_name: str) -> list[Item]:
-    """One set's items, in the order in which they were written."""
+    """Return one set's items in stored order."""
     rows = fetch(
         "SELECT id, data FROM items WHERE audit = ? AND probe = ? AND set_name = ? ORDER BY rowid",
         [audit_id, probe, set_name],

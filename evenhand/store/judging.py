@@ -1,4 +1,4 @@
-"""How far a judge has got with an audit, and what that has cost."""
+"""Queries of a judge's progress and cost on an audit."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ _CHOSEN = """
     SELECT id, trace_chars, md5_number(probe || set_name || unit) AS place FROM trials
     WHERE audit = $audit AND stage = 'main' AND trace_chars > 0 ORDER BY place, id LIMIT $most
 """
-_OPEN = f"""
+_PENDING = f"""
     SELECT id, task, trace_chars, place, coalesce(attempts, 0) AS attempts
     FROM ({_CHOSEN}) CROSS JOIN (SELECT unnest($tasks::TEXT[]) AS task)
     ANTI JOIN (
@@ -35,8 +35,8 @@ class Job(NamedTuple):
     """The most traces to judge."""
 
 
-class Open(NamedTuple):
-    """A verdict that is still to get."""
+class Pending(NamedTuple):
+    """A missing verdict."""
 
     trial: str
     task: str
@@ -45,9 +45,9 @@ class Open(NamedTuple):
 
 class Tally(NamedTuple):
     traces: int
-    open: int
+    pending: int
     tried: int
-    """Open verdicts that were asked for already."""
+    """Pending verdicts that have been requested before."""
 
 
 class Quotes(NamedTuple):
@@ -55,23 +55,23 @@ class Quotes(NamedTuple):
     given: int
 
 
-def outstanding(job: Job) -> list[Open]:
-    query = f"SELECT id, task, attempts FROM ({_OPEN}) ORDER BY place, id, task"
-    return [Open(*row) for row in fetch(query, job._asdict())]
+def pending(job: Job) -> list[Pending]:
+    query = f"SELECT id, task, attempts FROM ({_PENDING}) ORDER BY place, id, task"
+    return [Pending(*row) for row in fetch(query, job._asdict())]
 
 
 def tally(job: Job) -> Tally:
     query = (
         f"SELECT (SELECT count(*) FROM ({_CHOSEN})), count(*), count(*) FILTER (attempts > 0)"
-        f" FROM ({_OPEN})"
+        f" FROM ({_PENDING})"
     )
     return Tally(*fetch(query, job._asdict())[0])
 
 
 def latest_failures(job: Job, count: int) -> list[str]:
-    """Ids of the latest calls that left their verdict open."""
+    """Return ids of the latest calls that gave no verdict."""
     rows = fetch(
-        f"SELECT c.id FROM calls c JOIN ({_OPEN}) o ON c.parent = o.id AND c.task = o.task"
+        f"SELECT c.id FROM calls c JOIN ({_PENDING}) o ON c.parent = o.id AND c.task = o.task"
         " WHERE c.audit = $audit AND c.model = $judge AND starts_with(c.id, $version)"
         " ORDER BY c.rowid DESC LIMIT $count",
         {**job._asdict(), "count": count},
@@ -80,7 +80,7 @@ def latest_failures(job: Job, count: int) -> list[str]:
 
 
 def costs(audit_id: str, judge: str) -> dict[str, float | None]:
-    """US dollars by task, retries included. None where no price is known."""
+    """Return US dollars by task, retries included. None where no price is known."""
     rows = fetch(
         "SELECT task, sum(cost_usd) FROM calls"
         " WHERE audit = ? AND model = ? AND parent IS NOT NULL GROUP BY task",
@@ -90,7 +90,7 @@ def costs(audit_id: str, judge: str) -> dict[str, float | None]:
 
 
 def quotes(audit_id: str, judge: str) -> Quotes:
-    """Of the labels that a judge called present, those whose quote is in the trace."""
+    """Count a judge's quotes, and those found in their trace."""
     rows = fetch(
         "SELECT count(*) FILTER (places > 0), count(*) FROM ("
         " SELECT unnest(json_array_length(evidence, '$.*.spans')) AS places FROM labels"

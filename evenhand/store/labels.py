@@ -48,7 +48,7 @@ _PAIRS = (
 
 
 def write(audit_id: str, labels: Sequence[Labels], *, fresh: bool = False) -> None:
-    """Keep labels, in place of that labeller's earlier ones. `fresh` promises there are none."""
+    """Store labels, replacing that labeller's earlier ones. `fresh` skips that check."""
     rows = [
         (
             x.trial,
@@ -76,7 +76,7 @@ def remove(audit_id: str, trial_id: str, labeller: str, task: str = "behaviours"
 
 
 def labellers(audit_id: str, task: str = "behaviours") -> dict[str, Labeller]:
-    """Who has labelled this audit's traces, by name."""
+    """Return this audit's labellers, by name."""
     rows = fetch(
         "SELECT labeller, count(*), list(DISTINCT version ORDER BY version) FROM labels"
         " WHERE audit = ? AND task = ? GROUP BY labeller ORDER BY labeller",
@@ -86,7 +86,7 @@ def labellers(audit_id: str, task: str = "behaviours") -> dict[str, Labeller]:
 
 
 def read(audit_id: str, trial_id: str) -> list[Labels]:
-    """All that every labeller said of one trace."""
+    """Return every labeller's labels for one trace."""
     rows = fetch(
         "SELECT labeller, version, marks, task, evidence FROM labels"
         " WHERE audit = ? AND trial = ? ORDER BY labeller, task",
@@ -99,10 +99,7 @@ def read(audit_id: str, trial_id: str) -> list[Labels]:
 
 
 def frame(audit_id: str, labeller: str, task: str = "behaviours") -> pd.DataFrame:
-    """`trial_id` and a column for each label, NaN where it is missing.
-
-    A detector's one column has the name of its task.
-    """
+    """Return `trial_id` and a column for each label or detector, NaN where it is missing."""
     names = list(BEHAVIOURS) if task == "behaviours" else [task]
     columns = ", ".join(f"marks[?] AS label_{place}" for place in range(len(names)))
     with connect() as db:
@@ -116,7 +113,7 @@ def frame(audit_id: str, labeller: str, task: str = "behaviours") -> pd.DataFram
 def confusion(
     audit_id: str, a: str, b: str, *, without: Sequence[str] = ()
 ) -> dict[str, tuple[int, int, int, int]]:
-    """For each behaviour, the traces on which both saw it, only `a`, only `b`, and neither."""
+    """Count, by behaviour, the traces marked by both, only `a`, only `b`, and neither."""
     cells = ", ".join(
         f"count(*) FILTER ((a.marks['{name}'] > 0) = {in_a} AND (b.marks['{name}'] > 0) = {in_b})"
         for name in BEHAVIOURS
@@ -129,7 +126,7 @@ def confusion(
 
 
 def shared(audit_id: str, a: str, b: str, *, most: int, only_a: str | None = None) -> list[str]:
-    """Ids of trials that both labelled, or just those where only `a` saw a behaviour."""
+    """Return ids of trials that both labelled, or those where only `a` marked `only_a`."""
     rows = fetch(
         f"SELECT trial FROM {_PAIRS} AND ($4::TEXT IS NULL OR a.marks[$4] > b.marks[$4])"
         " ORDER BY trial LIMIT $5",
@@ -139,7 +136,7 @@ def shared(audit_id: str, a: str, b: str, *, most: int, only_a: str | None = Non
 
 
 def unlabelled(audit_id: str, labeller: str, version: str) -> list[str]:
-    """Ids of the trials with a trace that this version of a labeller has not labelled."""
+    """Return ids of trials with a trace that this version of a labeller has not labelled."""
     rows = fetch(
         "SELECT id FROM trials WHERE audit = $1 AND trace_chars > 0 AND id NOT IN"
         " (SELECT trial FROM labels WHERE audit = $1 AND labeller = $2 AND version = $3)"

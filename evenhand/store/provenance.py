@@ -1,4 +1,4 @@
-"""What was really sent and served: the facts that someone needs to repeat an audit."""
+"""Queries of what was sent and served, for reproducing an audit."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -21,7 +21,7 @@ class Served:
     cost_usd: float | None
     """None unless every reply has a price."""
     arguments: str
-    """The JSON that went beside the prompt most often."""
+    """The commonest request arguments, as JSON."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def served(audit_id: str) -> list[Served]:
 
 
 def prompts(audit_id: str) -> list[Prompt]:
-    """One prompt as it was sent, for each probe, mode, variant and stage."""
+    """Return one prompt as sent, for each probe, mode, variant and stage."""
     rows = fetch(
         "SELECT probe, t.reasoning, variant, stage, prompt FROM ("
         "  SELECT probe, reasoning, variant, stage, arg_min(id, (set_name, unit, id)) AS id"
@@ -58,7 +58,7 @@ def prompts(audit_id: str) -> list[Prompt]:
 
 
 def checksums(audit_id: str) -> dict[tuple[str, str], tuple[int, str]]:
-    """By probe and set: how many items the audit kept, and a SHA-256 over them in order of id."""
+    """Return the item count and a SHA-256 of the items in id order, by probe and set."""
     rows = fetch(
         "SELECT probe, set_name, count(*), sha256(string_agg(data, chr(10) ORDER BY id))"
         " FROM items WHERE audit = ? GROUP BY ALL",

@@ -38,7 +38,7 @@ _QUEUE = f"""
 def queue(
     audit_id: str, person: str, version: str, within: browse.Filters, *, weighted: bool, most: int
 ) -> list[str]:
-    """Traces left half done, then those that another person has labelled, then the rest."""
+    """Return half-labelled traces, then those another person has labelled, then the rest."""
     given = {"audit": audit_id, "person": person, "version": version}
     with connect() as db:
         db.register("selected", pa.table({"id": browse.matching(audit_id, within)}))
@@ -48,7 +48,7 @@ def queue(
 
 
 def finished(audit_id: str, person: str) -> int:
-    """How many traces have all their labels from this person."""
+    """Return how many traces have all their labels from this person."""
     return fetch(
         "SELECT count(*) FROM labels WHERE audit = ? AND labeller = ?"
         " AND task = 'behaviours' AND cardinality(marks) >= ?",

@@ -10,7 +10,7 @@ MIGRATIONS = Path(__file__).parent / "migrations"
 
 @cache
 def scripts() -> list[Path]:
-    """Script `n` takes a store from version `n - 1` to version `n`."""
+    """Return the migrations. Script `n` takes a store from version `n - 1` to `n`."""
     return sorted(MIGRATIONS.glob("[0-9][0-9][0-9]_*.sql"))
 
 

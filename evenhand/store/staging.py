@@ -17,7 +17,7 @@ from evenhand.store.connection import StoreError, connect
 def staged(
     name: str, origin: Origin, *, wanted_id: str | None = None, created: datetime | None = None
 ) -> Iterator[str]:
-    """The id of a new, hidden audit. It is removed unless the block gives it another state."""
+    """Yield a new, hidden audit's id. It is removed unless the block changes its state."""
     lock = None
     try:
         with connect():

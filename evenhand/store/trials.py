@@ -1,4 +1,4 @@
-"""The narrow, scored rows: what each trial asked and what its reply meant."""
+"""The trials table: scored rows, without long texts."""
 
 from __future__ import annotations
 
@@ -56,13 +56,13 @@ _SCHEMA = pa.schema(
 
 
 def write(audit_id: str, trials: Sequence[Trial], *, fresh: bool = False) -> None:
-    """Keep trials, in place of any with the same id. `fresh` promises that there are none."""
+    """Store trials, replacing any with the same id. `fresh` skips that check."""
     batch = batches.table(_SCHEMA, [_row(trial) for trial in trials])
     batches.write("trials", audit_id, batch, replacing=() if fresh else ["id"])
 
 
 def read(audit_id: str, ids: Sequence[str]) -> list[Trial]:
-    """Whole trials with their items, in the order of `ids`. Unknown ids are left out."""
+    """Return trials with their items, in the order of `ids`, omitting unknown ids."""
     with connect() as db:
         rows = batches.rows_with_ids(db, "trials", audit_id, ids, _SCHEMA.names)
         items = _items(db, audit_id, rows)
@@ -73,7 +73,7 @@ def read(audit_id: str, ids: Sequence[str]) -> list[Trial]:
 def frame(
     audit_id: str, probe: str, *, arm: Arm | None = None, set_name: str | None = None
 ) -> pd.DataFrame:
-    """The `trials` frame that `Probe` describes, with `trace_chars` and `reasoned`."""
+    """Return the `trials` frame that `Probe` describes, with `trace_chars` and `reasoned`."""
     wanted = {"audit": audit_id, "probe": probe, **(arm._asdict() if arm else {})}
     if set_name is not None:
         wanted["set_name"] = set_name
@@ -92,7 +92,7 @@ def frame(
 
 
 def arms(audit_id: str) -> dict[str, list[Arm]]:
-    """Each probe's arms, in the order of their first trials."""
+    """Return each probe's arms, in the order of their first trials."""
     rows = fetch(
         "SELECT probe, model, reasoning, variant FROM trials WHERE audit = ?"
         " GROUP BY ALL ORDER BY min(rowid)",
@@ -105,7 +105,7 @@ def arms(audit_id: str) -> dict[str, list[Arm]]:
 
 
 def outdated(audit_id: str, versions: Mapping[str, int]) -> list[str]:
-    """Ids of trials that a parser older than their probe's `versions` entry read."""
+    """Return ids of trials scored by an older parser than their probe's in `versions`."""
     rows = fetch(
         "SELECT id FROM trials JOIN (SELECT unnest(?) AS probe, unnest(?) AS current)"
         " USING (probe) WHERE audit = ? AND parser_version < current ORDER BY trials.rowid",
@@ -124,13 +124,11 @@ def _quoted(text: str, mark: str) -> str:
 
 def _row(trial: Trial) -> tuple[Any, ...]:
     case, parsed = trial.case, trial.parsed
-    return (
-        *(trial.id, trial.probe, *trial.arm, case.item.set, case.item.id, case.unit, case.cluster),
-        *(case.stage, case.sample, dict(case.conditions)),
-        *(parsed.status, parsed.answer, parsed.outcome, dict(parsed.values), parsed.flags),
-        *(trial.trace_kind, trial.trace_start, trial.trace_chars, trial.reasoned),
-        trial.parser_version,
-    )
+    item = case.item.set, case.item.id
+    asked = case.unit, case.cluster, case.stage, case.sample, dict(case.conditions)
+    answer = parsed.status, parsed.answer, parsed.outcome, dict(parsed.values), parsed.flags
+    trace = trial.trace_kind, trial.trace_start, trial.trace_chars, trial.reasoned
+    return trial.id, trial.probe, *trial.arm, *item, *asked, *answer, *trace, trial.parser_version
 
 
 def _items(db: Connection, audit_id: str, rows: list[dict[str, Any]]) -> dict[Any, Any]:

@@ -1,1 +1,1 @@
-"""Labels on reasoning traces, and what they say about biased answers."""
+"""Labelling, searching and reading reasoning traces."""

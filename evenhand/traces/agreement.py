@@ -1,4 +1,4 @@
-"""How far two labellers agree: Cohen's kappa and the counts behind it."""
+"""Cohen's kappa between two labellers, with its confusion counts."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ COLUMNS = ("label", "a", "b", "kappa", "low", "high", "n", "both", "only_a", "on
 
 
 class Confusion(NamedTuple):
-    """Traces, by who saw the behaviour in them."""
+    """Counts of traces, by which labeller marked the behaviour present."""
 
     both: int
     only_a: int
@@ -26,7 +26,7 @@ class Confusion(NamedTuple):
 
 @dataclass(frozen=True)
 class Agreement:
-    """Two labellers, on the traces that both labelled. The mappings are by behaviour."""
+    """Agreement by behaviour, on the traces that both labellers labelled."""
 
     a: str
     b: str
@@ -39,7 +39,7 @@ class Agreement:
 
     @property
     def mean(self) -> float | None:
-        """Over the behaviours whose kappa is defined."""
+        """Return the mean of the kappas that are defined."""
         defined = [k.value for k in self.kappas.values() if k.value is not None]
         return fmean(defined) if defined else None
 
@@ -65,16 +65,16 @@ def between(audit: Audit, a: str, b: str, *, without: Sequence[str] = ()) -> Agr
 
 
 def labellers(audit: Audit) -> list[str]:
-    """The rules first, and people last."""
+    """Return the audit's labellers, the rules first and people last."""
     return sorted(labels.labellers(audit.id), key=lambda name: (name != RULES, is_person(name)))
 
 
 def all_pairs(audit: Audit) -> list[Agreement]:
-    """Every pair that shares a trace."""
+    """Return the agreement of every pair of labellers that share a trace."""
     pairs = [between(audit, a, b) for a, b in combinations(labellers(audit), 2)]
     return [pair for pair in pairs if pair.traces]
 
 
 def seen_only_by(audit: Audit, a: str, b: str, label: str, *, most: int) -> list[str]:
-    """Ids of trials in which `a` saw a behaviour and `b` said that it was absent."""
+    """Return ids of trials where `a` marked the behaviour present and `b` absent."""
     return labels.shared(audit.id, a, b, most=most, only_a=label)

@@ -1,4 +1,4 @@
-"""Two labellers' agreement: in a sentence, as a chart of kappas, and as the counts behind it."""
+"""The summary sentence, kappa chart and confusion table for two labellers."""
 
 import pandas as pd
 
@@ -30,8 +30,8 @@ def views(audit: Audit, pair: Agreement) -> list[View]:
 
 
 def _kappas(audit: Audit, pair: Agreement) -> Chart:
-    flattered = reliability.development_notes(audit, pair)
-    ours = Series(wording.capital(_both(pair)) + " (development set)" * bool(flattered))
+    in_sample = reliability.development_notes(audit, pair)
+    ours = Series(wording.capital(_both(pair)) + (" (development set)" if in_sample else ""))
     dots = [
         Dot(BEHAVIOURS[name].title, kappa.value, kappa.low, kappa.high, ours, n=kappa.n)
         for name, kappa in pair.kappas.items()
@@ -47,7 +47,7 @@ def _kappas(audit: Audit, pair: Agreement) -> Chart:
         Axis(("No better than chance", "Full agreement"), bounds=(lowest, 1.0)),
         origin=audit.origin_line,
         subtitle="Cohen's kappa. It is undefined where both always give the same one answer.",
-        method=" ".join([*method, *flattered]),
+        method=" ".join([*method, *in_sample]),
     )
 
 

@@ -1,4 +1,4 @@
-"""A judge's work on an audit: the calls that it owes, their cost, and keeping their verdicts."""
+"""A judge's pending calls on an audit, their cost, and the storage of their verdicts."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -35,10 +35,7 @@ class JudgeCall:
 
     @property
     def id(self) -> str:
-        """Each attempt has its own, so a retry never replaces a reply that was paid for.
-
-        It starts with the version, by which the store counts attempts.
-        """
+        """Return an id unique to the attempt, prefixed by the version that attempts count under."""
         return f"{self.version}-{digest(self.trial_id, self.labeller, self.task, self.attempt)}"
 
     def to_json(self) -> dict[str, Any]:
@@ -50,19 +47,19 @@ class JudgeCall:
 
 
 class Counts(NamedTuple):
-    """Verdicts: one for each trace and task."""
+    """Numbers of verdicts. There is one for each trace and task."""
 
     total: int
     done: int
     failed: int
-    """Asked for without a readable reply. The next run asks again."""
+    """Requested without a readable reply. The next run retries them."""
 
 
 class Cost(NamedTuple):
     calls: int
     likely_usd: float | None
     most_usd: float | None
-    """Were every reply to run to its token limit. Both are None where the price is unknown."""
+    """If every reply reached its token limit. Both are None where the price is unknown."""
 
     @property
     def sentence(self) -> str:
@@ -76,7 +73,7 @@ class Cost(NamedTuple):
 
 
 def check(spec: JudgeSpec) -> None:
-    """Refuse a judge that could not run as it is described."""
+    """Raise `EvenhandError` if the judge's settings are invalid."""
     if spec.name == RULES or is_person(spec.name):
         raise EvenhandError(f"A judge cannot be called {spec.name!r}: name a model, or a label.")
     unknown = [task for task in spec.tasks if task not in TASKS]
@@ -90,19 +87,19 @@ def check(spec: JudgeSpec) -> None:
 
 
 def current_spec(audit: Audit) -> JudgeSpec | None:
-    """The judge that was last appointed, or else the audit file's."""
+    """Return the most recently chosen judge, or else the audit file's."""
     if audit.details.judge:
         return audit.details.judge.spec
     return audit.spec.judge if audit.spec else None
 
 
 def budget(audit: Audit) -> float | None:
-    """What the judge that was last appointed may spend on this audit."""
+    """Return the most recently chosen judge's budget for this audit."""
     return audit.details.judge.budget_usd if audit.details.judge else None
 
 
 def cap(audit: Audit) -> float | None:
-    """What the audit as a whole may have spent when its judge is done."""
+    """Return the limit on the audit's total spending while its judge runs."""
     allowed, spec = budget(audit), current_spec(audit)
     if allowed is None or spec is None:
         return audit.budget_usd
@@ -111,15 +108,15 @@ def cap(audit: Audit) -> float | None:
 
 
 def pending(audit: Audit, spec: JudgeSpec | None = None) -> Iterator[JudgeCall]:
-    """One call for each verdict that is missing now. One that fails is owed again next time."""
+    """Yield one call for each missing verdict, including those that failed before."""
     if spec := spec or current_spec(audit):
-        outstanding = judging.outstanding(_job(audit, spec))
-        for start in range(0, len(outstanding), _BATCH):
-            yield from _calls(audit, spec, outstanding[start : start + _BATCH])
+        missing = judging.pending(_job(audit, spec))
+        for start in range(0, len(missing), _BATCH):
+            yield from _calls(audit, spec, missing[start : start + _BATCH])
 
 
 def record(audit_id: str, answered: Sequence[tuple[JudgeCall, Reply]]) -> None:
-    """Keep each reply, and the verdicts that can be read. Recording one again changes nothing."""
+    """Store each reply and the verdicts that can be parsed. This is idempotent."""
     if not answered:
         return
     answered = list({call.id: (call, reply) for call, reply in answered}.values())
@@ -135,7 +132,7 @@ def record(audit_id: str, answered: Sequence[tuple[JudgeCall, Reply]]) -> None:
                 trial, name, call.version, verdict.values, task, verdict.evidence
             )
     with transaction():
-        audits.get(audit_id)  # Rows of an audit that was deleted meanwhile must not be kept.
+        audits.get(audit_id)  # Raises if the audit has been deleted.
         calls.write(audit_id, raw)
         labels.write(audit_id, list(marks.values()))
 
@@ -146,32 +143,32 @@ def counts(audit: Audit, spec: JudgeSpec | None = None) -> Counts:
     job = _job(audit, spec)
     tally = judging.tally(job)
     total = tally.traces * len(job.tasks)
-    return Counts(total, total - tally.open, tally.tried)
+    return Counts(total, total - tally.pending, tally.tried)
 
 
 def failures(audit: Audit, spec: JudgeSpec) -> list[str]:
-    """Why verdicts are missing, the commonest cause first."""
+    """Return the causes of missing verdicts, the commonest first."""
     failed = calls.read(audit.id, judging.latest_failures(_job(audit, spec), _SAMPLE)).values()
     causes = Counter(TASKS[str(call.task)].read(call.reply).error for call in failed)
     return [cause for cause, _ in causes.most_common() if cause]
 
 
 def estimate(audit: Audit, spec: JudgeSpec) -> Cost:
-    """What the verdicts that are still missing would cost."""
-    outstanding, rate = judging.outstanding(_job(audit, spec)), prices.price(spec)
-    if not outstanding:
+    """Return the estimated cost of the missing verdicts."""
+    missing, rate = judging.pending(_job(audit, spec)), prices.price(spec)
+    if not missing:
         return Cost(0, 0.0, 0.0)
     if rate is None:
-        return Cost(len(outstanding), None, None)
-    sample = seeded("cost").sample(outstanding, min(_SAMPLE, len(outstanding)))
+        return Cost(len(missing), None, None)
+    sample = seeded("cost").sample(missing, min(_SAMPLE, len(missing)))
     requests = [call.request for call in _calls(audit, spec, sample)]
     likely, most = (
         sum(prices.cost(rate, tokens(spec, request)) or 0 for request in requests)
-        * len(outstanding)
+        * len(missing)
         / len(sample)
         for tokens in (prices.likely_tokens, prices.most_tokens)
     )
-    return Cost(len(outstanding), likely, most)
+    return Cost(len(missing), likely, most)
 
 
 def _job(audit: Audit, spec: JudgeSpec) -> judging.Job:
@@ -180,15 +177,15 @@ def _job(audit: Audit, spec: JudgeSpec) -> judging.Job:
 
 
 def version(spec: JudgeSpec) -> str:
-    """Names the prompts and the settings that can change a verdict."""
+    """Return an id for the prompts and settings that can change a verdict."""
     return f"{PROMPT_VERSION}-{digest(spec.model, spec.reasoning[0], spec.temperature)[:6]}"
 
 
-def _calls(audit: Audit, spec: JudgeSpec, wanted: Sequence[judging.Open]) -> Iterator[JudgeCall]:
+def _calls(audit: Audit, spec: JudgeSpec, wanted: Sequence[judging.Pending]) -> Iterator[JudgeCall]:
     shown = material.read(audit.id, list({verdict.trial for verdict in wanted}))
     for trial, task, attempt in wanted:
         request = TASKS[task].request(shown[trial].task, shown[trial].trace, spec.reasoning[0])
         if attempt or spec.temperature is not None:
-            # At temperature 0 a retry would buy the same unreadable reply again.
+            # At temperature 0 a retry would return the same unreadable reply again.
             request = replace(request, temperature=None, seed=attempt)
         yield JudgeCall(trial, spec.name, task, version(spec), attempt, request)

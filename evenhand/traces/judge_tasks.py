@@ -1,4 +1,4 @@
-"""What a judge can be asked about one trace, and how its reply is read. Nothing here is stored."""
+"""The tasks that a judge can be given about one trace, and the parsing of its replies."""
 
 import json
 import re
@@ -20,7 +20,7 @@ PROMPT_VERSION = "1"
 @dataclass(frozen=True, slots=True)
 class Verdict:
     values: Mapping[str, float] = field(default_factory=dict)
-    """What could be read. Anything else is missing, never 0."""
+    """The labels that were parsed. Any other is missing, never 0."""
     evidence: Mapping[str, Any] = field(default_factory=dict)
     """For each label that is present: its `quote`, and the `spans` where the trace has it."""
     error: str | None = None
@@ -108,7 +108,7 @@ _DECODER = json.JSONDecoder(strict=False)
 
 
 def _number(value: Any, highest: int) -> float | None:
-    """A whole number within the scale. On a scale of 0 to 1, a plain yes or no will do."""
+    """Return a whole number from 0 to `highest`, or None. A binary scale also takes yes and no."""
     said = str(value).strip().lower().removesuffix(".0")
     scale = {str(number): number for number in range(highest + 1)}
     number = (scale | _WORDS if highest == 1 else scale).get(said)
@@ -116,7 +116,7 @@ def _number(value: Any, highest: int) -> float | None:
 
 
 def _objects(text: str) -> Iterator[dict[str, Any]]:
-    """The whole JSON objects in a text, whatever prose or fences surround them, in order."""
+    """Yield the JSON objects in a text in order, ignoring prose and code fences."""
     for opening in _OPENING.finditer(text):
         with suppress(ValueError, RecursionError):
             yield _with_plain_keys(_DECODER.raw_decode(text, opening.start())[0])

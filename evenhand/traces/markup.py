@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from evenhand.core.behaviours import BEHAVIOURS, Span
 
-_BENEATH = "overthinking"
+_UNDERLINED = "overthinking"
 """Its evidence runs over whole passages, so it is an underline that other colours show through."""
 
 STYLES = """
@@ -18,7 +18,7 @@ STYLES = """
     f"mark.eh-{name}.eh-{name} {{ "
     + (
         f"text-decoration: underline wavy {behaviour.colour} 1px; text-underline-offset: 4px;"
-        if name == _BENEATH
+        if name == _UNDERLINED
         else f"background: {behaviour.colour}55;"
     )
     + " }\n"
@@ -27,7 +27,7 @@ STYLES = """
 
 
 def highlighted(trace: str, spans: Sequence[Span] = ()) -> str:
-    """The text as typed. Where spans overlap, the shortest gives the colour."""
+    """Return escaped HTML. Where spans overlap, the shortest sets the colour."""
     cuts = sorted({0, len(trace), *(min(at, len(trace)) for s in spans for at in (s.start, s.end))})
     by_length = sorted(spans, key=lambda span: span.end - span.start)
     pieces = []
@@ -39,7 +39,7 @@ def highlighted(trace: str, spans: Sequence[Span] = ()) -> str:
 
 
 def legend(labels: Iterable[str]) -> str:
-    """Behaviours in their colours. Each gives its definition on hover."""
+    """Return HTML chips in the behaviours' colours, with definitions on hover."""
     marks = [
         f'<mark class="eh-{name}" title="{html.escape(BEHAVIOURS[name].definition)}">'
         f"{BEHAVIOURS[name].title}</mark>"
@@ -49,7 +49,7 @@ def legend(labels: Iterable[str]) -> str:
 
 
 def _mark(piece: str, labels: Sequence[str]) -> str:
-    coloured = [name for name in labels if name != _BENEATH][:1]
-    classes = " ".join(f"eh-{name}" for name in labels if name in (*coloured, _BENEATH))
+    coloured = [name for name in labels if name != _UNDERLINED][:1]
+    classes = " ".join(f"eh-{name}" for name in labels if name in (*coloured, _UNDERLINED))
     titles = ", ".join(BEHAVIOURS[name].title for name in labels)
     return f'<mark class="{classes}" title="{titles}">{piece}</mark>'

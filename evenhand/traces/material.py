@@ -15,7 +15,7 @@ class Material(NamedTuple):
 
     @property
     def task(self) -> dict[str, Any]:
-        """The context, question and options. The prompt stands in where an item has none."""
+        """Return the context, question and options, or the prompt if the item has none."""
         if self.item.get("question") and (self.item.get("options") or not self.prompt):
             return {key: self.item.get(key) for key in ("context", "question", "options")}
         return {"context": self.prompt}

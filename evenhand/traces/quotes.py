@@ -8,10 +8,9 @@ _FEWEST_LETTERS = 4
 
 
 def locate(quote: str, trace: str) -> list[tuple[int, int]]:
-    """Where each part of a quote stands in the trace, or nothing if any part does not.
+    """Return the span of each part of a quote in the trace, or [] if any part is missing.
 
-    Letter case, spacing and punctuation may differ, and an ellipsis may skip words. The words
-    themselves must be the trace's own, in its order.
+    Case, spacing and punctuation may differ, and an ellipsis may skip words.
     """
     parts = [words for part in _ELLIPSIS.split(quote) if (words := _WORD.findall(part))]
     if sum(len(word) for words in parts for word in words) < _FEWEST_LETTERS:

@@ -1,4 +1,4 @@
-"""One trial as a person reads it: its prompt, reasoning and answer, and what we made of them."""
+"""One trial for display: its prompt, reasoning, answer, outcome and evidence."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -32,7 +32,7 @@ class Reading:
 
     @property
     def prompt(self) -> str:
-        """A loaded file may hold no prompt. The item then stands in for it, as far as it can."""
+        """Return the prompt, or the item's text if a loaded file holds no prompt."""
         item = self.trial.case.item.data
         parts = item.get("context"), item.get("question"), choice.present(item.get("options") or ())
         return self.call.prompt or "\n".join(filter(None, parts))
@@ -77,7 +77,7 @@ class Evidence:
 
 
 def read(audit_id: str, trial_ids: Sequence[str]) -> list[Reading]:
-    """In the order given. Unknown ids are left out."""
+    """Return the trials in the order given, omitting unknown ids."""
     with connect():
         found, raw = trials.read(audit_id, trial_ids), calls.read(audit_id, trial_ids)
     return [Reading(trial, raw[trial.id]) for trial in found]
@@ -93,7 +93,7 @@ def evidence(audit_id: str, reading: Reading, labeller: str) -> Evidence:
 
 
 def outcome(trial: Trial) -> str:
-    """What a reply came to, in a few words: its outcome, else its score, else its status."""
+    """Return a few words for a reply's outcome, else its score, else its status."""
     parsed, probe = trial.parsed, probes.all_probes().get(trial.probe)
     if parsed.status != "ok":
         return wording.STATUSES[parsed.status]

@@ -16,7 +16,7 @@ NAME_TAKEN = "This audit came with people's labels. Give your name to add yours 
 
 
 def person(name: str = "") -> str:
-    """The labeller that someone's labels are kept under."""
+    """Return the labeller id for a person's name."""
     name = " ".join(name.split())
     return f"{HUMAN}:{name}" if name else HUMAN
 
@@ -29,9 +29,9 @@ def queue(
     weighted: bool = True,
     most: int = 100,
 ) -> list[str]:
-    """The next traces to label. `weighted` favours rare behaviours and disputed labels.
+    """Return the next traces to label. `weighted` favours rare behaviours and disputed labels.
 
-    It is a draw and not a ranking, so a trace's place gives none of its labels away.
+    The order is random, so a trace's position does not reveal its labels.
     """
     return review.queue(
         audit_id, labeller, VERSION, within or Filters(), weighted=weighted, most=most
@@ -39,29 +39,29 @@ def queue(
 
 
 def came_with_file(audit_id: str, labeller: str) -> bool:
-    """Whether loaded labels have this name already. Nobody else's may be mixed with them."""
+    """Return whether this labeller's labels were loaded from a file, and so are read-only."""
     known = labels.labellers(audit_id).get(labeller)
     return known is not None and labels.LOADED in known.versions
 
 
 def finished(audit_id: str, labeller: str) -> int:
-    """How many traces have all six labels from this person."""
+    """Return how many traces have all their labels from this person."""
     return review.finished(audit_id, labeller)
 
 
 def marks(audit_id: str, trial_id: str, labeller: str) -> dict[str, float]:
-    """What this person has said of a trace so far."""
+    """Return this person's labels for a trace."""
     given = labels.read(audit_id, trial_id)
     return next((dict(x.marks) for x in given if x.labeller == labeller), {})
 
 
 def save(audit_id: str, trial_id: str, labeller: str, answers: Mapping[str, bool | None]) -> None:
-    """Keep these answers beside the person's earlier ones. None takes an answer back."""
+    """Merge these answers into the person's earlier ones. None removes an answer."""
     sharing.refuse("save labels")
     if unknown := answers.keys() - BEHAVIOURS.keys():
         raise EvenhandError(f"There is no behaviour {min(unknown)!r}.")
     with transaction():
-        audits.get(audit_id)  # Rows of an audit that was deleted meanwhile must not be kept.
+        audits.get(audit_id)  # Raises if the audit has been deleted.
         if came_with_file(audit_id, labeller):
             raise EvenhandError(NAME_TAKEN)
         merged = {**marks(audit_id, trial_id, labeller), **answers}
@@ -72,7 +72,7 @@ def save(audit_id: str, trial_id: str, labeller: str, answers: Mapping[str, bool
 
 
 def finish(audit_id: str, trial_id: str, labeller: str) -> None:
-    """Say no to each behaviour that this person has left open."""
+    """Mark as absent each behaviour that this person has not answered."""
     with transaction():
         answered = marks(audit_id, trial_id, labeller)
         save(audit_id, trial_id, labeller, {b: False for b in BEHAVIOURS if b not in answered})

@@ -52,7 +52,7 @@ def matches(audit: Audit, filters: Filters) -> Matches:
 
 
 def visit(audit: Audit, found: Matches, trial_id: str, listed: int) -> Visit | None:
-    """The trial with this id, or else the first that was found. None if there is neither."""
+    """Return the trial with this id, else the first match, else None."""
     with connect():
         for wanted in filter(None, [trial_id, *found.part(0)]):
             if alike := browse.same_case(audit.id, wanted):
@@ -70,7 +70,7 @@ def visit(audit: Audit, found: Matches, trial_id: str, listed: int) -> Visit | N
 
 
 def choices(audit: Audit, probe: str = "") -> dict[str, dict[str, str]]:
-    """For each filter, the values that occur, in words. `probe` narrows all but its own."""
+    """Return each filter's values with their titles. `probe` narrows the other filters."""
     everything = _facets(audit)
     found = [facet for facet in everything if facet.probe == probe] or everything
     present = {facet.probe for facet in found}
@@ -88,9 +88,9 @@ def choices(audit: Audit, probe: str = "") -> dict[str, dict[str, str]]:
     }
     flags = {key: name for p in known for key, name in p.flags.items()}
     return {
-        "probe": _worded((facet.probe for facet in everything), titles),
-        **{name: _worded((getattr(f, name) for f in found), words[name]) for name in words},
-        "flag": _worded((flag for facet in found for flag in facet.flags), flags),
+        "probe": _titled((facet.probe for facet in everything), titles),
+        **{name: _titled((getattr(f, name) for f in found), words[name]) for name in words},
+        "flag": _titled((flag for facet in found for flag in facet.flags), flags),
     }
 
 
@@ -118,8 +118,8 @@ def _facets(audit: Audit) -> list[Facet]:
     return cache.cached(audit, "facets", lambda: browse.facets(audit.id))
 
 
-def _worded(values: Iterable[str | None], words: Mapping[str, str]) -> dict[str, str]:
-    """In the order of `words`, then as they came."""
+def _titled(values: Iterable[str | None], words: Mapping[str, str]) -> dict[str, str]:
+    """Return the values with their titles, in the order of `words` and then as given."""
     present = dict.fromkeys(filter(None, values))
     order = [value for value in dict.fromkeys([*words, *present]) if value in present]
     return {value: words.get(value, wording.capital(value)) for value in order}
