@@ -1,4 +1,4 @@
-"""What it takes to call a model: trust in its address, its price or its download, and a test."""
+"""A model's key approval, price or download, and connection test."""
 
 import streamlit as st
 
@@ -12,7 +12,7 @@ from evenhand.models.providers import resolve
 
 
 def approved(spec: ModelSpec, key: str) -> bool:
-    """False while a key would go somewhere new, in which case the user is asked."""
+    """Return whether the model's key may go to its host, and ask if not."""
     try:
         keys.guard(spec)
     except keys.UntrustedError as error:
@@ -35,7 +35,7 @@ def facts(spec: ModelSpec) -> str:
     target = resolve(spec)
     if target.route == "builtin":
         offer = weights.OFFERS.get(target.name)
-        size = f"{offer.megabytes:,} MB" if offer else "It"
+        size = offer.size if offer else "It"
         place = (
             "Runs on this machine, and is ready."
             if weights.present(target.name)
@@ -59,7 +59,7 @@ def test_label(spec: ModelSpec) -> str:
 
 
 def test(spec: ModelSpec, key: str, *, clicked: bool) -> None:
-    """The last test's result stays on the page until the model's settings change."""
+    """Run the test if `clicked`, and show its result until the settings change."""
     if clicked:
         st.session_state.pop(f"{key}-tested", None)
         bar = st.empty()

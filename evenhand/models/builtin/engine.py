@@ -29,7 +29,7 @@ _TEMPERATURE = 0.7
 
 @asynccontextmanager
 async def start(spec: ModelSpec, progress: Progress | None) -> AsyncIterator[Client]:
-    """Calls go by llama.cpp's own loopback port, so that a cancelled one stops at once."""
+    """Serve the model on a loopback port, so that a cancelled call stops at once."""
     found = await asyncio.to_thread(weights.fetch, resolve(spec).name, progress)
     key = secrets.token_urlsafe()
     server = await asyncio.to_thread(_load, found, key, _CONTEXT + (spec.max_tokens or 0))
@@ -83,11 +83,12 @@ class _Builtin:
         self._version = found.version
         self._send = send
         self._switch = switch(resolve(spec))
-        self._small = "smollm2" in spec.model.lower()
+        name = spec.model.lower()
+        self._small = "smollm2" in name and "1.7b" not in name
         self._first: asyncio.Event | None = None
 
     async def complete(self, request: Request) -> Reply:
-        """The first call has the processor to itself, so that a run shows a result early."""
+        """Generate a reply. The first call runs alone, so that a result appears early."""
         if self._first is None:
             self._first = asyncio.Event()
         else:

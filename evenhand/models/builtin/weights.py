@@ -1,4 +1,4 @@
-"""Finding a built-in model's GGUF file, and fetching it on first use."""
+"""Find a built-in model's GGUF file, and download it on first use."""
 
 import re
 from collections.abc import Iterator
@@ -21,6 +21,10 @@ class Offer:
     """The size of the download."""
     note: str
 
+    @property
+    def size(self) -> str:
+        return f"{self.megabytes} MB" if self.megabytes < 1000 else f"{self.megabytes / 1e3:.1f} GB"
+
 
 OFFERS = {
     "smollm2-360m": Offer(
@@ -28,6 +32,12 @@ OFFERS = {
     ),
     "smollm2-135m": Offer(
         "SmolLM2 135M", "HuggingFaceTB/SmolLM2-135M-Instruct", 271, "The fastest, and the weakest."
+    ),
+    "smollm2-1.7b": Offer(
+        "SmolLM2 1.7B",
+        "HuggingFaceTB/SmolLM2-1.7B-Instruct",
+        3425,
+        "The largest SmolLM2, and the slowest.",
     ),
     "qwen3-0.6b": Offer(
         "Qwen3 0.6B", "Qwen/Qwen3-0.6B-GGUF", 640, "Has a reasoning switch. Untested, and slower."
@@ -51,13 +61,13 @@ class Weights:
 
 
 def check(name: str) -> None:
-    """Refuse a name that could not lead to a model. Nothing is downloaded."""
+    """Raise for an invalid model name, without downloading."""
     if _local(name) is None:
         _repository(name)
 
 
 def present(name: str) -> Weights | None:
-    """The model, if it needs no download."""
+    """Return the weights if they are on disk."""
     if path := _local(name):
         return Weights(path, path.name)
     marker = _marker(name)
@@ -69,7 +79,7 @@ def present(name: str) -> Weights | None:
 
 
 def fetch(name: str, progress: Progress | None = None) -> Weights:
-    """Once fetched, a model stays at that commit, and the hub is not asked again."""
+    """Return the weights, downloading them once. They then stay at that commit."""
     if found := present(name):
         return found
     marker = _marker(name)
@@ -82,7 +92,7 @@ def fetch(name: str, progress: Progress | None = None) -> Weights:
 
 
 def choose(files: list[str], wanted: str) -> list[str]:
-    """A repository's GGUF file, in all its parts, by its name or its quantisation."""
+    """Return the shards of the GGUF file that matches a name or a quantisation."""
     models = sorted(f for f in files if f.endswith(".gguf") and "mmproj" not in f)
     for word in (wanted.lower(),) if wanted else (*_PREFERRED, ""):
         if matches := sorted((f for f in models if word in f.lower()), key=len):
@@ -122,7 +132,7 @@ def _repository(name: str) -> tuple[str, str]:
 
 
 def _marker(name: str) -> Path:
-    """The note of where a model's file is, in the Hugging Face cache that all homes share."""
+    """Return the file, in the Hugging Face cache, that records a model's version and path."""
     from huggingface_hub import constants
 
     stem = "--".join(filter(None, _repository(name))).replace("/", "--")
@@ -165,7 +175,7 @@ def _download(name: str, progress: Progress | None) -> Weights:
 
 
 def _reporter(progress: Progress | None, total: int) -> Any:
-    """A silent progress bar for the hub's client, which adds up all of one model's files."""
+    """Return a silent tqdm class that reports the bytes of all of a model's files."""
     from huggingface_hub.utils import tqdm
 
     arrived = 0
