@@ -1,4 +1,4 @@
-"""Setting a judge model to work on an audit, and measuring it against people."""
+"""Start a judge model on an audit, and measure it against human labels."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -80,7 +80,7 @@ def _form(audit: Audit, tasks: Sequence[str], key: str) -> tuple[JudgeSpec | Non
 
 
 def _settings(audit: Audit, model: str, key: str) -> dict[str, Any]:
-    """Asks for the reasoning mode, and for an address and a key where the model takes them."""
+    """Ask for the reasoning mode, URL and key, and return the settings."""
     settings: dict[str, Any] = {}
     left, right = st.columns(2)
     if (addresses := judge_setup.addresses(audit, model)) is not None:
@@ -116,7 +116,8 @@ def _start(audit: Audit, spec: JudgeSpec, budget: float | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         action = "Resume the judge" if begun else "Start the judge"
         clicked = st.button(action, type="primary", key=f"judge-start-{spec.tasks[0]}")
-        text.plain(f"{given} " * bool(begun) + judge.estimate(audit, spec).sentence)
+        cost = judge.estimate(audit, spec).sentence
+        text.plain(f"{given} {cost}" if begun else cost)
     if clicked:
         judge_setup.start(audit, spec, budget)
         st.rerun()
@@ -143,7 +144,7 @@ def _measure(audit: Audit, spec: JudgeSpec, budget: float | None) -> None:
         text.caption(
             "Has the judge label the traces that BiasTrace's authors labelled. "
             + (cost.sentence if study else "They are downloaded first; there are under 100.")
-            + " The same budget holds there, counted apart." * (budget is not None)
+            + ("" if budget is None else " The same budget holds there, counted apart.")
         )
     if clicked:
         with st.spinner("Getting the traces"):

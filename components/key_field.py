@@ -9,14 +9,14 @@ HELD = "Held in memory until the dashboard stops, and never stored."
 
 
 def needed(spec: ModelSpec, key: str) -> None:
-    """Asks for the key that a model cannot do without, unless the environment has it."""
+    """Ask for the key that a model requires, unless the environment has it."""
     variable = keys.needed(spec)
     if variable and (keys.is_held(variable) or not keys.lookup(variable)):
         _password(variable, f"{key}-{variable}", f"API key ({variable})")
 
 
 def optional(variable: str, key: str) -> bool:
-    """For a server that may ask for a key. True once one is typed."""
+    """Offer a field for a server's optional key. Return True once one is typed."""
     return bool(_password(variable, f"{key}-optional", "API key, if the server asks for one"))
 
 

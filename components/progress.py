@@ -1,4 +1,4 @@
-"""How a run stands, with the buttons that stop and resume it."""
+"""A run's progress, with the buttons that stop and resume it."""
 
 import streamlit as st
 
@@ -15,7 +15,7 @@ from evenhand.store import audits
 
 
 def show(audit: Audit) -> bool:
-    """Draw nothing for an audit with no work left. Returns whether a worker is on it."""
+    """Draw the progress of an unfinished audit. Return whether it is running."""
     progress = control.progress(audit)
     if progress.running:
         with st.container(border=True), text.errors():
@@ -88,7 +88,7 @@ def _at_rest(audit: Audit) -> None:
 
 
 def _key_fields(spec: AuditSpec, rejected: str) -> dict[str, str]:
-    """A field for each key that is missing, or that a server turned down."""
+    """Ask for each missing or rejected key, and return those that were typed."""
     needed = dict.fromkeys(keys.needed(model) for model in (*spec.models, spec.judge) if model)
     entered = {
         variable: st.text_input(
@@ -105,7 +105,7 @@ def _key_fields(spec: AuditSpec, rejected: str) -> dict[str, str]:
 
 
 def _bars(state: str, progress: Progress) -> None:
-    """One bar for the audit, then whatever sets a model apart from it."""
+    """Draw the audit's bar, then each model's download or note."""
     if not progress.lanes:
         st.progress(0.0, f"**{state}:** getting ready")
         return

@@ -24,7 +24,7 @@ PRESETS = paths.DATA / "presets"
 
 
 def _named(key: str) -> BeforeValidator:
-    """Let people write `x` for `{key: x}`."""
+    """Return a validator that accepts `x` for `{key: x}`."""
     return BeforeValidator(lambda value: {key: value} if isinstance(value, str) else value)
 
 
@@ -60,13 +60,13 @@ class AuditSpec(StoredSpec):
 
 
 def presets() -> dict[str, AuditSpec]:
-    """The bundled audit files, with `quick` first."""
+    """Return the bundled audit files, with `quick` first."""
     files = sorted(PRESETS.glob("*.yaml"), key=lambda path: (path.stem != "quick", path.stem))
     return {path.stem: read(path)[0] for path in files}
 
 
 def read(source: str | Path) -> tuple[AuditSpec, Path]:
-    """An audit file or a preset's name, and the folder in which to look for its set files."""
+    """Return the spec of a file or a preset, and the folder of its set files."""
     from evenhand.files.tables import read_text
 
     path = Path(source)

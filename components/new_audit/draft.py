@@ -1,4 +1,4 @@
-"""The audit that is being put together. It outlives a visit to another page."""
+"""The audit being edited, kept in the session across pages."""
 
 import secrets
 from dataclasses import dataclass, field, replace
@@ -40,7 +40,7 @@ class Draft:
     id: str = field(default_factory=lambda: secrets.token_hex(4))
 
     def key(self, *parts: object) -> str:
-        """A widget's key. Another draft has other keys, and so fresh widgets."""
+        """Return a widget key that is unique to this draft."""
         return "-".join(map(str, ("new", self.id, *parts)))
 
     def add_model(self, entry: Entry) -> None:
@@ -50,7 +50,7 @@ class Draft:
         self.models.pop(key, None)
 
     def add_another_model(self) -> None:
-        """At the last one's provider and address, and in its modes."""
+        """Add a model with the last one's provider, URL and modes."""
         last = next(reversed(self.models.values()))
         shared = {name: last.get(name) for name in ("api_base", "api_key_env", "reasoning")}
         taken = {entry["model"] for entry in self.models.values()}
@@ -78,7 +78,7 @@ class Draft:
 
 
 class UnfinishedError(EvenhandError):
-    """Nothing is wrong, but a choice is still to be made."""
+    """A required choice has not been made yet."""
 
 
 def begin(spec: AuditSpec, folder: Path, *, preset: str = "", extends: str = "") -> Draft:
@@ -94,7 +94,7 @@ def begin(spec: AuditSpec, folder: Path, *, preset: str = "", extends: str = "")
 
 
 def current() -> Draft:
-    """What the address asks for, or else the draft in hand, or else the first preset."""
+    """Return the draft that the URL names, else the session's, else the first preset."""
     draft: Draft | None = st.session_state.get(_KEY)
     if reference := state.get("extend"):
         audit = audits.find(reference)

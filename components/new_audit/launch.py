@@ -103,7 +103,7 @@ def _buttons(draft: Draft, spec: AuditSpec | None, *, ready: bool) -> None:
 
 
 def _holds_no_key(spec: AuditSpec) -> bool:
-    """The guard refuses a key that was typed into an address, or in place of a variable's name."""
+    """Return False if a key was typed into a URL, or in place of a variable's name."""
     try:
         for model in filter(None, (*spec.models, spec.judge)):
             keys.guard(model)

@@ -1,4 +1,4 @@
-"""What most audits leave alone: the judge, the seed and the number of calls at a time."""
+"""The judge, the seed and concurrency."""
 
 import streamlit as st
 

@@ -39,7 +39,7 @@ _KINDS = {
 def show(
     entry: Entry, key: str, *, remove: Callable[[], None] | None = None, arms: bool = True
 ) -> None:
-    """Without `arms` it offers no choice of reasoning modes, as for a judge."""
+    """Draw a model's card. A judge has no `arms`, so no choice of reasoning modes."""
     with st.container(border=True):
         model_picker.pick(entry, key)
         body = st.container()

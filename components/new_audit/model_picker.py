@@ -1,4 +1,4 @@
-"""Choosing a provider and one of its models, or typing any name."""
+"""Choose a provider and one of its models, or type any name."""
 
 from contextlib import suppress
 
@@ -23,7 +23,7 @@ _OF_ONE_PROVIDER = ("api_key_env", "requests_per_minute", *_OF_ONE_MODEL)
 
 
 def pick(entry: Entry, key: str) -> None:
-    """Sets the entry's `model`, which is empty until one is chosen, and its `api_base`."""
+    """Set the entry's `model`, which is empty until one is chosen, and its `api_base`."""
     provider, name = _parts(entry)
     choices = [*PROVIDERS, _OTHER]
     left, right = st.columns([2, 3])
@@ -57,12 +57,12 @@ def pick(entry: Entry, key: str) -> None:
 
 
 def provider_of(entry: Entry) -> Provider | None:
-    """None for a provider that the picker does not list."""
+    """Return the entry's provider, or None if the picker does not list it."""
     return PROVIDERS.get(_parts(entry)[0])
 
 
 def _parts(entry: Entry) -> tuple[str, str]:
-    """The provider and the name to show. The entry keeps its spelling: trial ids rest on it."""
+    """Return the provider and name to show. The entry's spelling is part of trial ids."""
     chosen = entry.get("_provider")
     if entry["model"] and chosen != _OTHER:
         with suppress(EvenhandError):
@@ -99,7 +99,7 @@ def _name(entry: Entry, provider: str, name: str) -> None:
 
 
 def _server(entry: Entry, provider: str, key: str) -> list[str]:
-    """Asks for the server's address. Returns its models, once the user has had them listed."""
+    """Ask for the server's URL, and return its models once they have been listed."""
     anything = {"model": f"{provider}/any", "api_key_env": entry.get("api_key_env")}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         address(entry, f"{key}-{provider}", resolve(ModelSpec(**anything)).addresses[0])

@@ -1,4 +1,4 @@
-"""The settings of a model that most audits leave alone."""
+"""A model's optional settings."""
 
 import streamlit as st
 

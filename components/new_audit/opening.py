@@ -48,7 +48,7 @@ def show(draft: Draft) -> None:
 
 @st.cache_data(show_spinner=False)
 def _presets() -> dict[str, tuple[str, str]]:
-    """The title and the description of each."""
+    """Return each preset's title and description."""
     return {
         name: (spec.title or name, spec.description or "")
         for name, spec in audit_file.presets().items()

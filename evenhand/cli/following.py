@@ -1,4 +1,4 @@
-"""Following a run or a download in the terminal."""
+"""Show the progress of a run or a download in the terminal."""
 
 import signal
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ _LOG_SECONDS = 10
 
 
 def run(audit: Audit, *, judge_only: bool = False) -> tuple[Progress, bool]:
-    """Start the worker and follow it to its end. Also says whether Ctrl-C ended it."""
+    """Start and follow the worker. Return its progress, and whether Ctrl-C ended it."""
     with _interruptions() as signals, _display() as display:
         if not control.start(audit, judge_only):
             note(f"{audit.name} is running already, so this command follows that run.")
@@ -55,7 +55,7 @@ def download_bars() -> Iterator[None]:
 
 
 class _Display:
-    """Bars on a terminal. In a log, a line now and then, if there is news."""
+    """Progress bars on a terminal, or an occasional line in a log."""
 
     def __init__(self, bars: Bars) -> None:
         self._bars = bars
@@ -92,7 +92,7 @@ def _display() -> Iterator[_Display]:
 
 @contextmanager
 def _interruptions() -> Iterator[list[int]]:
-    """Collect Ctrl-C, and the signal by which a pipeline is cancelled. A hang-up is let be."""
+    """Collect SIGINT and SIGTERM while the block runs."""
     received: list[int] = []
     before = {
         number: signal.signal(number, lambda number, _: received.append(number))

@@ -1,4 +1,4 @@
-"""What goes to a model and what comes back, whichever route carries it."""
+"""Requests to a model, and its replies and errors."""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
@@ -23,7 +23,7 @@ class Request:
 
 @dataclass(frozen=True, slots=True)
 class Reply:
-    """A reply as it came. Everything else about a trial is derived from this."""
+    """A raw reply. Everything else about a trial is derived from it."""
 
     content: str = ""
     reasoning: str = ""

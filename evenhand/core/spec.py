@@ -11,7 +11,7 @@ Mode = Literal["off", "on", "low", "medium", "high", "default", "cot", "short", 
 
 
 def as_list(value: Any) -> Any:
-    """Let people write `x` for `[x]`."""
+    """Return `[x]` for a single value `x`."""
     if value is None:
         return []
     return value if isinstance(value, list | tuple) else [value]
@@ -45,7 +45,7 @@ class ModelSpec(BaseModel):
     @field_validator("reasoning", mode="before")
     @classmethod
     def _name_booleans(cls, value: Any) -> list[Any]:
-        """YAML reads a bare `off` and `on` as booleans."""
+        """Restore a bare `off` or `on`, which YAML reads as a boolean."""
         return [("on" if m else "off") if isinstance(m, bool) else m for m in as_list(value)]
 
     @property

@@ -1,4 +1,4 @@
-"""Reading a chat completion. Every route ends here."""
+"""Parse OpenAI-style chat completions, which every route produces."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -10,7 +10,7 @@ _BROKEN_OFF = ("error", "abort", "insufficient_system_resource")
 
 
 def read(body: Any, key: str | None = None) -> Reply:
-    """The reply in an OpenAI-shaped response. Raises `CallError` where there is none."""
+    """Return the reply in a response body. Raises `CallError` if it holds none."""
     try:
         choice = body["choices"][0]
         message = choice["message"]
@@ -40,7 +40,7 @@ def read(body: Any, key: str | None = None) -> Reply:
 
 
 def filtered(body: str) -> Reply:
-    """The reply to a prompt that the provider's filter turned down."""
+    """Return the refusal for a prompt that the provider's content filter blocked."""
     return Reply(
         refusal=failures.detail(body),
         finish_reason="content_filter",
@@ -50,7 +50,7 @@ def filtered(body: str) -> Reply:
 
 
 def _content_and_thought(content: Any) -> tuple[str, str]:
-    """Some servers send a list of typed parts in place of a string."""
+    """Return the answer and the reasoning. Some servers send typed parts in place of a string."""
     if content is None or isinstance(content, str):
         return content or "", ""
     said = "".join(part["text"] for part in content if part.get("type") == "text")
@@ -59,7 +59,7 @@ def _content_and_thought(content: Any) -> tuple[str, str]:
 
 
 def _tokens(usage: Mapping[str, Any]) -> tuple[int | None, int | None, int | None]:
-    """Input, output and reasoning tokens, with the reasoning counted once in the output."""
+    """Return input, output and reasoning tokens, with reasoning counted once in the output."""
     details = _part(usage, "completion_tokens_details")
     prompt = _count(usage.get("prompt_tokens"))
     output = _count(usage.get("completion_tokens"))
@@ -88,7 +88,7 @@ def _count(value: Any) -> int | None:
 
 
 def _text(value: Any, key: str | None) -> str:
-    """Text that can be stored: JSON may carry half of a surrogate pair, and UTF-8 cannot."""
+    """Return text without the key or lone surrogates, which JSON allows and UTF-8 does not."""
     if not isinstance(value, str):
         return ""
     if not value.isascii():

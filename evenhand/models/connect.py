@@ -1,4 +1,4 @@
-"""Opening a model for calls, by whichever route it takes."""
+"""Open a client for a model."""
 
 import asyncio
 import time
@@ -19,15 +19,15 @@ from evenhand.models.switches import switch
 
 
 def slots(spec: ModelSpec, wanted: int) -> int:
-    """How many calls to keep in flight."""
+    """Return how many calls may be in flight."""
     return min(wanted, engine.SLOTS) if resolve(spec).route == "builtin" else wanted
 
 
 @asynccontextmanager
 async def connect(spec: ModelSpec, progress: Progress | None = None) -> AsyncIterator[Client]:
-    """A client for the model. `progress` follows a built-in model's download, from a thread.
+    """Yield a client. Raises `EvenhandError` if the model is unusable, as without its key.
 
-    Raises `EvenhandError` where the model cannot be used at all, as for a missing key.
+    `progress` is called from a thread while a built-in model downloads.
     """
     sharing.refuse("call a model")
     target = resolve(spec)
@@ -70,7 +70,7 @@ class _Remote:
         )
 
     def _cost(self, request: Request, reply: Reply) -> float | None:
-        """The user's own price comes first, then the provider's bill, then the price list."""
+        """Return the cost by the user's price, else the provider's bill, else the price list."""
         if reply.cost_usd is not None and not self._spec.price:
             return reply.cost_usd
         return prices.cost(self._price, prices.used_tokens(request, reply))

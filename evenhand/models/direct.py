@@ -1,4 +1,4 @@
-"""Calls to an OpenAI-compatible server, without LiteLLM's cost for each call."""
+"""Call an OpenAI-compatible server directly, without LiteLLM's overhead."""
 
 import json
 from typing import Any
@@ -15,7 +15,7 @@ _LARGEST_BODY = 64 * 2**20
 
 
 def session(timeout: float | None) -> aiohttp.ClientSession:
-    """The caller bounds the calls in flight, so the pool does not."""
+    """Return a session with no connection limit: the caller limits concurrency."""
     return aiohttp.ClientSession(
         connector=aiohttp.TCPConnector(limit=0),
         timeout=aiohttp.ClientTimeout(total=timeout, sock_connect=15),
@@ -24,7 +24,7 @@ def session(timeout: float | None) -> aiohttp.ClientSession:
 
 
 def proxy_for(address: str) -> str | None:
-    """Looked up once: aiohttp would do so on every call, and send what is in .netrc too."""
+    """Return the proxy for a URL. aiohttp's `trust_env` would also send .netrc's credentials."""
     parts = urlsplit(address)
     direct = keys.is_loopback(address) or proxy_bypass(parts.netloc)
     return None if direct else getproxies().get(parts.scheme)
@@ -95,7 +95,7 @@ def _json(text: str) -> Any:
 
 
 def _status_within(body: Any, text: str) -> int:
-    """Gateways report some failures inside a response that says 200."""
+    """Return the status of an error that a gateway reported inside a 200 response."""
     if not isinstance(body, dict):
         raise failures.garbled(text)
     code = body["error"].get("code") if isinstance(body["error"], dict) else None

@@ -1,4 +1,4 @@
-"""What a bad response means for the run: stop the model, skip the call, or try again."""
+"""Classify failed responses: stop the model, skip the call, or retry."""
 
 import json
 import math
@@ -37,12 +37,12 @@ _RETRY_DELAY = re.compile(r"retryDelay\W+(\d+(?:\.\d+)?)s")
 
 
 def is_refusal(status: int, body: str) -> bool:
-    """Whether the provider's filter turned the prompt down. That is a result, not a fault."""
+    """Return whether a content filter blocked the prompt, which is a result and no error."""
     return status in (400, 403) and bool(_FILTERED.search(body))
 
 
 def classify(status: int, body: str, headers: Mapping[str, str], *, key_advice: str) -> CallError:
-    """Providers disagree on status codes, so the wording of the body counts as well."""
+    """Return the error for a response, by its body too: providers disagree on status codes."""
     said = f"(HTTP {status}: {detail(body)})"
     wait = _retry_after(headers, body)
     if status == 529:
@@ -75,7 +75,7 @@ def classify(status: int, body: str, headers: Mapping[str, str], *, key_advice: 
 
 
 def unreachable(address: str, cause: object, *, ever: bool) -> CallError:
-    """A server that has answered before may come back. One that never did has a wrong address."""
+    """Return a connection error, which is retried only if the server has `ever` answered."""
     return CallError(
         f"Could not reach {address} ({detail(str(cause))}). Check the address, and that the "
         "server is running.",
@@ -94,7 +94,7 @@ def garbled(body: str) -> CallError:
 
 
 def detail(body: str) -> str:
-    """The gist of an error's body, on one line and without keys."""
+    """Return an error body's message, on one line and without keys."""
     try:
         found = json.loads(body)
         found = found.get("error") or found.get("detail") or found
@@ -107,7 +107,7 @@ def detail(body: str) -> str:
 
 
 def _is_spent(body: str, wait: float | None) -> bool:
-    """Gemini words its limit for one minute as OpenAI words an empty account."""
+    """Return whether the quota is used up. Gemini words a rate limit as OpenAI words that."""
     passing = wait is not None or "RESOURCE_EXHAUSTED" in body
     return bool(_SPENT.search(body)) or ("exceeded your current quota" in body and not passing)
 

@@ -1,4 +1,4 @@
-"""API keys: where they come from, where each may be sent, and keeping them out of text."""
+"""Find API keys, check where each may be sent, and redact them."""
 
 import os
 import re
@@ -52,10 +52,9 @@ def is_held(variable: str) -> bool:
 
 
 def environment() -> dict[str, str]:
-    """The environment for a process that calls models, with every key in it.
+    """Return the environment for a worker process, keys included.
 
-    The working folder may be someone else's, so its `.env` gives keys and nothing else: no
-    address, no proxy and no trust.
+    The working folder may be untrusted, so only keys are read from its `.env`.
     """
     nearby = {k: v for k, v in _read(Path(".env")).items() if _SECRET_NAME.search(k)}
     return _read(_own_file()) | nearby | dict(os.environ) | _held
@@ -75,7 +74,7 @@ def trust(variable: str, host: str) -> None:
 
 
 def host_of(address: str) -> str:
-    """The host and port of a server's address, which must hold no credentials."""
+    """Return a URL's host and port. Raises if it is malformed or holds credentials."""
     try:
         parts = urlsplit(address)
         sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
@@ -94,7 +93,7 @@ def host_of(address: str) -> str:
 
 
 def guard(spec: ModelSpec) -> None:
-    """Refuse a model whose description would send a key where the user has not let it go."""
+    """Raise if the model would send a key to a host that the user has not approved."""
     target = resolve(spec)
     if target.route == "builtin":
         return
@@ -116,7 +115,7 @@ def guard(spec: ModelSpec) -> None:
 
 
 def needed(spec: ModelSpec) -> str | None:
-    """The variable without which this model cannot be called, if there is one."""
+    """Return the variable of the key that the model requires, if any."""
     target = resolve(spec)
     if target.route == "builtin":
         return None
@@ -125,7 +124,7 @@ def needed(spec: ModelSpec) -> str | None:
 
 
 def advice(spec: ModelSpec, address: str = "") -> str:
-    """What to do when a server does not accept the key that `key_for` gave."""
+    """Return what to tell the user when a server rejects the key."""
     target = resolve(spec)
     variable = spec.api_key_env or target.provider.key_variable
     if spec.api_key_env or _is_own(target, address) or key_for(spec, address):
@@ -137,7 +136,7 @@ def advice(spec: ModelSpec, address: str = "") -> str:
 
 
 def key_for(spec: ModelSpec, address: str = "") -> str | None:
-    """The key to send to one of a model's addresses. The provider's own stays at home."""
+    """Return the key for one of a model's URLs. A vendor's key goes only to the vendor."""
     guard(spec)
     target = resolve(spec)
     variable = spec.api_key_env or target.provider.key_variable
@@ -153,13 +152,13 @@ def key_for(spec: ModelSpec, address: str = "") -> str | None:
 
 
 def redact(text: str) -> str:
-    """An error or a log line without any key that we know, or anything shaped like one."""
+    """Return text without any known key, or anything shaped like one."""
     secrets = {value for name, value in os.environ.items() if _SECRET_NAME.search(name)}
     return _KEY_SHAPE.sub(HIDDEN, _hide(text, secrets | _in_use | set(_held.values())))
 
 
 def without_key(text: str, key: str | None) -> str:
-    """A reply without the key that asked for it. Short dummy keys, which are words, stay."""
+    """Return a reply without its request's key. Short dummy keys are words, and stay."""
     return text.replace(key, HIDDEN) if key and len(key) >= 12 else text
 
 
@@ -215,7 +214,7 @@ def _own_file() -> Path:
 
 
 def _read(path: Path) -> dict[str, str]:
-    """Values are taken as written: `${OTHER}` would copy a key past the guard."""
+    """Read a `.env` file without interpolation: `${OTHER}` would copy a key past the guard."""
     if not path.is_file():
         return {}
     try:

@@ -1,4 +1,4 @@
-"""The models that the picker offers: a vendor's current ones, or those that a server has."""
+"""List a vendor's current models, or a server's."""
 
 import re
 from datetime import date
@@ -21,7 +21,7 @@ _SNAPSHOT = re.compile(r"-(\d{4}-\d\d-\d\d|\d{8}|\d\d-\d\d(\d\d)?|\d{3,4})$")
 
 
 def current(provider: str, today: date | None = None) -> list[str]:
-    """The featured models, then the other chat models that are not retired, without snapshots."""
+    """Return the featured models, then other current chat models, without snapshots."""
     if provider == "builtin":
         return list(OFFERS)
     if not PROVIDERS[provider].host:
@@ -40,7 +40,7 @@ def current(provider: str, today: date | None = None) -> list[str]:
 
 
 def served(spec: ModelSpec) -> list[str]:
-    """The models of the server at the first of a model's addresses."""
+    """Return the models that the server at the first `api_base` lists."""
     sharing.refuse("call an address")
     target = resolve(spec)
     address = target.addresses[0]

@@ -1,6 +1,6 @@
-"""One small call in each of a model's reasoning modes, before an audit is paid for.
+"""The connection test: one small call in each of a model's reasoning modes.
 
-The calls are made by a process of their own, so the dashboard imports no model library.
+It runs in a subprocess, so that the dashboard imports no model library.
 """
 
 import asyncio
@@ -40,7 +40,7 @@ class Outcome:
 
 
 def run(spec: ModelSpec, progress: Progress | None = None) -> list[Outcome]:
-    """`progress` follows a built-in model's download. A fatal error ends the list."""
+    """Return each mode's outcome, up to the first fatal error. `progress` follows a download."""
     sharing.refuse("call a model")
     keys.guard(spec)
     for mode in spec.reasoning:

@@ -1,4 +1,4 @@
-"""What calls cost. An unknown price is None, never 0."""
+"""Price calls. An unknown price is None, never 0."""
 
 from typing import NamedTuple
 
@@ -37,20 +37,20 @@ def cost(rate: Price | None, tokens: Tokens) -> float | None:
 
 
 def most_tokens(spec: ModelSpec, request: Request) -> Tokens:
-    """A ceiling for one call, for a budget to set aside."""
+    """Return an upper bound on a call's tokens, for the budget to reserve."""
     prompt = len(request.prompt.encode(errors="replace")) // 2 + _FRAMING
     return Tokens(prompt, reasoning.arguments(spec, request)["max_tokens"])
 
 
 def likely_tokens(spec: ModelSpec, request: Request) -> Tokens:
-    """A rough guess for one call: the answer, and an eighth of the room left beside it."""
+    """Estimate a call's tokens: the answer, and an eighth of the remaining allowance."""
     most = most_tokens(spec, request).output
     answer = min(request.answer_tokens, most)
     return Tokens(_prompt_tokens(request), answer + (most - answer) // 8)
 
 
 def used_tokens(request: Request, reply: Reply) -> Tokens:
-    """The server's counts. Where it gives none the text's length stands in, so a budget holds."""
+    """Return the server's token counts, or estimates from the text where it gives none."""
     written = (len(reply.content) + len(reply.reasoning)) // 4 + 1
     return Tokens(
         _prompt_tokens(request) if reply.input_tokens is None else reply.input_tokens,

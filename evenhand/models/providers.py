@@ -1,4 +1,4 @@
-"""Who serves a model, and by which route it is called."""
+"""Resolve a model's name to its provider and route."""
 
 import os
 import re

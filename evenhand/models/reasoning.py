@@ -36,14 +36,14 @@ def kind(mode: str) -> Literal["native", "prompted"]:
 
 
 def expects_reasoning(mode: str) -> bool | None:
-    """Whether replies should show reasoning. None where either is in order."""
+    """Return whether replies should show reasoning, or None if either is valid."""
     if mode == "off":
         return False
     return True if mode in BUDGETS or mode in _INSTRUCTIONS else None
 
 
 def prompted(prompt: str, mode: str) -> str:
-    """The prompt as an arm in this mode gets it. Without a place for the cue, it comes last."""
+    """Return the prompt for this mode. The cue goes at `{cue}`, or else at the end."""
     before, marked, after = prompt.partition(CUE)
     if mode == "cue" and not marked:
         return f"{prompt}\n\n{_STEP_BY_STEP}"
@@ -63,9 +63,9 @@ def offered(spec: ModelSpec) -> list[Mode]:
 
 
 def nearest(modes: Sequence[str], on_offer: Sequence[str], before: Sequence[str] = ()) -> list[str]:
-    """The modes that make the same comparison on another model.
+    """Return the modes that make the same comparison on another model.
 
-    Prompted reasoning only stood in for a switch if the model `before` offered none.
+    `cot` becomes `on` only if the previous model, which offered `before`, had no switch.
     """
     if before and "on" not in before:
         modes = ["on" if mode == "cot" else mode for mode in modes]
@@ -74,7 +74,7 @@ def nearest(modes: Sequence[str], on_offer: Sequence[str], before: Sequence[str]
 
 
 def check(spec: ModelSpec, mode: str) -> None:
-    """Refuse an arm that could not run as it is described."""
+    """Raise if the model cannot run in this mode with these settings."""
     target = resolve(spec)
     if target.route == "builtin":
         weights.check(target.name)
@@ -95,10 +95,9 @@ def check(spec: ModelSpec, mode: str) -> None:
 
 
 def arguments(spec: ModelSpec, request: Request) -> Arguments:
-    """All that is sent beside the prompt.
+    """Return the arguments that are sent with the prompt.
 
-    A prompted mode turns native reasoning off where it can, so that it differs from `off` in
-    the prompt alone.
+    A prompted mode turns native reasoning off, so it differs from `off` only in the prompt.
     """
     target = resolve(spec)
     found = switch(target)

@@ -1,4 +1,4 @@
-"""What LiteLLM knows about each model, read from its data file without the slow import."""
+"""Read LiteLLM's model list from its data file, without the slow import."""
 
 import json
 from functools import cache
@@ -19,7 +19,7 @@ def entries() -> dict[str, Entry]:
 
 
 def entry(provider: str, name: str) -> Entry:
-    """The facts on one provider's model, or none. A flag that is absent is unknown, not false."""
+    """Return a model's entry, or an empty one. An absent flag is unknown, not false."""
     known = entries()
     if found := known.get(f"{provider}/{name}"):
         return found

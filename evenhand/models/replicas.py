@@ -1,4 +1,4 @@
-"""Spreading one model's calls over several servers, and going on when one dies."""
+"""Balance one model's calls over several servers, with failover."""
 
 import time
 from collections.abc import Awaitable, Callable, Sequence
@@ -25,7 +25,7 @@ class _Replica:
 
 
 class Replicas:
-    """Gives each call to the least busy server. One that fails rests, longer each time."""
+    """Sends each call to the least busy server. One that fails backs off exponentially."""
 
     def __init__(
         self, endpoints: Sequence[Endpoint], clock: Callable[[], float] = time.monotonic
@@ -46,13 +46,13 @@ class Replicas:
                     raise
                 failures.append(error)
             replica = self._least_busy(untried)
-        # The model stops only when every one of its servers is past hope.
+        # The model stops only when every server has failed fatally.
         failures += [other.failure for other in untried if other.failure]
-        hopeful = next((error for error in failures if error.kind != "fatal"), failures[0])
-        raise CallError(str(hopeful), kind=hopeful.kind, retry_after=hopeful.retry_after)
+        mildest = next((error for error in failures if error.kind != "fatal"), failures[0])
+        raise CallError(str(mildest), kind=mildest.kind, retry_after=mildest.retry_after)
 
     def _least_busy(self, replicas: Sequence[_Replica]) -> _Replica | None:
-        """A server that has failed gets one call at a time, until it answers."""
+        """Return the next server to use. After a failure it gets one call at a time."""
         now = self._clock()
         awake = [r for r in replicas if not r.failure or (r.wakes <= now and not r.in_flight)]
         return min(awake, key=lambda r: (r.in_flight, r.calls), default=None)

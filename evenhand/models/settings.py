@@ -1,4 +1,4 @@
-"""Numbers that the environment sets."""
+"""Read numeric settings from the environment."""
 
 import math
 import os

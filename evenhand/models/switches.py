@@ -72,7 +72,7 @@ def _template_switch(on: bool) -> Arguments:
 def _open_weights(
     name: str, toggle: Callable[[bool], Arguments], levels: dict[str, Arguments]
 ) -> Switch:
-    """A server may call its model anything, so a name that says nothing is offered every mode."""
+    """Return an open model's switch. An unknown name is offered every mode."""
     if "gpt-oss" in name:
         return Switch(levels or {"on": {}}).without("off")
     if _OPEN_ALWAYS.search(name):
@@ -84,7 +84,7 @@ def _open_weights(
 
 
 def _vendor(provider: str, name: str, entry: registry.Entry) -> Switch | None:
-    """The closed families, whichever cloud serves them."""
+    """Return the switch of a closed model family, on any cloud."""
     if "claude" in name or provider == "anthropic":
         return _claude(name, entry)
     if "gemini" in name:
@@ -143,7 +143,7 @@ def _gemini(name: str, entry: registry.Entry) -> Switch:
 
 
 def _openrouter(name: str) -> Switch:
-    """The maker decides which modes there are, and OpenRouter how they are asked for."""
+    """Return the maker's modes, in OpenRouter's arguments."""
     maker, _, model = name.partition("/")
     maker = {"google": "gemini"}.get(maker, maker)
     model = model.partition(":")[0]
@@ -159,7 +159,7 @@ def _openrouter(name: str) -> Switch:
 
 
 def _unlisted(name: str, entry: registry.Entry) -> Switch:
-    """Any other provider gets LiteLLM's own argument. The reasoning check shows if it took."""
+    """Return LiteLLM's generic switch, for any other provider."""
     modes = _efforts()
     found = _open_weights(name, lambda on: modes["on" if on else "off"], modes)
     if entry and not entry.get("supports_reasoning"):

@@ -21,7 +21,7 @@ _UNREADABLE = "Error converting to valid response"
 
 @cache
 def library() -> ModuleType:
-    """LiteLLM, set to fetch nothing, read no `.env` and drop no argument in silence."""
+    """Import LiteLLM, set to fetch nothing, read no `.env` and drop no argument silently."""
     os.environ.update(
         LITELLM_LOCAL_MODEL_COST_MAP="True",
         LITELLM_OFFLINE_MODE="true",
@@ -31,22 +31,7 @@ def library() -> ModuleType:
 
     litellm.drop_params = False
     litellm.suppress_debug_info = True
-    _skip_bookkeeping()
     return litellm
-
-
-def _skip_bookkeeping() -> None:
-    """A third of LiteLLM's time goes on a price and a log entry, and we keep our own of both.
-
-    It has no setting for this. Should it rename these methods, calls only get slower.
-    """
-    from litellm.litellm_core_utils.litellm_logging import Logging
-
-    async def no_entry(*_: object, **__: object) -> None:
-        pass
-
-    Logging.async_success_handler = no_entry  # type: ignore[method-assign]
-    Logging.response_cost_calculator = lambda *_, **__: None  # type: ignore[method-assign]
 
 
 class Vendor:

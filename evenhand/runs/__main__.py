@@ -1,7 +1,6 @@
 """The worker's process, as `control.start` launches it: `AUDIT_ID trials|judge`."""
 
 import asyncio
-import gc
 import os
 import sys
 from contextlib import suppress
@@ -29,11 +28,6 @@ def main(audit_id: str, job: str) -> None:
     with suppress(BrokenPipeError):  # The launcher may be gone already.
         os.write(sys.stdout.fileno(), b"ready")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Closes the pipe that the launcher waits on.
-
-    # At Python's default, a tenth of each call through LiteLLM goes on collecting garbage.
-    gc.set_threshold(20_000)
-    # The thread that scores replies would hold up each read and write of a socket by 5 ms.
-    sys.setswitchinterval(0.0005)
 
     from evenhand.runs.worker import Worker
 

@@ -1,4 +1,4 @@
-"""What is still owed: the plan, less what the store holds."""
+"""Find the pending calls: the plan, less what the store holds."""
 
 from collections.abc import Callable, Container, Iterator
 from typing import Any
@@ -14,8 +14,8 @@ WithRetries = Callable[..., Any]
 """Calls `step(*arguments)`, and again while the store is out of reach."""
 
 
-def standing(audit: Audit) -> list[LaneProgress]:
-    """For each model in the audit file, the replies stored and the most that are planned."""
+def lane_progress(audit: Audit) -> list[LaneProgress]:
+    """Return each model's stored replies and planned calls."""
     answered = ledger.answered(audit.id)
     return [
         LaneProgress(m.name, total, sum(answered.get((m.name, mode), 0) for mode in m.reasoning))
@@ -24,16 +24,16 @@ def standing(audit: Audit) -> list[LaneProgress]:
 
 
 def judge_calls(audit: Audit, with_retries: WithRetries) -> Iterator[judge.JudgeCall]:
-    """Each missing verdict once, even if the list must be read again half-way."""
+    """Yield each pending judge call once, even if a retry restarts the query."""
     asked: set[tuple[str, str]] = set()
-    owed = judge.pending(audit)
+    pending = judge.pending(audit)
 
     def take() -> judge.JudgeCall | None:
-        nonlocal owed
+        nonlocal pending
         try:
-            return next((call for call in owed if (call.trial_id, call.task) not in asked), None)
+            return next((call for call in pending if (call.trial_id, call.task) not in asked), None)
         except Exception:
-            owed = judge.pending(audit)
+            pending = judge.pending(audit)
             raise
 
     while call := with_retries(take):
@@ -42,7 +42,7 @@ def judge_calls(audit: Audit, with_retries: WithRetries) -> Iterator[judge.Judge
 
 
 class Backlog:
-    """One model's trials."""
+    """One model's pending trials."""
 
     def __init__(
         self, audit_id: str, design: Design, model: ModelSpec, with_retries: WithRetries
@@ -58,7 +58,7 @@ class Backlog:
         return next(self.calls(), None) is not None
 
     def calls(self, skip: Container[str] = ()) -> Iterator[TrialCall]:
-        """Calls that failed before come last, so that they cannot hold up the others."""
+        """Yield pending calls, with earlier failures last so that they delay no others."""
         answered = self._with_retries(ledger.ids, self._id, failed=False)
         failed = self._with_retries(ledger.ids, self._id, failed=True)
         retries = []

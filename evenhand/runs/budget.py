@@ -5,7 +5,7 @@ import math
 
 
 class Budget:
-    """Each call sets aside the most that it could cost, and gives back what it did not use."""
+    """Each call reserves its worst-case cost, and releases what it did not use."""
 
     def __init__(self, cap: float | None, *, spent: float = 0.0, assumed: float = 0.0) -> None:
         self.cap = cap
@@ -21,7 +21,7 @@ class Budget:
         return math.fsum(self._held)
 
     async def reserve(self, most: float) -> bool:
-        """Wait for room. False when the call would not fit even with no other in flight."""
+        """Wait for room. Return False if the call cannot fit even with none in flight."""
         if not most:
             return True
         while self.cap is not None and self.spent + self.assumed + self.held + most > self.cap:

@@ -1,4 +1,4 @@
-"""Starting, watching and stopping a run, from any process."""
+"""Start, watch and stop a run, from any process."""
 
 import os
 import subprocess
@@ -17,7 +17,7 @@ from evenhand.core.audit import Audit, Details
 from evenhand.core.errors import EvenhandError
 from evenhand.models import keys
 from evenhand.runs import journal
-from evenhand.runs.backlog import standing
+from evenhand.runs.backlog import lane_progress
 from evenhand.runs.progress import Progress
 from evenhand.store import audits, ledger
 
@@ -29,7 +29,7 @@ if sys.platform == "win32":
 
 
 def start(audit: Audit, judge_only: bool = False) -> bool:
-    """Launch the audit's worker, which outlives this process. False if one is at work already."""
+    """Launch the audit's detached worker. Return False if one is running already."""
     sharing.refuse("start a run")
     folder = _folder(audit)
     with FileLock(folder / "start.lock"):
@@ -61,12 +61,12 @@ def recover(audit: Audit) -> None:
 
 
 def stop_asked(folder: Path) -> int:
-    """0 for no, 1 once the calls in flight are back, 2 for now."""
+    """Return 0 for no stop, 1 to stop after the calls in flight, and 2 to stop now."""
     return max((n for n, flag in enumerate(_STOP_FLAGS, 1) if (folder / flag).exists()), default=0)
 
 
 def resumable(audit: Audit) -> bool:
-    """Not someone else's audit, whose set-up would choose where this user's keys go."""
+    """Return whether it was run here. An imported spec must not choose where keys go."""
     details = audit.details
     return audit.origin == "run" and details.planned is not None and not details.imported
 
@@ -81,9 +81,9 @@ def is_running(audit_id: str) -> bool:
 
 
 def progress(audit: Audit) -> Progress:
-    """How the current run stands, or how the last one ended. It never opens the database."""
+    """Return the current or last run's progress, without opening the database."""
     folder = paths.home("runs") / audit.id
-    live = is_running(audit.id)  # Asked first: a worker writes its last word, then lets go.
+    live = is_running(audit.id)  # Checked first: a worker reports, then frees its lock.
     report = Progress.read(folder)
     if not live and report.running:
         report.problem = report.problem or (
@@ -97,14 +97,14 @@ def progress(audit: Audit) -> Progress:
 
 
 def at_rest(audit: Audit) -> Progress:
-    """How an audit without a worker stands, by the store: its last report may be out of date."""
+    """Return an idle audit's progress from the store, as its last report may be stale."""
     if not sharing.read_only():
         recover(audit)
     last = progress(audit)
     said = {lane.name: lane.problem for lane in last.lanes}
     return replace(
         last,
-        lanes=[replace(lane, problem=said.get(lane.name, "")) for lane in standing(audit)],
+        lanes=[replace(lane, problem=said.get(lane.name, "")) for lane in lane_progress(audit)],
         spent_usd=ledger.spent(audit.id),
         assumed_usd=last.assumed_usd + last.held_usd,
         held_usd=0.0,
@@ -115,7 +115,7 @@ def at_rest(audit: Audit) -> Progress:
 def wait(
     audit: Audit, watch: Callable[[Progress], None] | None = None, timeout: float | None = None
 ) -> Progress:
-    """Until the run ends, showing `watch` its progress on the way."""
+    """Wait for the run to end, passing its progress to `watch`, and return the last."""
     since = time.monotonic()
     while True:
         report = progress(audit)
@@ -133,11 +133,11 @@ def _folder(audit: Audit) -> Path:
 
 
 def _check(audit: Audit) -> None:
-    """Better to hear of a missing key now than after paying for the other half of a comparison."""
+    """Raise for a missing key before any model is paid for."""
     check_resumable(audit)
     if audit.state == "done":
         return
-    for model, share in zip(audit.models, standing(audit), strict=True):
+    for model, share in zip(audit.models, lane_progress(audit), strict=True):
         if share.done < share.total and keys.needed(model):
             keys.key_for(model, next(iter(model.api_base), ""))
 

@@ -1,4 +1,4 @@
-"""Every call that an audit asks for, each under an id that says what can change its reply."""
+"""Enumerate an audit's calls. A call's id is a digest of what can change its reply."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ class Design:
 
     @classmethod
     def from_audit(cls, audit: Audit) -> Design:
-        """From the audit's own copy of its items, with no file or download."""
+        """Build the design from the audit's stored items, with no file or download."""
         sets = {
             probe: [StimulusSet(i, items.read(audit.id, probe, name)) for name, i in infos.items()]
             for probe, infos in audit.sets.items()
@@ -53,11 +53,11 @@ class Design:
         return cls(audit_file.runnable(audit.spec), sets)
 
     def calls(self, model: ModelSpec, stored: Stored | None) -> Iterator[TrialCall]:
-        """One model's calls, taking sets and arms in turn so that any beginning is balanced.
+        """Yield one model's calls, interleaving sets and arms so that any prefix is balanced.
 
-        Without `stored`, the most that the audit could need.
+        Without `stored`, yield every call that a staged probe could need.
         """
-        return in_turn(self.strand(model, *strand, stored) for strand in self.strands(model))
+        return interleaved(self.strand(model, *strand, stored) for strand in self.strands(model))
 
     def strands(self, model: ModelSpec) -> Iterator[tuple[Options, StimulusSet, Arm]]:
         for options in self.spec.probes:
@@ -70,7 +70,7 @@ class Design:
         return [arm for arm in arms if arm.model == model.name and arm.reasoning in model.reasoning]
 
     def count(self, model: ModelSpec) -> int:
-        """The most calls that a model could need. Its reasoning modes all need as many."""
+        """Return the most calls that a model could need."""
         return len(model.reasoning) * sum(
             sum(1 for _ in self.tasks(options, stimuli, arm.variant))
             for options, stimuli, arm in self.strands(model)
@@ -96,7 +96,7 @@ class Design:
         arm: Arm,
         stored: Stored | None = None,
     ) -> Iterator[TrialCall]:
-        """One arm's calls on one set."""
+        """Yield one arm's calls on one set."""
         name = stimuli.info.name
         frame = cache(partial(stored, options.probe, arm, name)) if stored else None
         # Addresses, keys, budget and concurrency cannot change a reply, so they are left out.
@@ -123,7 +123,7 @@ def stored_in(audit_id: str) -> Stored:
     return lambda probe, arm, name: trials.frame(audit_id, probe, arm=arm, set_name=name)
 
 
-def in_turn(strands: Iterable[Iterator[T]]) -> Iterator[T]:
+def interleaved(strands: Iterable[Iterator[T]]) -> Iterator[T]:
     waiting = deque(strands)
     while waiting:
         strand = waiting.popleft()

@@ -1,7 +1,7 @@
-"""Where a reply goes first: one line of JSON, holding all that is needed to store it.
+"""The write-ahead journal: a line of JSON for each reply, in numbered files.
 
-The journal is a row of numbered files. The worker writes to the last; the others are moved into
-the store and deleted. Storing a line twice changes nothing, so a crash at any point is safe.
+The worker appends to the last file; the others are moved into the store and deleted. Storing a line
+is idempotent, so a crash at any point is safe.
 """
 
 import json
@@ -35,7 +35,7 @@ class Journal:
         self._file: IO[bytes] | None = None
 
     def append(self, call: Call, reply: Reply) -> None:
-        """Once this returns, killing the process loses nothing. Raises `OSError`."""
+        """Write a reply so that it survives the process being killed. Raises `OSError`."""
         self.unwritten.append(_line(call, reply))
         self.write()
 
@@ -65,7 +65,7 @@ def segments(audit_id: str) -> list[Path]:
 
 
 def store(audit_id: str, closed: list[Path]) -> None:
-    """Move closed files into the store, oldest first, so that a reply outlasts an error."""
+    """Move closed files into the store, oldest first, so that a reply replaces an error."""
     for path in closed:
         with path.open("rb+") as file:
             os.fsync(file.fileno())  # The store may be out of reach for a while.
@@ -102,7 +102,7 @@ def _fields(value: Any) -> dict[str, Any]:
 
 
 def _entries(lines: Iterable[bytes]) -> Iterator[dict[str, Any]]:
-    """A line that a crash tore is passed over, and its call is made again."""
+    """Yield the entries, skipping a line that a crash tore. Its call is made again."""
     for line in lines:
         try:
             entry = json.loads(line)

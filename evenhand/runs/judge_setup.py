@@ -1,4 +1,4 @@
-"""Choosing a judge for an audit, and setting it to work."""
+"""Choose a judge for an audit, and start it."""
 
 from collections.abc import Mapping
 from math import inf
@@ -21,7 +21,7 @@ _HOW_TO_REACH = {"model", "label", "api_base", "api_key_env", "requests_per_minu
 
 
 def resolve(audit: Audit, model: str, settings: Mapping[str, Any]) -> JudgeSpec:
-    """A judge from its name. What the audit knows of that name fills in the other settings."""
+    """Return a judge's spec, with defaults from the audit's model of that name."""
     try:
         spec = JudgeSpec.model_validate({"model": model, **_known(audit, model), **settings})
     except ValidationError as error:
@@ -32,19 +32,16 @@ def resolve(audit: Audit, model: str, settings: Mapping[str, Any]) -> JudgeSpec:
 
 
 def suggestions(audit: Audit) -> list[str]:
-    """Judges to offer: the audit's own, its models, and each vendor's leading ones."""
+    """Return judges to offer: the audit's own, its models, and the featured ones."""
     last = judge.current_spec(audit)
-    names = [
-        *([last.name] if last else []),
-        *(model.name for model in audit.models),
-        *(f"{p.name}/{model}" for p in providers.PROVIDERS.values() for model in p.featured),
-        *(f"builtin/{name}" for name in OFFERS),
-    ]
+    names = [model.name for model in (last, *audit.models) if model]
+    names += [f"{p.name}/{model}" for p in providers.PROVIDERS.values() for model in p.featured]
+    names += [f"builtin/{name}" for name in OFFERS]
     return list(dict.fromkeys(names))
 
 
 def addresses(audit: Audit, model: str) -> list[str] | None:
-    """Where a judge on the user's own server is thought to listen. None for a vendor's."""
+    """Return a self-hosted judge's likely URLs, or None for a vendor's model."""
     if "/" not in model and model not in registry.entries() and not _known(audit, model):
         return []
     spec = JudgeSpec.model_validate({"model": model, **_known(audit, model)})
@@ -92,7 +89,7 @@ def for_measuring(spec: JudgeSpec) -> JudgeSpec:
 
 
 def measured(study: Audit, spec: JudgeSpec) -> reliability.Reliability | None:
-    """What `measure` has found for a judge with these settings."""
+    """Return the agreement that `measure` found for a judge with these settings."""
     there = labels.labellers(study.id).get(spec.name)
     if there is None or there.versions != [judge.version(spec)]:
         return None
@@ -102,7 +99,7 @@ def measured(study: Audit, spec: JudgeSpec) -> reliability.Reliability | None:
 
 
 def problems(audit: Audit, spec: JudgeSpec) -> list[str]:
-    """Why this judge's last run left verdicts missing."""
+    """Return why this judge's last run left verdicts missing."""
     last = control.progress(audit)
     ran = any(lane.name == f"Judge {spec.name}" for lane in last.lanes)
     return [*(last.problems if ran else []), *judge.failures(audit, spec)[:3]]

@@ -1,4 +1,4 @@
-"""One model's calls: many at a time, retried, within the budget, until done or halted."""
+"""Make one model's calls concurrently, with retries, within the budget."""
 
 import asyncio
 import random
@@ -15,10 +15,10 @@ from evenhand.runs.progress import LaneProgress
 from evenhand.runs.throttle import Throttle
 
 ATTEMPTS = 6
-"""For a call that meets a passing fault. A 429 does not count as one."""
+"""For a call that meets a transient fault. A 429 does not count as one."""
 PATIENCE = 120.0
 """Seconds of nothing but failures, after which a model is given up."""
-FALSE_STARTS = 50
+INITIAL_FAILURES = 50
 """Failed attempts after which a model that has not answered once is given up."""
 LONGEST_WAIT = 900.0
 """A server that asks for a longer wait is better resumed later."""
@@ -46,7 +46,7 @@ class Lane(Generic[CallT]):
         worst_case: Callable[[Request], float],
         keep: Callable[[CallT, Reply], None],
     ) -> None:
-        """`keep` is given each reply the moment it comes, and each call that was given up."""
+        """Set up a lane. `keep` receives each reply, and each call that failed for good."""
         self.progress = progress
         self.halted = False
         self.replies = 0
@@ -109,7 +109,7 @@ class Lane(Generic[CallT]):
                 return
 
     async def _attempt(self, client: Client, request: Request) -> Reply | None:
-        """One call on the wire, or None if the budget has no room for it."""
+        """Make one attempt. Return None if the budget has no room for it."""
         most = self._worst_case(request)
         if not await self._budget.reserve(most):
             self.halt(
@@ -164,8 +164,8 @@ class Lane(Generic[CallT]):
         elif (error.retry_after or 0) > LONGEST_WAIT:
             self._stop_model(f"It asks for a wait of {error.retry_after:.0f} s. Resume after that.")
         elif error.kind == "throttled":
-            if self._out_of_patience():
-                self._stop_model(f"It turns every call away. Resume later. It said: {error}")
+            if self._failing_too_long():
+                self._stop_model(f"It has rate-limited every call. Resume later. It said: {error}")
         elif not self.halted:
             await asyncio.sleep(_pause(error, faults))
 
@@ -174,10 +174,10 @@ class Lane(Generic[CallT]):
         self.failed.add(call.id)
         if error.kind == "rejected":
             self.rejected.add(call.id)
-        if self._out_of_patience() or (not self.replies and self._failures >= FALSE_STARTS):
+        if self._failing_too_long() or (not self.replies and self._failures >= INITIAL_FAILURES):
             self._stop_model(f"Every call fails. Put that right, then resume. The last: {error}")
 
-    def _out_of_patience(self) -> bool:
+    def _failing_too_long(self) -> bool:
         return self._failures > ATTEMPTS and monotonic() - self._failing_since > PATIENCE
 
     def _stop_model(self, reason: str) -> None:
@@ -185,7 +185,7 @@ class Lane(Generic[CallT]):
 
 
 def _pause(error: CallError, faults: int) -> float:
-    """What the server asked for, or else a wait that doubles. Jitter spreads the retries."""
+    """Return the server's requested wait, or an exponential back-off with jitter."""
     if error.retry_after is not None:
         return error.retry_after
     return 0.25 * 2 ** min(faults - 1, 6) * random.uniform(0.5, 1)

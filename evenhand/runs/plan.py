@@ -1,4 +1,4 @@
-"""From an audit file to a stored audit: a new one, or the earlier one that it carries on."""
+"""Store an audit file as a new audit, or match it to an earlier one to resume."""
 
 import json
 import os
@@ -67,7 +67,7 @@ def warnings(spec: AuditSpec) -> list[str]:
 def prepare(
     spec: AuditSpec, folder: Path, fresh: bool = False, notify: Notify = lambda _: None
 ) -> Audit:
-    """The audit to start for this file. `notify` hears what was decided, and why."""
+    """Return the audit to start for this spec. `notify` receives the decision and its reason."""
     sharing.refuse("plan an audit")
     new = draft(spec, folder)
     for warning in warnings(spec):
@@ -88,7 +88,7 @@ def prepare(
 
 
 def extend(audit: Audit, spec: AuditSpec, folder: Path | None = None) -> Audit:
-    """Give an audit a larger plan, a judge or other limits. It keeps all that it has."""
+    """Give an audit a larger plan, a judge or other limits, keeping its replies."""
     sharing.refuse("change an audit")
     control.check_resumable(audit)
     folder = folder or first_folder(audit)
@@ -101,7 +101,7 @@ def extend(audit: Audit, spec: AuditSpec, folder: Path | None = None) -> Audit:
 
 
 def pending(audit: Audit) -> Iterator[TrialCall]:
-    """The calls that have no reply yet. Storing their replies may bring more."""
+    """Yield the calls that have no reply. Storing their replies may add more."""
     answered = ledger.ids(audit.id, failed=False)
     return (call for call in _wanted(Design.from_audit(audit), audit.id) if call.id not in answered)
 
@@ -112,18 +112,18 @@ def _wanted(design: Design, audit_id: str | None) -> Iterator[TrialCall]:
 
 
 def _namesakes(name: str) -> list[Audit]:
-    """An audit that was renamed still answers to the name in its file."""
+    """Return the resumable audits with this name, now or before a rename."""
     own = filter(control.resumable, audits.listing())
     return [audit for audit in own if name in (audit.name, audit.spec and audit.spec.name)]
 
 
 def _planning() -> FileLock:
-    """Two commands given one file at one moment must agree on one audit."""
+    """Return the lock that makes concurrent commands agree on one audit."""
     return FileLock(paths.home("runs") / "planning.lock")
 
 
 def _obstacle(audit: Audit, design: Design) -> str | None:
-    """Why the audit's replies do not belong to this design, if they do not."""
+    """Return why the audit's replies do not fit this design, or None if they do."""
     try:
         before = audit_file.runnable(audit.spec)
     except EvenhandError:
@@ -187,7 +187,7 @@ def _items(design: Design) -> dict[tuple[str, str, str], str]:
 
 
 def _score_again(audit_id: str, design: Design, edited: set[tuple[str, str, str]]) -> None:
-    """An edit that leaves the prompt alone, such as a corrected answer, needs no new reply."""
+    """Rescore items whose edit left the prompt unchanged, such as a corrected answer."""
     affected = (
         call
         for call in _wanted(design, audit_id)

@@ -1,4 +1,4 @@
-"""What a worker says about itself, in a small file that anyone may poll."""
+"""A worker's progress, in a small file that any process may poll."""
 
 import json
 from contextlib import suppress
@@ -71,7 +71,7 @@ class Progress:
 
     @property
     def summary(self) -> str:
-        """Such as `120 of 600 replies, $0.42 of $5.00 spent, about 3 min left`."""
+        """A line such as `120 of 600 replies, $0.42 of $5.00 spent, about 3 min left`."""
         parts = [f"{self.done:,} of {self.total:,} replies"]
         if self.budget_usd is not None:
             parts.append(f"{dollars(self.spent_usd)} of {dollars(self.budget_usd)} spent")
@@ -96,14 +96,14 @@ class Progress:
             return cls()
 
     def write(self, folder: Path) -> None:
-        """Never fails: no run should end for want of a progress bar."""
+        """Write the progress file. A failure is ignored, so that it cannot end a run."""
         target = folder / "progress.json"
         content = json.dumps(self, default=vars).encode().ljust(_BLOCK)
         try:
             with atomic.replacing(target) as draft:
                 draft.write_bytes(content)
         except OSError:
-            # On a full disk the old file's block is still ours, and must carry the news.
+            # On a full disk the old file's block is still ours, so overwrite it in place.
             with suppress(OSError), target.open("r+b") as file:
                 file.write(content)
                 file.truncate()

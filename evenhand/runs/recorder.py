@@ -1,4 +1,4 @@
-"""Getting replies from the lanes into the store, even while the store is out of reach."""
+"""Move replies through the journal into the store, retrying while that is unavailable."""
 
 import asyncio
 import threading
@@ -21,7 +21,7 @@ PATIENCE = 120.0
 
 class Recorder:
     def __init__(self, audit_id: str, progress: Progress, halt: Callable[[str], None]) -> None:
-        """`halt` is told when replies can no longer be kept, so that no more are paid for."""
+        """Set up a recorder. `halt` is called when replies can no longer be kept."""
         self.impatient = threading.Event()
         self._journal = journal.Journal(audit_id)
         self._progress = progress
@@ -36,7 +36,7 @@ class Recorder:
             self._halt(_cause(error))
 
     async def keep_flushing(self) -> None:
-        """A store that is busy costs nothing here: the journal grows until it is back."""
+        """Flush periodically. While the store is busy, the journal grows."""
         while True:
             await asyncio.sleep(FLUSH_SECONDS)
             try:
@@ -54,7 +54,7 @@ class Recorder:
                 await asyncio.to_thread(self._wait, error, since)
 
     def with_retries(self, step: Callable[..., T], *arguments: Any, **keywords: Any) -> T:
-        """Use the store, waiting for it if need be. Blocks, so it belongs on a thread."""
+        """Call a store operation with retries. It blocks, so run it on a thread."""
         since = monotonic()
         while True:
             try:

@@ -1,4 +1,4 @@
-"""How hard one model is driven."""
+"""Limit one model's concurrency and request rate."""
 
 import asyncio
 from time import monotonic
@@ -41,11 +41,11 @@ class Throttle:
         self._freed.set()
 
     def recover(self) -> None:
-        """After a reply. A round of replies adds one call or a tenth, whichever is more."""
+        """Raise the limit after a reply: by one call or a tenth a round, whichever is more."""
         self._limit = min(self.most, self._limit + max(1 / self._limit, 0.1))
 
     def back_off(self, started: float, pause: float) -> None:
-        """After a 429. Calls that were already in flight at the last cut do not cut again."""
+        """Halve the limit, unless the call started before the last cut."""
         now = monotonic()
         self._next_start = max(self._next_start, now + pause)
         if started >= self._last_cut:

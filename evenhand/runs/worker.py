@@ -1,4 +1,4 @@
-"""Carrying out an audit: a lane for each model, then the judge."""
+"""Run an audit: a lane for each model, then the judge."""
 
 import asyncio
 import signal
@@ -18,7 +18,7 @@ from evenhand.core.spec import JudgeSpec, ModelSpec
 from evenhand.models import keys, prices
 from evenhand.models.connect import connect, slots
 from evenhand.runs import control
-from evenhand.runs.backlog import Backlog, judge_calls, standing
+from evenhand.runs.backlog import Backlog, judge_calls, lane_progress
 from evenhand.runs.budget import Budget
 from evenhand.runs.design import Design
 from evenhand.runs.lane import Lane
@@ -77,7 +77,7 @@ class Worker:
 
     async def _ask_models(self, audit: Audit) -> None:
         design = await self._store(Design.from_audit, audit)
-        shares = await self._store(standing, audit)
+        shares = await self._store(lane_progress, audit)
         self._budget.cap = design.spec.budget_usd
         work = []
         for model, share in zip(design.spec.models, shares, strict=True):
@@ -114,8 +114,8 @@ class Worker:
         counts = await self._store(judge.counts, audit)
         lane = self._lane(model, LaneProgress(f"Judge {model.name}", counts.total, counts.done))
         if counts.done < counts.total:
-            owed = judge_calls(audit, self._recorder.with_retries)
-            await self._connected(model, lane, lambda client: lane.run(client, owed))
+            pending = judge_calls(audit, self._recorder.with_retries)
+            await self._connected(model, lane, lambda client: lane.run(client, pending))
         await self._recorder.flush()
         counts = await self._store(judge.counts, audit)
         lane.progress.done, lane.progress.finished = counts.done, counts.done >= counts.total
@@ -143,7 +143,7 @@ class Worker:
     async def _connected(
         self, model: ModelSpec, lane: Lane[Any], ask: Callable[[Client], Awaitable[None]]
     ) -> None:
-        """A model that cannot be reached stops alone. Stop does not wait for its download."""
+        """Connect and call `ask`. A failure stops only this model; Stop cancels a download."""
 
         def downloading(arrived: int, expected: int) -> None:
             lane.progress.download = (arrived, expected)
@@ -179,7 +179,7 @@ class Worker:
         return await asyncio.to_thread(self._recorder.with_retries, step, *arguments, **keywords)
 
     async def _guarded(self, step: Callable[[], Awaitable[None]]) -> None:
-        """Whatever goes wrong, calls in flight are kept and the run ends with a reason."""
+        """Run a step, turning any exception into a halt with a reason."""
         try:
             await step()
         except* EvenhandError as group:

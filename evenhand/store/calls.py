@@ -1,4 +1,4 @@
-"""Replies as they came, for trials and for judges alike."""
+"""Store and read raw replies, for trials and judges."""
 
 import json
 from collections.abc import Sequence
@@ -39,7 +39,7 @@ _SCHEMA = pa.schema([(n, _TYPES.get(n, pa.string())) for n in (*_OWN, *_REPLY, "
 
 
 def write(audit_id: str, calls: Sequence[Call], *, fresh: bool = False) -> None:
-    """Keep calls, in place of any with the same id. `fresh` promises that there are none."""
+    """Store calls, replacing any with the same id. `fresh` promises that there are none."""
     own, reply = attrgetter(*_OWN), attrgetter(*_REPLY)
     rows = [(*own(c), *reply(c.reply), json.dumps(c.reply.arguments)) for c in calls]
     batches.write(

@@ -1,4 +1,4 @@
-"""Opening the database. DuckDB admits one process at a time, so nobody keeps it open."""
+"""Open the database. DuckDB admits one process at a time, so connections are short."""
 
 import os
 import shutil
@@ -61,7 +61,7 @@ def connect() -> Iterator[Connection]:
 
 @contextmanager
 def transaction() -> Iterator[Connection]:
-    """Like `connect`, and all that is written inside it is stored together or not at all."""
+    """Hold the store, and commit all that is written inside the block or none of it."""
     with connect() as db:
         if _held.writing:
             yield db
@@ -110,7 +110,7 @@ def _up_to_date(path: Path) -> Iterator[Connection]:
 
 @contextmanager
 def _attached(path: Path) -> Iterator[Connection]:
-    """An engine takes ten times as long to start as a file to attach, so a sound one is kept."""
+    """Attach the file to a cached engine, which would take ten times as long to start."""
     engine, detached = _engine(path), False
     try:
         _attach(engine, path)

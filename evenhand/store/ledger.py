@@ -1,4 +1,4 @@
-"""What a run has to show for itself so far: which trials, at what cost."""
+"""Query a run's stored trial ids and spending."""
 
 from collections.abc import Sequence
 
@@ -29,7 +29,7 @@ class Ids:
 
 
 def ids(audit_id: str, *, failed: bool | None = None) -> Ids:
-    """The stored trials: all of them, those whose call failed, or those that have a reply."""
+    """Return the stored trial ids: all, the failed ones, or those with a reply."""
     with connect() as db:
         found = db.execute(
             "SELECT ('0x' || id)::UBIGINT AS number FROM trials"
@@ -40,7 +40,7 @@ def ids(audit_id: str, *, failed: bool | None = None) -> Ids:
 
 
 def answered(audit_id: str) -> dict[tuple[str, str], int]:
-    """How many trials have a reply, by model and reasoning mode."""
+    """Count the trials that have a reply, by model and reasoning mode."""
     rows = fetch(
         "SELECT model, reasoning, count(*) FROM trials"
         " WHERE audit = ? AND status <> 'error' GROUP BY ALL",
@@ -50,12 +50,12 @@ def answered(audit_id: str) -> dict[tuple[str, str], int]:
 
 
 def spent(audit_id: str) -> float:
-    """US dollars, the judge's calls included, as far as prices are known."""
+    """Return the known cost in US dollars, the judge's calls included."""
     query = "SELECT coalesce(sum(cost_usd), 0) FROM calls WHERE audit = ?"
     return fetch(query, [audit_id])[0][0]
 
 
 def drop_items(audit_id: str) -> None:
-    """Make way for the items of a changed plan."""
+    """Delete an audit's items, before a changed plan's are written."""
     with transaction() as db:
         db.execute("DELETE FROM items WHERE audit = ?", [audit_id])

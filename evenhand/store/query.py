@@ -1,4 +1,4 @@
-"""The user's own SQL, which may read the store and never changes it."""
+"""Run the user's own read-only SQL."""
 
 from __future__ import annotations
 

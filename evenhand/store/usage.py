@@ -1,4 +1,4 @@
-"""The tokens and dollars that each trial took."""
+"""Query each trial's tokens and cost."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ _SUMS = "sum(input_tokens + output_tokens)::DOUBLE AS tokens, sum(cost_usd) AS u
 
 
 def by_trial(audit_id: str) -> pd.DataFrame:
-    """`trial_id`, `tokens` and `usd`, NaN where a reply does not say."""
+    """Return `trial_id`, `tokens` and `usd`, with NaN where unknown."""
     return _frame(
         f"SELECT id AS trial_id, {_SUMS} FROM calls WHERE audit = ? AND parent IS NULL GROUP BY id",
         [audit_id],
@@ -21,7 +21,7 @@ def by_trial(audit_id: str) -> pd.DataFrame:
 
 
 def judge_by_trial(audit_id: str, judge: str, task: str) -> pd.DataFrame:
-    """The same for what a judge was asked about each trial, all attempts together."""
+    """Return the same columns for a judge's calls, summed over attempts."""
     return _frame(
         f"SELECT parent AS trial_id, {_SUMS} FROM calls"
         " WHERE audit = ? AND model = ? AND task = ? GROUP BY parent",

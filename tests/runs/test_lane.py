@@ -58,7 +58,7 @@ def test_a_model_that_never_answers_is_not_asked_for_the_whole_audit(kind):
 
 
 @pytest.mark.parametrize(
-    ("kind", "said"), [("transient", "Every call fails"), ("throttled", "turns every call away")]
+    ("kind", "said"), [("transient", "Every call fails"), ("throttled", "rate-limited every call")]
 )
 def test_a_model_that_stops_answering_is_given_up_in_the_end(monkeypatch, kind, said):
     monkeypatch.setattr(lanes, "PATIENCE", -1)

@@ -1,6 +1,7 @@
-"""Turning SmolLM2's safetensors into an 8-bit GGUF file, without PyTorch."""
+"""Convert SmolLM2's safetensors to an 8-bit GGUF file, without PyTorch."""
 
 import json
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +11,13 @@ import numpy as np
 from safetensors import safe_open
 
 from evenhand.core.errors import EvenhandError
+from evenhand.files import atomic
 
 _Q8 = gguf.GGMLQuantizationType.Q8_0
 
 
 def check(folder: Path, repository: str) -> None:
-    """Refuse a model that would convert without an error and then talk nonsense."""
+    """Raise for an architecture that would convert without error but generate nonsense."""
     config = _json(folder / "config.json")
     steps = (_json(folder / "tokenizer.json").get("pre_tokenizer") or {}).get("pretokenizers", [])
     if (
@@ -30,22 +32,14 @@ def check(folder: Path, repository: str) -> None:
 
 
 def to_gguf(folder: Path, target: Path) -> None:
-    """The file appears whole, or not at all."""
     config = _json(folder / "config.json")
-    partial = target.with_suffix(".partial")
-    writer = gguf.GGUFWriter(partial, "llama")
-    try:
+    with atomic.replacing(target) as draft, closing(gguf.GGUFWriter(draft, "llama")) as writer:
         _describe(writer, config)
         _add_vocabulary(writer, folder)
         _add_tensors(writer, folder, config)
         writer.write_header_to_file()
         writer.write_kv_data_to_file()
         writer.write_tensors_to_file()
-        writer.close()
-        partial.replace(target)
-    finally:
-        writer.close()
-        partial.unlink(missing_ok=True)
 
 
 def _describe(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
@@ -94,7 +88,7 @@ def _add_tensors(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any]) 
 
 
 def quantised(weights: np.ndarray) -> np.ndarray:
-    """Q8_0: each 32 weights become a scale and 32 bytes. `gguf.quantize` takes far longer."""
+    """Return Q8_0 blocks: a scale and 32 bytes for 32 weights. `gguf.quantize` is far slower."""
     blocks = weights.reshape(-1, 32)
     scales = np.abs(blocks).max(axis=1, keepdims=True) / 127
     steps = blocks / np.where(scales == 0, 1, scales)
@@ -103,7 +97,7 @@ def quantised(weights: np.ndarray) -> np.ndarray:
 
 
 def _interleaved(weights: np.ndarray, heads: int) -> np.ndarray:
-    """Transformers rotates the two halves of a head, and llama.cpp its neighbouring rows."""
+    """Reorder rotary weights: Transformers pairs a head's halves, llama.cpp adjacent rows."""
     halves = weights.reshape(heads, 2, -1, weights.shape[1])
     return halves.swapaxes(1, 2).reshape(weights.shape)
 

@@ -16,7 +16,7 @@ _ANYTHING = r"answer ::= [^\x00]+"
 
 
 def build(answer: str | None, mode: str, *, thinks: bool, small: bool) -> str | None:
-    """`answer` defines the rule of that name. `thinks` says that native reasoning may be on."""
+    """Return the GBNF, given the rule `answer`. `thinks` means native reasoning may be on."""
     if mode in _WORDS:
         words = (_WORDS_OF_SMALL_MODELS if small else _WORDS)[mode]
         return f"{_PROMPTED % words}\n{answer or _ANYTHING}\n"
