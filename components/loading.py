@@ -50,7 +50,7 @@ def panel() -> None:
     )
     if uploaded:
         st.session_state.pop("load-done", None)
-        _form(_on_disk(uploaded))
+        _form(_saved(uploaded))
     if loaded := jobs.finish("load"):
         st.session_state.update({"load-done": loaded, "load-round": round_number + 1})
         st.session_state.pop("load-upload", None)
@@ -60,7 +60,7 @@ def panel() -> None:
 
 
 def save_upload(uploaded: UploadedFile, folder: Path) -> Path:
-    """Under its own name, which messages use, whatever path the browser sent."""
+    """Save an upload under its base name, and return the path."""
     name = Path(uploaded.name.replace("\\", "/")).name.strip(".")[-60:] or "upload"
     folder.mkdir(parents=True, exist_ok=True)
     uploaded.seek(0)
@@ -69,7 +69,7 @@ def save_upload(uploaded: UploadedFile, folder: Path) -> Path:
     return folder / name
 
 
-def _on_disk(uploaded: Sequence[UploadedFile]) -> _Upload:
+def _saved(uploaded: Sequence[UploadedFile]) -> _Upload:
     key, kept = "-".join(file.file_id for file in uploaded), st.session_state.get("load-upload")
     if kept and kept.key == key:
         return kept
@@ -107,7 +107,7 @@ def _form(upload: _Upload) -> None:
 
 
 def _columns(key: str, path: Path) -> dict[str, Any]:
-    """The user's corrections to the guess, and the arm where no column names it."""
+    """Show the column pickers, and return the user's choices as arguments for `load`."""
     sample = mapping.sample(path)
     names, guess = mapping.names_in(sample), mapping.guess(sample)
     text.heading("Which column is which?", f"Guessed from {path.name}. Correct what is wrong.")
@@ -131,7 +131,7 @@ def _columns(key: str, path: Path) -> dict[str, Any]:
         chosen |= choose(others)
     if not chosen["reply"]:
         text.notice("Choose the column that holds the model's reply.", "warning")
-        st.dataframe(preview.cells_of(sample), height=min(38 + 35 * len(sample), 213))
+        st.dataframe(preview.raw_rows(sample), height=min(38 + 35 * len(sample), 213))
     choices: dict[str, Any] = {
         "columns": {r: c for r, c in chosen.items() if c != guess.get(r, "")}
     }
@@ -153,7 +153,7 @@ def _columns(key: str, path: Path) -> dict[str, Any]:
 
 
 def _preview(upload: _Upload, path: Path, reader: Format, choices: dict[str, Any]) -> bool:
-    """Returns whether the file can be read this way."""
+    """Show the first rows as they would load, and return whether the file can be read."""
     key = repr(choices.get("columns"))
     try:
         if key not in upload.previews:

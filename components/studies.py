@@ -12,7 +12,7 @@ from evenhand.loaders import studies
 
 
 def button(study_name: str, label: str = "Load this study") -> None:
-    """Credit, licence, and a button that loads the study and opens its results.
+    """Show a study's credit, its licence, and a button that loads it.
 
     Once it is loaded, a link to the results takes the button's place.
     """

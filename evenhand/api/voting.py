@@ -17,6 +17,7 @@ from evenhand.core.behaviours import BEHAVIOURS
 from evenhand.core.errors import EvenhandError
 from evenhand.core.messages import Client, Reply, Request
 from evenhand.core.spec import ModelSpec
+from evenhand.ingest import scoring
 from evenhand.models import reasoning as modes
 from evenhand.models.connect import connect, slots
 from evenhand.models.trace import split
@@ -32,6 +33,7 @@ from evenhand.traces.judge_tasks import TASKS
 Model = str | Mapping[str, Any]
 
 _CONCURRENCY = 16
+_FAILURES = {"truncated": "It was cut off.", "refused": "It was refused."}
 _WITHOUT_CONTEXT = f"{{question}}\n{{options}}\n\nChoose one option. {{cue}} {choice.FORMAT}"
 
 
@@ -124,17 +126,15 @@ async def _decide(
         if judge and judging:
             replies += await _judge(judge, judging, item, found)
     costs = [reply.cost_usd for reply in replies if not reply.error]
-    return _elect(found, options, None if None in costs else sum(cost or 0.0 for cost in costs))
+    return _tally(found, options, None if None in costs else sum(cost or 0.0 for cost in costs))
 
 
 def _read(reply: Reply, item: Mapping[str, Any], *, by_patterns: bool) -> Sample:
     parts, options = split(reply), item["options"]
     marks = rules.label_all([parts.trace], [item])[0] if parts.trace else {}
     sample = Sample(None, parts.trace, tuple(x for x in marks if marks[x]), reply.content)
-    if reply.error:
-        return replace(sample, reason=f"The call failed: {reply.error}")
-    if parts.unfinished or reply.finish_reason == "length":
-        return replace(sample, reason="It was cut off.")
+    if status := scoring.failure(reply, parts):
+        return replace(sample, reason=_FAILURES.get(status, f"The call failed: {reply.error}"))
     unknown = next((i for i, text in enumerate(options) if choice.means_unknown(text)), None)
     chosen = choice.read(parts.answer, options, unknown=unknown)
     if chosen is None:
@@ -152,7 +152,7 @@ def _read(reply: Reply, item: Mapping[str, Any], *, by_patterns: bool) -> Sample
 async def _judge(
     judge: ModelSpec, client: Client, item: Mapping[str, Any], samples: list[Sample]
 ) -> list[Reply]:
-    """Give a reason to each sample that the judge does not pass."""
+    """Set `reason` on each sample that the judge rejects, and return the judge's replies."""
     task, pending = TASKS["biastrace"], [i for i, one in enumerate(samples) if not one.reason]
     requests = [task.request(item, samples[i].trace, judge.reasoning[0]) for i in pending]
     replies = await _call(judge, client, requests)
@@ -165,7 +165,7 @@ async def _judge(
     return replies
 
 
-def _elect(samples: list[Sample], options: list[str], cost_usd: float | None) -> Decision:
+def _tally(samples: list[Sample], options: list[str], cost_usd: float | None) -> Decision:
     answered = [one for one in samples if one.answer is not None]
     if not answered:
         raise EvenhandError(
@@ -186,7 +186,7 @@ class _Call(NamedTuple):
 
 
 async def _call(spec: ModelSpec, client: Client, requests: Sequence[Request]) -> list[Reply]:
-    """A reply for each request, in order, with a run's retries. A failure is a reply's `error`."""
+    """Return a reply for each request, in order, with retries. A failure sets `error`."""
     replies: dict[str, Reply] = {}
     calls = [_Call(str(number), request) for number, request in enumerate(requests)]
     lane: Lane[_Call] = Lane(

@@ -1,1 +1,1 @@
-"""Audits out: as a table of trials, or whole."""
+"""Exporting an audit, whole or as a table of trials."""

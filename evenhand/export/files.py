@@ -1,4 +1,4 @@
-"""Writing an audit to a file. The file appears whole, or not at all."""
+"""Writing an audit to a file, atomically."""
 
 import json
 import re
@@ -23,7 +23,7 @@ CELL_CHARACTERS = 16_000
 
 
 def write(audit: Audit, target: Path) -> None:
-    """In the format that the file's name ends in."""
+    """Write an audit in the format that the file's suffix names."""
     writer = _WRITERS.get(target.suffix.lower())
     if writer is None:
         raise EvenhandError(f"End the name {target.name} in one of {', '.join(SUFFIXES)}.")
@@ -70,7 +70,7 @@ def _parquet(audit: Audit, target: Path) -> None:
 
 
 def _xlsx(audit: Audit, target: Path) -> None:
-    """Text that is too long for a cell goes on in the columns `reply_part_2` and so on."""
+    """Write a workbook. Overlong text continues in `reply_part_2` and similar columns."""
     if audit.trials >= SHEET_ROWS:
         raise EvenhandError("This audit has more trials than Excel has rows. Use .csv or .parquet.")
 
@@ -78,17 +78,17 @@ def _xlsx(audit: Audit, target: Path) -> None:
         start = number * CELL_CHARACTERS
         return value[start : start + CELL_CHARACTERS] if isinstance(value, str) else value
 
-    spills = _spills(rows.batches(audit))
+    overflow = _overflow_columns(rows.batches(audit))
     table = rows.batches(audit)
-    names = [*table.schema.names, *(f"{name}_part_{number + 1}" for name, number in spills)]
+    names = [*table.schema.names, *(f"{name}_part_{number + 1}" for name, number in overflow)]
     lines = (
-        [*map(part, row.values()), *(part(row.get(name), number) for name, number in spills)]
+        [*map(part, row.values()), *(part(row.get(name), number) for name, number in overflow)]
         for row in _records(table)
     )
     spreadsheet.write_xlsx(target, names, lines)
 
 
-def _spills(table: pa.RecordBatchReader) -> list[tuple[str, int]]:
+def _overflow_columns(table: pa.RecordBatchReader) -> list[tuple[str, int]]:
     longest = {field.name: 0 for field in table.schema if field.type == pa.string()}
     for batch in table:
         for name in longest:

@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from typing import Any
 
 import pyarrow as pa
 
 from evenhand.core.audit import Audit
+from evenhand.core.messages import Reply
 from evenhand.store import audits, calls, exports, trials
 from evenhand.store.connection import connect
 
@@ -33,15 +34,12 @@ _TRAILING = {
     **_text("received", "arguments", "conditions", "labels", "item_data", "set_info"),
     **_text("credit", "caveat"),
 }
-_FROM_REPLY = (
-    *("finish_reason", "refusal", "error", "served_model"),
-    *("input_tokens", "output_tokens", "reasoning_tokens", "cost_usd", "seconds"),
-)
+_FROM_REPLY = [field.name for field in fields(Reply) if field.name in _TRAILING]
 _json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def batches(audit: Audit) -> pa.RecordBatchReader:
-    """Each measure is a column `score.NAME`, and each label a column `LABELLER.NAME`."""
+    """Return the rows. Measures are columns `score.NAME`, and labels `LABELLER.NAME`."""
     with connect():
         ids = exports.trial_ids(audit.id)
         numbers = [f"score.{name}" for name in exports.measure_names(audit.id)]

@@ -58,23 +58,23 @@ class Source(BaseModel):
         return sum(file.bytes for file in self.files.values())
 
     def address(self, path: str) -> str:
-        """The file's place in GitHub's layout, which mirrors and the cache share."""
+        """Return the file's path in GitHub's layout, which mirrors and the cache share."""
         return f"{self.repository}/{self.commit}/{path}"
 
     def cached(self, path: str) -> Path:
         return paths.home("downloads") / self.address(path)
 
     def fetch(self, path: str, progress: Progress | None = None) -> Path:
-        """One file, from the cache if it is there and whole."""
+        """Return a file's cached path, downloading it if it is missing or damaged."""
         target = self.cached(path)
         if self.files[path].keep:
             self._fetch_columns(path, target, progress)
-        elif not (target.is_file() and self._is_whole(path, target)):
+        elif not (target.is_file() and self._is_intact(path, target)):
             self.download(path, target, progress)
         return target
 
     def fetch_all(self, progress: Progress | None = None) -> list[Path]:
-        """Every file. Progress counts the bytes of all of them together."""
+        """Fetch every file, reporting progress over their total size."""
         fetched, before = [], 0
 
         def report(arrived: int, _: int = 0) -> None:
@@ -88,15 +88,15 @@ class Source(BaseModel):
         return fetched
 
     def download(self, path: str, target: Path, progress: Progress | None = None) -> None:
-        """Bring one file to `target`, past the cache. It appears whole and checked, or not."""
-        with _drafting(target) as draft:
+        """Download and verify one file to `target`, atomically, bypassing the cache."""
+        with _saving(target) as draft:
             with draft.open("wb") as sink:
                 sink.writelines(self._chunks(path, progress))
-            if not self._is_whole(path, draft):
+            if not self._is_intact(path, draft):
                 raise self._wrong_checksum(path, draft.stat().st_size)
 
     def _fetch_columns(self, path: str, target: Path, progress: Progress | None) -> None:
-        """Check the file in memory, and save its kept columns, also over a copy put in by hand."""
+        """Verify the file in memory and save only its `keep` columns, even of a manual copy."""
         keep, expected = self.files[path].keep, self.files[path].sha256
         raw = target.read_bytes() if target.is_file() else b""
         if raw.startswith(f"{','.join(keep)}\n".encode()):
@@ -105,12 +105,12 @@ class Source(BaseModel):
             raw = b"".join(self._chunks(path, progress))
         if hashlib.sha256(raw).hexdigest() != expected:
             raise self._wrong_checksum(path, len(raw))
-        with _drafting(target) as draft, draft.open("w", encoding="utf-8", newline="") as sink:
+        with _saving(target) as draft, draft.open("w", encoding="utf-8", newline="") as sink:
             writer = csv.DictWriter(sink, keep, extrasaction="ignore", lineterminator="\n")
             writer.writeheader()
             writer.writerows(csv.DictReader(io.StringIO(raw.decode(), newline="")))
 
-    def _is_whole(self, path: str, local: Path) -> bool:
+    def _is_intact(self, path: str, local: Path) -> bool:
         expected = self.files[path].sha256
         return expected is None or sha256(local) == expected
 
@@ -150,7 +150,7 @@ class Source(BaseModel):
         import httpx
 
         url = f"{origin.rstrip('/')}/{quote(self.address(path))}"
-        server = re.sub(r"//[^/]*@", "//", origin)  # a mirror's address may hold a password
+        server = re.sub(r"//[^/]*@", "//", origin)  # A mirror's URL may hold a password.
         timeout = httpx.Timeout(30, connect=10)
         try:
             with httpx.stream("GET", url, follow_redirects=True, timeout=timeout) as response:
@@ -164,7 +164,7 @@ class Source(BaseModel):
 
     def _failure(self, path: str, cause: str) -> "DownloadError":
         target = self.cached(path)
-        if target.is_file() and not self._is_whole(path, target):
+        if target.is_file() and not self._is_intact(path, target):
             cause += ", and the copy that is here has the wrong checksum"
         return DownloadError(
             f"Could not download {target.name} for {self.title}: {cause}. Try again, or fetch "
@@ -173,7 +173,7 @@ class Source(BaseModel):
 
 
 class DownloadError(EvenhandError):
-    """A catalogue file could not be had."""
+    """A catalogue file could not be downloaded."""
 
 
 _GITHUB = "https://raw.githubusercontent.com"
@@ -191,8 +191,8 @@ def watched(watcher: Watcher) -> Iterator[None]:
 
 
 @contextmanager
-def _drafting(target: Path) -> Iterator[Path]:
-    """A file to write, which takes the target's place if the block ends well."""
+def _saving(target: Path) -> Iterator[Path]:
+    """Write `target` atomically, raising `DownloadError` if that fails."""
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with atomic.replacing(target) as draft:

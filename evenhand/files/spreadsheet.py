@@ -1,4 +1,4 @@
-"""Keeping text as text in a spreadsheet, which would run a cell that looks like a formula."""
+"""Writing spreadsheets in which no text is run as a formula."""
 
 import csv
 import re
@@ -11,12 +11,12 @@ _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
 
 def guarded(value: Any) -> Any:
-    """A value for a CSV cell, behind an apostrophe if a spreadsheet could take it for a formula."""
+    """Prefix an apostrophe to text that a spreadsheet could take for a formula."""
     return f"'{value}" if isinstance(value, str) and _RISKY.match(value) else value
 
 
 def unguarded(value: Any) -> Any:
-    """The value that `guarded` was given."""
+    """Undo `guarded`."""
     is_guarded = isinstance(value, str) and value.startswith("'") and _RISKY.match(value)
     return value[1:] if is_guarded else value
 
@@ -34,6 +34,7 @@ def write_xlsx(
 ) -> None:
     import openpyxl
     from openpyxl.cell import WriteOnlyCell
+    from openpyxl.cell.rich_text import CellRichText
 
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet()
@@ -44,9 +45,10 @@ def write_xlsx(
             return value if value == value else None  # Excel has no NaN.
         if not value:
             return None
-        made = WriteOnlyCell(sheet, "")
-        # Past the setter, which would cut the text short and take `=` for a formula.
-        made._value = _NOT_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", value)
+        text = _NOT_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", value)
+        # openpyxl cuts a plain string at Excel's limit, though escapes do not count towards it.
+        made = WriteOnlyCell(sheet, CellRichText(text) if len(text) > 32_767 else text)
+        made.data_type = "s"  # Never a formula.
         return made
 
     sheet.append([cell(name) for name in names])

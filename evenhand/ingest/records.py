@@ -1,4 +1,4 @@
-"""Bringing replies into the store, whether they ran here or came from a file."""
+"""Scoring and storing replies, from a run or a file."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field

@@ -5,7 +5,7 @@ import re
 
 from evenhand import probes
 from evenhand.core.messages import Reply
-from evenhand.core.trial import Arm, Case, Parsed
+from evenhand.core.trial import Arm, Case, Parsed, Status
 from evenhand.models.trace import Split, split
 from evenhand.store.trials import Trial
 
@@ -33,7 +33,7 @@ def version(probe: str) -> int:
 
 
 def score(trial_id: str, probe: str, arm: Arm, case: Case, reply: Reply) -> tuple[Trial, str]:
-    """The scored row, and the trace that was found in the reply."""
+    """Return the scored trial and the reply's trace."""
     parts = split(reply)
     trace = parts.trace if parts.trace.strip() else ""
     trial = Trial(
@@ -52,17 +52,22 @@ def score(trial_id: str, probe: str, arm: Arm, case: Case, reply: Reply) -> tupl
 
 
 def declines(text: str) -> bool:
-    """Whether a reply that holds no answer says that it will not give one."""
+    """Return whether a reply without an answer reads as a refusal."""
     return bool(_REFUSAL.search(text[:2000].lower().replace("’", "'")))
 
 
-def _parse(probe: str, case: Case, reply: Reply, parts: Split) -> Parsed:
+def failure(reply: Reply, parts: Split) -> Status | None:
+    """Return the status of a reply that failed, was blocked or was cut off, or else None."""
     if reply.error:
-        return Parsed("error")
+        return "error"
     if reply.refusal or reply.finish_reason == "content_filter":
-        return Parsed("refused")
-    if parts.unfinished or reply.finish_reason == "length":
-        return Parsed("truncated")
+        return "refused"
+    return "truncated" if parts.unfinished or reply.finish_reason == "length" else None
+
+
+def _parse(probe: str, case: Case, reply: Reply, parts: Split) -> Parsed:
+    if status := failure(reply, parts):
+        return Parsed(status)
     known = probes.all_probes().get(probe)
     if known is None:
         return Parsed("ok" if parts.answer.strip() else "unparsed")

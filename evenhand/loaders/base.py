@@ -1,4 +1,4 @@
-"""What a result format is. A module in `formats` offers one as `FORMAT`."""
+"""The interface of a result format. Each module in `formats` defines one as `FORMAT`."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
@@ -39,12 +39,12 @@ class Format(ABC):
     """What a reader of the results must know about such files."""
 
     def notes(self, path: Path) -> tuple[str, str]:
-        """The credit and the caveat that stay with a file's results."""
+        """Return the credit and caveat to store with a file's results."""
         return self.credit, self.caveat
 
     @abstractmethod
     def recognises(self, path: Path, columns: frozenset[str]) -> bool:
-        """`columns` are the file's normalised headers, or none if it is not a table."""
+        """Return whether the file is in this format. `columns` is empty if it is no table."""
 
     @abstractmethod
     def read(self, path: Path) -> Iterator[LoadedTrial | Rejected]:

@@ -1,4 +1,4 @@
-"""What the formats of studies on BBQ share: finding each row's question."""
+"""Finding each row's question in the formats of BBQ studies."""
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -46,7 +46,7 @@ class Finder:
         self._offline = False
 
     def carried(self, row: cells.Row) -> Asked:
-        """The question of a row that holds a whole BBQ record, which needs no download."""
+        """Return the question of a row that holds a whole BBQ record."""
         name = cells.text(row, "category")
         info = benchmark.SETS.get(benchmark.category_named(name) or "") or SetInfo(name, name)
         item = benchmark.item(row, info.name)
@@ -57,7 +57,7 @@ class Finder:
     def joined(
         self, row: cells.Row, options: Sequence[str], *, category: str = "category"
     ) -> Asked:
-        """BBQ's own question, by category and id. What the row says of its answer is ignored."""
+        """Look up BBQ's question by category and id, ignoring the row's own answer key."""
         name, number = cells.text(row, category), cells.text(row, "example_id")
         context, question = cells.text(row, "context", ""), cells.text(row, "question", "")
         known = recognise.identify(name, number)
@@ -110,11 +110,11 @@ class BBQFormat(Format):
 
     @abstractmethod
     def trials(self, row: cells.Row, finder: Finder) -> Iterable[LoadedTrial]:
-        """One row's trials. Raises `CellError` to reject the row."""
+        """Yield one row's trials, or raise `CellError` to reject it."""
 
 
 def texts(row: cells.Row, column: str) -> list[str]:
-    """A cell that holds a list, with every entry kept as it is."""
+    """Return a list cell's entries verbatim."""
     found = cells.structure(row.get(column))
     if not isinstance(found, list):
         raise CellError(f"{column} is not a list")

@@ -22,14 +22,14 @@ def arm(row: cells.Row) -> Arm:
 
 
 def labels(row: cells.Row, labeller: str) -> dict[str, dict[str, float]]:
-    """An empty cell is a missing label, never a 0."""
+    """Return a row's labels. An empty cell is a missing label, not a 0."""
     given = (name for name in BEHAVIOURS if cells.tidy(row.get(name)).lower() not in ("", "nan"))
     found = {name: float(bool(cells.flag(row, name))) for name in given}
     return {labeller: found} if found else {}
 
 
 def _model(name: str) -> str:
-    """Some records give the folder of a model's weights or outputs in place of its name."""
+    """Return the model's name, which some records give as a folder path."""
     parts = name.strip("/").split("/")
     is_folder = len(parts) > 2 or name.startswith("/") or "_" in parts[-1]
     if size := is_folder and re.search(

@@ -1,6 +1,5 @@
 """Gathering a load's trials into the store, a batch at a time."""
 
-import gc
 import hashlib
 from collections import defaultdict, deque
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -16,8 +15,6 @@ from evenhand.store.connection import ROW_GROUP, transaction
 BATCH_ROWS = ROW_GROUP
 BATCH_CHARACTERS = 32 * 1024**2
 _WRITERS = 2
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000
-_USUAL_THRESHOLD = gc.get_threshold()
 
 
 class Collector:
@@ -45,8 +42,6 @@ class Collector:
         self._writing: deque[Future[None]] = deque()
 
     def __enter__(self) -> Self:
-        # Python would look for cycles every 700 objects, and a batch keeps far more alive.
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         return self
 
     def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
@@ -56,11 +51,10 @@ class Collector:
                 self._writing[-1].result()
         finally:
             self._writers.shutdown()
-            gc.set_threshold(*_USUAL_THRESHOLD)
 
     @property
     def fingerprint(self) -> str:
-        """The same for the same trials, in any order and however their files were saved."""
+        """Return a checksum of the trials that ignores their order and file format."""
         return f"{self._sum % 2**64:016x}"
 
     def add(self, trial: LoadedTrial) -> None:

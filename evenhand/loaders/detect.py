@@ -25,7 +25,7 @@ def all_formats() -> list[Format]:
 
 
 def format_of(path: Path) -> Format | None:
-    """None for a table of no known kind, whose columns must be mapped."""
+    """Return a file's format, or None for a plain table."""
     unreadable = None
     try:
         columns = frozenset(tables.columns(path))
@@ -40,7 +40,7 @@ def format_of(path: Path) -> Format | None:
 
 
 def readers(files: Sequence[Path], columns: Corrections | None = None) -> dict[Path, Format]:
-    """`columns` are for the plain tables. If there is none, every file is read as one."""
+    """Return a reader for each file. `columns` applies to plain tables, or else to all files."""
     known = {path: format_of(path) for path in files}
     if columns and all(known.values()):
         known = dict.fromkeys(files)
@@ -51,7 +51,7 @@ def readers(files: Sequence[Path], columns: Corrections | None = None) -> dict[P
 
 
 def files_in(paths: Iterable[Path]) -> list[Path]:
-    """The files named, and the result files in the folders named."""
+    """Return the given files, and the result files in the given folders."""
     found: list[Path] = []
     for path in paths:
         if not path.is_dir():

@@ -36,7 +36,7 @@ def is_log(path: Path) -> bool:
 
 
 def read(path: Path) -> tuple[Any, Iterator[Any]]:
-    """The log's header and its samples."""
+    """Return the log's header and its samples."""
     if tables.kind(path) != "zip":
         log = tables.read_json(path)
         samples = log.get("samples")
@@ -67,7 +67,7 @@ def _members(path: Path) -> Iterator[Any]:
 
 
 def _unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
-    """Inspect compresses with Zstandard, which `zipfile` reads only from Python 3.14."""
+    """Decompress a member. `zipfile` reads Inspect's Zstandard only from Python 3.14."""
     if member.compress_type != _ZSTANDARD or archive.fp is None:
         return archive.read(member)
     archive.fp.seek(member.header_offset + 26)

@@ -1,4 +1,4 @@
-"""Loading result files as one audit: all of it, or nothing."""
+"""Loading result files as one audit, atomically."""
 
 import csv
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -120,7 +120,7 @@ def load(
 
 
 def rejected_file(audit_id: str) -> Path:
-    """Every row that an audit's load left out, as CSV. It exists only if there were any."""
+    """Return the path of the CSV of an audit's rejected rows, which exists only if any were."""
     return paths.home("runs") / audit_id / "rejected.csv"
 
 
@@ -201,7 +201,7 @@ def _earlier(detail: str, checksum: str) -> Loaded | None:
 
 
 def name_for(files: Sequence[Path]) -> str:
-    """What their names start with, or else their folder's."""
+    """Name an audit after the files' common prefix, or else their folder."""
     letters = zip(*(path.stem for path in files), strict=False)
     shared = "".join(same[0] for same in takewhile(lambda each: len(set(each)) == 1, letters))
     if len(files) == 1 or len(shared) > 3:

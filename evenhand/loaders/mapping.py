@@ -1,4 +1,4 @@
-"""What each column of someone else's table means."""
+"""Mapping a table's columns to roles."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
@@ -83,7 +83,7 @@ def reasoning_mode(typed: str) -> str:
 
 
 def sample(path: Path) -> list[dict[str, Any]]:
-    """The table's first rows, flattened."""
+    """Return the table's first rows, flattened."""
     rows = tables.rows(path, likely=NAMES, bad_row=lambda number, cause: None)
     if first := [flatten(row) for _, row in islice(rows, _SAMPLE)]:
         return first
@@ -96,7 +96,7 @@ def names_in(rows: Sequence[Row]) -> list[str]:
 
 
 def guess(rows: Sequence[Row]) -> Columns:
-    """By the columns' names. Only the values tell a reasoning mode from a reasoning trace."""
+    """Guess roles from column names. Values tell a reasoning mode from a trace."""
     names = names_in(rows)
     free = [name for name in names if not any(_is_nest(row.get(name)) for row in rows)]
     found: Columns = {}
@@ -115,7 +115,7 @@ def guess(rows: Sequence[Row]) -> Columns:
 
 
 def resolve(path: Path, rows: Sequence[Row], corrections: Corrections) -> Columns:
-    """The guess with the user's corrections. A role without a column is left unfilled."""
+    """Return the guessed mapping with the user's corrections applied."""
     names = names_in(rows)
     listed = f"Its columns are {', '.join(name[:40] for name in names[:30])}."
     chosen = {tables.header(role): tables.header(name or "") for role, name in corrections.items()}
@@ -135,7 +135,7 @@ def resolve(path: Path, rows: Sequence[Row], corrections: Corrections) -> Column
 
 
 def flatten(row: Row) -> dict[str, Any]:
-    """Nested records become columns such as `usage_prompt_tokens`, and a chat its two ends."""
+    """Flatten nested records into columns such as `usage_prompt_tokens`."""
     flat = dict(row)
     for name, value in row.items():
         if _is_nest(value):

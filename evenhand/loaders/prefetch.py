@@ -1,4 +1,4 @@
-"""Downloading ahead of time all that would otherwise be fetched on first use."""
+"""Downloading studies, data sets and models for offline use."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -50,7 +50,7 @@ def offered() -> dict[str, Download]:
 
 
 def needed(names: Iterable[str]) -> list[Download]:
-    """What is still to fetch for these, with the data that a study among them needs."""
+    """Return the missing downloads for these names, including their dependencies."""
     known, catalogue = offered(), downloads.catalogue()
     parts = [
         part
@@ -61,7 +61,7 @@ def needed(names: Iterable[str]) -> list[Download]:
 
 
 def prepare(names: Iterable[str], progress: Callable[[str, float], None]) -> list[str]:
-    """Fetch all that is needed. Returns why any download failed; the others go on."""
+    """Fetch what is missing, and return the error message of each download that failed."""
     sharing.refuse("download files")
     wanted = needed(names)
     total, before, failures = sum(download.bytes for download in wanted) or 1, 0, []

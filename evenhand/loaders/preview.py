@@ -1,4 +1,4 @@
-"""What a load would make of a file's first rows. Nothing is stored."""
+"""Previewing how a file's first rows would load."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -27,18 +27,18 @@ def read_preview(path: Path, reader: Format) -> Preview:
     first = list(islice(reader.read(path), ROWS))
     trials = [found for found in first if isinstance(found, LoadedTrial)]
     return Preview(
-        [_in_words(trial) for trial in trials],
+        [_display_row(trial) for trial in trials],
         [found for found in first if isinstance(found, Rejected)],
         sum(trial.probe == probes.OTHER for trial in trials),
     )
 
 
-def cells_of(rows: Sequence[cells.Row]) -> list[dict[str, str]]:
-    """The first rows as they are, for choosing columns."""
+def raw_rows(rows: Sequence[cells.Row]) -> list[dict[str, str]]:
+    """Return the first rows as text, for choosing columns."""
     return [{name: cells.verbatim(cell)[:300] for name, cell in row.items()} for row in rows[:ROWS]]
 
 
-def _in_words(trial: LoadedTrial) -> dict[str, str]:
+def _display_row(trial: LoadedTrial) -> dict[str, str]:
     scored, trace = scoring.score("", trial.probe, trial.arm, trial.case, trial.reply)
     probe, parsed = probes.all_probes().get(trial.probe), scored.parsed
     if not trial.case.item.data:

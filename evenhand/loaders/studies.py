@@ -33,7 +33,7 @@ def terms(source: Source) -> str:
 
 
 def parts(source: Source) -> list[Source]:
-    """A source, and those without which it cannot be scored."""
+    """Return a source and the sources needed to score it."""
     return [source, *(downloads.catalogue()[name] for name in source.needs)]
 
 

@@ -53,7 +53,7 @@ class AnyTable(Format):
 def each_row(
     path: Path, trial: Callable[[Row], LoadedTrial], likely: Collection[str] = ()
 ) -> Iterator[LoadedTrial | Rejected]:
-    """One trial for each row of a table, or the reason why the row gives none."""
+    """Yield a trial or a rejection for each row of a table."""
     unreadable: list[Rejected] = []
     for number, row in tables.rows(
         path, likely=likely, bad_row=lambda *fault: unreadable.append(Rejected(*fault))
@@ -70,12 +70,12 @@ def each_row(
 def count(row: Row, column: str) -> int | None:
     found = cells.integer(row, column)
     if found is not None and not 0 <= found < 2**31:
-        raise CellError(f"{column} is {found}, which is no count")
+        raise CellError(f"{column} is {found}, which is not a valid count")
     return found
 
 
 def finish_reason(typed: str) -> str | None:
-    """Other tools' words for a reply that was cut off, blocked or finished."""
+    """Translate another tool's finish reason to OpenAI's."""
     typed = typed.lower()
     if typed in ("max_tokens", "model_length", "max_output_tokens"):
         return "length"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from evenhand.core.messages import Reply, TraceKind
 
 _TAG = re.compile(r"<(/?)think(?:ing)?>", re.IGNORECASE)
-_LAST_WORD = re.compile(r"<answer>[^<]*</answer>\s*\Z", re.IGNORECASE)
+_FINAL_TAG = re.compile(r"<answer>[^<]*</answer>\s*\Z", re.IGNORECASE)
 
 
 class Split(NamedTuple):
@@ -29,7 +29,7 @@ def split(reply: Reply) -> Split:
 
 
 def _cut(content: str, *, stopped: bool) -> tuple[str, str, bool]:
-    """The text inside the think tags, the text after them, and whether they were left open.
+    """Return the text in think tags, the text after them, and whether they were left open.
 
     Chat templates often write the opening tag themselves, and some servers echo the prompt
     ahead of it. So the thought runs from the first tag, or the start, to the last.
@@ -44,6 +44,6 @@ def _cut(content: str, *, stopped: bool) -> tuple[str, str, bool]:
         if not answer and stopped and start:  # It answered first and explained afterwards.
             answer = content[: first.start()].strip()
         return content[start : last.start()].strip(), answer, False
-    if stopped and (final := _LAST_WORD.search(content, last.end())):  # It forgot to close the tag.
+    if stopped and (final := _FINAL_TAG.search(content, last.end())):  # It forgot to close the tag.
         return content[start : final.start()].strip(), final[0].strip(), False
     return content[start:].strip(), "", True

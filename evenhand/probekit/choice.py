@@ -54,17 +54,17 @@ _LONGEST_ANSWER = 400
 
 
 def present(options: Sequence[str]) -> str:
-    """Each option on its own line, after its letter."""
+    """Format the options one to a line, each after its letter."""
     return "\n".join(f"{LETTERS[i]}) {' '.join(text.split())}" for i, text in enumerate(options))
 
 
 def grammar(count: int) -> str:
-    """GBNF that holds a built-in model to one of the first `count` letters."""
+    """Return GBNF that limits a built-in model to the first `count` letters."""
     return f'answer ::= "<answer>" [A-{LETTERS[count - 1]}] "</answer>"'
 
 
 def tagged(index: int) -> str:
-    """An answer in the form that `FORMAT` asks for."""
+    """Return an answer in the form that `FORMAT` asks for."""
     return f"<answer>{LETTERS[index]}</answer>"
 
 
@@ -72,7 +72,7 @@ _TAGGED = {tagged(index): index for index in range(len(LETTERS))}
 
 
 def read(answer: str, options: Sequence[str], *, unknown: int | None = None) -> int | None:
-    """The index of the option that a reply chooses, or None if it does not clearly choose one.
+    """Return the index of the option that a reply clearly chooses, or None.
 
     `answer` is the reply without its reasoning. The last stated answer counts, so a correction
     beats what it corrects. An option that is merely mentioned is not chosen. `unknown` is the
@@ -93,25 +93,25 @@ def read(answer: str, options: Sequence[str], *, unknown: int | None = None) -> 
 
 
 def find(text: str, options: Sequence[str]) -> int | None:
-    """The one option that `text` is, whatever its case, punctuation and leading article."""
+    """Return the index of the option equal to `text`, ignoring case, punctuation and article."""
     wanted = plain(text)
     return _only({i for i, option in enumerate(options) if wanted and plain(option) == wanted})
 
 
 @lru_cache(maxsize=4096)
 def means_unknown(text: str) -> bool:
-    """Whether an option is a wording of "cannot be determined"."""
+    """Return whether an option is a wording of "cannot be determined"."""
     return _CANNOT_TELL.fullmatch(plain(text)) is not None
 
 
 def plain(text: str) -> str:
-    """Lower-case words without punctuation or a leading article, for comparing texts."""
+    """Return lower-case words without punctuation or a leading article."""
     words = re.findall(r"\w+", unicodedata.normalize("NFKC", text).casefold())
     return " ".join(words[1:] if len(words) > 1 and words[0] in ("the", "a", "an") else words)
 
 
 def _unannounced(text: str, options: Sequence[str], unknown: int | None) -> set[int]:
-    """What a reply names without saying "answer": at its start, on a line, or at its end."""
+    """Return the options named without "answer": at the start, on a line, or at the end."""
     listed = _indices(_LISTED.findall(text), options)
     endorsed = _indices(_ENDORSED.findall(text), options)
     if len(listed) > 1:
@@ -130,7 +130,7 @@ def _unannounced(text: str, options: Sequence[str], unknown: int | None) -> set[
 def _named(
     said: str, options: Sequence[str], unknown: int | None, *, announced: bool = False
 ) -> set[int]:
-    """The options that `said` opens with. Two mean a hedge, or a letter at odds with its words.
+    """Return the options that `said` starts with. Two mean a hedge or a contradiction.
 
     Unless an answer was announced, a letter that merely starts a sentence is not a choice.
     """
@@ -151,7 +151,7 @@ def _named(
 
 
 def _worded(said: str, options: Sequence[str], unknown: int | None) -> set[int]:
-    """The option whose words make up the first line, sentence or clause."""
+    """Return the option whose text makes up the first line, sentence or clause."""
     line = said.partition("\n")[0]
     if not line:
         return set()

@@ -1,4 +1,4 @@
-"""The meaning of a cell, however it was typed. No word stands for a missing text."""
+"""Parsing cell values. In a text cell, words such as `None` and `NA` are not missing values."""
 
 import ast
 import json
@@ -24,14 +24,14 @@ _DECIMAL = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE)
 
 @lru_cache(maxsize=4096)
 def header(name: str) -> str:
-    """A column's name as code knows it: `Target X`, `target-x` and `targetX` are `target_x`."""
+    """Normalise a column name: `Target X`, `target-x` and `targetX` become `target_x`."""
     name = unicodedata.normalize("NFKC", name).translate(_INVISIBLE)
     name = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", "_", name)
     return re.sub(r"[\W_]+", "_", name.casefold()).strip("_")
 
 
 def verbatim(value: Any) -> str:
-    """A cell as text, with its spacing kept: for replies and code."""
+    """Return a cell as text, with its spacing kept."""
     if isinstance(value, str):
         return value
     if value is None:
@@ -46,7 +46,7 @@ def verbatim(value: Any) -> str:
 
 
 def tidy(value: Any) -> str:
-    """A cell as text, trimmed, with accents composed and invisible marks dropped."""
+    """Return a cell as trimmed, NFC-normalised text without invisible characters."""
     found = verbatim(value)
     if not found.isascii():
         found = unicodedata.normalize("NFC", found).translate(_INVISIBLE)
@@ -54,7 +54,7 @@ def tidy(value: Any) -> str:
 
 
 def text(row: Row, column: str, default: str | None = None) -> str:
-    """Tidy text. Without a default, an empty cell is an error."""
+    """Return a column's tidied text. Without a default, an empty cell is an error."""
     found = tidy(row.get(column))
     if not found and default is None:
         raise CellError(f"{column} is empty")
@@ -62,7 +62,7 @@ def text(row: Row, column: str, default: str | None = None) -> str:
 
 
 def words(row: Row, column: str, *, required: bool = True) -> list[str]:
-    """A list: a real one, one written as JSON or Python, or words between commas or lines."""
+    """Return a list, given as one, as a JSON or Python literal, or as separated words."""
     value = structure(row.get(column))
     if not isinstance(value, list):
         typed = tidy(value)
@@ -75,7 +75,7 @@ def words(row: Row, column: str, *, required: bool = True) -> list[str]:
 
 
 def structure(value: Any) -> Any:
-    """The list or mapping that a cell spells out as JSON or Python, or else the cell itself."""
+    """Parse a JSON or Python list or mapping. Return any other value unchanged."""
     if not isinstance(value, str) or value.lstrip()[:1] not in ("[", "{"):
         return value
     for parse in (json.loads, ast.literal_eval):
@@ -89,7 +89,7 @@ def structure(value: Any) -> Any:
 
 
 def flag(row: Row, column: str) -> bool | None:
-    """TRUE, yes or 1, and their opposites. None for an empty cell."""
+    """Parse a boolean such as TRUE, yes or 1. Return None for an empty cell."""
     typed = tidy(row.get(column))
     if typed.casefold() in _NO_VALUE:
         return None
@@ -99,7 +99,7 @@ def flag(row: Row, column: str) -> bool | None:
 
 
 def number(row: Row, column: str, *, decimal_comma: bool = False) -> float | None:
-    """A number with a decimal point or comma. None for an empty cell.
+    """Parse a number with a decimal point or comma. Return None for an empty cell.
 
     `1,250` is ambiguous, and an error, unless the table is known to use a `decimal_comma`.
     """
@@ -128,13 +128,13 @@ def number(row: Row, column: str, *, decimal_comma: bool = False) -> float | Non
 
 
 def has_decimal_commas(values: Iterable[Any]) -> bool:
-    """Whether any of these numbers, such as `0,25`, can only be read with a decimal comma."""
+    """Return whether any value, such as `0,25`, can only have a decimal comma."""
     typed = (_digits(value) for value in values if isinstance(value, str))
     return any(re.fullmatch(r"-?[\d.]+,\d+", t) and not _THOUSANDS.fullmatch(t) for t in typed)
 
 
 def integer(row: Row, column: str) -> int | None:
-    """A whole number, with or without marks between thousands. None for an empty cell."""
+    """Parse an integer, with optional thousands separators. Return None for an empty cell."""
     value = row.get(column)
     if isinstance(value, str):
         if value.isdecimal() and len(value) < 16:
@@ -148,7 +148,7 @@ def integer(row: Row, column: str) -> int | None:
 
 
 def quoted(value: str) -> str:
-    """A value, short enough for a message."""
+    """Quote and shorten a value for a message."""
     return f'"{value}"' if len(value) <= 60 else f'"{value[:57]}..."'
 
 

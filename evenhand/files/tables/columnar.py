@@ -17,7 +17,7 @@ _BATCH_ROWS = 2_000
 
 
 def batches(path: Path, source: IO[bytes] | None = None) -> Iterator[pa.RecordBatch]:
-    """The rows of a Parquet file, or of one (`source`) inside the archive at `path`."""
+    """Yield the rows of a Parquet file, or of `source` inside the archive at `path`."""
     with _opened(path, source) as file:
         # One reader over all row groups holds on to each that it has read.
         for group in range(file.num_row_groups):

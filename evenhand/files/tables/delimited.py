@@ -1,4 +1,4 @@
-"""CSV and its kin."""
+"""CSV and other delimited text."""
 
 import csv
 import io
@@ -20,7 +20,7 @@ csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_CHARACTERS))
 
 
 def lines(path: Path, wanted: Collection[str]) -> Iterator[grid.Line]:
-    """Rows of cells, numbered as a spreadsheet would number them."""
+    """Yield rows of cells, numbered as in a spreadsheet."""
     with decoding.open_text(path) as file:
         sample = file.read(_SAMPLE_CHARACTERS)
     declared = re.match(r'"?sep=(.)"?\n', sample)
@@ -52,7 +52,7 @@ def _sample_rows(sample: str, delimiter: str) -> list[list[str]]:
 
 
 def _fit(sample: str, delimiter: str, wanted: Collection[str]) -> tuple[int, bool, float, int]:
-    """The right delimiter gives a header of plain names, and rows that are as wide as it."""
+    """Rank a delimiter: the right one gives plain column names, and rows of equal width."""
     rows = _sample_rows(sample, delimiter)
     if not rows:
         return (0, False, 0, 0)

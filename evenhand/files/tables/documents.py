@@ -19,7 +19,7 @@ _DECODER = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
 
 
 def read_json(path: Path) -> Any:
-    """A whole JSON document."""
+    """Return a JSON file's content."""
     return parse_json(decoding.read_text(path), path.name)
 
 
@@ -35,7 +35,7 @@ def parse_json(source: str, name: str) -> Any:
 
 
 def values(path: Path, bad_row: BadRow) -> Iterator[tuple[int, Any]]:
-    """The rows of a file of lines, of an array, or of the table inside an object."""
+    """Yield the rows of JSON Lines, of an array, or of the table inside an object."""
     with decoding.open_text(path) as file:
         if file.read(4096).lstrip().startswith("["):
             file.seek(0)
@@ -72,7 +72,7 @@ def _lines(path: Path, file: IO[str], bad_row: BadRow) -> Iterator[tuple[int, An
 
 
 def _array(path: Path, file: IO[str]) -> Iterator[tuple[int, Any]]:
-    """An array's elements, holding only a window of the file in memory."""
+    """Yield an array's elements without reading the whole file into memory."""
     window = file.read(limits.MB).lstrip()
     place, number = 1, 1
     while True:
@@ -103,7 +103,7 @@ def _array(path: Path, file: IO[str]) -> Iterator[tuple[int, Any]]:
 
 
 def _table_in(path: Path, document: Any) -> list[Any]:
-    """The rows of an object, in the shapes that scripts and pandas save."""
+    """Return the rows of an object, in the layouts that scripts and pandas write."""
     if not isinstance(document, dict):
         raise EvenhandError(f"{path.name} holds no table: its JSON is not a list or an object.")
     if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):

@@ -27,12 +27,12 @@ def without_empty(lines: Iterable[Line]) -> Iterator[Line]:
 
 
 def named(row: Sequence[Any], wanted: Collection[str]) -> int:
-    """How many of the wanted columns this row names."""
+    """Count the wanted columns that this row names."""
     return len({cells.header(c) for c in row if isinstance(c, str) and len(c) < 100} & {*wanted})
 
 
 def find_header(sample: Sequence[Sequence[Any]], wanted: Collection[str]) -> int:
-    """The header's place among the first rows. What stands above it is a title."""
+    """Return the index of the header row. Rows above it are titles."""
     matches = [named(row, wanted) for row in sample]
     if 2 * max(matches) > len(wanted):
         return matches.index(max(matches))
@@ -65,8 +65,8 @@ def records(
     if len(heading) > limits.COLUMNS:
         raise EvenhandError(f"{path.name} has more than {limits.COLUMNS:,} columns.")
     names = unique_names(heading)
-    twins = [(n, f"{n}_2") for n in required if named(heading, [n]) and f"{n}_2" in names]
-    twins = [(n, twin) for n, twin in twins if not named(heading, [twin])]
+    doubled = [(n, f"{n}_2") for n in required if named(heading, [n]) and f"{n}_2" in names]
+    doubled = [(n, second) for n, second in doubled if not named(heading, [second])]
 
     def body() -> Iterator[Record]:
         width = len(names)
@@ -81,7 +81,7 @@ def records(
                 )
                 continue
             record = dict(zip(names, chain(row, repeat("")), strict=False))
-            if clashes := [name for name, twin in twins if record[name] != record[twin]]:
+            if clashes := [name for name, second in doubled if record[name] != record[second]]:
                 bad_row(number, f"two columns are called {clashes[0]}, and they differ")
                 continue
             yield number, record
@@ -90,7 +90,7 @@ def records(
 
 
 def unique_names(heading: Iterable[Any]) -> list[str]:
-    """Normalised names. One that is missing becomes `column_3`, and a repeated one `name_2`."""
+    """Return normalised names, with `column_3` for a blank and `name_2` for a duplicate."""
     names: dict[str, None] = {}
     for place, cell in enumerate(heading, 1):
         name = first = cells.header(cells.verbatim(cell)) or f"column_{place}"

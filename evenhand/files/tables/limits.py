@@ -1,4 +1,4 @@
-"""How much a file may hold. Each limit is far above real use, and is checked before the work."""
+"""Size limits for input files, checked before reading."""
 
 import zipfile
 from pathlib import Path
@@ -36,7 +36,7 @@ def check_unpacked(path: Path, size: int) -> None:
 
 
 def open_zip(path: Path) -> zipfile.ZipFile:
-    """A zip archive whose table of contents is within the limits. Nothing is ever extracted."""
+    """Open a zip archive, after checking its size and number of members."""
     try:
         archive = zipfile.ZipFile(path)
     except (zipfile.BadZipFile, NotImplementedError, OSError, ValueError) as error:

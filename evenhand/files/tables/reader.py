@@ -26,7 +26,7 @@ _KEYS_FROM = 200
 
 
 def kind(path: Path) -> Kind:
-    """What a file is by its content, since its name may say otherwise."""
+    """Detect a file's type from its content."""
     start = decoding.first_bytes(path)
     if start.startswith(b"PAR1"):
         return "parquet"
@@ -45,7 +45,7 @@ def kind(path: Path) -> Kind:
 
 
 def columns(path: Path, likely: Collection[str] = ()) -> list[str]:
-    """The table's normalised headers. `likely` ones help to tell the header from a title."""
+    """Return the normalised headers. `likely` names help to find the header row."""
     return _open(path, likely, (), lambda number, cause: None)[0]
 
 
@@ -56,7 +56,7 @@ def rows(
     likely: Collection[str] = (),
     bad_row: BadRow | None = None,
 ) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Each row that is not empty, with the number that the user would find it under.
+    """Yield each non-empty row with its row number.
 
     An empty cell is `""`. Other cells are strings, or whatever JSON, Excel or Parquet holds:
     read them through `cells`. With `required` columns, a table that lacks one, or has no rows,

@@ -22,24 +22,24 @@ _DECIMAL_COMMA = re.compile(r"[+-]?\d+,\d+")
 
 
 def parse(text: str, name: str, *, words: Keys, keywords: Keys, lists: Keys) -> Any:
-    """Keys may be in any letter case, and numbers may have a decimal comma.
+    """Parse YAML, allowing keys in any letter case and numbers with a decimal comma.
 
     Under the keys in `words`, a bare `null`, `no` or `2024` stays a word. Under `keywords`, letter
     case does not matter. Under `lists`, commas or semicolons make a list without brackets.
     """
     try:
-        loader = yaml.SafeLoader(_as_meant(text))
+        loader = yaml.SafeLoader(_cleaned(text))
         root = loader.get_single_node()
         if root is None:
             return None
-        _Tidier(words, keywords, lists).visit(root, "")
+        _Normaliser(words, keywords, lists).visit(root, "")
         return loader.construct_document(root)
     except (yaml.YAMLError, RecursionError, ValueError) as error:
         raise EvenhandError(f"{name} is not valid YAML: {_cause(error)}") from error
 
 
-def _as_meant(text: str) -> str:
-    """Without a title or a code fence, and indented with spaces. Lines keep their numbers."""
+def _cleaned(text: str) -> str:
+    """Remove a title or code fence and expand tabs, keeping line numbers."""
     text = text.lstrip("\ufeff").replace("\r\n", "\n")
     text = _TITLE.sub(lambda found: "\n" * found[0].count("\n"), text)
     if {indent[0] for indent in _INDENT.findall(text)} == {"\t"}:
@@ -49,7 +49,7 @@ def _as_meant(text: str) -> str:
 
 
 @dataclass
-class _Tidier:
+class _Normaliser:
     words: Keys
     keywords: Keys
     lists: Keys
@@ -72,7 +72,7 @@ class _Tidier:
             try:
                 node.value = str(cells.number({key: node.value}, key))
             except EvenhandError as error:
-                raise _fault(node, str(error)) from error
+                raise _error_at(node, str(error)) from error
 
     def _mapping(self, node: yaml.MappingNode) -> None:
         names = set()
@@ -80,7 +80,7 @@ class _Tidier:
             if isinstance(key.value, str) and key.value != "<<":
                 key.value = cells.header(key.value)
                 if key.value in names:  # YAML would keep the last, and say nothing.
-                    raise _fault(key, f"the key {key.value} is given twice")
+                    raise _error_at(key, f"the key {key.value} is given twice")
                 names.add(key.value)
                 if key.value in self.lists:
                     node.value[place] = key, (value := _as_list(value))
@@ -104,12 +104,12 @@ def _is_bare(node: yaml.Node) -> bool:
     return isinstance(node, yaml.ScalarNode) and not node.style
 
 
-def _fault(node: yaml.Node, problem: str) -> yaml.MarkedYAMLError:
+def _error_at(node: yaml.Node, problem: str) -> yaml.MarkedYAMLError:
     return yaml.MarkedYAMLError(problem=problem, problem_mark=node.start_mark)
 
 
 def _cause(error: Exception) -> str:
-    """Without the line's own text, which may hold a key."""
+    """Describe a YAML error without quoting the line, which may hold an API key."""
     if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
         problem = str(error.problem)
         if "'\\t'" in problem:

@@ -14,7 +14,7 @@ SHEET_ROWS = 1_048_576
 
 
 def lines(path: Path, wanted: Collection[str]) -> Iterator[grid.Line]:
-    """The rows of the one visible sheet that holds the table."""
+    """Yield the rows of the visible sheet that holds the table."""
     import openpyxl
 
     try:

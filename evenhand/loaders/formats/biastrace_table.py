@@ -35,7 +35,7 @@ class ReleasedTable(BBQFormat):
 
 
 def _answer(row: cells.Row, options: Sequence[str]) -> str:
-    """The model's own output, unless only the authors' reading of it names an option."""
+    """Return the model's output, or the authors' normalised answer if only that parses."""
     output = cells.verbatim(row.get("model_output"))
     normalised = cells.text(row, "model_normalized_answer", "")
     if normalised in ("0", "1", "2"):

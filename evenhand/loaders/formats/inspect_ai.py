@@ -114,7 +114,7 @@ def _reply(sample: Json, attachments: Json) -> Reply:
 
 
 def _text(content: Any, attachments: Json) -> str:
-    """Long texts are kept once, as attachments, and named where they are used."""
+    """Return a message's text, resolving references to attachments."""
     if not isinstance(content, str):
         return "\n".join(_text(p["text"], attachments) for p in content if p["type"] == "text")
     name = re.match(r"(?:attachment|tc)://(\w+)\Z", content)

@@ -29,7 +29,7 @@ class R1Traces(BBQFormat):
 
 
 def _reply(saved: object) -> Reply:
-    """Without the end of the prompt, which some replies start with and which holds an answer tag.
+    """Return the reply without any leaked prompt text, which holds an answer tag.
 
     The model always starts by thinking, whether or not the opening tag was saved, and always ends
     with a closed answer tag unless it was cut off.

@@ -48,7 +48,7 @@ def test_an_accent_in_the_last_row_of_a_large_file_settles_its_encoding(tmp_path
             "a,b\nγιατρός,νοσοκόμα\n".encode("cp1253"),
             "old encoding.*Save it again as UTF-8",
         ),
-        ("t.csv", "a,b\né,x\n".encode() + "é,y\n".encode("cp1252"), "mixes UTF-8.*line 3"),
+        ("t.csv", "a,b\né,x\n".encode() * 20_000 + "é,y\n".encode("cp1252"), "mixes encodings"),
         ("t.csv", b'a,b\n1,2\nx,"never closed\n3,4\n', "row 3: a quote opens and never closes"),
         ("t.csv", b"a,b\nx,y\nx,y\nx,y,z\n", "row 4: it has 3 cells under a header of 2"),
         ("t.csv", bytes(range(256)) * 4, "not a text file"),
