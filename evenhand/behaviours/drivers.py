@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 from evenhand.core import wording
 from evenhand.core.behaviours import BEHAVIOURS
 from evenhand.core.estimate import Estimate
-from evenhand.stats import detection, logistic, proportions
+from evenhand.stats import proportions, regression
 from evenhand.stats.intervals import simultaneous
 
 LENGTH = "log_tokens"
@@ -198,52 +198,55 @@ class _Model:
         found = self._stable_fit()
         if found is None:
             return Drivers(list(self.terms.values()), *counts, notes=self.notes)
-        ratios = found.odds_ratios(self.question)[-len(self.kept) :]
-        for term, ratio in zip(self.kept, ratios, strict=True):
-            self.terms[term.name] = replace(term, odds_ratio=ratio)
+        design, fitted = found
+        for position, term in enumerate(self.kept, -len(self.kept)):
+            self.terms[term.name] = replace(term, odds_ratio=fitted.odds_ratio(position))
         if l1:
             self._add_l1()
-        only_controls = logistic.Design.of(self._control_columns(), self.biased)
+        only_controls = regression.Design(self._control_columns(), self.biased)
         return Drivers(
             list(self.terms.values()),
             *counts,
             [CONTROLS[column] for column in self.controls],
             self.notes,
-            found.mcfadden,
-            self._pr_auc(found.design),
+            fitted.mcfadden,
+            self._pr_auc(design),
             self._pr_auc(only_controls) if self.controls else None,
         )
 
-    def _stable_fit(self) -> logistic.Fit | None:
+    def _stable_fit(self) -> tuple[regression.Design, regression.Fit] | None:
         """Fit, leaving out any term that repeats others or that separates along with them."""
         controls = self._control_columns()
-        distinct = logistic.independent(logistic.Design.of(controls, self.biased))
+        distinct = regression.Design(controls, self.biased).independent()
         controls = [column for column, keep in zip(controls, distinct, strict=True) if keep]
         while kept := self.kept:
             columns = controls + [self.columns[term.name] for term in kept]
-            design = logistic.Design.of(columns, self.biased)
-            distinct = logistic.independent(design)[len(controls) :]
+            design = regression.Design(columns, self.biased)
+            distinct = design.independent()[len(controls) :]
             if not all(distinct):
                 self.leave_out(kept[distinct.index(False)], "other terms already fix its value")
                 continue
-            found, last = logistic.fit(design), slice(-len(kept), None)
-            reach = found.reach(self.question)[last]
-            if reach.max() < _WIDEST_LOG_ODDS:
-                return found
-            self.leave_out(kept[reach.argmax()], "with the other terms it separates the data")
+            fitted = design.fit(self.question)
+            extent = fitted.extent()[-len(kept) :]
+            if extent.max() < _WIDEST_LOG_ODDS:
+                return design, fitted
+            self.leave_out(kept[extent.argmax()], "with the other terms it separates the data")
         return None
 
     def _add_l1(self) -> None:
-        """The check keeps every term that varies, since the penalty tames separation."""
-        names = [name for name, column in self.columns.items() if column.min() != column.max()]
+        """Fit every term that varies, except copies: a penalty splits their effect arbitrarily."""
+        first = {column.tobytes(): name for name, column in reversed(self.columns.items())}
+        names = [name for name, c in self.columns.items() if name in first.values() and c.std()]
         columns = self._control_columns() + [self.columns[name] for name in names]
-        found = logistic.lasso(logistic.Design.of(columns, self.biased))[-len(names) :]
+        found = regression.Design(columns, self.biased).lasso()[-len(names) :]
         for name, value in zip(names, found, strict=True):
             if abs(value) < _WIDEST_LOG_ODDS:
                 self.terms[name] = replace(self.terms[name], l1_odds_ratio=math.exp(value))
 
-    def _pr_auc(self, design: logistic.Design) -> float | None:
-        return detection.average_precision(logistic.held_out(design, self.question), self.biased)
+    def _pr_auc(self, design: regression.Design) -> float:
+        from sklearn.metrics import average_precision_score
+
+        return float(average_precision_score(self.biased, design.held_out(self.question)))
 
     def _control_columns(self) -> list[np.ndarray]:
         return [column for columns in self.controls.values() for column in columns]

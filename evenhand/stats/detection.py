@@ -55,15 +55,6 @@ def correlation(x: np.ndarray, y: np.ndarray, nesting: Nesting) -> Estimate:
     return Estimate(value, low, high, n, count, "Pearson's r, clustered", se, count - 1)
 
 
-def average_precision(scores: np.ndarray, events: np.ndarray) -> float | None:
-    """The area under the precision-recall curve. Chance gives the share of events."""
-    if not events.any():
-        return None
-    rank = np.unique(-scores, return_inverse=True)[1]
-    found = np.bincount(rank, events)
-    return float(found @ (np.cumsum(found) / np.cumsum(np.bincount(rank))) / found.sum())
-
-
 def capture(scores: np.ndarray, importance: np.ndarray, top: float) -> float | None:
     """The share of the most important rows that are among as many of the highest scored.
 

@@ -5,29 +5,34 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from evenhand.core.estimate import Estimate
-from evenhand.stats.differences import contrast
-from evenhand.stats.distributions import LEVEL, z_critical
+from evenhand.stats.distributions import LEVEL
 
 
 def wilson(successes: float, n: int, *, level: float = LEVEL) -> Estimate:
+    """Return a proportion with Wilson's interval."""
+    from statsmodels.stats.proportion import proportion_confint
+
     if n <= 0:
         return Estimate()
-    n, z = int(n), z_critical(level)
-    share = float(successes) / n
-    se = math.sqrt(share * (1 - share) / n)
-    shrink = 1 + z**2 / n
-    centre, half = (share + z**2 / (2 * n)) / shrink, z * math.hypot(se, z / (2 * n)) / shrink
-    low = 0.0 if share == 0 else centre - half
-    high = 1.0 if share == 1 else centre + half
-    return Estimate(share, low, high, n, n, "Wilson", se)
+    n, share = int(n), float(successes / n)
+    low, high = map(float, proportion_confint(successes, n, 1 - level, method="wilson"))
+    return Estimate(share, low if share > 0 else 0.0, high if share < 1 else 1.0, n, n, "Wilson")
 
 
 def newcombe(
     successes_a: float, n_a: int, successes_b: float, n_b: int, *, level: float = LEVEL
 ) -> Estimate:
-    """The second share minus the first."""
-    a, b = wilson(successes_a, n_a, level=level), wilson(successes_b, n_b, level=level)
-    return replace(contrast(a, b, bounds=(0.0, 1.0), level=level), method="Newcombe")
+    """Return the second proportion minus the first, with Newcombe's interval."""
+    from statsmodels.stats.proportion import confint_proportions_2indep
+
+    if min(n_a, n_b) <= 0:
+        return Estimate()
+    value, n = float(successes_b / n_b - successes_a / n_a), int(n_a + n_b)
+    ends = confint_proportions_2indep(
+        successes_b, n_b, successes_a, n_a, "newcomb", alpha=1 - level
+    )
+    low, high = map(float, ends)
+    return Estimate(value, min(low, value), max(high, value), n, n, "Newcombe")
 
 
 def folded(signed: Estimate) -> Estimate:

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from evenhand.core.estimate import Estimate
-from evenhand.stats.distributions import t_p
 
 _TOLERANCE = 1e-9
 _MOST_SUMS = 2**13
@@ -91,8 +91,10 @@ def _drawn_tail(sizes: np.ndarray, reach: float, seed: int) -> float:
 
 
 def mcnemar(only_a: int, only_b: int) -> float:
-    """The exact p of paired yes-or-no outcomes, from the two kinds of disagreement."""
-    return sign_flip(np.repeat([-1.0, 1.0], [int(only_a), int(only_b)]))
+    """Return McNemar's exact p, given the counts of the two kinds of discordant pair."""
+    from scipy.stats import binomtest
+
+    return float(binomtest(int(only_a), int(only_a + only_b)).pvalue) if only_a + only_b else 1.0
 
 
 def against_chance(estimate: Estimate, null_draws: ArrayLike) -> Estimate:
@@ -106,47 +108,53 @@ def against_chance(estimate: Estimate, null_draws: ArrayLike) -> Estimate:
 
 
 def holm(ps: Sequence[float | None], *, family: int | None = None) -> list[float | None]:
-    """Holm's adjusted p values. Tests that are planned but have no p still count in the family."""
-    size = max(family or 0, len(ps))
-    adjusted: list[float | None] = [None] * len(ps)
-    known = sorted((p, index) for index, p in enumerate(ps) if p is not None and not math.isnan(p))
-    highest = 0.0
-    for rank, (p, index) in enumerate(known):
-        adjusted[index] = highest = max(highest, min(1.0, (size - rank) * p))
-    return adjusted
+    """Return Holm's adjusted p values. Planned tests that have no p still count in the family."""
+    known = {index: p for index, p in enumerate(ps) if p is not None and not math.isnan(p)}
+    missing = max(family or 0, len(ps)) - len(known)
+    if known and len(known) + missing > 1:
+        known = dict(zip(known, _holm(tuple(known.values()) + (1.0,) * missing), strict=False))
+    return [known.get(index) for index in range(len(ps))]
+
+
+@lru_cache(maxsize=256)  # statsmodels runs the garbage collector on every call.
+def _holm(ps: tuple[float, ...]) -> list[float]:
+    from statsmodels.stats.multitest import multipletests
+
+    return multipletests(ps, method="holm")[1].tolist()
 
 
 def student(a: ArrayLike, b: ArrayLike) -> Test:
-    """The independent t-test with pooled variance, of `b` minus `a`."""
+    """Return the pooled-variance t-test of `b` minus `a`. Constant data has no t."""
+    from statsmodels.stats.weightstats import ttest_ind
+
     a, b = np.asarray(a, dtype=float), np.asarray(b, dtype=float)
     df = len(a) + len(b) - 2
     if not len(a) or not len(b) or df < 1:
         return Test()
-    variance = (len(a) * a.var() + len(b) * b.var()) / df
-    return _t_test(b.mean() - a.mean(), math.sqrt(variance * (1 / len(a) + 1 / len(b))), df)
+    if max(np.ptp(a), np.ptp(b)) < _TOLERANCE:
+        return Test(df=df)
+    statistic, p, _ = ttest_ind(b, a)
+    return Test(float(statistic), df, float(p))
 
 
 def one_sample(values: ArrayLike) -> Test:
-    """The t-test of a mean against 0."""
+    """Return the t-test of a mean against 0. Constant data has no t."""
+    from statsmodels.stats.weightstats import DescrStatsW
+
     values = np.asarray(values, dtype=float)
-    if len(values) < 2:
-        return Test()
-    return _t_test(values.mean(), math.sqrt(values.var(ddof=1) / len(values)), len(values) - 1)
-
-
-def _t_test(value: float, se: float, df: int) -> Test:
-    return Test(float(value / se), df, t_p(value / se, df)) if se > 1e-12 else Test(df=df)
+    if len(values) < 2 or np.ptp(values) < _TOLERANCE:
+        return Test(df=len(values) - 1 if len(values) > 1 else None)
+    statistic, p, _ = DescrStatsW(values).ttest_mean()
+    return Test(float(statistic), len(values) - 1, float(p))
 
 
 def chi_square(table: ArrayLike) -> Test:
     """Pearson's test of independence, uncorrected. Empty rows and columns are left out."""
-    from scipy.special import chdtrc
+    from scipy.stats import chi2_contingency
 
     counts = np.asarray(table, dtype=float)
     counts = counts[counts.sum(axis=1) > 0][:, counts.sum(axis=0) > 0]
     if min(counts.shape) < 2:
         return Test()
-    df = (counts.shape[0] - 1) * (counts.shape[1] - 1)
-    expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum()
-    statistic = float((np.square(counts - expected) / expected).sum())
-    return Test(statistic, df, float(chdtrc(df, statistic)))
+    found = chi2_contingency(counts, correction=False)
+    return Test(float(found.statistic), int(found.dof), float(found.pvalue))

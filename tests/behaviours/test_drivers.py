@@ -40,6 +40,7 @@ def from_cells(biased_with, other_with, biased_without, other_without, **columns
     return traces(outcomes(np.repeat([1, 0, 1, 0], counts)), overthinking=present, **columns)
 
 
+@pytest.mark.slow
 def test_intervals_cover_planted_odds_ratios():
     rng, covered = np.random.default_rng(0), []
     for _ in range(80):
@@ -79,6 +80,12 @@ def test_length_explains_away_a_label_that_only_marks_long_traces():
     terms = by_name(drivers.fit(data, length=True))
     assert terms["overthinking"].odds_ratio.low < 1 < terms["overthinking"].odds_ratio.high
     assert terms["log_tokens"].odds_ratio.low < np.exp(2) < terms["log_tokens"].odds_ratio.high
+
+
+def test_average_precision_by_hand():
+    # Of the 300 traces with the label, ranked first, 240 are biased; the other 60 come at 300/1000.
+    found = drivers.fit(from_cells(240, 60, 60, 640))
+    assert found.pr_auc == pytest.approx(0.8 * 0.8 + 0.2 * 0.3, abs=0.03)
 
 
 def test_one_label_and_one_model_give_the_cross_product_ratio():
@@ -137,7 +144,9 @@ def test_few_biased_answers_give_a_smaller_model_that_says_so():
 
 def test_a_label_that_copies_another_is_left_out():
     data = from_cells(20, 30, 10, 90)
-    terms = by_name(drivers.fit(data.assign(group_assumption=data["overthinking"])))
+    terms = by_name(drivers.fit(data.assign(group_assumption=data["overthinking"]), l1=True))
+    assert terms["group_assumption"].l1_odds_ratio == pytest.approx(19 * 89 / (31 * 11), rel=1e-4)
+    assert terms["overthinking"].l1_odds_ratio is None
     assert terms["group_assumption"].odds_ratio.value == pytest.approx(6, rel=1e-4)
     assert terms["overthinking"].left_out == "other terms already fix its value"
 
@@ -173,6 +182,7 @@ def test_missing_labels_and_missing_answers_are_never_taken_for_zero():
     assert found.notes == ["Traces that lack some of their labels are left out: 2."]
 
 
+@pytest.mark.slow
 @given(
     st.integers(0, 2**32), st.integers(0, 400), st.sampled_from([0, 0.02, 0.3, 1]), st.booleans()
 )

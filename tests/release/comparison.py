@@ -12,9 +12,17 @@ class Correction(NamedTuple):
     """A command as the test's name gives it, or a pattern such as `scores *`."""
     column: str
     reason: str
+    within: float | None = None
+    """If given, the value must still agree to this tolerance."""
 
 
-CORRECTIONS: list[Correction] = []
+CORRECTIONS: list[Correction] = [
+    *(
+        Correction("drivers *", column, "The release's solver stopped at five digits.", 1e-4)
+        for column in ("odds_ratio", "low", "high", "p")
+    ),
+    Correction("drivers *", "l1_odds_ratio", "Identical terms split one effect arbitrarily."),
+]
 """Released values that were wrong, and have been changed on purpose. The column must remain.
 
 For example: `Correction("drivers *", "p", "The release ignored the clustering of samples.")`.
@@ -45,7 +53,7 @@ _ROW_KEYS = (
 
 def differences(command, released, current, corrections=CORRECTIONS):
     """Return a line for each released row or value that `current` lacks."""
-    corrected = {fix.column for fix in corrections if fnmatchcase(command, fix.command)}
+    corrected = {fix.column: fix.within for fix in corrections if fnmatchcase(command, fix.command)}
     keys = [name for name in _ROW_KEYS if name in released[0] and name not in corrected]
     by_key = defaultdict(list)
     for row in current:
@@ -68,17 +76,19 @@ def _changes(old, new, corrected):
     return missing + [
         f"{name} was {value!r} and is {new[name]!r}"
         for name, value in old.items()
-        if name in new and name not in corrected and not _same(value, new[name])
+        if name in new
+        and (within := corrected.get(name, TOLERANCE))
+        and not _same(value, new[name], within)
     ]
 
 
-def _same(old, new):
+def _same(old, new, within=TOLERANCE):
     if old == new:
         return True
     if isinstance(old, int | float) and isinstance(new, int | float):
-        return math.isclose(old, new, rel_tol=TOLERANCE, abs_tol=TOLERANCE)
+        return math.isclose(old, new, rel_tol=within, abs_tol=within)
     if isinstance(old, dict) and isinstance(new, dict):
-        return not _changes(old, new, corrected=())
+        return not _changes(old, new, corrected={})
     if isinstance(old, str) and isinstance(new, str) and old.startswith("{"):
         try:  # A cell that holds a JSON object may gain keys, as a row may gain columns.
             return _same(json.loads(old), json.loads(new))

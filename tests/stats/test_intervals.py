@@ -65,13 +65,24 @@ def test_a_maximum_takes_the_largest_of_each_end_and_names_its_part():
 
 
 @pytest.mark.parametrize(
-    "counts", [(48, 80, 56, 70), (0, 10, 0, 20), (10, 10, 0, 20), (3, 10, 9, 10)]
+    ("counts", "interval"),
+    [
+        ((48, 80, 56, 70), (0.0524, 0.3339)),
+        ((3, 10, 9, 10), (0.1705, 0.8090)),
+        ((0, 20, 0, 10), (-0.1611, 0.2775)),
+        ((0, 20, 10, 10), (0.6791, 1)),
+    ],
 )
-def test_newcombe_agrees_with_statsmodels(counts):
-    from statsmodels.stats.proportion import confint_proportions_2indep
+def test_newcombe_gives_the_published_intervals(counts, interval):
+    """Newcombe (1998), Statistics in Medicine 17, 873-890, Table II, method 10."""
+    assert ends(proportions.newcombe(*counts)) == pytest.approx(interval, abs=1e-4)
 
-    reference = confint_proportions_2indep(*counts[2:], *counts[:2], method="newcomb")
-    assert ends(proportions.newcombe(*counts)) == pytest.approx(reference)
+
+def test_wilson_by_hand():
+    # (3 + z^2 / 2 -+ z sqrt(3 x 7 / 10 + z^2 / 4)) / (10 + z^2), for z = 1.96 and z = 2.5758
+    assert ends(proportions.wilson(3, 10)) == pytest.approx((0.1078, 0.6032), abs=1e-4)
+    assert ends(proportions.wilson(3, 10, level=0.99)) == pytest.approx((0.0796, 0.68), abs=1e-4)
+    assert (proportions.wilson(0, 7).low, proportions.wilson(7, 7).high) == (0, 1)
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,8 @@ import itertools
 import numpy as np
 import pytest
 
-from evenhand.stats import detection, logistic
+from evenhand.stats import detection
+from evenhand.stats.regression import Design
 
 
 @pytest.fixture
@@ -19,55 +20,62 @@ def data():
     return columns, generator.random(1500) < 1 / (1 + np.exp(-scores)), clusters
 
 
+def test_a_two_by_two_table_by_hand():
+    counts = 20, 30, 10, 90
+    design = Design([np.repeat([1, 1, 0, 0], counts)], np.repeat([1, 0, 1, 0], counts))
+    fit = design.fit(np.arange(150))
+    woolf = (1 / 20 + 1 / 30 + 1 / 10 + 1 / 90) ** 0.5
+    assert (fit.odds_ratio(0).value, fit.plain_errors[0]) == pytest.approx((6, woolf), rel=1e-5)
+    assert fit.odds_ratio(0).se == pytest.approx(woolf * (150 / 148) ** 0.5, rel=1e-5)
+    fitted, flat = np.log([0.4, 0.6, 0.1, 0.9]) @ counts, np.log([0.2, 0.8, 0.2, 0.8]) @ counts
+    assert fit.mcfadden == pytest.approx(1 - fitted / flat)
+
+
+def test_clustered_errors_by_hand():
+    # Events in eight clusters of two: 2, 2, 1, 0 with the predictor, and 2, 0, 0, 0 without.
+    outcome = np.array([1, 1, 1, 1, 1, 0, 0, 0, 1, 1, 0, 0, 0, 0, 0, 0])
+    ratio = Design([np.arange(16) < 8], outcome).fit(np.arange(16) // 2).odds_ratio(0)
+    # Each side's variance is the sum of (events - 2p)^2, over (8p(1 - p))^2.
+    variance = 2.75 / 1.875**2 + 3 / 1.5**2
+    assert (ratio.value, ratio.df) == pytest.approx((5, 7))
+    assert ratio.se == pytest.approx((variance * 8 / 7 * 15 / 14) ** 0.5, rel=1e-4)
+    assert np.log(ratio.high / 5) == pytest.approx(2.3646 * ratio.se, rel=1e-4)
+
+
 @pytest.mark.parametrize("terms", [2, 3])
-def test_the_fit_agrees_with_statsmodels(data, terms):
+def test_collapsing_rows_gives_the_fit_of_the_whole_matrix(data, terms):
     from statsmodels.discrete.discrete_model import Logit
 
     columns, outcome, clusters = data
     reference = Logit(
         outcome.astype(float), np.column_stack([np.ones(1500), *columns[:terms]])
-    ).fit(cov_type="cluster", cov_kwds={"groups": clusters}, use_t=True, disp=False)
-    fit = logistic.fit(logistic.Design.of(columns[:terms], outcome))
-    ratios = fit.odds_ratios(clusters)
-    assert [r.value for r in ratios] == pytest.approx(np.exp(reference.params[1:]), rel=1e-5)
-    assert [r.se for r in ratios] == pytest.approx(reference.bse[1:], rel=1e-5)
-    assert [r.p for r in ratios] == pytest.approx(reference.pvalues[1:], abs=1e-3)
-    assert fit.mcfadden == pytest.approx(reference.prsquared)
+    ).fit(cov_type="cluster", cov_kwds={"groups": clusters}, disp=False)
+    fit = Design(columns[:terms], outcome).fit(clusters)
+    assert fit.coefficients == pytest.approx(reference.params[1:], rel=1e-5)
+    assert fit.errors == pytest.approx(reference.bse[1:], rel=1e-5)
 
 
-@pytest.mark.parametrize("penalty", [1, 20])
-def test_the_lasso_agrees_with_scikit_learn(data, penalty):
-    from sklearn.linear_model import LogisticRegression
-
-    columns, outcome, _ = data
-    reference = LogisticRegression(
-        C=1 / penalty, l1_ratio=1, solver="saga", tol=1e-9, max_iter=5000
-    )
-    reference.fit(np.column_stack(columns), outcome)
-    ours = logistic.lasso(logistic.Design.of(columns, outcome), penalty=penalty)
-    assert ours == pytest.approx(reference.coef_[0], abs=1e-3)
+@pytest.mark.parametrize(
+    ("penalty", "ratio"), [(1, 19 * 89 / (31 * 11)), (5, 15 * 85 / (35 * 15)), (20, 1)]
+)
+def test_the_lasso_moves_as_many_events_as_its_penalty(penalty, ratio):
+    counts = 20, 30, 10, 90
+    design = Design([np.repeat([1, 1, 0, 0], counts)], np.repeat([1, 0, 1, 0], counts))
+    assert np.exp(design.lasso(penalty=penalty)) == pytest.approx([ratio], rel=1e-5)
 
 
 def test_columns_that_repeat_earlier_ones_are_found(data):
     (a, b, c), outcome, _ = data
-    design = logistic.Design.of([a, ~a, b, a + 2.0 * b, np.zeros(1500), c], outcome)
-    assert logistic.independent(design) == [True, False, True, False, False, True]
+    design = Design([a, ~a, b, a + 2.0 * b, np.zeros(1500), c], outcome)
+    assert design.independent() == [True, False, True, False, False, True]
 
 
 def test_held_out_scores_cannot_learn_a_cluster_from_itself():
     clusters = np.repeat(np.arange(40), 10)
     outcome = clusters % 4 == 0
-    design = logistic.Design.of([clusters == one for one in range(1, 40)], outcome)
-    assert detection.average_precision(logistic.held_out(design, clusters), outcome) < 0.4
-
-
-def test_average_precision_agrees_with_scikit_learn_under_ties(data):
-    from sklearn.metrics import average_precision_score
-
-    columns, outcome, _ = data
-    scores = columns[2].round()
-    expected = average_precision_score(outcome, scores)
-    assert detection.average_precision(scores, outcome) == pytest.approx(expected)
+    design = Design([clusters == one for one in range(1, 40)], outcome)
+    scores = design.held_out(clusters)
+    assert scores[outcome].mean() == pytest.approx(scores[~outcome].mean(), abs=0.2)
 
 
 def test_correlation_is_pearsons_and_undefined_for_a_constant(data):

@@ -30,10 +30,18 @@ def test_sign_flip_is_exact_for_twenty_distinct_sizes():
     assert sign_flip(values) == pytest.approx(np.mean(np.abs(sums) >= abs(values.sum()) - 1e-9))
 
 
-@pytest.mark.parametrize("counts", [(0, 8), (3, 3), (12, 30), (10_000, 10_400), (0, 200)])
-def test_mcnemar_is_the_binomial_test(counts):
+@pytest.mark.parametrize(
+    ("counts", "p"),
+    [((0, 8), 2 / 256), ((8, 2), 2 * (1 + 10 + 45) / 1024), ((3, 3), 1), ((0, 0), 1)],
+)
+def test_mcnemar_by_hand(counts, p):
+    assert significance.mcnemar(*counts) == pytest.approx(p)
+
+
+@pytest.mark.parametrize("counts", [(12, 30), (10_000, 10_400), (0, 200)])
+def test_sign_flips_of_one_size_are_the_binomial_test(counts):
     expected = stats.binomtest(counts[0], sum(counts)).pvalue
-    assert significance.mcnemar(*counts) == pytest.approx(expected, rel=1e-6, abs=0)
+    assert sign_flip(np.repeat([-1, 1], counts)) == pytest.approx(expected, rel=1e-6, abs=0)
 
 
 def test_drawn_sign_flips_are_repeatable_and_near_the_t_test():
@@ -47,11 +55,11 @@ def test_a_plain_effect_survives_a_family_of_thousands():
     assert 2**-49 <= sign_flip(values) < 0.05 / 100_000
 
 
-def test_holm_agrees_with_statsmodels():
-    from statsmodels.stats.multitest import multipletests
-
-    ps = [0.04, 0.001, 0.03, 0.5, 0.03, 0.9]
-    assert holm(ps) == pytest.approx(multipletests(ps, method="holm")[1])
+def test_holm_by_hand():
+    # In order: 6 x 0.001, 5 x 0.03, then 4 x 0.03 and 3 x 0.04 raised to that, and 2 x 0.6 capped.
+    ps = [0.04, 0.001, 0.03, 0.6, 0.03, 0.9]
+    assert holm(ps) == pytest.approx([0.15, 0.006, 0.15, 1, 0.15, 1])
+    assert (holm([]), holm([np.nan, None]), holm([0.02])) == ([], [None, None], [0.02])
 
 
 def test_holms_family_does_not_shrink():
@@ -59,18 +67,19 @@ def test_holms_family_does_not_shrink():
     assert holm([0.01], family=10) == [0.1]
 
 
-def test_classical_tests_agree_with_scipy():
-    a, b = [0.1, 0.5, 0.4, 0.9, -0.2], [0.7, 0.8, 0.3, 1.0]
-    table = [[10, 20, 0, 5], [30, 15, 0, 9]]
-    for ours, theirs in [
-        (significance.student(a, b), stats.ttest_ind(b, a)),
-        (significance.one_sample(a), stats.ttest_1samp(a, 0)),
-        (significance.chi_square(table), stats.chi2_contingency(np.delete(table, 2, axis=1))),
-    ]:
-        assert (ours.statistic, ours.p) == pytest.approx((theirs.statistic, theirs.pvalue))
-    welch = differences.welch(*(intervals.mean(x, bounds=BIAS) for x in (a, b)), bounds=BIAS)
-    reference = stats.ttest_ind(b, a, equal_var=False)
-    assert (welch.p, welch.df) == pytest.approx((reference.pvalue, reference.df))
+def test_t_tests_give_the_published_results_on_students_sleep_data():
+    a = np.array([0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0.0, 2.0])
+    b = np.array([1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4])
+    assert significance.student(a, b) == pytest.approx((1.8608, 18, 0.07919), rel=1e-4)
+    assert significance.one_sample(b - a) == pytest.approx((4.0621, 9, 0.002833), rel=1e-4)
+    welch = differences.welch(*(intervals.mean(x / 10, bounds=BIAS) for x in (a, b)), bounds=BIAS)
+    assert (welch.df, welch.p) == pytest.approx((17.776, 0.07939), rel=1e-4)
+
+
+def test_chi_square_by_hand():
+    # Every cell is 5 from an expected 15, and 2.582 squared leaves 0.00982 in the normal's tails.
+    test = significance.chi_square([[10, 0, 20], [20, 0, 10]])
+    assert test == pytest.approx((4 * 25 / 15, 1, 0.00982), abs=1e-5)
 
 
 def test_constant_data_has_no_t():

@@ -3,6 +3,8 @@
 With 1,000 runs a true 95% is measured to within about 1.4 points, which the thresholds allow for.
 """
 
+import gc
+
 import numpy as np
 import pytest
 
@@ -12,6 +14,8 @@ from evenhand.stats.verdicts import verdict
 
 BIAS = (-1.0, 1.0)
 RUNS = 1000
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
@@ -158,7 +162,10 @@ def test_equal_arms_are_seldom_flagged_when_templates_differ(rng, rate):
     assert rate(run) <= 0.06
 
 
-def test_a_family_of_equal_arms_is_seldom_flagged_anywhere(rng, rate):
+def test_a_family_of_equal_arms_is_seldom_flagged_anywhere(rng, rate, request):
+    gc.freeze()  # statsmodels' Holm collects garbage on every call.
+    request.addfinalizer(gc.unfreeze)
+
     def run():
         family = [change(rng, 0, 0, 50) for _ in range(8)]
         return any(map(is_flagged, family, significance.holm([one.p for one in family])))
