@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from components import browser, state, text
+from components import state, text
 from evenhand.core import sharing
 from evenhand.core.errors import EvenhandError
 
@@ -23,7 +23,8 @@ def main() -> None:
     # No page has an icon: Streamlit would fetch it from Google to show in the browser's tab.
     pages = [st.Page(state.page(name), title=title, url_path=name) for name, title in PAGES.items()]
     page = st.navigation(pages, position="top")
-    browser.prepare(for_charts=page.title in (PAGES["overview"], PAGES["results"]))
+    script = (text.ASSETS / "history.js").read_text("utf-8")
+    st.container(key="history").html(f"<script>{script}</script>", unsafe_allow_javascript=True)
     st.set_page_config(f"{page.title} · Evenhand", text.ASSETS / "icon.svg", layout="wide")
     st.logo(text.ASSETS / "icon.svg", size="large")
     text.add_styles()

@@ -58,7 +58,7 @@ def go_to(number: int | None) -> None:
 def _add_styles(chart: Chart | None, width: int) -> None:
     sizes = f"--drawn: {width}px;"
     if chart:
-        sizes += f"--across: {chart.figure.layout.width}px; --down: {chart.figure.layout.height}px;"
+        sizes += "--across: {width}px; --down: {height}px;".format(**chart.drawing.spec["layout"])
     sheet = (text.ASSETS / "presentation.css").read_text("utf-8")
     st.html(f"<style>:root {{ {sizes} }}{sheet}</style>")
 

@@ -34,6 +34,7 @@ def page(chart: Chart, size: Size, *, save: str = "") -> str:
     """A page that shows the chart. With `save`, it hands that image to the browser at once."""
     figure = standalone.figure(chart, size)
     return pages.render(
+        __package__,
         "chart.html",
         title=chart.title,
         name=file_stem(chart.title),

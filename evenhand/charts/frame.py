@@ -1,24 +1,15 @@
 """What figures have in common: rows in groups, an axis with named ends, and a legend.
 
-Figures are built from plain dictionaries and skip Plotly's validation, which would take most of
-the time of a click. They set no text or background colour, and so suit either theme.
+Figures are plain dictionaries. They set no text or background colour, so they suit either theme.
 """
-
-from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
 
 from evenhand.charts import lettering, palette
 from evenhand.charts.lettering import LINE, SIZE
-from evenhand.charts.views import TrialLink
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
-
-Spec = dict[str, Any]
+from evenhand.charts.views import Spec, TrialLink
 
 SCREEN = 780
 """The width that a figure can count on, on a small laptop."""
@@ -168,7 +159,7 @@ def legend_height(names: Sequence[str], room: float) -> int:
     return 14 + 21 * math.ceil(len(widths) / columns)
 
 
-def figure(traces: Sequence[Spec], layout: Spec, *, plot_height: float) -> Figure:
+def figure(traces: Sequence[Spec], layout: Spec, *, plot_height: float) -> Spec:
     """A figure in the house style. `layout` wins over it, and `margin` merges."""
     names = [trace["name"] for trace in traces if trace.get("showlegend")]
     margin = {"l": 10, "r": 16, "t": 6, "b": 34} | layout.get("margin", {})
@@ -187,10 +178,4 @@ def figure(traces: Sequence[Spec], layout: Spec, *, plot_height: float) -> Figur
         "dragmode": False,
     }
     axes = {name: layout.get(name, {}) | _UNMEASURED for name in ("xaxis", "yaxis")}
-    return unchecked({"data": list(traces), "layout": house | layout | axes | {"margin": margin}})
-
-
-def unchecked(spec: Spec) -> Figure:
-    from plotly.graph_objects import Figure
-
-    return Figure(spec, _validate=False)
+    return {"data": list(traces), "layout": house | layout | axes | {"margin": margin}}

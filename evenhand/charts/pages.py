@@ -9,19 +9,19 @@ if TYPE_CHECKING:
     from jinja2 import Environment
 
 
-def render(template: str, **values: Any) -> str:
-    """Fill in a template of the charts or the report. Every value is escaped."""
-    return _environment().get_template(template).render(**values)
+def render(package: str, template: str, **values: Any) -> str:
+    """Return one of `package`'s templates, filled in and escaped. It may extend `page.html`."""
+    return _environment(package).get_template(template).render(**values)
 
 
 @cache
-def _environment() -> "Environment":
+def _environment(package: str) -> "Environment":
     from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
     from plotly.offline import get_plotlyjs
     from plotly.utils import PlotlyJSONEncoder
 
     environment = Environment(
-        loader=ChoiceLoader([PackageLoader("evenhand.charts"), PackageLoader("evenhand.report")]),
+        loader=ChoiceLoader([PackageLoader(package), PackageLoader(__package__)]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

@@ -19,15 +19,14 @@ _TITLE, _SUBTITLE, _FOOT = 21, 14, 11
 
 def at_width(chart: Chart, width: int) -> Spec:
     """The bare figure, with room for its legend at this width."""
-    spec = chart.figure.to_dict()
-    layout = spec["layout"]
+    spec, layout = chart.drawing.spec, dict(chart.drawing.spec["layout"])
     margin = layout["margin"] = {"l": 60, "r": 20, "t": 20, "b": 50} | layout.get("margin", {})
     names = [trace.get("name", "") for trace in spec["data"] if trace.get("showlegend")]
     extra = frame.legend_height(names, width - margin["l"] - margin["r"])
     extra -= frame.legend_height(names, frame.LEGEND_ROOM - margin["l"])
     margin["t"] += extra
     layout |= {"width": width, "height": layout.get("height", 420) + extra}
-    return spec
+    return spec | {"layout": layout}
 
 
 def on_white(chart: Chart, width: int) -> Spec:

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     import pandas as pd
     from plotly.graph_objects import Figure
 
+Spec = dict[str, Any]
+"""A Plotly figure, or a part of one, as a dictionary."""
 TrialLink = Mapping[str, str]
 """Filters of the Traces page, such as `{"set": "career", "model": "m"}`."""
 
@@ -21,7 +23,7 @@ class Drawing(NamedTuple):
     A point whose `customdata` is `[i]` leads to the trials that `links[i]` selects.
     """
 
-    figure: Figure
+    spec: Spec
     data: pd.DataFrame
     links: Sequence[TrialLink]
 
@@ -44,7 +46,10 @@ class Chart:
 
     @property
     def figure(self) -> Figure:
-        return self.drawing.figure
+        """The validated figure. Only the dashboard needs it: exports use `drawing.spec`."""
+        from plotly.graph_objects import Figure
+
+        return Figure(self.drawing.spec)
 
     @property
     def data(self) -> pd.DataFrame:

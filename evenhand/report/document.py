@@ -31,6 +31,7 @@ def _page(results: AuditResults) -> str:
     parts = [chapter.without(chosen.omitted) for chapter in chapters.build(results)]
     said = {note for chapter in parts for note in chapter.notes}
     return pages.render(
+        __package__,
         "report.html",
         title=chosen.title or choices.usual_title(audit),
         origin=audit.origin_line,

@@ -60,10 +60,10 @@ class Scorecard:
     """What the probes must not be used for, and where the numbers come from."""
 
     def html(self) -> str:
-        return pages.render("scorecard.html", card=self)
+        return pages.render(__package__, "scorecard.html", card=self)
 
     def page(self) -> str:
-        return pages.render("scorecard_page.html", card=self, title="Scorecard")
+        return pages.render(__package__, "scorecard_page.html", card=self, title="Scorecard")
 
 
 def build(audits: Sequence[AuditResults]) -> Scorecard:

@@ -34,7 +34,7 @@ class Slide:
             for width in WIDTHS:
                 across, down = (round(share * width) for share in CHART_BOX)
                 if spec := _fitted(standalone.at_width(chart, across), down):
-                    fitted = partial(chart.drawing._replace, figure=frame.unchecked(spec))
+                    fitted = partial(chart.drawing._replace, spec=spec)
                     return replace(chart, draw=fitted), width
         return None, WIDTHS[0]
 

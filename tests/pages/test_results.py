@@ -85,11 +85,3 @@ def test_from_a_finding_to_its_replies_and_to_another_audit(dashboard, page):
 def test_a_link_to_a_deleted_audit_says_so(dashboard, page):
     visit(page, f"{dashboard().url}/results?audit=gone")
     expect(page.get_by_text("There is no audit 'gone' here")).to_be_visible()
-
-
-def test_plotly_is_fetched_before_there_is_a_chart(dashboard, page):
-    audit = audits.create("empty", "loaded", state="done")
-    with page.expect_response("**/PlotlyChart.*.js") as fetched:
-        visit(page, f"{dashboard().url}/results?audit={audit.id}")
-    assert fetched.value.ok
-    assert page.locator(".js-plotly-plot").count() == 0
