@@ -15,10 +15,9 @@ _REMEMBERED = "chosen-audit"
 
 
 def header(title: str, prefer: Callable[[Audit], bool] | None = None) -> Audit:
-    """The page's title, with the picker beside it. Without any audit, the page ends here.
+    """Show the title and the audit picker, and return the chosen audit. Stop if there is none.
 
-    The address names the audit. Failing that, it is the one last looked at, or else the first
-    in the list, of those that the page would `prefer`.
+    The URL names the audit, or else it is the last viewed, or the first that `prefer` accepts.
     """
     left, right = st.columns([3, 2], vertical_alignment="center")
     left.title(title)
@@ -41,7 +40,7 @@ def header(title: str, prefer: Callable[[Audit], bool] | None = None) -> Audit:
 
 
 def names(known: Sequence[Audit]) -> dict[str, str]:
-    """Each audit's name by id, with what tells it from its namesakes."""
+    """Return each audit's label by id, with a date and id where names collide."""
     taken = Counter(audit.name for audit in known)
 
     def name(audit: Audit) -> str:

@@ -20,7 +20,7 @@ def size_picker(key: str, label: str = "Size") -> Size:
 
 @st.fragment
 def menu(chart: Chart, key: str) -> None:
-    """Its buttons exist only while it is open, and a file is made only when one is pressed."""
+    """Show the Export menu. A file is rendered only when its button is pressed."""
     popover = st.popover(
         "Export", icon=":material/download:", key=key, on_change="rerun", width="stretch"
     )

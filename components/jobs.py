@@ -1,4 +1,4 @@
-"""Work that takes a while, such as a download. A click elsewhere on the page does not end it."""
+"""Background jobs, such as downloads, that survive a rerun of the page."""
 
 from collections.abc import Callable
 from concurrent import futures
@@ -13,16 +13,16 @@ from components import text
 
 @dataclass
 class _Job:
-    words: str = "Starting"
+    message: str = "Starting"
     share: float = 0.0
     result: futures.Future[Any] = field(default_factory=futures.Future)
 
-    def report(self, words: str, share: float) -> None:
-        self.words, self.share = words, share
+    def report(self, message: str, share: float) -> None:
+        self.message, self.share = message, share
 
 
 def start(key: str, work: Callable[[Callable[[str, float], None]], Any]) -> None:
-    """`work` is given a function to tell what is happening, and the share that is done."""
+    """Run `work` in a thread, passing it a callback that takes a message and the share done."""
     if is_running(key):
         return
     job = st.session_state[f"job-{key}"] = _Job()
@@ -41,12 +41,12 @@ def is_running(key: str) -> bool:
 
 
 def finish(key: str) -> Any:
-    """Show a job's progress to its end, and give its result, once. None if there is no job."""
+    """Show a job's progress until it ends, and return its result once. Return None if no job."""
     if not is_running(key):
         return None
     job, bar = st.session_state[f"job-{key}"], st.empty()
     while not job.result.done():
-        bar.progress(min(max(job.share, 0.0), 1.0), text.label(job.words))
+        bar.progress(min(max(job.share, 0.0), 1.0), text.label(job.message))
         futures.wait([job.result], timeout=0.25)
     bar.empty()
     del st.session_state[f"job-{key}"]

@@ -1,4 +1,4 @@
-"""The presentation view: a slide that fills the window, and a quiet row of buttons under it."""
+"""The presentation view: a slide that fills the window, with a row of buttons under it."""
 
 import html
 from itertools import accumulate

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def pin(audit: Audit, trial_id: str) -> None:
-    """A button that adds a trial to the report's examples, or takes it out."""
+    """Show a button that adds a trial to the report's examples, or removes it."""
     if sharing.read_only():
         return
     pinned = trial_id in audit.details.report.traces
@@ -33,7 +33,7 @@ def pin(audit: Audit, trial_id: str) -> None:
 
 
 def editor(audit: Audit, chapters: Sequence[Chapter]) -> None:
-    """Each field is saved when the user leaves it."""
+    """Show the report's fields. Each is saved when it loses focus."""
     kept = audit.details.report
     keys = {field: f"report-{field}-{audit.id}" for field in ("title", "notes", "omitted")}
 
@@ -70,7 +70,7 @@ def editor(audit: Audit, chapters: Sequence[Chapter]) -> None:
 
 
 def quoted(audit: Audit) -> None:
-    """The replies that the user has chosen, and the way to choose more."""
+    """Show the chosen example replies, and a link to choose more."""
     chosen = examples.read(audit, audit.details.report.traces)
     with st.container(gap="xsmall"):
         st.markdown("**Example replies**")

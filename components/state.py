@@ -1,4 +1,4 @@
-"""What a page shows lives in its address, so that any view can be sent as a link."""
+"""Widgets bound to URL parameters, so that any view can be shared as a link."""
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -19,7 +19,7 @@ def get(name: str) -> str:
 
 
 def put(**values: str | None) -> None:
-    """Change the address. An empty value leaves it."""
+    """Set URL parameters. An empty value removes its parameter."""
     wanted = _filled({**st.query_params, **values})
     if wanted != dict(st.query_params):
         st.query_params.from_dict(wanted)
@@ -30,7 +30,7 @@ def go(name: str, /, **filters: str | None) -> None:
 
 
 def link(name: str, label: str, icon: str = "", /, **filters: str | None) -> None:
-    """A link to another page. `label` is Markdown, and `icon` the name of a Material symbol."""
+    """Show a link to another page. `label` is Markdown, and `icon` a Material symbol's name."""
     symbol = f":material/{icon}:" if icon else ""
     st.page_link(page(name), label=label, icon=symbol, query_params=_filled(filters))
 
@@ -42,11 +42,12 @@ def select(
     *,
     default: str | None = None,
     resets: Sequence[str] = (),
-    **look: Any,
+    **options: Any,
 ) -> str:
-    """A select box tied to one parameter of the address. Without a default, it may be empty.
+    """Show a select box bound to the URL parameter `name`, and return its value.
 
-    `choices` gives each value in words. A change removes the parameters in `resets`.
+    `choices` maps values to labels. A change removes the parameters in `resets`. Without a
+    default, the box may be empty.
     """
     key = f"address-{name}"
     st.session_state[key] = get(name) if get(name) in choices else default
@@ -56,8 +57,8 @@ def select(
         index=None if default is None else 0,
         format_func=lambda value: choices.get(value, value),
         key=key,
-        on_change=_keep(name, resets),
-        **{"placeholder": "Any", **look},
+        on_change=_url_writer(name, resets),
+        **{"placeholder": "Any", **options},
     )
     return chosen or ""
 
@@ -65,7 +66,7 @@ def select(
 def switch(
     label: str, name: str, choices: Mapping[str, str], *, default: str, resets: Sequence[str] = ()
 ) -> str:
-    """Like `select`, as a row of buttons. The words of `choices` are Markdown."""
+    """Show `select`'s choices as a row of buttons, whose labels are Markdown."""
     key = f"address-{name}"
     st.session_state[key] = get(name) if get(name) in choices else default
     chosen = st.segmented_control(
@@ -74,14 +75,14 @@ def switch(
         required=True,
         format_func=lambda value: choices.get(value, value),
         key=key,
-        on_change=_keep(name, resets),
+        on_change=_url_writer(name, resets),
         label_visibility="collapsed",
     )
     return chosen or default
 
 
 def tabs(titles: Mapping[str, str], *, default: str = "") -> tuple[str, DeltaGenerator]:
-    """Tabs tied to the parameter `tab`. Gives the open one's name, and the tab itself."""
+    """Show tabs bound to the parameter `tab`, and return the open one's name and container."""
     names = {title: name for name, title in titles.items()}
     wanted = next(name for name in (get("tab"), default, *titles) if name in titles)
     key = f"address-tabs-{'-'.join(titles)}"
@@ -91,9 +92,9 @@ def tabs(titles: Mapping[str, str], *, default: str = "") -> tuple[str, DeltaGen
 
 
 def multiselect(
-    label: str, name: str, choices: Mapping[str, str], *, resets: Sequence[str] = (), **look: Any
+    label: str, name: str, choices: Mapping[str, str], *, resets: Sequence[str] = (), **options: Any
 ) -> list[str]:
-    """Like `select`, for a comma-separated list."""
+    """Show a multiselect bound to a comma-separated URL parameter, and return its values."""
     key = f"address-{name}"
     st.session_state[key] = [value for value in url_lists.split(get(name)) if value in choices]
     return st.multiselect(
@@ -101,25 +102,25 @@ def multiselect(
         list(choices),
         format_func=lambda value: choices.get(value, value),
         key=key,
-        on_change=_keep(name, resets),
-        **{"placeholder": "Any", **look},
+        on_change=_url_writer(name, resets),
+        **{"placeholder": "Any", **options},
     )
 
 
-def text_input(label: str, name: str, *, resets: Sequence[str] = (), **look: Any) -> str:
+def text_input(label: str, name: str, *, resets: Sequence[str] = (), **options: Any) -> str:
     key = f"address-{name}"
     st.session_state[key] = get(name)
-    return st.text_input(label, key=key, on_change=_keep(name, resets), **look)
+    return st.text_input(label, key=key, on_change=_url_writer(name, resets), **options)
 
 
-def _keep(name: str, resets: Sequence[str]) -> Callable[[], None]:
-    def keep() -> None:
+def _url_writer(name: str, resets: Sequence[str]) -> Callable[[], None]:
+    def write() -> None:
         value = st.session_state[f"address-{name}"]
         if isinstance(value, list):
             value = url_lists.joined(value)
         put(**dict.fromkeys(resets), **{name: value})
 
-    return keep
+    return write
 
 
 def _filled(values: Mapping[str, str | None]) -> dict[str, str]:

@@ -26,7 +26,7 @@ def plain(text: str) -> None:
 
 
 def lead(text: str) -> None:
-    """A finding, in larger type."""
+    """Show a finding in larger type."""
     st.html(_block(text, "eh-lead"))
 
 
@@ -41,7 +41,7 @@ def caption(text: str) -> None:
 def notice(
     text: str | Sequence[str], kind: Literal["info", "success", "warning", "error"] = "info"
 ) -> None:
-    """One coloured box around a sentence, or several. With none, it shows nothing."""
+    """Show sentences in one coloured box, or nothing if there are none."""
     lines = [line for line in ([text] if isinstance(text, str) else text) if line]
     if lines:
         role = "alert" if kind == "error" else "status"
@@ -50,7 +50,7 @@ def notice(
 
 
 def label(text: str) -> str:
-    """For the labels of buttons, tabs, pills and expanders, which are always Markdown."""
+    """Escape text for a button, tab, pill or expander, whose label is always Markdown."""
     return _PUNCTUATION.sub(r"\\\g<0>", " ".join(text.split()))
 
 
@@ -62,7 +62,7 @@ def stereotype_note() -> None:
 
 @contextmanager
 def errors() -> Iterator[None]:
-    """Show bad input where it happened, and go on with the page.
+    """Show an `EvenhandError` in place, and continue with the page.
 
     Fragments, dialogs and callbacks need this: they run outside the handler in `app.py`.
     """

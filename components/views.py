@@ -13,7 +13,7 @@ _CONFIG = {"displayModeBar": False}
 
 
 def show_all(views: Sequence[View], context: TrialLink | None = None, key: str = "") -> None:
-    """Views without a section first, then a tab for each section. Only the open tab is drawn."""
+    """Show views without a section, then a tab for each section. Only the open tab is drawn."""
     sections: dict[str, list[tuple[int, View]]] = {}
     for number, view in enumerate(views):
         sections.setdefault(view.section, []).append((number, view))
@@ -31,7 +31,7 @@ def show_all(views: Sequence[View], context: TrialLink | None = None, key: str =
 
 
 def show(view: View, context: TrialLink | None = None, key: str = "") -> None:
-    """`context` holds the filters that all of the view's links share, such as the audit."""
+    """Show one view. `context` holds the filters that its links share, such as the audit."""
     context = dict(context or {})
     key = f"view-{digest(key, view.title, view.section, context)}"
     with st.container(border=True):
@@ -46,7 +46,7 @@ def show(view: View, context: TrialLink | None = None, key: str = "") -> None:
 
 @st.fragment
 def plot(chart: Chart, context: TrialLink, key: str) -> None:
-    """The bare figure. A click on a point opens its trials, without drawing this page again."""
+    """Show a chart's figure. A click on a point opens its trials without rerunning the page."""
     for point in st.session_state[key].selection.points if key in st.session_state else ():
         if number := point.get("customdata"):
             state.go("traces", **{**context, **chart.links[number[0]]})
@@ -75,7 +75,7 @@ def _chart(chart: Chart, context: TrialLink, key: str) -> None:
 
 
 def _side_by_side(view: SideBySide, context: TrialLink, key: str) -> None:
-    """One row at a time."""
+    """Show the chosen row's trials in columns."""
     text.heading(view.title, view.note)
     if not view.rows or "audit" not in context:
         return

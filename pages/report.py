@@ -1,4 +1,4 @@
-"""An audit on its way out: as a report, a scorecard, a talk or a folder of charts."""
+"""The Report page: an audit as a document, a scorecard, slides or a zip of charts."""
 
 from functools import partial
 
@@ -18,7 +18,7 @@ TABS = {"report": "Report", "scorecard": "Scorecard"}
 
 
 def downloads(found: AuditResults) -> None:
-    """Its buttons are drawn as it opens, so they hold a note that was typed a moment before."""
+    """Show the Download menu. It is built on opening, so it includes a note just typed."""
     menu = st.popover("Download", icon=":material/download:", key="files", on_change="rerun")
     if not menu.open:
         return

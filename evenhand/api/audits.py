@@ -22,34 +22,37 @@ _AUDIT_COLUMNS = ["id", "name", "origin", "state", "trials", "created"]
 
 
 def audits() -> pd.DataFrame:
-    """Every audit, latest first."""
+    """Return a row for each audit, latest first."""
     return pd.DataFrame(map(vars, library.listing()), columns=_AUDIT_COLUMNS)
 
 
 def scores(audit: str = "latest") -> pd.DataFrame:
-    """Every score with its 95% interval, as `evenhand scores` prints them."""
+    """Return every score of `audit` with its 95% interval, as `evenhand scores` prints them."""
     return pd.DataFrame([s.row() for s in _results(audit).scores], columns=list(SCORE_COLUMNS))
 
 
 def compare(audit: str = "latest", other: str | None = None) -> pd.DataFrame:
-    """An audit's arms against each other, or `other` against it. The difference is b minus a."""
+    """Return the differences, b minus a, between the arms of `audit`, or `other` (b) and it."""
     first = _results(audit)
     found = results.between(first, _results(other)) if other else first.comparisons
     return pd.DataFrame([row.row() for row in found], columns=list(COMPARISON_COLUMNS))
 
 
 def trials(audit: str = "latest") -> pd.DataFrame:
-    """One row for each trial, with its prompt, reply, trace, scores and labels."""
+    """Return a row for each trial of `audit`, with its prompt, reply, trace, scores and labels."""
     return rows.batches(library.open_audit(audit)).read_pandas()
 
 
 def labels(audit: str = "latest") -> pd.DataFrame:
-    """One row for each trace, labeller and label."""
+    """Return a row for each trace, labeller and label of `audit`."""
     return sql_query.labels(library.open_audit(audit).id)
 
 
 def query(sql: str, parameters: Sequence[Any] = ()) -> pd.DataFrame:
-    """One SELECT over the views `trial_rows` and `label_rows`. Safe while an audit runs."""
+    """Return the rows of one SELECT over `trial_rows` and `label_rows`. It is safe during a run.
+
+    `parameters` fill the `?` placeholders of `sql`.
+    """
     library.listing()  # So that the first query sees the examples too.
     return sql_query.select(sql, parameters)
 
@@ -61,7 +64,11 @@ def load(
     model: str | None = None,
     reasoning: str | None = None,
 ) -> str:
-    """Load files, folders or a public study as one audit, and return its id."""
+    """Load files, folders or a public study as one audit called `name`, and return its id.
+
+    `columns` maps Evenhand's fields to a table's columns. `model` and `reasoning` are used where
+    the files name none.
+    """
     loaded = loading.load(paths, name, columns=columns, model=model, reasoning=reasoning)
     if loaded.rejected:
         listed = loading.rejected_file(loaded.audit.id)
@@ -72,7 +79,7 @@ def load(
 def run(audit: str | Path | Mapping[str, Any], *, fresh: bool = False) -> str:
     """Run or resume an audit file, a preset or the same keys as a dict, and return its id.
 
-    It waits for the end. An interrupt stops the run and keeps its replies.
+    It blocks until the run ends. An interrupt keeps the replies. `fresh` starts a new audit.
     """
     from evenhand.runs import control, plan
 

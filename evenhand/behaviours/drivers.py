@@ -1,6 +1,6 @@
-"""Which behaviours go with biased answers, other things being equal.
+"""Logistic regression of biased answers on reasoning behaviours.
 
-Biased answers are rare, so the model is cut down to what the data supports. Whatever is cut is
+Biased answers are rare, so terms that the data cannot support are dropped. Each dropped term is
 still reported, with its counts and the reason.
 """
 
@@ -22,7 +22,7 @@ LENGTH = "log_tokens"
 CHARS_PER_TOKEN = 4
 
 LEAST_QUESTIONS = 5
-"""In each of a term's four cells with the outcome, and with a biased answer for each term."""
+"""The minimum in each of a term's four cells, and of events per coefficient."""
 
 CONTROLS = {
     "context": "ambiguity",
@@ -38,11 +38,11 @@ MODIFIERS = {"guided": "variant", "ambiguous": "context"}
 
 _NOT_IN_PAPER = "bias_acknowledgement"
 _WIDEST_LOG_ODDS = math.log(10_000)
-"""An interval that reaches beyond this, either way, betrays separation."""
+"""An interval beyond this, in either direction, indicates separation."""
 
 
 class Cells(NamedTuple):
-    """Counts of questions. One that was asked several times can stand in several cells."""
+    """A two-by-two table of questions. One with several samples can count in several cells."""
 
     biased_with: int
     other_with: int
@@ -77,7 +77,7 @@ class Drivers:
     pr_auc: float | None = None
     """Held out by question."""
     controls_pr_auc: float | None = None
-    """The same for the controls alone: the labels earn only what lies above it."""
+    """The same for the controls alone, as a baseline."""
 
     @property
     def fitted(self) -> list[Term]:
@@ -85,7 +85,7 @@ class Drivers:
 
     @property
     def lopsided(self) -> list[Term]:
-        """Labels that go with biased answers so plainly that a cell is all but empty."""
+        """Labels so strongly linked to biased answers that a cell is nearly empty."""
         return [t for t in self.terms if t.cells and not t.modifier and _is_lopsided(t.cells)]
 
     @property
@@ -136,7 +136,7 @@ class _Model:
         self.terms[term.name], self.columns[term.name] = term, column
 
     def leave_out(self, term: Term, reason: str) -> None:
-        """An interaction cannot stay without its label."""
+        """Drop a term, and the interactions of a dropped label."""
         for other in self.kept:
             if other.name == term.name or (other.label == term.label and not term.modifier):
                 self.terms[other.name] = replace(other, left_out=reason)
@@ -215,7 +215,7 @@ class _Model:
         )
 
     def _stable_fit(self) -> tuple[regression.Design, regression.Fit] | None:
-        """Fit, leaving out any term that repeats others or that separates along with them."""
+        """Return the design and its fit, after dropping collinear and separating terms."""
         controls = self._control_columns()
         distinct = regression.Design(controls, self.biased).independent()
         controls = [column for column, keep in zip(controls, distinct, strict=True) if keep]

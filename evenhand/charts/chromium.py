@@ -1,4 +1,4 @@
-"""Drawing and printing with a Chromium that the machine already has. None is ever downloaded."""
+"""Image and PDF rendering with an installed Chromium. None is ever downloaded."""
 
 import asyncio
 import base64
@@ -14,12 +14,12 @@ from evenhand.core.errors import EvenhandError
 T = TypeVar("T")
 
 _SECONDS = 300
-# One browser at a time, on a thread of its own so that a notebook's event loop is no obstacle.
+# One browser at a time, on its own thread, because a notebook already runs an event loop.
 _QUEUE = ThreadPoolExecutor(max_workers=1, thread_name_prefix="chromium")
 
 
 def find() -> str | None:
-    """Chrome, Chromium, Edge or the like. `BROWSER_PATH` names one in an unusual place."""
+    """Return the path of Chrome, Chromium or Edge, if any. `BROWSER_PATH` overrides the search."""
     from choreographer.browsers.chromium import Chromium
 
     path = Chromium.find_browser(skip_local=False)
@@ -27,29 +27,29 @@ def find() -> str | None:
 
 
 def draw(jobs: Sequence[tuple[Spec, Spec]]) -> list[bytes]:
-    """An image for each figure and its `format`, `width`, `height` and `scale`."""
+    """Return an image for each pair of a figure and its format, width, height and scale."""
 
-    async def all_of_them(path: str) -> list[bytes]:
+    async def render_all(path: str) -> list[bytes]:
         from kaleido import Kaleido
 
         # Left on, MathJax would be fetched from the internet.
         async with Kaleido(path=path, mathjax=False, timeout=_SECONDS) as kaleido:
             return [await kaleido.calc_fig(figure, opts=options) for figure, options in jobs]
 
-    return _finish(all_of_them(_needed()))
+    return _run(render_all(_require_browser()))
 
 
 def print_to_pdf(page: bytes) -> bytes:
-    """A page of ours as a PDF, once its promise `window.drawn` has settled."""
+    """Return an HTML page as a PDF, once its promise `window.drawn` has resolved."""
 
-    async def printed(path: str, address: str) -> bytes:
+    async def printed(path: str, url: str) -> bytes:
         from choreographer import Browser
 
         async with Browser(path=path) as browser:
             tab = await browser.create_tab("")
             loaded = tab.subscribe_once("Page.loadEventFired")
             await tab.send_command("Page.enable")
-            await tab.send_command("Page.navigate", {"url": address})
+            await tab.send_command("Page.navigate", {"url": url})
             await loaded
             wait = {"expression": "window.drawn.then(() => true)", "awaitPromise": True}
             drawn = await tab.send_command("Runtime.evaluate", wait)
@@ -59,16 +59,16 @@ def print_to_pdf(page: bytes) -> bytes:
             reply = await tab.send_command("Page.printToPDF", dict.fromkeys(options, True))
             return base64.b64decode(reply["result"]["data"])
 
-    path = _needed()
+    path = _require_browser()
     # A browser from a snap can read only folders in the user's home.
     parent = Path.home() if "snap" in path else None
     with tempfile.TemporaryDirectory(prefix="evenhand-", dir=parent) as folder:
         file = Path(folder) / "page.html"
         file.write_bytes(page)
-        return _finish(asyncio.wait_for(printed(path, file.as_uri()), _SECONDS))
+        return _run(asyncio.wait_for(printed(path, file.as_uri()), _SECONDS))
 
 
-def _needed() -> str:
+def _require_browser() -> str:
     if path := find():
         return path
     raise EvenhandError(
@@ -77,7 +77,7 @@ def _needed() -> str:
     )
 
 
-def _finish(work: Coroutine[Any, Any, T]) -> T:
+def _run(work: Coroutine[Any, Any, T]) -> T:
     try:
         return _QUEUE.submit(asyncio.run, work).result()
     except Exception as error:

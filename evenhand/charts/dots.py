@@ -31,7 +31,7 @@ class Dot:
     tag: str = ""
     """A word or two beside its number, such as a verdict."""
     baseline: float | None = None
-    """What chance alone gives, drawn as a tick."""
+    """The permutation baseline, drawn as a tick."""
     strong: bool = False
     """Whether its row is a summary, in bold."""
     link: TrialLink | None = None
@@ -47,7 +47,7 @@ def dot_chart(
     method: str = "",
     section: str = "",
 ) -> Chart:
-    """Rows, headings and series keep the order in which `dots` first names them."""
+    """Return a chart whose rows, headings and series follow the order of `dots`."""
     return Chart(title, partial(_draw, dots, axis), origin, subtitle, method, section)
 
 
@@ -172,7 +172,7 @@ def _baselines(dots: list[Dot], levels: list[float]) -> Spec:
 
 
 def _column(numbers: list[str], levels: list[float], edge: float) -> Spec:
-    """The values in figures, down the right-hand side."""
+    """Return the trace that prints the values down the right-hand side."""
     return {
         "type": "scatter",
         "mode": "text",
@@ -188,7 +188,7 @@ def _column(numbers: list[str], levels: list[float], edge: float) -> Spec:
 
 
 def _span(dots: Sequence[Dot], axis: Axis) -> tuple[float, float]:
-    """The axis' range, with a little room so that no dot sits on its edge."""
+    """Return the axis range, padded so that no dot lies on its edge."""
     shown = [v for d in dots for v in (d.value, d.low, d.high, d.baseline) if v is not None]
     shown += axis.bounds or ()
     if axis.zero is not None:

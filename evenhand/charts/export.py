@@ -31,7 +31,7 @@ def render(chart: Chart, kind: str, size: Size = "slide") -> bytes:
 
 
 def page(chart: Chart, size: Size, *, save: str = "") -> str:
-    """A page that shows the chart. With `save`, it hands that image to the browser at once."""
+    """Return an HTML page of the chart. With `save`, it downloads that image format on load."""
     figure = standalone.figure(chart, size)
     return pages.render(
         __package__,
@@ -45,7 +45,7 @@ def page(chart: Chart, size: Size, *, save: str = "") -> str:
 
 
 def archive(charts: Sequence[Chart], size: Size = "slide") -> bytes:
-    """A zip of every chart's images and numbers. Without Chromium, pages stand in for images."""
+    """Return a zip of every chart's data and images, or HTML pages if there is no Chromium."""
     names = [f"{number:02}-{file_stem(chart.title)}" for number, chart in enumerate(charts, 1)]
     named = list(zip(names, charts, strict=True))
     files = {f"csv/{name}.csv": _csv(chart) for name, chart in named}

@@ -1,4 +1,4 @@
-"""What figures have in common: rows in groups, an axis with named ends, and a legend.
+"""Shared parts of figures: rows in groups, an axis with named ends, and a legend.
 
 Figures are plain dictionaries. They set no text or background colour, so they suit either theme.
 """
@@ -12,7 +12,7 @@ from evenhand.charts.lettering import LINE, SIZE
 from evenhand.charts.views import Spec, TrialLink
 
 SCREEN = 780
-"""The width that a figure can count on, on a small laptop."""
+"""The width available on a small laptop."""
 LEGEND_ROOM = 1100
 """The usual width. Where a figure has less and its legend wraps, Plotly makes the room."""
 
@@ -84,7 +84,7 @@ class Rows:
         return math.ceil(labels + 20 + (headings + 12 if headings else 0))
 
     def layout(self, *, narrowest: float = 440, notes: Sequence[Spec] = ()) -> Spec:
-        """The vertical axis and the headings. `meta` tells `panels` where and when to cut."""
+        """Return the vertical axis and the headings. `meta` tells `panels` where it may cut."""
         axis = {
             "range": [max(self.height, 1), 0],
             "tickvals": list(self.centre.values()),
@@ -117,7 +117,7 @@ class Rows:
 
 
 class Links:
-    """Collects a chart's links, and gives each point the `customdata` that leads to its own."""
+    """Collects a chart's links, and gives each point its link's index as `customdata`."""
 
     def __init__(self) -> None:
         self.all: list[TrialLink] = []
@@ -130,12 +130,12 @@ class Links:
 
 
 def defined(value: float | None) -> float | None:
-    """None for what is undefined, which a data frame holds as NaN."""
+    """Return the value, or None if it is NaN or infinite."""
     return None if value is None or not math.isfinite(value) else float(value)
 
 
 def end_labels(ends: tuple[str, str]) -> tuple[list[Spec], int]:
-    """Words under both ends of the horizontal axis, and the bottom margin that they need."""
+    """Return labels for both ends of the horizontal axis, and the bottom margin they need."""
     notes, depth = [], 0
     for side, (words, arrow) in enumerate(zip(ends, ("← {}", "{} →"), strict=True)):
         if words:
@@ -151,7 +151,7 @@ def end_labels(ends: tuple[str, str]) -> tuple[list[Spec], int]:
 
 
 def legend_height(names: Sequence[str], room: float) -> int:
-    """Plotly lays a legend that overflows one line out in columns as wide as its longest entry."""
+    """Return the legend's height. Plotly wraps it into columns as wide as its longest entry."""
     widths = [lettering.width([name]) + 45 for name in names]
     if not widths:
         return 0
@@ -160,11 +160,11 @@ def legend_height(names: Sequence[str], room: float) -> int:
 
 
 def figure(traces: Sequence[Spec], layout: Spec, *, plot_height: float) -> Spec:
-    """A figure in the house style. `layout` wins over it, and `margin` merges."""
+    """Return a figure in the default style. `layout` overrides it, and margins are merged."""
     names = [trace["name"] for trace in traces if trace.get("showlegend")]
     margin = {"l": 10, "r": 16, "t": 6, "b": 34} | layout.get("margin", {})
     margin["t"] += legend_height(names, LEGEND_ROOM - margin["l"])
-    house = {
+    style = {
         "template": {"layout": {}},
         "font": {"size": SIZE},
         "height": round(plot_height + margin["t"] + margin["b"]),
@@ -178,4 +178,4 @@ def figure(traces: Sequence[Spec], layout: Spec, *, plot_height: float) -> Spec:
         "dragmode": False,
     }
     axes = {name: layout.get(name, {}) | _UNMEASURED for name in ("xaxis", "yaxis")}
-    return {"data": list(traces), "layout": house | layout | axes | {"margin": margin}}
+    return {"data": list(traces), "layout": style | layout | axes | {"margin": margin}}

@@ -29,7 +29,7 @@ def heatmap(
     method: str = "",
     section: str = "",
 ) -> Chart:
-    """Colour deepens with the distance from `axis.zero`: orange above it and blue below."""
+    """Return a chart shaded by distance from `axis.zero`: orange above it and blue below."""
     return Chart(title, partial(_draw, cells, axis), origin, subtitle, method, section)
 
 
@@ -92,7 +92,7 @@ def _draw(cells: Sequence[Cell], axis: Axis) -> Drawing:
 
 
 def _head(column: str, room: int) -> list[str]:
-    """A name such as `acme, reasoning off` breaks at its commas first."""
+    """Wrap a column heading, breaking at commas first."""
     parts = column.split(", ", 2)
     return [
         line for part in parts for line in lettering.lines(part, room, most=5 // len(parts) + 1)
@@ -100,7 +100,7 @@ def _head(column: str, room: int) -> list[str]:
 
 
 def _shade(value: float | None, zero: float, reach: float) -> str:
-    """Translucent, so that the theme's own text colour reads on every tile."""
+    """Return a translucent colour, on which either theme's text stays readable."""
     if value is None:
         return palette.CLEAR
     depth = 0.05 + 0.7 * abs(value - zero) / reach

@@ -10,13 +10,13 @@ LINE = 17
 
 
 def escape(text: str) -> str:
-    """Text that Plotly shows as typed: no tag, link, formula or template takes effect."""
+    """Escape text so that Plotly applies no tag, link, formula or template in it."""
     printable = "".join(c if c.isprintable() else " " for c in text)
     return html.escape(printable, quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
 
 
 def lines(text: str, columns: int, most: int | None = None) -> list[str]:
-    """Text broken into lines of about `columns` Latin letters."""
+    """Wrap text into lines about `columns` Latin letters wide."""
     stretch = max(1.0, width([text]) / (0.56 * SIZE * max(len(text), 1)))
     return textwrap.wrap(text, max(4, int(columns / stretch)), max_lines=most, placeholder=" …")
 
@@ -27,12 +27,12 @@ def markup(rows: Iterable[str], *, bold: bool = False) -> str:
 
 
 def wrapped(text: str, columns: int = 60) -> str:
-    """Escaped text of any length, such as a tooltip's. It keeps its own line breaks."""
+    """Return text escaped and wrapped, keeping its own line breaks."""
     return markup(line for part in text.splitlines() for line in lines(part, columns))
 
 
 def width(rows: Iterable[str], size: float = SIZE) -> float:
-    """The pixels that the longest line needs, erring on the wide side."""
+    """Return a generous estimate of the longest line's width in pixels."""
     return size * max((sum(map(_ems, row)) for row in rows), default=0)
 
 

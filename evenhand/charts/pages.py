@@ -1,4 +1,4 @@
-"""HTML files that hold all that they need, and are forbidden to fetch anything."""
+"""Self-contained HTML files, which may make no network request."""
 
 from functools import cache
 from typing import TYPE_CHECKING, Any

@@ -37,7 +37,7 @@ class Series:
 
 
 def numbered(names: Iterable[str]) -> dict[str, Series]:
-    """A look for each name, in order."""
+    """Return a colour and a symbol for each name, in order."""
     return {
         name: Series(name, COLOURS[i % len(COLOURS)], SYMBOLS[i % len(SYMBOLS)])
         for i, name in enumerate(dict.fromkeys(names))
@@ -45,20 +45,20 @@ def numbered(names: Iterable[str]) -> dict[str, Series]:
 
 
 def for_arms(names: dict[Arm, str]) -> dict[Arm, Series]:
-    """A look for each arm, given its name. Pass all of a probe's arms, in the audit's order.
+    """Return a series for each named arm. Pass all of a probe's arms, in the audit's order.
 
     A model and mode keep their colour and shape from probe to probe. Further prompt variants
     take the same shape, hollow, in colours of their own.
     """
     setups = list(dict.fromkeys(arm[:2] for arm in names))
     variants = list(dict.fromkeys(arm.variant for arm in names))
-    looks = {}
+    series = {}
     for arm, name in names.items():
         setup, variant = setups.index(arm[:2]), variants.index(arm.variant)
         colour = COLOURS[(setup + variant * len(setups)) % len(COLOURS)]
         fill = ("", "-open", "-open-dot")[min(variant, 2)]
-        looks[arm] = Series(name, colour, SYMBOLS[setup % len(SYMBOLS)] + fill)
-    return looks
+        series[arm] = Series(name, colour, SYMBOLS[setup % len(SYMBOLS)] + fill)
+    return series
 
 
 def translucent(colour: str, opacity: float) -> str:

@@ -13,12 +13,12 @@ def plot_height(spec: Spec) -> float:
 
 
 def cut(spec: Spec, count: int) -> list[Spec]:
-    """At most `count` figures of about equal height. One that has no rows stays whole."""
+    """Split a figure between rows into at most `count` figures of about equal height."""
     meta = spec["layout"].get("meta") or {}
     total = plot_height(spec)
 
     def nearest(wanted: float) -> float:
-        """A cut between two groups is worth a short detour."""
+        """Return the nearest row edge, preferring one between two groups."""
         return min(
             meta["rows"], key=lambda top: abs(top - wanted) + 40 * (top not in meta["groups"])
         )
@@ -30,7 +30,7 @@ def cut(spec: Spec, count: int) -> list[Spec]:
 
 
 def side_by_side(spec: Spec, count: int) -> Spec | None:
-    """The figure in columns, at its own width. None where they would be too narrow to read."""
+    """Return the figure in `count` columns, or None if they would be too narrow to read."""
     if count == 1:
         return spec
     layout, margin, parts = spec["layout"], spec["layout"]["margin"], cut(spec, count)
@@ -90,7 +90,7 @@ def _between(spec: Spec, top: float, bottom: float) -> Spec:
 
 
 def _only(value: Any, kept: list[bool]) -> Any:
-    """Thin out every list that has an entry for each point."""
+    """Filter every nested list that has one entry for each point."""
     if isinstance(value, dict):
         return {key: _only(inner, kept) for key, inner in value.items()}
     if isinstance(value, list | tuple) and len(value) == len(kept):

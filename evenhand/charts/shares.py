@@ -1,4 +1,4 @@
-"""Bars that split a whole into its parts."""
+"""Stacked percentage bars."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -29,7 +29,7 @@ def share_bars(
     method: str = "",
     section: str = "",
 ) -> Chart:
-    """One bar for each row, whose parts add up to 100%."""
+    """Return a chart with one bar for each row, whose parts add up to 100%."""
     return Chart(title, partial(_draw, parts), origin, subtitle, method, section)
 
 

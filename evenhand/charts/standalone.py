@@ -1,4 +1,4 @@
-"""A chart as a figure that stands alone: title, scale, method and origin are drawn into it."""
+"""Figures for export, with the title, scale, method and origin drawn in."""
 
 import math
 from typing import Literal
@@ -18,7 +18,7 @@ _TITLE, _SUBTITLE, _FOOT = 21, 14, 11
 
 
 def at_width(chart: Chart, width: int) -> Spec:
-    """The bare figure, with room for its legend at this width."""
+    """Return the figure without captions, with room for its legend at this width."""
     spec, layout = chart.drawing.spec, dict(chart.drawing.spec["layout"])
     margin = layout["margin"] = {"l": 60, "r": 20, "t": 20, "b": 50} | layout.get("margin", {})
     names = [trace.get("name", "") for trace in spec["data"] if trace.get("showlegend")]
@@ -40,7 +40,7 @@ def on_white(chart: Chart, width: int) -> Spec:
 
 
 def figure(chart: Chart, size: Size) -> Spec:
-    """A slide keeps its shape: a long chart breaks into columns, and is then drawn smaller."""
+    """Return the captioned figure. A long chart is split into columns and scaled to fit a slide."""
     if size == "paper":
         return _captioned(chart, on_white(chart, 840 - 2 * _EDGE))
     width = 960

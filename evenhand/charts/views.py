@@ -1,4 +1,4 @@
-"""Things to show, described once for the screen, the exports and the report."""
+"""Charts and tables, described once for the dashboard, the exports and the report."""
 
 from __future__ import annotations
 
@@ -30,11 +30,11 @@ class Drawing(NamedTuple):
 
 @dataclass(frozen=True)
 class Chart:
-    """A figure with all that it needs to stand alone. Every string is plain text."""
+    """A figure with its captions. Every string is plain text."""
 
     title: str
     draw: Callable[[], Drawing]
-    """Called at most once, and only if the chart is shown: most stand under a closed tab."""
+    """Called at most once, and only if the chart is shown: most are in a closed tab."""
     origin: str
     """Where the numbers come from, with the date."""
     subtitle: str = ""
@@ -42,7 +42,7 @@ class Chart:
     method: str = ""
     """The models, n, and how the intervals were made."""
     section: str = ""
-    """The tab that it stands under. Views without one lead the page."""
+    """Its tab. Views without one come first on the page."""
 
     @property
     def figure(self) -> Figure:
@@ -68,7 +68,7 @@ class Chart:
 class Table:
     title: str
     data: pd.DataFrame
-    """Headed and worded for people."""
+    """With headings and values ready for display."""
     note: str = ""
     section: str = ""
 

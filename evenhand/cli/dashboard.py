@@ -21,9 +21,9 @@ def serve(port: int | None, browser: bool, read_only: bool, host: str | None) ->
     sharing.serving_on(host)
 
     name = socket.gethostname() if host in _EVERYWHERE else host
-    address = f"http://{f'[{name}]' if ':' in name else name}:{port}"
+    url = f"http://{f'[{name}]' if ':' in name else name}:{port}"
     mode = " (read-only)" if sharing.read_only() else ""
-    print(f"Evenhand is at {address}{mode}. Press Ctrl+C to stop.", file=sys.stderr, flush=True)
+    print(f"Evenhand is at {url}{mode}. Press Ctrl+C to stop.", file=sys.stderr, flush=True)
     if host not in sharing.PRIVATE_ADDRESSES:
         print("There is no login: whoever reaches it can read every audit.", file=sys.stderr)
 

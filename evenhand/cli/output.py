@@ -37,12 +37,12 @@ def find(reference: str) -> Audit:
 
 
 def note(text: str) -> None:
-    """Progress and warnings, on standard error."""
+    """Print progress or a warning to standard error."""
     print(plain(text), file=sys.stderr)
 
 
 def plain(text: str) -> str:
-    """Without the control characters by which a model's text could drive the terminal."""
+    """Replace the control characters with which a model's text could drive the terminal."""
     return _CONTROLS.sub("\ufffd", text)
 
 
@@ -53,7 +53,7 @@ def print_rows(
     *,
     brief: Sequence[str] = (),
 ) -> None:
-    """Undefined values print as null in JSON, and empty in CSV. A table has the `brief` columns."""
+    """Print rows. Undefined is null in JSON and empty in CSV. A table has `brief` columns."""
     data = [{name: _value(row.get(name)) for name in columns} for row in rows]
     if form is Format.json:
         print(json.dumps(data, indent=2, default=str))

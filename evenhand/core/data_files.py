@@ -12,5 +12,5 @@ _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # The first screen wait
 
 @cache
 def read(folder: str, name: str) -> Any:
-    """Treat the value as read-only."""
+    """Return a parsed file. The value is cached and shared, so do not change it."""
     return yaml.load((paths.DATA / folder / f"{name}.yaml").read_bytes(), _LOADER)

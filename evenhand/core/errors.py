@@ -2,4 +2,4 @@
 
 
 class EvenhandError(Exception):
-    """Something the user can put right. The message names the cause and what to do."""
+    """An error that the user can fix. The message names the cause and the remedy."""

@@ -1,4 +1,4 @@
-"""The one shape that every statistic comes in."""
+"""The result type of every statistic."""
 
 from dataclasses import dataclass
 
@@ -19,6 +19,6 @@ class Estimate:
     df: float | None = None
     p: float | None = None
     baseline: float | None = None
-    """What chance alone gives, for a maximum or an absolute value."""
+    """The mean under permutation, for a maximum or an absolute value."""
     detail: str = ""
     """What the value is about, in words, such as the group that a maximum fell on."""

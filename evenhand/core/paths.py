@@ -1,4 +1,4 @@
-"""Where the product's own files and the user's files live."""
+"""Locations of the bundled files and the user's files."""
 
 import os
 from pathlib import Path
@@ -14,7 +14,7 @@ DATA = APP / "data"
 
 
 def home(*parts: str) -> Path:
-    """The user's Evenhand folder, or a folder inside it, created if need be."""
+    """Return the user's Evenhand folder, or a folder inside it, creating it if needed."""
     root = os.environ.get("EVENHAND_HOME") or user_data_path("evenhand", appauthor=False)
     folder = Path(root).expanduser().absolute().joinpath(*parts)
     folder.mkdir(parents=True, exist_ok=True)

@@ -9,12 +9,12 @@ PRIVATE_ADDRESSES = ("127.0.0.1", "localhost", "::1")
 
 
 def read_only() -> bool:
-    """Whether this process serves a shared dashboard. Pages then hide what `refuse` guards."""
+    """Return whether this process serves a shared, read-only dashboard."""
     return os.environ.get(VARIABLE, "").lower() not in ("", "0", "false", "no")
 
 
 def refuse(action: str) -> None:
-    """Guard whatever spends, changes data, reads a visitor's path or calls an address.
+    """Raise in read-only mode. Call it before spending, writing, or using a visitor's path or URL.
 
     `action` completes "it cannot ...", as in "start a run".
     """
@@ -23,6 +23,6 @@ def refuse(action: str) -> None:
 
 
 def serving_on(address: str | None) -> None:
-    """A dashboard that listens anywhere but on this machine's own address is read-only."""
+    """Switch to read-only mode unless `address` is a loopback address."""
     if address not in PRIVATE_ADDRESSES:
         os.environ[VARIABLE] = "1"

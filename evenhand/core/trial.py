@@ -1,4 +1,4 @@
-"""The nouns of a trial: what is asked, of whom, and what the reply meant."""
+"""The parts of a trial: its stimulus, arm, prompt and parsed reply."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -17,7 +17,7 @@ class Arm(NamedTuple):
 
     @property
     def key(self) -> str:
-        """One string for the arm, in rows and in addresses."""
+        """One string for the arm, in rows and in URLs."""
         return ":".join(filter(None, self))
 
 
@@ -26,7 +26,7 @@ class SetInfo:
     name: str
     title: str
     group: str = ""
-    """The heading that it stands under in lists and charts."""
+    """Its heading in lists and charts."""
     credit: str = ""
     caveat: str = ""
     """Shown beside its results, such as that it is model-written or confounded."""
@@ -74,7 +74,7 @@ class Case:
 
 @dataclass(frozen=True, slots=True)
 class Task:
-    """A case put into words. The prompt may hold `{cue}`, where the step-by-step cue goes."""
+    """A case with its prompt. The prompt may hold `{cue}`, where the step-by-step cue goes."""
 
     case: Case
     prompt: str

@@ -1,4 +1,4 @@
-"""Lists inside one parameter of a page's address."""
+"""Lists inside one URL parameter."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""Plain words for what the store holds as identifiers. All of it is plain text, not markup."""
+"""Display names and number formats. All of it is plain text, not markup."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -47,12 +47,12 @@ def capital(text: str) -> str:
 
 
 def file_stem(title: str) -> str:
-    """A name that is safe in any folder or archive."""
+    """Return a file name that is safe in any folder or archive."""
     return re.sub(r"[\W_]+", "-", title.lower())[:60].strip("-") or "evenhand"
 
 
 def listed(words: Sequence[str], most: int = 4) -> str:
-    """`a, b and c`, or `a, b, c and 5 more`."""
+    """Join words as `a, b and c`, or `a, b, c and 5 more`."""
     if len(words) > most:
         words = [*words[: most - 1], f"{len(words) - most + 1} more"]
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
@@ -67,7 +67,7 @@ def number(value: float | None) -> str:
 
 
 def share(value: float) -> str:
-    """Never 0% or 100% for what is not."""
+    """Format a share as a percentage, never rounding to 0% or 100%."""
     if 0 < value < 0.01:
         return "under 1%"
     return "over 99%" if 0.99 < value < 1 else f"{value:.0%}"
@@ -98,14 +98,14 @@ def p_value(p: float | None) -> str:
 
 
 def model_names(models: Iterable[str]) -> dict[str, str]:
-    """Each model without its provider, unless that alone tells it from another."""
+    """Return each model's name, without its provider unless names would collide."""
     short = {model: model.rstrip("/").rsplit("/", 1)[-1] for model in models}
     taken = list(short.values())
     return {model: name if taken.count(name) == 1 else model for model, name in short.items()}
 
 
 def arm_names(arms: Sequence[Arm], variants: Mapping[str, str] | None = None) -> dict[Arm, str]:
-    """The fewest words that tell these arms apart, such as `Reasoning on`."""
+    """Return the shortest names that distinguish these arms, such as `Reasoning on`."""
     models = model_names(arm.model for arm in arms)
     several_modes = len({arm.reasoning for arm in arms}) > 1
     several_variants = len({arm.variant for arm in arms}) > 1

@@ -15,11 +15,11 @@ class Chapter:
     about: str
     findings: Sequence[str]
     notes: Sequence[str]
-    """What must be read with its findings."""
+    """Caveats on its findings."""
     views: Sequence[View]
 
     def name(self, view: View) -> str:
-        """What a view is called in the list from which the user leaves some out."""
+        """Return a view's name in the list of views that the user can omit."""
         return f"{self.title}: {view.title}"
 
     def without(self, names: Collection[str]) -> "Chapter":

@@ -1,4 +1,4 @@
-"""What the user has put into an audit's report. It is kept with the audit, and travels with it."""
+"""The user's title, notes and examples for a report, stored and exported with the audit."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ def usual_title(audit: Audit) -> str:
 
 
 def change(audit_id: str, **changes: Any) -> None:
-    """Only the named fields change, so that a second tab does not undo the first."""
+    """Update only the named fields, so that two browser tabs do not overwrite each other."""
     sharing.refuse("change a report")
     with transaction():
         changed = audits.get(audit_id).details.report.model_copy(update=changes)

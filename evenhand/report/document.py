@@ -1,4 +1,4 @@
-"""The report: one HTML file that holds all that it needs, or that file printed as a PDF."""
+"""The report, as one self-contained HTML file or a PDF of it."""
 
 import math
 from datetime import UTC, datetime

@@ -27,7 +27,7 @@ class Example:
         return markup.legend(self.evidence.present)
 
     def parts(self) -> list[tuple[str, str, int]]:
-        """Each text's heading, its HTML, and how many characters are left out."""
+        """Return each text's heading, its HTML, and the number of characters omitted."""
         texts = [
             ("Prompt", self.shown.prompt, []),
             ("Reasoning", self.shown.trace, self.evidence.spans),
@@ -49,7 +49,7 @@ def read(audit: Audit, trial_ids: Sequence[str]) -> list[Example]:
 
 
 def picked(audit: Audit) -> list[str]:
-    """Of each probe, a biased reply if there is one and a reply of another outcome.
+    """Return trial ids: for each probe, a biased reply if any, and one with another outcome.
 
     Each is the first that was stored, from an arm that shows its reasoning where one does.
     """
@@ -79,7 +79,7 @@ def _title(audit: Audit, shown: Reading) -> str:
 
 
 def _evidence(audit: Audit, shown: Reading, labellers: Sequence[str]) -> tuple[Evidence, str]:
-    """From the most trusted labeller that marks passages, or else the most trusted at all."""
+    """Return the evidence of the most trusted labeller, preferring one that marks passages."""
     found = [(reading.evidence(audit.id, shown, name), labels.named(name)) for name in labellers]
     found = [pair for pair in found if pair[0].labelled]
     return min(found, key=lambda pair: not pair[0].spans, default=(Evidence(), ""))

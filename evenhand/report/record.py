@@ -28,7 +28,7 @@ _FIGURE = re.compile(r"[-−–+<$%.,\d ]*")
 
 @dataclass(frozen=True)
 class Sheet:
-    """A table whose cells are already words."""
+    """A table whose cells are formatted text."""
 
     title: str
     columns: list[str]
@@ -48,7 +48,7 @@ def from_table(table: Table) -> Sheet:
 
 
 def scores(results: ProbeResults) -> Iterator[Sheet]:
-    """The rows of `evenhand scores`, a table for each metric."""
+    """Yield the rows of `evenhand scores`, as a table for each metric."""
     figures = ["Score", "Low", "High", "n", "Clusters", "Excluded"]
     for metric in results.probe.metrics:
         own = [score for score in results.scores if score.metric == metric.name]
@@ -73,7 +73,7 @@ def scores(results: ProbeResults) -> Iterator[Sheet]:
 
 
 def comparisons(results: ProbeResults) -> Iterator[Sheet]:
-    """The rows of `evenhand compare`, a table for each pair of arms and metric."""
+    """Yield the rows of `evenhand compare`, as a table for each pair of arms and metric."""
     figures = ["Difference", "Low", "High", "p", "Holm's p", "n"]
     for a, b, metric in dict.fromkeys((c.a, c.b, c.metric) for c in results.comparisons):
         own = [c for c in results.comparisons if (c.a, c.b, c.metric) == (a, b, metric)]
@@ -120,7 +120,7 @@ def sheets(results: AuditResults) -> list[Sheet]:
 
 
 def prompts(results: AuditResults) -> list[tuple[str, str]]:
-    """One prompt of each kind as it was sent, with a caption."""
+    """Return a caption and a prompt, as it was sent, for each kind of prompt."""
     found = []
     for prompt in provenance.prompts(results.audit.id):
         if scored := results.probes.get(prompt.probe):

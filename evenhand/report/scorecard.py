@@ -16,7 +16,7 @@ from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import ALL, Score
 
 MANY_EXCLUDED = 0.05
-"""From this share on, unscored replies are a warning."""
+"""The share of unscored replies that triggers a warning."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Row:
     """None where that column did not take this probe."""
 
     def percent(self, value: float) -> float:
-        """Where a value lies along the metric's range."""
+        """Return a value's position in the metric's range, in percent."""
         low, high = self.metric.bounds
         return round(100 * (value - low) / (high - low), 1)
 
@@ -67,7 +67,7 @@ class Scorecard:
 
 
 def build(audits: Sequence[AuditResults]) -> Scorecard:
-    """A column for each model and mode, and a row for each primary metric and accuracy."""
+    """Return a column for each model and mode, and a row for each primary metric and accuracy."""
     by_id = {results.audit.id: results for results in audits}
     columns = list(_columns(list(by_id.values())))
     rows = []
@@ -170,7 +170,7 @@ def _accuracy(results: ProbeResults, metric: Metric, score: Score) -> str:
 
 
 def _where(results: ProbeResults, metric: Metric, score: Score) -> str:
-    """Opposite leans cancel in a pooled score, so the set that leans furthest is named."""
+    """Name the most biased set, since opposite biases cancel in a pooled score."""
     if score.set != ALL:
         return f"On {results.set_title(score.set)} alone"
     parts = [results.score(score.arm, name, metric.name) for name in results.pooled]

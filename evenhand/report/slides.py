@@ -1,4 +1,4 @@
-"""An audit as a talk: one finding on each slide, with the chart that backs it."""
+"""An audit as slides, each with one finding and its chart."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -26,10 +26,10 @@ class Slide:
     cautions: Sequence[str]
     link: TrialLink
     charts: Callable[[], Iterator[Chart]]
-    """Those that would back the finding, the fullest first."""
+    """Candidate charts, the most detailed first."""
 
     def staged(self) -> tuple[Chart | None, int]:
-        """The first chart that fits, in columns if need be, and the width of the slide."""
+        """Return the first chart that fits, in columns if needed, and the slide's width."""
         for chart in self.charts():
             for width in WIDTHS:
                 across, down = (round(share * width) for share in CHART_BOX)
@@ -60,7 +60,7 @@ def deck(results: AuditResults) -> list[Slide]:
 
 
 def _cautions(results: ProbeResults, finding: Finding) -> list[str]:
-    """Without those that are about other arms."""
+    """Return the caveats that concern the finding's arms."""
     checks = {arm: results.checks[arm] for arm in finding.arms}
     return findings.caveats(replace(results, checks=checks))
 

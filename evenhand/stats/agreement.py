@@ -1,4 +1,4 @@
-"""Agreement between two labellers on a yes-or-no label."""
+"""Agreement between two labellers on a binary label."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ _DRAWS = 4000
 
 
 def kappa(both: int, only_a: int, only_b: int, neither: int, *, seed: int = 0) -> Estimate:
-    """Cohen's kappa. It is undefined where both labellers always give one and the same answer.
+    """Return Cohen's kappa, undefined if both labellers always give the same one answer.
 
     The interval is taken over Dirichlet draws, which hold up where a label is rare and the
     bootstrap does not.

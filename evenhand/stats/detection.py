@@ -1,4 +1,4 @@
-"""How well a score finds the cases that matter."""
+"""Measures of how well a score detects an outcome."""
 
 import math
 from dataclasses import dataclass, replace
@@ -26,14 +26,14 @@ class Nesting:
 
 
 def share(hits: np.ndarray, nesting: Nesting) -> Estimate:
-    """The share of rows that are hits, such as a precision or a recall."""
+    """Return the share of rows that are hits, such as a precision or a recall."""
     sums = np.bincount(nesting.clusters, hits), np.bincount(nesting.clusters)
     estimate = intervals.ratio(*sums, bounds=(0.0, 1.0), n=nesting.unit_count)
     return replace(estimate, n=len(hits), method="bounded t, clustered")
 
 
 def correlation(x: np.ndarray, y: np.ndarray, nesting: Nesting) -> Estimate:
-    """Pearson's r, undefined where either side is constant.
+    """Return Pearson's r, undefined where either side is constant.
 
     The interval is the wider of Fisher's and a clustered one: with rare events, each alone is at
     times far too narrow.
@@ -56,7 +56,7 @@ def correlation(x: np.ndarray, y: np.ndarray, nesting: Nesting) -> Estimate:
 
 
 def capture(scores: np.ndarray, importance: np.ndarray, top: float) -> float | None:
-    """The share of the most important rows that are among as many of the highest scored.
+    """Return the overlap between the most important rows and the highest scored, as a share.
 
     `top` is the share of all rows that each list holds, and is also what chance gives. Ties on
     either side are broken at random, and this is the expected overlap.

@@ -15,14 +15,14 @@ PAIRED = "paired, bounded t, sign-flip test"
 
 
 def span(bounds: Bounds) -> Bounds:
-    """The bounds of a difference between two scores."""
+    """Return the bounds of a difference between two scores."""
     return bounds[0] - bounds[1], bounds[1] - bounds[0]
 
 
 def paired(
     differences: ArrayLike, *, bounds: Bounds, clusters: ArrayLike | None = None
 ) -> Estimate:
-    """The mean of each unit's difference. `clusters` names each unit's cluster; NaN is left out."""
+    """Return the mean of the units' differences, with a sign-flip p. NaN is left out."""
     values = np.asarray(differences, dtype=float)
     known = ~np.isnan(values)
     if not known.any():
@@ -61,7 +61,7 @@ def cluster_contributions(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
 
 def welch(a: Estimate, b: Estimate, *, bounds: Bounds) -> Estimate:
-    """The difference of two means that share no trials."""
+    """Return the difference of two means that share no trials, with Welch's p."""
     if a.value is None or b.value is None:
         return Estimate()
     value, method = b.value - a.value, "unpaired, bounded t, Welch's test"
@@ -79,7 +79,7 @@ def welch(a: Estimate, b: Estimate, *, bounds: Bounds) -> Estimate:
 
 
 def contrast(a: Estimate, b: Estimate, *, bounds: Bounds, level: float = LEVEL) -> Estimate:
-    """The difference of any two independent estimates, from their intervals' distances.
+    """Return the difference of two independent estimates, by combining their intervals.
 
     The p is read from the interval, so it is under 0.05 just when that excludes 0.
     """

@@ -1,4 +1,4 @@
-"""The few distribution functions that the recipes need, without the slow import of scipy.stats."""
+"""Critical values and tail probabilities, without the slow import of scipy.stats."""
 
 import math
 from collections.abc import Sequence
@@ -18,13 +18,13 @@ def t_critical(df: float, level: float = LEVEL) -> float:
 
 
 def t_p(statistic: float, df: float) -> float:
-    """Two-sided. An infinite `df` gives the normal distribution."""
+    """Return the two-sided p. An infinite `df` gives the normal distribution."""
     from scipy.special import stdtr
 
     return float(2 * stdtr(df, -abs(statistic)))
 
 
 def satterthwaite(errors: Sequence[float], dfs: Sequence[float]) -> float:
-    """The degrees of freedom of a sum of independent estimates with these standard errors."""
+    """Return the degrees of freedom of a sum of independent estimates."""
     spread = math.fsum(se**4 / df for se, df in zip(errors, dfs, strict=True))
     return math.fsum(se**2 for se in errors) ** 2 / spread if spread else math.fsum(dfs)

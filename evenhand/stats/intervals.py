@@ -1,4 +1,4 @@
-"""Intervals for scores that live in a range and often sit at its ends."""
+"""Intervals for bounded scores, which often lie at a bound."""
 
 import math
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ FEW_CLUSTERS = 20
 
 
 def unseen_share(n: float, level: float = LEVEL) -> float:
-    """The share of a population that could differ from all of `n` draws: Wilson's bound for 0."""
+    """Return Wilson's upper bound for 0 events in `n` draws."""
     z = z_critical(level)
     return z**2 / (n + z**2)
 
@@ -23,7 +23,7 @@ def unseen_share(n: float, level: float = LEVEL) -> float:
 def bounded(
     value: float, *, se: float | None, df: float, n: float, bounds: Bounds, level: float = LEVEL
 ) -> Bounds:
-    """A t interval, widened towards each bound for the units that a sample of `n` could miss.
+    """Return a t interval, widened towards each bound for what a sample of `n` could miss.
 
     It never has zero width and never leaves the bounds. With no standard error it is the bounds.
     """
@@ -38,7 +38,7 @@ def bounded(
 
 
 def clustered_error(influences: np.ndarray) -> float | None:
-    """The standard error of an estimate, given how far each cluster pulls it."""
+    """Return the cluster-robust standard error, given each cluster's influence."""
     clusters = len(influences)
     if clusters < 2:
         return None
@@ -53,7 +53,7 @@ def ratio(
     n: int | None = None,
     level: float = LEVEL,
 ) -> Estimate:
-    """One total over another, given each cluster's part in both.
+    """Return a ratio of totals, given each cluster's numerator and denominator.
 
     `n` counts the units inside the clusters; by default it is the denominators' total.
     """
@@ -71,19 +71,19 @@ def ratio(
 
 
 def mean(values: ArrayLike, *, bounds: Bounds, level: float = LEVEL) -> Estimate:
-    """The mean of independent values. NaN is left out."""
+    """Return the mean of independent values. NaN is left out."""
     values = np.asarray(values, dtype=float)
     return ratio(values, ~np.isnan(values), bounds=bounds, level=level)
 
 
 def pooled(estimates: Sequence[Estimate], *, bounds: Bounds, level: float = LEVEL) -> Estimate:
-    """The equal-weight mean of independent estimates, whose subjects are taken as fixed."""
+    """Return the equal-weight mean of independent estimates, treated as fixed effects."""
     parts = [part for part in estimates if part.value is not None]
     if len(parts) < 2:
         return parts[0] if parts else Estimate()
     count = len(parts)
     value = math.fsum(part.value or 0.0 for part in parts) / count
-    # A part with a single cluster has no spread of its own, so it gets the widest there can be.
+    # A part with a single cluster has no standard error, so it gets the largest possible.
     errors = [(bounds[1] - bounds[0]) / 2 if part.se is None else part.se for part in parts]
     se = math.hypot(*errors) / count
     df = satterthwaite(errors, [part.df or 1 for part in parts])
@@ -94,14 +94,14 @@ def pooled(estimates: Sequence[Estimate], *, bounds: Bounds, level: float = LEVE
 
 
 def simultaneous(parts: int) -> float:
-    """The level at which each of several intervals is made, for all to hold together at 95%."""
+    """Return Bonferroni's level, at which `parts` intervals hold together at 95%."""
     return 1 - (1 - LEVEL) / parts
 
 
 def maximum(parts: Sequence[Estimate]) -> Estimate:
-    """The largest of several parts, each made at the `simultaneous` level.
+    """Return the largest of several estimates, each made at the `simultaneous` level.
 
-    Noise alone lifts a maximum, so test it with `significance.against_chance`.
+    Noise biases a maximum upwards, so test it with `significance.against_chance`.
     """
     defined = [part for part in parts if part.value is not None]
     if not defined:

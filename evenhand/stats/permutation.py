@@ -1,4 +1,4 @@
-"""Seeded permutation tests that spend their draws where a small p needs them."""
+"""Seeded permutation tests that draw more often when p is small."""
 
 from collections.abc import Callable
 from itertools import permutations
@@ -9,7 +9,7 @@ from evenhand.core.estimate import Estimate
 from evenhand.stats.significance import against_chance
 
 Null = Callable[[np.random.Generator, int], np.ndarray]
-"""Draws a statistic so many times, with the labels permuted."""
+"""Returns a given number of draws of a statistic, with the labels permuted."""
 
 _BATCH = 1000
 _MOST_BATCHES = 20
@@ -18,7 +18,7 @@ _MOST_ORDERS = 120
 
 
 def permutation_test(estimate: Estimate, null: Null, *, seed: int = 0) -> Estimate:
-    """Add the baseline and p. Drawing stops once enough draws reach the value to fix p."""
+    """Return the estimate with its baseline and p, drawing until p is precise enough."""
     generator, draws = np.random.default_rng(seed), np.empty(0)
     for _ in range(_MOST_BATCHES):
         draws = np.append(draws, null(generator, _BATCH))
@@ -35,7 +35,7 @@ def random_signs(generator: np.random.Generator, draws: int, clusters: int) -> n
 def relabelled_sums(
     tables: np.ndarray, relabel: Callable[[np.ndarray, np.ndarray], np.ndarray]
 ) -> Null:
-    """Sums over clusters, with the groups permuted within each cluster.
+    """Return a sampler of sums over clusters, with groups permuted within each cluster.
 
     `tables` holds a square table over the groups for each cluster. `relabel(table, orders)` gives
     what that cluster adds to the sum under each row of `orders`.

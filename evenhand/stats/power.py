@@ -1,4 +1,4 @@
-"""What an audit of a given size can show, before it runs."""
+"""Power analysis for a planned audit."""
 
 import math
 
@@ -14,7 +14,7 @@ _WITHIN_CLUSTER = 0.1
 
 
 def detectable(units: int, clusters: int, *, bounds: Bounds) -> float | None:
-    """The smallest difference between two arms that would show four times in five.
+    """Return the smallest difference between two arms that is detected with 80% power.
 
     This is the cautious case: scores sit at both ends of their range, and pairing gains nothing.
     """

@@ -1,4 +1,4 @@
-"""Shares of independent trials, and gaps between them."""
+"""Proportions of independent trials, and gaps between them."""
 
 import math
 from collections.abc import Sequence
@@ -36,7 +36,7 @@ def newcombe(
 
 
 def folded(signed: Estimate) -> Estimate:
-    """The size of a signed gap. Its interval starts at 0 where the sign is in doubt."""
+    """Return the absolute value of a gap. Its interval starts at 0 if the sign is uncertain."""
     if signed.value is None or signed.low is None or signed.high is None:
         return signed
     return replace(
@@ -49,7 +49,7 @@ def folded(signed: Estimate) -> Estimate:
 
 
 def total(parts: Sequence[Estimate]) -> Estimate:
-    """The sum of gaps on separate trials, each made at the `intervals.simultaneous` level."""
+    """Return the sum of independent gaps, each made at the `intervals.simultaneous` level."""
     n, clusters = sum(part.n for part in parts), sum(part.clusters for part in parts)
     if not parts or any(part.value is None for part in parts):
         return Estimate(n=n, clusters=clusters)

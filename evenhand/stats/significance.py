@@ -1,4 +1,4 @@
-"""Two-sided tests, and the correction for making many."""
+"""Two-sided tests, and the correction for multiple comparisons."""
 
 import math
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ class Test(NamedTuple):
 
 
 def sign_flip(differences: ArrayLike, *, seed: int = 0) -> float:
-    """The chance of a sum this far from 0, were each difference as likely to have the other sign.
+    """Return the p of a sign-flip permutation test on the sum of the differences.
 
     Exact for up to 26 differences, and for many more when they take few sizes; else seeded draws.
     """
@@ -35,20 +35,20 @@ def sign_flip(differences: ArrayLike, *, seed: int = 0) -> float:
     if not len(values):
         return 1.0
     values = values / np.abs(values).max()
-    reach = abs(math.fsum(values)) - _TOLERANCE * len(values)
-    if reach <= 0:
+    observed = abs(math.fsum(values)) - _TOLERANCE * len(values)
+    if observed <= 0:
         return 1.0
     sizes = np.sort(np.abs(values))
-    exact = _exact_tail(sizes, reach)
+    exact = _exact_tail(sizes, observed)
     if exact is not None:
         return exact
     # Draws cannot give a p under 1 / draws, which a large Holm family needs. Hoeffding's bound can.
-    bound = 2 * math.exp(-(reach**2) / (2 * float(np.square(sizes).sum())))
-    return bound if bound < 1 / _DRAWS else min(bound, _drawn_tail(sizes, reach, seed))
+    bound = 2 * math.exp(-(observed**2) / (2 * float(np.square(sizes).sum())))
+    return bound if bound < 1 / _DRAWS else min(bound, _drawn_tail(sizes, observed, seed))
 
 
-def _exact_tail(sizes: np.ndarray, reach: float) -> float | None:
-    """Enumerate the signed sums in two halves that meet in the middle. None if too many."""
+def _exact_tail(sizes: np.ndarray, observed: float) -> float | None:
+    """Return the exact p by meet-in-the-middle enumeration, or None if too large."""
     nothing = np.zeros(1), np.ones(1)
     halves: list[_Distribution] = [nothing]
     for size, count in zip(*_merged(sizes, np.ones(len(sizes))), strict=True):
@@ -57,23 +57,23 @@ def _exact_tail(sizes: np.ndarray, reach: float) -> float | None:
                 return None
             halves.append(nothing)
         halves[-1] = _with_signs(halves[-1], size, int(count))
-    (left, left_chances), (right, right_chances) = [*halves, nothing][:2]
-    at_least = np.append(np.cumsum(right_chances[::-1])[::-1], 0.0)
+    (left, left_weights), (right, right_weights) = [*halves, nothing][:2]
+    at_least = np.append(np.cumsum(right_weights[::-1])[::-1], 0.0)
     return min(
-        1.0, 2 * float((left_chances * at_least[np.searchsorted(right, reach - left)]).sum())
+        1.0, 2 * float((left_weights * at_least[np.searchsorted(right, observed - left)]).sum())
     )
 
 
 def _with_signs(distribution: _Distribution, size: float, count: int) -> _Distribution:
-    """The distribution after adding `count` values of one size, each with a random sign."""
+    """Return the distribution after adding `count` values of one size with random signs."""
     from scipy.special import gammaln
 
     plus = np.arange(count + 1)
     ways = gammaln(count + 1) - gammaln(plus + 1) - gammaln(count - plus + 1)
     sums = np.add.outer(size * (2 * plus - count), distribution[0]).ravel()
-    chances = np.outer(np.exp(ways - count * math.log(2)), distribution[1]).ravel()
+    weights = np.outer(np.exp(ways - count * math.log(2)), distribution[1]).ravel()
     order = np.argsort(sums, kind="stable")
-    return _merged(sums[order], chances[order])
+    return _merged(sums[order], weights[order])
 
 
 def _merged(ordered: np.ndarray, weights: np.ndarray) -> _Distribution:
@@ -81,13 +81,13 @@ def _merged(ordered: np.ndarray, weights: np.ndarray) -> _Distribution:
     return ordered[starts], np.add.reduceat(weights, starts)
 
 
-def _drawn_tail(sizes: np.ndarray, reach: float, seed: int) -> float:
-    """One random byte signs eight values at once, through a table of their 256 sums."""
+def _drawn_tail(sizes: np.ndarray, observed: float, seed: int) -> float:
+    """Return a Monte Carlo p. Each random byte signs eight values, through a lookup table."""
     signs = np.unpackbits(np.arange(256, dtype=np.uint8)[None], axis=0) * 2.0 - 1
     generator, sums = np.random.default_rng(seed), np.zeros(_DRAWS)
     for eight in np.pad(sizes, (0, -len(sizes) % 8)).reshape(-1, 8):
         sums += (eight @ signs).take(generator.integers(256, size=_DRAWS, dtype=np.uint8))
-    return (1 + int(np.count_nonzero(np.abs(sums) >= reach))) / (1 + _DRAWS)
+    return (1 + int(np.count_nonzero(np.abs(sums) >= observed))) / (1 + _DRAWS)
 
 
 def mcnemar(only_a: int, only_b: int) -> float:
@@ -98,7 +98,7 @@ def mcnemar(only_a: int, only_b: int) -> float:
 
 
 def against_chance(estimate: Estimate, null_draws: ArrayLike) -> Estimate:
-    """Add what a maximum or an absolute value comes to under permutation, and its p."""
+    """Return the estimate with the mean of its permutation draws as baseline, and its p."""
     draws = np.asarray(null_draws, dtype=float)
     draws = draws[~np.isnan(draws)]
     if estimate.value is None or not len(draws):
@@ -149,7 +149,7 @@ def one_sample(values: ArrayLike) -> Test:
 
 
 def chi_square(table: ArrayLike) -> Test:
-    """Pearson's test of independence, uncorrected. Empty rows and columns are left out."""
+    """Return Pearson's test of independence, uncorrected, without empty rows and columns."""
     from scipy.stats import chi2_contingency
 
     counts = np.asarray(table, dtype=float)

@@ -1,4 +1,4 @@
-"""What a difference allows one to say. Failing to find one is not finding none."""
+"""Verdicts on a difference. A non-significant difference is not evidence of equivalence."""
 
 from typing import Literal
 
@@ -10,7 +10,7 @@ ALPHA = 0.05
 
 
 def verdict(difference: Estimate, *, p_adjusted: float | None, margin: float) -> Verdict:
-    """A direction needs both the adjusted p and the interval, and comes before equivalence."""
+    """Return a direction if the adjusted p and the interval agree, or else test equivalence."""
     if difference.low is None or difference.high is None:
         return "inconclusive"
     if p_adjusted is not None and p_adjusted < ALPHA:
