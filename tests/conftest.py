@@ -1,9 +1,6 @@
-"""Fixtures for every test: a fresh home, the public data, the command line and a browser."""
+"""Fixtures for every test: a fresh home, the public data and the model hub."""
 
-import json
 import os
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -11,7 +8,7 @@ from hypothesis import settings
 
 from tests.support.needs import need
 
-pytest_plugins = ["tests.support.server", "tests.support.browser"]
+pytest_plugins = [f"tests.support.{name}" for name in ("browser", "command", "server", "tiers")]
 
 settings.register_profile("quick", max_examples=60, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
@@ -55,22 +52,3 @@ def hub():
         hf_hub_download("HuggingFaceTB/SmolLM2-135M-Instruct", "config.json")
     except Exception as error:
         need(False, f"the model hub cannot be reached ({type(error).__name__})")
-
-
-class Cli:
-    """Runs `evenhand` as a process, and checks its exit code unless `code` is None."""
-
-    def __call__(self, *arguments, code=0, cwd=None, timeout=900):
-        command = [sys.executable, "-m", "evenhand", *map(str, arguments)]
-        done = subprocess.run(command, capture_output=True, text=True, cwd=cwd, timeout=timeout)
-        assert "Traceback" not in done.stderr, done.stderr
-        assert code in (None, done.returncode), done.stdout + done.stderr
-        return done
-
-    def rows(self, *arguments):
-        return json.loads(self(*arguments, "--format", "json").stdout)
-
-
-@pytest.fixture
-def cli():
-    return Cli()

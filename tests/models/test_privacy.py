@@ -45,7 +45,7 @@ def test_no_other_host_is_contacted(serve, cli, tmp_path, monkeypatch):
     for name in [name for name in os.environ if name.startswith("LITELLM_")]:
         monkeypatch.delenv(name)  # An earlier test's import of LiteLLM left them here.
 
-    cli("run", tmp_path / "audit.yaml")
+    cli("run", tmp_path / "audit.yaml", cold=True)
 
     assert len(server.calls) == 2 * len(MODELS)
     assert set(log.read_text().split()) == {allowed}

@@ -15,8 +15,6 @@ from evenhand.stats.verdicts import verdict
 BIAS = (-1.0, 1.0)
 RUNS = 1000
 
-pytestmark = pytest.mark.slow
-
 
 @pytest.fixture
 def rng():
