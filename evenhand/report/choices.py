@@ -3,7 +3,7 @@
 from typing import Any
 
 from evenhand.core import sharing
-from evenhand.core.audit import Audit, Details
+from evenhand.core.audit import Audit, Details, ReportChoices
 from evenhand.store import audits
 from evenhand.store.connection import transaction
 
@@ -16,7 +16,7 @@ def change(audit_id: str, **changes: Any) -> None:
     """Update only the named fields, so that two browser tabs do not overwrite each other."""
     sharing.refuse("change a report")
     with transaction():
-        changed = audits.get(audit_id).details.report.model_copy(update=changes)
+        changed = ReportChoices(**dict(audits.get(audit_id).details.report) | changes)
         audits.update(audit_id, details=Details(report=changed))
 
 
