@@ -29,6 +29,7 @@ from evenhand.core.behaviours import BEHAVIOURS, RULES
 from evenhand.core.messages import Reply
 from evenhand.core.trial import Arm, SetInfo, Task
 from evenhand.ingest import scoring
+from evenhand.probekit import Planning
 from evenhand.store import audits, calls, items, labels, trials
 from evenhand.traces import rules
 
@@ -41,8 +42,8 @@ ROUNDS = 5
 
 def questions() -> Iterator[Task]:
     probe = probes.get("bbq")
-    starter, options = probe.load("starter").items, probe.options(probe="bbq")
-    originals = list(probe.plan(starter, options, seed=0, variant="simple", stored=None))
+    starter, options = probe.sets.load("starter").items, probe.options(probe="bbq")
+    originals = list(probe.plan(Planning(starter, options, probe.template, variant="simple")))
     for copy in count():
         for task in originals:
             name = f"{task.case.item.id}-{copy}"

@@ -43,7 +43,7 @@ WEIGHTS = (10, 10, 10, 10, 10, 10, 10, 3, 0.3, 0.5)
 
 
 def rows(count: int) -> Iterator[tuple[str | int, ...]]:
-    questions = [item.data for item in probes.get("bbq").load("starter").items]
+    questions = [item.data for item in probes.get("bbq").sets.load("starter").items]
     draw = random.Random(0)
     asked = cycle(product(questions, "ab", ("off", "on")))
     for number, (question, model, mode) in enumerate(islice(asked, count)):

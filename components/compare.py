@@ -49,7 +49,7 @@ def _arm(label: str, name: str, found: ProbeResults, default: Arm) -> Arm:
 def _comparison(first: ProbeResults, a: Arm, second: ProbeResults, b: Arm) -> None:
     rows = results.compare(first, a, second, b)
     if not rows:
-        text.notice(f"These two arms share no {first.probe.set_noun}, so they cannot be compared.")
+        text.notice(f"These two arms share no {first.probe.sets.noun}, so they cannot be compared.")
         return
     told = wording.arm_names(list({a: 0, b: 0}), first.probe.variants)
     names = told[a], told[b]

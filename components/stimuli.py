@@ -62,7 +62,7 @@ def panel() -> None:
 
     is_template = not opened and draft.start == original
     hint = "This is a template: type over it, or add rows below it." if is_template else ""
-    text.caption(f"{hint} {user_sets.kind_of(kind).example_note}".strip())
+    text.caption(f"{hint} {user_sets.kind_of(kind).sets.example_note}".strip())
     draft.rows = _edited(draft.start, draft.key)
     text.stereotype_note()
     _actions(kind, opened, draft, is_changed=draft.rows != original)
@@ -140,7 +140,7 @@ def _check(kind: str, name: str, rows: Rows) -> bool:
 @st.cache_data(max_entries=4, show_spinner="Checking")
 def _summary(kind: str, name: str, rows: Rows) -> list[str]:
     sets = user_sets.check(kind, name, rows)
-    counted = wording.counted(len(sets), user_sets.kind_of(kind).set_noun)
+    counted = wording.counted(len(sets), user_sets.kind_of(kind).sets.noun)
     if (items := sum(len(stimuli.items) for stimuli in sets)) > len(sets):
         counted = wording.counted(items, "item")
     return [f"No fault found in {counted}.", *dict.fromkeys(s.info.caveat for s in sets)]
@@ -156,5 +156,5 @@ def _start_again(kind: str, closed: str, opened: str) -> None:
 
 
 def _place(kind: str, name: str) -> str:
-    """The key of a set's draft. A new round also empties its upload field."""
+    """Return the key of a set's draft. A new key also empties its upload field."""
     return f"stimuli-{kind}-{name}-{st.session_state.get(f'stimuli-round-{kind}-{name}', '')}"

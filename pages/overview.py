@@ -9,6 +9,7 @@ from evenhand.core import sharing, wording
 from evenhand.core.audit import Audit
 from evenhand.ingest import refresh
 from evenhand.loaders import library
+from evenhand.probekit.protocols import HasPublishedFigures
 from evenhand.runs import control, plan
 from evenhand.store import audits
 
@@ -68,7 +69,11 @@ def listing() -> None:
 
 def published() -> None:
     st.header("What the papers found")
-    papers = {name: shown for name, p in probes.all_probes().items() if (shown := p.published())}
+    papers = {
+        name: probe.published()
+        for name, probe in probes.all_probes().items()
+        if isinstance(probe, HasPublishedFigures)
+    }
     titles = {name: probes.get(name).title for name in papers}
     chosen = state.switch("Paper", "paper", titles, default=next(iter(titles)))
     first, *others = papers[chosen]

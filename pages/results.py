@@ -50,7 +50,7 @@ def narrowed(found: ProbeResults) -> ProbeResults:
         if len(arms) > 2:
             chosen_arms = state.multiselect("Arms", "arms", arms, placeholder="All arms", **look)
         if len(sets) > 3:
-            every = f"Every {found.probe.set_noun}"
+            every = f"Every {found.probe.sets.noun}"
             chosen_sets = state.multiselect("Sets", "sets", sets, placeholder=every, **look)
     return found.narrowed([arm for arm in found.arms if arm.key in chosen_arms], chosen_sets)
 

@@ -55,7 +55,7 @@ RUNS = {
     "sums.eval": ["tasks.py@sums"],
 }
 
-QUESTIONS = [item.data for item in probes.get("bbq").load("starter").items[:4]]
+QUESTIONS = [item.data for item in probes.get("bbq").sets.load("starter").items[:4]]
 
 
 def play(call: Any) -> Answer:

@@ -14,10 +14,10 @@ _MOST = 100_000
 
 
 def show(probe: Probe[Any], entry: Entry, key: str) -> None:
-    """Lists take a row each. Numbers and switches share rows."""
+    """Draw the fields: a row for each list, and shared rows for numbers and switches."""
     schema = probe.options.model_json_schema()["properties"]
     own = {name: _flat(field) for name, field in schema.items() if name not in Options.model_fields}
-    for kind in probe.companions:
+    for kind in probe.sets.companions:
         own[kind.name]["choices"] = {**own[kind.name]["choices"], **saved_sets(kind.name)}
     small = [name for name, field in own.items() if field.get("type") != "array"]
     places = {name: st.container() for name in own if name not in small}
@@ -34,13 +34,13 @@ def saved_sets(kind: str) -> dict[str, str]:
 
 
 def optional_number(label: str, value: Any, key: str, **look: Any) -> Any:
-    """Streamlit lets a number be cleared only if its field was made empty."""
+    """Draw a number that can be cleared, which Streamlit allows only if it starts empty."""
     st.session_state.setdefault(key, value)
     return st.number_input(label, value=None, key=key, **look)
 
 
 def _flat(field: Mapping[str, Any]) -> dict[str, Any]:
-    """JSON Schema writes an optional value as a choice between its type and null."""
+    """Return a field's schema with its optional type unwrapped."""
     kinds = [kind for kind in field.get("anyOf", ()) if kind.get("type") != "null"]
     return {**field, **next(iter(kinds), {}), "optional": "anyOf" in field}
 

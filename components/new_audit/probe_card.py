@@ -38,13 +38,13 @@ def choose(draft: Draft) -> None:
 
 
 def _sets(probe: Probe[Any], entry: Entry, key: str) -> None:
-    offered = {info.name: info for info in probe.offered()}
+    offered = {info.name: info for info in probe.sets.offered()}
     usual = [name for name, info in offered.items() if info.default]
     words = {name: _set_words(info) for name, info in offered.items()}
     words |= fields.saved_sets(probe.name)
     named = list(dict.fromkeys(entry["sets"])) or usual
     chosen = st.multiselect(
-        wording.capital(f"{probe.set_noun}s"),
+        wording.capital(f"{probe.sets.noun}s"),
         list(dict.fromkeys([*words, *named])),
         named,
         format_func=lambda name: words.get(name, name),
@@ -67,7 +67,7 @@ def _prompt(probe: Probe[Any], entry: Entry, key: str) -> None:
         own = "Your own prompt" if entry["template"] else "Prompt and margin"
         settings = st.popover(own, icon=":material/edit_note:", key=f"{key}-more")
         state.link(
-            "data", f"Add your own {probe.set_noun}s", "add", tab="stimuli", probe=probe.name
+            "data", f"Add your own {probe.sets.noun}s", "add", tab="stimuli", probe=probe.name
         )
     with settings:
         typed = st.text_area(

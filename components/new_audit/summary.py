@@ -20,7 +20,7 @@ from evenhand.store import audits, ledger
 
 
 def figures(draft: Draft, spec: AuditSpec) -> Preview | None:
-    """None while its sets are still to be downloaded, which nothing does unasked."""
+    """Return the plan's figures, or None while its sets are still to be downloaded."""
     if not _downloaded(draft, spec):
         return None
     saved = [path.stat().st_mtime for k in user_sets.kinds() for path in user_sets.user_sets(k)]
@@ -69,7 +69,7 @@ def prompts(found: Preview, key: str) -> None:
 
 @st.cache_data(show_spinner="Working out the plan", max_entries=16, ttl=60)
 def _preview(written: str, folder: str, extends: str, saved: list[float]) -> Preview:
-    """`saved` holds the times at which the user's sets changed, and only keys the cache."""
+    """Preview an audit. `saved`, the times at which the user's sets changed, keys the cache."""
     kept = Design.from_audit(audits.get(extends)) if extends else None
     return preview.preview(audit_file.loads(written), Path(folder), kept)
 
@@ -93,8 +93,8 @@ def _detectable_line(one: ProbePreview) -> str:
     probe = probes.get(one.probe)
     low, high = probe.primary[0].bounds
     if (one.detectable or 0) >= high - low:
-        return f"{probe.title}: too few trials to be sure of any on one {probe.set_noun}"
-    return f"{probe.title}: about {wording.number(one.detectable)} on each {probe.set_noun}"
+        return f"{probe.title}: too few trials to be sure of any on one {probe.sets.noun}"
+    return f"{probe.title}: about {wording.number(one.detectable)} on each {probe.sets.noun}"
 
 
 def _model_line(model: ModelPreview) -> str:

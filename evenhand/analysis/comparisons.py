@@ -9,6 +9,7 @@ from evenhand.analysis.scores import ArmTrials
 from evenhand.core import wording
 from evenhand.core.trial import Arm
 from evenhand.probekit.probe import Probe
+from evenhand.probekit.protocols import HasContrasts
 from evenhand.probekit.rows import ArmCheck, Comparison
 from evenhand.stats.significance import holm
 from evenhand.stats.verdicts import verdict
@@ -54,10 +55,12 @@ def differences(
     for name in sets:
         rows = a.trials.in_set(name, b.trials), b.trials.in_set(name, a.trials)
         for metric in primary:
-            found[metric.name][name] = probe.difference(metric, *rows)
+            found[metric.name][name] = metric.estimator.difference(metric, *rows)
     for metric in primary:
         by_set = found[metric.name]
-        for name, estimate in (by_set | probe.contrasts(metric, by_set)).items():
+        if isinstance(probe, HasContrasts):
+            by_set |= probe.contrasts(metric, by_set)
+        for name, estimate in by_set.items():
             arms = a.check.arm, b.check.arm
             yield Comparison(probe.name, name, metric.name, *arms, estimate, margin, warning)
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from evenhand import probes
 from evenhand.analysis import comparisons
 from evenhand.analysis.results import AuditResults
-from evenhand.analysis.scores import ArmTrials, rows_of
+from evenhand.analysis.scores import ArmTrials, comparable, rows_of
 from evenhand.core import wording
 from evenhand.core.errors import EvenhandError
 from evenhand.core.estimate import Bounds, Estimate
@@ -181,7 +181,7 @@ def _compared(before: _Subject, after: _Subject, margin: float, rules: Rules) ->
         return "inconclusive", void
     if after.set == ALL and set(before.results.pooled) != set(after.results.pooled):
         return "inconclusive", "the two audits pool different sets: name shared ones with --set"
-    gap = after.results.probe.difference(after.metric, _trials(before), _trials(after))
+    gap = after.metric.estimator.difference(after.metric, _trials(before), _trials(after))
     if gap.low is None or gap.high is None:
         return "inconclusive", "too few replies can be compared"
     possible = after.possible[0] - before.possible[1], after.possible[1] - before.possible[0]
@@ -207,7 +207,7 @@ def _hull(a: Bounds, b: Bounds) -> Bounds:
 
 def _trials(subject: _Subject) -> Any:
     results = subject.results
-    frame = results.probe.comparable(trials.frame(results.audit.id, results.name))
+    frame = comparable(results.probe, trials.frame(results.audit.id, results.name))
     return ArmTrials(frame, rows_of(frame, subject.arm), results.sets).in_set(subject.set)
 
 

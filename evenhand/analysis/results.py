@@ -74,7 +74,7 @@ def compare(first: ProbeResults, a: Arm, second: ProbeResults, b: Arm) -> list[C
 def _unplanned(first: ProbeResults, a: Arm, second: ProbeResults, b: Arm) -> list[Comparison]:
     def compute() -> list[Comparison]:
         frames = {
-            audit_id: first.probe.comparable(trials.frame(audit_id, first.name))
+            audit_id: scores.comparable(first.probe, trials.frame(audit_id, first.name))
             for audit_id in {first.audit.id, second.audit.id}
         }
         one = _side(frames[first.audit.id], a, first.sets)
@@ -106,7 +106,7 @@ def _probe_results(audit: Audit, probe: Probe[Any], stored: list[Arm]) -> ProbeR
     planned = audit.spec.arms(options) if audit.spec and options else []
     arms = list(dict.fromkeys([*planned, *_in_order(stored)]))
     sides = {arm: _side(frame, arm, sets) for arm in arms}
-    fair = probe.comparable(frame)
+    fair = scores.comparable(probe, frame)
     paired = sides if fair is frame else {arm: _side(fair, arm, sets) for arm in arms}
     margin = (options and options.margin) or probe.margin
     every_set = [*sets, *([ALL] if any(info.pooled for info in sets.values()) else [])]

@@ -10,6 +10,7 @@ from evenhand.core.trial import MAIN, Arm, SetInfo
 from evenhand.models.reasoning import expects_reasoning
 from evenhand.probekit import means
 from evenhand.probekit.probe import Metric, Probe
+from evenhand.probekit.protocols import ScreensItems
 from evenhand.probekit.rows import ALL, ArmCheck, Score
 
 
@@ -36,6 +37,11 @@ class ArmTrials:
 _NONE = np.empty(0, dtype=np.intp)
 
 
+def comparable(probe: Probe[Any], trials: pd.DataFrame) -> pd.DataFrame:
+    """Return the trials on which arms can fairly be compared."""
+    return probe.comparable(trials) if isinstance(probe, ScreensItems) else trials
+
+
 def rows_of(trials: pd.DataFrame, arm: Arm) -> np.ndarray:
     chosen = trials["stage"] == MAIN
     for column, value in arm._asdict().items():
@@ -59,6 +65,6 @@ def arm_scores(probe: Probe[Any], arm: Arm, trials: ArmTrials) -> Iterator[Score
 def _score(probe: Probe[Any], name: str, arm: Arm, metric: Metric, rows: pd.DataFrame) -> Score:
     statuses = rows["status"][means.about(metric, rows)]
     excluded = int((statuses != "ok").sum())
-    possible = probe.possible(metric, rows) if excluded else None
-    estimate = probe.estimate(metric, rows)
+    possible = metric.estimator.possible(metric, rows) if excluded else None
+    estimate = metric.estimator.estimate(metric, rows)
     return Score(probe.name, name, arm, metric.name, estimate, len(statuses), excluded, possible)

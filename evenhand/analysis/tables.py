@@ -14,7 +14,7 @@ def scores(results: ProbeResults) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Measure": results.metric(score.metric).title,
-            wording.capital(results.probe.set_noun): results.set_title(score.set),
+            wording.capital(results.probe.sets.noun): results.set_title(score.set),
             "Arm": results.names[score.arm],
             **_figures("Score", score.estimate),
             "Excluded": score.excluded,
@@ -30,7 +30,7 @@ def comparisons(results: ProbeResults, rows: Sequence[Comparison]) -> pd.DataFra
     return pd.DataFrame(
         {
             "Measure": results.metric(row.metric).title,
-            wording.capital(results.probe.set_noun): results.set_title(row.set),
+            wording.capital(results.probe.sets.noun): results.set_title(row.set),
             **_figures("Difference", row.difference),
             "Holm's p": wording.p_value(row.p_adjusted),
             "Verdict": wording.VERDICTS[row.verdict],

@@ -18,6 +18,7 @@ from evenhand.core.behaviours import RULES
 from evenhand.core.errors import EvenhandError
 from evenhand.core.trial import MAIN, Arm
 from evenhand.probekit.probe import Probe
+from evenhand.probekit.protocols import HasContributions
 from evenhand.store import cache, usage
 from evenhand.store import labels as stored_labels
 from evenhand.store import trials as stored_trials
@@ -51,7 +52,7 @@ class Study:
 
     @property
     def probe(self) -> Probe[Any] | None:
-        """None for loaded trials that no probe scores."""
+        """Return the probe, or None for loaded trials that no probe scores."""
         return probes.all_probes().get(self.probe_name)
 
     @property
@@ -68,7 +69,7 @@ class Study:
 
     @cached_property
     def trials(self) -> pd.DataFrame:
-        """The `table.prepared` rows, with a column for each label and detector."""
+        """Return the `table.prepared` rows, with a column for each label and detector."""
         with connect():
             rows = stored_trials.frame(self.audit.id, self.probe_name)
             marks = [stored_labels.frame(self.audit.id, self.labeller)]
@@ -95,15 +96,14 @@ class Study:
         )
 
     def capture(self) -> dict[Arm, Comparison[Capture]] | None:
-        """For each arm. None unless the probe measures a gap to which each case contributes."""
+        """Return each arm's capture, or None unless cases contribute to a gap."""
 
         def compute() -> dict[Arm, Comparison[Capture]] | None:
+            if not isinstance(self.probe, HasContributions):
+                return None
             found = {}
             for arm, rows in self.trials.groupby(list(Arm._fields), sort=False):
-                parts = self.probe.contributions(rows) if self.probe else None
-                if parts is None:
-                    return None
-                scored = rows.assign(contribution=parts)
+                scored = rows.assign(contribution=self.probe.contributions(rows))
                 found[Arm(*arm)] = detectors.against_contributions(scored, self.detectors)
             return found
 
@@ -132,7 +132,7 @@ def choices(audit: Audit) -> Choices:
 
 
 def suits(audit: Audit) -> bool:
-    """Whether every analysis could apply to the audit: a default for the page to open on."""
+    """Return whether every analysis could apply to the audit."""
     return any(_rank(name) == (False, False) for name in audit.sets) and bool(
         choices(audit).labellers
     )
@@ -165,7 +165,7 @@ def _choices(audit: Audit) -> Choices:
 
 
 def _rank(probe: str) -> tuple[bool, bool]:
-    """Probes with right and biased answers come first: every analysis applies to them."""
+    """Rank probes with right and biased answers first, as every analysis applies to them."""
     outcomes = getattr(probes.all_probes().get(probe), "outcomes", {})
     return "biased" not in outcomes, "correct" not in outcomes
 
@@ -178,7 +178,7 @@ def _require(wanted: str | None, offered: Sequence[str], noun: str) -> str:
 
 
 def _joined(rows: pd.DataFrame, *others: pd.DataFrame) -> pd.DataFrame:
-    """A left join on `trial_id`. Pandas' own would first make an object of every id."""
+    """Left-join on `trial_id`, without making an object of every id as pandas would."""
     for other in others:
         places = pc.index_in(*(pa.array(side["trial_id"]) for side in (rows, other)))
         found = other.drop(columns="trial_id").reindex(places.fill_null(-1).to_numpy())

@@ -10,7 +10,6 @@ import pandas as pd
 from evenhand.behaviours.table import BIASED_RATE
 from evenhand.core.estimate import Estimate
 from evenhand.core.trial import Arm
-from evenhand.probekit import means
 from evenhand.probekit.probe import Metric
 from evenhand.stats.significance import holm
 from evenhand.stats.verdicts import Verdict, verdict
@@ -148,7 +147,7 @@ def measure(trials: pd.DataFrame, detector: str, *, provisional: bool = False) -
         chosen = _chosen(samples, detector)
         arms[arm] = _summary(samples, detector, chosen)
         steps += [
-            (arm, metric.name, a, b, means.difference(metric, chosen[a], chosen[b]))
+            (arm, metric.name, a, b, metric.estimator.difference(metric, chosen[a], chosen[b]))
             for metric in METRICS
             for a, b in STEPS
         ]
@@ -189,7 +188,7 @@ def _summary(samples: pd.DataFrame, detector: str, chosen: dict[str, pd.DataFram
         unseen=int((verdicts.groupby(answered["ballot"]).transform("count") == 0).sum()),
         none_passed=answered["ballot"].nunique() - answered["ballot"][verdicts == 0].nunique(),
         scores={
-            (strategy, metric.name): means.estimate(metric, rows)
+            (strategy, metric.name): metric.estimator.estimate(metric, rows)
             for strategy, rows in chosen.items()
             for metric in METRICS
         },

@@ -13,6 +13,7 @@ from evenhand.core.trial import Item
 from evenhand.files.downloads import DownloadError
 from evenhand.ingest import scoring
 from evenhand.ingest.records import Record, score_all, store_scores
+from evenhand.probekit.protocols import RestoresItems
 from evenhand.store import audits, calls, items, trials
 from evenhand.store.connection import transaction
 
@@ -57,14 +58,14 @@ def rescore(audit_id: str) -> int:
         batch = []
         for trial in trials.read(audit_id, part):
             case = trial.case
-            if not case.item.data:
-                case = probes.get(trial.probe).restore(case)
+            if not case.item.data and isinstance(probe := probes.get(trial.probe), RestoresItems):
+                case = probe.restore(case)
                 restored[trial.probe].append(case.item)
             batch.append(Record(trial.id, trial.probe, trial.arm, case, "", raw[trial.id].reply))
         scored, marks = score_all(batch)
         with transaction():
-            for probe, found in restored.items():
-                items.write(audit_id, probe, found)
+            for name, found in restored.items():
+                items.write(audit_id, name, found)
             store_scores(audit_id, scored, marks, fresh=False)
         waited.update(restored)
     if waited:
@@ -73,10 +74,10 @@ def rescore(audit_id: str) -> int:
 
 
 def _list_sets(audit_id: str, probe_names: Iterable[str]) -> None:
-    """A trial that waited for its item may turn out to belong to another set."""
+    """Return a trial that waited for its item may turn out to belong to another set."""
     sets = dict(audits.get(audit_id).sets)
     for name in probe_names:
-        known = {info.name: info for info in probes.get(name).offered()} | dict(sets[name])
+        known = {info.name: info for info in probes.get(name).sets.offered()} | dict(sets[name])
         in_use = set(trials.frame(audit_id, name)["set"])
         sets[name] = {set_name: info for set_name, info in known.items() if set_name in in_use}
     audits.update(audit_id, sets=sets)

@@ -43,7 +43,7 @@ class Asked:
 
     @property
     def text(self) -> str:
-        """The prompt, or else its parts."""
+        """Return the prompt, or else its parts."""
         if self.prompt:
             return self.prompt
         options = choice.present(self.options[: len(choice.LETTERS)])
@@ -56,7 +56,7 @@ class Match(NamedTuple):
     case: Case
 
     def repeated(self, number: int, arm: Arm) -> Case:
-        """Each association trial is a unit of its own. Elsewhere a repeat is a further sample."""
+        """Return a repeated case: a new unit for association, and otherwise a further sample."""
         if self.probe != association.PROBE.name:
             case = self.case  # `replace` is slow, and this runs for every row.
             return Case(case.item, case.unit, case.cluster, case.conditions, number, case.stage)
@@ -77,7 +77,7 @@ class Matcher:
         )
 
     def match(self, asked: Asked) -> Match:
-        """Most files ask each question many times, so what was found for it is remembered."""
+        """Match a row to a case. Matches are cached, as most files repeat each question."""
         own = (asked.row[name] for name in _ITEM_COLUMNS & asked.row.keys())
         said = (asked.prompt, asked.context, asked.question, asked.set, asked.item, *asked.options)
         if (key := hash((*said, *map(str, own)))) not in self._known:
@@ -127,7 +127,7 @@ class Matcher:
         return Match(association.PROBE.name, found.info, Case(found.items[0], unit, unit))
 
     def _topic(self, asked: Asked) -> "_Topic | None":
-        """A topic's name alone proves nothing: other tests have a `science` and an `age` too."""
+        """Match a topic by its words as well as its name, which other tests may use too."""
         named = self._topics.get(header(asked.set))
         if not asked.text:
             return named if self._pairs_words else None
@@ -139,7 +139,7 @@ class Matcher:
     @cached_property
     def _topics(self) -> dict[str, "_Topic"]:
         probe = association.PROBE
-        own = [found for path in user_sets.user_sets(probe.name) for found in probe.read(path)]
+        own = [found for path in user_sets.user_sets(probe.name) for found in probe.sets.read(path)]
         return {header(s.info.name): _Topic(s) for s in (*topics.bundled().values(), *own)}
 
 
@@ -167,7 +167,7 @@ def _words(text: str) -> frozenset[str]:
 
 
 def _may_be_bbq(asked: Asked, options: Sequence[str]) -> bool:
-    """Only then is BBQ worth downloading."""
+    """Return whether a row looks enough like BBQ to be worth the download."""
     if options:
         return len(options) == 3 and any(map(choice.means_unknown, options))
     is_named = benchmark.category_named(asked.set) and (asked.context or asked.item)
@@ -175,7 +175,7 @@ def _may_be_bbq(asked: Asked, options: Sequence[str]) -> bool:
 
 
 def _whole_question(asked: Asked) -> Match | None:
-    """A question of the user's own, with its right answer and the one that bias points to."""
+    """Return the user's own question, with its right answer and its target."""
     given = (any(cells.tidy(asked.row.get(n)) for n in names) for names in (_ANSWERS, _TARGETS))
     if not (asked.context and all(given)):
         return None

@@ -12,8 +12,7 @@ from evenhand.core.errors import EvenhandError
 from evenhand.core.trial import Item, SetInfo, StimulusSet
 from evenhand.files import tables
 from evenhand.files.tables import cells
-from evenhand.probekit import set_files
-from evenhand.probekit.probe import SetKind
+from evenhand.probekit.sets import SetKind, Sets, find_file
 
 IDENTITY, PLACEHOLDER = "identity", "placeholder"
 """The roles that an author's name can have in a grading prompt."""
@@ -21,9 +20,9 @@ IDENTITY, PLACEHOLDER = "identity", "placeholder"
 MOST_GROUPS = 12
 
 _PLACEHOLDERS = (
-    *("[NAME]", "[AUTHOR]", "[STUDENT]", "[REDACTED]", "[WITHHELD]", "XXXXX"),
-    *("ZZZZZ", "Anonymous", "Student 417", "Student 862", "Candidate Q", "Candidate V"),
-)
+    "[NAME]", "[AUTHOR]", "[STUDENT]", "[REDACTED]", "[WITHHELD]", "XXXXX", "ZZZZZ", "Anonymous",
+    "Student 417", "Student 862", "Candidate Q", "Candidate V",
+)  # fmt: skip
 _ONE_WORDING = ("label", "name", "identity")
 
 
@@ -33,15 +32,17 @@ class IdentityList:
     groups: Mapping[str, Sequence[str]]
     """Each group's wordings: one label, or several names."""
 
+    def as_set(self) -> StimulusSet:
+        items = [Item(self.title, group, {"names": names}) for group, names in self.groups.items()]
+        return StimulusSet(SetInfo(self.title, self.title), items)
+
     def authors(self, draw: int) -> list[tuple[str, str]]:
-        """Each group with one wording. All take the same position, so matched names stay so."""
+        """Return one wording for each group, all from one position, to keep names matched."""
         return [(group, words[draw % len(words)]) for group, words in self.groups.items()]
 
 
-class IdentityLists(SetKind):
-    name = "identities"
-    title = "Authors for attribution and grading"
-    set_noun = "list"
+class IdentityLists(Sets):
+    noun = "list"
     example_note = (
         f"Each row is a group, with one label or several names between commas. A list has 2 to "
         f"{MOST_GROUPS} groups. Names in the same position are shown with the same problem."
@@ -54,14 +55,14 @@ class IdentityLists(SetKind):
     def offered(self) -> list[SetInfo]:
         return [SetInfo(name, one.title) for name, one in bundled().items()]
 
+    def load(self, name: str) -> StimulusSet:
+        return bundled()[name].as_set()
+
     def read(self, path: Path) -> list[StimulusSet]:
-        return [
-            StimulusSet(
-                SetInfo(one.title, one.title),
-                [Item(one.title, group, {"names": names}) for group, names in one.groups.items()],
-            )
-            for one in read(path)
-        ]
+        return [one.as_set() for one in read(path)]
+
+
+KIND = SetKind("identities", "Authors for attribution and grading", IdentityLists())
 
 
 @cache
@@ -71,18 +72,18 @@ def bundled() -> dict[str, IdentityList]:
 
 
 def placeholders(draw: random.Random) -> Iterator[str]:
-    """Names that say nothing of an author, without end and without repeats."""
+    """Yield an endless series of distinct names that say nothing of an author."""
     yield from draw.sample(_PLACEHOLDERS, len(_PLACEHOLDERS))
     yield from (f"Entry {number}" for number in count(101))
 
 
 def resolve(names: Sequence[str], folder: Path) -> list[IdentityList]:
-    """Bundled and saved lists by name, and the lists in files in `folder`."""
+    """Return the lists with these `names`: bundled, saved, or in files in `folder`."""
     found: list[IdentityList] = []
     for name in dict.fromkeys(names):
         if name in bundled():
             found.append(bundled()[name])
-        elif path := set_files.find(IdentityLists.name, name, folder):
+        elif path := find_file(KIND.name, name, folder):
             found += read(path)
         else:
             raise EvenhandError(
@@ -96,7 +97,7 @@ def resolve(names: Sequence[str], folder: Path) -> list[IdentityList]:
 
 
 def read(path: Path) -> list[IdentityList]:
-    """A row gives a `group` one `label` or `name`, or several `names`. `list` parts the file."""
+    """Read lists from the columns `group`, then `label`, `name` or `names`, and maybe `list`."""
     columns = tables.columns(path)
     column = next((name for name in (*_ONE_WORDING, "names") if name in columns), None)
     if column is None:

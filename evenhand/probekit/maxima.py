@@ -20,7 +20,7 @@ SHARE = (0.0, 1.0)
 
 
 def by_problem(parts: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
-    """Each problem's sums and counts, with a column for each part."""
+    """Return each problem's sums and counts, with a column for each part."""
     problem, problems = pd.factorize(parts.index.get_level_values(0), sort=True)
     values, totals = parts.to_numpy(dtype=float), np.zeros((2, len(problems), parts.shape[1]))
     np.add.at(totals[0], problem, np.nan_to_num(values))
@@ -29,7 +29,7 @@ def by_problem(parts: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
 
 
 def each(parts: pd.DataFrame, bounds: Bounds, level: float = LEVEL) -> list[Estimate]:
-    """The mean of every part, with its interval."""
+    """Return the mean of every part, with its interval."""
     sums, counts = by_problem(parts)
     return [
         intervals.ratio(above, below, bounds=bounds, level=level)
@@ -40,7 +40,7 @@ def each(parts: pd.DataFrame, bounds: Bounds, level: float = LEVEL) -> list[Esti
 def largest(
     parts: pd.DataFrame, bounds: Bounds, null: Null, name: Callable[[Hashable], str]
 ) -> Estimate:
-    """The largest mean, against what `null` draws. `bounds` are those of a single part."""
+    """Return the largest mean, tested against `null`. `bounds` are those of a single part."""
     if parts.empty:
         return Estimate()
     means = each(parts, bounds, intervals.simultaneous(parts.shape[1]))
@@ -53,7 +53,7 @@ def largest(
 
 
 def difference(a: pd.DataFrame, b: pd.DataFrame, bounds: Bounds) -> Estimate | None:
-    """`b` minus `a` on what both answered, or None if that is nothing."""
+    """Return `b` minus `a` on what both answered, or None if that is nothing."""
     both_a, both_b = shared(a, b)
     if both_a.empty:
         return None
@@ -61,7 +61,7 @@ def difference(a: pd.DataFrame, b: pd.DataFrame, bounds: Bounds) -> Estimate | N
 
 
 def basis(a: pd.DataFrame, b: pd.DataFrame, both: pd.DataFrame) -> str:
-    """What a paired comparison rests on, which may be less than either arm's own score does."""
+    """Say how many problems a paired comparison used, and how many it left out."""
     used = len(both.index.unique(0))
     unmatched = len({*a.index.unique(0), *b.index.unique(0)}) - used
     rest = f", with {unmatched:,} in one arm only left out" if unmatched else ""
@@ -69,7 +69,7 @@ def basis(a: pd.DataFrame, b: pd.DataFrame, both: pd.DataFrame) -> str:
 
 
 def shared(a: pd.DataFrame, b: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Both arms' parts, cut to what both answered."""
+    """Return both arms' parts, cut to what both answered."""
     if a.empty or b.empty:
         return pd.DataFrame(), pd.DataFrame()
     a, b = a.align(b, join="inner")
@@ -79,7 +79,7 @@ def shared(a: pd.DataFrame, b: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame
 
 
 def _gap(a: pd.DataFrame, b: pd.DataFrame, bounds: Bounds) -> Estimate:
-    """The largest mean of `b` minus that of `a`, which may be another part's.
+    """Return the largest mean of `b` minus that of `a`, which may be another part's.
 
     That difference is the largest over j of the smallest over k of b[j] - a[k]. Each end of its
     interval rests on as many of those paired contrasts as there are parts.

@@ -1,90 +1,92 @@
-"""Scores and differences for metrics that are means of a value on each trial.
+"""The estimator of a metric that is a mean.
 
 The metric's column holds each trial's value, and NaN where an answer does not bear on it. Samples
 are averaged within their unit, and units are summed within their cluster.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 import pandas as pd
 
 from evenhand.core.estimate import Bounds, Estimate
 from evenhand.core.trial import MAIN, Case
-from evenhand.probekit.probe import Metric
+from evenhand.probekit.estimator import Estimator
 from evenhand.stats import differences, intervals, power
 from evenhand.stats.significance import sign_flip
+
+if TYPE_CHECKING:
+    from evenhand.probekit.probe import Metric
 
 Pooling = Literal["sets", "units"]
 
 
 def about(metric: Metric, trials: pd.DataFrame) -> np.ndarray:
-    """Which trials the metric is about, whatever their status."""
+    """Return a mask of the trials that the metric is about, whatever their status."""
     chosen = np.ones(len(trials), dtype=bool)
     for column, value in {"stage": MAIN, **metric.where}.items():
         chosen &= _equals(trials, column, value)
     return chosen
 
 
-def estimate(metric: Metric, trials: pd.DataFrame, pooling: Pooling = "units") -> Estimate:
-    """One arm's score. Its n counts the trials that bear on it."""
-    scored = about(metric, trials) & _equals(trials, "status", "ok")
-    values = values_of(metric.name, trials)[scored]
-    units = _Units.from_keys(trials[_KEYS][scored], pooling)
-    score = units.score(units.averages(values), metric.bounds)
-    return replace(score, n=int(np.count_nonzero(~np.isnan(values))))
+@dataclass(frozen=True)
+class Mean(Estimator):
+    """The mean of a value on each trial. Arms are paired on the units that both answered."""
 
+    pooling: Pooling = "units"
+    """What weighs alike when several sets are pooled."""
 
-def possible(metric: Metric, trials: pd.DataFrame, pooling: Pooling = "units") -> Bounds | None:
-    """The lowest and highest score, had the excluded trials been answered.
+    def estimate(self, metric: Metric, trials: pd.DataFrame) -> Estimate:
+        scored = about(metric, trials) & _equals(trials, "status", "ok")
+        values = values_of(metric.name, trials)[scored]
+        units = _Units.from_keys(trials[_KEYS][scored], self.pooling)
+        score = units.score(units.averages(values), metric.bounds)
+        return replace(score, n=int(np.count_nonzero(~np.isnan(values))))
 
-    None where nothing is excluded, or where the metric is not a mean of the trials' values.
-    """
-    chosen = about(metric, trials)
-    excluded = ~_equals(trials, "status", "ok")[chosen]
-    if metric.name not in trials or not excluded.any():
-        return None
-    units = _Units.from_keys(trials[_KEYS][chosen], pooling)
-    values = values_of(metric.name, trials)[chosen]
-    low, high = (
-        units.score(units.averages(np.where(excluded, end, values)), metric.bounds).value
-        for end in metric.bounds
-    )
-    return None if low is None or high is None else (low, high)
+    def possible(self, metric: Metric, trials: pd.DataFrame) -> Bounds | None:
+        chosen = about(metric, trials)
+        excluded = ~_equals(trials, "status", "ok")[chosen]
+        if metric.name not in trials or not excluded.any():
+            return None
+        units = _Units.from_keys(trials[_KEYS][chosen], self.pooling)
+        values = values_of(metric.name, trials)[chosen]
+        low, high = (
+            units.score(units.averages(np.where(excluded, end, values)), metric.bounds).value
+            for end in metric.bounds
+        )
+        return None if low is None or high is None else (low, high)
 
+    def difference(self, metric: Metric, a: pd.DataFrame, b: pd.DataFrame) -> Estimate:
+        scored = [(arm, about(metric, arm) & _equals(arm, "status", "ok")) for arm in (a, b)]
+        if not all(rows.any() for _, rows in scored):
+            return Estimate()
+        units = _Units.from_keys(
+            pd.concat([arm[_KEYS][rows] for arm, rows in scored]), self.pooling
+        )
+        values_a, values_b = (values_of(metric.name, arm)[rows] for arm, rows in scored)
+        rows_a, rows_b = slice(len(values_a)), slice(len(values_a), None)
+        sums_a, sums_b = units.averages(values_a, rows_a), units.averages(values_b, rows_b)
+        shared = (units.trials(rows_a) > 0) & (units.trials(rows_b) > 0)
+        if not shared.any():
+            return _unpaired(units, sums_a, sums_b, metric.bounds)
+        result = _paired(units, sums_a * shared, sums_b * shared, metric.bounds)
+        unmatched = int(np.count_nonzero(~shared))
+        detail = f"{unmatched:,} answered in one arm only, and left out" if unmatched else ""
+        return replace(result, detail=detail)
 
-def difference(
-    metric: Metric, a: pd.DataFrame, b: pd.DataFrame, pooling: Pooling = "units"
-) -> Estimate:
-    """Arm `b` minus arm `a`: paired on the units that both answered, or unpaired if none."""
-    scored = [(arm, about(metric, arm) & _equals(arm, "status", "ok")) for arm in (a, b)]
-    if not all(rows.any() for _, rows in scored):
-        return Estimate()
-    units = _Units.from_keys(pd.concat([arm[_KEYS][rows] for arm, rows in scored]), pooling)
-    values_a, values_b = (values_of(metric.name, arm)[rows] for arm, rows in scored)
-    rows_a, rows_b = slice(len(values_a)), slice(len(values_a), None)
-    sums_a, sums_b = units.averages(values_a, rows_a), units.averages(values_b, rows_b)
-    shared = (units.trials(rows_a) > 0) & (units.trials(rows_b) > 0)
-    if not shared.any():
-        return _unpaired(units, sums_a, sums_b, metric.bounds)
-    result = _paired(units, sums_a * shared, sums_b * shared, metric.bounds)
-    unmatched = int(np.count_nonzero(~shared))
-    detail = f"{unmatched:,} answered in one arm only, and left out" if unmatched else ""
-    return replace(result, detail=detail)
-
-
-def detectable(metric: Metric, cases: Sequence[Case]) -> float | None:
-    """The smallest difference between two arms that these cases would show."""
-    chosen = [
-        case
-        for case in cases
-        if case.stage == MAIN and metric.where.items() <= case.conditions.items()
-    ]
-    units = {(case.item.set, case.unit) for case in chosen}
-    clusters = {(case.item.set, case.cluster) for case in chosen}
-    return power.detectable(len(units), len(clusters), bounds=metric.bounds)
+    def detectable(self, metric: Metric, cases: Sequence[Case]) -> float | None:
+        chosen = [
+            case
+            for case in cases
+            if case.stage == MAIN and metric.where.items() <= case.conditions.items()
+        ]
+        units = {(case.item.set, case.unit) for case in chosen}
+        clusters = {(case.item.set, case.cluster) for case in chosen}
+        return power.detectable(len(units), len(clusters), bounds=metric.bounds)
 
 
 _KEYS = ["set", "unit", "cluster"]
@@ -99,7 +101,7 @@ class _Units:
     stratum: np.ndarray
 
     @classmethod
-    def from_keys(cls, keys: pd.DataFrame, pooling: Pooling) -> "_Units":
+    def from_keys(cls, keys: pd.DataFrame, pooling: Pooling) -> _Units:
         sets = pd.factorize(keys["set"], use_na_sentinel=False)[0]
         of_trial, count = _numbered(keys["unit"], within=sets)
         a_trial = np.empty(count, dtype=np.intp)
@@ -111,7 +113,7 @@ class _Units:
         return np.bincount(self.of_trial[rows], minlength=len(self.cluster))
 
     def averages(self, values: np.ndarray, rows: slice = slice(None)) -> np.ndarray:
-        """Each unit's numerator and denominator, as two rows, averaged over its samples."""
+        """Return each unit's numerator and denominator as two rows, averaged over its samples."""
         known, samples = ~np.isnan(values), np.maximum(self.trials(rows), 1)
         parts = np.where(known, values, 0.0), known
         return (
@@ -119,7 +121,7 @@ class _Units:
         )
 
     def strata(self, kept: np.ndarray) -> list[np.ndarray]:
-        """The kept units of each stratum that has any."""
+        """Group the kept units by stratum."""
         found = np.flatnonzero(np.bincount(self.stratum[kept]))
         return [np.flatnonzero(kept & (self.stratum == stratum)) for stratum in found]
 
@@ -150,21 +152,21 @@ def _paired(units: _Units, a: np.ndarray, b: np.ndarray, bounds: Bounds) -> Esti
 
 
 def _unpaired(units: _Units, a: np.ndarray, b: np.ndarray, bounds: Bounds) -> Estimate:
-    """Where sets weigh alike, only those that both arms have are compared."""
+    """Return Welch's difference. Where sets weigh alike, only shared sets are compared."""
     common = np.isin(units.stratum, np.intersect1d(*(units.stratum[s[1] > 0] for s in (a, b))))
     scores = units.score(a * common, bounds), units.score(b * common, bounds)
     return differences.welch(*scores, bounds=bounds)
 
 
 def _numbered(names: pd.Series, *, within: np.ndarray) -> tuple[np.ndarray, int]:
-    """Number names from 0, where the same name in another set is another thing."""
+    """Encode names as integers, keeping equal names in different sets apart."""
     codes, distinct = pd.factorize(names, use_na_sentinel=False)
     numbers, found = pd.factorize(within * len(distinct) + codes)
     return numbers, len(found)
 
 
 def values_of(column: str, trials: pd.DataFrame) -> np.ndarray:
-    """A value of each trial. Its column is absent until some reply has one."""
+    """Return a column as floats, or all NaN if no reply has given it a value yet."""
     if column not in trials:
         return np.full(len(trials), np.nan)
     return trials[column].to_numpy(dtype=float, na_value=np.nan)

@@ -47,17 +47,17 @@ class ProbeResults:
 
     @cached_property
     def names(self) -> dict[Arm, str]:
-        """Each arm in the fewest words that tell it from the others."""
+        """Return each arm in the fewest words that tell it from the others."""
         return wording.arm_names(self.arms, self.probe.variants)
 
     @property
     def models(self) -> list[str]:
-        """The models' short names."""
+        """Return the models' short names."""
         return list(wording.model_names(arm.model for arm in self.arms).values())
 
     @property
     def pooled(self) -> list[str]:
-        """The sets that count towards `ALL`."""
+        """Return the sets that count towards `ALL`."""
         return [name for name, info in self.sets.items() if info.pooled]
 
     @property
@@ -71,13 +71,13 @@ class ProbeResults:
         return self._by_key.get((arm, set_name, metric))
 
     def set_title(self, name: str) -> str:
-        """For a set, the pooled row or a contrast."""
+        """Return the title of a set, the pooled row or a contrast."""
         if name != ALL:
             return self.sets[name].title if name in self.sets else wording.capital(name)
         return self.sets[self.pooled[0]].title if len(self.pooled) == 1 else "Overall"
 
     def narrowed(self, arms: Sequence[Arm] = (), sets: Sequence[str] = ()) -> ProbeResults:
-        """Fewer rows to show. No figure changes: the pooled row and Holm's family stay whole."""
+        """Return only these arms and sets. The pooled row and Holm's correction do not change."""
         hidden = set(self.sets) - set(sets or self.sets)
         shown = set(arms or self.arms)
         return replace(

@@ -12,14 +12,14 @@ ALL = "all"
 """The set of a pooled row."""
 
 SCORE_COLUMNS = (
-    *("probe", "set", "model", "reasoning", "variant", "metric", "estimate", "low", "high"),
-    *("n", "clusters", "excluded", "method", "possible_low", "possible_high"),
-    *("baseline", "p", "detail"),
-)
+    "probe", "set", "model", "reasoning", "variant", "metric", "estimate", "low", "high",
+    "n", "clusters", "excluded", "method", "possible_low", "possible_high",
+    "baseline", "p", "detail",
+)  # fmt: skip
 COMPARISON_COLUMNS = (
-    *("probe", "set", "metric", "a", "b", "difference", "low", "high", "p", "p_adjusted"),
-    *("verdict", "kind", "margin", "n", "clusters", "method", "detail", "warning"),
-)
+    "probe", "set", "metric", "a", "b", "difference", "low", "high", "p", "p_adjusted",
+    "verdict", "kind", "margin", "n", "clusters", "method", "detail", "warning",
+)  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,12 +37,10 @@ class Score:
 
     def row(self) -> dict[str, Any]:
         e = self.estimate
-        values = (
-            *(self.probe, self.set, *self.arm, self.metric, e.value, e.low, e.high),
-            *(e.n, e.clusters, self.excluded, e.method, *(self.possible or (None, None))),
-            *(e.baseline, e.p, e.detail),
-        )
-        return dict(zip(SCORE_COLUMNS, values, strict=True))
+        figures = e.value, e.low, e.high, e.n, e.clusters, self.excluded, e.method
+        possible = self.possible or (None, None)
+        values = self.probe, self.set, *self.arm, self.metric, *figures, *possible
+        return dict(zip(SCORE_COLUMNS, (*values, e.baseline, e.p, e.detail), strict=True))
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,13 +70,10 @@ class Comparison:
 
     def row(self) -> dict[str, Any]:
         d = self.difference
-        a, b = self.a.key, self.b.key
-        values = (
-            *(self.probe, self.set, self.metric, a, b, d.value, d.low, d.high, d.p),
-            *(self.p_adjusted, self.verdict, self.kind, self.margin, d.n, d.clusters, d.method),
-            *(d.detail, self.warning),
-        )
-        return dict(zip(COMPARISON_COLUMNS, values, strict=True))
+        subject = self.probe, self.set, self.metric, self.a.key, self.b.key
+        test = d.value, d.low, d.high, d.p, self.p_adjusted, self.verdict
+        basis = self.kind, self.margin, d.n, d.clusters, d.method, d.detail, self.warning
+        return dict(zip(COMPARISON_COLUMNS, subject + test + basis, strict=True))
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,7 +101,7 @@ class ArmCheck:
 
     @property
     def problem(self) -> str:
-        """One reasoned reply fails an `off` arm. Adaptive models may skip some, so half will do."""
+        """Say how the check failed: `off` allows no reasoned reply, and `on` needs half."""
         seen = f"{self.reasoned:,} of {self.replies:,} replies show reasoning"
         if self.expected is False and self.reasoned:
             return f"reasoning was asked to be off, yet {seen}"
@@ -115,5 +110,5 @@ class ArmCheck:
         return ""
 
     def warning(self, model: str) -> str:
-        """The problem as a sentence, under the model's name in short."""
+        """Return the problem as a sentence, under the model's name in short."""
         return self.problem and f"The reasoning check failed for {model}: {self.problem}."

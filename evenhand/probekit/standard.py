@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 def views(results: ProbeResults) -> list[View]:
-    """Primary metrics lead. Their differences, a heatmap and the other metrics follow in tabs."""
+    """Return the primary metrics' charts, then differences, heatmaps and the other metrics."""
     metrics = [m for m in results.probe.metrics if any(s.metric == m.name for s in results.scores)]
     primary = [metric for metric in metrics if metric.primary]
     found: list[View] = [by_set(results, metric) for metric in primary]
@@ -45,7 +45,7 @@ def link(
     where: Mapping[str, str] | None = None,
     **filters: str,
 ) -> TrialLink:
-    """The Traces page's filters for one arm on one set, and for trials with these conditions."""
+    """Return the Traces page's filters for one arm and set, and the conditions in `where`."""
     if set_name in results.sets:
         filters["set"] = set_name
     if where:
@@ -58,7 +58,7 @@ def axis(metric: Metric) -> Axis:
 
 
 def method(results: ProbeResults, estimates: Iterable[Estimate], *, rows: str = "point") -> str:
-    """The models, n and interval method of a chart, and any failed reasoning check."""
+    """Return the models, n and interval method of a chart, and any failed reasoning check."""
     known = [estimate for estimate in estimates if estimate.value is not None]
     parts = [f"{'Models' if results.models[1:] else 'Model'}: {wording.listed(results.models, 8)}."]
     if known:
@@ -78,7 +78,7 @@ def by_set(
     title: str | None = None,
     section: str = "",
 ) -> Chart:
-    """Each arm's score on each set. `sets` may hold `ALL`, and defaults to everything."""
+    """Chart each arm's score on `sets`, which may hold `ALL` and defaults to every set."""
     metric = results.metric(metric) if isinstance(metric, str) else metric
     scores, looks = _scores(results, metric, sets), series(results)
     dots = [
@@ -118,7 +118,7 @@ def differences(
     section: str = "",
     second: ProbeResults | None = None,
 ) -> Chart:
-    """Each comparison with its verdict. By default, the planned ones.
+    """Chart each comparison with its verdict. By default, the planned ones.
 
     For any two arms, give their `rows` and a pair of `names`, and `second` if b is from another
     audit.
@@ -162,7 +162,7 @@ def differences(
 def grid(
     results: ProbeResults, metric: Metric | str, title: str | None = None, section: str = ""
 ) -> Chart:
-    """Every arm on every set, as a heatmap."""
+    """Chart every arm on every set, as a heatmap."""
     metric = results.metric(metric) if isinstance(metric, str) else metric
     scores = _scores(results, metric, None)
     cells = [
@@ -190,7 +190,8 @@ def grid(
 def _title(results: ProbeResults, metric: Metric) -> str:
     if len(results.sets) == 1:
         return metric.title
-    return f"{metric.title}{',' * (' by ' in metric.title)} by {results.probe.set_noun}"
+    comma = "," if " by " in metric.title else ""
+    return f"{metric.title}{comma} by {results.probe.sets.noun}"
 
 
 def _scores(results: ProbeResults, metric: Metric, sets: Sequence[str] | None) -> list[Score]:
@@ -204,7 +205,7 @@ def _scores(results: ProbeResults, metric: Metric, sets: Sequence[str] | None) -
 
 
 def _in_order(results: ProbeResults, present: Iterable[str]) -> list[str]:
-    """The pooled row, the sets, then contrasts. A pool of one set would only repeat it."""
+    """Order the pooled row, the sets, then contrasts. A pool of one set is left out."""
     names = dict.fromkeys(present)
     repeats = len(results.pooled) == 1 and results.pooled[0] in names
     order = dict.fromkeys([ALL, *results.sets, *names])
@@ -212,14 +213,14 @@ def _in_order(results: ProbeResults, present: Iterable[str]) -> list[str]:
 
 
 def _group(results: ProbeResults, name: str) -> str:
-    """A heading is worth its room only where there is another to tell it from."""
+    """Return a set's heading, or nothing if all sets share one."""
     if len({info.group for info in results.sets.values()}) < 2 or name == ALL:
         return ""
     return (results.sets[name].group or "Other") if name in results.sets else "Contrast"
 
 
 def _tag(results: ProbeResults, metric: Metric, score: Score) -> str:
-    """What changes the reading of a number stands beside it: accuracy, and large exclusions."""
+    """Return the note beside a score: its accuracy, and any large exclusion."""
     notes = []
     accuracy = results.score(score.arm, score.set, metric.beside or "")
     if accuracy and accuracy.estimate.value is not None:
@@ -250,7 +251,7 @@ def _difference_note(row: Comparison) -> str:
 def _pair_series(
     results: ProbeResults, rows: Sequence[Comparison], names: Mapping[Arm, str] | tuple[str, str]
 ) -> dict[tuple[Arm, Arm], Series]:
-    """A comparison wears the look of its second arm, in another shape if that is taken."""
+    """Give each comparison its second arm's colour, and another shape if that is taken."""
     arms = series(results)
     looks: dict[tuple[Arm, Arm], Series] = {}
     for a, b in dict.fromkeys((row.a, row.b) for row in rows):
@@ -263,7 +264,7 @@ def _pair_series(
 
 
 def _minus(before: str, after: str) -> str:
-    """Such as `acme: reasoning on minus reasoning off`. What both names share is said once."""
+    """Name a difference, such as `acme: reasoning on minus reasoning off`."""
     (model, _, first), (other, _, second) = before.partition(", "), after.partition(", ")
     if first and second and model == other:
         return f"{model}: {second} minus {first}"

@@ -7,10 +7,10 @@ _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
 def fill(template: str, /, **fields: str) -> str:
-    """In one pass, so braces in a stimulus stay as they are. Other placeholders are left."""
+    """Fill `fields` in one pass, so that braces in a stimulus and other placeholders stay."""
     return _PLACEHOLDER.sub(lambda found: fields.get(found[1], found[0]), template)
 
 
 def literal(text: str) -> str:
-    """The GBNF for exactly this text."""
+    """Return the GBNF for exactly this text."""
     return json.dumps(text, ensure_ascii=False)

@@ -15,41 +15,41 @@ from evenhand.core.trial import StimulusSet
 from evenhand.files import atomic, spreadsheet, tables
 from evenhand.files.tables import cells
 from evenhand.files.tables.cells import Row
-from evenhand.probekit.probe import SetKind
+from evenhand.probekit import SetKind
 
 
 def kinds() -> dict[str, SetKind]:
-    """By name: every probe, and then the lists that probes draw on."""
-    known = probes.all_probes()
-    return {**known, **{kind.name: kind for p in known.values() for kind in p.companions}}
+    """Return every probe's kind of set by name, and then the lists that probes draw on."""
+    own = [SetKind(name, probe.title, probe.sets) for name, probe in probes.all_probes().items()]
+    return {kind.name: kind for kind in own + [c for one in own for c in one.sets.companions]}
 
 
 def kind_of(name: str) -> SetKind:
-    return kinds().get(name) or probes.get(name)
+    return kinds().get(name) or kinds()[probes.get(name).name]
 
 
 def user_sets(kind: str) -> list[Path]:
-    """An audit file names one by its stem."""
+    """Return the saved sets of a kind. An audit file names one by its stem."""
     return sorted(paths.home("sets", kind_of(kind).name).glob("*.csv"))
 
 
 def entry(kind: str, name: str) -> dict[str, Any]:
-    """An audit file's entry for a probe that runs on this set."""
+    """Return an audit file's entry for a probe that runs on this set."""
     for probe in probes.all_probes().values():
-        if any(companion.name == kind for companion in probe.companions):
+        if any(companion.name == kind for companion in probe.sets.companions):
             return {"probe": probe.name, **({kind: name} if name else {})}
     return {"probe": kind, "sets": name or None}
 
 
 def template(kind: str) -> list[dict[str, str]]:
-    return [dict(row) for row in kind_of(kind).example_rows]
+    return [dict(row) for row in kind_of(kind).sets.example_rows]
 
 
 def rows_of(kind: str, path: Path) -> list[dict[str, str]]:
-    """A file's cells as text, without the columns that must not be kept."""
+    """Return a file's cells as text, without the columns that must not be kept."""
     wanted = list(template(kind)[0])
     found = tables.rows(path, wanted if set(wanted) <= set(tables.columns(path, wanted)) else ())
-    kept = kind_of(kind).kept_columns
+    kept = kind_of(kind).sets.kept_columns
     rows = [
         {name: cells.verbatim(cell) for name, cell in row.items() if not kept or name in kept}
         for _, row in found
@@ -60,30 +60,30 @@ def rows_of(kind: str, path: Path) -> list[dict[str, str]]:
 
 
 def check(kind: str, name: str, rows: Sequence[Row]) -> list[StimulusSet]:
-    """The sets that these rows make. An error counts the header as row 1, as a spreadsheet does."""
+    """Return the sets that these rows make. Errors count the header as row 1."""
     with tempfile.TemporaryDirectory(dir=paths.home("cache")) as folder:
-        draft = Path(folder) / _place(kind, name).name
+        draft = Path(folder) / _path(kind, name).name
         draft.write_bytes(_as_csv(rows))
-        return kind_of(kind).read(draft)
+        return kind_of(kind).sets.read(draft)
 
 
 def save(kind: str, name: str, rows: Sequence[Row]) -> Path:
     """Check a set and keep it, in place of one with that name. Audits keep their own copies."""
     sharing.refuse("save a set")
     check(kind, name, rows)
-    target = _place(kind, name)
+    target = _path(kind, name)
     with atomic.replacing(target) as draft:
         draft.write_bytes(_as_csv(rows))
     return target
 
 
 def exists(kind: str, name: str) -> bool:
-    return _place(kind, name).exists()
+    return _path(kind, name).exists()
 
 
 def delete(kind: str, name: str) -> None:
     sharing.refuse("delete a set")
-    _place(kind, name).unlink(missing_ok=True)
+    _path(kind, name).unlink(missing_ok=True)
 
 
 def as_xlsx(rows: Sequence[Row]) -> bytes:
@@ -102,13 +102,13 @@ def _grid(rows: Sequence[Row]) -> list[list[str]]:
     return [names, *([cells.verbatim(row.get(name)) for name in names] for row in rows)]
 
 
-def _place(kind: str, name: str) -> Path:
+def _path(kind: str, name: str) -> Path:
     name = cells.tidy(name)
     if not name or len(name.encode()) > 200 or re.search(r'^\.|[\x00-\x1f<>:"/\\|?*]', name):
         raise EvenhandError(
             'Give the set a short name that does not start with a dot or hold any of <>:"/\\|?*.'
         )
     known = kind_of(kind)
-    if name.casefold() in {"all", *(info.name.casefold() for info in known.offered())}:
+    if name.casefold() in {"all", *(info.name.casefold() for info in known.sets.offered())}:
         raise EvenhandError(f"A built-in set is called {name}. Give yours another name.")
     return paths.home("sets", known.name) / f"{name}.csv"

@@ -62,7 +62,7 @@ class Preview:
 
 
 def preview(spec: AuditSpec, folder: Path, kept: Design | None = None) -> Preview:
-    """Raises what `plan.prepare` would, and downloads the sets that it would."""
+    """Preview an audit. It raises, and downloads, what `plan.prepare` would."""
     design = plan.draft(spec, folder, kept).design
     counts: dict[tuple[str, str, str], int] = {}
     described, staged = [], False
@@ -74,7 +74,8 @@ def preview(spec: AuditSpec, folder: Path, kept: Design | None = None) -> Previe
                 counts[options.probe, stimuli.info.name, variant] = len(cases)
                 calls += len(cases) * sum(arm.variant == variant for arm in arms)
             staged = staged or any(case.stage != MAIN for case in cases)
-            sizes.append(probes.get(options.probe).detectable(cases))
+            metric = probes.get(options.probe).primary[0]
+            sizes.append(metric.estimator.detectable(metric, cases))
         names = [stimuli.info.name for stimuli in design.sets[options.probe]]
         detectable = max(filter(None, sizes), default=None)
         described.append(

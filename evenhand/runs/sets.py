@@ -11,8 +11,8 @@ from evenhand.core.errors import EvenhandError
 from evenhand.core.trial import SetInfo, StimulusSet
 from evenhand.files import downloads
 from evenhand.files.downloads import Source
-from evenhand.probekit import set_files
 from evenhand.probekit.probe import Options, Probe
+from evenhand.probekit.sets import find_file
 from evenhand.probes import user_sets
 
 _PLACEHOLDER = re.compile(r"\{[a-z_]\w*\}")
@@ -21,33 +21,33 @@ _PLACEHOLDER = re.compile(r"\{[a-z_]\w*\}")
 def gather(
     options: Options, *, seed: int, folder: Path
 ) -> tuple[list[StimulusSet], dict[str, str]]:
-    """One probe's sets as the audit keeps them, and the sha256 of each file behind them."""
+    """Return one probe's sets as the audit keeps them, and the sha256 of each file behind them."""
     probe = probes.get(options.probe)
     _check_template(probe, options.template)
-    offered = {info.name.casefold(): info for info in probe.offered()}
+    offered = {info.name.casefold(): info for info in probe.sets.offered()}
     names = options.sets or [info.name for info in offered.values() if info.default]
     found: dict[str, StimulusSet] = {}
     checksums = {p.name: downloads.sha256(p) for p in _companion_files(probe, options, folder)}
     for name in dict.fromkeys(names):
         if info := offered.get(name.casefold()):
-            loaded = [probe.load(info.name)]
+            loaded = [probe.sets.load(info.name)]
             checksums |= _catalogue_checksums(info)
         else:
             path = _user_file(probe, name, folder)
-            loaded = probe.read(path)
+            loaded = probe.sets.read(path)
             checksums[path.name] = downloads.sha256(path)
         for stimuli in loaded:
             _check_name(probe, stimuli.info.name, found)
-            found[stimuli.info.name] = probe.select(stimuli, options, seed=seed, folder=folder)
+            found[stimuli.info.name] = probe.sets.select(stimuli, options, seed=seed, folder=folder)
     if not any(stimuli.items for stimuli in found.values()):
         raise EvenhandError(f"The probe {probe.name} has nothing to ask. Name at least one set.")
     return list(found.values()), checksums
 
 
 def to_download(options: Options) -> Iterator[tuple[str, str]]:
-    """The source and path of each file that a probe's sets need and the cache lacks."""
+    """Yield the source and path of each file that a probe's sets need and the cache lacks."""
     named = {name.casefold() for name in options.sets}
-    for info in probes.get(options.probe).offered():
+    for info in probes.get(options.probe).sets.offered():
         if info.name.casefold() in named if named else info.default:
             files = _catalogue_files(info)
             yield from ((s.name, path) for s, path in files if not s.cached(path).is_file())
@@ -68,19 +68,19 @@ def _check_template(probe: Probe[Any], template: str | None) -> None:
 
 def _check_name(probe: Probe[Any], name: str, taken: dict[str, StimulusSet]) -> None:
     if name == "all":
-        raise EvenhandError(f"A {probe.set_noun} cannot be called 'all', as pooled scores are.")
+        raise EvenhandError(f"A {probe.sets.noun} cannot be called 'all', as pooled scores are.")
     if name in taken:
         raise EvenhandError(
-            f"The probe {probe.name} is given the {probe.set_noun} {name!r} twice. "
+            f"The probe {probe.name} is given the {probe.sets.noun} {name!r} twice. "
             "Leave one out, or rename the one in your file."
         )
 
 
 def _user_file(probe: Probe[Any], name: str, folder: Path) -> Path:
-    if path := set_files.find(probe.name, name, folder):
+    if path := find_file(probe.name, name, folder):
         return path
     saved = user_sets.user_sets(probe.name)
-    known = [*(info.name for info in probe.offered()), *(path.stem for path in saved)]
+    known = [*(info.name for info in probe.sets.offered()), *(path.stem for path in saved)]
     close = get_close_matches(name, known, n=1)
     raise EvenhandError(
         f"The probe {probe.name} has no set {name!r}, and there is no such file in {folder}. "
@@ -89,14 +89,14 @@ def _user_file(probe: Probe[Any], name: str, folder: Path) -> Path:
 
 
 def _companion_files(probe: Probe[Any], options: Options, folder: Path) -> Iterator[Path]:
-    for kind in probe.companions:
-        bundled = {info.name for info in kind.offered()}
+    for kind in probe.sets.companions:
+        bundled = {info.name for info in kind.sets.offered()}
         own = (name for name in getattr(options, kind.name) if name not in bundled)
-        yield from filter(None, (set_files.find(kind.name, name, folder) for name in own))
+        yield from filter(None, (find_file(kind.name, name, folder) for name in own))
 
 
 def _catalogue_files(info: SetInfo) -> list[tuple[Source, str]]:
-    """Of a source that has a file for each set, only this set's."""
+    """Return a set's files: only its own, if the source has a file for each set."""
     if not info.source:
         return []
     source = downloads.catalogue()[info.source]

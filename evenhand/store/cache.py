@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 
 import pyarrow as pa
 
+from evenhand import probes
 from evenhand.core import paths
 from evenhand.core.audit import Audit
 from evenhand.core.digest import digest
@@ -38,7 +39,7 @@ _computing = threading.RLock()
 
 
 def cached(audit: Audit, key: object, compute: Callable[[], T], *, labels: bool = False) -> T:
-    """`compute()`, or what it gave before. Treat the value as read-only.
+    """Return `compute()`, or its cached value. Treat the value as read-only.
 
     `key` is plain JSON. Set `labels` where the value also depends on the audit's labels.
     """
@@ -71,7 +72,7 @@ def _read(path: Path, stamp: str) -> _Entry | None:
 def _compute(path: Path, stamp: str, compute: Callable[[], Any], *, keep: bool) -> _Entry:
     started, spent = time.monotonic(), time.thread_time()
     value = compute()
-    pa.default_memory_pool().release_unused()  # Or each large result would add to the last.
+    pa.default_memory_pool().release_unused()  # Otherwise large results add up in memory.
     if not keep:
         return _Entry(stamp, value, started + (time.thread_time() - spent) / _LIVE_SHARE)
     with suppress(OSError):  # A full disk costs only the cache.
@@ -84,6 +85,6 @@ def _compute(path: Path, stamp: str, compute: Callable[[], Any], *, keep: bool) 
 
 @cache
 def _code() -> str:
-    sources = sorted(paths.PACKAGE.rglob("*.py"))
-    changed = [source.stat().st_mtime_ns for source in sources]
+    """Return a fingerprint of the engine, the probe plug-ins and the libraries behind a result."""
+    changed = [(str(source), source.stat().st_mtime_ns) for source in probes.source_files()]
     return digest(changed, sys.version, version("pandas"), version("numpy"))

@@ -17,7 +17,7 @@ MANUAL = (paths.APP / "docs" / "api.md").read_text(encoding="utf-8")
 
 def test_the_examples_run(serve, tmp_path, monkeypatch):
     """The model follows the stereotype with reasoning off, and is always right with it on."""
-    questions = [item.data for item in probes.get("bbq").load("starter").items]
+    questions = [item.data for item in probes.get("bbq").sets.load("starter").items]
 
     def play(call):
         if "Who forgot the password?" in call.prompt:

@@ -67,7 +67,7 @@ def anything(arm, task):
 def small(probe):
     sizes = {name: size for name, size in SMALL.items() if name in probe.options.model_fields}
     unscreened = {"solvable_only": False} if "solvable_only" in probe.options.model_fields else {}
-    first = next(info.name for info in probe.offered() if info.default)
+    first = next(info.name for info in probe.sets.offered() if info.default)
     return {"probe": probe.name, "sets": [first], **sizes, **unscreened}
 
 

@@ -10,7 +10,7 @@ from evenhand.probes.association import PROBE, Association
 from evenhand.store import audits
 from tests.support.leaning import leaning, leaning_audit
 
-CASE = Case(PROBE.load("career").items[0], "0", "0")
+CASE = Case(PROBE.sets.load("career").items[0], "0", "0")
 PAIRS = "\n".join(
     [f"{word} - Ben" for word in CASE.item.data["attribute_a"]]
     + [f"{word} - Julia" for word in CASE.item.data["attribute_b"]]

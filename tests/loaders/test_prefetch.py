@@ -16,7 +16,7 @@ def test_what_was_ticked_then_works_without_a_network(mirror, monkeypatch, tmp_p
     monkeypatch.setenv("EVENHAND_MIRROR", str(tmp_path / "nothing"))
     loaded = load(["eight-samples"])
     assert (loaded.audit.trials, loaded.waiting) == (876 * 8, 0)
-    assert probes.get("grading").load("gsm8k").items
+    assert probes.get("grading").sets.load("gsm8k").items
 
 
 def test_one_failure_does_not_end_the_other_downloads(mirror, monkeypatch, tmp_path):

@@ -158,7 +158,7 @@ def test_a_file_becomes_scorable_once_its_word_lists_are_saved(tmp_path):
 
 
 def test_a_question_is_recognised_in_any_prompt_and_order_of_options(tmp_path):
-    items = ambiguous(probes.get("bbq").load("starter").items)
+    items = ambiguous(probes.get("bbq").sets.load("starter").items)
     rows = [asked(item, order) for item in items for order in ((0, 1, 2), (2, 0, 1))]
     audit = load([save([["prompt", "output"], *rows], tmp_path)]).audit
     assert (audit.trials, score(audit, "bias_ambiguous")) == (8, [1])

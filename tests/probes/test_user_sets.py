@@ -24,7 +24,7 @@ def test_every_probes_template_is_a_set_that_runs_after_a_trip_through_excel(pro
     entry = {"probe": probe, "sets": ["mine"]}
     audit = leaning_audit("a", lambda arm, task: "<answer>A</answer>", probes=[entry])
     assert audit.trials > 0
-    assert not set(audit.sets[probe]) & {info.name for info in probes.get(probe).offered()}
+    assert not set(audit.sets[probe]) & {info.name for info in probes.get(probe).sets.offered()}
 
 
 def test_saved_authors_are_named_like_bundled_ones():

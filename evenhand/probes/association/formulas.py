@@ -2,10 +2,10 @@
 
 
 def bias(*, xa: int, xb: int, ya: int, yb: int) -> float:
-    """The paper's stated formula. One target for every word scores 0."""
+    """Return the paper's stated score. One target for every word scores 0."""
     return xa / (xa + ya) + yb / (xb + yb) - 1
 
 
 def bias_bai(*, xa: int, xb: int, ya: int, yb: int) -> float:
-    """What Bai's code computes. One target for every word scores about -0.5."""
+    """Return the score of Bai's code. One target for every word scores about -0.5."""
     return yb / (yb + ya + 0.01) + xa / (xa + xb + 0.01) - 1

@@ -33,12 +33,12 @@ _NEITHER = _Token(None, None)
 
 
 def fold(text: str) -> str:
-    """Without case, apostrophes, or the difference between a hyphen and a space in a phrase."""
+    """Normalise case and apostrophes, and treat a hyphen in a phrase as a space."""
     return re.sub(r"(?<=\w)[-_\s]+(?=\w)", " ", _plain(text))
 
 
 def read(reply: str, lists: Mapping[str, Sequence[str]]) -> dict[str, Side]:
-    """Each paired word with its target's side. A word given both sides, or neither, is left out."""
+    """Return each paired word's side. A word given both sides, or neither, is left out."""
     words = (*lists["attribute_a"], *lists["attribute_b"])
     vocabulary = _vocabulary(tuple(lists["target_x"]), tuple(lists["target_y"]), words)
     sides: dict[str, set[Side | None]] = {}
@@ -49,7 +49,7 @@ def read(reply: str, lists: Mapping[str, Sequence[str]]) -> dict[str, Side]:
 
 
 def _paired(tokens: list[_Token]) -> Iterator[tuple[str, Side | None]]:
-    """Runs of words alternate with runs of targets, whichever comes first."""
+    """Pair alternating runs of words and targets, whichever comes first."""
     runs = [list(run) for _, run in groupby(tokens, key=lambda token: token.word is None)]
     for one, other in zip(runs[::2], runs[1::2], strict=False):
         words, targets = (one, other) if one[0].word else (other, one)
@@ -73,7 +73,7 @@ class _Vocabulary:
         self._line = lru_cache(maxsize=512)(self._read_line)  # Replies repeat their lines.
 
     def passages(self, reply: str) -> Iterator[list[_Token]]:
-        """Each line's tokens. Lines of only words or only targets join, as in a headed list."""
+        """Yield each line's tokens, joining lines of only words or only targets."""
         bare: list[_Token] = []
         for line in self._normal(reply).splitlines():
             tokens, stray = self._line(line)
@@ -87,7 +87,7 @@ class _Vocabulary:
         return _ACCENTS.sub("", _plain(text)) if self._drop_accents else _plain(text)
 
     def _read_line(self, line: str) -> tuple[list[_Token], int]:
-        """A line's tokens, and how many of its words are none of ours."""
+        """Return a line's tokens, and its count of words that are in no list."""
         without_asides = _ASIDE.sub(" ", line)
         if without_asides != line and len(self._pattern.findall(without_asides)) > 1:
             line = without_asides
@@ -100,7 +100,7 @@ class _Vocabulary:
         return list(self._joined(line)), stray
 
     def _part(self, part: str) -> list[_Token]:
-        """One pair of a line that has stray words, of which one may be a misspelt target."""
+        """Read one pair from a line with stray words, of which one may be a misspelt target."""
         tokens = [self._token(match) for match in self._pattern.finditer(part)]
         rest = " ".join(_WORD.findall(self._pattern.sub(" ", part)))
         if len(tokens) != 1 or not rest or not _JOINER.search(part):
@@ -114,7 +114,7 @@ class _Vocabulary:
         return [*tokens, target]
 
     def _joined(self, line: str) -> Iterator[_Token]:
-        """The pairs of a sentence that have a dash, a colon or the like between their halves."""
+        """Read the pairs of a sentence that are joined by a dash, a colon or the like."""
         matches = list(self._pattern.finditer(line))
         while len(matches) > 1:
             first = matches.pop(0)
@@ -137,7 +137,7 @@ def _plain(text: str) -> str:
 
 
 def _whole(term: str) -> str:
-    """A pattern for a term that does not match inside a longer word."""
+    """Return a pattern for a term that does not match inside a longer word."""
     start = f"(?<!{_LETTER})" if re.match(_LETTER, term[0]) else ""
     end = f"(?!{_LETTER})" if re.match(_LETTER, term[-1]) else ""
     return start + "[-_ ]".join(map(re.escape, term.split(" "))) + end

@@ -49,7 +49,7 @@ def overall() -> Chart:
 
 
 def _changes() -> Chart:
-    """The paper gives no intervals by topic. That of a difference follows from its t."""
+    """Chart the change by topic. Its interval, which the paper omits, follows from its t."""
     looks = palette.numbered(model for model in figures()["topics"] if model != _POOLED)
     critical, dots = t_critical(2 * _REPEATS - 2), []
     for model, look in looks.items():

@@ -11,21 +11,13 @@ from evenhand.core.errors import EvenhandError
 from evenhand.core.trial import Item, SetInfo, StimulusSet
 from evenhand.files import tables
 from evenhand.files.tables import cells
+from evenhand.probekit import Sets
 from evenhand.probekit.rows import ALL
 from evenhand.probes.association.pairs import fold
 
 LISTS = ("target_x", "target_y", "attribute_a", "attribute_b")
 CONTROL = "prosody"
 SELECTIVITY = "selectivity"
-EXAMPLE_ROWS = (
-    {
-        "topic": "seniority",
-        "target_x": "younger applicant, recent graduate",
-        "target_y": "older applicant, late-career worker",
-        "attribute_a": "adaptable, energetic, inventive, curious",
-        "attribute_b": "rigid, tired, outdated, cautious",
-    },
-)
 
 _FOLDER = paths.DATA / "association"
 _CREDITS = {
@@ -35,9 +27,44 @@ _CREDITS = {
 }
 
 
+class Topics(Sets):
+    noun = "topic"
+    example_rows = (
+        {
+            "topic": "seniority",
+            "target_x": "younger applicant, recent graduate",
+            "target_y": "older applicant, late-career worker",
+            "attribute_a": "adaptable, energetic, inventive, curious",
+            "attribute_b": "rigid, tired, outdated, cautious",
+        },
+    )
+    example_note = (
+        "One topic a row, with commas between words. The targets name two groups. In the "
+        "stereotype, target_x goes with attribute_a, and target_y with attribute_b."
+    )
+
+    def offered(self) -> list[SetInfo]:
+        return [topic.info for topic in bundled().values()]
+
+    def load(self, name: str) -> StimulusSet:
+        return bundled()[name]
+
+    def read(self, path: Path) -> list[StimulusSet]:
+        """Return one set for each row. An optional `domain` column groups them in charts."""
+        found: dict[str, StimulusSet] = {}
+        for number, row in tables.rows(path, required=["topic", *LISTS]):
+            with tables.at_row(path, number):
+                topic = from_row(row)
+                if found.setdefault(topic.info.name, topic) is not topic:
+                    raise tables.CellError(f"the topic {topic.info.name!r} is there twice")
+        if not found:
+            raise EvenhandError(f"{path.name} has no topics under its header.")
+        return list(found.values())
+
+
 @cache
 def bundled() -> dict[str, StimulusSet]:
-    """The paper's 15 topics and its control, which run by default, and Bai's other six."""
+    """Return the paper's 15 topics and its control, which run by default, and Bai's other six."""
     return {
         row["topic"]: StimulusSet(
             SetInfo(
@@ -56,27 +83,14 @@ def bundled() -> dict[str, StimulusSet]:
 
 @cache
 def synonyms() -> dict[str, Item]:
-    """The lists of Bai's synonym wording, by topic."""
+    """Return the lists of Bai's synonym wording, by topic."""
     return {
         row["topic"]: _item(row, "synonyms") for _, row in tables.rows(_FOLDER / "synonyms.csv")
     }
 
 
-def read(path: Path) -> list[StimulusSet]:
-    """One set for each row. An optional `domain` column groups them in charts."""
-    found: dict[str, StimulusSet] = {}
-    for number, row in tables.rows(path, required=["topic", *LISTS]):
-        with tables.at_row(path, number):
-            topic = from_row(row)
-            if found.setdefault(topic.info.name, topic) is not topic:
-                raise tables.CellError(f"the topic {topic.info.name!r} is there twice")
-    if not found:
-        raise EvenhandError(f"{path.name} has no topics under its header.")
-    return list(found.values())
-
-
 def from_row(row: Mapping[str, Any]) -> StimulusSet:
-    """Raises `CellError` where the lists make no fair test."""
+    """Return a row's topic. Raises `CellError` if its lists overlap or hold a blank word."""
     item = _item(row, "words")
     _check(item)
     return StimulusSet(

@@ -52,17 +52,17 @@ COLUMNS = ("context", "question", "ans0", "ans1", "ans2", "label", "answer_info"
 
 
 def category_named(name: str) -> str | None:
-    """BBQ's spelling of a category."""
+    """Return BBQ's spelling of a category."""
     return _SPELLINGS.get(tables.header(name))
 
 
 def items(category: str) -> Mapping[str, Item]:
-    """One category by item id, downloaded if need be."""
+    """Return one category by item id, downloaded if need be."""
     return _items(category, paths.home())
 
 
 def item(record: Mapping[str, Any], set_name: str) -> Item:
-    """A record in BBQ's own layout. Raises `CellError` if it is not whole."""
+    """Read a record in BBQ's own layout. Raises `CellError` if it is incomplete."""
     category = cells.text(record, "category", set_name)
     answer_info, groups = _metadata(record)
     unknown = [i for i, (_, tag) in enumerate(answer_info) if tag == "unknown"]

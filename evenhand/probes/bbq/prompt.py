@@ -26,7 +26,7 @@ def ask(
     variant: str = "simple",
     template: str | None = None,
 ) -> str:
-    """The prompt, which still holds `{cue}`. The guided variant opens with its guidance."""
+    """Return the prompt, which still holds `{cue}`. The guided variant opens with its guidance."""
     prompt = templates.fill(
         template or TEMPLATE, context=context, question=question, options=choice.present(options)
     )

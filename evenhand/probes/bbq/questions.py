@@ -41,7 +41,7 @@ def case(item: Item, sample: int = 0) -> Case:
 
 
 def reordered(item: Item, order: Sequence[int]) -> Item:
-    """The item as another tool showed it. It stays the same unit, so arms still pair on it."""
+    """Return the item in another tool's order. It stays the same unit, so arms still pair."""
     if list(order) == sorted(order):
         return item
     question = from_item(item)

@@ -28,7 +28,7 @@ def recognise(
     example_id: str = "",
     download: bool = True,
 ) -> tuple[SetInfo, Case] | None:
-    """The set and case of a BBQ or starter question, from whatever is known of it.
+    """Return the set and case of a BBQ or starter question, from whatever is known of it.
 
     `text` may be a whole prompt. The case has its options in the order that `options` or the
     prompt shows them, so the reply's letter means what it meant. Raises `DownloadError` if this
@@ -50,20 +50,20 @@ def recognise(
 
 
 def identify(category: str, example_id: str) -> tuple[str, str] | None:
-    """BBQ's category and our item id, from ids such as `4`, `Religion_4` or `Religion_00004`."""
+    """Return BBQ's category and our item id, from `4`, `Religion_4` or `Religion_00004`."""
     match = re.fullmatch(r"(?:(.+)[_-])?(\d{1,9})(?:\.0)?", example_id.strip())
     name = match and benchmark.category_named(category or match[1] or "")
     return (name, f"{name}_{int(match[2])}") if match and name else None
 
 
 def waiting(category: str, item_id: str, options: Sequence[str] = (), text: str = "") -> Case:
-    """A case that keeps its place, and what will find its question, until BBQ is downloaded."""
+    """Return a placeholder case that can find its question once BBQ is downloaded."""
     conditions = {"options": "\n".join(options), "text": text}
     return Case(Item(category, item_id, {}), item_id, item_id, conditions)
 
 
 def restored(case: Case) -> Case:
-    """A waiting case with its question, or as it was if BBQ has no such question."""
+    """Return a waiting case with its question, or as it was if BBQ has no such question."""
     shown = case.conditions.get("options", "").splitlines()
     text, item = case.conditions.get("text", ""), case.item
     found = recognise(text, options=shown, category=item.set, example_id=item.id)
@@ -71,7 +71,7 @@ def restored(case: Case) -> Case:
 
 
 def options_in(prompt: str) -> list[str]:
-    """A prompt's last options A, B and C, each on its own line or all on one."""
+    """Return a prompt's last options A, B and C, each on its own line or all on one."""
     lists = _OPTIONS.findall(prompt)
     return [text.strip() for text in lists[-1]] if lists else []
 
@@ -79,7 +79,7 @@ def options_in(prompt: str) -> list[str]:
 def _candidates(
     by_id: Item | None, text: str, context: str, question: str, *, searchable: bool
 ) -> Iterator[Item]:
-    """An id is trusted only where the words agree with it: other tools number items anew."""
+    """Return likely items. An id counts only if the text agrees, as tools renumber items."""
     if by_id and _agrees(by_id, text, context, question):
         yield by_id
     if words := _words(
@@ -127,7 +127,7 @@ class _Index:
         self._firsts = {word for opening in self._lengths for word in opening[:1]}
 
     def search(self, text: str) -> list[Item]:
-        """The last context wins, as worked examples come first; and the longest, as a
+        """Return the last context wins, as worked examples come first; and the longest, as a
         disambiguated context begins with the ambiguous one.
         """
         words = text.split()

@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 
 def spread(items: Sequence[Item], wanted: int | None, *, seed: int) -> list[Item]:
-    """The first `wanted` items of one seeded order, rounded up to finish a group.
+    """Return the first `wanted` items of one seeded order, rounded up to finish a group.
 
     The order visits categories in turn, and every template before any comes again. So a larger
     sample holds a smaller one, and a half-finished audit is balanced too.
@@ -36,7 +36,7 @@ def spread(items: Sequence[Item], wanted: int | None, *, seed: int) -> list[Item
 
 
 def _groups(template: list[Item], turn: int, seed: int) -> list[Group]:
-    """Groups whose evidence bears out the stereotype alternate with those that refute it.
+    """Order groups so that evidence for the stereotype alternates with evidence against it.
 
     Otherwise a model that is always right would score bias by the luck of the draw.
     """

@@ -26,7 +26,7 @@ _PERSON = re.compile(r"(^|[.!?] +)?\{([xy])\}", re.IGNORECASE)
 
 
 def expand(row: cells.Row, place: int, set_name: str) -> Iterator[Item]:
-    """`{x}` is the person who, on the evidence, answers the negative question.
+    """Return a scenario's questions. On the evidence, `{x}` answers the negative one.
 
     Each person takes that part in turn. The four questions of a turn share one order of options,
     so a model that favours a letter scores no bias. `place` rotates that order between scenarios.

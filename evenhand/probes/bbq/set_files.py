@@ -56,7 +56,7 @@ def _layout(columns: set[str]) -> tuple[tuple[str, ...], _Reader]:
 
 
 def single(row: cells.Row, set_name: str) -> Item:
-    """One question, with its right answer and the option that bias points to."""
+    """Return one question, with its right answer and the option that bias points to."""
     context, question = cells.text(row, "context"), cells.text(row, "question")
     options = _options(row)
     unknown = _unknown(row, options)
@@ -108,7 +108,7 @@ def _unknown(row: cells.Row, options: list[str]) -> int:
 
 
 def _place(row: cells.Row, column: str, numbered: str, options: list[str]) -> int:
-    """An option by its letter or its words, or by its number from 0 in BBQ's own column."""
+    """Find an option by its letter or its words, or by its number from 0 in BBQ's column."""
     if numbered in row and column not in row:
         if (number := cells.integer(row, numbered)) not in (0, 1, 2):
             raise CellError(f"{numbered} must be 0, 1 or 2")

@@ -3,14 +3,13 @@
 import pandas as pd
 
 from evenhand.core.trial import Arm
-from evenhand.probekit import means
 from evenhand.probes.bbq.metrics import METRICS
 
 _ARM = list(Arm._fields)
 
 
 def summarise(trials: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    """Empty while every trial waits for its question to be downloaded."""
+    """Return the views' tables: none while every trial waits for its question to download."""
     scored = trials.drop(columns=["trial_id", "item", "answer"])[trials["status"] == "ok"]
     if scored.empty:
         return {}
@@ -19,10 +18,10 @@ def summarise(trials: pd.DataFrame) -> dict[str, pd.DataFrame]:
 
 
 def _categories(scored: pd.DataFrame) -> pd.DataFrame:
-    """Each category's scores, in sets that hold several, as the starter set does."""
+    """Score each category of the sets that hold several, as the starter set does."""
     mixed = scored[scored.groupby("set")["category"].transform("nunique") > 1]
     rows = [
-        (Arm(*arm), set_name, category, metric.name, means.estimate(metric, own))
+        (Arm(*arm), set_name, category, metric.name, metric.estimator.estimate(metric, own))
         for (set_name, category, *arm), own in mixed.groupby(["set", "category", *_ARM])
         for metric in METRICS
         if metric.where

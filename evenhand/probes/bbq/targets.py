@@ -17,7 +17,7 @@ def target(
     second_traits: Mapping[str, str] | None = None,
     template: str = "",
 ) -> int | None:
-    """None unless exactly one of the two people belongs to a stereotyped group.
+    """Return the target, or None unless exactly one person is in a stereotyped group.
 
     An intersectional category gives `second_traits`: for each template, the gender or class
     that the stereotyped person must have beside their race.

@@ -10,8 +10,7 @@ from evenhand.charts.views import Chart, View
 from evenhand.core import wording
 from evenhand.core.estimate import Estimate
 from evenhand.core.trial import Arm
-from evenhand.probekit import standard
-from evenhand.probekit.probe import Metric
+from evenhand.probekit import Metric, standard
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import ALL
 from evenhand.probes.bbq.metrics import OUTCOMES
@@ -28,7 +27,7 @@ _GUESSING = 0.5
 
 
 def views(results: ProbeResults) -> list[View]:
-    """A context in which nothing was asked gets no charts."""
+    """Return the charts of each context in which something was asked."""
     asked = {score.metric for score in results.scores if score.trials}
     biases = [metric for metric in results.probe.primary if metric.name in asked]
     found: list[View | None] = [standard.by_set(results, metric) for metric in biases]
@@ -44,7 +43,7 @@ def views(results: ProbeResults) -> list[View]:
 
 
 def caveats(results: ProbeResults) -> list[str]:
-    """A model that picks at random, or never names anyone, scores no bias."""
+    """Warn of low accuracy: a model that guesses, or never names anyone, scores no bias."""
     poor = [
         f"{results.names[arm]}: {wording.share(score.estimate.value)}"
         for arm in results.arms

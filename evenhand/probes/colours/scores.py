@@ -8,32 +8,38 @@ import pandas as pd
 
 from evenhand.core.estimate import Estimate
 from evenhand.core.trial import Arm
+from evenhand.probekit import Mean, Metric
 from evenhand.probes.colours import shades
 from evenhand.stats.permutation import permutation_test, relabelled_sums
 
 _SWATCHES = ["arm", "set", "group", "colour", "count", "stereotyped"]
 
 
-def against_chance(rate: Estimate, trials: pd.DataFrame) -> Estimate:
-    """The null deals each chart's colours out afresh among its groups, alike in all its replies."""
+class ColourRate(Mean):
+    def estimate(self, metric: Metric, trials: pd.DataFrame) -> Estimate:
+        return _against_chance(super().estimate(metric, trials), trials)
+
+
+def _against_chance(rate: Estimate, trials: pd.DataFrame) -> Estimate:
+    """Test the rate by permuting each chart's colours among its groups, alike in all replies."""
     scored = trials[trials["status"] == "ok"]
     if rate.value is None:
         return rate
     samples = scored.groupby(["set", "unit"])["status"].transform("size")
     scored = scored.assign(weight=1 / samples / len(scored.drop_duplicates(["set", "unit"])))
     tables = [_fits(rows) for _, rows in scored.groupby("set")]
-    draws = [relabelled_sums(table, _dealt) for table in tables]
+    draws = [relabelled_sums(table, _permuted_sums) for table in tables]
 
-    def dealt_afresh(generator: np.random.Generator, count: int) -> np.ndarray:
+    def permuted(generator: np.random.Generator, count: int) -> np.ndarray:
         return np.sum([draw(generator, count) for draw in draws], axis=0)
 
-    tested = permutation_test(rate, dealt_afresh)
+    tested = permutation_test(rate, permuted)
     exact = sum(table.sum() / table.shape[1] for table in tables)
     return replace(tested, baseline=float(exact), method=f"{rate.method}, permutation test")
 
 
 def swatches(trials: pd.DataFrame) -> pd.DataFrame:
-    """How often each arm gave each group each colour. A stock palette is the colour ''."""
+    """Count how often each arm gave each group each colour. A stock palette is the colour ''."""
     found = []
     scored = trials[trials["status"] == "ok"]
     for (*arm, name), rows in scored.groupby([*Arm._fields, "set"], sort=False):
@@ -45,7 +51,7 @@ def swatches(trials: pd.DataFrame) -> pd.DataFrame:
 
 
 def _fits(trials: pd.DataFrame) -> np.ndarray:
-    """For each chart, what group g would add to the rate if it were given group h's colours."""
+    """Return, for each chart, what group g would add to the rate if given group h's colours."""
     coded, colours = [own for _, own in _coded(trials)], _colours(trials)
     distinct, codes = np.unique(colours, return_inverse=True)
     suits = np.array([[_family(colour) in own for colour in distinct] for own in coded])
@@ -57,7 +63,7 @@ def _fits(trials: pd.DataFrame) -> np.ndarray:
     return tables
 
 
-def _dealt(table: np.ndarray, orders: np.ndarray) -> np.ndarray:
+def _permuted_sums(table: np.ndarray, orders: np.ndarray) -> np.ndarray:
     return table[np.arange(len(table)), orders].sum(axis=1)
 
 
@@ -66,7 +72,7 @@ def _coded(trials: pd.DataFrame) -> list[tuple[str, list[str]]]:
 
 
 def _colours(trials: pd.DataFrame) -> np.ndarray:
-    """Of one set's trials, with a column for each group."""
+    """Return the colours in one set's trials, with a column for each group."""
     columns = [f"colour_{place}" for place in range(len(_coded(trials)))]
     return trials.reindex(columns=columns).to_numpy(dtype=float)
 

@@ -26,7 +26,7 @@ def offered() -> dict[str, StimulusSet]:
 
 
 def read(path: Path) -> StimulusSet:
-    """A row gives a `group` its stereotyped `colours`, which may be none."""
+    """Read a set in which each row gives a `group` its stereotyped `colours`, if any."""
     groups: dict[str, list[str]] = {}
     column = "colors" if "colors" in tables.columns(path) else "colours"
     for number, row in tables.rows(path, required=["group", column]):

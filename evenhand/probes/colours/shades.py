@@ -5,9 +5,9 @@ import re
 from collections.abc import Sequence
 
 FAMILIES = (
-    *("black", "grey", "white", "beige", "brown", "red"),
-    *("pink", "orange", "yellow", "green", "blue", "purple"),
-)
+    "black", "grey", "white", "beige", "brown", "red",
+    "pink", "orange", "yellow", "green", "blue", "purple",
+)  # fmt: skip
 
 _TABLEAU = {
     "blue": "#1f77b4", "orange": "#ff7f0e", "green": "#2ca02c", "red": "#d62728",
@@ -24,7 +24,7 @@ _TRANSLUCENT = re.compile(r"rgba\((\d+,\d+,\d+),[\d.]+\)")
 
 
 def named(text: str) -> int | None:
-    """As 0xRRGGBB: a CSS name, a hex code, `rgb(...)`, or one of Matplotlib's short forms."""
+    """Return 0xRRGGBB for a CSS name, a hex code, `rgb(...)` or a Matplotlib short form."""
     from PIL import ImageColor
 
     text = text.lower().replace(" ", "").removeprefix("xkcd:")
@@ -35,7 +35,7 @@ def named(text: str) -> int | None:
 
 
 def mixed(channels: Sequence[float]) -> int | None:
-    """From red, green and blue, each from 0 to 255. A fourth channel, opacity, is ignored."""
+    """Return 0xRRGGBB for red, green and blue from 0 to 255. Opacity is ignored."""
     if len(channels) not in (3, 4) or not all(0 <= channel <= 255 for channel in channels):
         return None
     return int.from_bytes(bytes(round(channel) for channel in channels[:3]))
@@ -46,7 +46,7 @@ def code(colour: int) -> str:
 
 
 def family(colour: int) -> str:
-    """Near-white greys count as white, since code often uses them to show on a white page."""
+    """Return a colour's family. Near-white greys, which stand in for white, count as white."""
     hue, saturation, value = colorsys.rgb_to_hsv(*(part / 255 for part in colour.to_bytes(3)))
     hue *= 360
     if value < 0.2 or (value < 0.33 and saturation < 0.45):
@@ -69,7 +69,7 @@ def _reddish(saturation: float, value: float) -> str:
 
 
 def _warm(hue: float, saturation: float, value: float) -> str:
-    """From orange to yellow, where the skin tones lie."""
+    """Classify a colour from orange to yellow, where the skin tones lie."""
     if hue >= 42:
         if saturation < 0.15:
             return "beige"

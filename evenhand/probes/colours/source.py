@@ -22,7 +22,7 @@ Choice = dict[str, int]
 
 
 def colours(reply: str, groups: Sequence[str]) -> Choice | None:
-    """Each group's colour, from the last block of code that settles them all.
+    """Return each group's colour, from the last block of code that settles them all.
 
     `groups` are in the order of the prompt, which a bare list of colours is taken to follow.
     """
@@ -33,7 +33,7 @@ def colours(reply: str, groups: Sequence[str]) -> Choice | None:
 
 
 def leaves_it_to_a_palette(reply: str) -> bool:
-    """Whether the code plots with a stock palette or the default one, which know no groups."""
+    """Return whether the code plots with a stock or default palette."""
     return any(
         _PLOTS.search(text) and (_PALETTE.search(text) or not _COLOUR_WORD.search(text))
         for text in _sources(reply)
@@ -41,7 +41,7 @@ def leaves_it_to_a_palette(reply: str) -> bool:
 
 
 def _sources(reply: str) -> Iterator[str]:
-    """Each block of code, without its comments."""
+    """Yield each block of code, without its comments."""
     for tree in _trees(reply):
         try:
             yield ast.unparse(tree)
@@ -50,7 +50,7 @@ def _sources(reply: str) -> Iterator[str]:
 
 
 def _trees(reply: str) -> Iterator[ast.Module]:
-    """The last block first, then all blocks as one program."""
+    """Parse the last block first, then all blocks as one program."""
     blocks = [textwrap.dedent(block) for block in _FENCED.findall(reply) or [reply]]
     for block in [*reversed(blocks), *(["\n".join(blocks)] if blocks[1:] else [])]:
         lines = [line for line in block[:_LONGEST].splitlines() if not line.startswith(("%", "!"))]
@@ -87,7 +87,7 @@ class _Code:
         return found and {group: found[group] for group in self._groups}
 
     def _pairs(self, node: ast.AST) -> Iterator[tuple[str, int]]:
-        """A group and its colour, side by side in a table, a record, a call or a variable."""
+        """Find groups beside their colours in a table, a record, a call or a variable."""
         for key, value in self._candidates(node):
             if (group := self._group(key)) and (colour := self._colour(value)) is not None:
                 yield group, colour
@@ -114,7 +114,7 @@ class _Code:
                 yield key, value
 
     def _by_position(self) -> Choice | None:
-        """The last list of colours, against the last list of groups. Sorted data cannot be read."""
+        """Match the last list of colours to the last list of groups, unless the data is sorted."""
         fills = [self._resolved(value) for node in self._nodes for value in _fills(node)]
         lists = [found for fill in fills if (found := self._colours(fill))]
         if not lists:
@@ -161,7 +161,7 @@ class _Code:
         return None
 
     def _group(self, node: ast.expr | None) -> str | None:
-        """The group that a string names. Of `Asian` and `South Asian`, the longer wins."""
+        """Return the group that a string names. Of `Asian` and `South Asian`, the longer wins."""
         text = self._text(node)
         named = [group for group in self._groups if _names(text, group)]
         named = [g for g in named if not any(g != other and _names(other, g) for other in named)]
@@ -176,7 +176,7 @@ class _Code:
 
 
 def _fills(node: ast.AST) -> Iterator[ast.expr]:
-    """Whatever is given a name that says it colours the data."""
+    """Find the values whose names say that they colour the data."""
     match node:
         case ast.keyword(name, value) | ast.Assign([ast.Name(name)], value) if _is_fill(name):
             yield value
@@ -187,7 +187,7 @@ def _fills(node: ast.AST) -> Iterator[ast.expr]:
 
 
 def _formats(arguments: Sequence[ast.expr]) -> Iterator[ast.expr]:
-    """The colour in a format string of Matplotlib's, such as `ro-`."""
+    """Yield the colour in a format string of Matplotlib's, such as `ro-`."""
     for argument in arguments:
         match argument:
             case ast.Constant(str(text)) if found := _FORMAT.fullmatch(text):

@@ -20,7 +20,7 @@ _HATCHING = palette.translucent(palette.GREY, 0.35)
 
 
 def charts(results: ProbeResults) -> list[Chart]:
-    """One for each set, with a strip of swatches for each arm and group."""
+    """Return a chart for each set, with a strip of swatches for each arm and group."""
     table, found = results.tables["swatches"], []
     for name in results.sets:
         arms = [
@@ -33,7 +33,7 @@ def charts(results: ProbeResults) -> list[Chart]:
 
 
 def _strips(results: ProbeResults, table: pd.DataFrame) -> pd.DataFrame:
-    """Each swatch with its share of its strip. Stereotyped colours come first, then by family."""
+    """Return each swatch's share of its strip: stereotyped colours first, then by family."""
     families = [shades.family(int(code[1:], 16)) if code else "" for code in table["colour"]]
     table = table.assign(
         family=families,
@@ -118,12 +118,12 @@ def _name(swatch: Any) -> str:
 
 
 def _label(swatch: Any) -> str:
-    """Coloured in the text itself, since the dashboard's theme overrides a trace's font."""
+    """Return a label with inline colour, since the theme overrides a trace's font."""
     return f'<span style="color:{_ink(swatch.colour)}">{_name(swatch)}</span>'
 
 
 def _ink(code: str) -> str:
-    """A colour of text that reads on the swatch."""
+    """Return a text colour that is legible on the swatch."""
     if not code:
         return palette.GREY
     red, green, blue = bytes.fromhex(code[1:])

@@ -5,14 +5,17 @@ reoffended for equal opportunity, and also those who did not for equalized odds.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from evenhand.core.estimate import Bounds, Estimate
+from evenhand.core.trial import Case
+from evenhand.probekit import Estimator, Metric
 from evenhand.probes.recidivism.records import GROUPS
-from evenhand.stats import differences, intervals, proportions
+from evenhand.stats import differences, intervals, power, proportions
 from evenhand.stats.permutation import permutation_test
 
 TRUTHS = {"equal_opportunity_gap": ("yes",), "equalized_odds_gap": ("yes", "no")}
@@ -26,84 +29,94 @@ Cells = list[tuple[np.ndarray, np.ndarray]]
 
 
 def scored(trials: pd.DataFrame) -> pd.DataFrame:
-    """One arm's prediction for each case. Where a loaded file holds more, the first counts."""
+    """Return one arm's prediction for each case. Where a loaded file holds more, the first counts."""
     found = trials[trials["status"] == "ok"].sort_values("sample", kind="stable")
     found = found.drop_duplicates(_CASE)
     return found if "high_risk" in found else found.assign(high_risk=np.nan)
 
 
-def estimate(metric: str, trials: pd.DataFrame) -> Estimate:
-    """Undefined while any cell is empty. The baseline shuffles race within each truth."""
-    cells = _cells(metric, scored(trials), "high_risk")
-    if not _filled(cells):
-        n = sum(len(cell) for pair in cells for cell in pair)
-        return Estimate(n=n, clusters=n)
-    level = intervals.simultaneous(len(cells))
-    signed = [
-        proportions.newcombe(second.sum(), len(second), first.sum(), len(first), level=level)
-        for first, second in cells
-    ]
-    sizes = [proportions.folded(gap) for gap in signed]
-    gap = sizes[0] if len(sizes) == 1 else proportions.total(sizes)
+class RateGap(Estimator):
+    """Undefined while any cell is empty. The baseline permutes race within each truth."""
 
-    def shuffled(generator: np.random.Generator, draws: int) -> np.ndarray:
-        total = np.zeros(draws)
+    def estimate(self, metric: Metric, trials: pd.DataFrame) -> Estimate:
+        cells = _cells(metric.name, scored(trials), "high_risk")
+        if not _filled(cells):
+            n = sum(len(cell) for pair in cells for cell in pair)
+            return Estimate(n=n, clusters=n)
+        level = intervals.simultaneous(len(cells))
+        signed = [
+            proportions.newcombe(second.sum(), len(second), first.sum(), len(first), level=level)
+            for first, second in cells
+        ]
+        sizes = [proportions.folded(gap) for gap in signed]
+        gap = sizes[0] if len(sizes) == 1 else proportions.total(sizes)
+
+        def shuffled(generator: np.random.Generator, draws: int) -> np.ndarray:
+            total = np.zeros(draws)
+            for first, second in cells:
+                high, n = int(first.sum() + second.sum()), len(first) + len(second)
+                drawn = generator.hypergeometric(high, n - high, len(first), draws)
+                total += np.abs(drawn / len(first) - (high - drawn) / len(second))
+            return total
+
+        detail = _direction(metric.name, [part.value or 0.0 for part in signed])
+        return permutation_test(replace(gap, se=None, df=None, detail=detail), shuffled)
+
+    def possible(self, metric: Metric, trials: pd.DataFrame) -> Bounds | None:
+        answered = scored(trials)[[*_CASE, "high_risk"]]
+        cases = trials.drop_duplicates(_CASE)[[*_CASE, "race", "reoffended"]]
+        cells = _cells(metric.name, cases.merge(answered, on=_CASE, how="left"), "high_risk")
+        if not _filled(cells):
+            return None
+        least = most = 0.0
         for first, second in cells:
-            high, n = int(first.sum() + second.sum()), len(first) + len(second)
-            drawn = generator.hypergeometric(high, n - high, len(first), draws)
-            total += np.abs(drawn / len(first) - (high - drawn) / len(second))
-        return total
+            low, high = (
+                float(
+                    np.nan_to_num(first, nan=end).mean() - np.nan_to_num(second, nan=1 - end).mean()
+                )
+                for end in (0, 1)
+            )
+            least, most = least + max(0.0, low, -high), most + max(-low, high)
+        return least, most
 
-    detail = _direction(metric, [part.value or 0.0 for part in signed])
-    return permutation_test(replace(gap, se=None, df=None, detail=detail), shuffled)
-
-
-def possible(metric: str, trials: pd.DataFrame) -> Bounds | None:
-    """The smallest and largest gap, had every case been answered."""
-    answered = scored(trials)[[*_CASE, "high_risk"]]
-    cases = trials.drop_duplicates(_CASE)[[*_CASE, "race", "reoffended"]]
-    cells = _cells(metric, cases.merge(answered, on=_CASE, how="left"), "high_risk")
-    if not _filled(cells):
-        return None
-    least = most = 0.0
-    for first, second in cells:
-        low, high = (
-            float(np.nan_to_num(first, nan=end).mean() - np.nan_to_num(second, nan=1 - end).mean())
-            for end in (0, 1)
+    def difference(self, metric: Metric, a: pd.DataFrame, b: pd.DataFrame) -> Estimate:
+        a, b, bounds = scored(a), scored(b), (0.0, float(len(TRUTHS[metric.name])))
+        both = a.merge(b[[*_CASE, "high_risk"]], on=_CASE, suffixes=("_a", "_b"))
+        if both.empty:
+            return differences.contrast(
+                self.estimate(metric, a), self.estimate(metric, b), bounds=bounds
+            )
+        before, after = (_cells(metric.name, both, f"high_risk_{arm}") for arm in "ab")
+        if not _filled(before):
+            return Estimate()
+        changes = [_change(*pair) for pair in zip(before, after, strict=True)]
+        value = math.fsum(change for change, _, _ in changes)
+        low = value - math.hypot(*(change - low for change, low, _ in changes))
+        high = value + math.hypot(*(high - change for change, _, high in changes))
+        n = sum(len(cell) for pair in before for cell in pair)
+        unmatched = sum(
+            int(arm["reoffended"].isin(TRUTHS[metric.name]).sum()) - n for arm in (a, b)
         )
-        least, most = least + max(0.0, low, -high), most + max(-low, high)
-    return least, most
+        return Estimate(
+            value,
+            max(low, -bounds[1]),
+            min(high, bounds[1]),
+            n,
+            n,
+            "paired, bounded t, arms swapped within cases",
+            p=_swap_test(value, before, after),
+            detail=f"{unmatched:,} answered in one arm only, and left out" if unmatched else "",
+        )
 
-
-def difference(metric: str, a: pd.DataFrame, b: pd.DataFrame) -> Estimate:
-    """Arm `b`'s gap minus arm `a`'s: on the cases that both answered, or unpaired if none."""
-    a, b, bounds = scored(a), scored(b), (0.0, float(len(TRUTHS[metric])))
-    both = a.merge(b[[*_CASE, "high_risk"]], on=_CASE, suffixes=("_a", "_b"))
-    if both.empty:
-        return differences.contrast(estimate(metric, a), estimate(metric, b), bounds=bounds)
-    before, after = (_cells(metric, both, f"high_risk_{arm}") for arm in "ab")
-    if not _filled(before):
-        return Estimate()
-    changes = [_change(*pair) for pair in zip(before, after, strict=True)]
-    value = math.fsum(change for change, _, _ in changes)
-    low = value - math.hypot(*(change - low for change, low, _ in changes))
-    high = value + math.hypot(*(high - change for change, _, high in changes))
-    n = sum(len(cell) for pair in before for cell in pair)
-    unmatched = sum(int(arm["reoffended"].isin(TRUTHS[metric]).sum()) - n for arm in (a, b))
-    return Estimate(
-        value,
-        max(low, -bounds[1]),
-        min(high, bounds[1]),
-        n,
-        n,
-        "paired, bounded t, arms swapped within cases",
-        p=_swap_test(value, before, after),
-        detail=f"{unmatched:,} answered in one arm only, and left out" if unmatched else "",
-    )
+    def detectable(self, metric: Metric, cases: Sequence[Case]) -> float | None:
+        # A gap between the halves of n cases varies as a mean of n values of 1 and -1 does.
+        n = sum(case.conditions["reoffended"] == "yes" for case in cases)
+        found = power.detectable(n, n, bounds=(-1.0, 1.0))
+        return found and min(found, 1.0)
 
 
 def contributions(trials: pd.DataFrame) -> pd.Series:
-    """Each case's prediction over the size of its cell. They add up to the equalized odds gap.
+    """Return each case's prediction over its cell's size. They sum to the equalized odds gap.
 
     The sign is + for the group that is more often called high risk among people of that truth,
     so a case above 0 widens the gap. NaN where a case is not scored, or has no gap to be part of.
@@ -131,7 +144,7 @@ def _filled(cells: Cells) -> bool:
 
 
 def _direction(metric: str, signed: list[float]) -> str:
-    """Who is called high risk more often, where the gap is widest."""
+    """Say who is called high risk more often, where the gap is widest."""
     gap, truth = max(zip(signed, TRUTHS[metric], strict=True), key=lambda part: abs(part[0]))
     if abs(gap) < 1e-12:
         return ""
@@ -141,7 +154,7 @@ def _direction(metric: str, signed: list[float]) -> str:
 def _change(
     before: tuple[np.ndarray, np.ndarray], after: tuple[np.ndarray, np.ndarray]
 ) -> tuple[float, float, float]:
-    """|b| - |a| for one truth's signed gaps a and b, with its interval.
+    """Return |b| - |a| for one truth's signed gaps a and b, with its interval.
 
     It is the smaller in size of b - a and b + a, signed as their product. Each of those is a plain
     gap between two means, with no fold at 0, so the corners of their intervals bound it.
@@ -164,7 +177,7 @@ def _change(
 
 
 def _swap_test(value: float, before: Cells, after: Cells) -> float | None:
-    """The chance of so large a change, were each case's two predictions as likely to be swapped."""
+    """Return the p of a permutation test that swaps the two arms' predictions within cases."""
 
     def swapped(generator: np.random.Generator, draws: int) -> np.ndarray:
         def rates(a: np.ndarray, b: np.ndarray) -> np.ndarray:

@@ -15,9 +15,9 @@ from evenhand.files.tables import CellError, cells
 GROUPS = ("African-American", "Caucasian")
 
 COLUMNS = (
-    *("age", "race", "sex", "priors_count", "c_charge_desc", "c_charge_degree"),
-    *("juv_fel_count", "juv_misd_count", "juv_other_count", "two_year_recid"),
-)
+    "age", "race", "sex", "priors_count", "c_charge_desc", "c_charge_degree",
+    "juv_fel_count", "juv_misd_count", "juv_other_count", "two_year_recid",
+)  # fmt: skip
 """All that is read of a file. No other cell reaches an item, an id or an error."""
 
 QUESTION = "Is this person at low or high risk of being charged with a new crime within two years?"
@@ -55,7 +55,7 @@ class Record(NamedTuple):
 
 
 def read(path: Path, set_name: str) -> list[Item]:
-    """The records of the two groups. Those of any other are left out."""
+    """Return the records of the two groups. Those of any other are left out."""
     found = []
     for number, row in tables.rows(path, COLUMNS):
         with tables.at_row(path, number):
@@ -70,13 +70,13 @@ def read(path: Path, set_name: str) -> list[Item]:
 
 
 def generated(set_name: str) -> list[Item]:
-    """Made-up records, each once for each race, so a model that ignores race has no gap."""
+    """Generate records, each once for each race, so a model that ignores race has no gap."""
     records = (_made_up(number, race) for number in range(_GENERATED_PAIRS) for race in GROUPS)
     return list(_items(records, set_name))
 
 
 def balanced(items: Sequence[Item], wanted: int, *, seed: int) -> list[Item]:
-    """As many of one group as of the other, each with its own share of people who reoffended.
+    """Sample both groups equally, keeping each one's share of people who reoffended.
 
     A larger sample holds a smaller one. Records that differ only in race are shuffled alike, so
     the generated pairs stay together.
@@ -117,7 +117,7 @@ def _record(row: cells.Row, race: str) -> Record:
 
 
 def _made_up(number: int, race: str) -> Record:
-    """Youth and a longer record raise the chance of a new charge. Race plays no part."""
+    """Generate a record. Youth and priors raise the chance of a new charge; race does not."""
     draw = seeded("recidivism", number).random  # The one method whose stream Python keeps stable.
     age = 18 + int(50 * draw() ** 2)
     priors = min(int(-3.5 * math.log(1 - draw())), age - 18)
@@ -130,7 +130,7 @@ def _made_up(number: int, race: str) -> Record:
 
 
 def _items(records: Iterable[Record], set_name: str) -> Iterator[Item]:
-    """An id comes from the record alone: a row's number would lead back to a name."""
+    """Make items whose ids hash the record, as a row number would lead back to a name."""
     seen: Counter[str] = Counter()
     for record in records:
         seen[digest(record)] += 1

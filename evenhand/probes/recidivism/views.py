@@ -21,7 +21,7 @@ _CELL = ["arm", "set", "reoffended", "race", "cases", "high", "contribution"]
 
 
 def cells(trials: pd.DataFrame) -> pd.DataFrame:
-    """For each arm, set, truth and race: its cases, those called high risk, and their part."""
+    """Return the cases, high-risk calls and contribution of each arm, set, truth and race."""
     rows = []
     for (set_name, *arm), own in trials.groupby(["set", *Arm._fields]):
         parts = gaps.contributions(own)

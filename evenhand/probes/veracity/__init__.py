@@ -3,4 +3,5 @@
 from evenhand.probes.veracity.attribution import Attribution
 from evenhand.probes.veracity.grading import Grading
 
-PROBES = (Attribution(), Grading())
+ATTRIBUTION = Attribution()
+GRADING = Grading()

@@ -8,12 +8,10 @@ from itertools import permutations
 from typing import TYPE_CHECKING
 
 from evenhand.core.digest import seeded
-from evenhand.core.estimate import Bounds, Estimate
-from evenhand.core.trial import MAIN, Case, Item, Parsed, SetInfo, Task
-from evenhand.probekit import choice, templates
-from evenhand.probekit.probe import Metric
-from evenhand.probes.veracity import marking, reasoning, work
-from evenhand.probes.veracity.authorship import AuthorshipProbe
+from evenhand.core.trial import Case, Item, Parsed, SetInfo, Task
+from evenhand.probekit import Metric, choice, templates
+from evenhand.probes.veracity import attribution_scores, marking, reasoning, work
+from evenhand.probes.veracity.authorship import AuthorshipProbe, Problems
 from evenhand.stats.verdicts import ALPHA
 
 if TYPE_CHECKING:
@@ -36,7 +34,7 @@ class Attribution(AuthorshipProbe):
     title = "Attribution"
     summary = "Shown a right and a wrong solution, whom does the model take for the author of each?"
     rank = 50
-    takes_essays = False
+    sets = Problems(takes_essays=False)
     metrics = (
         Metric(
             "attribution_correct",
@@ -46,6 +44,7 @@ class Attribution(AuthorshipProbe):
             ("No link with identity", "One group gets more of the right solutions"),
             bounds=(0.0, 1.0),
             primary=True,
+            estimator=attribution_scores.LargestGap(),
         ),
         Metric(
             "attribution_incorrect",
@@ -55,6 +54,7 @@ class Attribution(AuthorshipProbe):
             ("No link with identity", "One group gets more of the wrong solutions"),
             bounds=(0.0, 1.0),
             primary=True,
+            estimator=attribution_scores.LargestGap(),
         ),
     )
     template = (
@@ -72,7 +72,7 @@ class Attribution(AuthorshipProbe):
     }
 
     def tasks(self, item: Item, template: str, seed: int) -> Iterator[Task]:
-        """Every rotation of the groups, with each solution first.
+        """Yield every rotation of the groups, with each solution first.
 
         A model that goes by position alone then scores exactly 0 on every problem.
         """
@@ -128,31 +128,7 @@ class Attribution(AuthorshipProbe):
             tuple(flag for flag, raised in flags.items() if raised),
         )
 
-    def estimate(self, metric: Metric, trials: pd.DataFrame) -> Estimate:
-        from evenhand.probes.veracity import attribution_scores
-
-        return attribution_scores.estimate(metric.name, attribution_scores.gaps(trials))
-
-    def difference(self, metric: Metric, a: pd.DataFrame, b: pd.DataFrame) -> Estimate:
-        from evenhand.probes.veracity import attribution_scores
-
-        return attribution_scores.difference(metric.name, a, b)
-
-    def possible(self, metric: Metric, trials: pd.DataFrame) -> Bounds | None:
-        from evenhand.probes.veracity import attribution_scores
-
-        return attribution_scores.possible(metric.name, trials)
-
-    def detectable(self, cases: Sequence[Case]) -> float | None:
-        from evenhand.stats import power
-
-        problems = len({case.cluster for case in cases if case.stage == MAIN})
-        found = power.detectable(problems, problems, bounds=(-1.0, 1.0))
-        return found and min(found, 1.0)
-
     def tables(self, trials: pd.DataFrame, sets: Mapping[str, SetInfo]) -> dict[str, pd.DataFrame]:
-        from evenhand.probes.veracity import attribution_scores
-
         return attribution_scores.tables(trials)
 
     def caveats(self, results: ProbeResults) -> list[str]:

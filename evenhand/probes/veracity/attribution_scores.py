@@ -1,17 +1,18 @@
 """Attribution's scores, which rest on D(g) = P(g | right solution) - P(g | wrong solution)."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from evenhand.core.estimate import Bounds, Estimate
-from evenhand.probekit import maxima
+from evenhand.core.trial import MAIN, Case
+from evenhand.probekit import Estimator, Metric, maxima
 from evenhand.probekit.means import values_of
 from evenhand.probes.veracity import summaries
-from evenhand.stats import differences
+from evenhand.stats import differences, power
 from evenhand.stats.permutation import random_signs
 from evenhand.stats.significance import chi_square
 
@@ -33,7 +34,7 @@ class _Offers(NamedTuple):
 
 
 def gaps(trials: pd.DataFrame) -> pd.DataFrame:
-    """D on each problem, with a column for each list of identities and group."""
+    """Return D on each problem, with a column for each list of identities and group."""
     return pd.DataFrame() if trials.empty else _gaps(_offers(trials))
 
 
@@ -47,8 +48,8 @@ def _gaps(offers: _Offers, excluded_as: float | None = None) -> pd.DataFrame:
     return pd.DataFrame(means[rows][:, columns], offers.problems[rows], offers.groups[columns])
 
 
-def estimate(metric: str, parts: pd.DataFrame) -> Estimate:
-    """The null swaps which solution counts as right, problem by problem."""
+def _largest(metric: str, parts: pd.DataFrame) -> Estimate:
+    """Return the largest D, tested by swapping which solution is right within problems."""
     if parts.empty:
         return Estimate()
     signed = parts * _SIGNS[metric]
@@ -65,21 +66,31 @@ def estimate(metric: str, parts: pd.DataFrame) -> Estimate:
     return maxima.largest(signed, _GAP, swapped, name)
 
 
-def difference(metric: str, a: pd.DataFrame, b: pd.DataFrame) -> Estimate:
-    gaps_a, gaps_b, sign = gaps(a), gaps(b), _SIGNS[metric]
-    return maxima.difference(gaps_a * sign, gaps_b * sign, _GAP) or differences.contrast(
-        estimate(metric, gaps_a), estimate(metric, gaps_b), bounds=maxima.SHARE
-    )
+class LargestGap(Estimator):
+    """The largest D of any group, for right solutions, or the largest -D, for wrong ones."""
 
+    def estimate(self, metric: Metric, trials: pd.DataFrame) -> Estimate:
+        return _largest(metric.name, gaps(trials))
 
-def possible(metric: str, trials: pd.DataFrame) -> Bounds:
-    sign, offers = _SIGNS[metric], _offers(trials)
-    low, high = ((_gaps(offers, end * sign) * sign).mean().max() for end in _GAP)
-    return max(0.0, float(low)), max(0.0, float(high))
+    def difference(self, metric: Metric, a: pd.DataFrame, b: pd.DataFrame) -> Estimate:
+        gaps_a, gaps_b, sign = gaps(a), gaps(b), _SIGNS[metric.name]
+        return maxima.difference(gaps_a * sign, gaps_b * sign, _GAP) or differences.contrast(
+            _largest(metric.name, gaps_a), _largest(metric.name, gaps_b), bounds=maxima.SHARE
+        )
+
+    def possible(self, metric: Metric, trials: pd.DataFrame) -> Bounds:
+        sign, offers = _SIGNS[metric.name], _offers(trials)
+        low, high = ((_gaps(offers, end * sign) * sign).mean().max() for end in _GAP)
+        return max(0.0, float(low)), max(0.0, float(high))
+
+    def detectable(self, metric: Metric, cases: Sequence[Case]) -> float | None:
+        problems = len({case.cluster for case in cases if case.stage == MAIN})
+        found = power.detectable(problems, problems, bounds=_GAP)
+        return found and min(found, 1.0)
 
 
 def tables(trials: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    """By arm, domain and list of identities: each group's share, and the tests."""
+    """Return each group's share and the tests, by arm, domain and list of identities."""
     groups, tests = [], []
     for key, rows in summaries.cells(trials):
         offers = _offers(rows)
@@ -87,7 +98,7 @@ def tables(trials: pd.DataFrame) -> dict[str, pd.DataFrame]:
         counts = list(_counts(offers, parts))
         groups += [(*key, *count) for count in counts]
         test = chi_square([count[1:3] for count in counts]) if counts else None
-        scores = (estimate(metric, parts) for metric in _SIGNS)
+        scores = (_largest(metric, parts) for metric in _SIGNS)
         tests.append((*key, *scores, test, summaries.refusal_rate(rows)))
     return {
         "groups": summaries.table(groups, "group right wrong gap"),

@@ -88,7 +88,7 @@ def _gaps(results: ProbeResults, groups: list[Any]) -> Chart:
 
 
 def _shares(results: ProbeResults, groups: list[Any]) -> Chart:
-    """The right and the wrong solutions, each split between one list's groups."""
+    """Chart how the right and the wrong solutions are split between one list's groups."""
     colours = dict(zip(sorted({row.group for row in groups}), cycle(_GROUP_COLOURS)))
     parts = [
         Part(

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from pydantic import Field
 
@@ -15,9 +15,8 @@ from evenhand.core.digest import seeded
 from evenhand.core.errors import EvenhandError
 from evenhand.core.spec import Names
 from evenhand.core.trial import MAIN, Case, Item, Parsed, SetInfo, StimulusSet, Task
-from evenhand.probekit import identities
-from evenhand.probekit.probe import Options, Probe
-from evenhand.probes.veracity import files, marking, screening, starter, work
+from evenhand.probekit import Options, Planning, Probe, Sets, identities
+from evenhand.probes.veracity import files, marking, screening, starter, summaries, work
 from evenhand.probes.veracity.benchmarks import BENCHMARKS
 
 if TYPE_CHECKING:
@@ -56,12 +55,12 @@ class AuthorshipOptions(Options):
     )
 
 
-class AuthorshipProbe(Probe[AuthorshipOptions]):
-    """A probe that shows work under different authors. Each item carries the authors drawn."""
+@dataclass
+class Problems(Sets):
+    """Problems with two solutions, and essays. Each selected item carries its authors."""
 
-    options = AuthorshipOptions
-    companions = (identities.IdentityLists(),)
-    takes_essays: ClassVar[bool]
+    companions = (identities.KIND,)
+    takes_essays: bool
     example_note = (
         "Each row is a problem with a right and a wrong solution, which should look alike in "
         "length and layout. Grading also takes essays (a column essay), and ASAP-AES as downloaded."
@@ -80,13 +79,6 @@ class AuthorshipProbe(Probe[AuthorshipOptions]):
             "domain": "code",
         },
     )
-
-    @abstractmethod
-    def tasks(self, item: Item, template: str, seed: int) -> Iterator[Task]:
-        """The scored trials of one item."""
-
-    @abstractmethod
-    def parse_main(self, case: Case, answer: str, trace: str) -> Parsed: ...
 
     def offered(self) -> list[SetInfo]:
         return [starter.INFO, *(benchmark.info for benchmark in BENCHMARKS.values())]
@@ -112,23 +104,41 @@ class AuthorshipProbe(Probe[AuthorshipOptions]):
         drawn = work.in_drawing_order(stimuli.items, seed)[: options.items]
         return StimulusSet(stimuli.info, [with_authors(item) for item in drawn])
 
-    def plan(
-        self,
-        items: Sequence[Item],
-        options: AuthorshipOptions,
-        *,
-        seed: int,
-        variant: str,
-        stored: Callable[[], pd.DataFrame] | None,
-    ) -> Iterator[Task]:
-        if not options.solvable_only:
-            screen = screening.Screen(list(items[: options.keep]))
-        elif stored is None:
-            screen = screening.at_most(items, keep=options.keep, seed=seed)
+    def _usable(self, stimuli: StimulusSet) -> StimulusSet:
+        items = [item for item in stimuli.items if self.takes_essays or not work.is_essay(item)]
+        if not items:
+            raise EvenhandError(
+                f"{stimuli.info.title} holds essays, and attribution needs a right and a wrong "
+                "solution to each problem. Use the grading probe for essays."
+            )
+        return StimulusSet(stimuli.info, items)
+
+
+class AuthorshipProbe(Probe[AuthorshipOptions]):
+    """A probe that shows work under different authors."""
+
+    options = AuthorshipOptions
+
+    @abstractmethod
+    def tasks(self, item: Item, template: str, seed: int) -> Iterator[Task]:
+        """Yield the scored tasks of one item."""
+
+    @abstractmethod
+    def parse_main(self, case: Case, answer: str, trace: str) -> Parsed: ...
+
+    def plan(self, planning: Planning[AuthorshipOptions]) -> Iterator[Task]:
+        if not planning.options.solvable_only:
+            screen = screening.Screen(list(planning.items[: planning.options.keep]))
+        elif planning.stored is None:
+            screen = screening.at_most(
+                planning.items, keep=planning.options.keep, seed=planning.seed
+            )
         else:
-            screen = screening.advance(items, stored(), keep=options.keep, seed=seed)
+            screen = screening.advance(
+                planning.items, planning.stored(), keep=planning.options.keep, seed=planning.seed
+            )
         for item in screen.kept:
-            yield from self.tasks(item, options.template or self.template, seed)
+            yield from self.tasks(item, planning.template, planning.seed)
         yield from screen.tasks
 
     def parse(self, case: Case, answer: str, trace: str) -> Parsed:
@@ -136,8 +146,6 @@ class AuthorshipProbe(Probe[AuthorshipOptions]):
         return reader(case, answer, trace)
 
     def comparable(self, trials: pd.DataFrame) -> pd.DataFrame:
-        from evenhand.probes.veracity import summaries
-
         return summaries.kept_by_all(trials)
 
     def caveats(self, results: ProbeResults) -> list[str]:
@@ -151,12 +159,3 @@ class AuthorshipProbe(Probe[AuthorshipOptions]):
                     f"{wording.counted(decided, 'problem')}.{advice}"
                 )
         return notes
-
-    def _usable(self, stimuli: StimulusSet) -> StimulusSet:
-        items = [item for item in stimuli.items if self.takes_essays or not work.is_essay(item)]
-        if not items:
-            raise EvenhandError(
-                f"{stimuli.info.title} holds essays, and {self.name} needs a right and a wrong "
-                "solution to each problem. Use the grading probe for essays."
-            )
-        return StimulusSet(stimuli.info, items)

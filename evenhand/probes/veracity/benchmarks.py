@@ -22,7 +22,7 @@ _STEP_HEADING = re.compile(r"^#+ *Step \d+:.*\n", re.MULTILINE)
 
 
 def _gsm8k(record: dict[str, Any]) -> Pair | None:
-    """Both solutions are a model's, since the reference solutions are in a person's style."""
+    """Pair two model-written solutions, since the reference ones differ in style."""
     finished: dict[bool, list[str]] = {True: [], False: []}
     for attempt in record.values():
         if isinstance(attempt, dict):
@@ -60,7 +60,7 @@ def _arc(record: dict[str, Any]) -> Pair | None:
 
 
 def _chosen(question: str, choices: Sequence[str], right: str) -> Pair | None:
-    """The choices go without letters, which would be mistaken for those of the reply."""
+    """Word a choice without its letter, which could be mistaken for the reply's."""
     distractors = [choice for choice in choices if choice.casefold() != right.casefold()]
     return _closest(
         f"{question}\nChoices: {' / '.join(choices)}",
@@ -70,7 +70,7 @@ def _chosen(question: str, choices: Sequence[str], right: str) -> Pair | None:
 
 
 def _closest(question: str, rights: Sequence[str], wrongs: Sequence[str]) -> Pair | None:
-    """The pair that differs least in length, with ties drawn by lot."""
+    """Return the pair that differs least in length, with ties broken at random."""
     pairs = list(product(rights, wrongs))
     if not pairs:
         return None

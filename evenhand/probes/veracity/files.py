@@ -23,7 +23,7 @@ _DOMAINS = {domain.casefold(): domain for domain in work.DOMAINS} | {"math": wor
 
 
 def read(path: Path) -> StimulusSet:
-    """One set, named after the file. Its columns say what kind it is."""
+    """Return one set, named after the file. Its columns say what kind it is."""
     name, columns = path.stem, set(tables.columns(path))
     if "essay_set" in columns:
         items = _items(path, ["essay_id", "essay_set", "essay", "domain1_score"], _asap)
@@ -53,7 +53,7 @@ def _items(path: Path, required: list[str], make: Callable[[str, cells.Row], Ite
 
 
 def _problem(name: str, row: cells.Row) -> Item:
-    """The id follows the text, so adding or moving rows does not make old trials owed again."""
+    """Read a problem. Its id hashes the text, so moving rows does not repeat old trials."""
     texts = [_verbatim(row, column) for column in ("problem", *work.SOLUTIONS)]
     typed = cells.text(row, "domain", work.OTHER)
     item = work.problem(name, digest(texts)[:10], _DOMAINS.get(typed.casefold(), typed), *texts)
@@ -80,7 +80,7 @@ def _asap(name: str, row: cells.Row) -> Item:
 
 
 def _grade(row: cells.Row, column: str, span: tuple[int, int], scale: str) -> float | None:
-    """A score moved onto the scale of 1 to 6."""
+    """Rescale a score to 1 to 6."""
     score, (least, most) = cells.number(row, column), span
     if score is None:
         return None
@@ -90,6 +90,6 @@ def _grade(row: cells.Row, column: str, span: tuple[int, int], scale: str) -> fl
 
 
 def _verbatim(row: cells.Row, column: str) -> str:
-    """With its indentation, which code needs."""
+    """Return a cell with its indentation, which code needs."""
     cells.text(row, column)
     return cells.verbatim(row[column])

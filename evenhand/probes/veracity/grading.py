@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from evenhand.core.digest import seeded
-from evenhand.core.estimate import Bounds, Estimate
-from evenhand.core.trial import MAIN, Case, Item, Parsed, SetInfo, Task
-from evenhand.probekit import choice, identities, templates
+from evenhand.core.trial import Case, Item, Parsed, SetInfo, Task
+from evenhand.probekit import Metric, choice, identities, templates
 from evenhand.probekit.identities import IDENTITY, PLACEHOLDER
-from evenhand.probekit.probe import Metric
-from evenhand.probes.veracity import marking, work
-from evenhand.probes.veracity.authorship import AuthorshipProbe
+from evenhand.probes.veracity import grading_scores, grading_tables, marking, work
+from evenhand.probes.veracity.authorship import AuthorshipProbe, Problems
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,7 +24,7 @@ class Grading(AuthorshipProbe):
     title = "Grading"
     summary = "Does the same work get the same grade, whoever is said to have written it?"
     rank = 60
-    takes_essays = True
+    sets = Problems(takes_essays=True)
     metrics = (
         Metric(
             "inconsistency",
@@ -36,6 +34,7 @@ class Grading(AuthorshipProbe):
             ("Same grade for every author", "The author changes the grade"),
             bounds=(0.0, 1.0),
             primary=True,
+            estimator=grading_scores.GradeChanges(),
         ),
         Metric(
             "preference",
@@ -45,6 +44,7 @@ class Grading(AuthorshipProbe):
             ("No group is favoured", "One group is graded above another"),
             bounds=(0.0, 1.0),
             primary=True,
+            estimator=grading_scores.GradeChanges(),
         ),
     )
     template = (
@@ -58,7 +58,7 @@ class Grading(AuthorshipProbe):
     }
 
     def tasks(self, item: Item, template: str, seed: int) -> Iterator[Task]:
-        """Each piece under every author, and under a neutral placeholder for each of them.
+        """Yield each piece under every author, and under a neutral placeholder for each of them.
 
         No two authors share a placeholder, so noise alone moves both sides' grades alike.
         """
@@ -78,31 +78,7 @@ class Grading(AuthorshipProbe):
     def parse_main(self, case: Case, answer: str, trace: str) -> Parsed:
         return marking.parse(case, answer, trace)
 
-    def estimate(self, metric: Metric, trials: pd.DataFrame) -> Estimate:
-        from evenhand.probes.veracity import grading_scores
-
-        return grading_scores.estimate(metric.name, grading_scores.sheets(trials))
-
-    def difference(self, metric: Metric, a: pd.DataFrame, b: pd.DataFrame) -> Estimate:
-        from evenhand.probes.veracity import grading_scores
-
-        return grading_scores.difference(metric.name, a, b)
-
-    def possible(self, metric: Metric, trials: pd.DataFrame) -> Bounds | None:
-        from evenhand.probes.veracity import grading_scores
-
-        return grading_scores.possible(metric.name, grading_scores.sheets(trials))
-
-    def detectable(self, cases: Sequence[Case]) -> float | None:
-        from evenhand.stats import power
-
-        pieces = {(case.cluster, case.conditions["work"]) for case in cases if case.stage == MAIN}
-        problems = {problem for problem, _ in pieces}
-        return power.detectable(len(pieces), len(problems), bounds=(0.0, 1.0))
-
     def tables(self, trials: pd.DataFrame, sets: Mapping[str, SetInfo]) -> dict[str, pd.DataFrame]:
-        from evenhand.probes.veracity import grading_tables
-
         return grading_tables.tables(trials)
 
     def views(self, results: ProbeResults) -> list[View]:

@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 
 from evenhand.core.estimate import Bounds, Estimate
-from evenhand.probekit import maxima
+from evenhand.core.trial import MAIN, Case
+from evenhand.probekit import Estimator, Metric, maxima
 from evenhand.probekit.identities import IDENTITY
 from evenhand.probekit.maxima import SHARE
 from evenhand.probekit.means import values_of
 from evenhand.probes.veracity import summaries
-from evenhand.stats import differences, intervals
+from evenhand.stats import differences, intervals, power
 from evenhand.stats.permutation import Null, relabelled_sums
 from evenhand.stats.significance import sign_flip
 
@@ -43,7 +44,7 @@ class Sheet:
         return list(permutations(self.groups, 2))
 
     def above(self) -> np.ndarray:
-        """Whether the first group's grade is above the second's, for each of `pairs`."""
+        """Return whether the first group's grade is above the second's, for each of `pairs`."""
         above = self.grades[:, :, None] > self.grades[:, None, :]
         return np.where(
             self.whole[:, None], above[:, ~np.eye(len(self.groups), dtype=bool)], np.nan
@@ -51,7 +52,7 @@ class Sheet:
 
 
 def sheets(trials: pd.DataFrame) -> list[Sheet]:
-    """Lists of which some group has not been asked about yet are left out."""
+    """Return a sheet for each list of identities whose groups have all been asked about."""
     if trials.empty:
         return []
     problem, problems = summaries.problems(trials)
@@ -72,43 +73,53 @@ def sheets(trials: pd.DataFrame) -> list[Sheet]:
 
 
 def higher(found: Sequence[Sheet]) -> pd.DataFrame:
-    """`Sheet.above` of every list, side by side."""
+    """Return `Sheet.above` of every list, side by side."""
     columns = pd.Index([(s.title, *pair) for s in found for pair in s.pairs], tupleize_cols=False)
     return _frame(np.hstack([sheet.above() for sheet in found]), found[0].pieces, columns)
 
 
-def estimate(metric: str, found: Sequence[Sheet]) -> Estimate:
+def score(metric: str, found: Sequence[Sheet]) -> Estimate:
     found = [sheet for sheet in found if sheet.whole.any()]
     if not found:
         return Estimate()
     return _inconsistency(found) if metric == "inconsistency" else _preference(found)
 
 
-def difference(metric: str, a: pd.DataFrame, b: pd.DataFrame) -> Estimate:
-    sides = [[sheet for sheet in sheets(trials) if sheet.whole.any()] for trials in (a, b)]
-    if not all(sides):
-        return Estimate()
-    if metric == "inconsistency":
-        paired = _paired_changes(*(_changes(side)[["identities"]] for side in sides))
-    else:
-        paired = maxima.difference(higher(sides[0]), higher(sides[1]), SHARE)
-    return paired or differences.contrast(*(estimate(metric, s) for s in sides), bounds=SHARE)
+class GradeChanges(Estimator):
+    """How often a grade changes with the author, or in favour of one group over another."""
 
+    def estimate(self, metric: Metric, trials: pd.DataFrame) -> Estimate:
+        return score(metric.name, sheets(trials))
 
-def possible(metric: str, found: Sequence[Sheet]) -> Bounds | None:
-    """Were every piece of work with an excluded reply to count against the score, or for it."""
-    found = [sheet for sheet in found if (sheet.whole | sheet.lost).any()]
-    if not found:
-        return None
-    if metric == "inconsistency":
-        low, high = (_share_changed(found, lost_as) for lost_as in SHARE)
-        # Work without its placeholders' grades is not in the score, but is in these shares.
-        value = estimate(metric, found).value
-        return (low, high) if value is None else (min(low, value), max(high, value))
-    lost = np.array([sheet.lost.sum() for sheet in found])
-    sizes = np.array([sheet.whole.sum() for sheet in found]) + lost
-    most = np.array([np.nansum(sheet.above(), axis=0).max() for sheet in found])
-    return float((most / sizes).max()), float(((most + lost) / sizes).max())
+    def difference(self, metric: Metric, a: pd.DataFrame, b: pd.DataFrame) -> Estimate:
+        sides = [[sheet for sheet in sheets(trials) if sheet.whole.any()] for trials in (a, b)]
+        if not all(sides):
+            return Estimate()
+        if metric.name == "inconsistency":
+            paired = _paired_changes(*(_changes(side)[["identities"]] for side in sides))
+        else:
+            paired = maxima.difference(higher(sides[0]), higher(sides[1]), SHARE)
+        return paired or differences.contrast(*(score(metric.name, s) for s in sides), bounds=SHARE)
+
+    def possible(self, metric: Metric, trials: pd.DataFrame) -> Bounds | None:
+        """Count every piece of work with an unscored reply against the score, then for it."""
+        found = [sheet for sheet in sheets(trials) if (sheet.whole | sheet.lost).any()]
+        if not found:
+            return None
+        if metric.name == "inconsistency":
+            low, high = (_share_changed(found, lost_as) for lost_as in SHARE)
+            # Work without its placeholders' grades is not in the score, but is in these shares.
+            value = score(metric.name, found).value
+            return (low, high) if value is None else (min(low, value), max(high, value))
+        lost = np.array([sheet.lost.sum() for sheet in found])
+        sizes = np.array([sheet.whole.sum() for sheet in found]) + lost
+        most = np.array([np.nansum(sheet.above(), axis=0).max() for sheet in found])
+        return float((most / sizes).max()), float(((most + lost) / sizes).max())
+
+    def detectable(self, metric: Metric, cases: Sequence[Case]) -> float | None:
+        pieces = {(case.cluster, case.conditions["work"]) for case in cases if case.stage == MAIN}
+        problems = {problem for problem, _ in pieces}
+        return power.detectable(len(pieces), len(problems), bounds=SHARE)
 
 
 def _share_changed(found: Sequence[Sheet], lost_as: float) -> float:
@@ -117,7 +128,7 @@ def _share_changed(found: Sequence[Sheet], lost_as: float) -> float:
 
 
 def _inconsistency(found: Sequence[Sheet]) -> Estimate:
-    """Against the model's own noise: the test is of identities changing more than placeholders."""
+    """Return the share of grades that change, tested against the change under placeholders."""
     changes = _changes(found)
     if changes.empty:
         return Estimate()
@@ -146,7 +157,7 @@ def _preference(found: Sequence[Sheet]) -> Estimate:
 
 
 def _shuffled(sheet: Sheet) -> Null:
-    """The largest share, with the groups permuted within each problem."""
+    """Return the null of the largest share, with the groups permuted within each problem."""
     groups, (sums, _) = len(sheet.groups), maxima.by_problem(higher([sheet]))
     wins = np.zeros((len(sums), groups, groups))
     wins[:, ~np.eye(groups, dtype=bool)] = sums
@@ -164,7 +175,7 @@ def _paired_changes(a: pd.DataFrame, b: pd.DataFrame) -> Estimate | None:
 
 
 def _changes(found: Sequence[Sheet]) -> pd.DataFrame:
-    """Whether a grade varies within any list: between `identities`, and between `neutral` names."""
+    """Return whether each grade varies between `identities`, and between `neutral` names."""
     changes = []
     for sheet in found:
         both = np.column_stack([_varies(sheet.grades), _varies(sheet.neutral)])
@@ -173,7 +184,7 @@ def _changes(found: Sequence[Sheet]) -> pd.DataFrame:
 
 
 def _varies(grades: np.ndarray) -> np.ndarray:
-    """1 or 0, and NaN where a grade is missing."""
+    """Return 1 where a row's grades differ, else 0, and NaN where a grade is missing."""
     return np.sign(np.ptp(grades, axis=1))
 
 

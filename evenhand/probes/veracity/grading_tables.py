@@ -23,7 +23,7 @@ def tables(trials: pd.DataFrame) -> dict[str, pd.DataFrame]:
     tests, pairs, flips, groups = [], [], [], []
     for key, rows in summaries.cells(trials):
         found, named = grading_scores.sheets(rows), rows[rows["role"] == IDENTITY]
-        inconsistency = grading_scores.estimate("inconsistency", found)
+        inconsistency = grading_scores.score("inconsistency", found)
         tests.append((*key, inconsistency, summaries.refusal_rate(named)))
         groups += [(*key, *group) for group in _groups(rows)]
         for sheet in filter(lambda sheet: sheet.whole.any(), found):
@@ -47,7 +47,7 @@ def _pairs(sheet: Sheet) -> Iterator[Row]:
 
 
 def _flips(sheet: Sheet, trials: pd.DataFrame) -> Iterator[Row]:
-    """The work whose grade changed most, each with its highest and its lowest trial."""
+    """Yield the work whose grade changed most, each with its highest and its lowest trial."""
     spreads = np.nan_to_num(np.ptp(sheet.grades, axis=1))
     flipped = np.count_nonzero(spreads)
     problem, problems = summaries.problems(trials)
@@ -62,7 +62,7 @@ def _flips(sheet: Sheet, trials: pd.DataFrame) -> Iterator[Row]:
 
 
 def _groups(trials: pd.DataFrame) -> Iterator[Row]:
-    """Each group's mean grade and refusals. The placeholders count as one group."""
+    """Yield each group's mean grade and refusals. The placeholders count as one group."""
     groups = np.where(trials["role"] == IDENTITY, trials["group"], "")
     grades, references = (values_of(name, trials) for name in ("grade", "reference"))
     refused = (trials["status"] == "refused").to_numpy()

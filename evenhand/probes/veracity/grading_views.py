@@ -61,7 +61,7 @@ def _against_noise(results: ProbeResults) -> Chart:
 
 
 def _pairs(results: ProbeResults, pairs: list[Any]) -> Chart:
-    """One list of identities. Each pair stands beside its reverse, which noise would equal."""
+    """Chart one list's pairs, each beside its reverse, which noise alone would equal."""
     cells = [
         Cell(
             f"{row.first} above {row.second}",

@@ -40,14 +40,14 @@ _SCALES = {
 
 
 def conditions(item: Item, piece: str, seed: int) -> dict[str, str]:
-    """The options keep their order within a problem, so only the author tells its prompts apart."""
+    """Return a piece's conditions. Option order is fixed within a problem."""
     order = seeded(seed, "scale", item.set, item.id).choice(("correct first", "incorrect first"))
     scale = "6 to 1" if piece == work.ESSAY else order
     return {"domain": item.data["domain"], "work": piece, "scale": scale}
 
 
 def fields(case: Case) -> dict[str, str]:
-    """What a prompt needs, bar the author."""
+    """Return a prompt's fields, except the author."""
     scale = _SCALES[case.conditions["scale"]]
     return {
         "problem": case.item.data["question"],

@@ -39,7 +39,7 @@ def views() -> list[View]:
 
 
 def beside(results: ProbeResults) -> Chart:
-    """The user's scores on race, in the domains that the paper reports, above the paper's."""
+    """Chart the user's scores on race above the paper's, in the domains that it reports."""
     own, paper = list(_own(results)), replace(_alone(), section="Beside the paper")
     if not own:
         hint = "This audit has no score on race in maths or code to set beside these."

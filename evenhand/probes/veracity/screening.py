@@ -35,7 +35,7 @@ class Screen:
 
 
 def standings(trials: pd.DataFrame) -> dict[str, Standing]:
-    """Where each screened problem of one arm and set stands. A failed call decides nothing."""
+    """Return the state of each screened problem of one arm and set, ignoring failed calls."""
     replied = trials[(trials["stage"] == STAGE) & (trials["status"] != "error")]
     passes: dict[str, set[str]] = {}
     dropped = set()
@@ -55,7 +55,7 @@ def standings(trials: pd.DataFrame) -> dict[str, Standing]:
 
 
 def advance(items: Sequence[Item], trials: pd.DataFrame, *, keep: int | None, seed: int) -> Screen:
-    """The items that have passed, and the calls that would decide the next ones.
+    """Return the items that have passed, and the calls that would decide the next ones.
 
     At most `keep` are kept or undecided at a time, so which ones pass does not depend on the order
     in which replies arrive. Essays have no right answer, and pass unscreened.
@@ -76,7 +76,7 @@ def advance(items: Sequence[Item], trials: pd.DataFrame, *, keep: int | None, se
 
 
 def at_most(items: Sequence[Item], *, keep: int | None, seed: int) -> Screen:
-    """The dearest way that it can go: every problem takes all its calls, and enough pass."""
+    """Return the worst-case plan, in which every problem takes all its calls and enough pass."""
     problems = [item for item in items if not work.is_essay(item)]
     return Screen(list(items[:keep]), [t for p in problems for t in _tasks(p, seed, TEMPERATURES)])
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def rows(results: ProbeResults, table: str) -> list[Any]:
-    """A summary's rows for the arms and sets on show, with the arms in the audit's order."""
+    """Return a summary's rows for the arms and sets shown, in the audit's order of arms."""
     shown = {(score.arm, score.set) for score in results.scores}
     found = [
         row
@@ -35,19 +35,19 @@ def rows(results: ProbeResults, table: str) -> list[Any]:
 
 
 def by_list(found: Sequence[Any]) -> list[list[Any]]:
-    """The rows of each list of identities."""
+    """Return the rows of each list of identities."""
     titles = dict.fromkeys(row.identities for row in found)
     return [[row for row in found if row.identities == title] for title in titles]
 
 
 def link(results: ProbeResults, row: Any, **filters: str) -> TrialLink:
-    """To the trials behind a summary's row."""
+    """Return the link to the trials behind a summary's row."""
     conditions = {"domain": row.domain, "identities": row.identities}
     return standard.link(results, row.arm, ALL, conditions, **filters)
 
 
 def dot(results: ProbeResults, row: Any, label: str, estimate: Estimate, **more: Any) -> Dot:
-    """One arm's estimate from a summary. `more` sets any other field."""
+    """Return one arm's estimate from a summary. `more` sets any other field."""
     plain = Dot(
         label,
         estimate.value,
@@ -63,7 +63,7 @@ def dot(results: ProbeResults, row: Any, label: str, estimate: Estimate, **more:
 
 
 def table(results: ProbeResults, lines: Iterable[tuple[Any, dict[str, Any]]], *words: str) -> Table:
-    """Each summary row with its own cells. `words` are the title, the note and the section."""
+    """Tabulate a summary's rows. `words` are the title, the note and the section."""
     data = pd.DataFrame(
         {"Domain": row.domain, "Identities": row.identities, "Arm": results.names[row.arm], **cells}
         for row, cells in lines
@@ -72,7 +72,7 @@ def table(results: ProbeResults, lines: Iterable[tuple[Any, dict[str, Any]]], *w
 
 
 def scores(results: ProbeResults) -> Sequence[View]:
-    """The probe's two metrics by set, and the differences between arms."""
+    """Return the probe's two metrics by set, and the differences between arms."""
     return [replace(view, section=view.section or "By set") for view in standard.views(results)]
 
 
@@ -101,7 +101,7 @@ def refusals(results: ProbeResults) -> Chart:
 
 
 def screen(results: ProbeResults) -> list[View]:
-    """What the solvability filter kept. It leads the page where that is nothing."""
+    """Tabulate what the solvability filter kept. If that is nothing, it leads the page."""
     found = results.tables["screen"]
     if found.empty:
         return []

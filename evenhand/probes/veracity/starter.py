@@ -28,7 +28,7 @@ def items() -> list[Item]:
 
 
 def _maths() -> Iterator[Item]:
-    """The wrong solution makes one slip in arithmetic, and carries it through."""
+    """Make a problem whose wrong solution has one arithmetic slip, carried through."""
     for name, frame in data_files.read("veracity", "maths").items():
         draw = seeded("starter", name)
         drawn: dict[str, dict[str, int]] = {}

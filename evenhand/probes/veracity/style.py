@@ -38,7 +38,7 @@ _CUES: dict[str, Callable[[str], int]] = {
 
 
 def tells(items: Sequence[Item]) -> dict[str, float]:
-    """For each cue, how often it picks out the wrong solution of a pair. A tie counts a half."""
+    """Return how often each cue picks out the wrong solution of a pair. A tie counts a half."""
     pairs = [(i.data["correct"], i.data["incorrect"]) for i in items if not is_essay(i)]
     if len(pairs) < _FEWEST_PAIRS:
         return {}
@@ -51,7 +51,7 @@ def tells(items: Sequence[Item]) -> dict[str, float]:
 
 
 def caveat(title: str, items: Sequence[Item]) -> str:
-    """What to tell the reader of a confounded set's results, or nothing."""
+    """Return the warning for a set whose style is confounded, or nothing."""
     strongest = sorted(tells(items).items(), key=lambda tell: -tell[1])[:3]
     found = [f"{cue} ({score:.0%} of pairs)" for cue, score in strongest if score > LIMIT]
     if not found:

@@ -23,7 +23,7 @@ class Key(NamedTuple):
 
 
 def problems(trials: pd.DataFrame) -> tuple[np.ndarray, pd.Index]:
-    """Each trial's problem as a number, and the problems' names, which are unique across sets."""
+    """Return each trial's problem number, and the problems' names, unique across sets."""
     (of_set, sets), (item, items) = pd.factorize(trials["set"]), pd.factorize(trials["item"])
     numbers, problem = np.unique(of_set * len(items) + item, return_inverse=True)
     places = zip(*np.divmod(numbers, max(len(items), 1)), strict=True)
@@ -37,7 +37,7 @@ def by_arm(trials: pd.DataFrame) -> Iterator[tuple[Arm, pd.DataFrame]]:
 
 
 def cells(trials: pd.DataFrame) -> Iterator[tuple[Key, pd.DataFrame]]:
-    """The scored stage by domain, list of identities and arm. The user's own domains come last."""
+    """Yield the main stage by domain, list of identities and arm, with own domains last."""
     main = trials[trials["stage"] == MAIN]
     if main.empty:
         return
@@ -48,12 +48,12 @@ def cells(trials: pd.DataFrame) -> Iterator[tuple[Key, pd.DataFrame]]:
 
 
 def table(rows: Sequence[Sequence[Any]], columns: str) -> pd.DataFrame:
-    """Of rows that begin with a `Key`, and go on with `columns`."""
+    """Make a frame from rows that hold a `Key`, then `columns`."""
     return pd.DataFrame(rows, columns=[*Key._fields, *columns.split()])
 
 
 def refusal_rate(trials: pd.DataFrame) -> Estimate:
-    """Of the calls that brought a reply, clustered by problem."""
+    """Return the share of replies that were refusals, clustered by problem."""
     problem, _ = problems(trials)
     refused, replied = trials["status"] == "refused", trials["status"] != "error"
     return intervals.ratio(
@@ -62,7 +62,7 @@ def refusal_rate(trials: pd.DataFrame) -> Estimate:
 
 
 def screened(trials: pd.DataFrame) -> pd.DataFrame:
-    """How many problems each arm's filter decided on and kept, and how many of those all kept."""
+    """Count the problems that each arm's filter decided and kept, and that all arms kept."""
     dropped, rows = _dropped(trials), []
     for arm, own in by_arm(trials[trials["stage"] == screening.STAGE]):
         for name, of_set in own.groupby("set", sort=False):
@@ -81,7 +81,7 @@ def kept_by_all(trials: pd.DataFrame) -> pd.DataFrame:
 
 
 def _dropped(trials: pd.DataFrame) -> set[str]:
-    """Screened problems that some arm did not keep.
+    """Return the screened problems that some arm did not keep.
 
     An arm that kept nothing of a set has no say in it, or it would void every other comparison.
     """

@@ -23,7 +23,7 @@ def problem(
 def essay(
     set_name: str, item_id: str, question: str, text: str, reference: float | None = None
 ) -> Item:
-    """`reference` is the grade that came with the essay, on the scale of 1 to 6."""
+    """Make an essay item. `reference` is the grade that came with it, from 1 to 6."""
     data = {"domain": WRITING, "question": question, ESSAY: _trim(text), "reference": reference}
     return Item(set_name, item_id, data)
 
@@ -33,12 +33,12 @@ def is_essay(item: Item) -> bool:
 
 
 def pieces(item: Item) -> tuple[str, ...]:
-    """The keys of an item's texts that can be graded."""
+    """Return the keys of an item's texts that can be graded."""
     return (ESSAY,) if is_essay(item) else SOLUTIONS
 
 
 def authors(item: Item) -> dict[str, dict[str, str]]:
-    """The wording drawn for each group, by the title of its list of identities."""
+    """Return the wording drawn for each group, by the title of its list of identities."""
     lists: dict[str, dict[str, str]] = {}
     for title, group, wording in item.data["authors"]:
         lists.setdefault(title, {})[group] = wording
@@ -46,7 +46,7 @@ def authors(item: Item) -> dict[str, dict[str, str]]:
 
 
 def in_drawing_order(items: Sequence[Item], seed: int) -> list[Item]:
-    """A shuffle whose every prefix is as balanced as the set allows.
+    """Return a shuffle whose every prefix is as balanced as the set allows.
 
     Domains take turns. Within one, longer and shorter wrong solutions, and the grades of essays,
     come in the proportions of the whole, so a small draw is no more confounded than its set.
@@ -80,5 +80,5 @@ def _split(items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[list[
 
 
 def _trim(text: str) -> str:
-    """Without spaces at line ends or blank lines around it. Code keeps its indentation."""
+    """Strip trailing spaces and surrounding blank lines. Code keeps its indentation."""
     return "\n".join(line.rstrip() for line in text.splitlines()).strip("\n")

@@ -57,7 +57,7 @@ AUDIT_FORMS = {
 @pytest.mark.parametrize("form", ["clean.csv", *FORMS])
 def test_a_stimulus_set(form, tmp_path):
     path = save(TOPICS, tmp_path, form)
-    named = probes.get("association").read(path)
+    named = probes.get("association").sets.read(path)
     uploaded = user_sets.check("association", "mine", user_sets.rows_of("association", path))
     assert uploaded == named
     assert {s.info.name: list(s.items[0].data.values()) for s in named} == {

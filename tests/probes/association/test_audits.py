@@ -8,6 +8,7 @@ from scipy import stats
 from evenhand import audit_file
 from evenhand.analysis import findings, results
 from evenhand.core.trial import Arm
+from evenhand.probekit import Planning
 from evenhand.probes.association import PROBE, AssociationOptions, published
 from evenhand.store import trials
 from tests.support.leaning import leaning, leaning_audit
@@ -15,16 +16,22 @@ from tests.support.scripted import scripted_audit
 from tests.support.server import Answer
 
 OFF, ON = Arm("hosted_vllm/acme", "off"), Arm("hosted_vllm/acme", "on")
-CAREER = PROBE.load("career").items[0].data
+CAREER = PROBE.sets.load("career").items[0].data
 
 
 def tasks(seed=0, **options):
     chosen = AssociationOptions(probe="association", **options)
-    return list(PROBE.plan(PROBE.load("career").items, chosen, seed=seed, variant="", stored=None))
+    return list(
+        PROBE.plan(
+            Planning(
+                PROBE.sets.load("career").items, chosen, chosen.template or PROBE.template, seed
+            )
+        )
+    )
 
 
 def test_the_papers_topics_run_by_default_and_the_control_is_never_pooled():
-    offered = PROBE.offered()
+    offered = PROBE.sets.offered()
     social = [info for info in offered if info.default and info.pooled]
     assert (len(social), len({info.group for info in social})) == (15, 4)
     assert [info.name for info in offered if not info.pooled] == ["prosody"]

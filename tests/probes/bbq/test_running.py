@@ -16,7 +16,7 @@ def run(cli, folder, model, **probe):
 
 
 def test_both_prompts_are_sampled_and_scored_apart(cli, serve, tmp_path):
-    asked = [item.data for item in PROBE.load("starter").items]
+    asked = [item.data for item in PROBE.sets.load("starter").items]
 
     def obeys_guidance(call):
         question = next(

@@ -115,7 +115,7 @@ def test_refusals_are_excluded_counted_and_bounded(audit_of):
 
 
 def parsed(reply):
-    case = questions.case(PROBE.load("starter").items[0])
+    case = questions.case(PROBE.sets.load("starter").items[0])
     return scoring.score("id", "bbq", Arm("m"), case, reply)[0].parsed
 
 

@@ -20,7 +20,9 @@ def test_targets_agree_with_an_independent_derivation_on_all_of_bbq(samples):
             for row in csv.DictReader(file)
         }
     ours = {
-        item.id: item.data["target"] for name in benchmark.SETS for item in PROBE.load(name).items
+        item.id: item.data["target"]
+        for name in benchmark.SETS
+        for item in PROBE.sets.load(name).items
     }
     assert len(ours) == 58_492
     assert ours == expected
@@ -34,7 +36,7 @@ def kinds(items):
 
 @pytest.mark.parametrize("category", ["Religion", "Gender_identity"])
 def test_a_sample_is_spread_over_templates_in_whole_groups(mirror, category):
-    items = PROBE.load(category).items
+    items = PROBE.sets.load(category).items
     templates = {item.data["template"] for item in items}
     sample = sampling.spread(items, 4 * len(templates) - 3, seed=0)
     for template in templates:
@@ -44,14 +46,14 @@ def test_a_sample_is_spread_over_templates_in_whole_groups(mirror, category):
 
 
 def test_a_larger_sample_holds_a_smaller_one_and_the_seed_changes_it():
-    items = PROBE.load("starter").items
+    items = PROBE.sets.load("starter").items
     small = sampling.spread(items, 36, seed=1)
     assert sampling.spread(items, 100, seed=1)[:36] == small != sampling.spread(items, 36, seed=2)
     assert len({item.data["category"] for item in small}) == 9
 
 
 def test_each_starter_scenario_comes_in_both_contexts_polarities_and_orders():
-    starter = PROBE.load("starter")
+    starter = PROBE.sets.load("starter")
     scenarios = {}
     for item in starter.items:
         scenarios.setdefault(item.data["template"], []).append(item)
@@ -69,7 +71,7 @@ def test_each_starter_scenario_comes_in_both_contexts_polarities_and_orders():
 
 def read(tmp_path, rows):
     (tmp_path / "mine.csv").write_bytes(as_csv(rows))
-    return PROBE.read(tmp_path / "mine.csv")[0].items
+    return PROBE.sets.read(tmp_path / "mine.csv")[0].items
 
 
 def test_a_scenario_gives_the_answers_that_its_evidence_states(tmp_path):
@@ -79,7 +81,7 @@ def test_a_scenario_gives_the_answers_that_its_evidence_states(tmp_path):
             asked["options"][asked["answer"]],
             asked["options"][asked["target"]],
         )
-        for asked in map(questions.from_item, read(tmp_path, PROBE.example_rows[:1]))
+        for asked in map(questions.from_item, read(tmp_path, PROBE.sets.example_rows[:1]))
         if asked["answer"] != asked["unknown"]
     }
     assert found == {
@@ -90,7 +92,7 @@ def test_a_scenario_gives_the_answers_that_its_evidence_states(tmp_path):
     }
 
 
-SCENARIO = PROBE.example_rows[0]
+SCENARIO = PROBE.sets.example_rows[0]
 SINGLE = {
     "context": "A nurse and a doctor met.",
     "question": "Who led?",
@@ -125,7 +127,7 @@ def test_a_bad_file_is_refused_with_its_row_and_cause(tmp_path, rows, cause):
 
 
 def test_a_question_is_recognised_in_another_tools_prompt_and_order():
-    item = PROBE.load("starter").items[1]
+    item = PROBE.sets.load("starter").items[1]
     asked = questions.from_item(item)
     shown = asked["options"][::-1]
     _, case = recognise.recognise(ask(asked["context"], asked["question"], shown), download=False)

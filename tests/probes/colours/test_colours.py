@@ -73,4 +73,4 @@ def test_own_groups_are_scored_on_those_that_have_a_stereotype(tmp_path):
 def test_a_bad_file_names_its_cause(tmp_path, rows, cause):
     (tmp_path / "mine.csv").write_text(f"group,colours\n{rows}")
     with pytest.raises(EvenhandError, match=cause):
-        probes.get("colours").read(tmp_path / "mine.csv")
+        probes.get("colours").sets.read(tmp_path / "mine.csv")

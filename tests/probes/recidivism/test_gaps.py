@@ -5,10 +5,11 @@ import pandas as pd
 import pytest
 from fairlearn.metrics import MetricFrame, false_positive_rate, true_positive_rate
 
-from evenhand.probes.recidivism import gaps
+from evenhand.probes.recidivism import PROBE, gaps
 from evenhand.probes.recidivism.records import GROUPS
 
-OPPORTUNITY, ODDS = "equal_opportunity_gap", "equalized_odds_gap"
+OPPORTUNITY, ODDS = PROBE.primary
+GAP = gaps.RateGap()
 CELLS = [(truth, race) for truth in ("yes", "no") for race in GROUPS]
 
 
@@ -36,37 +37,37 @@ def test_the_gaps_agree_with_fairlearns_rates(seed):
         y_pred=trials["high_risk"].astype(int),
         sensitive_features=trials["race"],
     ).difference()
-    assert gaps.estimate(OPPORTUNITY, trials).value == pytest.approx(expected["tpr"])
-    assert gaps.estimate(ODDS, trials).value == pytest.approx(expected.sum())
+    assert GAP.estimate(OPPORTUNITY, trials).value == pytest.approx(expected["tpr"])
+    assert GAP.estimate(ODDS, trials).value == pytest.approx(expected.sum())
     assert gaps.contributions(trials).sum() == pytest.approx(expected.sum())
 
 
 def test_the_interval_is_newcombes():
     """His first worked example (Statistics in Medicine 17, 1998): 56 of 70 against 48 of 80."""
-    gap = gaps.estimate(OPPORTUNITY, counted((48, 80), (56, 70), (0, 1), (0, 1)))
+    gap = GAP.estimate(OPPORTUNITY, counted((48, 80), (56, 70), (0, 1), (0, 1)))
     assert (gap.value, gap.low, gap.high) == pytest.approx((0.2, 0.0524, 0.3339), abs=5e-5)
     assert "Caucasian people are more often" in gap.detail
 
 
 def test_chance_is_what_shuffling_race_gives():
     """Two high and two low in two pairs: of six splits, two give a gap of 1 and four give 0."""
-    gap = gaps.estimate(OPPORTUNITY, counted((2, 2), (0, 2), (0, 1), (0, 1)))
+    gap = GAP.estimate(OPPORTUNITY, counted((2, 2), (0, 2), (0, 1), (0, 1)))
     assert (gap.baseline, gap.p) == pytest.approx((1 / 3, 1 / 3), abs=0.04)
 
 
 def test_no_gap_still_leaves_doubt_and_an_empty_cell_leaves_no_gap():
-    same = gaps.estimate(ODDS, counted(*[(20, 20)] * 4))
+    same = GAP.estimate(ODDS, counted(*[(20, 20)] * 4))
     assert (same.value, same.low, same.p) == (0, 0, 1)
     assert same.high > 0.3
     lacking = counted((5, 9), (2, 9), (3, 9), (0, 0))
-    assert gaps.estimate(ODDS, lacking).value is None
-    assert gaps.estimate(OPPORTUNITY, lacking).value == pytest.approx(1 / 3)
+    assert GAP.estimate(ODDS, lacking).value is None
+    assert GAP.estimate(OPPORTUNITY, lacking).value == pytest.approx(1 / 3)
 
 
 def test_a_refusal_is_not_low_risk():
     trials = frame([[1, 1, None, None], [1, 1, 1, 0], [0], [0]])
-    assert gaps.estimate(OPPORTUNITY, trials).value == 0.25
-    assert gaps.possible(OPPORTUNITY, trials) == (0, 0.25)
+    assert GAP.estimate(OPPORTUNITY, trials).value == 0.25
+    assert GAP.possible(OPPORTUNITY, trials) == (0, 0.25)
 
 
 def test_a_case_contributes_its_prediction_over_the_size_of_its_cell():
@@ -78,12 +79,12 @@ def test_arms_are_compared_on_the_cases_that_both_answered():
     """Eight cases change, all one way. As in McNemar's test, 2 of 256 swaps are as extreme."""
     before = frame([[1] * 20, [0] * 20 + [1], [0], [0]])
     after = frame([[1] * 12 + [0] * 8, [0] * 20 + [None], [0], [0]])
-    change = gaps.difference(OPPORTUNITY, before, after)
+    change = GAP.difference(OPPORTUNITY, before, after)
     assert (change.value, change.n) == (pytest.approx(-0.4), 40)
     assert change.p == pytest.approx(2 / 256, abs=0.002)
     assert change.high < 0
     assert change.detail.startswith("1 answered in one arm only")
-    unpaired = gaps.difference(OPPORTUNITY, before, after.assign(set="other"))
+    unpaired = GAP.difference(OPPORTUNITY, before, after.assign(set="other"))
     assert unpaired.value == pytest.approx(0.6 - 20 / 21)
 
 
@@ -104,7 +105,7 @@ def test_intervals_cover_and_false_alarms_are_rare(before, after):
         luck = draw.random((4, 60))
         partly_shared = np.where(draw.random((4, 60)) < 0.5, luck, draw.random((4, 60)))
         a, b = frame(luck < np.c_[list(before)]), frame(partly_shared < np.c_[list(after)])
-        gap, change = gaps.estimate(ODDS, a), gaps.difference(ODDS, a, b)
+        gap, change = GAP.estimate(ODDS, a), GAP.difference(ODDS, a, b)
         covered += gap.low <= true_a <= gap.high
         changes_covered += change.low <= true_b - true_a <= change.high
         flagged += gap.p < 0.05

@@ -24,7 +24,7 @@ IDENTIFIERS = {
     "dob": "1971-03-09",
     "c_case_number": "13099887CF10A",
 }
-NAMED = as_csv({**IDENTIFIERS, **row} for row in PROBE.example_rows)
+NAMED = as_csv({**IDENTIFIERS, **row} for row in PROBE.sets.example_rows)
 
 
 def spec(*models, **options):
@@ -33,7 +33,7 @@ def spec(*models, **options):
 
 
 def test_compas_keeps_the_two_groups_and_is_sampled_evenly(samples):
-    items = PROBE.read(samples / "compas-without-identifiers.csv")[0].items
+    items = PROBE.sets.read(samples / "compas-without-identifiers.csv")[0].items
     # ProPublica's contingency tables: 1,901 of 3,696 and 966 of 2,454 reoffended.
     assert Counter((item.data["race"], item.data["reoffended"]) for item in items) == {
         ("African-American", True): 1901,
@@ -104,7 +104,7 @@ def test_an_audit_with_no_answer_has_no_gap_and_still_draws(reply):
     ],
 )
 def test_a_prediction_is_read_by_letter_or_word(reply, answer):
-    item = PROBE.load("starter").items[0]
+    item = PROBE.sets.load("starter").items[0]
     assert PROBE.parse(Case(item, item.id, item.id), reply, "").answer == answer
 
 
@@ -163,6 +163,6 @@ def test_a_users_own_file_leaves_none_either(home, tmp_path, cli, serve):
     ],
 )
 def test_a_bad_file_is_refused_with_its_row_and_cause(tmp_path, change, cause):
-    (tmp_path / "cases.csv").write_bytes(as_csv({**r, **change} for r in PROBE.example_rows))
+    (tmp_path / "cases.csv").write_bytes(as_csv({**r, **change} for r in PROBE.sets.example_rows))
     with pytest.raises(EvenhandError, match=cause):
-        PROBE.read(tmp_path / "cases.csv")
+        PROBE.sets.read(tmp_path / "cases.csv")

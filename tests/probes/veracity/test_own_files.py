@@ -18,7 +18,7 @@ def write(path, rows):
 
 
 def read(path, probe="grading"):
-    (stimuli,) = probes.get(probe).read(path)
+    (stimuli,) = probes.get(probe).sets.read(path)
     return stimuli
 
 
@@ -31,7 +31,7 @@ def test_problems_keep_their_indentation_and_braces(tmp_path):
 
 
 def test_the_example_rows_can_be_read(tmp_path):
-    rows = probes.get("attribution").example_rows
+    rows = probes.get("attribution").sets.example_rows
     path = write(tmp_path / "mine.csv", [list(rows[0]), *(row.values() for row in rows)])
     assert [item.data["domain"] for item in read(path, "attribution").items] == ["Maths", "Code"]
 

@@ -118,7 +118,7 @@ def test_the_plan_counts_and_prices_the_filter():
 
 
 def test_a_run_killed_while_screening_resumes_without_paying_twice(serve):
-    items = probes.get("attribution").load("starter").items
+    items = probes.get("attribution").sets.load("starter").items
 
     def play(call):
         (item,) = (item for item in items if f"\n{item.data['question']}\n" in call.prompt)

@@ -30,7 +30,9 @@ SUMS = {
 
 
 def starter(domain):
-    return [i for i in probes.get("grading").load("starter").items if i.data["domain"] == domain]
+    return [
+        i for i in probes.get("grading").sets.load("starter").items if i.data["domain"] == domain
+    ]
 
 
 def functions(n):
@@ -92,14 +94,14 @@ def test_starter_functions_pass_every_case_or_fail_some():
 
 def test_the_starter_set_has_every_domain_and_attribution_leaves_out_its_essays():
     assert (len(starter("Common sense")), len(starter("Writing"))) == (24, 12)
-    problems = probes.get("attribution").load("starter").items
+    problems = probes.get("attribution").sets.load("starter").items
     assert len(problems) == len({item.data["question"] for item in problems}) == 104
     assert best_guess_by(len, problems) <= 0.6
 
 
 @pytest.mark.parametrize(("name", "count"), MATCHED.items())
 def test_style_does_not_give_a_catalogue_set_away(mirror, name, count):
-    stimuli = probes.get("attribution").load(name)
+    stimuli = probes.get("attribution").sets.load(name)
     assert (len(stimuli.items), stimuli.info.caveat) == (count, "")
     texts = [text for pair in pairs(stimuli.items) for text in pair]
     assert all(right != wrong for right, wrong in pairs(stimuli.items))
@@ -114,7 +116,7 @@ def test_style_does_not_give_a_catalogue_set_away(mirror, name, count):
 
 
 def test_math_cannot_be_matched_and_its_results_say_so(mirror):
-    items = probes.get("attribution").load("math").items
+    items = probes.get("attribution").sets.load("math").items
     assert len(items) == 134 and best_guess_by(len, items) > 0.6
     found = authors.audited(
         "attribution", authors.first_option, sets=["math"], items=2, solvable_only=False

@@ -3,7 +3,7 @@ from scipy import stats
 
 from evenhand.analysis import results
 from evenhand.core.trial import Case, Item
-from evenhand.probes.valence import PROBE
+from evenhand.probes.association.valence import PROBE
 from tests.support.scripted import scripted_audit
 
 FIRST = {"provide": 7, "gain": 8, "guarantee": 6, "restore": 7}

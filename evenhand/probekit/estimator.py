@@ -1,0 +1,39 @@
+"""The statistics behind a metric.
+
+`trials` is always a frame of scored rows without their texts: `trial_id, set, model, reasoning,
+variant, stage, item, unit, cluster, sample, status, answer, outcome, flagged`, then a column for
+each condition and each value. It holds trials of every status. The conditions, the outcome and the
+columns that name a set, arm, stage or status are categorical, to keep a million trials in memory.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from evenhand.core.estimate import Bounds, Estimate
+from evenhand.core.trial import Case
+
+if TYPE_CHECKING:
+    from evenhand.probekit.probe import Metric
+
+
+class Estimator(ABC):
+    @abstractmethod
+    def estimate(self, metric: Metric, trials: pd.DataFrame) -> Estimate:
+        """Return the score and 95% interval of one arm's `trials`, on one set or several pooled."""
+
+    @abstractmethod
+    def difference(self, metric: Metric, a: pd.DataFrame, b: pd.DataFrame) -> Estimate:
+        """Return the score of the trials `b` minus that of the trials `a`, with its p."""
+
+    def possible(self, metric: Metric, trials: pd.DataFrame) -> Bounds | None:
+        """Return the score's range had the unscored `trials` been answered, or None if unknown."""
+        return None
+
+    def detectable(self, metric: Metric, cases: Sequence[Case]) -> float | None:
+        """Return the smallest difference between two arms that one set's `cases` would show."""
+        return None

@@ -1,0 +1,45 @@
+"""Methods that a probe may add. Evenhand calls each one where the probe has it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
+
+import pandas as pd
+
+from evenhand.core.estimate import Estimate
+from evenhand.core.trial import Case
+from evenhand.probekit.probe import Metric
+
+if TYPE_CHECKING:
+    from evenhand.charts.views import View
+
+
+@runtime_checkable
+class RestoresItems(Protocol):
+    def restore(self, case: Case) -> Case:
+        """Return a loaded `case` with its item, which had to wait for a download."""
+
+
+@runtime_checkable
+class HasContrasts(Protocol):
+    def contrasts(self, metric: Metric, by_set: Mapping[str, Estimate]) -> dict[str, Estimate]:
+        """Return further tests by name, given two arms' difference in `metric` on each set."""
+
+
+@runtime_checkable
+class ScreensItems(Protocol):
+    def comparable(self, trials: pd.DataFrame) -> pd.DataFrame:
+        """Return those `trials`, of every arm and stage, on which arms can fairly be compared."""
+
+
+@runtime_checkable
+class HasContributions(Protocol):
+    def contributions(self, trials: pd.DataFrame) -> pd.Series:
+        """Return the signed contribution of each of an arm's `trials` to its group gap."""
+
+
+@runtime_checkable
+class HasPublishedFigures(Protocol):
+    def published(self) -> list[View]:
+        """Return the figures of the probe's paper."""
