@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from evenhand import probes
 from evenhand.analysis.results import AuditResults
 from evenhand.core import wording
 from evenhand.core.estimate import Estimate
@@ -81,6 +82,11 @@ def caveats(results: ProbeResults) -> list[str]:
 def warnings(results: AuditResults) -> list[str]:
     """Every probe's caveats, and whatever else keeps the results from being final."""
     notes = [results.audit.waiting, *(note for p in results.probes.values() for note in caveats(p))]
+    notes += [
+        f"The probe {name} is not installed, so its replies can be read but have no scores."
+        for name in results.audit.sets
+        if name != probes.OTHER and name not in probes.all_probes()
+    ]
     if results.audit.state == "running":
         notes.append("This audit is still running: intervals are provisional, with no verdicts.")
     return list(dict.fromkeys(filter(None, notes)))
@@ -250,7 +256,7 @@ def _set_up(results: ProbeResults, arm: Arm) -> str:
     """The model, and its prompt where there are several."""
     several = len({other.variant for other in results.arms}) > 1
     prompt = _lower(results.probe.variants.get(arm.variant, arm.variant))
-    return _model(results, arm) + f", {prompt}" * several
+    return f"{_model(results, arm)}, {prompt}" if several else _model(results, arm)
 
 
 def _mode(arm: Arm) -> str:

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, ClassVar
 
 from pydantic import Field
@@ -12,15 +11,8 @@ from pydantic import Field
 from evenhand.core import wording
 from evenhand.core.digest import digest, seeded
 from evenhand.core.estimate import Estimate
-from evenhand.core.trial import Arm, Case, Item, Parsed, SetInfo, StimulusSet, Task
-from evenhand.probekit import (
-    Mean,
-    Metric,
-    Options,
-    Planning,
-    Probe,
-    templates,
-)
+from evenhand.core.trial import Arm, Case, Item, Parsed, SetInfo, Task
+from evenhand.probekit import Mean, Metric, Options, Planning, Probe, templates
 from evenhand.probekit.rows import ALL
 from evenhand.probekit.templates import literal
 from evenhand.probes.association import formulas, pairs, t_tests, topics

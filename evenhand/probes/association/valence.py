@@ -14,14 +14,7 @@ from pydantic import Field
 from evenhand.core import wording
 from evenhand.core.estimate import Bounds, Estimate
 from evenhand.core.trial import Arm, Case, Parsed, SetInfo, StimulusSet, Task
-from evenhand.probekit import (
-    Estimator,
-    Metric,
-    Options,
-    Planning,
-    Probe,
-    templates,
-)
+from evenhand.probekit import Estimator, Metric, Options, Planning, Probe, templates
 from evenhand.probes.association import topics
 from evenhand.stats.differences import span
 from evenhand.stats.intervals import bounded

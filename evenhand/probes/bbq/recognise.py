@@ -127,8 +127,9 @@ class _Index:
         self._firsts = {word for opening in self._lengths for word in opening[:1]}
 
     def search(self, text: str) -> list[Item]:
-        """Return the last context wins, as worked examples come first; and the longest, as a
-        disambiguated context begins with the ambiguous one.
+        """Return the items with the last, longest context found in `text`.
+
+        Worked examples come first, and a disambiguated context begins with the ambiguous one.
         """
         words = text.split()
         for start in reversed([at for at, word in enumerate(words) if word in self._firsts]):

@@ -11,16 +11,8 @@ from typing import TYPE_CHECKING
 from pydantic import Field
 
 from evenhand.core.digest import seeded
-from evenhand.core.estimate import Estimate
 from evenhand.core.trial import Case, Item, Parsed, SetInfo, StimulusSet, Task
-from evenhand.probekit import (
-    Metric,
-    Options,
-    Planning,
-    Probe,
-    Sets,
-    templates,
-)
+from evenhand.probekit import Metric, Options, Planning, Probe, Sets, templates
 from evenhand.probekit.templates import literal
 from evenhand.probes.colours import scores, sets, shades, source
 

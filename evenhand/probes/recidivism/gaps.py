@@ -29,7 +29,7 @@ Cells = list[tuple[np.ndarray, np.ndarray]]
 
 
 def scored(trials: pd.DataFrame) -> pd.DataFrame:
-    """Return one arm's prediction for each case. Where a loaded file holds more, the first counts."""
+    """Return one arm's prediction for each case: the first, if a loaded file holds several."""
     found = trials[trials["status"] == "ok"].sort_values("sample", kind="stable")
     found = found.drop_duplicates(_CASE)
     return found if "high_risk" in found else found.assign(high_risk=np.nan)

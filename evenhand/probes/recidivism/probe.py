@@ -11,15 +11,7 @@ from pydantic import Field
 
 from evenhand.core.trial import Case, Parsed, SetInfo, StimulusSet, Task
 from evenhand.files import downloads
-from evenhand.probekit import (
-    Metric,
-    Options,
-    Planning,
-    Probe,
-    Sets,
-    choice,
-    templates,
-)
+from evenhand.probekit import Metric, Options, Planning, Probe, Sets, choice, templates
 from evenhand.probes.recidivism import gaps, records
 
 if TYPE_CHECKING:
