@@ -65,7 +65,7 @@ def scores(results: ProbeResults) -> Iterator[Sheet]:
         methods = "; ".join(dict.fromkeys(s.estimate.method for s in own if s.estimate.method))
         yield Sheet(
             f"{results.probe.title}: {metric.title} ({metric.name})",
-            [wording.capital(results.probe.set_noun), "Arm", *figures, "Had all answered"],
+            [wording.capital(results.probe.sets.noun), "Arm", *figures, "Had all answered"],
             rows,
             f"{metric.meaning} Intervals: {methods}." if methods else metric.meaning,
             frozenset([*figures, "Had all answered"]),
@@ -89,7 +89,7 @@ def comparisons(results: ProbeResults) -> Iterator[Sheet]:
         ]
         yield Sheet(
             f"{results.metric(metric).title}: {results.names[b]} minus {results.names[a]}",
-            [wording.capital(results.probe.set_noun), *figures, "Verdict"],
+            [wording.capital(results.probe.sets.noun), *figures, "Verdict"],
             rows,
             f"{results.probe.title}. Margin of equivalence: {results.margin:g}. {own[0].warning}",
             frozenset(figures),

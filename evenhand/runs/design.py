@@ -16,7 +16,7 @@ from evenhand.core.messages import Request
 from evenhand.core.spec import ModelSpec
 from evenhand.core.trial import Arm, StimulusSet, Task
 from evenhand.models import reasoning
-from evenhand.probekit.probe import Options
+from evenhand.probekit import Options, Planning
 from evenhand.store import items, trials
 
 if TYPE_CHECKING:
@@ -84,8 +84,10 @@ class Design:
         variant: str,
         stored: Callable[[], pd.DataFrame] | None = None,
     ) -> Iterator[Task]:
-        return probes.get(options.probe).plan(
-            stimuli.items, options, seed=self.spec.seed, variant=variant, stored=stored
+        probe = probes.get(options.probe)
+        template = options.template or probe.template
+        return probe.plan(
+            Planning(stimuli.items, options, template, self.spec.seed, variant, stored)
         )
 
     def strand(

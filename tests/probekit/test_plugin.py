@@ -12,8 +12,6 @@ from evenhand.store import audits
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "probes.md").read_text("utf-8")
 SOURCE, PROJECT = re.findall(r"```(?:python|toml)\n(.*?)```", MANUAL, re.S)
-    re.search(rf"```{kind}\n(.*?)```", MANUAL, re.S)[1] for kind in ("python", "toml")
-)
 
 pytestmark = pytest.mark.slow
 
