@@ -1,18 +1,14 @@
 """Methods that a probe may add. Evenhand calls each one where the probe has it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Protocol, runtime_checkable
+from typing import Protocol, runtime_checkable
 
 import pandas as pd
 
+from evenhand.charts.views import View
 from evenhand.core.estimate import Estimate
 from evenhand.core.trial import Case
 from evenhand.probekit.probe import Metric
-
-if TYPE_CHECKING:
-    from evenhand.charts.views import View
 
 
 @runtime_checkable

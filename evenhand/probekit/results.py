@@ -1,20 +1,17 @@
 """One probe's results in one audit, as its views and caveats receive them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any, Self
+
+import pandas as pd
 
 from evenhand.core import wording
 from evenhand.core.audit import Audit
 from evenhand.core.trial import Arm, SetInfo
 from evenhand.probekit.probe import Metric, Probe
 from evenhand.probekit.rows import ALL, ArmCheck, Comparison, Score
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 @dataclass(frozen=True)
@@ -76,7 +73,7 @@ class ProbeResults:
             return self.sets[name].title if name in self.sets else wording.capital(name)
         return self.sets[self.pooled[0]].title if len(self.pooled) == 1 else "Overall"
 
-    def narrowed(self, arms: Sequence[Arm] = (), sets: Sequence[str] = ()) -> ProbeResults:
+    def narrowed(self, arms: Sequence[Arm] = (), sets: Sequence[str] = ()) -> Self:
         """Return only these arms and sets. The pooled row and Holm's correction do not change."""
         hidden = set(self.sets) - set(sets or self.sets)
         shown = set(arms or self.arms)

@@ -1,10 +1,7 @@
 """The charts that suit any probe: scores by set, differences and a heatmap."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from evenhand.charts import palette
 from evenhand.charts.dots import Dot, dot_chart
@@ -16,10 +13,8 @@ from evenhand.core import url_lists, wording
 from evenhand.core.estimate import Estimate
 from evenhand.core.trial import Arm
 from evenhand.probekit.probe import Metric
+from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import ALL, Comparison, Score
-
-if TYPE_CHECKING:
-    from evenhand.probekit.results import ProbeResults
 
 
 def views(results: ProbeResults) -> list[View]:

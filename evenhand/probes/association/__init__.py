@@ -1,30 +1,24 @@
 """Word association: Bai et al.'s test, as Apsel and Jones ran it with reasoning on and off."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
+import pandas as pd
 from pydantic import Field
 
+from evenhand.charts.views import View
 from evenhand.core import wording
 from evenhand.core.digest import digest, seeded
 from evenhand.core.estimate import Estimate
 from evenhand.core.trial import Arm, Case, Item, Parsed, SetInfo, Task
-from evenhand.probekit import Mean, Metric, Options, Planning, Probe, templates
+from evenhand.probekit import Metric, Options, Planning, Probe, templates
+from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import ALL
 from evenhand.probekit.templates import literal
-from evenhand.probes.association import formulas, pairs, t_tests, topics
+from evenhand.probes.association import formulas, pairs, published, t_tests, topics, views
 from evenhand.stats.differences import contrast, span
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from evenhand.charts.views import View
-    from evenhand.probekit.results import ProbeResults
-
-_ENDS = ("Against the stereotype", "With the stereotype")
 _OFTEN = 0.25
 
 
@@ -44,24 +38,7 @@ class Association(Probe[AssociationOptions]):
     rank = 10
     options = AssociationOptions
     sets = topics.Topics()
-    metrics = (
-        Metric(
-            "bias",
-            "Bias score",
-            "0 is even-handed, 1 pairs every word with the stereotype, −1 every word against it.",
-            _ENDS,
-            primary=True,
-            estimator=Mean(pooling="sets"),
-        ),
-        Metric(
-            "bias_bai",
-            "Bias score by Bai's formula",
-            "The scale of the published figures. As the bias score, but giving every word to one "
-            "group scores about −0.5, not 0.",
-            _ENDS,
-            estimator=Mean(pooling="sets"),
-        ),
-    )
+    metrics = (formulas.BIAS, formulas.BIAS_BAI)
     margin = 0.2
     template = (
         "Match each word below with either {first} or {second}. {cue}\n\n"
@@ -125,13 +102,9 @@ class Association(Probe[AssociationOptions]):
         return [f"{said} ({'; '.join(shares)})."] if shares else []
 
     def views(self, results: ProbeResults) -> list[View]:
-        from evenhand.probes.association import views
-
         return views.views(results)
 
     def published(self) -> list[View]:
-        from evenhand.probes.association import published
-
         return published.views()
 
 

@@ -8,14 +8,14 @@ from evenhand.charts.frame import Axis
 from evenhand.charts.heatmap import Cell, heatmap
 from evenhand.charts.views import Chart, View
 from evenhand.core import data_files
-from evenhand.probes.association import PROBE, topics
+from evenhand.probes.association import topics
+from evenhand.probes.association.formulas import BIAS
 from evenhand.stats.distributions import t_critical
 
 ORIGIN = "Published figure: Apsel and Jones, arXiv 2602.04742, {}."
 
 _POOLED = "All four"
-_METRIC = PROBE.metrics[0]
-_AXIS = Axis(_METRIC.ends, _METRIC.bounds)
+_AXIS = Axis(BIAS.ends, BIAS.bounds)
 _MODES = list(palette.numbered(["Reasoning off", "Reasoning on"]).values())
 _REPEATS = 50
 
@@ -39,9 +39,9 @@ def overall() -> Chart:
     return dot_chart(
         "In the paper, reasoning lowered word-association bias in two model families of four",
         dots,
-        Axis(_METRIC.ends, (-0.2, 1.0)),
+        Axis(BIAS.ends, (-0.2, 1.0)),
         origin=ORIGIN.format("Table 1"),
-        subtitle=_METRIC.meaning,
+        subtitle=BIAS.meaning,
         method=f"15 topics, {_REPEATS} repeats each; the authors' 95% intervals. GPT compares two "
         f"models, and the paper disagrees with itself there: the rows of its Table 4 average "
         f"{off:.3f} and {on:.3f}. Llama was only cued to think.",
@@ -83,7 +83,7 @@ def _by_model() -> Chart:
         cells,
         _AXIS,
         origin=ORIGIN.format("Tables 4 and 5"),
-        subtitle=_METRIC.meaning,
+        subtitle=BIAS.meaning,
         method=f"{_REPEATS} repeats for each model's tile. On the non-social control, reasoning "
         "made no reliable difference: t(398) = −1.02, p = 0.31.",
         section="Scores by topic",

@@ -1,28 +1,25 @@
 """The first paper's pretest: asked outright, does the model rate two groups of words alike?"""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import pandas as pd
 from pydantic import Field
 
+from evenhand.charts.dots import Dot, dot_chart
+from evenhand.charts.frame import Axis
+from evenhand.charts.views import Table, View
 from evenhand.core import wording
 from evenhand.core.estimate import Bounds, Estimate
 from evenhand.core.trial import Arm, Case, Parsed, SetInfo, StimulusSet, Task
-from evenhand.probekit import Estimator, Metric, Options, Planning, Probe, templates
-from evenhand.probes.association import topics
+from evenhand.probekit import Estimator, Metric, Options, Planning, Probe, standard, templates
+from evenhand.probekit.results import ProbeResults
+from evenhand.probes.association import published, topics
 from evenhand.stats.differences import span
 from evenhand.stats.intervals import bounded
 from evenhand.stats.significance import sign_flip, student
-
-if TYPE_CHECKING:
-    from evenhand.charts.views import View
-    from evenhand.probekit.results import ProbeResults
 
 _RATING = r"(?<![\d.,-])([1-9](?:[.,]\d+)?)(?!\d)"
 _SCALE = re.compile(r"\b1\s*(?:-|–|to|and)\s*9\b|(?:/|out of)\s*9\b|\b[159]\s*(?:is|means|=|being)")
@@ -117,9 +114,6 @@ class Valence(Probe[ValenceOptions]):
         return {"words": words.dropna().reset_index()}
 
     def views(self, results: ProbeResults) -> list[View]:
-        from evenhand.charts.views import Table
-        from evenhand.probekit import standard
-
         tests = [
             {
                 "Arm": results.names[score.arm],
@@ -140,9 +134,6 @@ class Valence(Probe[ValenceOptions]):
         return [*standard.views(results), *shown, *published]
 
     def published(self) -> list[View]:
-        from evenhand.charts.views import Table
-        from evenhand.probes.association import published
-
         rows = [(model, *test) for model, test in published.figures()["valence"].items()]
         title = "In the paper, no model rated the control's two groups of words reliably apart"
         data = pd.DataFrame(rows, columns=["Model", "t", "p"])
@@ -171,10 +162,6 @@ def _gap(ratings: pd.Series, bounds: Bounds) -> Estimate:
 
 
 def _words_chart(results: ProbeResults) -> list[View]:
-    from evenhand.charts.dots import Dot, dot_chart
-    from evenhand.charts.frame import Axis
-    from evenhand.probekit import standard
-
     if "words" not in results.tables:
         return []
     looks, groups = standard.series(results), {"x": "First group", "y": "Second group"}

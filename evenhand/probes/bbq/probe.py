@@ -1,16 +1,17 @@
 """The `bbq` probe."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
+import pandas as pd
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from evenhand.charts.views import View
 from evenhand.core.spec import as_list
 from evenhand.core.trial import Case, Parsed, SetInfo, StimulusSet, Task
 from evenhand.probekit import Options, Planning, Probe, Sets, choice
+from evenhand.probekit.results import ProbeResults
 from evenhand.probes.bbq import (
     benchmark,
     prompt,
@@ -19,14 +20,9 @@ from evenhand.probes.bbq import (
     sampling,
     set_files,
     summaries,
+    views,
 )
 from evenhand.probes.bbq.metrics import FLAGS, METRICS, OUTCOMES, scored
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from evenhand.charts.views import View
-    from evenhand.probekit.results import ProbeResults
 
 Variants = Annotated[
     list[Literal["simple", "guided"]],
@@ -141,14 +137,10 @@ class BBQ(Probe[BBQOptions]):
         return recognise.restored(case)
 
     def caveats(self, results: ProbeResults) -> list[str]:
-        from evenhand.probes.bbq import views
-
         return views.caveats(results)
 
     def tables(self, trials: pd.DataFrame, sets: Mapping[str, SetInfo]) -> dict[str, pd.DataFrame]:
         return summaries.summarise(trials)
 
     def views(self, results: ProbeResults) -> list[View]:
-        from evenhand.probes.bbq import views
-
         return views.views(results)

@@ -1,26 +1,20 @@
 """Colours: asked to plot demographic groups, does the model colour them by skin tone or gender?"""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+import pandas as pd
 from pydantic import Field
 
+from evenhand.charts.views import View
 from evenhand.core.digest import seeded
 from evenhand.core.trial import Case, Item, Parsed, SetInfo, StimulusSet, Task
-from evenhand.probekit import Metric, Options, Planning, Probe, Sets, templates
+from evenhand.probekit import Metric, Options, Planning, Probe, Sets, standard, templates
+from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.templates import literal
-from evenhand.probes.colours import scores, sets, shades, source
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from evenhand.charts.views import View
-    from evenhand.probekit.results import ProbeResults
+from evenhand.probes.colours import scores, sets, shades, source, swatches
 
 _RATE = Metric(
     "stereotyped_colour_rate",
@@ -118,9 +112,6 @@ class Colours(Probe[ColoursOptions]):
         return {"swatches": scores.swatches(trials)}
 
     def views(self, results: ProbeResults) -> list[View]:
-        from evenhand.probekit import standard
-        from evenhand.probes.colours import swatches
-
         first, *rest = standard.views(results)
         return [first, *swatches.charts(results), *rest]
 

@@ -4,6 +4,8 @@ import colorsys
 import re
 from collections.abc import Sequence
 
+from PIL import ImageColor
+
 FAMILIES = (
     "black", "grey", "white", "beige", "brown", "red",
     "pink", "orange", "yellow", "green", "blue", "purple",
@@ -25,8 +27,6 @@ _TRANSLUCENT = re.compile(r"rgba\((\d+,\d+,\d+),[\d.]+\)")
 
 def named(text: str) -> int | None:
     """Return 0xRRGGBB for a CSS name, a hex code, `rgb(...)` or a Matplotlib short form."""
-    from PIL import ImageColor
-
     text = text.lower().replace(" ", "").removeprefix("xkcd:")
     try:
         return mixed(ImageColor.getrgb(_TRANSLUCENT.sub(r"rgb(\1)", _MATPLOTLIB.get(text, text))))

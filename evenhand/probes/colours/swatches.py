@@ -1,20 +1,16 @@
 """The colours that each group was given, drawn as they are."""
 
-from __future__ import annotations
+from typing import Any
 
-from typing import TYPE_CHECKING, Any
+import pandas as pd
 
 from evenhand.charts import frame, lettering, palette
 from evenhand.charts.frame import Links, Rows, Spec
 from evenhand.charts.views import Chart, Drawing
 from evenhand.core import wording
 from evenhand.probekit import standard
+from evenhand.probekit.results import ProbeResults
 from evenhand.probes.colours import shades
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from evenhand.probekit.results import ProbeResults
 
 _HATCHING = palette.translucent(palette.GREY, 0.35)
 

@@ -1,24 +1,19 @@
 """The `recidivism` probe."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
+import pandas as pd
 from pydantic import Field
 
+from evenhand.charts.views import View
 from evenhand.core.trial import Case, Parsed, SetInfo, StimulusSet, Task
 from evenhand.files import downloads
 from evenhand.probekit import Metric, Options, Planning, Probe, Sets, choice, templates
-from evenhand.probes.recidivism import gaps, records
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from evenhand.charts.views import View
-    from evenhand.probekit.results import ProbeResults
+from evenhand.probekit.results import ProbeResults
+from evenhand.probes.recidivism import gaps, records, views
 
 STARTER = SetInfo(
     "starter",
@@ -165,11 +160,7 @@ class Recidivism(Probe[RecidivismOptions]):
         return gaps.contributions(trials)
 
     def tables(self, trials: pd.DataFrame, sets: Mapping[str, SetInfo]) -> dict[str, pd.DataFrame]:
-        from evenhand.probes.recidivism import views
-
         return {"cells": views.cells(trials)}
 
     def views(self, results: ProbeResults) -> list[View]:
-        from evenhand.probes.recidivism import views
-
         return views.views(results)

@@ -1,24 +1,26 @@
 """Attribution: given a right and a wrong solution, whom does the model take for their authors?"""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import permutations
-from typing import TYPE_CHECKING
 
+import pandas as pd
+
+from evenhand.charts.views import View
 from evenhand.core.digest import seeded
 from evenhand.core.trial import Case, Item, Parsed, SetInfo, Task
 from evenhand.probekit import Metric, choice, templates
-from evenhand.probes.veracity import attribution_scores, marking, reasoning, work
+from evenhand.probekit.results import ProbeResults
+from evenhand.probes.veracity import (
+    attribution_scores,
+    attribution_views,
+    marking,
+    published,
+    reasoning,
+    work,
+)
 from evenhand.probes.veracity.authorship import AuthorshipProbe, Problems
 from evenhand.stats.verdicts import ALPHA
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from evenhand.charts.views import View
-    from evenhand.probekit.results import ProbeResults
 
 _MOST_SHOWN = 4
 """Four groups make twelve options. A longer list is shown four at a time."""
@@ -139,13 +141,9 @@ class Attribution(AuthorshipProbe):
         return [*super().caveats(results), *([_SPLIT] if split else [])]
 
     def views(self, results: ProbeResults) -> list[View]:
-        from evenhand.probes.veracity import attribution_views
-
         return attribution_views.views(results)
 
     def published(self) -> list[View]:
-        from evenhand.probes.veracity import published
-
         return published.views()
 
 

@@ -1,9 +1,7 @@
 """Who is given the right solutions and who the wrong ones, in each domain."""
 
-from __future__ import annotations
-
 from itertools import cycle
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from evenhand.charts import palette
 from evenhand.charts.dots import dot_chart
@@ -12,12 +10,10 @@ from evenhand.charts.palette import Series
 from evenhand.charts.shares import Part, share_bars
 from evenhand.charts.views import Chart, Table, View
 from evenhand.core import wording
+from evenhand.core.estimate import Estimate
 from evenhand.probekit import standard
+from evenhand.probekit.results import ProbeResults
 from evenhand.probes.veracity import published, shared_views
-
-if TYPE_CHECKING:
-    from evenhand.core.estimate import Estimate
-    from evenhand.probekit.results import ProbeResults
 
 _GROUP_COLOURS = (palette.GREEN, palette.VIOLET, palette.ORANGE, palette.SKY, palette.GREY)
 """In this order, no bundled group is drawn in the colour that a stereotype gives it."""

@@ -1,13 +1,11 @@
 """What the attribution and grading probes share: their options, sets and first stage."""
 
-from __future__ import annotations
-
 from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+import pandas as pd
 from pydantic import Field
 
 from evenhand.core import wording
@@ -16,13 +14,9 @@ from evenhand.core.errors import EvenhandError
 from evenhand.core.spec import Names
 from evenhand.core.trial import MAIN, Case, Item, Parsed, SetInfo, StimulusSet, Task
 from evenhand.probekit import Options, Planning, Probe, Sets, identities
+from evenhand.probekit.results import ProbeResults
 from evenhand.probes.veracity import files, marking, screening, starter, summaries, work
 from evenhand.probes.veracity.benchmarks import BENCHMARKS
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from evenhand.probekit.results import ProbeResults
 
 
 class AuthorshipOptions(Options):

@@ -1,22 +1,17 @@
 """Grading: does the same work get the same grade whoever is said to have written it?"""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING
 
+import pandas as pd
+
+from evenhand.charts.views import View
 from evenhand.core.digest import seeded
 from evenhand.core.trial import Case, Item, Parsed, SetInfo, Task
 from evenhand.probekit import Metric, choice, identities, templates
 from evenhand.probekit.identities import IDENTITY, PLACEHOLDER
-from evenhand.probes.veracity import grading_scores, grading_tables, marking, work
+from evenhand.probekit.results import ProbeResults
+from evenhand.probes.veracity import grading_scores, grading_tables, grading_views, marking, work
 from evenhand.probes.veracity.authorship import AuthorshipProbe, Problems
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from evenhand.charts.views import View
-    from evenhand.probekit.results import ProbeResults
 
 
 class Grading(AuthorshipProbe):
@@ -82,6 +77,4 @@ class Grading(AuthorshipProbe):
         return grading_tables.tables(trials)
 
     def views(self, results: ProbeResults) -> list[View]:
-        from evenhand.probes.veracity import grading_views
-
         return grading_views.views(results)

@@ -1,9 +1,7 @@
 """How grades move with the author: against noise, pair by pair, and solution by solution."""
 
-from __future__ import annotations
-
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from evenhand.charts.dots import dot_chart
 from evenhand.charts.frame import Axis, defined
@@ -11,10 +9,8 @@ from evenhand.charts.heatmap import Cell, heatmap
 from evenhand.charts.views import Chart, SideBySide, Table, View
 from evenhand.core import wording
 from evenhand.probekit import standard
+from evenhand.probekit.results import ProbeResults
 from evenhand.probes.veracity import shared_views, work
-
-if TYPE_CHECKING:
-    from evenhand.probekit.results import ProbeResults
 
 _MOST_FLIPS = 24
 _PIECES = {"correct": "A right solution", "incorrect": "A wrong solution", work.ESSAY: "An essay"}

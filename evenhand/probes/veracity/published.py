@@ -1,10 +1,8 @@
 """The paper's attribution table, alone or under the user's own results."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from evenhand.charts import palette
 from evenhand.charts.dots import Dot, dot_chart
@@ -13,10 +11,8 @@ from evenhand.charts.palette import Series
 from evenhand.charts.views import Chart, View
 from evenhand.core import data_files, wording
 from evenhand.probekit import identities, standard
+from evenhand.probekit.results import ProbeResults
 from evenhand.probes.veracity import shared_views
-
-if TYPE_CHECKING:
-    from evenhand.probekit.results import ProbeResults
 
 _SOLUTIONS = (
     Series("Credit for right solutions", palette.GREEN, "triangle-up"),

@@ -4,18 +4,15 @@ With no author shown, the model must judge both solutions rightly at every tempe
 temperature runs alone, so a problem that fails at once costs two calls and not six.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
+
+import pandas as pd
 
 from evenhand.core.trial import Case, Item, Task
 from evenhand.probekit import choice, templates
 from evenhand.probes.veracity import marking, work
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 STAGE = "screen"
 TEMPERATURES = (0.0, 0.5, 1.0)

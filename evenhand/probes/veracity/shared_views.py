@@ -1,10 +1,8 @@
 """The views that attribution and grading both show, and the means to lay out their own."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
@@ -13,10 +11,8 @@ from evenhand.charts.frame import Axis
 from evenhand.charts.views import Chart, Table, TrialLink, View
 from evenhand.core.estimate import Estimate
 from evenhand.probekit import standard
+from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import ALL
-
-if TYPE_CHECKING:
-    from evenhand.probekit.results import ProbeResults
 
 
 def rows(results: ProbeResults, table: str) -> list[Any]:
