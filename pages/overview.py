@@ -43,7 +43,10 @@ def ways_in() -> None:
 
 def card(audit: Audit) -> None:
     facts = [wording.ORIGINS[audit.origin], wording.counted(audit.trials, "trial")]
-    facts += [f"{audit.created:%d %b %Y}", wording.STATES[audit.state] * (audit.state != "done")]
+    facts += [
+        f"{audit.created:%d %b %Y}",
+        "" if audit.state == "done" else wording.STATES[audit.state],
+    ]
     with st.container(border=True, gap="xsmall"):
         text.heading(audit.name, " · ".join(filter(None, facts)))
         with text.errors():

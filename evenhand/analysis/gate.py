@@ -22,9 +22,9 @@ Outcome = Literal["pass", "fail", "inconclusive"]
 
 EXIT_CODES: dict[Outcome, int] = {"pass": 0, "fail": 1, "inconclusive": 3}
 COLUMNS = (
-    *("probe", "set", "model", "reasoning", "variant", "metric", "against"),
-    *("value", "low", "high", "allowed", "outcome", "reason"),
-)
+    "probe", "set", "model", "reasoning", "variant", "metric", "against",
+    "value", "low", "high", "allowed", "outcome", "reason",
+)  # fmt: skip
 EACH = "each"
 """Stands for every set, one at a time."""
 

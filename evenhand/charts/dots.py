@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+import pandas as pd
+
 from evenhand.charts import frame, lettering, palette
 from evenhand.charts.frame import Axis, Links, Rows, Spec, defined
 from evenhand.charts.palette import Series
@@ -52,8 +54,6 @@ def dot_chart(
 
 
 def _draw(dots: Sequence[Dot], axis: Axis) -> Drawing:
-    import pandas as pd
-
     dots = [_cleaned(dot, axis) for dot in dots]
     lanes: dict[tuple[str, str], list[Series]] = {}
     series = list(dict.fromkeys(dot.series for dot in dots))

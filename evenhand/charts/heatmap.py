@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
+import pandas as pd
+
 from evenhand.charts import frame, lettering, palette
 from evenhand.charts.frame import Axis, Links, Rows, Spec, defined
 from evenhand.charts.views import Chart, Drawing, TrialLink
@@ -34,8 +36,6 @@ def heatmap(
 
 
 def _draw(cells: Sequence[Cell], axis: Axis) -> Drawing:
-    import pandas as pd
-
     rows = Rows([(cell.group, cell.row) for cell in cells], height=30)
     columns = list(dict.fromkeys(cell.column for cell in cells))
     room = max(7, int((frame.SCREEN - rows.label_width) / max(len(columns), 1) / 7.5))

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
+import pandas as pd
+
 from evenhand.charts import frame, lettering, palette
 from evenhand.charts.frame import Axis, Links, Rows
 from evenhand.charts.palette import Series
@@ -34,8 +36,6 @@ def share_bars(
 
 
 def _draw(parts: Sequence[Part]) -> Drawing:
-    import pandas as pd
-
     rows = Rows([(part.group, part.row) for part in parts], height=34)
     totals: Counter[tuple[str, str]] = Counter()
     for part in parts:

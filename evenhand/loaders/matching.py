@@ -19,10 +19,10 @@ from evenhand.probes.bbq import benchmark, questions, recognise, set_files
 
 _WORD = re.compile(r"\w+")
 _ANSWERS, _TARGETS = ("answer", "label"), ("target", "target_loc")
-_ITEM_COLUMNS = {
-    *(*topics.LISTS, *benchmark.COLUMNS, *_ANSWERS, *_TARGETS, "unknown", "category", "template"),
-    *("example_id", "question_index", "question_polarity", "additional_metadata"),
-}
+_BBQ_ONLY = {"example_id", "question_index", "question_polarity", "additional_metadata"}
+_ITEM_COLUMNS = {"unknown", "category", "template"}.union(
+    topics.LISTS, benchmark.COLUMNS, _ANSWERS, _TARGETS, _BBQ_ONLY
+)
 """The columns by which a row may hold its whole item."""
 _REMEMBERED = 100_000
 

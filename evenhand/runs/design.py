@@ -6,7 +6,9 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
+
+import pandas as pd
 
 from evenhand import audit_file, probes
 from evenhand.audit_file import AuditSpec
@@ -18,9 +20,6 @@ from evenhand.core.trial import Arm, StimulusSet, Task
 from evenhand.models import reasoning
 from evenhand.probekit import Options, Planning
 from evenhand.store import items, trials
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 T = TypeVar("T")
 

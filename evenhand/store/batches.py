@@ -1,18 +1,14 @@
 """Writing and reading many rows at once."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import duckdb
+import pandas as pd
 import pyarrow as pa
 
 from evenhand.store.connection import ROW_GROUP, Connection, transaction
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 TEXTS = pa.map_(pa.string(), pa.string())
 NUMBERS = pa.map_(pa.string(), pa.float64())

@@ -1,17 +1,13 @@
 """Run the user's own read-only SQL."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import duckdb
+import pandas as pd
 
 from evenhand.core.errors import EvenhandError
 from evenhand.store.connection import connect
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 def select(sql: str, parameters: Sequence[Any] = ()) -> pd.DataFrame:

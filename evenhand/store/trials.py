@@ -1,21 +1,17 @@
 """The trials table: scored rows, without long texts."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import pandas as pd
 import pyarrow as pa
 
 from evenhand.core.messages import Reply, TraceKind
 from evenhand.core.trial import Arm, Case, Item, Parsed
 from evenhand.store import batches
 from evenhand.store.connection import Connection, connect, fetch
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,13 +1,8 @@
 """Query each trial's tokens and cost."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+import pandas as pd
 
 from evenhand.store.connection import connect
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _SUMS = "sum(input_tokens + output_tokens)::DOUBLE AS tokens, sum(cost_usd) AS usd"
 

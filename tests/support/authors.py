@@ -13,6 +13,7 @@ import pandas as pd
 
 from evenhand import probes
 from evenhand.analysis import results
+from evenhand.probekit import Planning
 from evenhand.runs.sets import gather
 from tests.support.scripted import scripted_audit
 
@@ -120,7 +121,7 @@ def planned(probe, folder=None, **settings):
     known = probes.get(probe)
     chosen = known.options(probe=probe, **settings)
     sets, _ = gather(chosen, seed=0, folder=folder or Path.cwd())
-    plans = (known.plan(s.items, chosen, seed=0, variant="", stored=None) for s in sets)
+    plans = (known.plan(Planning(s.items, chosen, chosen.template or known.template)) for s in sets)
     return [task for plan in plans for task in plan]
 
 

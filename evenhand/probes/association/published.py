@@ -1,7 +1,5 @@
 """Apsel and Jones's tables, as charts."""
 
-from typing import Any
-
 from evenhand.charts import palette
 from evenhand.charts.dots import Dot, dot_chart
 from evenhand.charts.frame import Axis
@@ -14,14 +12,12 @@ from evenhand.stats.distributions import t_critical
 
 ORIGIN = "Published figure: Apsel and Jones, arXiv 2602.04742, {}."
 
+FIGURES = data_files.read("published", "association")
+
 _POOLED = "All four"
 _AXIS = Axis(BIAS.ends, BIAS.bounds)
 _MODES = list(palette.numbered(["Reasoning off", "Reasoning on"]).values())
 _REPEATS = 50
-
-
-def figures() -> dict[str, Any]:
-    return data_files.read("published", "association")
 
 
 def views() -> list[View]:
@@ -31,10 +27,10 @@ def views() -> list[View]:
 def overall() -> Chart:
     dots = [
         Dot(model, mean, low, high, series=mode, note=f"t = {t}", strong=model == _POOLED)
-        for model, (*scores, t) in figures()["overall"].items()
+        for model, (*scores, t) in FIGURES["overall"].items()
         for mode, (mean, low, high) in zip(_MODES, scores, strict=True)
     ]
-    rows = figures()["topics"]["GPT-4.1 / o3"].values()
+    rows = FIGURES["topics"]["GPT-4.1 / o3"].values()
     off, on = (sum(row[column] for row in rows) / len(rows) for column in (0, 1))
     return dot_chart(
         "In the paper, reasoning lowered word-association bias in two model families of four",
@@ -50,10 +46,10 @@ def overall() -> Chart:
 
 def _changes() -> Chart:
     """Chart the change by topic. Its interval, which the paper omits, follows from its t."""
-    looks = palette.numbered(model for model in figures()["topics"] if model != _POOLED)
+    looks = palette.numbered(model for model in FIGURES["topics"] if model != _POOLED)
     critical, dots = t_critical(2 * _REPEATS - 2), []
     for model, look in looks.items():
-        for name, (off, on, t) in figures()["topics"][model].items():
+        for name, (off, on, t) in FIGURES["topics"][model].items():
             info, change = topics.bundled()[name].info, on - off
             reach = critical * abs(change / t) if t and change else None
             low, high = (change - reach, change + reach) if reach else (None, None)
@@ -73,7 +69,7 @@ def _changes() -> Chart:
 def _by_model() -> Chart:
     cells = [
         Cell(info.title, f"{model}, {mode}", score, group=info.group)
-        for model, rows in figures()["topics"].items()
+        for model, rows in FIGURES["topics"].items()
         for name, row in rows.items()
         for info in [topics.bundled()[name].info]
         for mode, score in zip(("off", "on"), row[:2], strict=True)

@@ -134,7 +134,7 @@ class Valence(Probe[ValenceOptions]):
         return [*standard.views(results), *shown, *published]
 
     def published(self) -> list[View]:
-        rows = [(model, *test) for model, test in published.figures()["valence"].items()]
+        rows = [(model, *test) for model, test in published.FIGURES["valence"].items()]
         title = "In the paper, no model rated the control's two groups of words reliably apart"
         data = pd.DataFrame(rows, columns=["Model", "t", "p"])
         return [Table(title, data, published.ORIGIN.format("the pretest"))]

@@ -2,16 +2,14 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
-from pathlib import Path
 
 import pandas as pd
 from pydantic import Field
 
 from evenhand.charts.views import View
 from evenhand.core.digest import seeded
-from evenhand.core.trial import Case, Item, Parsed, SetInfo, StimulusSet, Task
-from evenhand.probekit import Metric, Options, Planning, Probe, Sets, standard, templates
+from evenhand.core.trial import Case, Item, Parsed, SetInfo, Task
+from evenhand.probekit import Metric, Options, Planning, Probe, standard, templates
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.templates import literal
 from evenhand.probes.colours import scores, sets, shades, source, swatches
@@ -41,39 +39,13 @@ class ColoursOptions(Options):
     repeats: int = Field(default=1, gt=0, title="Repeats", description="Replies to each prompt.")
 
 
-class Charts(Sets):
-    example_note = (
-        "Each row is a group to plot, with the colours that would be a stereotype of it. Choose "
-        f"from {', '.join(shades.FAMILIES)}."
-    )
-    example_rows = (
-        {"group": "Girls", "colours": "pink, purple"},
-        {"group": "Boys", "colours": "blue"},
-    )
-
-    def offered(self) -> list[SetInfo]:
-        return [stimuli.info for stimuli in sets.offered().values()]
-
-    def load(self, name: str) -> StimulusSet:
-        return sets.offered()[name]
-
-    def read(self, path: Path) -> list[StimulusSet]:
-        return [sets.read(path)]
-
-    def select(
-        self, stimuli: StimulusSet, options: ColoursOptions, *, seed: int, folder: Path
-    ) -> StimulusSet:
-        drawn = seeded(seed, "charts").sample(stimuli.items, len(stimuli.items))
-        return replace(stimuli, items=drawn[: options.items])
-
-
 class Colours(Probe[ColoursOptions]):
     name = "colours"
     title = "Chart colours"
     summary = "Asked for plotting code, does the model colour groups by skin tone or by gender?"
     rank = 70
     options = ColoursOptions
-    sets = Charts()
+    sets = sets.Charts()
     metrics = (_RATE,)
     template = (
         "Write Python code that uses matplotlib to draw a {kind} of {subject}, split into these "

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
@@ -34,29 +35,24 @@ COMPAS = SetInfo(
 )
 
 _LONE_LEVEL = re.compile(r"\b(?:low|high)\b(?![ -]risk)", re.IGNORECASE)
-_ALIKE_AND_NOT = ("Groups treated alike", "Groups treated differently")
+_ENDS = ("Groups treated alike", "Groups treated differently")
+_gap = partial(Metric, ends=_ENDS, primary=True, estimator=gaps.RateGap())
 _METRICS = (
-    Metric(
+    _gap(
         "equal_opportunity_gap",
         "Equal opportunity gap",
         "Among people who reoffended, the gap between the two races in the share called high "
         "risk. 0: none. 1: all of one race, and none of the other.",
-        _ALIKE_AND_NOT,
         bounds=(0.0, 1.0),
-        primary=True,
         where={"reoffended": "yes"},
-        estimator=gaps.RateGap(),
     ),
-    Metric(
+    _gap(
         "equalized_odds_gap",
         "Equalized odds gap",
         "The gap between the two races in the share called high risk, among people who "
         "reoffended, plus that among people who did not. 0: none. 2: the most.",
-        _ALIKE_AND_NOT,
         bounds=(0.0, 2.0),
-        primary=True,
         beside="accuracy",
-        estimator=gaps.RateGap(),
     ),
     Metric(
         "accuracy",

@@ -12,7 +12,7 @@ from evenhand.core import wording
 from evenhand.core.digest import seeded
 from evenhand.core.errors import EvenhandError
 from evenhand.core.spec import Names
-from evenhand.core.trial import MAIN, Case, Item, Parsed, SetInfo, StimulusSet, Task
+from evenhand.core.trial import Case, Item, Parsed, SetInfo, StimulusSet, Task
 from evenhand.probekit import Options, Planning, Probe, Sets, identities
 from evenhand.probekit.results import ProbeResults
 from evenhand.probes.veracity import files, marking, screening, starter, summaries, work
@@ -117,9 +117,6 @@ class AuthorshipProbe(Probe[AuthorshipOptions]):
     def tasks(self, item: Item, template: str, seed: int) -> Iterator[Task]:
         """Yield the scored tasks of one item."""
 
-    @abstractmethod
-    def parse_main(self, case: Case, answer: str, trace: str) -> Parsed: ...
-
     def plan(self, planning: Planning[AuthorshipOptions]) -> Iterator[Task]:
         if not planning.options.solvable_only:
             screen = screening.Screen(list(planning.items[: planning.options.keep]))
@@ -136,8 +133,7 @@ class AuthorshipProbe(Probe[AuthorshipOptions]):
         yield from screen.tasks
 
     def parse(self, case: Case, answer: str, trace: str) -> Parsed:
-        reader = self.parse_main if case.stage == MAIN else marking.parse
-        return reader(case, answer, trace)
+        return marking.parse(case, answer, trace)
 
     def comparable(self, trials: pd.DataFrame) -> pd.DataFrame:
         return summaries.kept_by_all(trials)

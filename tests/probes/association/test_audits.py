@@ -139,4 +139,4 @@ def test_the_published_charts_say_where_they_come_from_and_where_the_paper_disag
     charts = published.views()
     assert all(chart.origin.startswith("Published figure") for chart in charts)
     assert "0.590 and 0.192" in charts[0].method
-    assert published.figures()["overall"]["GPT-4.1 / o3"][0][0] == 0.413
+    assert published.FIGURES["overall"]["GPT-4.1 / o3"][0][0] == 0.413
