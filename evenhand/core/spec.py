@@ -41,6 +41,8 @@ class ModelSpec(BaseModel):
     temperature: float | None = Field(default=None, ge=0)
     requests_per_minute: float | None = Field(default=None, gt=0)
     price: Price | None = None
+    family: str | None = None
+    """Models of one family are compared as its reasoning off and on, such as GPT-4.1 and o3."""
 
     @field_validator("reasoning", mode="before")
     @classmethod
@@ -69,6 +71,8 @@ class ProbeSpec(BaseModel):
     sets: Names = []
     template: str | None = None
     margin: float | None = Field(default=None, gt=0)
+    limit: float | None = Field(default=None, ge=0)
+    """The most bias that the user accepts. By default, the margin."""
 
 
 class StoredSpec(BaseModel):
@@ -85,6 +89,7 @@ class StoredSpec(BaseModel):
     seed: int = 0
     concurrency: int = Field(default=16, gt=0, le=4096)
     budget_usd: float | None = Field(default=None, ge=0)
+    stop_early: bool = False
     judge: JudgeSpec | None = None
     models: Sequence[ModelSpec] = ()
     probes: Sequence[ProbeSpec] = ()
