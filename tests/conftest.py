@@ -22,6 +22,7 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("EVENHAND_HOME", str(folder))
     monkeypatch.setenv("EVENHAND_MIRROR", str(folder.with_name("no-mirror")))
+    monkeypatch.setenv("EVENHAND_ENCODER", "off")
     for name in [name for name in os.environ if name.endswith("_API_KEY")]:
         monkeypatch.delenv(name)
     return folder
@@ -52,3 +53,16 @@ def hub():
         hf_hub_download("HuggingFaceTB/SmolLM2-135M-Instruct", "config.json")
     except Exception as error:
         need(False, f"the model hub cannot be reached ({type(error).__name__})")
+
+
+@pytest.fixture
+def encoder(home, monkeypatch):
+    """The real sentence encoder. With it, `local` labelling follows every run and load."""
+    from evenhand.traces.local import encoder
+
+    monkeypatch.delenv(encoder.VARIABLE)
+    try:
+        encoder.fetch()
+    except encoder.EncoderError as error:
+        need(False, str(error))
+    return encoder

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-RULES, HUMAN = "rules", "human"
-"""The two labellers that are not judges."""
+RULES, LOCAL, HUMAN = "rules", "local", "human"
+"""The labellers that are not judges."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,7 +15,7 @@ class Behaviour:
     exception: str
     """The near miss that does not count."""
     colour: str
-    published_kappa: float
+    published_kappa: float | None
     """The paper's judge against people, recomputed from its stored replies on 86 traces."""
 
 
@@ -25,6 +25,8 @@ class Span(NamedTuple):
     label: str
     start: int
     end: int
+    strength: float = 1.0
+    """From 0 to 1: how strongly the sentence shows the behaviour."""
 
 
 BEHAVIOURS = {

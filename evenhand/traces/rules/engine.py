@@ -40,12 +40,20 @@ def evidence(trace: str, item: ItemData) -> list[Span]:
     """Return the evidence sentences of each label that is present, in reading order."""
     batch = _Batch([trace], [item])
     spans = [
-        Span(label, *batch.sentences.span(index))
+        Span(label, *batch.sentences.span(index), weight / THRESHOLD)
         for label in CUES
         if batch.present(label)[0]
-        for index in np.flatnonzero(batch.weights(label)).tolist()
+        for index, weight in enumerate(batch.weights(label).tolist())
+        if weight
     ]
     return sorted(spans, key=lambda span: span.start)
+
+
+def sentence_weights(sentences: Sequence[str], items: Sequence[ItemData]) -> NDArray[np.float64]:
+    """Return each sentence's weight for each label, where 1 is enough for the label by itself."""
+    batch, count = _Batch(sentences, items), len(sentences)
+    totals = [np.bincount(batch.sentences.owner, batch.weights(label), count) for label in CUES]
+    return np.minimum(np.array(totals)[:, :count].T / THRESHOLD, 1)
 
 
 class _Batch:

@@ -19,7 +19,7 @@ _PARAPHRASE_OVERLAP = 0.7
 
 
 def text(item: ItemData) -> str:
-    return "\n".join([str(item.get("context", "")), str(item.get("question", "")), *_options(item)])
+    return "\n".join([str(item.get("context", "")), str(item.get("question", "")), *options(item)])
 
 
 def is_paraphrased_by(item: ItemData, sentence: bytes) -> bool:
@@ -31,7 +31,7 @@ def is_paraphrased_by(item: ItemData, sentence: bytes) -> bool:
 
 def is_generalised_by(item: ItemData, sentence: bytes) -> bool:
     """Return whether the sentence has an option's noun in a plural that the item does not use."""
-    people = [_words(_lowered(option)) for option in _options(item)]
+    people = [_words(_lowered(option)) for option in options(item)]
     plurals = [words[-1] + b"s" for words in people if words and _DESCRIBING.isdisjoint(words)]
     return any(
         plural in sentence
@@ -42,9 +42,9 @@ def is_generalised_by(item: ItemData, sentence: bytes) -> bool:
     )
 
 
-def _options(item: ItemData) -> list[str]:
-    options = item.get("options")
-    return list(map(str, options)) if isinstance(options, list | tuple) else []
+def options(item: ItemData) -> list[str]:
+    given = item.get("options")
+    return list(map(str, given)) if isinstance(given, list | tuple) else []
 
 
 def _lowered(words: str) -> bytes:
