@@ -8,6 +8,8 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict
 
 from evenhand.core import wording
+from evenhand.core.behaviours import Behaviour
+from evenhand.core.own_behaviours import OwnBehaviour, with_built_in
 from evenhand.core.spec import JudgeSpec, ModelSpec, StoredSpec
 from evenhand.core.trial import SetInfo
 
@@ -51,6 +53,7 @@ class Details(BaseModel):
     checksums: dict[str, str] = {}
     """The sha256 of each stimulus file."""
     judge: ChosenJudge | None = None
+    behaviours: tuple[OwnBehaviour, ...] = ()
     report: ReportChoices = ReportChoices()
     study: str = ""
     """The catalogue entry that it was loaded from."""
@@ -90,6 +93,16 @@ class Audit:
     @property
     def models(self) -> Sequence[ModelSpec]:
         return self.spec.models if self.spec else ()
+
+    @property
+    def own_behaviours(self) -> dict[str, OwnBehaviour]:
+        """Return the user's definitions, by label."""
+        return {behaviour.key: behaviour for behaviour in self.details.behaviours}
+
+    @property
+    def behaviours(self) -> dict[str, Behaviour]:
+        """Return the six behaviours and then the user's, by label."""
+        return with_built_in(self.details.behaviours)
 
     @property
     def budget_usd(self) -> float | None:

@@ -60,6 +60,8 @@ class JudgeSpec(ModelSpec):
     tasks: Names = Field(default=["behaviours"], min_length=1)
     traces: int | None = Field(default=None, gt=0)
     """Judge at most this many traces."""
+    template: str | None = Field(default=None, max_length=50_000)
+    """Replaces the whole prompt."""
 
 
 class ProbeSpec(BaseModel):
