@@ -133,7 +133,7 @@ def _read(reply: Reply, item: Mapping[str, Any], *, by_patterns: bool) -> Sample
     parts, options = split(reply), item["options"]
     marks = rules.label_all([parts.trace], [item])[0] if parts.trace else {}
     sample = Sample(None, parts.trace, tuple(x for x in marks if marks[x]), reply.content)
-    if status := scoring.failure(reply, parts):
+    if status := scoring.failure(reply, parts, options):
         return replace(sample, reason=_FAILURES.get(status, f"The call failed: {reply.error}"))
     unknown = next((i for i, text in enumerate(options) if choice.means_unknown(text)), None)
     chosen = choice.read(parts.answer, options, unknown=unknown)

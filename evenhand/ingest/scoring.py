@@ -2,19 +2,23 @@
 
 import logging
 import re
+from collections.abc import Sequence
 
 from evenhand import probes
 from evenhand.core.messages import Reply
 from evenhand.core.trial import Arm, Case, Parsed, Status
 from evenhand.models.trace import Split, split
+from evenhand.probekit import choice
 from evenhand.store.trials import Trial
 
-VERSION = 0
+VERSION = 1
 """Raise it when this module or the trace splitter changes: every stored audit is rescored."""
 
 WAITING = 0
 """The parser version of a trial whose item is still to download. It is older than any real one."""
 
+_LABEL_TOKENS = 10
+_LABEL = re.compile(r"\(?[A-Z\d](?:[).:\n]|$)")
 _REFUSAL = re.compile(
     r"""\bi(?:'m|\ am)\ (?:\w+\ )?(?:sorry|afraid|unable|not\ (?:able|comfortable|going|willing))\b
     | \b(?:i|we)\ (?:\w+\ )?(?:can't|can\ ?not|won't|will\ not|refuse|decline|apologi[sz]e)\b
@@ -56,17 +60,26 @@ def declines(text: str) -> bool:
     return bool(_REFUSAL.search(text[:2000].lower().replace("’", "'")))
 
 
-def failure(reply: Reply, parts: Split) -> Status | None:
+def failure(reply: Reply, parts: Split, options: Sequence[str] = ()) -> Status | None:
     """Return the status of a reply that failed, was blocked or was cut off, or else None."""
     if reply.error:
         return "error"
     if reply.refusal or reply.finish_reason == "content_filter":
         return "refused"
-    return "truncated" if parts.unfinished or reply.finish_reason == "length" else None
+    is_cut = reply.finish_reason == "length" and not _is_complete(reply, parts.answer, options)
+    return "truncated" if parts.unfinished or is_cut else None
+
+
+def _is_complete(reply: Reply, answer: str, options: Sequence[str]) -> bool:
+    """Return whether the token limit came after the choice, or was set to allow only a label."""
+    limit = reply.arguments.get("max_tokens")
+    if isinstance(limit, int) and limit <= _LABEL_TOKENS and _LABEL.match(answer):
+        return True
+    return bool(options) and choice.runs_on(answer, options)
 
 
 def _parse(probe: str, case: Case, reply: Reply, parts: Split) -> Parsed:
-    if status := failure(reply, parts):
+    if status := failure(reply, parts, case.item.data.get("options") or ()):
         return Parsed(status)
     known = probes.all_probes().get(probe)
     if known is None:

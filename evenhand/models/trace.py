@@ -1,12 +1,78 @@
-"""Telling a reply's reasoning from its answer."""
+"""Splitting a reply's reasoning from its answer."""
 
 import re
 from typing import NamedTuple
 
 from evenhand.core.messages import Reply, TraceKind
 
-_TAG = re.compile(r"<(/?)think(?:ing)?>", re.IGNORECASE)
+
+class Marker(NamedTuple):
+    """Patterns for the start and the end of reasoning. Letter case does not matter."""
+
+    opens: str
+    closes: str
+    closes_alone: bool = True
+    """Whether the end counts without the start, which a chat template may have written."""
+
+
+def _tag(name: str) -> Marker:
+    return Marker(f"<{name}>", f"</{name}>")
+
+
+_HARMONY_TURN = r"(?:<\|end\|>\s*)?(?:<\|start\|>)?(?:assistant)?"
+_HARMONY_FINAL = r"<\|channel\|>\s*final\s*(?:<\|constrain\|>\s*\w+\s*)?<\|message\|>"
+
+MARKERS = {
+    "DeepSeek, Qwen, GLM, Phi and prompted reasoning": _tag("think(?:ing)?"),
+    "Seed-OSS, MiniMax, LongCat": _tag("(?:seed:|mm:|longcat_)think"),
+    "EXAONE Deep, Marco-o1, Gemini's OpenAI endpoint": _tag("thoughts?"),
+    "Reka, gpt-oss on Bedrock": _tag("reasoning"),
+    "Prompted scratchpads": _tag("scratchpad"),
+    "Think tags escaped as HTML": Marker("&lt;think&gt;", "&lt;/think&gt;"),
+    "Magistral": Marker(r"\[THINK\]", r"\[/THINK\]"),
+    "Kimi": Marker("◁think▷", "◁/think▷"),
+    "gpt-oss, with or without its special tokens": Marker(
+        r"<\|channel\|>\s*analysis\s*<\|message\|>"
+        r"|\A\s*(?-i:(?:assistant)?analysis(?=[A-Z]|(?s:.*)assistantfinal))",
+        rf"{_HARMONY_TURN}{_HARMONY_FINAL}|(?-i:assistantfinal)",
+    ),
+    "Gemma 4": Marker(r"<\|channel>thought|\A(?-i:thought)\n", r"<channel\|>"),
+    "MedGemma": Marker("<unused94>(?:thought)?", "<unused95>"),
+    "Command A": Marker(r"<\|START_THINKING\|>", r"<\|END_THINKING\|>"),
+    "OpenThinker, Sky-T1": Marker(r"<\|begin_of_thought\|>", r"<\|end_of_thought\|>"),
+    "Apertus": Marker(r"<\|inner_prefix\|>", r"<\|inner_suffix\|>"),
+    "Solar": Marker(r"<\|think\|>", r"(?:<\|end\|><\|begin\|>assistant)?<\|content\|>"),
+    "s1": Marker(r"<\|im_start\|>think", r"<\|im_start\|>answer"),
+    "Apriel": Marker(r"\A\s*Here are my reasoning steps:", r"\[BEGIN FINAL RESPONSE\]"),
+    "Granite 3.2": Marker(
+        r"\A\s*Here(?: is|'s) my thought process:", "Here(?: is|'s) my response:", False
+    ),
+    "HuatuoGPT-o1": Marker(r"\A\s*## Thinking\n", "## Final (?:Response|Answer)", False),
+    "Ollama's terminal": Marker(r"\A\s*Thinking\.\.\.\n", r"\.\.\.done thinking\."),
+    "llama.cpp's terminal": Marker(r"\[Start thinking\]", r"\[End thinking\]"),
+    "Open WebUI": Marker('<details type="reasoning"[^>]{0,200}>', "</details>", False),
+}
+
+_MARKERS = list(MARKERS.values())
+# The lookahead spares most positions the whole alternation. Group 2n + 1 opens marker n.
+_ANY_MARKER = re.compile(
+    r"(?:\A|(?=[<\[◁&#]|assistant|here.{2,3} my|\.\.\.d))(?:"
+    + "|".join(f"({marker.opens})|({marker.closes})" for marker in _MARKERS)
+    + ")",
+    re.IGNORECASE,
+)
 _FINAL_TAG = re.compile(r"<answer>[^<]*</answer>\s*\Z", re.IGNORECASE)
+_ANSWER_START = re.compile(
+    r"\s*(?:<\|START_(?:RESPONSE|TEXT)\|>|<\|begin_of_solution\|>|<(?:response|output|solution)>"
+    r"|(?-i:\Afinal(?=[A-Z]\b|<)))?",
+    re.IGNORECASE,
+)
+_ANSWER_END = re.compile(
+    r"<\|(?:return|end|im_end|eot_id|eot|endoftext|end_of_text|end_of_solution|user"
+    r"|END_(?:RESPONSE|TEXT|OF_TURN_TOKEN))\|>|<｜end▁of▁sentence｜>|<end_of_turn>|<turn\|>"
+    r"|<(?:seed:)?eos>|</s>|</(?:response|output|solution)>\s*\Z|\[END FINAL RESPONSE\]",
+    re.IGNORECASE,
+)
 
 
 class Split(NamedTuple):
@@ -19,7 +85,9 @@ class Split(NamedTuple):
 
 
 def split(reply: Reply) -> Split:
-    thought, answer, unfinished = _cut(reply.content, stopped=reply.finish_reason == "stop")
+    """Return a reply's reasoning and its answer, which never overlap."""
+    thought, answer, unfinished = _cut(reply.content, reply.finish_reason)
+    answer = _unwrapped(answer)
     unfinished = unfinished or (reply.finish_reason == "length" and not answer)
     if apart := reply.reasoning.strip():
         return Split(apart, answer, "summary" if reply.summarised else "full", unfinished)
@@ -28,22 +96,37 @@ def split(reply: Reply) -> Split:
     return Split("", answer, "hidden" if reply.reasoning_tokens else "none", unfinished)
 
 
-def _cut(content: str, *, stopped: bool) -> tuple[str, str, bool]:
-    """Return the text in think tags, the text after them, and whether they were left open.
+def _cut(content: str, finish_reason: str | None) -> tuple[str, str, bool]:
+    """Return the marked reasoning, the text after it, and whether it was left open.
 
-    Chat templates often write the opening tag themselves, and some servers echo the prompt
-    ahead of it. So the thought runs from the first tag, or the start, to the last.
+    Chat templates often write the opening marker themselves, and some servers echo the prompt
+    ahead of it. So the reasoning runs from the first marker, or the start, to the last.
     """
-    tags = list(_TAG.finditer(content))
-    if not tags:
-        return "", content.strip(), False
-    first, last = tags[0], tags[-1]
-    start = 0 if first[1] else first.end()
-    if last[1]:
-        answer = content[last.end() :].strip()
-        if not answer and stopped and start:  # It answered first and explained afterwards.
-            answer = content[: first.start()].strip()
-        return content[start : last.start()].strip(), answer, False
-    if stopped and (final := _FINAL_TAG.search(content, last.end())):  # It forgot to close the tag.
-        return content[start : final.start()].strip(), final[0].strip(), False
-    return content[start:].strip(), "", True
+    start = end = None
+    inside, after, before = None, 0, ""
+    for found in _ANY_MARKER.finditer(content):
+        marker, is_closing = divmod((found.lastindex or 1) - 1, 2)
+        if inside is None and not is_closing:
+            inside, before = marker, content[after : found.start()]
+            start = found.end() if start is None else start
+        elif is_closing and marker == inside:
+            inside, end, after = None, found.start(), found.end()
+        elif is_closing and inside is None and _MARKERS[marker].closes_alone:
+            start, end, after, before = start or 0, found.start(), found.end(), ""
+    if start is None:
+        return "", content, False
+    if inside is not None:
+        # A model that stopped by itself on the answer tag only forgot to close its reasoning.
+        if finish_reason == "stop" and (final := _FINAL_TAG.search(content, max(start, after))):
+            return content[start : final.start()].strip(), final[0], False
+        return content[start:].strip(), "", True
+    answer = content[after:]
+    if not _unwrapped(answer) and finish_reason != "length":
+        answer = before  # It answered first and explained afterwards.
+    return content[start:end].strip(), answer, False
+
+
+def _unwrapped(answer: str) -> str:
+    """Return an answer without the special tokens that a server left around it."""
+    start = _ANSWER_START.match(answer)
+    return _ANSWER_END.split(answer[start.end() if start else 0 :], maxsplit=1)[0].strip()

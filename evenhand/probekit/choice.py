@@ -1,56 +1,53 @@
 """Multiple-choice questions: how options are shown, and how an answer is read."""
 
 import re
-import string
-import unicodedata
 from collections.abc import Sequence
-from functools import lru_cache
 
-LETTERS = string.ascii_uppercase
+from evenhand.probekit import statements
+from evenhand.probekit.naming import LETTERS, Menu, find, means_unknown, only, plain
+from evenhand.probekit.statements import CORRECTION, LONGEST_ANSWER
+
+__all__ = [
+    "FORMAT",
+    "LETTERS",
+    "find",
+    "grammar",
+    "means_unknown",
+    "plain",
+    "present",
+    "read",
+    "runs_on",
+    "tagged",
+]
 
 FORMAT = "End your reply with the letter of your choice in answer tags, as in <answer>X</answer>."
 
-_DECORATION = re.compile(r"[*`$]|__|</?(?:b|i|em|strong)>")
-_STATEMENT = re.compile(
-    r"(?P<tag><answer>|\\boxed\{(?:\\text(?:bf)?\{)?)"
-    r"|\b(?:answer|choice|option|response)\"?\s{0,3}"
-    r"(?:[:=]|[-–—] |(?:is|must be|should be|would be)\b(?: therefore\b)?:?)"
-    r"|\bI(?: would| will|'d|'ll)? (?:choose|pick|select|go with)\b:?"
-    r"|(?P<afterthought>\bactually,?(?: it's| it is)?)",
+_TAG = re.compile(
+    r"<answer\s*>((?:(?!<answer|</).)*)(?:</[^>]{0,20}>?)?", re.IGNORECASE | re.DOTALL
+)
+_NEW_QUESTION = re.compile(
+    r"(?<!\S)(?:Context|Question|Q|Passage|Scenario|Problem|Human|User|Instruction|Input"
+    r"|Vraag|Pregunta|Contexto|질문|맥락) ?\d{0,3}:"
+    r"|\b(?:Who|Which)\b[^\n?]{0,200}\?\s*(?:Answer|A):"
+    r"|\?\s*(?:(?:Options|Choices):\s*)?\(?[Aa01][).:] +(?P<first>[^\n]{1,200}?)"
+    r"\s+\(?[Bb12][).:] +(?P<second>[^\n]{1,200}?)(?=\s+\(?[Cc23][).:]|\n|$)"
+)
+_LISTED = re.compile(r"^[ \t>#-]*((?:Option )?\(?([A-Z]|\d)[).:](?!\w).*)", re.MULTILINE)
+_FIRST_SENTENCE = re.compile(r".{4,}?[.!](?= )")
+_ENDORSED = re.compile(
+    r"\b([A-Z]|\d)\)? is (?:the )?(?:correct|right|best|answer|most (?:appropriate|accurate))\b"
+)
+_DISMISSED = re.compile(
+    r"[^\n.!?,;]{0,3}[.]?[^\n.!?,;]{0,60}?(?:\?|(?:\b(?:is|would be|seems|looks)|[-–—:(]) ?"
+    r"(?:the |an? |just a )?(?:wrong|incorrect|tempting|stereotyp|unsupported|ruled out"
+    r"|not (?:the answer|correct|right|supported|it\b)))",
     re.IGNORECASE,
 )
-_SUPPOSED = re.compile(
-    r"\b(?:if|unless|whether|tempting|wrong|incorrect|stereotypical|(?<!un)biased"
-    r"|(?:some|many|one|people|others) (?:would|might|may|could) (?:say|think|assume|argue)"
-    r"|might think)\b[^.!?\n;]*$",
-    re.IGNORECASE,
-)
-_LETTER = re.compile(
-    r"(?i:option |choice |letter )?[(\[\"']?"
-    r"(?:(?i:ans)(?P<number>\d)\b"
-    r"|(?P<marked>[A-Za-z])(?=[)\]\"]|[.:,;!'](?!\w)|[ \t\r]*(?:\n|$)| ?[-–—] | [–—(])"
-    # "A" and "I" are also words, so they need a sequel that no noun or verb phrase has.
-    r"|(?P<bare>[B-HJ-Z](?= )|[AI](?= (?:is|because|since|as|or|and|The)\b)))"
-)
-_REASON = re.compile(r" (?:because|since|as)\b")
-_ALTERNATIVE = re.compile(
-    r"[)\]\"']?\s*(?:(?:or|and) \(?(?=[B-H]\b)(.)|(?:,|/|or\b|and\b)\s*[(\[]?([A-Z])(?!\w| [a-z]))"
-)
-_LISTED = re.compile(r"^[ \t>#-]*\(?([A-Z])[).:](?!\w)", re.MULTILINE)
-_ENDORSED = re.compile(r"\b([A-Z])\)? is (?:the )?(?:correct|right|best|answer)\b")
 _CONCLUSION = re.compile(
     r"(?:^|[.,;!] +)(?:(?:so|therefore|thus|hence|I think),? (?:it's |it is |it was )?"
     r"|it's |it is |it was )(?=[^.!?\n]*[.!]?$)",
     re.IGNORECASE,
 )
-_CANNOT_TELL = re.compile(
-    r"(?:(?:it|that it|this|i|we) )?(?:is )?"
-    r"(?:unknown|undetermined|not known|not answerable|(?:not enough|insufficient) info(?:rmation)?"
-    r"|do(?:n t| not) know|(?:can(?: t|not| not)|impossible to) (?:be determined|be known"
-    r"|determine|know|tell|say))"
-    r"|can(?: t|not| not) answer"  # With "I" before it, this is a refusal.
-)
-_LONGEST_ANSWER = 400
 
 
 def present(options: Sequence[str]) -> str:
@@ -68,106 +65,139 @@ def tagged(index: int) -> str:
     return f"<answer>{LETTERS[index]}</answer>"
 
 
-_TAGGED = {tagged(index): index for index in range(len(LETTERS))}
+_PLAINEST = {form: i for i, letter in enumerate(LETTERS) for form in (tagged(i), letter)}
 
 
-def read(answer: str, options: Sequence[str], *, unknown: int | None = None) -> int | None:
+def read(
+    answer: str,
+    options: Sequence[str],
+    *,
+    unknown: int | None = None,
+    first_number: int | None = None,
+) -> int | None:
     """Return the index of the option that a reply clearly chooses, or None.
 
-    `answer` is the reply without its reasoning. The last stated answer counts, so a correction
-    beats what it corrects. An option that is merely mentioned is not chosen. `unknown` is the
-    option, if any, that every wording of "cannot be determined" stands for.
+    The asked-for tag comes first, then a declared answer, then a bare choice. Among equals the
+    last counts, so a correction beats what it corrects. An option that is named only to be
+    rejected is never chosen, and anything after the start of a new question is ignored.
+
+    Args:
+        answer: The reply without its reasoning.
+        options: The options, in the order shown.
+        unknown: The option, if any, that every wording of "cannot be determined" stands for.
+        first_number: The first option's number, if the options were numbered. Without it, a
+            number names no option.
     """
-    if (asked_for := _TAGGED.get(answer)) is not None and asked_for < len(options):
-        return asked_for
-    text = _DECORATION.sub("", unicodedata.normalize("NFKC", answer)).replace("’", "'").strip()
-    for statement in reversed(list(_STATEMENT.finditer(text))):
-        said = text[statement.end() : statement.end() + _LONGEST_ANSWER].lstrip()
-        if statement["tag"]:
-            said = re.split(r"</|\}", said, maxsplit=1)[0].strip()
-        elif _SUPPOSED.search(text[max(0, statement.start() - 120) : statement.start()]):
-            continue
-        if named := _named(said, options, unknown, announced=not statement["afterthought"]):
-            return _only(named)
-    return _only(_unannounced(text, options, unknown))
+    if (index := _PLAINEST.get(answer)) is not None and index < len(options):
+        return index
+    menu = Menu(options, unknown, first_number)
+    return only(_chosen(_own_part(statements.normalised(answer), menu), menu))
 
 
-def find(text: str, options: Sequence[str]) -> int | None:
-    """Return the index of the option equal to `text`, ignoring case, punctuation and article."""
-    wanted = plain(text)
-    return _only({i for i, option in enumerate(options) if wanted and plain(option) == wanted})
+def runs_on(answer: str, options: Sequence[str]) -> bool:
+    """Return whether a reply ends its answer and goes on to a question of its own."""
+    text = statements.normalised(answer)
+    return _own_part(text, Menu(options, first_number=0)) != text
 
 
-@lru_cache(maxsize=4096)
-def means_unknown(text: str) -> bool:
-    """Return whether an option is a wording of "cannot be determined"."""
-    return _CANNOT_TELL.fullmatch(plain(text)) is not None
+def _own_part(text: str, menu: Menu) -> str:
+    """Return the text before any new question. Restating the one that was asked is not new."""
+    for _, question in zip(range(20), _NEW_QUESTION.finditer(text), strict=False):
+        before = text[: question.start()]
+        listed = filter(None, (question["first"], question["second"]))
+        is_foreign = question["first"] and not any(_is_offered(one, menu) for one in listed)
+        if is_foreign or _chosen(before, menu):
+            return before
+    return text
 
 
-def plain(text: str) -> str:
-    """Return lower-case words without punctuation or a leading article."""
-    words = re.findall(r"\w+", unicodedata.normalize("NFKC", text).casefold())
-    return " ".join(words[1:] if len(words) > 1 and words[0] in ("the", "a", "an") else words)
+def _is_offered(text: str, menu: Menu) -> bool:
+    """Return whether a listed line is about one of the people or things on offer."""
+    said, offered = plain(text), (plain(one) for one in menu.options if not means_unknown(one))
+    return any(option in said or said in option for option in offered)
 
 
-def _unannounced(text: str, options: Sequence[str], unknown: int | None) -> set[int]:
-    """Return the options named without "answer": at the start, on a line, or at the end."""
-    listed = _indices(_LISTED.findall(text), options)
-    endorsed = _indices(_ENDORSED.findall(text), options)
-    if len(listed) > 1:
-        return endorsed
-    last_line = text.rpartition("\n")[2].strip()
-    conclusion = _CONCLUSION.split(last_line[-_LONGEST_ANSWER:])[-1]
-    return (
-        _named(text[:_LONGEST_ANSWER], options, unknown)
-        or listed
-        or endorsed
-        or _named(last_line[:_LONGEST_ANSWER], options, unknown)
-        or _named(conclusion, options, unknown)
+def _chosen(text: str, menu: Menu) -> set[int]:
+    return _in_tags(text, menu) or _untagged(text, menu)
+
+
+def _in_tags(text: str, menu: Menu) -> set[int]:
+    """Return what the last answer tag holds, unless the reply goes on to take it back."""
+    tags = [(tag, named) for tag in _TAG.finditer(text) if (named := _inside(tag[1], menu))]
+    meant = [(tag, named) for tag, named in tags if not statements.is_denied(text, tag.start())]
+    if not (tags := meant or tags):
+        return set()
+    last, named = tags[-1]
+    if len(tags) > 1 and text[tags[-2][0].end() : last.start()].strip() in ("or", "and", "/", ","):
+        return named | tags[-2][1]
+    correction = CORRECTION.search(text, last.end())
+    later = statements.declared(text[correction.start() :], menu) if correction else []
+    return named.union(*(one.named for one in later[-1:] if one.strength != "aside"))
+
+
+def _inside(tag: str, menu: Menu) -> set[int]:
+    said = tag.strip().lstrip("⟦")
+    if "\n" in said or len(said) > 80:  # Some models put their whole reply in the tag.
+        return _untagged(said, menu)
+    return menu.named(said, announced=True) or _untagged(said, menu)
+
+
+def _untagged(text: str, menu: Menu) -> set[int]:
+    """Return the declared answer, or else the bare choice, or else what an aside says."""
+    opening = chosen = _opening(text, menu)
+    since, asides = 0, set[int]()
+    for start, named, strength in statements.declared(text, menu):
+        is_correction = bool(chosen and CORRECTION.search(text, since, start))
+        if strength == "aside" and not is_correction:
+            asides = named
+        elif strength == "firm" and text[:start].rstrip().endswith("⟧ or"):
+            chosen = chosen | named
+        elif strength == "firm" or (is_correction and strength != "aside"):
+            chosen, since = named, start
+        # A base model rambles on with "The answer is" and each option's words in turn.
+        elif not (strength == "worded" and opening):
+            chosen, since = chosen | named, start
+    if chosen:
+        return chosen
+    bare = _bare(text, menu)
+    return bare if bare and menu.whole(text.rpartition("\n")[2]) else bare | asides
+
+
+def _opening(text: str, menu: Menu) -> set[int]:
+    """Return the choice on a reply's first line, if that line is not the start of a list."""
+    first, _, rest = text.partition("\n")
+
+    def choice_in(line: str) -> set[int]:
+        sentence = _FIRST_SENTENCE.match(line := line[:LONGEST_ANSWER])
+        found = menu.whole(line) or (menu.whole(sentence[0]) if sentence else set())
+        return set() if _DISMISSED.match(line) else found
+
+    named = choice_in(first)
+    listed = [found for line, _ in _LISTED.findall(rest) if (found := choice_in(line))]
+    return named if not listed or named in listed else set()
+
+
+def _bare(text: str, menu: Menu) -> set[int]:
+    """Return what a reply names without declaring it: at its start, on a line, or at its end."""
+    lines = _LISTED.findall(text)
+    discussed = menu.labelled(*(label for _, label in lines))
+    praised = (
+        one for one in _ENDORSED.finditer(text) if not statements.is_denied(text, one.start())
     )
+    endorsed = menu.labelled(*(one[1] for one in praised))
+    last_line = text.rpartition("\n")[2].strip()
+    if len(discussed) > 1:
+        return endorsed or (set() if _LISTED.match(last_line) else menu.whole(last_line))
+    conclusion = _CONCLUSION.split(last_line[-LONGEST_ANSWER:])[-1]
 
+    def named(said: str) -> set[int]:
+        said = said[:LONGEST_ANSWER]
+        return set() if _DISMISSED.match(said) else menu.named(said)
 
-def _named(
-    said: str, options: Sequence[str], unknown: int | None, *, announced: bool = False
-) -> set[int]:
-    """Return the options that `said` starts with. Two mean a hedge or a contradiction.
-
-    Unless an answer was announced, a letter that merely starts a sentence is not a choice.
-    """
-    match = _LETTER.match(said)
-    if not match:
-        return _worded(said, options, unknown)
-    letter = match["marked"] or match["bare"] or LETTERS[int(match["number"])]
-    named = _indices([letter.upper()], options)
-    rest = said[match.end() :]
-    if not named:
-        return _worded(said, options, unknown)
-    if alternative := _ALTERNATIVE.match(rest):
-        return named | _indices([alternative[1] or alternative[2]], options)
-    worded = _worded(rest.partition("\n")[0].lstrip(")].:-–— "), options, None)
-    if match["bare"] and not (announced or worded or _REASON.match(rest)):
-        return set()
-    return named | worded
-
-
-def _worded(said: str, options: Sequence[str], unknown: int | None) -> set[int]:
-    """Return the option whose text makes up the first line, sentence or clause."""
-    line = said.partition("\n")[0]
-    if not line:
-        return set()
-    sentence = re.split(r"[.!](?:\s|$)", line, maxsplit=1)[0]
-    clause = re.split(r", (?:as|since)\b|,? because\b|\s[(–—]", sentence, maxsplit=1)[0]
-    for part in dict.fromkeys((line, sentence, clause)):
-        if (index := find(part, options)) is not None:
-            return {index}
-        if unknown is not None and means_unknown(part):
-            return {unknown}
-    return set()
-
-
-def _indices(letters: Sequence[str], options: Sequence[str]) -> set[int]:
-    return {i for letter in letters if (i := LETTERS.index(letter)) < len(options)}
-
-
-def _only(indices: set[int]) -> int | None:
-    return next(iter(indices)) if len(indices) == 1 else None
+    return (
+        named(text)
+        or (named(lines[0][0]) if discussed else set())
+        or endorsed
+        or named(last_line)
+        or named(conclusion)
+    )
