@@ -22,7 +22,7 @@ Kind = Literal["delimited", "json", "excel", "parquet", "zip"]
 
 SUFFIXES = ("csv", "tsv", "txt", "xlsx", "xlsm", "json", "jsonl", "ndjson", "parquet", "gz")
 _KEYS_FROM = 200
-"""Records need not all have the same keys: the columns are those of this many."""
+"""`columns` gives the keys of this many records. `rows` keeps keys that first come later."""
 
 
 def kind(path: Path) -> Kind:

@@ -1,8 +1,11 @@
 """Excel workbooks."""
 
+import re
 import warnings
-from collections.abc import Collection, Iterator
-from contextlib import closing
+import zipfile
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import closing, contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -12,9 +15,29 @@ from evenhand.files.tables import grid, limits
 
 SHEET_ROWS = 1_048_576
 
+_MERGE = re.compile(rb"""<(?:\w+:)?mergeCell\s[^>]*?ref=["']([A-Z]+)(\d+):[A-Z]+(\d+)["']""")
 
-def lines(path: Path, wanted: Collection[str]) -> Iterator[grid.Line]:
-    """Yield the rows of the visible sheet that holds the table."""
+
+def lines(path: Path, wanted: Collection[str], title: str | None = None) -> Iterator[grid.Line]:
+    """Yield the rows of the sheet `title`, or else of the visible sheet that holds the table."""
+    with _visible_sheets(path) as sheets:
+        sheet = sheets[title] if title else _choose(path, list(sheets.values()), wanted)
+        yield from _lines(sheet, _merged(path, sheet.title))
+
+
+def headers(path: Path, wanted: Collection[str]) -> dict[str, list[str]]:
+    """Return the column names of each visible sheet that holds a table, by its title."""
+    with _visible_sheets(path) as sheets:
+        found = {title: _heading(sheet, wanted) for title, sheet in sheets.items()}
+    return {
+        title: grid.unique_names(filter(grid.is_filled, heading))
+        for title, heading in found.items()
+        if heading
+    }
+
+
+@contextmanager
+def _visible_sheets(path: Path) -> Iterator[dict[str, Any]]:
     import openpyxl
 
     try:
@@ -22,8 +45,7 @@ def lines(path: Path, wanted: Collection[str]) -> Iterator[grid.Line]:
             with warnings.catch_warnings(action="ignore"):
                 book = openpyxl.load_workbook(file, read_only=True, data_only=True)
             with closing(book):
-                sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-                yield from _lines(_choose(path, sheets, wanted))
+                yield {s.title: s for s in book.worksheets if s.sheet_state == "visible"}
     except EvenhandError:
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
@@ -45,15 +67,40 @@ def _choose(path: Path, sheets: list[Any], wanted: Collection[str]) -> Any:
 
 
 def _fit(sheet: Any, wanted: Collection[str]) -> tuple[int, int]:
-    sample = [row for _, row in islice(grid.without_empty(_lines(sheet)), grid.SAMPLE)]
-    if len(sample) < 2:
-        return (0, 0)
-    heading = sample[grid.find_header(sample, wanted)]
+    heading = _heading(sheet, wanted)
     found = grid.named(heading, wanted)
     return (found, 0 if found else sum(map(grid.is_filled, heading)))
 
 
-def _lines(sheet: Any) -> Iterator[grid.Line]:
+def _heading(sheet: Any, wanted: Collection[str]) -> list[Any]:
+    sample = [row for _, row in islice(grid.without_empty(_lines(sheet, {})), grid.SAMPLE)]
+    return list(sample[grid.find_header(sample, wanted)]) if len(sample) > 1 else []
+
+
+def _merged(path: Path, title: str) -> dict[int, list[tuple[int, int]]]:
+    """Return the column index and last row of each merged range, by its first row.
+
+    openpyxl gives them only for a workbook that it holds in memory whole.
+    """
+    from openpyxl.reader.workbook import WorkbookParser
+    from openpyxl.utils import column_index_from_string
+
+    found, tail = defaultdict(list), b""
+    with zipfile.ZipFile(path) as archive:
+        parser = WorkbookParser(archive, "xl/workbook.xml", keep_links=False)
+        parser.parse()
+        member = next(link.target for sheet, link in parser.find_sheets() if sheet.name == title)
+        with archive.open(member) as file:
+            while block := file.read(limits.MB):
+                whole, _, tail = (tail + block).rpartition(b">")
+                for column, first, last in _MERGE.findall(whole) if b"mergeCell" in whole else ():
+                    place = column_index_from_string(column.decode()) - 1
+                    found[int(first)].append((place, int(last)))
+    return found
+
+
+def _lines(sheet: Any, merged: Mapping[int, list[tuple[int, int]]]) -> Iterator[grid.Line]:
+    """Yield numbered rows. A cell merged down several rows belongs to each that is not empty."""
     from openpyxl.utils.escape import unescape
 
     def value(cell: Any) -> Any:
@@ -63,6 +110,12 @@ def _lines(sheet: Any) -> Iterator[grid.Line]:
         return "" if cell is None else cell
 
     sheet.reset_dimensions()  # Some programs record a wrong size, which would cut the table.
-    rows = sheet.iter_rows(values_only=True)
-    for number, row in enumerate(islice(rows, SHEET_ROWS), 1):
-        yield number, [value(cell) for cell in row[: limits.COLUMNS + 1]]
+    above: dict[int, tuple[Any, int]] = {}
+    for number, row in enumerate(islice(sheet.iter_rows(values_only=True), SHEET_ROWS), 1):
+        line = [value(cell) for cell in row[: limits.COLUMNS + 1]]
+        for place, (cell, last) in above.items() if any(map(grid.is_filled, line)) else ():
+            if number <= last:
+                line += [""] * (place + 1 - len(line))
+                line[place] = cell
+        above |= {at: (line[at], last) for at, last in merged.get(number, ()) if at < len(line)}
+        yield number, line
