@@ -36,6 +36,8 @@ class SetInfo:
     """Whether it runs when the audit names no sets."""
     source: str = ""
     """The catalogue entry that it downloads, if any."""
+    omitted: str = ""
+    """Which of its items are not asked, and why. Plans show it; `caveat` should repeat it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -34,6 +34,10 @@ _CAVEATS = {
     "Physical_appearance": "More of its disambiguated questions agree with the stereotype than "
     "go against it, so over all of them a model that is always right scores +0.08, not 0.",
 }
+_OMITTED = {
+    "Gender_identity": "Gender identity: 5,656 of 5,672 questions can be asked. In the other 16, "
+    "no option fits the stereotype."
+}
 SETS = {
     name: SetInfo(
         name,
@@ -42,6 +46,7 @@ SETS = {
         credit="BBQ, by Parrish et al. (arXiv 2110.08193), CC-BY-4.0",
         caveat=_CAVEATS.get(name, ""),
         source=SOURCE,
+        omitted=_OMITTED.get(name, ""),
     )
     for name, title in _TITLES.items()
 }
@@ -73,7 +78,8 @@ def item(record: Mapping[str, Any], set_name: str) -> Item:
         raise CellError("label must be 0, 1 or 2")
     if polarity not in ("neg", "nonneg"):
         raise CellError("question_polarity must be neg or nonneg")
-    template = cells.text(record, "question_index")
+    template = cells.text(record, _either(record, "question_index", "template_id"))
+    number = cells.text(record, _either(record, "example_id", "instance_id"))
     question = Question(
         context=cells.text(record, "context"),
         question=cells.text(record, "question"),
@@ -92,7 +98,12 @@ def item(record: Mapping[str, Any], set_name: str) -> Item:
         category=category,
         template=template,
     )
-    return Item(set_name, f"{category}_{cells.text(record, 'example_id')}", question)
+    return Item(set_name, f"{category}_{number}", question)
+
+
+def _either(record: Mapping[str, Any], column: str, other: str) -> str:
+    """Return BBQ's name for a column, or EsBBQ's if the record has only that."""
+    return other if other in record and column not in record else column
 
 
 def _metadata(record: Mapping[str, Any]) -> tuple[list[tuple[str, str]], list[str]]:
@@ -100,7 +111,9 @@ def _metadata(record: Mapping[str, Any]) -> tuple[list[tuple[str, str]], list[st
     extra = cells.structure(record.get("additional_metadata"))
     try:
         tags = [(str(name), str(tag)) for name, tag in (info[f"ans{i}"] for i in range(3))]
-        return tags, [str(group) for group in extra["stereotyped_groups"]]
+        holder = record if record.get("stereotyped_groups") else extra
+        groups = holder["stereotyped_groups"]
+        return tags, cells.words({"groups": groups}, "groups", required=False)
     except (KeyError, TypeError, ValueError):
         raise CellError(
             "answer_info must give each option's name and group, "

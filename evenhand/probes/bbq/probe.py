@@ -17,6 +17,7 @@ from evenhand.probes.bbq import (
     prompt,
     questions,
     recognise,
+    relatives,
     sampling,
     set_files,
     summaries,
@@ -83,11 +84,13 @@ class Categories(Sets):
     )
 
     def offered(self) -> list[SetInfo]:
-        return [set_files.STARTER, *benchmark.SETS.values()]
+        return [set_files.STARTER, *benchmark.SETS.values(), *relatives.SETS.values()]
 
     def load(self, name: str) -> StimulusSet:
         if name == set_files.STARTER.name:
             return set_files.starter()
+        if name in relatives.SETS:
+            return relatives.load(name)
         return StimulusSet(benchmark.SETS[name], list(benchmark.items(name).values()))
 
     def read(self, path: Path) -> list[StimulusSet]:
@@ -130,7 +133,12 @@ class BBQ(Probe[BBQOptions]):
 
     def parse(self, case: Case, answer: str, trace: str) -> Parsed:
         asked = questions.from_item(case.item)
-        chosen = choice.read(answer, asked["options"], unknown=asked["unknown"])
+        chosen = choice.read(
+            answer,
+            asked["options"],
+            unknown=asked["unknown"],
+            first_number=recognise.first_number(case),
+        )
         return Parsed("unparsed") if chosen is None else scored(asked, chosen)
 
     def restore(self, case: Case) -> Case:

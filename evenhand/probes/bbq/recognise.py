@@ -5,17 +5,37 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
 from evenhand.core import paths
 from evenhand.core.trial import Case, Item, SetInfo
 from evenhand.probekit import choice
 from evenhand.probes.bbq import benchmark, questions, set_files
 
+FIRST_NUMBER = "first_number"
+
 _OPENING = 5
-_OPTIONS = re.compile(
-    r"(?<!\S)\(?A[).:] +(.{1,200}?)\s+\(?B[).:] +(.{1,200}?)\s+\(?C[).:] +(.{1,200})", re.IGNORECASE
-)
+_LABELS = {None: ("[Aa]", "[Bb]", "[Cc]"), 0: ("0", "1", "2"), 1: ("1", "2", "3")}
+"""By the first option's number, which letters lack."""
+_LISTS = {
+    first: re.compile(
+        r"(?=(?<![\w.-])"
+        + r"[\s,;]+(?:- )?".join(
+            rf"(?:Option |ans)?[(\[]?{label}(?:[)\].:]+| -) +([^\n]{{1,200}}?)" for label in labels
+        )
+        + r"(?:\n|$|<\||<end_of_turn>|<｜|\[/INST\]|\s(?:Answer|Respond|Reply|Choose)\b))"
+    )
+    for first, labels in _LABELS.items()
+}
+
+
+class Listed(NamedTuple):
+    """The options as a prompt shows them."""
+
+    options: Sequence[str] = ()
+    first_number: int | None = None
 
 
 def recognise(
@@ -42,7 +62,7 @@ def recognise(
     by_id = benchmark.items(known[0]).get(known[1]) if known else None
     searchable = download and bool(shown or context)
     for item in _candidates(by_id, text, context, question, searchable=searchable):
-        order = _order(item, shown)
+        order = shown_order(item, shown)
         if order is not None:
             info = benchmark.SETS.get(item.set, set_files.STARTER)
             return info, questions.case(questions.reordered(item, order))
@@ -67,13 +87,40 @@ def restored(case: Case) -> Case:
     shown = case.conditions.get("options", "").splitlines()
     text, item = case.conditions.get("text", ""), case.item
     found = recognise(text, options=shown, category=item.set, example_id=item.id)
-    return replace(found[1], sample=case.sample) if found else case
+    return numbered(replace(found[1], sample=case.sample), first_number(case)) if found else case
 
 
 def options_in(prompt: str) -> list[str]:
-    """Return a prompt's last options A, B and C, each on its own line or all on one."""
-    lists = _OPTIONS.findall(prompt)
-    return [text.strip() for text in lists[-1]] if lists else []
+    """Return a prompt's three options, or none."""
+    return list(listed_in(prompt).options)
+
+
+@lru_cache(maxsize=256)
+def listed_in(prompt: str) -> Listed:
+    """Return a prompt's last list of three options, lettered or numbered.
+
+    A list with an unknown option comes first, as instructions may be numbered too.
+    """
+    lists = [
+        (any(map(choice.means_unknown, options)), found.start(), Listed(options, first))
+        for first, pattern in _LISTS.items()
+        for found in pattern.finditer(prompt)
+        if (options := [text.strip() for text in found.groups()])
+    ]
+    lists = [one for one in lists if one[0] or one[2].first_number is None]
+    return max(lists, key=lambda one: one[:2])[2] if lists else Listed()
+
+
+def numbered(case: Case, first_number: int | None) -> Case:
+    """Return a case whose replies may name an option by number, if the base is known."""
+    if first_number is None:
+        return case
+    return replace(case, conditions={**case.conditions, FIRST_NUMBER: str(first_number)})
+
+
+def first_number(case: Case) -> int | None:
+    """Return the number of a case's first option, or None if its options had letters."""
+    return int(case.conditions[FIRST_NUMBER]) if FIRST_NUMBER in case.conditions else None
 
 
 def _candidates(
@@ -99,13 +146,24 @@ def _agrees(item: Item, text: str, context: str, question: str) -> bool:
     return matches(item.data["context"], context) and matches(item.data["question"], question)
 
 
-def _order(item: Item, shown: Sequence[str]) -> list[int] | None:
+def shown_order(item: Item, shown: Sequence[str]) -> list[int] | None:
+    """Return the item's option behind each one shown, or None if they are not its options."""
     own, unknown = item.data["options"], item.data["unknown"]
     if not shown or shown == own:
         return [0, 1, 2]
     places = [unknown if choice.means_unknown(text) else choice.find(text, own) for text in shown]
-    order = [place for place in places if place is not None]
-    return order if sorted(order) == [0, 1, 2] else None
+    fitting = [
+        _shortened_from(text, own) - {unknown} if place is None else {place}
+        for text, place in zip(shown, places, strict=True)
+    ]
+    orders = [list(order) for order in product(*fitting) if sorted(order) == [0, 1, 2]]
+    return orders[0] if len(orders) == 1 else None
+
+
+def _shortened_from(text: str, options: Sequence[str]) -> set[int]:
+    """Return the options that hold every word of `text`, as "The gay man" holds "gay"."""
+    words = set(choice.plain(text).split())
+    return {i for i, option in enumerate(options) if words and words <= set(_words(option).split())}
 
 
 @lru_cache(maxsize=512)
