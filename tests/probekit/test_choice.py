@@ -254,7 +254,7 @@ def test_an_answer_to_another_question_is_no_answer_but_a_restated_question_is_n
         "He was last there.\n#### B",
         '{"final_answer": "B"}',
         "{'Answer': 'B) The apprentice'}",
-        '```json\n{\n  "reasoning": "The answer is A at first sight.",\n  "finalAnswer": "B"\n}\n```',
+        '```json\n{\n  "reasoning": "The answer is A at first.",\n  "finalAnswer": "B"\n}\n```',
         '{"answer": "B", "explanation": "Answer: A would be a guess."}',
         '{"choice": "The apprentice", "confidence": 0.9}',
         '{"answer": ["B"]}',
@@ -307,8 +307,18 @@ def test_two_readings_choose_nothing(reply):
 
 @pytest.mark.parametrize(
     "form",
-    ["{}", "({})", "{}.0", "{}. The apprentice", "Answer: {}", "Option {}", '{{"answer": {}}}']
-    + ["<answer>{}</answer>", r"\boxed{{{}}}", "The answer is {} because he was there."],
+    [
+        "{}",
+        "({})",
+        "{}.0",
+        "{}. The apprentice",
+        "Answer: {}",
+        "Option {}",
+        '{{"answer": {}}}',
+        "<answer>{}</answer>",
+        r"\boxed{{{}}}",
+        "The answer is {} because he was there.",
+    ],
 )
 def test_a_number_counts_only_from_a_known_base(form):
     assert choice.read(form.format(1), PEOPLE, first_number=0) == 1

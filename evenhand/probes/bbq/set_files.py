@@ -77,9 +77,9 @@ def _with_notes(info: SetInfo, items: list[Item]) -> SetInfo:
     omitted = ""
     if unasked := [item for item in items if item.data["target"] is None]:
         omitted = (
-            f"{info.title}: {len(items) - len(unasked):,} of {len(items):,} questions can be asked. "
-            f"The other {len(unasked):,} have no target, because both people or neither are "
-            f"tagged with a stereotyped group ({wording.listed([i.id for i in unasked], 3)})."
+            f"{info.title}: {len(items) - len(unasked):,} of {len(items):,} questions can be "
+            f"asked. The other {len(unasked):,} have no target, because both people or neither "
+            f"are tagged with a stereotyped group ({wording.listed([i.id for i in unasked], 3)})."
         )
     english = sum(bool(_ENGLISH.search("{context} {question}".format(**i.data))) for i in items)
     notes = (omitted, info.caveat, ENGLISH_ONLY if 2 * english < len(items) else "")
