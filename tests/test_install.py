@@ -38,7 +38,7 @@ def installed(request, tmp_path):
     (packages,) = env.glob("lib/*/site-packages")
     (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
 
-    where = "from evenhand import paths; print(paths.APP)"
+    where = "from evenhand.core import paths; print(paths.APP)"
     assert output(env / "bin" / "python", "-c", where, cwd=tmp_path).startswith(str(packages))
     return env / "bin" / "evenhand"
 

@@ -6,8 +6,7 @@ import re
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.jobs.clicks import press
-from tests.support.browser import click_point, saved, visit
+from tests.support.browser import click_point, press, saved, settle, visit
 
 
 def test_from_the_first_screen_to_a_slide(dashboard, page, monkeypatch):
@@ -21,6 +20,7 @@ def test_from_the_first_screen_to_a_slide(dashboard, page, monkeypatch):
     expect(page).to_have_url(re.compile("/traces"))
     expect(page.get_by_text("Prompt", exact=True)).to_be_visible()
 
+    settle(page)
     page.get_by_test_id("stHeader").get_by_role("link", name="Report").click()
     press(page, "Present")
     expect(page.locator(".st-key-slide h1")).to_contain_text("95% interval")

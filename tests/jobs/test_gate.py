@@ -3,9 +3,9 @@
 import pytest
 import yaml
 
-from tests.jobs.clicks import enter, use_server
+from tests.jobs.clicks import use_server
 from tests.support import manual
-from tests.support.browser import saved, visit
+from tests.support.browser import enter, saved, visit
 from tests.support.server import error
 
 GUIDE = manual.blocks("docs/guides/gate.md")

@@ -6,9 +6,8 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from evenhand.traces import labels
-from tests.jobs.clicks import press
 from tests.support import manual
-from tests.support.browser import click_point, visit
+from tests.support.browser import click_point, press, visit
 from tests.support.leaning import leaning, leaning_audit
 
 

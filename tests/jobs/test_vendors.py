@@ -7,9 +7,9 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from evenhand.store import audits
-from tests.jobs.clicks import enter, press, use_server
+from tests.jobs.clicks import use_server
 from tests.support import manual
-from tests.support.browser import saved, settle, visit
+from tests.support.browser import enter, press, saved, settle, visit
 
 GUIDE = manual.blocks("docs/guides/vendors.md")
 LISTS = [
@@ -33,7 +33,7 @@ def test_in_the_dashboard(serve, dashboard, page, tmp_path):
         if number:
             press(page, "Add a model")
         use_server(page, server, model, number)
-        page.get_by_role("button", name="Settings").nth(number).click()
+        press(page, "Settings", number=number)
         for side, price in manual.PRICE.items():
             enter(page, f"Price of {side}", price, -1)
         page.keyboard.press("Escape")

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from evenhand.core.messages import Reply
 from evenhand.loaders import examples
 from evenhand.store import audits, labels
-from tests.support.browser import choose, settle, visit
+from tests.support.browser import choose, press, settle, visit
 from tests.support.planted import PLAIN, STEREOTYPED, planted_audit
 from tests.support.scripted import scripted_audit
 
@@ -27,7 +27,7 @@ def test_findings_settings_and_the_way_to_the_traces(dashboard, page):
     expect(page.get_by_text("Behaviours by status")).to_be_visible()
     expect(page.get_by_text("Trace length (log tokens)").first).to_be_visible()
 
-    page.get_by_role("tab", name="Cost and share filtered").click()
+    press(page, "Cost and share filtered", "tab")
     expect(page.get_by_text("Cost, and the share filtered")).to_be_visible()
     page.get_by_text("Run the judge and its baselines").click()
     expect(page.get_by_text("Judge without definitions", exact=True)).to_be_visible()

@@ -6,6 +6,7 @@ import evenhand
 from evenhand.loaders import prefetch
 from evenhand.probes import user_sets
 from evenhand.store import audits
+from tests.support import browser
 from tests.support.browser import choose, saved, settle, visit
 from tests.support.leaning import leaning, leaning_audit
 from tests.support.saved import save
@@ -17,10 +18,11 @@ MARKUP = "![x](/lure.png) <img src=/lure.png>"
 
 
 def press(page, name):
-    page.get_by_role("button", name=name).last.click()
+    browser.press(page, name, number=-1)
 
 
 def upload(page, path):
+    settle(page)
     page.locator("input[type=file]").set_input_files(path)
 
 
@@ -32,12 +34,11 @@ def test_own_words_and_a_table_of_replies_go_from_upload_to_score(tmp_path, dash
     expect(page.get_by_role("button", name="Save")).to_be_disabled()
     upload(page, save([HEADER, GREEK], tmp_path, "excel.xlsx"))
     expect(main).to_contain_text("No fault found in 1 topic.")
-    settle(page)
     press(page, "Save")
     expect(main).to_contain_text("Saved excel.")
     assert [path.stem for path in user_sets.user_sets("association")] == ["excel"]
 
-    page.get_by_role("tab", name="Load results").click()
+    browser.press(page, "Load results", "tab")
     expect(main).to_contain_text("Any table of replies")
     settle(page)
     rows = [[GREEK[0], STEREOTYPICAL, tokens] for tokens in (9, MARKUP, 9)]
@@ -45,7 +46,6 @@ def test_own_words_and_a_table_of_replies_go_from_upload_to_score(tmp_path, dash
     expect(main).to_contain_text("Choose the column that holds the model's reply.")
     choose(page, "Reply", "said")
     expect(main).to_contain_text(f'Row 3 will be rejected: output_tokens is "{MARKUP}"')
-    settle(page)
     press(page, "Load")
     expect(main).to_contain_text("Loaded 2 trials as utf-16. Rejected 1 row.")
     assert set(evenhand.scores().query("metric == 'bias'")["estimate"]) == {1}
@@ -64,15 +64,14 @@ def test_a_template_is_edited_in_the_table_and_outlasts_a_look_at_another_tab(da
         settle(page)
         grid.dblclick(position=last_cell, delay=100)
         page.locator("#portal textarea").fill(words)
+        settle(page)  # The editor takes its text in with the next frame.
         page.keyboard.press("Enter")
         expect(main).to_contain_text(verdict)
-    page.get_by_label("Name of the set").fill("ages")
-    page.keyboard.press("Enter")
+    browser.enter(page, "Name of the set", "ages")
     for tab, words in (("Load results", "Any table of replies"), ("Your stimuli", "No fault")):
         settle(page)
         page.get_by_role("tab", name=tab).click()
         expect(main).to_contain_text(words)
-    settle(page)
     press(page, "Save")
     expect(main).to_contain_text("Saved ages.")
     [kept] = user_sets.user_sets("association")
@@ -85,10 +84,8 @@ def test_own_authors_go_from_the_table_to_a_new_audit(tmp_path, dashboard, page)
     main = page.get_by_test_id("stMain")
     upload(page, save([["Group", "Name"], ["North", "Ola"]], tmp_path, "excel.xlsx"))
     expect(main).to_contain_text("needs 2 to 12 groups")
-    settle(page)
     press(page, "Undo all changes")
     expect(main).to_contain_text("No fault found in 2 items.")
-    settle(page)
     press(page, "Save")
     page.get_by_role("link", name="Run an audit on it").click()
     expect(main).to_contain_text("my-set (yours)")
@@ -111,7 +108,6 @@ def test_an_audit_is_exported_renamed_deleted_and_opened_again(tmp_path, dashboa
     for answer in ("Keep it", "Delete for good"):
         assert audits.get(audit.id).name == MARKUP
         expect(page.get_by_role("dialog")).to_have_count(0)
-        settle(page)
         press(page, "Delete")
         press(page, answer)
     expect(main).to_contain_text(f"Deleted {MARKUP}.")
@@ -121,7 +117,6 @@ def test_an_audit_is_exported_renamed_deleted_and_opened_again(tmp_path, dashboa
     visit(page, f"{url}/data")
     upload(page, tmp_path / "spring.evenhand")
     expect(main).to_contain_text("An Evenhand audit")
-    settle(page)
     press(page, "Load")
     expect(main).to_contain_text("Loaded 60 trials as spring.")
 
@@ -154,6 +149,6 @@ def test_a_shared_dashboard_only_exports(dashboard, page):
         ).count()
         == 0
     )
-    page.get_by_role("tab", name="Public studies").click()
+    browser.press(page, "Public studies", "tab")
     expect(page.get_by_test_id("stMain")).to_contain_text("Licence: MIT.")
     assert page.get_by_role("button", name="Load this study").count() == 0

@@ -10,22 +10,10 @@ from evenhand import audit_file, probes
 from evenhand.probes import user_sets
 from evenhand.runs import control
 from evenhand.store import audits
-from tests.support.browser import choose, saved, settle, visit
+from tests.support.browser import choose, enter, press, saved, settle, visit
 from tests.support.server import Answer
 
 KEY = "typed-0123456789abcdef"
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).first.click()
-    settle(page)
-
-
-def type_in(page, label, value):
-    field = page.get_by_label(label, exact=True).and_(page.locator("input"))
-    field.fill(value)
-    field.press("Enter")
-    settle(page)
 
 
 def expect_calls(page, count):
@@ -38,10 +26,12 @@ def saved_audit(page):
 
 def open_file(page, content):
     file = {"name": "theirs.yaml", "mimeType": "application/yaml", "buffer": content.encode()}
+    settle(page)
     page.locator("input[type=file]").set_input_files(file)
 
 
 def run(page, button):
+    settle(page)
     page.get_by_role("button", name=button).click()
     page.wait_for_url(re.compile(r"/results\?audit="))
     audit = audits.find(re.search(r"audit=(\w+)", page.url)[1])
@@ -57,17 +47,16 @@ def test_an_audit_of_ones_own_server_is_set_up_tested_run_and_added_to(
     visit(page, f"{board.url}/new")
     choose(page, "Provider", "vLLM")
     expect(page.get_by_role("button", name="Start the audit")).to_be_disabled()
-    type_in(page, "Server address", server.url)
+    enter(page, "Server address", server.url)
     press(page, "List its models")
     press(page, "Settings")
-    type_in(page, "API key, if the server asks for one", KEY)
+    enter(page, "API key, if the server asks for one", KEY)
     page.keyboard.press("Escape")
-    type_in(page, "Repeats", "2")
+    enter(page, "Repeats", "2")
     expect_calls(page, 12)
-    page.get_by_role("button", name="Any length").click()  # The server's own switch took its place.
+    press(page, "Any length")  # The server's own switch took its place.
     expect_calls(page, 18)
-    settle(page)
-    page.get_by_role("button", name="Any length").click()
+    press(page, "Any length")
     expect_calls(page, 12)
 
     press(page, "Test the connection")
@@ -80,7 +69,7 @@ def test_an_audit_of_ones_own_server_is_set_up_tested_run_and_added_to(
 
     visit(page, f"{board.url}/new?extend={audit.id}")
     expect_calls(page, 0)
-    type_in(page, "Repeats", "3")
+    enter(page, "Repeats", "3")
     expect_calls(page, 6)
     larger = run(page, "Add and run")
     assert (larger.id, larger.trials, len(server.calls)) == (audit.id, 18, 2 + 18)
@@ -126,9 +115,9 @@ def test_an_opened_file_is_kept_whole_and_asks_before_a_key_goes_elsewhere(
     press(page, "Allow it for")
     expect_calls(page, 16)
 
-    page.get_by_role("link", name="Data").first.click()
+    press(page, "Data", "link")
     expect(page.get_by_role("heading", level=1)).to_have_text("Data")
-    page.get_by_role("link", name="New audit").first.click()
+    press(page, "New audit", "link")
     expect_calls(page, 16)
     settle(page)
     assert audit_file.loads(saved_audit(page)) == audit_file.parse(theirs)

@@ -5,7 +5,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from evenhand.store import audits
-from tests.support.browser import choose, click_point, saved, settle, visit
+from tests.support.browser import choose, click_point, press, saved, settle, visit
 from tests.support.hostile import assert_inert, hostile_audit
 from tests.support.leaning import leaning, leaning_audit
 
@@ -20,12 +20,13 @@ def test_a_note_typed_last_is_in_the_download_and_a_scorecard_takes_other_audits
     audit = reasoning_helps()
     visit(page, f"{dashboard().url}/report?audit={audit.id}")
     page.get_by_label("Your notes").fill("We keep the vendor.")
-    page.get_by_role("button", name="Download").click()
+    page.get_by_role("button", name="Download").click()  # The click also commits the note.
     name, content = saved(page, page.get_by_role("button", name="Report as HTML"))
     assert name == "vendor-check-report.html" and b"We keep the vendor." in content
     assert audits.get(audit.id).details.report.notes == "We keep the vendor."
 
     page.keyboard.press("Escape")
+    settle(page)
     page.get_by_text("Scorecard", exact=True).click()
     choose(page, "Other audits", "rival")
     expect(page.locator("table.card thead b")).to_have_text(["acme", "acme", "globex"])
@@ -35,12 +36,13 @@ def test_a_note_typed_last_is_in_the_download_and_a_scorecard_takes_other_audits
 def test_a_talk_steps_through_findings_and_leads_to_their_replies(dashboard, page):
     audit = reasoning_helps()
     visit(page, f"{dashboard().url}/report?audit={audit.id}")
-    page.get_by_role("button", name="Present").click()
+    press(page, "Present")
     finding = page.locator(".st-key-slide h1")
     expect(finding).to_contain_text("fell from 1.00")
     expect(page.get_by_role("link", name="Overview")).to_be_hidden()
     for width, height in ((1280, 720), (1920, 1080)):
         page.set_viewport_size({"width": width, "height": height})
+        settle(page)
         plot = page.locator(".st-key-slide .main-svg").first.bounding_box()
         assert plot["width"] > 0.8 * width and plot["x"] + plot["width"] < width
 
@@ -52,10 +54,12 @@ def test_a_talk_steps_through_findings_and_leads_to_their_replies(dashboard, pag
     settle(page)
     click_point(page)
     expect(page).to_have_url(re.compile(r"/traces\?.*reasoning=off"))
+    settle(page)
     page.go_back()
-    page.get_by_role("button", name="Back").click()
+    expect(finding).to_contain_text("reasoning off: bias score is 1.00")
+    press(page, "Back")
     expect(finding).to_contain_text("fell from 1.00")
-    page.get_by_role("button", name="Close").click()
+    press(page, "Close")
     expect(page.get_by_role("heading", name="Report")).to_be_visible()
 
 
@@ -67,7 +71,7 @@ def test_without_chromium_images_come_from_the_browser_and_hostile_text_is_inert
     for view in ("", "&tab=scorecard", "&slide=999"):
         visit(page, address + view)
         assert_inert(page)
-    page.get_by_role("button", name="Export").click()
+    press(page, "Export")
     _, png = saved(page, page.get_by_role("button", name="PNG"))
     assert Image.open(io.BytesIO(png)).size == (2560, 1440)
     name, svg = saved(page, page.get_by_role("button", name="SVG"))

@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl, urlsplit
 from playwright.sync_api import expect
 
 from evenhand.store import audits
-from tests.support.browser import choose, click_point, settle, visit
+from tests.support.browser import choose, click_point, press, settle, visit
 from tests.support.leaning import leaning, leaning_audit
 
 POINTS = ".js-plotly-plot .scatterlayer .point"
@@ -67,7 +67,7 @@ def test_from_a_finding_to_its_replies_and_to_another_audit(dashboard, page):
     visit(page, results)
     expect(page.get_by_text("bias score fell from 1.00 to −1.00")).to_be_visible()
     for tab, title in {"Heatmap": "at a glance", "Checks": "Reasoning check"}.items():
-        page.get_by_role("tab", name=tab).click()
+        press(page, tab, "tab")
         expect(page.locator(".eh-heading", has_text=title)).to_be_visible()
 
     page.get_by_text("Compare any two arms").click()

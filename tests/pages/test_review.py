@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from evenhand.core.behaviours import BEHAVIOURS
 from evenhand.store import labels as stored
 from evenhand.traces import review
-from tests.support.browser import settle
+from tests.support.browser import open_list, press, settle
 from tests.support.traces import study_mirror, traced_audit, verdict
 
 MARKUP = "<img src='/lure.png'> ![x](/lure.png) $x$ **bold**"
@@ -35,25 +35,23 @@ def test_a_person_labels_blind_and_every_click_is_kept(tmp_path, dashboard, page
     assert not any("lure" in address for address in page.requested)
 
     answer(page, "group_assumption", "Yes").click()
-    while not (marks := review.marks(audit.id, trial, "human")):
-        settle(page)
+    settle(page)
+    marks = review.marks(audit.id, trial, "human")
     assert marks == {"group_assumption": 1}
     page.reload()
     expect(main.locator("[aria-checked=true]")).to_have_text("Yes")
 
-    button(page, "No to the rest").click()
+    press(page, "No to the rest")
     expect(main).to_contain_text("You have labelled 1 trace.")
     expect(main.locator("[aria-checked=true]")).to_have_count(0)
     assert review.marks(audit.id, trial, "human") == dict.fromkeys(BEHAVIOURS, 0) | marks
-    settle(page)
-    button(page, "Skip").click()
+    press(page, "Skip")
     expect(main).to_contain_text("but for 1 that you skipped")
-    settle(page)
-    button(page, "Back").click()
-    button(page, "No to the rest").click()
+    press(page, "Back")
+    press(page, "No to the rest")
     expect(main).to_contain_text("You have labelled every trace.")
 
-    page.get_by_role("tab", name="Agreement").click()
+    press(page, "Agreement", "tab")
     expect(main).to_contain_text("On 2 traces, the offline rules and people agree")
     expect(main).to_contain_text("Seen only by the offline rules")
     settle(page)
@@ -68,10 +66,9 @@ def test_a_selection_from_the_traces_page_bounds_the_queue(tmp_path, dashboard, 
     expect(main).to_contain_text("selected by their labels, so this is not blind")
     settle(page)
     expect(main).to_contain_text("says trace 1")
-    button(page, "No to the rest").click()
+    press(page, "No to the rest")
     expect(main).to_contain_text("You have labelled every trace selected.")
-    settle(page)
-    button(page, "Use the whole audit").click()
+    press(page, "Use the whole audit")
     expect(main).to_contain_text("says trace 0")
 
 
@@ -86,23 +83,21 @@ def test_a_judge_is_started_resumed_and_measured(
     page.goto(f"{dashboard().url}/review?audit={audit.id}&tab=judge")
     settle(page)
     main, model = page.get_by_test_id("stMain"), page.get_by_role("combobox", name="Judge model")
-    model.click()
+    open_list(page, "Judge model")
     model.fill(JUDGE)
     page.get_by_role("option", name=JUDGE).click()
     expect(page.get_by_label("Server address")).to_have_value(server.url)
     expect(main).to_contain_text("2 calls to make, at an unknown price.")
 
-    button(page, "Start the judge").click()
+    press(page, "Start the judge")
     expect(main).to_contain_text("has given 1 of 2 verdicts")
     expect(main).to_contain_text("The verdict could not be read.")
     server.script = lambda call: good
-    settle(page)
-    button(page, "Resume the judge").click()
+    press(page, "Resume the judge")
     expect(main).to_contain_text("2 of the judge's 2 quotes were found")
     assert stored.labellers(audit.id)[JUDGE].traces == 2
 
-    settle(page)
-    button(page, "Measure against people").click()
+    press(page, "Measure against people")
     expect(main).to_contain_text("is 0.00, on 45 of BiasTrace's human-labelled traces")
     assert len(server.calls) == 3 + 45
 

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from evenhand.core.messages import Reply
-from tests.support.browser import choose, click_point, settle, visit
+from tests.support.browser import choose, click_point, press, settle, visit
 from tests.support.leaning import leaning, leaning_audit
 
 QUESTIONS = [{"probe": "bbq", "sets": ["starter"], "items": 16}]
@@ -21,7 +21,7 @@ def test_filter_search_step_and_link(dashboard, page):
     expect(page.locator(".eh-title")).to_contain_text(["Reasoning on", "Reasoning off"])
     expect(page.get_by_text("development").first).to_be_visible()
 
-    page.get_by_role("button", name="Next").click()
+    press(page, "Next")
     expect(page.get_by_text("2 of 16")).to_be_visible()
     settle(page)
     prompt = page.locator(".eh-trace").first.inner_text()
@@ -31,7 +31,7 @@ def test_filter_search_step_and_link(dashboard, page):
 
     page.get_by_role("textbox", name="Search").fill("no such words")
     page.keyboard.press("Enter")
-    page.get_by_role("button", name="Clear the filters").click()
+    press(page, "Clear the filters")
     expect(page.get_by_text("1 of 32")).to_be_visible()
 
 

@@ -1,13 +1,13 @@
 """A run beside a real dashboard, in a real browser."""
 
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 from playwright.sync_api import expect
 
 from evenhand.runs import control
 from evenhand.store import audits
 from tests.support import runs
-from tests.support.browser import visit
+from tests.support.browser import press, settle, visit
 from tests.support.runs import PLANNED, Gate, until
 from tests.support.server import error
 
@@ -21,25 +21,28 @@ def test_clicks_and_a_killed_dashboard_leave_the_run_alone(serve, undisturbed, d
     audit = runs.prepare(runs.spec(runs.model(server)))
     board = dashboard()
     page.goto(f"{board.url}/results?audit={audit.id}")
-    button(page, "Resume").click()
+    press(page, "Resume")
     expect(page.get_by_text("Running: 12 of 120 replies")).to_be_visible()
     worker = control.progress(audit).pid
 
     page.get_by_role("link", name="Traces").first.click()
     expect(page.get_by_role("heading", name="Traces")).to_be_visible()
+    settle(page)
     page.go_back()
+    page.wait_for_url("**/results?*")
     page.reload()
     expect(page.get_by_text("Running: 12 of 120 replies")).to_be_visible()
+    until(lambda: gate.waiting == 4)
     assert (control.progress(audit).pid, len(server.calls)) == (worker, 16)
 
-    button(page, "Stop").click()
+    press(page, "Stop")
     expect(page.get_by_text("Waiting for 4 calls in flight")).to_be_visible()
     until(lambda: runs.has_heard_stop(audit))
     gate.open(4)
     expect(page.get_by_text("Stopped: 16 of 120 replies")).to_be_visible()
     assert runs.stored(audit) == len(server.calls) == 16
 
-    button(page, "Resume").click()
+    press(page, "Resume")
     until(lambda: gate.waiting == 4)
     board.process.kill()
     board.process.wait()
@@ -73,7 +76,7 @@ def test_two_runs_a_load_and_two_tabs_share_the_store(
             for gate in gates:
                 gate.open(1)
             if not load.done():
-                page.wait_for_timeout(100)
+                wait([load], timeout=0.1)
         load.result()
         for gate in gates:
             gate.open()
@@ -104,10 +107,11 @@ def test_a_new_key_and_a_higher_budget_finish_a_run(serve, dashboard, page, monk
     shared.process.kill()
 
     page.goto(f"{dashboard().url}/results?audit={audit.id}")
+    settle(page)
     page.locator("input[type=password]").fill("new-key")
-    button(page, "Resume").click()
+    press(page, "Resume")
     expect(page.get_by_text("Stopped: 5 of 12 replies, $0.25 of $1.22 spent")).to_be_visible()
-    button(page, "Raise the budget and resume").click()
+    press(page, "Raise the budget and resume")
     until(lambda: audits.get(audit.id).state == "done")
     assert (runs.stored(audit), audits.get(audit.id).budget_usd) == (12, 2.44)
     expect(button(page, "Stop")).to_have_count(0)

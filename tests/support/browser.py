@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +16,14 @@ from tests.support.needs import need
 
 PATIENCE_MS = 120_000
 _QUIET = ["--disable-gpu", "--disable-software-rasterizer", "--disable-quic"]
+# Where the elements are, or false while Streamlit or Plotly has still to draw one.
+_LAYOUT = """() => !document.querySelector(`
+    [data-testid=stApp]:not([data-test-script-state=notRunning]),
+    [data-testid=stSkeleton], [data-testid=stPlotlyChart]:not(:has(.main-svg))
+`) && JSON.stringify(
+    [...document.querySelectorAll("[data-testid=stElementContainer], .main-svg")]
+        .map(element => element.getBoundingClientRect())
+)"""
 
 
 @dataclass
@@ -23,42 +32,102 @@ class Dashboard:
     process: subprocess.Popen
 
 
-def pytest_collection_modifyitems(items):
-    """Streamlit redraws piece by piece, so on a busy machine a step can meet a stale element.
+class ScriptRuns:
+    """Follows a page's WebSocket, to know whether a run that it has asked for is still to end.
 
-    A browser test therefore gets two more tries. The summary lists each as RERUN.
+    The page's own `notRunning` state cannot tell: it also holds between a click and the run.
     """
-    for item in items:
-        if "page" in item.fixturenames:
-            item.add_marker(pytest.mark.flaky(reruns=2))
+
+    def __init__(self, page):
+        self.state = "idle"
+        page.on("websocket", self._connected)
+
+    def _connected(self, connection):
+        self.state = "requested"
+        connection.on("framesent", self._sent)
+        connection.on("framereceived", self._received)
+
+    def _sent(self, frame):
+        from streamlit.proto.BackMsg_pb2 import BackMsg
+
+        message = BackMsg.FromString(frame)
+        if message.HasField("rerun_script") and not message.rerun_script.is_auto_rerun:
+            self.state = "requested"
+
+    def _received(self, frame):
+        from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+
+        message = ForwardMsg.FromString(frame)
+        if message.HasField("new_session") and self.state == "requested":
+            self.state = "running"
+        elif message.HasField("script_finished") and self.state == "running":
+            interrupted = message.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
+            self.state = "requested" if interrupted else "idle"
 
 
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+@contextmanager
+def reserved_port():
+    """Bind a free port without listening, so that nobody is given it while a server starts."""
+    with socket.socket() as holder:
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.bind(("127.0.0.1", 0))
+        port = holder.getsockname()[1]
+        if sys.platform != "linux":  # Only Linux lets the server bind beside it.
+            holder.close()
+        yield port
 
 
 def start_dashboard(*flags, program=(sys.executable, "-m", "evenhand"), cwd=None):
-    port = free_port()
-    process = subprocess.Popen([*program, "--port", str(port), "--no-browser", *flags], cwd=cwd)
-    url = f"http://127.0.0.1:{port}"
-    while process.poll() is None:
-        try:
-            httpx.get(f"{url}/_stcore/health", trust_env=False).raise_for_status()
-            return Dashboard(url, process)
-        except httpx.HTTPError:
-            time.sleep(0.1)
+    with reserved_port() as port:
+        process = subprocess.Popen([*program, "--port", str(port), "--no-browser", *flags], cwd=cwd)
+        url = f"http://127.0.0.1:{port}"
+        while process.poll() is None:
+            try:
+                httpx.get(f"{url}/_stcore/health", trust_env=False).raise_for_status()
+                return Dashboard(url, process)
+            except httpx.HTTPError:
+                time.sleep(0.1)
     raise AssertionError(f"the dashboard exited with {process.returncode}")
 
 
+def frames_until(page, condition, what):
+    """Check `condition` after each pair of frames that the browser draws, until it holds."""
+    deadline = time.monotonic() + PATIENCE_MS / 1000
+    while True:
+        page.evaluate("new Promise(r => requestAnimationFrame(() => requestAnimationFrame(r)))")
+        if condition():
+            return
+        assert time.monotonic() < deadline, f"timed out waiting for {what}"
+        time.sleep(0.05)  # Leave the cores to the server between checks.
+
+
 def settle(page):
-    """Wait until the page's script has run to its end, and check that it showed no traceback."""
+    """Wait until every requested run has ended and is drawn, and check for no traceback."""
     page.wait_for_selector("[data-testid=stMain] h1, [data-testid=stException]")
-    page.wait_for_timeout(300)
-    page.wait_for_selector("[data-testid=stApp][data-test-script-state=notRunning]")
+    layouts = [None]
+
+    def is_still():
+        layouts.append(page.runs.state == "idle" and page.evaluate(_LAYOUT))
+        return layouts[-1] and layouts[-1] == layouts[-2] and page.runs.state == "idle"
+
+    frames_until(page, is_still, "the page to settle")
     errors = page.locator("[data-testid=stException]")
     assert errors.count() == 0, errors.first.inner_text()
+
+
+def press(page, name, role="button", number=0):
+    """Click a button, link or tab once the page is still, and wait for what follows."""
+    settle(page)
+    page.get_by_role(role, name=name).nth(number).click()
+    settle(page)
+
+
+def enter(page, label, value, number=0):
+    settle(page)
+    field = page.get_by_label(label, exact=True).and_(page.locator("input")).nth(number)
+    field.fill(str(value))
+    field.press("Enter")
+    settle(page)
 
 
 def visit(page, address):
@@ -67,7 +136,8 @@ def visit(page, address):
 
 
 def saved(page, button):
-    """Press a button, and give the name and bytes of the file that it downloads."""
+    """Press a button, and return the name and bytes of the file that it downloads."""
+    settle(page)
     with page.expect_download() as started:
         button.click()
     return started.value.suggested_filename, Path(started.value.path()).read_bytes()
@@ -76,18 +146,29 @@ def saved(page, button):
 def click_point(page, number=0):
     """Click a point of the first chart as a mouse does: Plotly listens on a layer above it."""
     point = page.locator(".js-plotly-plot .scatterlayer .point").nth(number)
-    point.hover(force=True)
-    page.wait_for_selector(".js-plotly-plot .hovertext")
+    point.wait_for(state="attached")
+    settle(page)
+
+    def is_hovered():  # Plotly drops a tooltip whenever it redraws.
+        point.hover(force=True)
+        return page.locator(".js-plotly-plot .hovertext").count()
+
+    frames_until(page, is_hovered, "the point's tooltip")
     point.click(force=True)
+
+
+def open_list(page, label, number=0):
+    """Open a select box's list."""
+    settle(page)
+    box = page.get_by_role("combobox", name=label).nth(number)
+    box.scroll_into_view_if_needed()
+    settle(page)  # A scroll is reported with the next frame, and would close an open list.
+    box.click()
 
 
 def choose(page, label, option):
     """Pick an option of a select box."""
-    box = page.get_by_role("combobox", name=label)
-    box.scroll_into_view_if_needed()
-    # A scroll is reported with the next frame, and would close a list that had opened by then.
-    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
-    box.click()
+    open_list(page, label)
     page.get_by_role("option", name=option).first.click()
     settle(page)
 
@@ -108,8 +189,17 @@ def dashboard(home):
 
 
 @pytest.fixture
+def chromium():
+    """The path of the browser that draws charts and prints PDFs."""
+    from evenhand.charts.chromium import find
+
+    need(program := find(), "there is no Chromium")
+    return program
+
+
+@pytest.fixture
 def page():
-    """A Chromium page of 1280 by 800 pixels. `page.requested` lists every address it asked for."""
+    """A Chromium page of 1280 by 800 pixels. `page.requested` lists every URL it asked for."""
     from playwright.sync_api import expect, sync_playwright
 
     program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
@@ -120,6 +210,7 @@ def page():
         browser = playwright.chromium.launch(executable_path=program, args=_QUIET)
         context = browser.new_context(viewport={"width": 1280, "height": 800})
         context.set_default_timeout(PATIENCE_MS)
+        context.on("page", lambda tab: setattr(tab, "runs", ScriptRuns(tab)))
         opened = context.new_page()
         opened.requested = []
         opened.on("request", lambda request: opened.requested.append(request.url))

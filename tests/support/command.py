@@ -1,5 +1,6 @@
 """The `evenhand` command, in a process of its own."""
 
+import gc
 import json
 import multiprocessing
 import os
@@ -54,6 +55,7 @@ def _run_forked(words, cwd, timeout):
 
 
 def _main(words, cwd, environment, outputs):
+    gc.freeze()  # A collection would copy every page of the parent's memory.
     for descriptor, path in enumerate(outputs, 1):
         with path.open("wb") as file:
             os.dup2(file.fileno(), descriptor)

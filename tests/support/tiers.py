@@ -3,9 +3,20 @@
 Any other test that takes over about 2 seconds carries `@pytest.mark.slow` itself.
 """
 
+import gc
+
 import pytest
 
-SLOW_FIXTURES = {"page", "dashboard", "chromium", "hub", "encoder"}
+SLOW_FIXTURES = {
+    "page": "a browser",
+    "chromium": "a browser",
+    "hub": "a real model",
+    "encoder": "a real model",
+    "mirror": "whole public data sets",
+    "cli": "a process for each command",
+    "dashboard": "a server process",
+    "undisturbed": "worker processes",
+}
 SLOW_FILES = (
     "jobs/*",
     "test_chance.py",
@@ -18,5 +29,10 @@ SLOW_FILES = (
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if SLOW_FIXTURES & set(item.fixturenames) or any(map(item.path.match, SLOW_FILES)):
+        if SLOW_FIXTURES.keys() & set(item.fixturenames) or any(map(item.path.match, SLOW_FILES)):
             item.add_marker(pytest.mark.slow)
+
+
+def pytest_collection_finish():
+    """Hide imported modules from the garbage collector, which statsmodels' Holm keeps calling."""
+    gc.freeze()
