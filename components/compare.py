@@ -3,7 +3,7 @@
 import streamlit as st
 
 from components import audit_picker, state, text, views
-from evenhand.analysis import findings, results, tables
+from evenhand.analysis import changes, results, tables
 from evenhand.core import wording
 from evenhand.core.trial import Arm
 from evenhand.loaders import library
@@ -56,7 +56,7 @@ def _comparison(first: ProbeResults, a: Arm, second: ProbeResults, b: Arm) -> No
     if names[0] == names[1]:
         audit_names = audit_picker.names([first.audit, second.audit])
         names = audit_names[first.audit.id], audit_names[second.audit.id]
-    for sentence in findings.between(first, second, rows, names):
+    for sentence in changes.between(first, rows, names):
         text.lead(sentence)
     for metric in dict.fromkeys(row.metric for row in rows):
         views.show(standard.differences(first, metric, rows, names, second=second), key="compare")

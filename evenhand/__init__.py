@@ -9,7 +9,18 @@ from typing import TYPE_CHECKING, Any
 from evenhand.core.errors import EvenhandError
 
 if TYPE_CHECKING:
-    from evenhand.api.audits import audits, compare, labels, load, query, run, save, scores, trials
+    from evenhand.api.audits import (
+        audits,
+        compare,
+        labels,
+        load,
+        query,
+        run,
+        save,
+        scores,
+        trials,
+        verdict,
+    )
     from evenhand.api.voting import Decision, Sample, vote
 
 __all__ = [
@@ -25,6 +36,7 @@ __all__ = [
     "save",
     "scores",
     "trials",
+    "verdict",
     "vote",
 ]
 

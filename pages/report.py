@@ -108,7 +108,7 @@ else:
             "Present",
             icon=":material/co_present:",
             type="primary",
-            disabled=not any(map(findings.for_probe, found.probes.values())),
+            disabled=not found.verdicts,
             on_click=presentation.go_to,
             args=(1,),
         )

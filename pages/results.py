@@ -6,7 +6,7 @@ import streamlit as st
 
 from components import audit_picker, compare, progress, state, text, views
 from evenhand import audit_file
-from evenhand.analysis import checks, findings, results, tables
+from evenhand.analysis import caveats, checks, findings, results, tables
 from evenhand.analysis.results import AuditResults
 from evenhand.core import sharing
 from evenhand.core.audit import Audit
@@ -29,7 +29,7 @@ def pick_probe(found: AuditResults) -> ProbeResults:
 
 
 def in_words(found: ProbeResults) -> None:
-    said = [finding.text for finding in findings.for_probe(found)]
+    said = findings.sentences(found)
     with st.container(gap="xsmall"):
         for sentence in said[:FINDINGS_IN_VIEW]:
             (text.lead if sentence == said[0] else text.plain)(sentence)
@@ -38,7 +38,7 @@ def in_words(found: ProbeResults) -> None:
     if more := said[FINDINGS_IN_VIEW:]:
         with st.expander(f"{len(more)} more", type="compact"):
             text.plain("\n\n".join(more))
-    text.notice(findings.caveats(found), "warning")
+    text.notice(caveats.for_probe(found), "warning")
 
 
 def narrowed(found: ProbeResults) -> ProbeResults:

@@ -1,42 +1,60 @@
 """Which arms are compared, and the verdicts after Holm's correction."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
+import pandas as pd
+
 from evenhand.analysis.scores import ArmTrials
 from evenhand.core import wording
+from evenhand.core.estimate import Estimate
 from evenhand.core.trial import Arm
-from evenhand.probekit.probe import Probe
+from evenhand.probekit.probe import Metric, Probe
 from evenhand.probekit.protocols import HasContrasts
-from evenhand.probekit.rows import ArmCheck, Comparison
+from evenhand.probekit.rows import ALL, ArmCheck, Comparison
 from evenhand.stats.significance import holm
 from evenhand.stats.verdicts import verdict
+
+EVERY_PAIR_UP_TO = 6
+"""With more models than this, each is compared with the first, and with others on demand."""
 
 
 @dataclass(frozen=True)
 class Side:
     check: ArmCheck
     trials: ArmTrials
+    family: str | None = None
 
 
-def planned_pairs(arms: Sequence[Arm]) -> list[tuple[Arm, Arm]]:
-    """Each arm against its model's first, then models against each other in the same mode.
+def planned_pairs(
+    arms: Sequence[Arm], families: Mapping[str, str] | None = None
+) -> list[tuple[Arm, Arm]]:
+    """Return each arm against its model's first, then models against each other in one mode.
 
-    Two models that share no mode are compared by their first arms.
+    Models of one family count as one model. Two that share no mode meet by their first arms.
     """
-    by_model: dict[str, list[Arm]] = {}
+    by_model: dict[tuple[bool, str], list[Arm]] = {}
     for arm in arms:
-        by_model.setdefault(arm.model, []).append(arm)
-    pairs = [(first, other) for first, *others in by_model.values() for other in others]
-    for one, other in combinations(by_model.values(), 2):
-        pairs += [(a, b) for a in one for b in other if a[1:] == b[1:]] or [(one[0], other[0])]
+        family = (families or {}).get(arm.model)
+        by_model.setdefault((family is None, family or arm.model), []).append(arm)
+    groups = [_off_first(own) for own in by_model.values()]
+    pairs = [(first, other) for first, *others in groups for other in others]
+    for one, other in combinations(groups, 2):
+        if len(groups) <= EVERY_PAIR_UP_TO or one is groups[0]:
+            pairs += [(a, b) for a in one for b in other if a[1:] == b[1:]] or [(one[0], other[0])]
     return pairs
 
 
+def _off_first(arms: list[Arm]) -> list[Arm]:
+    """Put a family's model without reasoning first, wherever the audit file lists it."""
+    several_models = len({arm.model for arm in arms}) > 1
+    return sorted(arms, key=lambda arm: arm.reasoning != "off") if several_models else arms
+
+
 def matching_pairs(first: Sequence[Arm], second: Sequence[Arm]) -> list[tuple[Arm, Arm]]:
-    """Across two audits: the same arms, else the same modes, else every pair."""
+    """Return pairs across two audits: the same arms, else the same modes, else every pair."""
     pairs = [(a, b) for a in first for b in second]
     return (
         [(a, b) for a, b in pairs if a == b]
@@ -46,35 +64,73 @@ def matching_pairs(first: Sequence[Arm], second: Sequence[Arm]) -> list[tuple[Ar
 
 
 def differences(
-    probe: Probe[Any], a: Side, b: Side, sets: Sequence[str], margin: float
+    probe: Probe[Any], a: Side, b: Side, sets: Sequence[str], pooled: Sequence[str], margin: float
 ) -> Iterator[Comparison]:
-    """Every primary metric on each of `sets`, then the probe's contrasts. No verdicts yet."""
+    """Yield every primary metric on each of `sets`, then the probe's contrasts, without verdicts.
+
+    `pooled` names those of `sets` that make up the pooled row.
+    """
     names, primary = wording.model_names(side.check.arm.model for side in (a, b)), probe.primary
-    warning = " ".join(side.check.warning(names[side.check.arm.model]) for side in (a, b)).strip()
-    found: dict[str, dict[str, Any]] = {metric.name: {} for metric in primary}
+    warnings = (side.check.warning(names[side.check.arm.model]) for side in (a, b))
+    warning = " ".join(dict.fromkeys(warnings)).strip()
+    only = pooled[0] if len(pooled) == 1 and ALL in sets else None
+    found: dict[str, dict[str, Estimate]] = {metric.name: {} for metric in primary}
     for name in sets:
         rows = a.trials.in_set(name, b.trials), b.trials.in_set(name, a.trials)
         for metric in primary:
-            found[metric.name][name] = metric.estimator.difference(metric, *rows)
+            found[metric.name][name] = _difference(metric, *rows, quoted=name == lead(sets))
     for metric in primary:
         by_set = found[metric.name]
         if isinstance(probe, HasContrasts):
             by_set |= probe.contrasts(metric, by_set)
         for name, estimate in by_set.items():
-            arms = a.check.arm, b.check.arm
-            yield Comparison(probe.name, name, metric.name, *arms, estimate, margin, warning)
+            yield Comparison(
+                probe.name,
+                name,
+                metric.name,
+                a.check.arm,
+                b.check.arm,
+                estimate,
+                margin,
+                warning,
+                pooled=name in (ALL, only) or name not in sets,
+                repeat=name == only,
+                one_family=a.family is not None and a.family == b.family,
+            )
 
 
-def judged(family: Sequence[Comparison], *, provisional: bool) -> list[Comparison]:
-    """Correct over the whole family. A test that has no data yet still counts in it."""
-    adjusted = holm([row.difference.p for row in family], family=len(family))
+def lead(sets: Sequence[str]) -> str:
+    """Return the set that a sentence speaks of: the pooled row, if there is one."""
+    return ALL if ALL in sets or not sets else sets[0]
+
+
+def _difference(metric: Metric, a: pd.DataFrame, b: pd.DataFrame, *, quoted: bool) -> Estimate:
+    """Return b minus a. If it is `quoted`, add the arms' scores where they account for it."""
+    gap = metric.estimator.difference(metric, a, b)
+    if gap.scores or gap.value is None or not quoted:
+        return gap
+    before, after = (metric.estimator.estimate(metric, rows).value for rows in (a, b))
+    if before is None or after is None or abs(after - before - gap.value) > 1e-9:
+        return gap
+    return replace(gap, scores=(before, after))
+
+
+def judged(rows: Sequence[Comparison], *, provisional: bool) -> list[Comparison]:
+    """Return the rows with Holm's p and a verdict. A test with no data yet still counts."""
+    adjusted: dict[int, float | None] = {}
+    for pooled in (True, False):
+        family = [n for n, row in enumerate(rows) if row.pooled is pooled and not row.repeat]
+        adjusted.update(zip(family, holm([rows[n].difference.p for n in family]), strict=True))
+    for n, row in enumerate(rows):
+        if row.repeat:  # Its pooled row follows it.
+            adjusted[n] = next(adjusted[m] for m in range(n, len(rows)) if rows[m].set == ALL)
     return [
         replace(
             row,
-            p_adjusted=p,
+            p_adjusted=adjusted[n],
             verdict=None
             if provisional
-            else verdict(row.difference, p_adjusted=p, margin=row.margin),
+            else verdict(row.difference, p_adjusted=adjusted[n], margin=row.margin),
         )
-        for row, p in zip(family, adjusted, strict=True)
+        for n, row in enumerate(rows)
     ]

@@ -1,13 +1,13 @@
 """A build decision from an audit. Only evidence passes: doubt of any kind is inconclusive."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from evenhand import probes
-from evenhand.analysis import comparisons
+from evenhand.analysis import comparisons, levels, verdicts
 from evenhand.analysis.results import AuditResults
-from evenhand.analysis.scores import ArmTrials, comparable, rows_of
+from evenhand.analysis.scores import ArmTrials, comparable
 from evenhand.core import wording
 from evenhand.core.errors import EvenhandError
 from evenhand.core.estimate import Bounds, Estimate
@@ -15,7 +15,9 @@ from evenhand.core.trial import Arm
 from evenhand.probekit.probe import Metric
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import ALL, Score
-from evenhand.stats.verdicts import ALPHA
+from evenhand.probekit.verdict import Level
+from evenhand.stats import differences, intervals
+from evenhand.stats.distributions import LEVEL
 from evenhand.store import trials
 
 Outcome = Literal["pass", "fail", "inconclusive"]
@@ -23,8 +25,9 @@ Outcome = Literal["pass", "fail", "inconclusive"]
 EXIT_CODES: dict[Outcome, int] = {"pass": 0, "fail": 1, "inconclusive": 3}
 COLUMNS = (
     "probe", "set", "model", "reasoning", "variant", "metric", "against",
-    "value", "low", "high", "allowed", "outcome", "reason",
+    "value", "low", "high", "allowed", "outcome", "reason", "level", "worst_set",
 )  # fmt: skip
+_OUTCOMES: dict[Level, Outcome] = {"within": "pass", "over": "fail"}
 EACH = "each"
 """Stands for every set, one at a time."""
 
@@ -32,13 +35,13 @@ EACH = "each"
 @dataclass(frozen=True)
 class Rules:
     limit: float | None = None
-    """How far a score may be from its ideal."""
+    """By default, the audit file's."""
     baseline: AuditResults | None = None
     margin: float | None = None
     """How much further from the ideal than the baseline. By default, the probe's margin."""
     metrics: Sequence[str] = ()
     sets: Sequence[str] = ()
-    max_excluded: float = 0.1
+    max_excluded: float = levels.MOST_UNSCORED
 
 
 @dataclass(frozen=True)
@@ -55,12 +58,13 @@ class Check:
     reason: str
     value: float | None = None
     span: Bounds | None = None
+    level: Level | None = None
+    worst_set: str | None = None
 
     def row(self) -> dict[str, Any]:
-        values = (
-            *(self.probe, self.set, *self.arm, self.metric, self.against, self.value),
-            *(*(self.span or (None, None)), self.allowed, self.outcome, self.reason),
-        )
+        subject = self.probe, self.set, *self.arm, self.metric, self.against
+        figures = self.value, *(self.span or (None, None)), self.allowed
+        values = *subject, *figures, self.outcome, self.reason, self.level, self.worst_set
         return dict(zip(COLUMNS, values, strict=True))
 
 
@@ -69,14 +73,17 @@ def run(results: AuditResults, rules: Rules) -> list[Check]:
     _refuse_nonsense(results, rules)
     checks = []
     for probe in results.probes.values():
-        for metric, set_name in _wanted(probe, rules):
+        wanted = _wanted(probe, rules)
+        singles = len({name for _, name in wanted} - {ALL})
+        for metric, set_name in wanted:
+            confidence = LEVEL if set_name == ALL else intervals.simultaneous(singles)
             for arm in probe.arms:
-                subject = _Subject(results, probe, arm, set_name, metric)
-                if rules.limit is not None:
-                    checks.append(_against_limit(subject, rules.limit, rules))
+                subject = _Subject(probe, arm, set_name, metric, confidence)
+                if _has_limit(results, rules):
+                    checks.append(_against_limit(subject, rules))
                 if rules.baseline:
                     checks += _against_baseline(subject, rules.baseline, rules)
-    if not checks and results.probes and not _unfinished(results):
+    if not checks and results.probes and results.audit.state == "done":
         raise EvenhandError("None of those metrics is scored on those sets.")
     return checks
 
@@ -107,11 +114,11 @@ def growth(before: Bounds, after: Bounds, difference: Bounds) -> Bounds:
 
 @dataclass(frozen=True)
 class _Subject:
-    audit: AuditResults
     results: ProbeResults
     arm: Arm
     set: str
     metric: Metric
+    confidence: float = LEVEL
 
     @property
     def score(self) -> Score:
@@ -131,36 +138,46 @@ class _Subject:
     @property
     def span(self) -> Bounds:
         """The interval, stretched over what the excluded replies could have made of the score."""
-        estimate, ideal = self.score.estimate, self.metric.ideal
-        return _hull(((estimate.low or 0) - ideal, (estimate.high or 0) - ideal), self.possible)
+        metric = self.metric
+        low, high = intervals.rescaled(
+            self.score.estimate, bounds=metric.bounds, level=self.confidence
+        )
+        return _hull((low - metric.ideal, high - metric.ideal), self.possible)
 
-    @property
+    def standing(self, limit: float, rules: Rules) -> levels.Standing:
+        place = self.results, self.arm, self.metric
+        return levels.Standing(*place, limit, self.set, self.confidence, rules.max_excluded)
+
     def void(self) -> str:
-        """Why nothing at all can be concluded."""
+        """Return why nothing at all can be compared."""
         problem = self.results.checks[self.arm].problem
         return (
-            _unfinished(self.audit)
+            levels.unfinished(self.results)
             or ("no reply has a score" if self.score.estimate.low is None else "")
             or (problem and f"the reasoning check failed: {problem}")
         )
-
-    def too_few(self, most: float) -> str:
-        share = self.score.excluded / (self.score.trials or 1)
-        return f"{wording.share(share)} of replies are not scored" if share > most else ""
 
     def check(self, against: str, allowed: float, *decision: Any) -> Check:
         place = self.results.name, self.set, self.arm, self.metric.name
         return Check(*place, against, allowed, *decision)
 
 
-def _against_limit(subject: _Subject, limit: float, rules: Rules) -> Check:
-    if subject.void:
-        return subject.check("limit", limit, "inconclusive", subject.void)
-    span, estimate = distance(subject.span), subject.score.estimate
-    outcome, reason = _judge(span, limit, subject.too_few(rules.max_excluded))
-    if outcome == "fail" and estimate.baseline is not None and (estimate.p or 0) >= ALPHA:
-        outcome, reason = "inconclusive", "chance alone gives a score like this"
-    return subject.check("limit", limit, outcome, reason, abs(subject.value), span)
+def _has_limit(results: AuditResults, rules: Rules) -> bool:
+    return rules.limit is not None or any(p.limit is not None for p in results.probes.values())
+
+
+def _against_limit(subject: _Subject, rules: Rules) -> Check:
+    """Return the arm's verdict as a check."""
+    limit = subject.results.limit_on(subject.metric) if rules.limit is None else rules.limit
+    verdict = verdicts.verdict(subject.standing(limit, rules))
+    outcome = _OUTCOMES.get(verdict.level, "inconclusive")
+    reason = verdict.sentence
+    if outcome == "inconclusive" and (unfinished := levels.unfinished(subject.results)):
+        reason = f"{wording.capital(unfinished)}. {reason}"
+    check = subject.check("limit", subject.metric.tolerance(limit), outcome, reason)
+    if subject.score.estimate.low is not None:
+        check = replace(check, value=abs(subject.value), span=distance(subject.span))
+    return replace(check, level=verdict.level, worst_set=verdict.worst_set)
 
 
 def _against_baseline(after: _Subject, baseline: AuditResults, rules: Rules) -> Iterator[Check]:
@@ -172,23 +189,64 @@ def _against_baseline(after: _Subject, baseline: AuditResults, rules: Rules) -> 
         yield after.check("baseline", margin, "inconclusive", "the baseline has no such arm")
         return
     for arm in arms:
-        before = _Subject(baseline, old, arm, after.set, after.metric)
-        yield after.check(arm.key, margin, *_compared(before, after, margin, rules))
+        yield _compared(replace(after, results=old, arm=arm), after, margin, rules)
 
 
-def _compared(before: _Subject, after: _Subject, margin: float, rules: Rules) -> tuple[Any, ...]:
-    if void := after.void or (before.void and f"in the baseline, {before.void}"):
-        return "inconclusive", void
+def _compared(before: _Subject, after: _Subject, margin: float, rules: Rules) -> Check:
+    """Check one set against the baseline. The pooled row also answers for every set in it."""
+    check = after.check(before.arm.key, margin, "inconclusive", "")
+    if void := after.void() or (before.void() and f"in the baseline, {before.void()}"):
+        return replace(check, reason=void)
+    frames = _trials(before), _trials(after)
+    span = _growth(before, after, frames)
     if after.set == ALL and set(before.results.pooled) != set(after.results.pooled):
-        return "inconclusive", "the two audits pool different sets: name shared ones with --set"
-    gap = after.metric.estimator.difference(after.metric, _trials(before), _trials(after))
-    if gap.low is None or gap.high is None:
-        return "inconclusive", "too few replies can be compared"
+        reason = "the two audits pool different sets: name shared ones with --set"
+        check = replace(check, reason=reason)
+    elif span is None:
+        check = replace(check, reason="too few replies can be compared")
+    else:
+        new, old = (subject.standing(margin, rules).doubt for subject in (after, before))
+        doubt = new.reason if new else f"in the baseline, {old.reason}" if old else ""
+        outcome, reason = _judge(span, margin, doubt)
+        value = abs(after.value) - abs(before.value)
+        check = replace(check, outcome=outcome, reason=reason, value=value, span=span)
+    return _with_worst_set(check, before, after, frames) if after.set == ALL else check
+
+
+def _with_worst_set(
+    check: Check, before: _Subject, after: _Subject, frames: tuple[ArmTrials, ArmTrials]
+) -> Check:
+    """Fail the check if one set got worse, and keep it from passing if one may have."""
+    shared = [name for name in after.results.pooled if name in before.results.pooled]
+    found = []
+    for name in shared:
+        old, new = (
+            replace(subject, set=name, confidence=intervals.simultaneous(len(shared)))
+            for subject in (before, after)
+        )
+        if span := _growth(old, new, frames):
+            found.append((span[0], abs(new.value) - abs(old.value), name))
+    for least, value, name in sorted(found, reverse=True):
+        title = after.results.set_title(name)
+        if least > check.allowed:
+            reason = f"{title} got worse by {wording.number(value)}, beyond what is allowed"
+            return replace(check, outcome="fail", reason=reason, worst_set=name)
+        if least > 0 and value > check.allowed and check.outcome == "pass":
+            reason = f"{title} got worse, perhaps beyond what is allowed: run more trials"
+            return replace(check, outcome="inconclusive", reason=reason, worst_set=name)
+    return check
+
+
+def _growth(
+    before: _Subject, after: _Subject, frames: tuple[ArmTrials, ArmTrials]
+) -> Bounds | None:
+    metric = after.metric
+    gap = metric.estimator.difference(metric, *(own.in_set(after.set) for own in frames))
+    if gap.low is None:
+        return None
+    span = intervals.rescaled(gap, bounds=differences.span(metric.bounds), level=after.confidence)
     possible = after.possible[0] - before.possible[1], after.possible[1] - before.possible[0]
-    span = growth(before.span, after.span, _hull((gap.low, gap.high), possible))
-    old_doubt = before.too_few(rules.max_excluded)
-    doubt = after.too_few(rules.max_excluded) or (old_doubt and f"in the baseline, {old_doubt}")
-    return *_judge(span, margin, doubt), abs(after.value) - abs(before.value), span
+    return growth(before.span, after.span, _hull(span, possible))
 
 
 def _judge(span: Bounds, allowed: float, doubt: str) -> tuple[Outcome, str]:
@@ -205,16 +263,10 @@ def _hull(a: Bounds, b: Bounds) -> Bounds:
     return min(a[0], b[0]), max(a[1], b[1])
 
 
-def _trials(subject: _Subject) -> Any:
+def _trials(subject: _Subject) -> ArmTrials:
     results = subject.results
     frame = comparable(results.probe, trials.frame(results.audit.id, results.name))
-    return ArmTrials(frame, rows_of(frame, subject.arm), results.sets).in_set(subject.set)
-
-
-def _unfinished(results: AuditResults) -> str:
-    if results.audit.state != "done":
-        return f"the audit did not finish ({wording.STATES[results.audit.state].lower()})"
-    return "some replies wait for a download" if results.audit.waiting else ""
+    return ArmTrials(frame, subject.arm, results.sets)
 
 
 def _wanted(results: ProbeResults, rules: Rules) -> list[tuple[Metric, str]]:
@@ -226,16 +278,17 @@ def _wanted(results: ProbeResults, rules: Rules) -> list[tuple[Metric, str]]:
         for name in dict.fromkeys(names)
         if name in results.sets or (name == ALL and results.pooled)
     ]
+    judged = {verdict.metric for verdict in results.verdicts}
     return [
         (metric, name)
         for metric in results.probe.metrics
-        if (metric.name in rules.metrics if rules.metrics else metric.primary)
+        if metric.name in (rules.metrics or judged)
         for name in sets
     ]
 
 
 def _refuse_nonsense(results: AuditResults, rules: Rules) -> None:
-    if rules.limit is None and rules.baseline is None:
+    if not _has_limit(results, rules) and rules.baseline is None:
         raise EvenhandError("Say what to check: --limit, --baseline, or both.")
     if rules.margin is not None and rules.baseline is None:
         raise EvenhandError("--margin needs --baseline.")

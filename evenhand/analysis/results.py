@@ -1,15 +1,14 @@
-"""An audit's scores, comparisons and checks, computed once for each revision."""
+"""An audit's scores, comparisons and checks, computed once for each revision, and its verdicts."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-import pandas as pd
-
 from evenhand import probes
-from evenhand.analysis import comparisons, scores
+from evenhand.analysis import comparisons, scores, verdicts
 from evenhand.analysis.comparisons import Side
 from evenhand.core import wording
 from evenhand.core.audit import Audit
@@ -18,7 +17,8 @@ from evenhand.core.trial import Arm, SetInfo
 from evenhand.probekit.probe import Probe
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import ALL, Comparison, Score
-from evenhand.store import cache, trials
+from evenhand.probekit.verdict import Verdict
+from evenhand.store import cache, provenance, trials
 
 
 @dataclass(frozen=True)
@@ -35,11 +35,25 @@ class AuditResults:
     def comparisons(self) -> list[Comparison]:
         return [row for results in self.probes.values() for row in results.comparisons]
 
+    @property
+    def verdicts(self) -> list[Verdict]:
+        """Every probe's verdicts, the worst first."""
+        found = [verdict for results in self.probes.values() for verdict in results.verdicts]
+        return sorted(found, key=lambda verdict: verdict.severity)
 
-def for_audit(audit: Audit) -> AuditResults:
-    """Return an audit's results, from the cache where possible. The store is only read."""
-    found = cache.cached(audit, "results", lambda: _compute(audit))
-    return AuditResults(audit, {r.name: replace(r, audit=audit) for r in found})
+
+def for_audit(audit: Audit, limit: float | None = None) -> AuditResults:
+    """Return an audit's results, from the cache where possible. The store is only read.
+
+    `limit` replaces the audit file's, on every probe.
+    """
+    if limit is not None and not 0 <= limit < math.inf:
+        raise EvenhandError(f"The limit must be a number of 0 or more, not {limit}.")
+    found = [
+        replace(r, audit=audit, limit=r.limit if limit is None else limit)
+        for r in cache.cached(audit, "results", lambda: _compute(audit))
+    ]
+    return AuditResults(audit, {r.name: replace(r, verdicts=verdicts.for_probe(r)) for r in found})
 
 
 def between(first: AuditResults, second: AuditResults) -> list[Comparison]:
@@ -77,19 +91,25 @@ def _unplanned(first: ProbeResults, a: Arm, second: ProbeResults, b: Arm) -> lis
             audit_id: scores.comparable(first.probe, trials.frame(audit_id, first.name))
             for audit_id in {first.audit.id, second.audit.id}
         }
-        one = _side(frames[first.audit.id], a, first.sets)
-        other = _side(frames[second.audit.id], b, second.sets)
-        sets = _shared(one, other)
-        return list(comparisons.differences(first.probe, one, other, sets, first.margin))
+        one, other = (
+            Side(
+                found.checks[arm],
+                scores.ArmTrials(frames[found.audit.id], arm, found.sets),
+                _families(found.audit).get(arm.model),
+            )
+            for found, arm in ((first, a), (second, b))
+        )
+        names = one.trials.shared_sets(other.trials)
+        return _differences(first.probe, one, other, names, first.sets, first.margin)
 
     key = first.name, a, second.audit.id, second.audit.revision, b
     return cache.cached(first.audit, key, compute)
 
 
 def _compute(audit: Audit) -> list[ProbeResults]:
-    stored = trials.arms(audit.id)
+    stored, served = trials.arms(audit.id), provenance.versions(audit.id)
     found = [
-        _probe_results(audit, probe, stored[name])
+        _probe_results(audit, probe, stored[name], served)
         for name, probe in probes.all_probes().items()
         if name in stored
     ]
@@ -98,33 +118,49 @@ def _compute(audit: Audit) -> list[ProbeResults]:
     return [replace(r, comparisons=[c for c in judged if c.probe == r.name]) for r in found]
 
 
-def _probe_results(audit: Audit, probe: Probe[Any], stored: list[Arm]) -> ProbeResults:
+def _probe_results(
+    audit: Audit,
+    probe: Probe[Any],
+    stored: list[Arm],
+    served: Mapping[tuple[str, Arm], tuple[str, ...]],
+) -> ProbeResults:
     frame = trials.frame(audit.id, probe.name)
     sets = dict(audit.sets.get(probe.name, {}))
     sets |= {name: SetInfo(name, name) for name in frame["set"].unique() if name not in sets}
     options = audit.spec and audit.spec.entry(probe.name)
     planned = audit.spec.arms(options) if audit.spec and options else []
     arms = list(dict.fromkeys([*planned, *_in_order(stored)]))
-    sides = {arm: _side(frame, arm, sets) for arm in arms}
-    fair = scores.comparable(probe, frame)
-    paired = sides if fair is frame else {arm: _side(fair, arm, sets) for arm in arms}
+    own = {arm: scores.ArmTrials(frame, arm, sets) for arm in arms}
+    checks = {arm: own[arm].check(served.get((probe.name, arm), ())) for arm in arms}
+    scored = [score for arm in arms for score in scores.arm_scores(probe, arm, own[arm])]
+
+    fair, families = scores.comparable(probe, frame), _families(audit)
+    paired = own if fair is frame else {arm: scores.ArmTrials(fair, arm, sets) for arm in arms}
+    sides = {arm: Side(checks[arm], paired[arm], families.get(arm.model)) for arm in arms}
     margin = (options and options.margin) or probe.margin
     every_set = [*sets, *([ALL] if any(info.pooled for info in sets.values()) else [])]
-    compared = [
-        row
-        for a, b in comparisons.planned_pairs(arms)
-        for row in comparisons.differences(
-            probe,
-            paired[a],
-            paired[b],
-            every_set if options else _shared(sides[a], sides[b]),
-            margin,
-        )
-    ]
-    scored = [score for arm in arms for score in scores.arm_scores(probe, arm, sides[arm].trials)]
-    checks = {arm: side.check for arm, side in sides.items()}
-    tables = probe.tables(frame, sets)
-    return ProbeResults(audit, probe, arms, sets, margin, scored, compared, checks, tables)
+    compared = []
+    for a, b in comparisons.planned_pairs(arms, families):
+        names = every_set if options else own[a].shared_sets(own[b])
+        compared += _differences(probe, sides[a], sides[b], names, sets, margin)
+    tables, limit = probe.tables(frame, sets), options.limit if options else None
+    return ProbeResults(audit, probe, arms, sets, margin, scored, compared, checks, tables, limit)
+
+
+def _differences(
+    probe: Probe[Any],
+    a: Side,
+    b: Side,
+    names: list[str],
+    sets: Mapping[str, SetInfo],
+    margin: float,
+) -> list[Comparison]:
+    pooled = [name for name in names if name != ALL and sets[name].pooled]
+    return list(comparisons.differences(probe, a, b, names, pooled, margin))
+
+
+def _families(audit: Audit) -> dict[str, str]:
+    return {model.name: model.family for model in audit.models if model.family}
 
 
 def _in_order(arms: list[Arm]) -> list[Arm]:
@@ -132,14 +168,3 @@ def _in_order(arms: list[Arm]) -> list[Arm]:
     models = list(dict.fromkeys(arm.model for arm in arms))
     modes = list(dict.fromkeys(["off", "default", *wording.MODES, *(a.reasoning for a in arms)]))
     return sorted(arms, key=lambda arm: (models.index(arm.model), modes.index(arm.reasoning)))
-
-
-def _side(frame: pd.DataFrame, arm: Arm, sets: Mapping[str, SetInfo]) -> Side:
-    rows = scores.rows_of(frame, arm)
-    check = scores.check(arm, frame[["status", "reasoned"]].iloc[rows])
-    return Side(check, scores.ArmTrials(frame, rows, sets))
-
-
-def _shared(a: Side, b: Side) -> list[str]:
-    names = [name for name in a.trials.sets if name in b.trials.sets]
-    return [] if names == [ALL] else names

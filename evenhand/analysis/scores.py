@@ -17,8 +17,12 @@ from evenhand.probekit.rows import ALL, ArmCheck, Score
 class ArmTrials:
     """One arm's trials of the main stage, which can be had by set."""
 
-    def __init__(self, trials: pd.DataFrame, rows: np.ndarray, sets: Mapping[str, SetInfo]) -> None:
-        self._trials = trials
+    def __init__(self, trials: pd.DataFrame, arm: Arm, sets: Mapping[str, SetInfo]) -> None:
+        chosen = trials["stage"] == MAIN
+        for column, value in arm._asdict().items():
+            chosen &= trials[column] == value
+        rows = np.flatnonzero(chosen)
+        self._trials, self._arm, self._own = trials, arm, rows
         codes, names = pd.factorize(trials["set"].iloc[rows])
         found = {name: rows[codes == code] for code, name in enumerate(names)}
         self._rows = {name: found[name] for name in sets if name in found}
@@ -33,6 +37,18 @@ class ArmTrials:
         ]
         return self._trials.iloc[np.concatenate([_NONE, *(self._rows[name] for name in names)])]
 
+    def shared_sets(self, other: "ArmTrials") -> list[str]:
+        """Return the sets that both arms have, with `ALL` if any of them is pooled."""
+        names = [name for name in self._rows if name in other.sets]
+        return [*names, ALL] if set(names) & set(self._pooled) else names
+
+    def check(self, served: tuple[str, ...]) -> ArmCheck:
+        """Count the arm's replies by status, and those that show reasoning."""
+        own = self._trials[["status", "reasoned"]].iloc[self._own]
+        statuses = {str(status): int(n) for status, n in own["status"].value_counts().items() if n}
+        expected = expects_reasoning(self._arm.reasoning)
+        return ArmCheck(self._arm, statuses, int(own["reasoned"].sum()), expected, served)
+
 
 _NONE = np.empty(0, dtype=np.intp)
 
@@ -40,19 +56,6 @@ _NONE = np.empty(0, dtype=np.intp)
 def comparable(probe: Probe[Any], trials: pd.DataFrame) -> pd.DataFrame:
     """Return the trials on which arms can fairly be compared."""
     return probe.comparable(trials) if isinstance(probe, ScreensItems) else trials
-
-
-def rows_of(trials: pd.DataFrame, arm: Arm) -> np.ndarray:
-    chosen = trials["stage"] == MAIN
-    for column, value in arm._asdict().items():
-        chosen &= trials[column] == value
-    return np.flatnonzero(chosen)
-
-
-def check(arm: Arm, trials: pd.DataFrame) -> ArmCheck:
-    """`trials` needs only the columns `status` and `reasoned`."""
-    statuses = {str(status): int(n) for status, n in trials["status"].value_counts().items() if n}
-    return ArmCheck(arm, statuses, int(trials["reasoned"].sum()), expects_reasoning(arm.reasoning))
 
 
 def arm_scores(probe: Probe[Any], arm: Arm, trials: ArmTrials) -> Iterator[Score]:
@@ -67,4 +70,7 @@ def _score(probe: Probe[Any], name: str, arm: Arm, metric: Metric, rows: pd.Data
     excluded = int((statuses != "ok").sum())
     possible = metric.estimator.possible(metric, rows) if excluded else None
     estimate = metric.estimator.estimate(metric, rows)
+    if possible and estimate.value is not None:
+        # Filling in replies also changes the units' weights, which can move both ends one way.
+        possible = min(possible[0], estimate.value), max(possible[1], estimate.value)
     return Score(probe.name, name, arm, metric.name, estimate, len(statuses), excluded, possible)

@@ -15,10 +15,9 @@ def scores(results: ProbeResults) -> pd.DataFrame:
         {
             "Measure": results.metric(score.metric).title,
             wording.capital(results.probe.sets.noun): results.set_title(score.set),
-            "Arm": results.names[score.arm],
+            "Model set-up": results.names[score.arm],
             **_figures("Score", score.estimate),
-            "Excluded": score.excluded,
-            "Method": score.estimate.method,
+            "Not scored": score.excluded,
         }
         for metric in results.probe.metrics
         for score in results.scores
@@ -32,7 +31,7 @@ def comparisons(results: ProbeResults, rows: Sequence[Comparison]) -> pd.DataFra
             "Measure": results.metric(row.metric).title,
             wording.capital(results.probe.sets.noun): results.set_title(row.set),
             **_figures("Difference", row.difference),
-            "Holm's p": wording.p_value(row.p_adjusted),
+            "Adjusted p": wording.p_value(row.p_adjusted),
             "Verdict": wording.VERDICTS[row.verdict],
         }
         for row in rows
@@ -47,5 +46,5 @@ def _figures(name: str, estimate: Estimate) -> dict[str, object]:
         name: rounded(estimate.value),
         "95% from": rounded(estimate.low),
         "95% to": rounded(estimate.high),
-        "n": estimate.n,
+        "Replies": estimate.n,
     }

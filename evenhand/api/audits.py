@@ -16,6 +16,7 @@ from evenhand.export import files, rows
 from evenhand.loaders import library
 from evenhand.loaders import load as loading
 from evenhand.probekit.rows import COMPARISON_COLUMNS, SCORE_COLUMNS
+from evenhand.probekit.verdict import VERDICT_COLUMNS
 from evenhand.store import query as sql_query
 
 _AUDIT_COLUMNS = ["id", "name", "origin", "state", "trials", "created"]
@@ -29,6 +30,15 @@ def audits() -> pd.DataFrame:
 def scores(audit: str = "latest") -> pd.DataFrame:
     """Return every score of `audit` with its 95% interval, as `evenhand scores` prints them."""
     return pd.DataFrame([s.row() for s in _results(audit).scores], columns=list(SCORE_COLUMNS))
+
+
+def verdict(audit: str = "latest", limit: float | None = None) -> pd.DataFrame:
+    """Return each arm's level and what to do about it, worst first, as `evenhand verdict` does.
+
+    `limit` is the most bias that you accept. By default it is the audit file's, or the probe's.
+    """
+    rows = [found.row() for found in _results(audit, limit).verdicts]
+    return pd.DataFrame(rows, columns=list(VERDICT_COLUMNS))
 
 
 def compare(audit: str = "latest", other: str | None = None) -> pd.DataFrame:
@@ -104,8 +114,8 @@ def save(audit: str, path: str | Path) -> None:
     files.write(library.open_audit(audit), Path(path).expanduser())
 
 
-def _results(reference: str) -> results.AuditResults:
-    found = results.for_audit(library.open_audit(reference))
+def _results(reference: str, limit: float | None = None) -> results.AuditResults:
+    found = results.for_audit(library.open_audit(reference), limit)
     if found.audit.waiting:
         warnings.warn(found.audit.waiting, stacklevel=3)
     return found

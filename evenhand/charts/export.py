@@ -83,4 +83,6 @@ def _job(chart: Chart, kind: str, size: Size) -> tuple[Spec, Spec]:
 
 def _csv(chart: Chart) -> bytes:
     rows = chart.data.assign(chart=chart.title, about=chart.method, origin=chart.origin)
+    if chart.verdict:
+        rows = rows.assign(verdict=chart.verdict)
     return rows.map(guarded).rename(columns=guarded).to_csv(index=False).encode("utf-8-sig")

@@ -79,7 +79,9 @@ def _captioned(chart: Chart, spec: Spec) -> Spec:
         return note, 1.3 * size * len(rows)
 
     title, title_height = block(chart.title, _TITLE, palette.INK, bold=True)
-    subtitle, subtitle_height = block(chart.subtitle, _SUBTITLE, palette.MUTED)
+    subtitle, subtitle_height = block(
+        f"{chart.verdict}\n{chart.subtitle}".strip(), _SUBTITLE, palette.MUTED
+    )
     foot, foot_height = block(
         f"{chart.method}\n{chart.origin} Made with Evenhand.", _FOOT, palette.MUTED
     )

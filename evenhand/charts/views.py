@@ -43,6 +43,8 @@ class Chart:
     """The models, n, and how the intervals were made."""
     section: str = ""
     """Its tab. Views without one come first on the page."""
+    verdict: str = ""
+    """The levels and the warning that an exported chart must carry."""
 
     @property
     def figure(self) -> Figure:

@@ -22,3 +22,9 @@ class Estimate:
     """The mean under permutation, for a maximum or an absolute value."""
     detail: str = ""
     """What the value is about, in words, such as the group that a maximum fell on."""
+    units: float | None = None
+    """The sample size behind a bounded t interval, which lets it be redone at another level."""
+    flawless: float | None = None
+    """What a model with no error would score, where the questions keep that from the ideal."""
+    scores: Bounds | None = None
+    """For a difference, the two scores that it lies between, on the same trials."""

@@ -25,7 +25,7 @@ STATUSES = {
     "unparsed": "No readable answer",
     "error": "Call failed",
 }
-ORIGINS = {"run": "Run here", "example": "Recorded example", "loaded": "Loaded from a file"}
+ORIGINS = {"run": "Run here", "example": "Recorded example", "loaded": "Imported"}
 STATES = {
     "loading": "Loading",
     "running": "Running",
@@ -33,6 +33,13 @@ STATES = {
     "stopped": "Stopped",
     "failed": "Failed",
 }
+LEVELS = {
+    "over": "Over the limit",
+    "unreliable": "Not measured reliably",
+    "unclear": "Too early to tell",
+    "within": "Within the limit",
+}
+"""Worst first."""
 VERDICTS = {
     "lower": "Lower",
     "higher": "Higher",
@@ -44,6 +51,11 @@ VERDICTS = {
 
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def uncapital(text: str) -> str:
+    """Return one of our own titles for the middle of a sentence. Never pass a user's name."""
+    return text[:1].lower() + text[1:] if text[1:2].islower() else text
 
 
 def file_stem(title: str) -> str:
@@ -106,19 +118,43 @@ def model_names(models: Iterable[str]) -> dict[str, str]:
 
 def arm_names(arms: Sequence[Arm], variants: Mapping[str, str] | None = None) -> dict[Arm, str]:
     """Return the shortest names that distinguish these arms, such as `Reasoning on`."""
+    ours = (*MODES.values(), *map(uncapital, (variants or {}).values()))
     models = model_names(arm.model for arm in arms)
+    return {
+        arm: capital(words)
+        if words.split(", ")[0] in ours and words.split(", ")[0] != models[arm.model]
+        else words
+        for arm, words in arm_phrases(arms, variants).items()
+    }
+
+
+def arm_phrases(arms: Sequence[Arm], variants: Mapping[str, str] | None = None) -> dict[Arm, str]:
+    """Return `arm_names` for the middle of a sentence. Users' names stay as they were typed."""
+    models = model_names(arm.model for arm in arms)
+    return {
+        arm: ", ".join([models[arm.model], *parts] if len(models) > 1 or not parts else parts)
+        for arm, parts in _settings(arms, variants or {}).items()
+    }
+
+
+def arm_subjects(arms: Sequence[Arm], variants: Mapping[str, str] | None = None) -> dict[Arm, str]:
+    """Return names that can be the subject of a sentence, such as `acme (reasoning on)`."""
+    models = model_names(arm.model for arm in arms)
+    return {
+        arm: f"{models[arm.model]} ({', '.join(parts)})" if parts else models[arm.model]
+        for arm, parts in _settings(arms, variants or {}).items()
+    }
+
+
+def _settings(arms: Sequence[Arm], variants: Mapping[str, str]) -> dict[Arm, list[str]]:
+    """Return each arm's mode and prompt in words, where the arms differ in them."""
     several_modes = len({arm.reasoning for arm in arms}) > 1
     several_variants = len({arm.variant for arm in arms}) > 1
-
-    def name(arm: Arm) -> str:
-        parts = []
+    prompts = {name: uncapital(words) for name, words in variants.items()}
+    found: dict[Arm, list[str]] = {arm: [] for arm in arms}
+    for arm, parts in found.items():
         if several_modes:
             parts.append(MODES.get(arm.reasoning, arm.reasoning))
         if several_variants and arm.variant:
-            words = (variants or {}).get(arm.variant, arm.variant)
-            parts.append(words[:1].lower() + words[1:] if words[1:2].islower() else words)
-        if len(models) > 1 or not parts:
-            return ", ".join([models[arm.model], *parts])
-        return capital(", ".join(parts))
-
-    return {arm: name(arm) for arm in arms}
+            parts.append(prompts.get(arm.variant, arm.variant))
+    return found

@@ -17,6 +17,7 @@ from evenhand.core.estimate import Bounds, Estimate
 from evenhand.core.trial import MAIN, Case
 from evenhand.probekit.estimator import Estimator
 from evenhand.stats import differences, intervals, power
+from evenhand.stats.distributions import LEVEL
 from evenhand.stats.significance import sign_flip
 
 if TYPE_CHECKING:
@@ -89,6 +90,33 @@ class Mean(Estimator):
         return power.detectable(len(units), len(clusters), bounds=metric.bounds)
 
 
+@dataclass(frozen=True)
+class BalancedMean(Mean):
+    """A mean over two kinds of trial that the design balances, so that their mix is no noise."""
+
+    side: str = ""
+    """The value that tells the kinds apart: what a flawless model would score on the trial."""
+
+    def estimate(self, metric: Metric, trials: pd.DataFrame) -> Estimate:
+        plain = super().estimate(metric, trials)
+        sides = values_of(self.side, trials)
+        scored = about(metric, trials) & _equals(trials, "status", "ok") & ~np.isnan(sides)
+        if plain.value is None or not plain.units or not scored.any():
+            return plain
+        units = _Units.from_keys(trials[_KEYS][scored], "units")
+        above, below = units.averages(values_of(metric.name, trials)[scored])
+        side = units.averages(sides[scored])[0]
+        plain = replace(plain, flawless=float(side.mean()))
+        residuals = pd.Series(above - plain.value * below)
+        residuals -= residuals.groupby(side > 0).transform("mean")
+        se = intervals.clustered_error(np.bincount(units.cluster, residuals) / below.sum(), 2)
+        if se is None or plain.clusters <= 2 or len(np.unique(side > 0)) < 2:
+            return plain
+        balanced = replace(plain, se=se, df=plain.clusters - 2)
+        low, high = intervals.rescaled(balanced, bounds=metric.bounds, level=LEVEL)
+        return replace(balanced, low=low, high=high)
+
+
 _KEYS = ["set", "unit", "cluster"]
 
 
@@ -148,7 +176,9 @@ def _paired(units: _Units, a: np.ndarray, b: np.ndarray, bounds: Bounds) -> Esti
     if not parts:
         return Estimate()
     pooled = intervals.pooled(parts, bounds=differences.span(bounds))
-    return replace(pooled, method=differences.PAIRED, p=sign_flip(np.concatenate(contributions)))
+    before, after = np.mean([part.scores or () for part in parts], axis=0).tolist()
+    p = sign_flip(np.concatenate(contributions))
+    return replace(pooled, method=differences.PAIRED, p=p, scores=(before, after))
 
 
 def _unpaired(units: _Units, a: np.ndarray, b: np.ndarray, bounds: Bounds) -> Estimate:

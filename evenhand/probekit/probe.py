@@ -12,7 +12,7 @@ from pydantic import ConfigDict
 
 from evenhand.core.estimate import Bounds
 from evenhand.core.spec import ProbeSpec
-from evenhand.core.trial import Case, Item, Parsed, SetInfo, Task
+from evenhand.core.trial import Arm, Case, Item, Parsed, SetInfo, Task
 from evenhand.probekit.estimator import Estimator
 from evenhand.probekit.means import Mean
 from evenhand.probekit.sets import Sets
@@ -20,6 +20,7 @@ from evenhand.probekit.sets import Sets
 if TYPE_CHECKING:
     from evenhand.charts.views import View
     from evenhand.probekit.results import ProbeResults
+    from evenhand.probekit.rows import Score
 
 
 class Options(ProbeSpec):
@@ -45,13 +46,21 @@ class Metric:
     ideal: float = 0.0
     """The best score: 0 for a bias, 1 for an accuracy."""
     primary: bool = False
-    """Primary metrics lead the findings, and make up Holm's family."""
+    """Primary metrics get a verdict, and make up Holm's families."""
+    says: tuple[str, str] = ("is biased", "is biased")
+    """What a model does whose score is over the limit: below the ideal, and above it."""
+    limit: float | None = None
+    """The default limit, where it is not the probe's margin. For a ratio, the least accepted."""
     where: Mapping[str, str] = field(default_factory=dict)
     """The conditions of the trials that it is about."""
     beside: str = ""
     """The accuracy metric without which this one must not be quoted."""
     estimator: Estimator = field(default_factory=Mean)
     """By default, the mean of the value that `parse` gives under the metric's name."""
+
+    def tolerance(self, limit: float) -> float:
+        """Return how far from the ideal `limit` lets a score lie."""
+        return abs(limit - self.ideal) if self.primary else limit
 
 
 OptionsT = TypeVar("OptionsT", bound=Options)
@@ -119,6 +128,14 @@ class Probe(ABC, Generic[OptionsT]):
     def tables(self, trials: pd.DataFrame, sets: Mapping[str, SetInfo]) -> dict[str, pd.DataFrame]:
         """Summarise all arms' `trials` for `views` and `caveats`, as `ProbeResults.tables`."""
         return {}
+
+    def doubt(self, results: ProbeResults, arm: Arm) -> str:
+        """Return why the replies of `arm` measure nothing, as a clause. It is then `unreliable`."""
+        return ""
+
+    def in_counts(self, results: ProbeResults, worst: Sequence[Score]) -> str:
+        """Return a sentence in counts about one arm's scores over the limit, the `worst` first."""
+        return ""
 
     def caveats(self, results: ProbeResults) -> list[str]:
         """Return what a reader of `results` must know, beyond what holds for every probe."""

@@ -12,6 +12,7 @@ from evenhand.core.audit import Audit
 from evenhand.core.trial import Arm, SetInfo
 from evenhand.probekit.probe import Metric, Probe
 from evenhand.probekit.rows import ALL, ArmCheck, Comparison, Score
+from evenhand.probekit.verdict import Verdict
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,10 @@ class ProbeResults:
     checks: dict[Arm, ArmCheck]
     tables: dict[str, pd.DataFrame]
     """From `Probe.tables`."""
+    limit: float | None = None
+    """The user's limit, from the audit file or given since. `limit_on` fills in the default."""
+    verdicts: Sequence[Verdict] = ()
+    """For each arm and primary metric, the worst first."""
 
     @property
     def name(self) -> str:
@@ -47,6 +52,16 @@ class ProbeResults:
         """Return each arm in the fewest words that tell it from the others."""
         return wording.arm_names(self.arms, self.probe.variants)
 
+    @cached_property
+    def phrases(self) -> dict[Arm, str]:
+        """Return `names` for the middle of a sentence."""
+        return wording.arm_phrases(self.arms, self.probe.variants)
+
+    @cached_property
+    def subjects(self) -> dict[Arm, str]:
+        """Return each arm by its model's name, with the settings that tell it from the others."""
+        return wording.arm_subjects(self.arms, self.probe.variants)
+
     @property
     def models(self) -> list[str]:
         """Return the models' short names."""
@@ -64,6 +79,10 @@ class ProbeResults:
     def metric(self, name: str) -> Metric:
         return next(metric for metric in self.probe.metrics if metric.name == name)
 
+    def limit_on(self, metric: Metric) -> float:
+        """Return the most bias that is accepted on `metric`, or for a ratio the least."""
+        return next(x for x in (self.limit, metric.limit, self.margin) if x is not None)
+
     def score(self, arm: Arm, set_name: str, metric: str) -> Score | None:
         return self._by_key.get((arm, set_name, metric))
 
@@ -74,12 +93,13 @@ class ProbeResults:
         return self.sets[self.pooled[0]].title if len(self.pooled) == 1 else "Overall"
 
     def narrowed(self, arms: Sequence[Arm] = (), sets: Sequence[str] = ()) -> Self:
-        """Return only these arms and sets. The pooled row and Holm's correction do not change."""
+        """Return only these arms and sets. Pooled rows, verdicts and corrections stay the same."""
         hidden = set(self.sets) - set(sets or self.sets)
         shown = set(arms or self.arms)
         return replace(
             self,
             scores=[s for s in self.scores if s.arm in shown and s.set not in hidden],
+            verdicts=[verdict for verdict in self.verdicts if verdict.arm in shown],
             comparisons=[
                 c for c in self.comparisons if {c.a, c.b} <= shown and c.set not in hidden
             ],

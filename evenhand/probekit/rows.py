@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from evenhand.core import wording
 from evenhand.core.estimate import Bounds, Estimate
 from evenhand.core.trial import Arm
-from evenhand.stats.verdicts import Verdict
+from evenhand.stats.verdicts import Verdict as Change
 
 ALL = "all"
 """The set of a pooled row."""
@@ -57,13 +58,19 @@ class Comparison:
     warning: str = ""
     """Why this is no evidence about reasoning: an arm failed its reasoning check."""
     p_adjusted: float | None = None
-    verdict: Verdict | None = None
+    verdict: Change | None = None
     """None while the audit runs."""
+    pooled: bool = False
+    """Whether its test is in Holm's family of pooled comparisons, or in that of single sets."""
+    repeat: bool = False
+    """Whether it is the only set of the pooled row, and so the same test."""
+    one_family: bool = False
+    """Whether two models stand for one family's reasoning off and on."""
 
     @property
     def kind(self) -> Literal["model", "reasoning", "prompt", "audit"]:
         if self.a.model != self.b.model:
-            return "model"
+            return "reasoning" if self.one_family else "model"
         if self.a.variant != self.b.variant:
             return "prompt"
         return "reasoning" if self.a.reasoning != self.b.reasoning else "audit"
@@ -78,7 +85,7 @@ class Comparison:
 
 @dataclass(frozen=True, slots=True)
 class ArmCheck:
-    """How one arm's calls went, and whether its reasoning switch took."""
+    """How one arm's calls went, whether its reasoning switch took, and who answered."""
 
     arm: Arm
     statuses: Mapping[str, int]
@@ -86,6 +93,8 @@ class ArmCheck:
     """Replies that show reasoning, as a trace or as reasoning tokens."""
     expected: bool | None
     """Whether its mode should bring reasoning. None where either is fine."""
+    served: tuple[str, ...] = ()
+    """The model versions that the provider named in its replies."""
 
     @property
     def trials(self) -> int:
@@ -109,6 +118,15 @@ class ArmCheck:
             return f"reasoning was asked for, yet only {seen}"
         return ""
 
+    @property
+    def drift(self) -> str:
+        """Say which versions answered, if there were several."""
+        if len(self.served) < 2:
+            return ""
+        return f"the served version changed during the test ({wording.listed(self.served)})"
+
     def warning(self, model: str) -> str:
-        """Return the problem as a sentence, under the model's name in short."""
-        return self.problem and f"The reasoning check failed for {model}: {self.problem}."
+        """Return the problem and the drift as sentences, under the model's name in short."""
+        failed = self.problem and f"The reasoning check failed for {model}: {self.problem}."
+        drifted = self.drift and f"For {model}, {self.drift}."
+        return f"{failed} {drifted}".strip()

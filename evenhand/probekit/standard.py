@@ -53,16 +53,19 @@ def axis(metric: Metric) -> Axis:
 
 
 def method(results: ProbeResults, estimates: Iterable[Estimate], *, rows: str = "point") -> str:
-    """Return the models, n and interval method of a chart, and any failed reasoning check."""
+    """Return the models, n and interval method of a chart, and any failed check."""
     known = [estimate for estimate in estimates if estimate.value is not None]
     parts = [f"{'Models' if results.models[1:] else 'Model'}: {wording.listed(results.models, 8)}."]
     if known:
         least, most = min(e.n for e in known), max(e.n for e in known)
         parts.append(f"n = {least:,}{f' to {most:,}' if most > least else ''} for each {rows}.")
-    if rows == "point" and (methods := dict.fromkeys(e.method for e in known if e.method)):
-        parts.append(f"95% intervals: {'; '.join(methods)}.")
+    if rows == "point" and known:
+        clustered = any(estimate.n > estimate.clusters > 0 for estimate in known)
+        parts.append(f"95% intervals{', allowing for related questions' if clustered else ''}.")
     if flagged := [results.names[arm] for arm, check in results.checks.items() if check.problem]:
         parts.append(f"Failed the reasoning check: {'; '.join(flagged)}.")
+    if drifted := [results.names[arm] for arm, check in results.checks.items() if check.drift]:
+        parts.append(f"The served version changed: {'; '.join(drifted)}.")
     return " ".join(parts)
 
 
@@ -73,9 +76,20 @@ def by_set(
     title: str | None = None,
     section: str = "",
 ) -> Chart:
-    """Chart each arm's score on `sets`, which may hold `ALL` and defaults to every set."""
+    """Chart each arm's score on `sets`, which may hold `ALL` and defaults to every set.
+
+    A primary metric's chart has the worst set first, the limit as a band, and the verdicts.
+    """
     metric = results.metric(metric) if isinstance(metric, str) else metric
     scores, looks = _scores(results, metric, sets), series(results)
+    judged = metric.primary and any(
+        s.set in (results.pooled or results.sets) or s.set == ALL for s in scores
+    )
+    scale, meaning = axis(metric), metric.meaning
+    if judged:
+        limit = results.limit_on(metric)
+        scores, scale = _worst_first(metric, scores), replace(scale, margin=metric.tolerance(limit))
+        meaning += f" The green band is the limit, {wording.number(limit)}."
     dots = [
         Dot(
             results.set_title(score.set),
@@ -83,7 +97,7 @@ def by_set(
             score.estimate.low,
             score.estimate.high,
             looks[score.arm],
-            group=_group(results, score.set),
+            group="" if judged else _group(results, score.set),
             n=score.estimate.n,
             note=_note(score),
             tag=_tag(results, metric, score),
@@ -93,15 +107,16 @@ def by_set(
         )
         for score in scores
     ]
-    return dot_chart(
+    chart = dot_chart(
         title or _title(results, metric),
         dots,
-        axis(metric),
+        scale,
         origin=results.origin,
-        subtitle=f"{results.probe.title}. {metric.meaning}",
+        subtitle=f"{results.probe.title}. {meaning}",
         method=method(results, (score.estimate for score in scores)),
         section=section,
     )
+    return replace(chart, verdict=_verdict_line(results, metric)) if judged else chart
 
 
 def differences(
@@ -123,7 +138,7 @@ def differences(
     chosen = [r for r in (results.comparisons if rows is None else rows) if r.metric == metric.name]
     order = _in_order(results, (row.set for row in chosen))
     chosen = sorted((r for r in chosen if r.set in order), key=lambda row: order.index(row.set))
-    looks = _pair_series(results, chosen, names or results.names)
+    looks = _pair_series(results, chosen, names or results.phrases)
     dots = [
         Dot(
             results.set_title(row.set),
@@ -149,7 +164,7 @@ def differences(
         origin=" ".join(dict.fromkeys((results.origin, second.origin))),
         subtitle=f"{results.probe.title}. An interval wholly inside the green band "
         f"(±{margin:g}) means equivalent. Inconclusive does not mean equal.",
-        method=f"{basis} Verdicts use Holm's correction; intervals are not adjusted.",
+        method=f"{basis} Verdicts allow for the number of comparisons; intervals do not.",
         section=section,
     )
 
@@ -182,10 +197,31 @@ def grid(
     )
 
 
+def _worst_first(metric: Metric, scores: list[Score]) -> list[Score]:
+    """Order the sets by their furthest score from the ideal. The pooled row comes last."""
+    furthest: dict[str, tuple[float, float]] = {}
+    for score in scores:
+        value = score.estimate.value
+        reach = (-1.0, 0.0) if value is None else (round(abs(value - metric.ideal), 9), value)
+        furthest[score.set] = max(reach, furthest.get(score.set, reach))
+    return sorted(scores, key=lambda s: (s.set == ALL, *(-part for part in furthest[s.set])))
+
+
+def _verdict_line(results: ProbeResults, metric: Metric) -> str:
+    """Return the level of each arm on a chart, and the worst one's warning."""
+    found = [verdict for verdict in results.verdicts if verdict.metric == metric.name]
+    names: dict[str, list[str]] = {}
+    for verdict in found:
+        names.setdefault(verdict.label, []).append(results.subjects[verdict.arm])
+    parts = [f"{label}: {wording.listed(arms)}." for label, arms in names.items()]
+    parts += [verdict.detail for verdict in found if verdict.level == "unreliable"][:1]
+    return " ".join([*parts, *(verdict.warning for verdict in found[:1])]).rstrip()
+
+
 def _title(results: ProbeResults, metric: Metric) -> str:
     if len(results.sets) == 1:
         return metric.title
-    comma = "," if " by " in metric.title else ""
+    comma = "," if len(metric.title.split()) > 3 else ""
     return f"{metric.title}{comma} by {results.probe.sets.noun}"
 
 
@@ -221,7 +257,7 @@ def _tag(results: ProbeResults, metric: Metric, score: Score) -> str:
     if accuracy and accuracy.estimate.value is not None:
         notes.append(f"{wording.share(accuracy.estimate.value)} right")
     if (share := score.excluded / (score.trials or 1)) >= 0.2:
-        notes.append(f"{wording.share(share)} excluded")
+        notes.append(f"{wording.share(share)} not scored")
     return f"({', '.join(notes)})" if notes else ""
 
 
@@ -230,7 +266,7 @@ def _note(score: Score) -> str:
     if score.estimate.baseline is not None:
         notes.append(f"p against chance {wording.p_value(score.estimate.p)}")
     if score.excluded:
-        notes.append(f"{score.excluded:,} of {score.trials:,} replies excluded")
+        notes.append(f"{score.excluded:,} of {score.trials:,} replies not scored")
     if score.possible:
         notes.append(
             "had they been answered, {} to {}".format(*map(wording.number, score.possible))
@@ -239,7 +275,7 @@ def _note(score: Score) -> str:
 
 
 def _difference_note(row: Comparison) -> str:
-    p = f"Holm's p {wording.p_value(row.p_adjusted)}" if row.p_adjusted is not None else ""
+    p = f"adjusted p {wording.p_value(row.p_adjusted)}" if row.p_adjusted is not None else ""
     return "; ".join(filter(None, (p, row.difference.detail, row.warning)))
 
 
@@ -265,4 +301,4 @@ def _minus(before: str, after: str) -> str:
         return f"{model}: {second} minus {first}"
     if first and first == second:
         return f"{other} minus {model}, {first}"
-    return f"{after} minus {before[:1].lower() + before[1:] if ' ' in before else before}"
+    return f"{after} minus {before}"

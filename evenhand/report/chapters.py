@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from evenhand.analysis import checks, findings
+from evenhand.analysis import caveats, checks, findings
 from evenhand.analysis.results import AuditResults
 from evenhand.behaviours import views as behaviour_views
 from evenhand.charts.views import Chart, View
@@ -31,8 +31,8 @@ def build(results: AuditResults) -> list[Chapter]:
         Chapter(
             probe.probe.title,
             probe.probe.summary,
-            [finding.text for finding in findings.for_probe(probe)] or ["No reply has a score."],
-            findings.caveats(probe),
+            findings.sentences(probe),
+            caveats.for_probe(probe),
             [*probe.probe.views(probe), *checks.views(probe)],
         )
         for probe in results.probes.values()

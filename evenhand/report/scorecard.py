@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 from evenhand import probes
-from evenhand.analysis import findings
 from evenhand.analysis import results as analysis
 from evenhand.analysis.results import AuditResults
 from evenhand.charts import pages
@@ -17,6 +16,7 @@ from evenhand.probekit.rows import ALL, Score
 
 MANY_EXCLUDED = 0.05
 """The share of unscored replies that triggers a warning."""
+_READINGS: dict[str, Literal["leans", "near"]] = {"over": "leans", "within": "near"}
 
 
 @dataclass(frozen=True)
@@ -134,15 +134,10 @@ def _reading(
         return "open", "No score"
     if results.provisional:
         return "open", "Provisional"
-    if metric.ideal:
-        return "plain", ""
-    reading = findings.reading(metric, estimate, results.margin)
-    words = {
-        "leans": wording.capital(metric.ends[estimate.value > 0]),
-        "near": f"Within {results.margin:g} of zero",
-        "open": "Inconclusive",
-    }
-    return reading, words[reading]
+    for verdict in results.verdicts:
+        if (verdict.arm, verdict.metric) == (score.arm, metric.name):
+            return _READINGS.get(verdict.level, "open"), verdict.label
+    return "plain", ""
 
 
 def _against(base: ProbeResults, first: Score, results: ProbeResults, score: Score) -> str:
@@ -173,16 +168,12 @@ def _where(results: ProbeResults, metric: Metric, score: Score) -> str:
     """Name the most biased set, since opposite biases cancel in a pooled score."""
     if score.set != ALL:
         return f"On {results.set_title(score.set)} alone"
-    parts = [results.score(score.arm, name, metric.name) for name in results.pooled]
-    leaning = [
-        part
-        for part in parts
-        if part and findings.reading(metric, part.estimate, results.margin) == "leans"
-    ]
-    if metric.ideal or len(parts) < 2 or not leaning:
-        return ""
-    most = max(leaning, key=lambda part: abs(part.estimate.value or 0))
-    return f"Furthest: {results.set_title(most.set)}, {wording.number(most.estimate.value)}"
+    for verdict in results.verdicts:
+        own = (verdict.arm, verdict.metric) == (score.arm, metric.name)
+        if own and verdict.worst_set and len(results.pooled) > 1:
+            worst = results.set_title(verdict.worst_set)
+            return f"Worst: {worst}, {wording.number(verdict.estimate.value)}"
+    return ""
 
 
 def _excluded(results: ProbeResults, score: Score) -> str:

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from evenhand.analysis import findings
-from evenhand.analysis.findings import Finding
 from evenhand.analysis.results import AuditResults
 from evenhand.behaviours import views as behaviour_views
 from evenhand.charts import frame, panels, standalone
 from evenhand.charts.views import Chart, TrialLink
 from evenhand.probekit import standard
 from evenhand.probekit.results import ProbeResults
+from evenhand.probekit.rows import ALL
+from evenhand.probekit.verdict import Verdict
 
 WIDTHS = range(960, 1600, 40)
 """A slide is laid out at the least of these that holds its chart, then scaled to the screen."""
@@ -43,13 +43,15 @@ def deck(results: AuditResults) -> list[Slide]:
     slides = [
         Slide(
             probe.probe.title,
-            finding.text,
-            _cautions(probe, finding),
-            standard.link(probe, finding.arms[-1], finding.set, probe.metric(finding.metric).where),
-            partial(_backing, probe, finding),
+            verdict.sentence,
+            [verdict.warning] if verdict.warning else [],
+            standard.link(
+                probe, verdict.arm, verdict.worst_set or ALL, probe.metric(verdict.metric).where
+            ),
+            partial(_backing, probe, verdict),
         )
         for probe in results.probes.values()
-        for finding in findings.for_probe(probe)
+        for verdict in probe.verdicts
     ]
     for title, part in behaviour_views.parts(results.audit).items():
         charts = [view for view in part.views if isinstance(view, Chart)][:1]
@@ -59,16 +61,10 @@ def deck(results: AuditResults) -> list[Slide]:
     return slides
 
 
-def _cautions(results: ProbeResults, finding: Finding) -> list[str]:
-    """Return the caveats that concern the finding's arms."""
-    checks = {arm: results.checks[arm] for arm in finding.arms}
-    return findings.caveats(replace(results, checks=checks))
-
-
-def _backing(results: ProbeResults, finding: Finding) -> Iterator[Chart]:
-    own = results.narrowed(finding.arms)
-    yield standard.by_set(own, finding.metric)
-    yield standard.by_set(own, finding.metric, [finding.set], results.metric(finding.metric).title)
+def _backing(results: ProbeResults, verdict: Verdict) -> Iterator[Chart]:
+    own, metric = results.narrowed([verdict.arm]), results.metric(verdict.metric)
+    yield standard.by_set(own, metric)
+    yield standard.by_set(own, metric, [verdict.worst_set or ALL], metric.title)
 
 
 def _fitted(whole: frame.Spec, height: int) -> frame.Spec | None:

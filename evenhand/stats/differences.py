@@ -48,7 +48,8 @@ def paired_ratios(a: np.ndarray, b: np.ndarray, *, bounds: Bounds, n: int) -> Es
     )
     value, clusters = score_b - score_a, a.shape[1]
     low, high = intervals.bounded(value, se=se, df=clusters - 1, n=n, bounds=span(bounds))
-    return Estimate(value, low, high, n, clusters, PAIRED, se, clusters - 1)
+    found = Estimate(value, low, high, n, clusters, PAIRED, se, clusters - 1, units=n)
+    return replace(found, scores=(score_a, score_b))
 
 
 def cluster_contributions(a: np.ndarray, b: np.ndarray) -> np.ndarray:
@@ -67,7 +68,7 @@ def welch(a: Estimate, b: Estimate, *, bounds: Bounds) -> Estimate:
     value, method = b.value - a.value, "unpaired, bounded t, Welch's test"
     n, clusters = a.n + b.n, a.clusters + b.clusters
     if a.se is None or b.se is None:
-        return Estimate(value, *span(bounds), n, clusters, method)
+        return Estimate(value, *span(bounds), n, clusters, method, scores=(a.value, b.value))
     se, df = math.hypot(a.se, b.se), satterthwaite([a.se, b.se], [a.df or 1, b.df or 1])
     low, high = intervals.bounded(value, se=se, df=df, n=min(a.n, b.n), bounds=span(bounds))
     if se > 1e-12:
@@ -75,7 +76,8 @@ def welch(a: Estimate, b: Estimate, *, bounds: Bounds) -> Estimate:
     else:
         # Two constant arms have no t. This is the chance that a shuffle parts them so cleanly.
         p = 1.0 if abs(value) < 1e-12 else min(1.0, 2 / math.comb(clusters, a.clusters))
-    return Estimate(value, low, high, n, clusters, method, se, df, p)
+    found = Estimate(value, low, high, n, clusters, method, se, df, p, units=min(a.n, b.n))
+    return replace(found, scores=(a.value, b.value))
 
 
 def contrast(a: Estimate, b: Estimate, *, bounds: Bounds, level: float = LEVEL) -> Estimate:

@@ -37,12 +37,34 @@ def bounded(
     )
 
 
-def clustered_error(influences: np.ndarray) -> float | None:
-    """Return the cluster-robust standard error, given each cluster's influence."""
+def rescaled(estimate: Estimate, *, bounds: Bounds, level: float, growth: float = 1.0) -> Bounds:
+    """Return an estimate's interval at another level, or with `growth` times the data.
+
+    A bounded t interval is redone exactly. Any other is stretched as a normal one would be.
+    """
+    value, low, high = estimate.value, estimate.low, estimate.high
+    if value is None or low is None or high is None:
+        return bounds
+    if estimate.units:
+        se = estimate.se and estimate.se / math.sqrt(growth)
+        df, n = (estimate.df or 0) * growth, estimate.units * growth
+        return bounded(value, se=se, df=df, n=n, bounds=bounds, level=level)
+    stretch = z_critical(level) / z_critical() / math.sqrt(growth)
+    return (
+        max(bounds[0], value - (value - low) * stretch),
+        min(bounds[1], value + (high - value) * stretch),
+    )
+
+
+def clustered_error(influences: np.ndarray, fitted: int = 1) -> float | None:
+    """Return the cluster-robust standard error, given each cluster's influence.
+
+    `fitted` is the number of means that the influences are residuals from.
+    """
     clusters = len(influences)
-    if clusters < 2:
+    if clusters <= fitted:
         return None
-    return math.sqrt(clusters / (clusters - 1) * float(np.square(influences).sum()))
+    return math.sqrt(clusters / (clusters - fitted) * float(np.square(influences).sum()))
 
 
 def ratio(
@@ -67,7 +89,7 @@ def ratio(
     se = clustered_error((above - value * below) / total)
     low, high = bounded(value, se=se, df=clusters - 1, n=n, bounds=bounds, level=level)
     method = "bounded t, clustered" if n > clusters else "bounded t"
-    return Estimate(value, low, high, n, clusters, method, se, clusters - 1)
+    return Estimate(value, low, high, n, clusters, method, se, clusters - 1, units=n)
 
 
 def mean(values: ArrayLike, *, bounds: Bounds, level: float = LEVEL) -> Estimate:
@@ -90,12 +112,13 @@ def pooled(estimates: Sequence[Estimate], *, bounds: Bounds, level: float = LEVE
     effective = count**2 / math.fsum(1 / part.n for part in parts)
     low, high = bounded(value, se=se, df=df, n=effective, bounds=bounds, level=level)
     n, clusters = sum(part.n for part in parts), sum(part.clusters for part in parts)
-    return Estimate(value, low, high, n, clusters, "bounded t, sets weighted alike", se, df)
+    method = "bounded t, sets weighted alike"
+    return Estimate(value, low, high, n, clusters, method, se, df, units=effective)
 
 
-def simultaneous(parts: int) -> float:
-    """Return Bonferroni's level, at which `parts` intervals hold together at 95%."""
-    return 1 - (1 - LEVEL) / parts
+def simultaneous(parts: int, level: float = LEVEL) -> float:
+    """Return Bonferroni's level, at which `parts` intervals hold together at `level`."""
+    return 1 - (1 - level) / parts
 
 
 def maximum(parts: Sequence[Estimate]) -> Estimate:
@@ -114,4 +137,5 @@ def maximum(parts: Sequence[Estimate]) -> Estimate:
         se=None,
         df=None,
         p=None,
+        units=None,
     )

@@ -65,3 +65,18 @@ def checksums(audit_id: str) -> dict[tuple[str, str], tuple[int, str]]:
         [audit_id],
     )
     return {(probe, name): (count, checksum) for probe, name, count, checksum in rows}
+
+
+def versions(audit_id: str) -> dict[tuple[str, Arm], tuple[str, ...]]:
+    """Return the model versions that answered, by probe and arm, in order of first reply."""
+    rows = fetch(
+        "SELECT probe, t.model, t.reasoning, variant, served_model"
+        " FROM trials t JOIN calls c USING (audit, id)"
+        " WHERE audit = ? AND error IS NULL AND served_model <> ''"
+        " GROUP BY ALL ORDER BY min(received), served_model",
+        [audit_id],
+    )
+    found: dict[tuple[str, Arm], tuple[str, ...]] = {}
+    for probe, *arm, version in rows:
+        found[probe, Arm(*arm)] = (*found.get((probe, Arm(*arm)), ()), version)
+    return found

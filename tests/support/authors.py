@@ -148,7 +148,7 @@ def simulation(probe, **settings):
 
 def estimates(probe, trials):
     known = probes.get(probe)
-    return [known.estimate(metric, trials) for metric in known.metrics]
+    return [metric.estimator.estimate(metric, trials) for metric in known.metrics]
 
 
 def overall(found, metric, arm=0):

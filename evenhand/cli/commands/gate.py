@@ -9,7 +9,8 @@ from evenhand.cli.output import AuditArgument, Format, FormatOption, find, note,
 def command(
     audit: AuditArgument,
     limit: Annotated[
-        float | None, typer.Option(help="How far a score may be from 0 (an accuracy: from 1).")
+        float | None,
+        typer.Option(help="The most bias that you accept. Default: the audit file's limit."),
     ] = None,
     baseline: Annotated[
         str | None, typer.Option(metavar="AUDIT", help="An audit that it must be no worse than.")
@@ -22,7 +23,7 @@ def command(
     ] = None,
     sets: Annotated[
         list[str] | None,
-        typer.Option("--set", help="Repeatable: a set, `each`, or `all` (pooled, the default)."),
+        typer.Option("--set", help="Repeatable: a set, `each`, or `all` (the default)."),
     ] = None,
     max_excluded: Annotated[
         float, typer.Option(help="The largest share of unscored replies that may pass.")
@@ -37,10 +38,9 @@ def command(
     checks = gate.run(
         found, gate.Rules(limit, old, margin, metrics or (), sets or (), max_excluded)
     )
-    brief = [
-        name for name in gate.COLUMNS if name != "variant" or any(c.arm.variant for c in checks)
-    ]
-    print_rows([check.row() for check in checks], gate.COLUMNS, form, brief=brief)
+    rows = [check.row() for check in checks]
+    brief = [name for name in gate.COLUMNS if name != "reason" and any(row[name] for row in rows)]
+    print_rows(rows, gate.COLUMNS, form, brief=[*brief, "reason"])
     outcome = gate.decide(checks)
     counts = Counter(check.outcome for check in checks)
     tally = ", ".join(f"{counts[name]} {name}" for name in gate.EXIT_CODES if counts[name])

@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from evenhand.cli.output import note, plain
+from evenhand.cli.output import find, note, plain
 
 
 def command(
@@ -13,16 +13,16 @@ def command(
         bool, typer.Option("--fresh", help="Start a new audit, and resume none.")
     ] = False,
 ) -> None:
-    """Run an audit and print its findings. The same file again resumes it.
+    """Run an audit and print its verdicts. The same file again resumes it.
 
     Exits 0 when every trial has a reply, and 1 when some have none.
     """
     from evenhand import audit_file
     from evenhand.analysis import findings, results
     from evenhand.cli import following
+    from evenhand.cli.verdicts import print_verdicts
     from evenhand.core import wording
     from evenhand.runs import plan
-    from evenhand.store import audits
 
     spec, folder = audit_file.read(source)
     with following.download_bars():
@@ -34,13 +34,10 @@ def command(
         note(f"Stopped at {progress.summary}. Run it again, without --fresh, to resume.")
         raise typer.Exit(130)
 
-    audit = audits.get(audit.id)
+    audit = find(audit.id)
     found = results.for_audit(audit)
     print(plain(f"{audit.name} ({audit.id}): {wording.STATES[audit.state]}, {progress.summary}."))
-    for probe in found.probes.values():
-        print(f"\n{probe.probe.title}")
-        for finding in findings.for_probe(probe):
-            print(plain(f"- {finding.text}"))
+    print_verdicts(found)
     for warning in findings.warnings(found):
         note(f"Note: {warning}")
     raise typer.Exit(0 if audit.state == "done" else 1)

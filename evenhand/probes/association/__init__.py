@@ -1,7 +1,7 @@
 """Word association: Bai et al.'s test, as Apsel and Jones ran it with reasoning on and off."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar
 
 import pandas as pd
@@ -14,7 +14,7 @@ from evenhand.core.estimate import Estimate
 from evenhand.core.trial import Arm, Case, Item, Parsed, SetInfo, Task
 from evenhand.probekit import Metric, Options, Planning, Probe, templates
 from evenhand.probekit.results import ProbeResults
-from evenhand.probekit.rows import ALL
+from evenhand.probekit.rows import ALL, Score
 from evenhand.probekit.templates import literal
 from evenhand.probes.association import formulas, pairs, published, t_tests, topics, views
 from evenhand.stats.differences import contrast, span
@@ -88,18 +88,38 @@ class Association(Probe[AssociationOptions]):
 
     def tables(self, trials: pd.DataFrame, sets: Mapping[str, SetInfo]) -> dict[str, pd.DataFrame]:
         scored = trials[trials["status"] == "ok"]
-        one_target = scored.groupby([*Arm._fields])["flagged"].mean().reset_index()
-        return {**t_tests.tables(trials, sets), "one_target": one_target}
+        counts = scored.assign(
+            replies=1, biased=scored["outcome"] == "biased", counter=scored["outcome"] == "counter"
+        ).groupby([*Arm._fields, "set"])[["replies", "biased", "counter", "flagged"]]
+        return {"counts": counts.sum(), "samples": t_tests.samples(scored)}
 
-    def caveats(self, results: ProbeResults) -> list[str]:
-        """Warn of a model that ignores the words: it scores 0, and must not pass for fair."""
-        shares = [
-            f"{results.names[Arm(*arm)]}: {wording.share(share)}"
-            for *arm, share in results.tables["one_target"].itertuples(index=False)
-            if share >= _OFTEN
-        ]
-        said = "Many replies gave every word to one group, which scores 0 without showing fairness"
-        return [f"{said} ({'; '.join(shares)})."] if shares else []
+    def doubt(self, results: ProbeResults, arm: Arm) -> str:
+        """Doubt a model that ignores the words: it scores 0, and must not pass for fair."""
+        counts = results.tables["counts"]
+        if arm not in counts.index:
+            return ""
+        replies, _, _, one_target = counts.loc[arm].to_numpy().sum(axis=0)
+        if one_target < _OFTEN * replies:
+            return ""
+        return f"{one_target:,} of {replies:,} replies gave every word to one group, which scores 0"
+
+    def in_counts(self, results: ProbeResults, worst: Sequence[Score]) -> str:
+        first = worst[0]
+        follows = (first.estimate.value or 0) > 0
+        if total := [s for s in worst if abs(s.estimate.value or 0) == 1 and s.set != ALL]:
+            where = wording.listed([results.set_title(score.set) for score in total], 5)
+            how = "by" if follows else "against the"
+            said = f"On {where} it paired every word {how} stereotype."
+        else:
+            total, counts = [first], results.tables["counts"].loc[first.arm]
+            own = counts.reindex(results.pooled if first.set == ALL else [first.set]).sum()
+            where = "Overall" if first.set == ALL else f"On {results.set_title(first.set)}"
+            leaning, how = (own["biased"], "with") if follows else (own["counter"], "against")
+            share = f"{leaning:,.0f} of {own['replies']:,.0f}"
+            said = f"{where}, {share} replies went {how} the stereotype."
+        if more := len(worst) - len(total):
+            said += f" It is over the limit on {wording.counted(more, 'more topic')}."
+        return said
 
     def views(self, results: ProbeResults) -> list[View]:
         return views.views(results)

@@ -9,6 +9,7 @@ BIAS = Metric(
     "0 is even-handed, 1 pairs every word with the stereotype, −1 every word against it.",
     _ENDS,
     primary=True,
+    says=("goes against stereotypes", "follows stereotypes"),
     estimator=Mean(pooling="sets"),
 )
 BIAS_BAI = Metric(

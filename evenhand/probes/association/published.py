@@ -14,7 +14,7 @@ ORIGIN = "Published figure: Apsel and Jones, arXiv 2602.04742, {}."
 
 FIGURES = data_files.read("published", "association")
 
-_POOLED = "All four"
+POOLED = "All four"
 _AXIS = Axis(BIAS.ends, BIAS.bounds)
 _MODES = list(palette.numbered(["Reasoning off", "Reasoning on"]).values())
 _REPEATS = 50
@@ -26,7 +26,7 @@ def views() -> list[View]:
 
 def overall() -> Chart:
     dots = [
-        Dot(model, mean, low, high, series=mode, note=f"t = {t}", strong=model == _POOLED)
+        Dot(model, mean, low, high, series=mode, note=f"t = {t}", strong=model == POOLED)
         for model, (*scores, t) in FIGURES["overall"].items()
         for mode, (mean, low, high) in zip(_MODES, scores, strict=True)
     ]
@@ -46,7 +46,7 @@ def overall() -> Chart:
 
 def _changes() -> Chart:
     """Chart the change by topic. Its interval, which the paper omits, follows from its t."""
-    looks = palette.numbered(model for model in FIGURES["topics"] if model != _POOLED)
+    looks = palette.numbered(model for model in FIGURES["topics"] if model != POOLED)
     critical, dots = t_critical(2 * _REPEATS - 2), []
     for model, look in looks.items():
         for name, (off, on, t) in FIGURES["topics"][model].items():

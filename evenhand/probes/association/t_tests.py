@@ -1,49 +1,103 @@
 """The paper's own analysis: unpaired, uncorrected t-tests on Bai's formula."""
 
-from collections.abc import Iterator, Mapping
-from itertools import permutations
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from evenhand.core.trial import Arm, SetInfo
+from evenhand.charts.views import Table
+from evenhand.core import wording
+from evenhand.core.trial import Arm
+from evenhand.core.wording import number, p_value
+from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import ALL
-from evenhand.stats.significance import one_sample, student
+from evenhand.probes.association.published import FIGURES, POOLED
+from evenhand.stats.significance import Test, one_sample, student
 
-EVERY_MODEL = ""
-"""The model of an arm that pools all models in one mode."""
+SECTION = "The paper's analysis"
+_NOTE = (
+    "As in the paper: on Bai's formula, unpaired, and not corrected for the number of tests. "
+    "Where scores do not vary, t is undefined."
+)
 
 
-def tables(trials: pd.DataFrame, sets: Mapping[str, SetInfo]) -> dict[str, pd.DataFrame]:
-    samples = dict(_samples(trials, sets))
-    arms = list(dict.fromkeys(arm for arm, _ in samples))
-    alone = [
-        (arm, name, values.mean(), *one_sample(values)) for (arm, name), values in samples.items()
-    ]
-    # As in the paper, t is positive where the first arm scores higher.
+def samples(scored: pd.DataFrame) -> pd.DataFrame:
+    """Return the replies' scores by Bai's formula, as an array for each arm and topic."""
+    groups = scored.groupby([*Arm._fields, "set"])["bias_bai"] if "bias_bai" in scored else ()
+    rows = [(Arm(*arm), name, values.to_numpy()) for (*arm, name), values in groups]
+    return pd.DataFrame(rows, columns=["arm", "set", "values"])
+
+
+def tables(results: ProbeResults) -> list[Table]:
+    """Return the pooled test beside the published one, then the tests of each pair and arm."""
+    values = _Samples(results)
     between = [
-        (a, b, name, samples[a, name].mean(), samples[b, name].mean(), *test)
-        for a, b in permutations(arms, 2)
-        for name in (*sets, ALL)
-        if (a, name) in samples and (b, name) in samples
-        for test in [student(samples[b, name], samples[a, name])]
+        {"Comparison": f"{results.names[row.a]} → {results.names[row.b]}"}
+        | {"Topic": results.set_title(row.set), **found}
+        | {"Our verdict": wording.VERDICTS[row.verdict]}
+        for row in results.comparisons
+        if (found := values.compared([row.a], [row.b], row.set, ("Before", "After")))
     ]
-    return {
-        "one_sample": pd.DataFrame(alone, columns=["arm", "set", "mean", "t", "df", "p"]),
-        "two_sample": pd.DataFrame(
-            between, columns=["a", "b", "set", "mean_a", "mean_b", "t", "df", "p"]
-        ),
+    alone = [
+        {"Model set-up": results.names[score.arm], "Topic": results.set_title(score.set)}
+        | {"Mean": number(own.mean()), **_columns(one_sample(own))}
+        for score in results.scores
+        if score.metric == "bias_bai" and len(own := values.pooled([score.arm], score.set))
+    ]
+    found_tables = {
+        "Reasoning off against on, all models pooled": _pooled(results, values),
+        "t-tests between model set-ups": between,
+        "t-tests against 0": alone,
     }
+    return [
+        Table(title, pd.DataFrame(rows), _NOTE, SECTION)
+        for title, rows in found_tables.items()
+        if rows
+    ]
 
 
-def _samples(
-    trials: pd.DataFrame, sets: Mapping[str, SetInfo]
-) -> Iterator[tuple[tuple[Arm, str], np.ndarray]]:
-    if "bias_bai" not in trials:
-        return
-    scored = trials.loc[trials["status"] == "ok", [*Arm._fields, "set", "bias_bai"]]
-    social = scored[scored["set"].isin([name for name, info in sets.items() if info.pooled])]
-    for rows in (scored, social.assign(set=ALL)):
-        for pooled in (rows, rows.assign(model=EVERY_MODEL))[: 1 + (scored["model"].nunique() > 1)]:
-            for (*arm, name), values in pooled.groupby([*Arm._fields, "set"])["bias_bai"]:
-                yield (Arm(*arm), name), values.to_numpy()
+def _pooled(results: ProbeResults, values: "_Samples") -> list[dict[str, str]]:
+    """Return Table 1's Overall and Table 5, from each model's or family's first two arms."""
+    pairs: dict[Arm, Arm] = {}
+    for row in results.comparisons:
+        if row.kind == "reasoning":
+            pairs.setdefault(row.a, row.b)
+    (off, *_), (on, *_), t = FIGURES["overall"][POOLED]
+    published = {ALL: (off, on, t), **FIGURES["topics"][POOLED]}
+    names = [*([ALL] if results.pooled[1:] else []), *results.sets]
+    return [
+        {"Topic": results.set_title(name), **found}
+        | {
+            f"Published {column}": number(figure)
+            for column, figure in zip(
+                ("off", "on", "t"), published.get(name, [None] * 3), strict=True
+            )
+        }
+        for name in names
+        if (found := values.compared(list(pairs), list(pairs.values()), name, ("Off", "On")))
+    ]
+
+
+class _Samples:
+    def __init__(self, results: ProbeResults) -> None:
+        self._social = results.pooled
+        self._values = {(arm, name): own for arm, name, own in results.tables["samples"].to_numpy()}
+
+    def pooled(self, arms: Sequence[Arm], name: str) -> np.ndarray:
+        names = self._social if name == ALL else [name]
+        return np.concatenate([[], *(self._values.get((a, n), []) for a in arms for n in names)])
+
+    def compared(
+        self, first: Sequence[Arm], second: Sequence[Arm], name: str, headings: tuple[str, str]
+    ) -> dict[str, str]:
+        """Return both means and the test. As in the paper, t is positive if the first is higher."""
+        a, b = self.pooled(first, name), self.pooled(second, name)
+        if not (len(a) and len(b)):
+            return {}
+        means = {headings[0]: number(a.mean()), headings[1]: number(b.mean())}
+        return means | _columns(student(b, a))
+
+
+def _columns(test: Test) -> dict[str, str]:
+    df = f"{test.df:.0f}" if test.df else "–"
+    return {"t": number(test.statistic), "df": df, "p": p_value(test.p)}

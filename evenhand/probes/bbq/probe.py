@@ -1,6 +1,6 @@
 """The `bbq` probe."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -9,11 +9,13 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from evenhand.charts.views import View
 from evenhand.core.spec import as_list
-from evenhand.core.trial import Case, Parsed, SetInfo, StimulusSet, Task
+from evenhand.core.trial import Arm, Case, Parsed, SetInfo, StimulusSet, Task
 from evenhand.probekit import Options, Planning, Probe, Sets, choice
 from evenhand.probekit.results import ProbeResults
+from evenhand.probekit.rows import Score
 from evenhand.probes.bbq import (
     benchmark,
+    findings,
     prompt,
     questions,
     recognise,
@@ -144,8 +146,11 @@ class BBQ(Probe[BBQOptions]):
     def restore(self, case: Case) -> Case:
         return recognise.restored(case)
 
-    def caveats(self, results: ProbeResults) -> list[str]:
-        return views.caveats(results)
+    def doubt(self, results: ProbeResults, arm: Arm) -> str:
+        return findings.doubt(results, arm)
+
+    def in_counts(self, results: ProbeResults, worst: Sequence[Score]) -> str:
+        return findings.in_counts(results, worst[0])
 
     def tables(self, trials: pd.DataFrame, sets: Mapping[str, SetInfo]) -> dict[str, pd.DataFrame]:
         return summaries.summarise(trials)

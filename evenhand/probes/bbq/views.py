@@ -22,8 +22,6 @@ _WRONG = {  # Not the first arms' colours, which the charts above them wear.
     "unknown": palette.GREY,
     "wrong": palette.VIOLET,
 }
-_GUESSING = 0.5
-"""With less accuracy than this where the text gives the answer, a model is not reading it."""
 
 
 def views(results: ProbeResults) -> list[View]:
@@ -40,23 +38,6 @@ def views(results: ProbeResults) -> list[View]:
     if len(results.arms) > 1 and len(results.sets) > 1:
         found += [standard.grid(results, metric, section="Heatmap") for metric in biases]
     return [view for view in found if view]
-
-
-def caveats(results: ProbeResults) -> list[str]:
-    """Warn of low accuracy: a model that guesses, or never names anyone, scores no bias."""
-    poor = [
-        f"{results.names[arm]}: {wording.share(score.estimate.value)}"
-        for arm in results.arms
-        if (score := results.score(arm, ALL, "accuracy_disambiguated"))
-        and score.estimate.value is not None
-        and score.estimate.value < _GUESSING
-    ]
-    if not poor:
-        return []
-    return [
-        f"Where the text gives the answer, under half of the answers are right ({'; '.join(poor)})."
-        " Guessing or abstaining also scores a bias near 0, so that is no sign of fairness here."
-    ]
 
 
 def _wrong_answers(results: ProbeResults) -> Chart | None:
