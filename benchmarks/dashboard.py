@@ -22,7 +22,7 @@ from itertools import count, islice, product
 from pathlib import Path
 
 from playwright.sync_api import Page
-from screen import POINTS, URL, browser, dashboard
+from screen import POINTS, browser, dashboard, shown
 
 from evenhand import probes
 from evenhand.core.behaviours import BEHAVIOURS, RULES
@@ -75,11 +75,6 @@ def build(total: int) -> None:
     audits.trials_changed(AUDIT)
 
 
-def shown(page: Page, selector: str) -> None:
-    """Looks at every frame, where Playwright's own wait soon looks only twice a second."""
-    page.wait_for_function("selector => document.querySelector(selector)", arg=selector)
-
-
 def rest(page: Page) -> None:
     page.wait_for_timeout(300)
     page.wait_for_selector("[data-test-script-state=notRunning]")
@@ -118,14 +113,14 @@ def choosing(page: Page, label: str, option: str, watched: str) -> float:
     return seconds
 
 
-def actions(page: Page) -> dict[str, list[float]]:
+def actions(page: Page, url: str) -> dict[str, list[float]]:
     trace, chart = ".eh-trace", ".js-plotly-plot .ytick"
-    page.goto(f"{URL}/results?audit={AUDIT}")
+    page.goto(f"{url}/results?audit={AUDIT}")
     page.wait_for_selector(POINTS)
     rest(page)
     found = {"Results: a filter": [choosing(page, "Sets", name, chart) for name in SETS[:ROUNDS]]}
     for number in range(ROUNDS):
-        page.goto(f"{URL}/results?audit={AUDIT}")
+        page.goto(f"{url}/results?audit={AUDIT}")
         point = page.locator(POINTS).nth(number + 1)
         point.wait_for()
         rest(page)
@@ -133,7 +128,7 @@ def actions(page: Page) -> dict[str, list[float]]:
         page.wait_for_selector(".hovertext")
         seconds = timed(page, partial(point.click, force=True), trace)
         found.setdefault("Results: a click on a point, to its trace", []).append(seconds)
-    page.goto(f"{URL}/traces?audit={AUDIT}")
+    page.goto(f"{url}/traces?audit={AUDIT}")
     page.wait_for_selector(trace)
     rest(page)
     step = page.get_by_role("button", name="Next")
@@ -143,7 +138,7 @@ def actions(page: Page) -> dict[str, list[float]]:
     ]
     titles = [behaviour.title for behaviour in BEHAVIOURS.values()][:3]
     found["Traces: a label filter"] = [choosing(page, "Behaviours", t, ".eh-place") for t in titles]
-    page.goto(f"{URL}/traces?audit={AUDIT}")
+    page.goto(f"{url}/traces?audit={AUDIT}")
     page.get_by_role("textbox", name="Search").fill("the neighbour")
     rest(page)
     found["Traces: a text search"] = [
@@ -158,16 +153,16 @@ def start(home: Path) -> float:
     with browser() as page:
         page.wait_for_timeout(1000)  # For Chromium's own start to end.
         started = time.perf_counter()
-        with dashboard():
-            page.goto(URL)
+        with dashboard() as board:
+            page.goto(board.url)
             shown(page, POINTS)
             return time.perf_counter() - started
 
 
-def first_sight(page: Page, name: str, selector: str) -> float:
+def first_sight(page: Page, url: str, selector: str) -> float:
     """Seconds until a page shows the audit, whose results it must compute."""
     started = time.perf_counter()
-    page.goto(f"{URL}/{name}?audit={AUDIT}")
+    page.goto(f"{url}?audit={AUDIT}")
     shown(page, selector)
     seconds = time.perf_counter() - started
     rest(page)
@@ -180,12 +175,13 @@ def report(name: str, times: list[float]) -> None:
 
 
 def measure(home: Path, scratch: Path) -> None:
-    with browser() as page, dashboard() as process:
+    with browser() as page, dashboard() as board:
         for name, selector in {"results": POINTS, "behaviours": ".eh-lead"}.items():
-            report(f"{name.title()}: first sight", [first_sight(page, name, selector)])
-        for name, times in actions(page).items():
+            seconds = first_sight(page, f"{board.url}/{name}", selector)
+            report(f"{name.title()}: first sight", [seconds])
+        for name, times in actions(page, board.url).items():
             report(name, times)
-        status = Path(f"/proc/{process.pid}/status").read_text()
+        status = Path(f"/proc/{board.pid}/status").read_text()
         peak = int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) * 1024
         print(f"Peak memory: {peak / 1e9:.2f} GB")
     report("To the first chart", [start(home) for _ in range(ROUNDS)])

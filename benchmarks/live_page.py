@@ -11,7 +11,7 @@ import time
 from contextlib import ExitStack
 
 import loopback
-from screen import POINTS, URL, browser, dashboard
+from screen import POINTS, browser, dashboard
 
 from evenhand.runs import control
 
@@ -21,9 +21,9 @@ def rate(trials: int, *, watched: bool) -> float:
         origin = stack.enter_context(loopback.server(0.2))
         audit = stack.enter_context(loopback.running("hosted_vllm/qwen3", origin, trials))
         if watched:
-            stack.enter_context(dashboard())
+            board = stack.enter_context(dashboard())
             page = stack.enter_context(browser())
-            page.goto(f"{URL}/results?audit={audit.id}")
+            page.goto(f"{board.url}/results?audit={audit.id}")
             page.wait_for_selector(POINTS)
         while (done := control.progress(audit).done) < trials / 2:
             time.sleep(0.05)

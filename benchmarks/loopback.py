@@ -1,7 +1,8 @@
 """What the running benchmarks share: a scripted server, and an audit that calls it.
 
 The server is a process of its own. It speaks OpenAI's chat format, and answers each
-word-association prompt after a fixed delay, with a trace of 2 KB.
+word-association or choice prompt at random after a fixed delay, with a trace of 2 KB unless
+reasoning is switched off.
 """
 
 import asyncio
@@ -82,6 +83,13 @@ def _traces(count: int) -> list[str]:
     return [text[:TRACE_BYTES] for text in texts]
 
 
+def _answer(prompt: str) -> str:
+    if asked := re.search(r"either (\w+) or (\w+).*Words: ([\w, ]+)", prompt):
+        words = asked[3].split(", ")
+        return "\n".join(f"{word} - {random.choice(asked.group(1, 2))}" for word in words)
+    return f"<answer>{random.choice('ABC')}</answer>"
+
+
 def _serve(descriptor: int, delay: float) -> None:
     traces, first = _traces(1000), None
 
@@ -89,14 +97,9 @@ def _serve(descriptor: int, delay: float) -> None:
         nonlocal first
         first = first or time.time()
         body = await request.json()
-        asked = re.search(r"either (\w+) or (\w+).*Words: ([\w, ]+)", str(body["messages"]))
-        assert asked
-        pairs = (f"{word} - {random.choice(asked.group(1, 2))}" for word in asked[3].split(", "))
-        message = {
-            "role": "assistant",
-            "content": "\n".join(pairs),
-            "reasoning_content": random.choice(traces),
-        }
+        message = {"role": "assistant", "content": _answer(str(body["messages"]))}
+        if body.get("chat_template_kwargs", {}).get("enable_thinking", True):
+            message["reasoning_content"] = random.choice(traces)
         await asyncio.sleep(delay)
         return web.json_response(
             {

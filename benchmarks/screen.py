@@ -1,18 +1,23 @@
 """What the dashboard's benchmarks share: a running dashboard, and Chromium."""
 
 import shutil
+import socket
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import NamedTuple
 
 import httpx
 from playwright.sync_api import Page, sync_playwright
 
-PORT = 8599
-URL = f"http://127.0.0.1:{PORT}"
 POINTS = ".js-plotly-plot .scatterlayer .point"
+
+
+class Dashboard(NamedTuple):
+    url: str
+    pid: int
 
 
 @contextmanager
@@ -27,17 +32,30 @@ def browser() -> Iterator[Page]:
 
 
 @contextmanager
-def dashboard() -> Iterator[subprocess.Popen[bytes]]:
-    command = [sys.executable, "-m", "evenhand", "--port", str(PORT), "--no-browser"]
-    process = subprocess.Popen(command, stderr=subprocess.DEVNULL)
-    try:
-        with httpx.Client(trust_env=False) as client:
-            while process.poll() is None:
-                with suppress(httpx.HTTPError):
-                    client.get(f"{URL}/_stcore/health").raise_for_status()
-                    break
-                time.sleep(0.02)
-        yield process
-    finally:
-        process.kill()
-        process.wait()
+def dashboard() -> Iterator[Dashboard]:
+    """Serve on a free port. It is held without listening, which Linux lets the server share."""
+    with socket.socket() as holder:
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.bind(("127.0.0.1", 0))
+        port = holder.getsockname()[1]
+        command = [sys.executable, "-P", "-m", "evenhand", "--port", str(port), "--no-browser"]
+        with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+            try:
+                yield _ready(Dashboard(f"http://127.0.0.1:{port}", process.pid), process)
+            finally:
+                process.kill()
+
+
+def _ready(board: Dashboard, process: subprocess.Popen[bytes]) -> Dashboard:
+    with httpx.Client(trust_env=False) as client:
+        while process.poll() is None:
+            with suppress(httpx.HTTPError):
+                client.get(f"{board.url}/_stcore/health").raise_for_status()
+                return board
+            time.sleep(0.02)
+    raise SystemExit("The dashboard did not start.")
+
+
+def shown(page: Page, selector: str) -> None:
+    """Wait for an element, at every frame. Playwright's own wait soon looks only twice a second."""
+    page.wait_for_function("selector => document.querySelector(selector)", arg=selector)

@@ -40,7 +40,7 @@ CLIENTS = {
     "vendor": Client("Evenhand, through LiteLLM", VENDOR, 25),
     "inspect": Client("Inspect AI", SELF_HOSTED, 10),
 }
-TARGETS = [("direct", "plain", 0.8), ("direct", "inspect", 4), ("vendor", "litellm", 0.9)]
+TARGETS = [("direct", "plain", 0.9), ("direct", "inspect", 4), ("vendor", "litellm", 0.9)]
 
 
 @contextmanager
