@@ -10,6 +10,7 @@ PAGES = {
     "overview": "Overview",
     "new": "New audit",
     "results": "Results",
+    "compare": "Compare",
     "traces": "Traces",
     "behaviours": "Behaviours",
     "review": "Review",
