@@ -13,6 +13,9 @@ pytest_plugins = [f"tests.support.{name}" for name in ("browser", "command", "se
 settings.register_profile("quick", max_examples=60, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
 
+# Or a labelling worker would follow every run and load, those of wider fixtures too.
+os.environ["EVENHAND_ENCODER"] = "off"
+
 MIRROR = os.environ.get("EVENHAND_MIRROR") and Path(os.environ["EVENHAND_MIRROR"]).resolve()
 
 
@@ -22,7 +25,6 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("EVENHAND_HOME", str(folder))
     monkeypatch.setenv("EVENHAND_MIRROR", str(folder.with_name("no-mirror")))
-    monkeypatch.setenv("EVENHAND_ENCODER", "off")
     for name in [name for name in os.environ if name.endswith("_API_KEY")]:
         monkeypatch.delenv(name)
     return folder

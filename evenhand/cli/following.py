@@ -1,4 +1,4 @@
-"""Show the progress of a run or a download in the terminal."""
+"""Show the progress of a run, of labelling or of a download in the terminal."""
 
 import signal
 from collections.abc import Iterator
@@ -16,6 +16,7 @@ from evenhand.core.wording import megabytes
 from evenhand.files import downloads
 from evenhand.runs import control
 from evenhand.runs.progress import Progress
+from evenhand.traces.local import job
 
 _LOG_SECONDS = 10
 
@@ -40,6 +41,18 @@ def run(audit: Audit, *, judge_only: bool = False) -> tuple[Progress, bool]:
             display.tell(progress.note)
 
         return control.wait(audit, watch), bool(signals)
+
+
+def labelling(audit: Audit) -> int:
+    """Start and follow the local labeller, which Ctrl-C stops. Return how many traces are left."""
+    with _interruptions() as signals, _display() as display:
+
+        def watch(status: job.Status) -> None:
+            if signals:
+                job.stop(audit.id)
+            display.show("Local labeller", status.done, status.total, status.sentence)
+
+        return job.finish(audit.id, watch)
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from evenhand.core.audit import Audit
 from evenhand.core.messages import Reply
 from evenhand.store import audits, calls, exports, trials
 from evenhand.store.connection import connect
+from evenhand.traces.labels import is_offline
 
 _BATCH = 5_000
 
@@ -71,10 +72,11 @@ def _row(
     sets: Mapping[tuple[str, str], str],
 ) -> dict[str, Any]:
     case, parsed, reply = trial.case, trial.parsed, call.reply
-    # The rules' labels are made afresh at each load.
     given = {
-        x.labeller: x.marks for x in labels if x.labeller != "rules" and x.task == "behaviours"
-    }
+        x.labeller: x.marks
+        for x in labels
+        if x.task == "behaviours" and not is_offline(x.labeller, [x.version])
+    }  # The offline labels are made afresh at each load.
     return {
         "trial_id": trial.id,
         "probe": trial.probe,

@@ -22,6 +22,7 @@ from evenhand.loaders.mapping import Corrections, reasoning_mode
 from evenhand.loaders.table import AnyTable
 from evenhand.store import archive, audits, staging
 from evenhand.store.connection import transaction
+from evenhand.traces.local import job as labelling
 
 Progress = Callable[[str, float], None]
 """Called with what is happening, in words, and the share that is done."""
@@ -95,7 +96,7 @@ def load(
             raise EvenhandError(f"{whole} is a whole audit: load it alone, as it is.")
         if is_study:
             return studies.load(str(found[0]), progress, name)
-        return _open_archive(found[0], name, progress)
+        return _followed(_open_archive(found[0], name, progress))
 
     arm = {"model": (model or "").strip(), "reasoning": reasoning and reasoning_mode(reasoning)}
     arm = {key: value for key, value in arm.items() if value}
@@ -105,7 +106,7 @@ def load(
     if (earlier := _earlier("files_checksum", key)) and probes.OTHER not in earlier.audit.sets:
         with suppress(downloads.DownloadError):
             ingest.rescore(earlier.audit.id)
-        return earlier
+        return _followed(earlier)
 
     found = [path for path in dict.fromkeys(found) if path in checksums.values()]
     readers = detect.readers(found, columns)
@@ -116,7 +117,7 @@ def load(
         credit=_joined(credits),
         caveat=_joined(caveats),
     )
-    return _stream(readers, name or name_for(found), arm, details, progress)
+    return _followed(_stream(readers, name or name_for(found), arm, details, progress))
 
 
 def rejected_file(audit_id: str) -> Path:
@@ -130,6 +131,11 @@ def rejected_rows(audit_id: str) -> list[LeftOut]:
     with rejected_file(audit_id).open(encoding="utf-8-sig", newline="") as file:
         _, *rows = csv.reader(file)
     return [LeftOut(unguarded(name), int(row), unguarded(reason)) for name, row, reason in rows]
+
+
+def _followed(loaded: Loaded) -> Loaded:
+    labelling.follow(loaded.audit.id)
+    return loaded
 
 
 def _stream(

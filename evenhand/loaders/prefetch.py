@@ -9,8 +9,11 @@ from evenhand.core.errors import EvenhandError
 from evenhand.files import downloads
 from evenhand.loaders import studies
 from evenhand.models.builtin import weights
+from evenhand.traces.local import encoder
 
 Kind = Literal["study", "data", "model"]
+
+_ENCODER = "encoder"
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,10 @@ def offered() -> dict[str, Download]:
         )
         for name, offer in weights.OFFERS.items()
     ]
+    if encoder.is_enabled():
+        title, terms = "The local labeller's encoder", f"{encoder.REPOSITORY}. Licence: Apache-2.0."
+        here = encoder.is_available()
+        found.append(Download(_ENCODER, "model", title, encoder.BYTES, terms, here))
     return {download.name: download for download in found}
 
 
@@ -73,7 +80,9 @@ def prepare(names: Iterable[str], progress: Callable[[str, float], None]) -> lis
     for download in wanted:
         report()
         try:
-            if download.kind == "model":
+            if download.name == _ENCODER:
+                encoder.fetch()
+            elif download.kind == "model":
                 weights.fetch(download.name.removeprefix("builtin/"), report)
             else:
                 downloads.catalogue()[download.name].fetch_all(report)

@@ -30,9 +30,12 @@ def main(audit_id: str, job: str) -> None:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Closes the pipe that the launcher waits on.
 
     from evenhand.runs.worker import Worker
+    from evenhand.traces.local import job as labelling
 
     worker = Worker(audit_id, progress, judge_only=job == "judge")
     asyncio.new_event_loop().run_until_complete(worker.run())
+    if job == "trials":
+        labelling.follow(audit_id)
     sys.stdout.flush()
     os._exit(0)  # An abandoned download or call must not keep the lock.
 

@@ -8,11 +8,10 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock
 
-from evenhand.core import paths, sharing
+from evenhand.core import paths, processes, sharing
 from evenhand.core.audit import Audit, Details
 from evenhand.core.errors import EvenhandError
 from evenhand.models import keys
@@ -22,10 +21,6 @@ from evenhand.runs.progress import Progress
 from evenhand.store import audits, ledger
 
 _STOP_FLAGS = ("stop", "stop-now")
-
-_DETACHED: dict[str, Any] = {"start_new_session": True}
-if sys.platform == "win32":
-    _DETACHED = {"creationflags": subprocess.DETACHED_PROCESS | subprocess.CREATE_NEW_PROCESS_GROUP}
 
 
 def start(audit: Audit, judge_only: bool = False) -> bool:
@@ -153,7 +148,7 @@ def _launch(audit_id: str, folder: Path, job: str) -> None:
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=log,
-            **_DETACHED,
+            **processes.DETACHED,
         )
     threading.Thread(target=process.wait, daemon=True).start()
     assert process.stdout

@@ -8,9 +8,7 @@ from dataclasses import asdict, fields
 from datetime import UTC, datetime
 from typing import Any
 
-from filelock import FileLock, Timeout
-
-from evenhand.core import paths, sharing
+from evenhand.core import paths, processes, sharing
 from evenhand.core.audit import Audit, Details, Origin, Sets, State
 from evenhand.core.errors import EvenhandError
 from evenhand.core.spec import StoredSpec
@@ -120,16 +118,8 @@ def find(reference: str, known: Sequence[Audit] = ()) -> Audit:
 
 
 def is_live(audit_id: str) -> bool:
-    """Return whether a worker holds the audit's lock, which is released if the process dies."""
-    lock = paths.home("runs") / audit_id / "lock"
-    if not lock.exists():
-        return False
-    try:
-        # Serialised, or two concurrent checks would each mistake the other for a worker.
-        with FileLock(lock.with_name("asking.lock")), FileLock(lock, timeout=0):
-            return False
-    except Timeout:
-        return True
+    """Return whether a worker holds the audit's lock."""
+    return processes.is_held(paths.home("runs") / audit_id / "lock")
 
 
 def _select(clause: str, *parameters: Any) -> list[Audit]:

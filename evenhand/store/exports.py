@@ -11,6 +11,7 @@ from evenhand.store.connection import connect, fetch
 
 class Marks(NamedTuple):
     labeller: str
+    version: str
     task: str
     marks: dict[str, float]
 
@@ -38,7 +39,7 @@ def labels(audit_id: str, ids: Sequence[str]) -> dict[str, list[Marks]]:
     with connect() as db:
         db.register("wanted", pa.table({"id": pa.array(ids, pa.string())}))
         rows = db.execute(
-            "SELECT trial, labeller, task, marks FROM labels"
+            "SELECT trial, labeller, version, task, marks FROM labels"
             " WHERE audit = ? AND trial IN (FROM wanted) ORDER BY labeller, task",
             [audit_id],
         ).fetchall()

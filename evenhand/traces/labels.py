@@ -1,13 +1,14 @@
 """An audit's labellers: which one to rely on, and the evidence that each gives."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from evenhand.core import sharing
 from evenhand.core.audit import Audit
-from evenhand.core.behaviours import BEHAVIOURS, HUMAN, RULES, Span, is_person
+from evenhand.core.behaviours import BEHAVIOURS, HUMAN, LOCAL, RULES, Span, is_person
 from evenhand.store import judging, labels
-from evenhand.traces import material, rules
+from evenhand.traces import local, material, rules
 
 _BATCH = 5000
 _NEARLY_ALL = 0.9
@@ -21,19 +22,21 @@ class Share(NamedTuple):
 def available(audit: Audit) -> list[str]:
     """Return the audit's labellers, in order of preference.
 
-    People come before a file's own labels, those before a judge, and a judge before the rules.
-    But one who has seen only part of the traces comes after all who have seen nearly all, and a
-    judge that made up most of its quotes comes after the rules.
+    People come first, then a file's own labels, a judge, the local labeller and the rules. But
+    one who has seen only part of the traces comes after all who have seen nearly all, and a judge
+    that made up most of its quotes comes after the rules.
     """
     found = labels.labellers(audit.id)
     most = max((labeller.traces for labeller in found.values()), default=0)
 
     def rank(name: str) -> tuple[bool, ...]:
-        partial = found[name].traces < _NEARLY_ALL * most
-        loaded = labels.LOADED in found[name].versions
-        quotes = judging.quotes(audit.id, name)
-        unfaithful = 2 * quotes.found < quotes.given
-        return partial, not is_person(name), not loaded, unfaithful, name == RULES
+        traces, versions = found[name]
+        offline = is_offline(name, versions)
+        # The local labeller must have finished, or results would change as it works.
+        partial = traces < most * (1 if offline and name == LOCAL else _NEARLY_ALL)
+        loaded = labels.LOADED in versions
+        unfaithful = not offline and _invents_quotes(audit, name)
+        return partial, not is_person(name), not loaded, unfaithful, offline, name == RULES
 
     return sorted(found, key=rank)
 
@@ -42,14 +45,20 @@ def preferred(audit: Audit) -> str:
     return next(iter(available(audit)), RULES)
 
 
+def is_offline(labeller: str, versions: Sequence[str]) -> bool:
+    """Return whether labels come from the rules or the local labeller."""
+    return labeller == RULES or (labeller == LOCAL and all(map(local.is_own_version, versions)))
+
+
 def title(labeller: str) -> str:
-    named = {RULES: "Offline rules", HUMAN: "People"}
+    named = {RULES: "Offline rules", LOCAL: "Local labeller", HUMAN: "People"}
     return named.get(labeller, labeller.removeprefix(f"{HUMAN}:"))
 
 
 def named(labeller: str) -> str:
     """Return the labeller's title as written inside a sentence."""
-    return {RULES: "the offline rules", HUMAN: "people"}.get(labeller) or title(labeller)
+    names = {RULES: "the offline rules", LOCAL: "the local labeller", HUMAN: "people"}
+    return names.get(labeller) or title(labeller)
 
 
 def spans(marks: labels.Labels, trace: str, item: Mapping[str, Any]) -> list[Span]:
@@ -59,8 +68,13 @@ def spans(marks: labels.Labels, trace: str, item: Mapping[str, Any]) -> list[Spa
     """
     if marks.labeller == RULES:
         return [span for span in rules.evidence(trace, item) if marks.marks.get(span.label)]
-    quoted = (marks.evidence or {}).items()
-    found = [Span(label, *span) for label, evidence in quoted for span in evidence["spans"]]
+    found = [
+        Span(label, start, end, strength)
+        for label, given in (marks.evidence or {}).items()
+        for (start, end), strength in zip(
+            given["spans"], given.get("strengths", repeat(1.0)), strict=False
+        )
+    ]
     return sorted(found, key=lambda span: span.start)
 
 
@@ -72,7 +86,7 @@ def unverified(marks: labels.Labels) -> dict[str, str]:
 def quote_check(audit: Audit, labeller: str) -> str:
     """Return a sentence on how many of a judge's quotes were found, or "" if it gave none."""
     found, given = judging.quotes(audit.id, labeller)
-    if not given:
+    if not given or labeller == LOCAL:
         return ""
     rest = "" if found == given else " The other labels are kept, and marked as unconfirmed."
     return f"{found:,} of the judge's {given:,} quotes were found in their trace.{rest}"
@@ -93,3 +107,8 @@ def apply_rules(audit: Audit) -> int:
         rows = zip(shown, found, strict=True)
         labels.write(audit.id, [labels.Labels(i, RULES, rules.VERSION, marks) for i, marks in rows])
     return len(ids)
+
+
+def _invents_quotes(audit: Audit, judge: str) -> bool:
+    quotes = judging.quotes(audit.id, judge)
+    return 2 * quotes.found < quotes.given

@@ -2,3 +2,8 @@
 
 VERSION = "local-1"
 """Increment when the weights are rebuilt, so that stored labels are shown as outdated."""
+
+
+def is_own_version(version: str) -> bool:
+    """Return whether labels are this labeller's. A judge or a file may be called `local` too."""
+    return version.startswith("local-")

@@ -35,6 +35,11 @@ def is_enabled() -> bool:
     return os.environ.get(VARIABLE, "").lower() != "off"
 
 
+def check_enabled() -> None:
+    if not is_enabled():
+        raise EncoderError(f"The sentence encoder is turned off by {VARIABLE}=off.")
+
+
 def is_available() -> bool:
     """Return whether `embed` can run without a download."""
     return is_enabled() and all(path.is_file() for path in _paths())
@@ -71,8 +76,7 @@ def _embed_one(sentence: str, paths: tuple[Path, ...]) -> NDArray[np.float32]:
 
 
 def _paths() -> tuple[Path, ...]:
-    if not is_enabled():
-        raise EncoderError(f"The sentence encoder is turned off by {VARIABLE}=off.")
+    check_enabled()
     if folder := os.environ.get(VARIABLE):
         return tuple(Path(folder).expanduser() / name for name in FILES)
     from huggingface_hub import constants
