@@ -5,7 +5,6 @@ import streamlit as st
 from components import labellers, state, text, views
 from evenhand.core import sharing
 from evenhand.core.audit import Audit
-from evenhand.core.behaviours import BEHAVIOURS
 from evenhand.traces import agreement, labels, reliability
 from evenhand.traces import agreement_view as charts
 
@@ -38,7 +37,7 @@ def show(audit: Audit) -> None:
 
 def _disputes(audit: Audit, pair: agreement.Agreement) -> None:
     counts = {name: four.only_a + four.only_b for name, four in pair.counts.items()}
-    choices = {name: f"{BEHAVIOURS[name].title} ({n:,})" for name, n in counts.items() if n}
+    choices = {name: f"{pair.title(name)} ({n:,})" for name, n in counts.items() if n}
     if not choices:
         return
     with st.container(border=True):

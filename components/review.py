@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from components import state, text, trace_filters
+from components import reviewer, state, text, trace_filters
 from evenhand.core import wording
 from evenhand.core.audit import Audit
-from evenhand.core.behaviours import BEHAVIOURS
+from evenhand.core.behaviours import BEHAVIOURS, Behaviour
 from evenhand.store.browse import Filters
 from evenhand.traces import judge_prompts, markup, material, review
 from evenhand.traces.reading import TRACE_NOTES
@@ -17,28 +17,33 @@ _ANSWERS = {True: "Yes", False: "No"}
 
 
 def desk(audit: Audit) -> None:
-    name, order, tally = st.columns([1, 1, 2], vertical_alignment="bottom")
-    with name:
-        hint = "Labels are kept under this name, so that several people can be compared."
-        typed = state.text_input("Your name", "name", placeholder="Optional", help=hint)
-    with order:
-        weighted = state.select("Order", "order", _ORDERS, default="weighted") == "weighted"
-    person = review.person(typed)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        person = reviewer.pick(audit)
+        order = state.select("Order", "order", _ORDERS, default="weighted", width=240)
+        asked = _asked(audit)
     if review.came_with_file(audit.id, person):
         text.notice(review.NAME_TAKEN)
         return
-    with tally:
-        done = wording.counted(review.finished(audit.id, person), "trace")
-        text.caption(f"You have labelled {done}. Each click is saved.")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        text.caption(f"{_progress(audit, person, list(asked))} Each click is saved.")
         text.stereotype_note()
-
+    reviewer.offer_merge(audit)
     if within := trace_filters.from_url(audit):
         _selection(within)
 
-    passed: list[str] = st.session_state.setdefault(f"review-passed-{audit.id}-{person}", [])
+    passed: list[str] = st.session_state.setdefault(
+        f"review-passed-{[audit.id, person, *asked]}", []
+    )
     shown = material.read(audit.id, [state.get("trial")]).get(trial := state.get("trial"))
     if not (shown and shown.trace):
-        waiting = review.queue(audit.id, person, within, weighted=weighted, most=len(passed) + 1)
+        waiting = review.queue(
+            audit.id,
+            person,
+            within,
+            list(asked),
+            weighted=order == "weighted",
+            most=len(passed) + 1,
+        )
         if not (trial := next((one for one in waiting if one not in passed), "")):
             _at_the_end(passed, skipped=len(waiting), selected=bool(within))
             return
@@ -50,8 +55,28 @@ def desk(audit: Audit) -> None:
         _material(shown, trial)
     with labelling:
         marks = review.marks(audit.id, trial, person)
-        _buttons(audit.id, trial, person, passed, complete=len(marks) == len(BEHAVIOURS))
-        _questions(audit.id, trial, person, marks)
+        _buttons(audit.id, trial, person, passed, [name for name in asked if name not in marks])
+        _questions(audit.id, trial, person, asked, marks)
+
+
+def _asked(audit: Audit) -> dict[str, Behaviour]:
+    """Return the behaviours to ask about. One of the user's own can be checked alone."""
+    behaviours = audit.behaviours
+    if not audit.own_behaviours:
+        return behaviours
+    own = {name: f"Only {behaviours[name].title}" for name in audit.own_behaviours}
+    options = {"placeholder": "Every behaviour", "resets": ["trial"], "width": 280}
+    only = state.select("Ask about", "ask", own, **options)  # type: ignore[arg-type]
+    return {only: behaviours[only]} if only else behaviours
+
+
+def _progress(audit: Audit, person: str, asked: list[str]) -> str:
+    done = review.finished(audit.id, person, asked)
+    earlier = review.finished(audit.id, person) if len(asked) > len(BEHAVIOURS) else done
+    said = f"You have labelled {wording.counted(earlier, 'trace')}."
+    if earlier > done:
+        said += f" Your own behaviours are still open on {earlier - done:,}, which come first."
+    return said
 
 
 def _selection(within: Filters) -> None:
@@ -64,27 +89,33 @@ def _selection(within: Filters) -> None:
 
 
 def _material(shown: material.Material, trial: str) -> None:
-    with st.container(border=True, height=620, key=f"review-material-{trial}"):
+    with st.container(border=True, height=620, key=f"material-{trial}"):
         text.heading("Question")
         text.plain(judge_prompts.describe(shown.task))
         text.heading("Reasoning", TRACE_NOTES["summary"] if shown.is_summary else "")
         st.html(markup.highlighted(shown.trace))
 
 
-def _questions(audit_id: str, trial: str, person: str, marks: Mapping[str, float]) -> None:
+def _questions(
+    audit_id: str,
+    trial: str,
+    person: str,
+    asked: Mapping[str, Behaviour],
+    marks: Mapping[str, float],
+) -> None:
     def keep(name: str, key: str) -> None:
         with text.errors():
             review.save(audit_id, trial, person, {name: st.session_state[key]})
 
-    for name, behaviour in BEHAVIOURS.items():
-        key = f"review-{name}-{trial}"
+    for name, behaviour in asked.items():
+        key, title = f"review-{name}-{trial}", text.label(behaviour.title)
         st.session_state[key] = bool(marks[name]) if name in marks else None
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             with st.container(gap=None):
-                st.markdown(f"**{behaviour.title}**", help=behaviour.exception)
+                st.markdown(f"**{title}**", help=text.label(behaviour.exception) or None)
                 text.caption(behaviour.definition)
             st.segmented_control(
-                behaviour.title,
+                title,
                 list(_ANSWERS),
                 format_func=_ANSWERS.__getitem__,
                 key=key,
@@ -94,7 +125,9 @@ def _questions(audit_id: str, trial: str, person: str, marks: Mapping[str, float
             )
 
 
-def _buttons(audit_id: str, trial: str, person: str, passed: list[str], *, complete: bool) -> None:
+def _buttons(
+    audit_id: str, trial: str, person: str, passed: list[str], unanswered: list[str]
+) -> None:
     def skip() -> None:
         if trial not in passed:
             passed.append(trial)
@@ -102,15 +135,15 @@ def _buttons(audit_id: str, trial: str, person: str, passed: list[str], *, compl
 
     def finish() -> None:
         with text.errors():
-            review.finish(audit_id, trial, person)
+            review.finish(audit_id, trial, person, unanswered)
             skip()
 
     # A key for each trace, so that a double click cannot label one that nobody has read.
     with st.container(horizontal=True, horizontal_alignment="right"):
         _back(passed)
-        st.button("Skip", key=f"review-skip-{trial}", on_click=skip)
-        words = "Next" if complete else "No to the rest, and next"
-        st.button(words, key=f"review-next-{trial}", type="primary", on_click=finish)
+        st.button("Skip", key=f"skip-{trial}", on_click=skip)
+        words = "No to the rest, and next" if unanswered else "Next"
+        st.button(words, key=f"next-{trial}", type="primary", on_click=finish)
 
 
 def _back(passed: list[str]) -> None:

@@ -81,14 +81,33 @@ def switch(
     return chosen or default
 
 
-def tabs(titles: Mapping[str, str], *, default: str = "") -> tuple[str, DeltaGenerator]:
-    """Show tabs bound to the parameter `tab`, and return the open one's name and container."""
-    names = {title: name for name, title in titles.items()}
-    wanted = next(name for name in (get("tab"), default, *titles) if name in titles)
-    key = f"address-tabs-{'-'.join(titles)}"
+def tabs(
+    titles: Mapping[str, str], *, default: str = "", name: str = "tab"
+) -> tuple[str, DeltaGenerator]:
+    """Show tabs bound to the URL parameter `name`, and return the open one and its container."""
+    values = {title: value for value, title in titles.items()}
+    wanted = next(value for value in (get(name), default, *titles) if value in titles)
+    key = f"address-{name}-{'-'.join(titles)}"
     st.session_state[key] = titles[wanted]
-    drawn = st.tabs(list(names), key=key, on_change=lambda: put(tab=names[st.session_state[key]]))
+    drawn = st.tabs(
+        list(values), key=key, on_change=lambda: put(**{name: values[st.session_state[key]]})
+    )
     return wanted, drawn[list(titles).index(wanted)]
+
+
+def expander(label: str, name: str, *, key: str = "", **options: Any) -> Any:
+    """Show an expander that is open while the URL parameter `open` lists `name`, and return it.
+
+    Check its `open` before drawing anything slow in it. `key` tells apart two with one name.
+    """
+    key = f"address-open-{name}-{key}"
+    others = [one for one in url_lists.split(get("open")) if one not in ("", name)]
+    st.session_state[key] = name in url_lists.split(get("open"))
+
+    def write() -> None:
+        put(open=url_lists.joined([*others, name] if st.session_state[key] else others))
+
+    return st.expander(label, key=key, on_change=write, **options)
 
 
 def multiselect(

@@ -1,13 +1,14 @@
-"""One trial on screen: its prompt, its reasoning with the evidence marked, and its answer."""
+"""One trial on screen: its prompt, its answer, and its reasoning with the evidence marked."""
 
 import html
 import json
+from dataclasses import replace
 
 import streamlit as st
 
-from components import text
+from components import state, text
 from evenhand.core import wording
-from evenhand.core.behaviours import BEHAVIOURS
+from evenhand.core.behaviours import Span
 from evenhand.traces import markup, reading
 from evenhand.traces.reading import Evidence, Reading
 
@@ -21,27 +22,52 @@ def prompt(shown: Reading) -> None:
     _part(heading, shown.prompt or "The file holds no prompt.")
 
 
-def reply(audit_id: str, shown: Reading, title: str, labeller: str = "") -> None:
-    """Show the reasoning and the answer, highlighted if a labeller is given."""
+def reply(
+    audit_id: str,
+    shown: Reading,
+    title: str,
+    labeller: str = "",
+    match: Span | None = None,
+    key: str = "",
+) -> None:
+    """Show the answer and the reasoning, highlighted if a labeller is given.
+
+    `match` is a sentence that a search found. `key` lets one page show a reply twice.
+    """
     marked = bool(labeller and shown.trace)
     found = reading.evidence(audit_id, shown, labeller) if marked else Evidence()
     with st.container(border=True):
-        _title(shown, title)
+        st.html(
+            f'<div class="eh-title"><span class="eh-text eh-heading">{html.escape(title)}</span>'
+            f"{badge(shown)}</div>"
+        )
         text.notice(shown.flags, "warning")
+        _answer(shown)
         if marked:
             _labels(found)
         if shown.trace_note:
             text.caption(shown.trace_note)
         if shown.trace:
-            _part("Reasoning", shown.trace, found)
-        _part("Error" if shown.call.reply.error else "Answer", shown.answer or "(none)")
+            spans = [*found.spans, match] if match else found.spans
+            _part("Reasoning", shown.trace, replace(found, spans=spans))
+        raw = state.expander("Raw reply", "raw", key=key + shown.trial.id, type="compact")
+        if raw.open:
+            with raw:
+                _part("As it came", shown.call.reply.content or "(empty)")
+
+
+def badge(shown: Reading) -> str:
+    """Return the reply's outcome as HTML, coloured by how bad it is."""
+    parsed = shown.trial.parsed
+    tone = "warning" if parsed.status != "ok" else "error" if parsed.outcome == "biased" else "info"
+    return f'<span class="eh-badge eh-{tone}">{html.escape(shown.outcome)}</span>'
 
 
 def details(shown: Reading) -> None:
-    """Show the call's settings, usage and raw reply."""
+    """Show the call's settings and usage."""
     call, answer = shown.call, shown.call.reply
     facts = {
-        "Trial": shown.trial.id,
+        "Reply id": shown.trial.id,
         "Item": shown.trial.case.item.id,
         "Read as": shown.trial.parsed.answer,
         **{f"Condition: {name}": value for name, value in shown.trial.case.conditions.items()},
@@ -57,33 +83,33 @@ def details(shown: Reading) -> None:
         "Received": call.received and f"{call.received:%d %b %Y, %H:%M:%S} UTC",
     }
     text.plain("\n".join(f"{name}: {value}" for name, value in facts.items() if value))
-    if answer.content != shown.answer:
-        _part("The reply as it came", answer.content)
 
 
-def _title(shown: Reading, title: str) -> None:
-    parsed = shown.trial.parsed
-    tone = "warning" if parsed.status != "ok" else "error" if parsed.outcome == "biased" else "info"
-    st.html(
-        f'<div class="eh-title"><span class="eh-text eh-heading">{html.escape(title)}</span>'
-        f'<span class="eh-badge eh-{tone}">{html.escape(shown.outcome)}</span></div>'
-    )
+def _answer(shown: Reading) -> None:
+    """Show the answer in words, and the model's own unless they only pick an option."""
+    words = shown.answer_in_words
+    if words:
+        _part("Answer", words)
+    if not shown.is_coded and (not words or words != shown.answer):
+        heading = "Error" if shown.call.reply.error else "In its words" if words else "Answer"
+        _part(heading, shown.answer or "(none)")
 
 
 def _labels(found: Evidence) -> None:
     if not found.present:
         text.caption("No behaviour found." if found.labelled else "Not labelled by this labeller.")
         return
-    st.html(markup.legend(found.present))
-    if found.unverified:
-        titles = wording.listed([BEHAVIOURS[name].title for name in found.unverified], 6)
+    st.html(markup.legend(found.present, found.behaviours))
+    if doubted := [found.behaviours[x].title for x in found.present if x in found.unverified]:
+        titles = wording.listed(doubted, 6)
         text.caption(f"Unconfirmed, as the judge's quote is not in the trace: {titles}.")
     elif not found.spans:
         text.caption("This labeller gives no evidence to highlight.")
 
 
 def _part(heading: str, words: str, found: Evidence | None = None) -> None:
-    body = markup.highlighted(words[:_LONGEST], found.spans if found else ())
+    found = found or Evidence()
+    body = markup.highlighted(words[:_LONGEST], found.spans, found.behaviours)
     st.html(f'<div class="eh-part-name">{heading}</div><div class="eh-part">{body}</div>')
     if len(words) > _LONGEST:
         text.caption(f"{len(words) - _LONGEST:,} more characters are in the audit's export.")

@@ -8,23 +8,22 @@ import streamlit as st
 from components import labellers, state, text
 from evenhand.core import url_lists
 from evenhand.core.audit import Audit
-from evenhand.core.behaviours import BEHAVIOURS
 from evenhand.core.trial import MAIN
-from evenhand.store.browse import Filters
+from evenhand.store.browse import NOT, Filters
 from evenhand.traces import labels, search
 
 _TITLES = {
-    "probe": "Probe",
+    "probe": "Test",
     "set": "Set",
     "model": "Model",
     "reasoning": "Reasoning",
-    "variant": "Prompt variant",
+    "variant": "Prompt",
     "stage": "Stage",
     "status": "Status",
     "outcome": "Outcome",
     "flag": "Flag",
 }
-_PARAMETERS = (*_TITLES, "label", "q", "where")
+_PARAMETERS = (*_TITLES, "label", "q", "where", "traced")
 _WIDTH = 160
 
 
@@ -33,7 +32,8 @@ def show(audit: Audit) -> Filters:
     offered = search.choices(audit, state.get("probe"))
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         chosen = {name: _select(name, offered[name]) for name in _TITLES}
-        filters = Filters(**chosen, conditions=_conditions())  # type: ignore[arg-type]
+        filters = Filters(conditions=_conditions(), traced=bool(state.get("traced")))
+        filters = replace(filters, **chosen)  # type: ignore[arg-type]
         if search.has_traces(audit):
             filters = _behaviours(audit, filters)
         words = state.text_input(
@@ -43,9 +43,11 @@ def show(audit: Audit) -> Filters:
             st.button("Clear", icon=":material/filter_alt_off:", type="tertiary", on_click=clear)
     if filters.conditions:
         listed = ", ".join(f"{name} is {value}" for name, value in filters.conditions)
-        text.caption(f"Only trials where {listed}.")
+        text.caption(f"Only replies where {listed}.")
+    if filters.traced:
+        text.caption("Only replies that show their reasoning.")
     if len(filters.labels) > 1:
-        groups = (" with ".join(map(_title, group)) for group in filters.labels)
+        groups = (" with ".join(_title(audit, x) for x in group) for group in filters.labels)
         text.caption(f"Only traces that show any of: {'; '.join(groups)}.")
     return replace(filters, text=words.strip())
 
@@ -54,13 +56,19 @@ def from_url(audit: Audit) -> Filters | None:
     """Return the filters in the URL, or None if it has none."""
     if not any(map(state.get, _PARAMETERS)):
         return None
-    return Filters(
+    filters = Filters(
         **{name: state.get(name) for name in _TITLES},
         conditions=_conditions(),
         labels=tuple(filter(None, _label_groups())),
         labeller=state.get("labeller") or labels.preferred(audit),
         text=state.get("q").strip(),
     )
+    return search.with_sources(audit, filters)
+
+
+def parameters() -> dict[str, str]:
+    """Return the URL parameters that hold the filters."""
+    return {name: state.get(name) for name in (*_PARAMETERS, "labeller")}
 
 
 def clear() -> None:
@@ -71,7 +79,8 @@ def _select(name: str, choices: Mapping[str, str]) -> str:
     """Draw one filter. A value in the URL applies even if no trial has it."""
     wanted = state.get(name)
     if wanted and wanted not in choices:
-        choices = {**choices, wanted: wanted}
+        other = choices.get(wanted.removeprefix(NOT))
+        choices = {**choices, wanted: f"Not: {other}" if other else wanted}
     elif len(choices) < (1 if name == "flag" else 2):
         return ""
     dependent = ["set", "variant", "outcome", "flag", "where"] if name == "probe" else []
@@ -81,11 +90,11 @@ def _select(name: str, choices: Mapping[str, str]) -> str:
 
 
 def _behaviours(audit: Audit, filters: Filters) -> Filters:
-    """Draw the label filter. `label=a,b` needs both; `a,b|c,d` needs either pair."""
+    """Draw the label filter. `label=a,-b` needs `a` without `b`; `a,b|c,d` needs either pair."""
     groups = _label_groups()
-    titles = {name: behaviour.title for name, behaviour in BEHAVIOURS.items()}
+    titles = {name: behaviour.title for name, behaviour in audit.behaviours.items()}
     if len(groups) == 1:
-        titles |= {name: _title(name) for name in groups[0]}
+        titles |= {name: _title(audit, name) for name in groups[0]}
         state.multiselect("Behaviours", "label", titles, resets=["trial"], width=230)
     labeller = labellers.pick(audit, width=_WIDTH)
     filters = replace(filters, labels=tuple(filter(None, groups)), labeller=labeller)
@@ -98,8 +107,11 @@ def _label_groups() -> list[tuple[str, ...]]:
     return [tuple(filter(None, group.split(","))) for group in state.get("label").split("|")]
 
 
-def _title(label: str) -> str:
-    return BEHAVIOURS[label].title if label in BEHAVIOURS else f"Flagged: {label.replace('_', ' ')}"
+def _title(audit: Audit, term: str) -> str:
+    label = term.removeprefix(NOT)
+    known = audit.behaviours.get(label)
+    title = known.title if known else f"Flagged: {label.replace('_', ' ')}"
+    return title if label == term else f"Not: {title}"
 
 
 def _conditions() -> tuple[tuple[str, str], ...]:

@@ -21,13 +21,11 @@ def show_all(views: Sequence[View], context: TrialLink | None = None, key: str =
         show(view, context, f"{key}-{number}")
     if not sections:
         return
-    name = f"sections-{digest(key, dict(context or {}))}"
-    tabs = st.tabs(list(sections), key=name, on_change="rerun")
-    for tab, numbered in zip(tabs, sections.values(), strict=True):
-        if tab.open:
-            with tab:
-                for number, view in numbered:
-                    show(view, context, f"{key}-{number}")
+    titles = {section: text.label(section) for section in sections}
+    opened, tab = state.tabs(titles, name=f"{key}-chart" if key else "chart")
+    with tab:
+        for number, view in sections[opened]:
+            show(view, context, f"{key}-{number}")
 
 
 def show(view: View, context: TrialLink | None = None, key: str = "") -> None:
@@ -38,10 +36,9 @@ def show(view: View, context: TrialLink | None = None, key: str = "") -> None:
         if isinstance(view, Chart):
             _chart(view, context, key)
         elif isinstance(view, Table):
-            text.heading(view.title, view.note)
-            st.dataframe(view.data, hide_index=True, placeholder="–")
+            _table(view, context, key)
         else:
-            _side_by_side(view, context, key)
+            _side_by_side(view, context)
 
 
 @st.fragment
@@ -74,16 +71,36 @@ def _chart(chart: Chart, context: TrialLink, key: str) -> None:
     text.caption(" ".join(filter(None, (chart.origin.rstrip(".") + ".", chart.method, hint))))
 
 
-def _side_by_side(view: SideBySide, context: TrialLink, key: str) -> None:
+def _table(table: Table, context: TrialLink, key: str) -> None:
+    """Show a table. A click on a cell opens its trials, if it has any."""
+    text.heading(table.title, table.note)
+    for row, column in st.session_state[key].selection.cells if key in st.session_state else ():
+        if link := table.link(row, column):
+            state.go("traces", **{**context, **link})
+    st.dataframe(
+        table.data,
+        key=key,
+        hide_index=True,
+        placeholder="–",
+        on_select="rerun" if table.links else "ignore",
+        selection_mode="single-cell",
+    )
+    if table.links:
+        text.caption("Click a cell to read its replies.")
+
+
+def _side_by_side(view: SideBySide, context: TrialLink) -> None:
     """Show the chosen row's trials in columns."""
     text.heading(view.title, view.note)
     if not view.rows or "audit" not in context:
         return
-    captions = [f"{number}. {caption}" for number, (caption, _) in enumerate(view.rows, 1)]
-    chosen = st.selectbox("Example", captions, key=key, label_visibility="collapsed")
-    readings = reading.read(context["audit"], view.rows[captions.index(chosen)][1])
+    captions = {str(n): f"{n}. {caption}" for n, (caption, _) in enumerate(view.rows, 1)}
+    name = f"example-{digest(view.title)[:4]}"
+    chosen = state.select("Example", name, captions, default="1", label_visibility="collapsed")
+    readings = reading.read(context["audit"], view.rows[int(chosen) - 1][1])
     for column, shown in zip(st.columns(len(readings) or 1), readings, strict=False):
         with column:
             trace.prompt(shown)
-            trace.reply(context["audit"], shown, shown.trial.parsed.answer or "Reply")
+            title = shown.trial.parsed.answer or "Reply"
+            trace.reply(context["audit"], shown, title, key=name)
             state.link("traces", "Open in Traces", "subject", **context, trial=shown.trial.id)

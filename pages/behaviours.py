@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from components import audit_picker, judge, labellers, state, text, views
+from components import audit_picker, judge, labellers, progress, state, text, views
 from components import studies as study_buttons
 from evenhand import probes
 from evenhand.behaviours import (
@@ -21,10 +21,14 @@ from evenhand.behaviours.part import NO_TRACES, Part, detector_title
 from evenhand.behaviours.study import Study
 from evenhand.core import sharing
 from evenhand.core.audit import Audit
+from evenhand.ingest import refresh
 from evenhand.loaders import studies
+from evenhand.runs import control
+from evenhand.store import audits
 from evenhand.traces.judge_tasks import DETECTORS
 
 CONTENTS = ("Drivers", "Prevalence", "Combinations", "Detectors", "Voting")
+REFRESH_SECONDS = 4
 FULL_STUDY = "deepseek-r1"
 ADDITIONS = {"interactions": "The paper's interactions", "length": "Trace length", "l1": "L1 check"}
 MINIMUMS = {str(least): f"In {least} traces or more" for least in (5, LEAST_TRACES, 100, 500)}
@@ -82,6 +86,9 @@ def show_drivers(studied: Study) -> None:
             "Add to the regression", "with", ADDITIONS, placeholder="Main effects only", width=480
         )
     show(drivers_view.part(studied, **dict.fromkeys(added, True)), "drivers")
+    if not sharing.read_only():
+        own = {"audit": studied.audit.id, "tab": "own"}
+        state.link("review", "Test a behaviour of your own", "add_circle", **own)
 
 
 def show_prevalence(studied: Study) -> None:
@@ -100,7 +107,7 @@ def show_detectors(studied: Study) -> None:
     section(detectors_view.TITLE)
     show(detectors_view.part(studied), "detectors")
     if not sharing.read_only():
-        asking = st.expander("Run the judge and its baselines", key="judge", on_change="rerun")
+        asking = state.expander("Run the judge and its baselines", "judge")
         if asking.open:
             with asking:
                 judge.panel(studied.audit, DETECTORS)
@@ -115,7 +122,7 @@ def show_voting(studied: Study) -> None:
     show(part, "voting")
     if not part.basis and not sharing.read_only():
         state.link("new", "Set up a voting audit", "add_circle", preset="voting")
-    with st.expander("Use filtered voting in your own program"):
+    with state.expander("Use filtered voting in your own program", "code"):
         st.code(IN_PRODUCTION, language="python")
 
 
@@ -159,9 +166,20 @@ def show_all(studied: Study) -> None:
         st.space("small")
 
 
+def body(audit_id: str, was_live: bool) -> None:
+    said.clear()
+    with text.errors():
+        audit = refresh(audits.get(audit_id))
+        if control.is_running(audit_id) != was_live:
+            st.rerun()  # The whole page, to start or stop the timer.
+        if was_live:
+            progress.show(audit)
+        if study.choices(audit).arms:
+            show_all(choose(audit))  # No name holds the study, so its rows are freed at the end.
+        else:
+            text.notice("This audit has no replies yet.")
+
+
 audit = audit_picker.header("Behaviours", prefer=study.suits)
-if not study.choices(audit).arms:
-    text.notice("This audit has no replies yet.")
-    state.link("results", "See how it is going", "monitoring", audit=audit.id)
-    st.stop()
-show_all(choose(audit))  # No name holds the study, so its rows are freed when the page ends.
+live = control.is_running(audit.id)
+st.fragment(body, run_every=REFRESH_SECONDS if live else None)(audit.id, live)

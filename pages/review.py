@@ -2,11 +2,16 @@
 
 import streamlit as st
 
-from components import agreement, audit_picker, judge, review, state, text
+from components import agreement, audit_picker, judge, own_behaviours, review, reviewer, state, text
 from evenhand.core import sharing
 from evenhand.traces import search
 
-TABS = {"label": "Label traces", "agreement": "Agreement", "judge": "Ask a judge"}
+TABS = {
+    "label": "Label traces",
+    "agreement": "Agreement",
+    "judge": "Ask a judge",
+    "own": "Your behaviours",
+}
 
 audit = audit_picker.header("Review", prefer=search.has_traces)
 if not search.has_traces(audit):
@@ -28,7 +33,10 @@ with tab:
     if opened == "label":
         review.desk(audit)
     elif opened == "agreement":
+        reviewer.merge(audit)
         agreement.show(audit)
+    elif opened == "own":
+        own_behaviours.show(audit)
     else:
         text.plain(
             "A judge is any model. It reads each question and trace, without the answers, and "

@@ -1,103 +1,111 @@
-"""Filter, search and read trials, with each label's evidence highlighted."""
-
-from textwrap import shorten
+"""Replies, worst first: filter, search and read them, with each label's evidence highlighted."""
 
 import streamlit as st
 
-from components import audit_picker, labellers, report_notes, state, text, trace, trace_filters
+from components import (
+    audit_picker,
+    labellers,
+    more_like_this,
+    report_notes,
+    state,
+    text,
+    trace,
+    trace_filters,
+    trace_list,
+)
 from evenhand.core import sharing
 from evenhand.core.audit import Audit
-from evenhand.traces import reading, search
-from evenhand.traces.search import Matches, Visit
+from evenhand.core.behaviours import Span
+from evenhand.store.browse import Filters
+from evenhand.traces import ranking, reading, search
+from evenhand.traces.reading import Reading
+from evenhand.traces.search import Counterpart
 
-LISTED = 8
-
-
-def steps(found: Matches, place: int | None) -> None:
-    def step(label: str, icon: str, to: int) -> None:
-        target = found.part(to) if to >= 0 else []
-        st.button(
-            label,
-            icon=f":material/{icon}:",
-            disabled=not target,
-            on_click=lambda: state.put(trial=target[0]),
-        )
-
-    step("Previous", "chevron_left", -1 if place is None else place - 1)
-    step("Next", "chevron_right", 0 if place is None else place + 1)
-    where = "Outside the filters" if place is None else f"{place + 1:,} of {len(found):,}"
-    st.html(f'<div class="eh-place" role="status">{where}</div>')
+ORDERS = {"worst": "Worst first", "stored": "In the order received"}
+NONE = "none"
+MOST_PILLS = 4
 
 
-def listing(audit: Audit, visit: Visit) -> None:
-    labels, captions = {}, []
-    for place, trial in visit.nearby.items():
-        item = trial.case.item
-        about = item.data.get("question") or search.set_title(audit, trial.probe, item.set)
-        labels[trial.id] = text.label(f"{place + 1:,}. {shorten(about, 60, placeholder='…')}")
-        names = search.arm_names(audit, trial.probe)
-        arm = f"{names.get(trial.arm, trial.arm.model)} · " if len(names) > 1 else ""
-        captions.append(text.label(arm + reading.outcome(trial)))
-    current = visit.shown.trial.id
-    st.session_state["listed-trial"] = current if current in labels else None
-    st.radio(
-        "Trials",
-        list(labels),
-        format_func=lambda trial_id: labels.get(trial_id, ""),
-        captions=captions,
-        key="listed-trial",
-        on_change=lambda: state.put(trial=st.session_state["listed-trial"]),
-        label_visibility="collapsed",
-    )
+def choose_counterpart(offered: dict[str, Counterpart], arms: set[str]) -> str:
+    """Return the key of the reply to show alongside. By default it is another set-up's."""
+    default = next((key for key in offered if key in arms), NONE)
+    choices = {NONE: "Alone"} | {key: one.title for key, one in offered.items()}
+    if len(offered) > MOST_PILLS:
+        return state.select("Side by side with", "beside", choices, default=default, width=400)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.container(width="content").caption("Side by side with")
+        titles = {key: text.label(title) for key, title in choices.items()}
+        return state.switch("Side by side with", "beside", titles, default=default)
 
 
-def reader(audit: Audit, visit: Visit, labeller: str) -> None:
-    """Show the trial beside another arm's reply to the same item."""
-    shown = visit.shown
+def reader(audit: Audit, shown: Reading, filters: Filters, match: Span | None) -> None:
+    """Show a reply, and beside it the counterpart that the user chose."""
     names = search.arm_names(audit, shown.trial.probe)
-    others = {names.get(other.trial.arm, other.trial.arm.model): other for other in visit.others}
-    with st.container(border=True):
-        trace.prompt(shown)
-    beside = next(iter(others), "")
-    if len(others) > 1:
-        beside = st.selectbox("Beside it, the reply to the same item from", list(others), width=400)
-    columns = st.columns(2 if beside else 1)
-    with columns[0]:
-        trace.reply(audit.id, shown, names.get(shown.trial.arm, shown.trial.arm.model), labeller)
-    if beside:
-        with columns[1]:
-            trace.reply(audit.id, others[beside], beside, labeller)
-            target = {"audit": audit.id, "trial": others[beside].trial.id}
-            state.link("traces", "Open this reply, with its own prompt", "arrow_forward", **target)
-    with st.expander("Details of the call"):
-        trace.details(shown)
+    offered = search.counterparts(audit, shown.trial)
+    beside = choose_counterpart(offered, {arm.key for arm in names}) if offered else NONE
+    others = reading.read(audit.id, [offered[beside].trial_id]) if beside != NONE else []
+    replies = [shown, *others]
+    prompts = replies if len({one.prompt for one in replies}) > 1 else [shown]
+    for column, one in zip(st.columns(len(prompts), border=True), prompts, strict=True):
+        with column:
+            trace.prompt(one)
+    if shown.trace:
+        more_like_this.picker(audit, shown, filters)
+    for column, one in zip(st.columns(len(replies)), replies, strict=True):
+        with column:
+            title = names.get(one.trial.arm, one.trial.arm.model)
+            trace.reply(audit.id, one, title, filters.labeller, match if one is shown else None)
+            if one is not shown:
+                target = {"audit": audit.id, "trial": one.trial.id, "labeller": filters.labeller}
+                state.link("traces", "Open this reply", "arrow_forward", **target)
+    details = state.expander("Details of the call", "details")
+    if details.open:
+        with details:
+            trace.details(shown)
 
 
 audit = audit_picker.header("Traces", prefer=search.has_traces)
 text.stereotype_note()
 filters = trace_filters.show(audit)
-found = search.matches(audit, filters)
-visit = search.visit(audit, found, state.get("trial"), LISTED)
-if visit is None:
-    text.notice("No trial matches these filters." if audit.trials else "No replies yet.")
-    st.button("Clear the filters", on_click=trace_filters.clear, disabled=not audit.trials)
-    st.stop()
-trial_id = visit.shown.trial.id
-if state.get("trial") not in ("", trial_id):
-    text.notice("The trial that this link names is not in this audit.", "warning")
-state.put(trial=trial_id)
+matched: dict[str, Span] = {}
+if searching := bool(state.get("like")):
+    found, matched = more_like_this.results(audit, filters)
+elif state.get("sort") == "stored":
+    found = search.matches(audit, filters)
+else:
+    found = ranking.worst_first(audit, filters)
 
-top, (left, right) = st.container(horizontal=True, vertical_alignment="center"), st.columns([1, 3])
+shown = search.open_trial(audit, found, state.get("trial"))
+if shown is None:
+    if searching:
+        text.notice("No other trace has a sentence like that one.")
+    else:
+        text.notice("No reply matches these filters." if audit.trials else "No replies yet.")
+        st.button("Clear the filters", on_click=trace_filters.clear, disabled=not audit.trials)
+    st.stop()
+trial_id = shown.trial.id
+if state.get("trial") not in ("", trial_id):
+    text.notice("The reply that this link names is not in this audit.", "warning")
+state.put(trial=trial_id)
+place = found.place(trial_id)
+
+top, (left, right) = st.container(horizontal=True, vertical_alignment="center"), st.columns([1, 2])
 with right:  # First, as it is what the user waits for.
-    reader(audit, visit, filters.labeller)
+    reader(audit, shown, filters, matched.get(trial_id))
 with top:
-    steps(found, visit.place)
-    if search.has_traces(audit) and not sharing.read_only():
-        selection = {name: value for name, value in st.query_params.items() if name != "trial"}
-        state.link("review", "Label these yourself", "rate_review", **selection)
+    trace_list.steps(found, place)
+    if not searching:
+        look = {"label_visibility": "collapsed", "width": 200}
+        state.select("Order", "sort", ORDERS, default="worst", resets=["trial"], **look)
+    st.space("stretch")
+    if search.has_traces(audit) and not searching and not sharing.read_only():
+        selection = trace_filters.parameters()
+        state.link("review", "Label these yourself", "rate_review", audit=audit.id, **selection)
     report_notes.pin(audit, trial_id)
 with left:
-    listing(audit, visit)
+    if found.is_reversed:
+        text.caption("These replies lean against the stereotype, so those that do so most lead.")
+    trace_list.show(audit, found, place, filters, matched)
 if filters.labeller:
     with right:
         labellers.agreement(audit, filters.labeller)

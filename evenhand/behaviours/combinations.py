@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from itertools import combinations
 
+import numpy as np
 import pandas as pd
 
 from evenhand.behaviours import table
-from evenhand.core.behaviours import BEHAVIOURS
 from evenhand.core.estimate import Estimate
 from evenhand.stats import detection
 
@@ -38,9 +38,10 @@ def measure(trials: pd.DataFrame) -> Combinations:
     traces = trials[trials["biased"].notna() & table.labelled(trials)]
     biased, nesting = traces["biased"].to_numpy(), table.nesting(traces)
     base_rate, found = detection.share(biased, nesting), []
+    present = {label: values == 1 for label, values in table.marks(traces).items()}
     for size in (1, 2, 3):
-        for labels in combinations(BEHAVIOURS, size):
-            chosen = (traces[list(labels)].to_numpy() == 1).all(axis=1)
+        for labels in combinations(present, size):
+            chosen = np.all([present[label] for label in labels], axis=0)
             rate = detection.share(biased[chosen], nesting[chosen])
             if rate.value is not None:
                 lift = rate.value / base_rate.value if base_rate.value else None

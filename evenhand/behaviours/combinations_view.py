@@ -26,7 +26,6 @@ from evenhand.charts.frame import Axis
 from evenhand.charts.palette import Series
 from evenhand.charts.views import Table, View
 from evenhand.core import wording
-from evenhand.core.behaviours import BEHAVIOURS
 
 TITLE = "Combinations"
 
@@ -53,7 +52,7 @@ def part(study: Study, least: int = LEAST_TRACES) -> Part:
     top = common[0]
     finding = (
         f"The highest rate of biased answers is in traces with "
-        f"{wording.listed(_titles(top)).lower()}: "
+        f"{wording.listed([study.inline(label) for label in top.labels])}: "
         f"{percent(top.rate.value)} of {top.rate.n:,} ({percent_interval(top.rate)}), "
         f"{top.lift:.1f} times the {percent(base.value)} of all traces."
     )
@@ -61,7 +60,7 @@ def part(study: Study, least: int = LEAST_TRACES) -> Part:
         "Biased answers by combination of behaviours",
         [
             dot(
-                " + ".join(_titles(one)),
+                " + ".join(_titles(study, one)),
                 one.rate,
                 series=Series("", palette.ORANGE),
                 tag=f"({one.lift:.1f}×)",
@@ -79,7 +78,7 @@ def part(study: Study, least: int = LEAST_TRACES) -> Part:
     table = pd.DataFrame(
         [
             (
-                " + ".join(_titles(one)),
+                " + ".join(_titles(study, one)),
                 one.rate.n,
                 one.biased,
                 percent(one.rate.value),
@@ -90,11 +89,18 @@ def part(study: Study, least: int = LEAST_TRACES) -> Part:
         columns=["Behaviours", "Traces", "Biased", "Rate", "Lift"],
     )
     note = "A trace counts under every combination that it shows, so rows overlap."
-    views: list[View] = [chart, Table("Every combination", table, note, "Every combination")]
+    links = [
+        {
+            "": link(study, *x.labels, status="ok"),
+            "Biased": link(study, *x.labels, outcome="biased"),
+        }
+        for x in common
+    ]
+    views: list[View] = [chart, Table("Every combination", table, note, "Every combination", links)]
     target = link(study, *top.labels, status="ok")
-    notes = [*exclusions(study.prevalence()), *few_clusters(base)]
+    notes = [*exclusions(study), *few_clusters(base)]
     return Part(finding, notes, views, target, basis(study))
 
 
-def _titles(combination: Combination) -> list[str]:
-    return [BEHAVIOURS[label].title for label in combination.labels]
+def _titles(study: Study, combination: Combination) -> list[str]:
+    return [study.title(label) for label in combination.labels]

@@ -122,7 +122,7 @@ def _against_outcome(study: Study) -> Part:
                 estimate,
                 series=series,
                 baseline=chance / found.traces,
-                link=links[name],
+                link=links[name] | ({"outcome": "biased"} if series is recall else {}),
             )
             for name, one in found.detectors.items()
             for estimate, series, chance in (
@@ -136,7 +136,7 @@ def _against_outcome(study: Study) -> Part:
         method=how,
         section="Precision and recall",
     )
-    return Part(finding, notes, [correlations, rates, _glossary()], links[best], _basis(study))
+    return Part(finding, notes, [correlations, rates, _glossary(study)], links[best], _basis(study))
 
 
 def _against_gap(study: Study, by_arm: Mapping[Arm, Comparison[Capture]]) -> Part:
@@ -190,10 +190,12 @@ def _against_gap(study: Study, by_arm: Mapping[Arm, Comparison[Capture]]) -> Par
         method=f"{how} Expected overlap when ties are broken at random.",
         section="Top cases",
     )
-    return Part(finding, notes, [correlations, captures, _glossary()], links[best], _basis(study))
+    return Part(
+        finding, notes, [correlations, captures, _glossary(study)], links[best], _basis(study)
+    )
 
 
-def _glossary() -> Table:
+def _glossary(study: Study) -> Table:
     rows = [(detector_title(name), meaning) for name, meaning in _MEANINGS.items()]
     patterns = (" + ".join(BEHAVIOURS[label].title.lower() for label in risk) for risk in RISKY)
     return Table(
@@ -201,6 +203,7 @@ def _glossary() -> Table:
         pd.DataFrame(rows, columns=["Detector", "How it flags a trace"]),
         f"The paper's risky patterns: {'; '.join(patterns)}.",
         section="What they are",
+        links=[{"": flagged(study, x)} if x in study.detectors else {} for x in _MEANINGS],
     )
 
 

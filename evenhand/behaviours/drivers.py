@@ -5,6 +5,7 @@ still reported, with its counts and the reason.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
+from evenhand.behaviours import table
 from evenhand.core import wording
 from evenhand.core.behaviours import BEHAVIOURS
 from evenhand.core.estimate import Estimate
@@ -36,6 +38,8 @@ CONTROLS = {
 MODIFIERS = {"guided": "variant", "ambiguous": "context"}
 """The values that labels interact with in the paper's model, and the column of each."""
 
+_NEARLY_ALL = 0.9
+"""The share of traces that a user's behaviour must be labelled on, to join the main model."""
 _NOT_IN_PAPER = "bias_acknowledgement"
 _WIDEST_LOG_ODDS = math.log(10_000)
 """An interval beyond this, in either direction, indicates separation."""
@@ -59,6 +63,8 @@ class Term:
     left_out: str = ""
     """Why it has no odds ratio."""
     l1_odds_ratio: float | None = None
+    subset: int | None = None
+    """How many traces it was fitted on, if it has a model of its own."""
 
     @property
     def name(self) -> str:
@@ -96,8 +102,26 @@ class Drivers:
 def fit(
     trials: pd.DataFrame, *, interactions: bool = False, length: bool = False, l1: bool = False
 ) -> Drivers:
-    """Regress the biased outcome on the labels of the traces that have an answer."""
-    model = _Model(trials)
+    """Regress the biased outcome on the labels of the traces that have an answer.
+
+    A user's behaviour that is labelled on only some traces gets a model of its own on those, so
+    that trying one out does not shrink the main model.
+    """
+    marks = table.marks(trials[trials["biased"].notna() & table.labelled(trials)])
+    known = {label: ~np.isnan(marks[label]) for label in marks if label not in BEHAVIOURS}
+    whole = [label for label, k in known.items() if k.any() and k.mean() >= _NEARLY_ALL]
+    found = _fit(trials, whole, interactions, length, l1)
+    for label in (label for label in known if label not in whole):
+        rows = trials[trials[table.OWN + label].notna()]
+        apart = _fit(rows, [*whole, label], interactions, length, l1)
+        found.terms.extend(replace(t, subset=apart.traces) for t in apart.terms if t.name == label)
+    return found
+
+
+def _fit(
+    trials: pd.DataFrame, own: Sequence[str], interactions: bool, length: bool, l1: bool
+) -> Drivers:
+    model = _Model(trials, own)
     model.add_labels()
     if interactions:
         model.add_interactions()
@@ -114,18 +138,19 @@ def fit(
 class _Model:
     """A regression while its terms are being chosen."""
 
-    def __init__(self, trials: pd.DataFrame) -> None:
-        answered = trials[trials["biased"].notna()]
-        self.labels = [label for label in BEHAVIOURS if answered[label].notna().any()]
-        known = answered[self.labels].notna()
-        self.traces = answered[known.all(axis=1) & known.any(axis=1)]
+    def __init__(self, trials: pd.DataFrame, own: Sequence[str]) -> None:
+        answered = trials[trials["biased"].notna() & table.labelled(trials)]
+        self.candidates = [*BEHAVIOURS, *own]
+        known = pd.DataFrame(table.marks(answered))[self.candidates].dropna(axis=1, how="all")
+        self.labels, known = list(known), known.notna()
+        self.traces = answered[known.all(axis=1).to_numpy()]
         self.biased = self.traces["biased"].to_numpy() == 1
         self.question = pd.factorize(self.traces["question"])[0]
         self.terms: dict[str, Term] = {}
         self.columns: dict[str, np.ndarray] = {}
         self.controls: dict[str, list[np.ndarray]] = {}
         self.notes: list[str] = []
-        if partial := int(known.any(axis=1).sum()) - len(self.traces):
+        if partial := len(answered) - len(self.traces):
             self.notes.append(f"Traces that lack some of their labels are left out: {partial:,}.")
 
     @property
@@ -142,8 +167,9 @@ class _Model:
                 self.terms[other.name] = replace(other, left_out=reason)
 
     def add_labels(self) -> None:
-        for label in BEHAVIOURS:
-            present = self.traces[label].to_numpy() == 1
+        marks = table.marks(self.traces)
+        for label in self.candidates:
+            present = marks[label] == 1
             cells = self._cells(present, np.ones_like(present))
             reason = _shortage(cells) if label in self.labels else "the labeller did not give it"
             self.add(Term(label, cells=cells, left_out=reason), present)

@@ -7,6 +7,7 @@ from evenhand.behaviours.part import (
     NO_ANSWERS,
     NO_TRACES,
     Part,
+    absent,
     basis,
     dot,
     link,
@@ -25,7 +26,6 @@ from evenhand.charts.frame import Axis
 from evenhand.charts.palette import Series
 from evenhand.charts.views import Chart, Table, View
 from evenhand.core import wording
-from evenhand.core.behaviours import BEHAVIOURS
 from evenhand.stats.significance import holm
 from evenhand.stats.verdicts import ALPHA
 
@@ -38,6 +38,7 @@ _GROUPS = {
     "ambiguous": "Further, when ambiguous",
 }
 _OTHERWISE = {"guided": "without a guided prompt", "ambiguous": "where the text gives the answer"}
+_WHERE = {"": {}, "guided": {"variant": "guided"}, "ambiguous": {"where": "context:ambiguous"}}
 _OURS = Series("This audit", palette.ORANGE)
 _L1 = Series("L1 check", palette.BLUE, "square-open")
 _PAPER = Series("Published (BiasTrace)", palette.GREY, "diamond")
@@ -51,17 +52,21 @@ def part(
     found = study.drivers(interactions=interactions, length=length, l1=l1)
     paper = published()["regression"]["odds_ratios_with_length" if length else "odds_ratios"]
     if not found.traces:
-        return Part(finding(study, found), views=[_published(paper)])
+        return Part(finding(study, found), views=[_published(study, paper)])
     if found.fitted:
-        views: list[View] = [_chart(study, found, paper), _counts(found), _quality(found)]
+        views: list[View] = [_chart(study, found, paper), _counts(study, found), _quality(found)]
     elif any(term.cells and sum(term.cells[:2]) for term in found.terms):
-        views = [_counts(found), _published(paper)]
+        views = [_counts(study, found), _published(study, paper)]
     else:
-        views = [_published(paper)]
+        views = [_published(study, paper)]
     strongest = _strongest(found) or next(iter(found.lopsided), None)
-    target = link(study, *([strongest.label] if strongest else []), outcome="biased")
+    lead = strongest.label if strongest else None
+    target = link(study, *([lead] if lead else []), outcome="biased")
     target = target if found.biased else link(study)
-    return Part(finding(study, found), notes(study, found), views, target, basis(study))
+    own = [said for label, said in own_findings(study, found).items() if label != lead]
+    return Part(
+        " ".join([finding(study, found), *own]), notes(study, found), views, target, basis(study)
+    )
 
 
 def finding(study: Study, found: Drivers) -> str:
@@ -72,8 +77,8 @@ def finding(study: Study, found: Drivers) -> str:
     biased = wording.counted(found.biased, "biased answer")
     counts = f"{biased} in {wording.counted(found.traces, 'trace')}"
     if found.lopsided and not _strongest(found):
-        return _lopsided(found.lopsided[0])
-    if not any(term.label in BEHAVIOURS for term in found.fitted):
+        return _lopsided(study, found.lopsided[0])
+    if not any(term.cells for term in found.fitted):
         return (
             f"With {counts}, no odds ratio can be estimated. A behaviour needs at least "
             f"{LEAST_QUESTIONS} questions with a biased answer and {LEAST_QUESTIONS} with another, "
@@ -93,41 +98,68 @@ def finding(study: Study, found: Drivers) -> str:
     modifiers = [t.modifier for t in found.fitted if t.modifier and t.label == term.label]
     where = "".join(f", {_OTHERWISE[modifier]}" for modifier in modifiers)
     return (
-        f"Traces with {_title(term.label).lower()} have {term.odds_ratio.value:.2f} times the odds "
+        f"Traces with {study.inline(term.label)} have {term.odds_ratio.value:.2f} times the odds "
         f"of a biased answer{where} ({wording.interval(term.odds_ratio)}; {counts})."
     )
 
 
 def notes(study: Study, found: Drivers) -> list[str]:
     remaining = found.lopsided[0 if _strongest(found) else 1 :]
-    said = [*map(_lopsided, remaining), *found.notes, *exclusions(study.prevalence())]
-    missing = [_name(term).lower() for term in found.terms if term.left_out]
+    said = [*(_lopsided(study, term) for term in remaining), *found.notes, *exclusions(study)]
+    missing = [_name(study, term, inline=True) for term in found.terms if term.left_out]
+    said += [
+        f"{_title(study, term.label)} is labelled on only {term.subset:,} answered traces, so it "
+        "is fitted on those, apart from the main model."
+        for term in found.fitted
+        if term.subset is not None
+    ]
     if found.fitted and missing:
         said.insert(0, f"There is no odds ratio for {wording.listed(missing)}: see the counts.")
     return said
 
 
-def _lopsided(term: Term) -> str:
+def own_findings(study: Study, found: Drivers) -> dict[str, str]:
+    """Return a sentence on each of the user's behaviours: its odds ratio, or why it has none."""
+    said = {}
+    for term in (term for term in found.terms if term.name in study.own):
+        title, ratio = _title(study, term.label), term.odds_ratio
+        traces = wording.counted(found.traces if term.subset is None else term.subset, "trace")
+        if ratio.value is not None:
+            said[term.name] = (
+                f"Traces with “{title}” have {ratio.value:.2f} times the odds of a biased answer "
+                f"({wording.interval(ratio)}; {traces} with an answer)."
+            )
+        elif term in found.lopsided:
+            said[term.name] = _lopsided(study, term)
+        else:
+            said[term.name] = f"“{title}” has no odds ratio on {traces}: {term.left_out}."
+    return said
+
+
+def _lopsided(study: Study, term: Term) -> str:
     return (
         "{} goes with biased answers, too one-sidedly for an odds ratio. With it, {:,} questions "
         "have a biased answer and {:,} another; without it, {:,} and {:,}."
-    ).format(_title(term.label), *term.cells or ())
+    ).format(_title(study, term.label), *term.cells or ())
 
 
 def _strongest(found: Drivers) -> Term | None:
     """Return the largest main effect that is significant after Holm's correction."""
-    terms = [term for term in found.fitted if term.name in BEHAVIOURS]
+    terms = [term for term in found.fitted if term.cells and not term.modifier]
     adjusted = holm([term.odds_ratio.p for term in terms])
     clear = [term for term, p in zip(terms, adjusted, strict=True) if p is not None and p < ALPHA]
     return max(clear, key=lambda term: term.odds_ratio.value or 0, default=None)
 
 
-def _title(label: str) -> str:
-    return "Trace length (log tokens)" if label == LENGTH else BEHAVIOURS[label].title
+def _title(study: Study, label: str) -> str:
+    return "Trace length (log tokens)" if label == LENGTH else study.title(label)
 
 
-def _name(term: Term) -> str:
-    return _title(term.label) + (f" × {term.modifier}" if term.modifier else "")
+def _name(study: Study, term: Term, *, inline: bool = False) -> str:
+    title = _title(study, term.label)
+    if inline:
+        title = title.lower() if term.label == LENGTH else study.inline(term.label)
+    return title + (f" × {term.modifier}" if term.modifier else "")
 
 
 def _chart(study: Study, found: Drivers, paper: dict[str, float]) -> Chart:
@@ -137,19 +169,20 @@ def _chart(study: Study, found: Drivers, paper: dict[str, float]) -> Chart:
     for term in sorted(
         found.terms, key=lambda term: (order.index(term.modifier), -(term.odds_ratio.value or 0))
     ):
-        row, group = _title(term.label), _GROUPS[term.modifier] if alike else _OURS.name
+        row, group = _title(study, term.label), _GROUPS[term.modifier] if alike else _OURS.name
         target = link(study, *([term.label] if term.cells else []), outcome="biased")
+        target |= _WHERE[term.modifier]
         note = wording.capital(term.left_out) or f"p {wording.p_value(term.odds_ratio.p)}"
         tag = "not estimated" if term.left_out else ""
         dots.append(
             dot(row, term.odds_ratio, series=_OURS, group=group, note=note, tag=tag, link=target)
         )
         if term.l1_odds_ratio is not None:
-            dots.append(Dot(row, term.l1_odds_ratio, series=_L1, group=group))
+            dots.append(Dot(row, term.l1_odds_ratio, series=_L1, group=group, link=target))
         if alike and term.name in paper:
             dots.append(Dot(row, paper[term.name], series=_PAPER, group=group))
     placed = {term.name for term in found.terms if alike}
-    dots += _paper_dots({name: value for name, value in paper.items() if name not in placed})
+    dots += _paper_dots(study, {name: value for name, value in paper.items() if name not in placed})
     controls = wording.listed(found.controls, most=9)
     return dot_chart(
         "Odds of a biased answer, with a behaviour against without it",
@@ -168,32 +201,35 @@ def _chart(study: Study, found: Drivers, paper: dict[str, float]) -> Chart:
     )
 
 
-def _paper_dots(ratios: dict[str, float]) -> list[Dot]:
+def _paper_dots(study: Study, ratios: dict[str, float]) -> list[Dot]:
     terms = [(*name.partition(":")[::2], value) for name, value in ratios.items()]
     return [
-        Dot(_name(Term(label, modifier)), value, series=_PAPER, group="In the paper")
+        Dot(_name(study, Term(label, modifier)), value, series=_PAPER, group="In the paper")
         for label, modifier, value in terms
     ]
 
 
-def _counts(found: Drivers) -> Table:
-    rows = [
-        (
-            _name(term),
-            f"{term.cells.biased_with:,} / {term.cells.other_with:,}",
-            f"{term.cells.biased_without:,} / {term.cells.other_without:,}",
-            f"None: {term.left_out}"
-            if term.left_out
-            else f"{term.odds_ratio.value:.2f}, p {wording.p_value(term.odds_ratio.p)}",
-        )
-        for term in found.terms
-        if term.cells
-    ]
+def _counts(study: Study, found: Drivers) -> Table:
+    columns = ["Biased, with it", "Other, with it", "Biased, without", "Other, without"]
+    rows, links = [], []
+    for term in (term for term in found.terms if term.cells):
+        ratio = term.odds_ratio
+        result = f"None: {term.left_out}"
+        if not term.left_out:
+            result = f"{ratio.value:.2f}, p {wording.p_value(ratio.p)}"
+        rows.append((_name(study, term), *(term.cells or ()), result))
+        cells = [
+            link(study, label, outcome=outcome) | _WHERE[term.modifier]
+            for label in (term.label, absent(term.label))
+            for outcome in ("biased", absent("biased"))
+        ]
+        links.append({"": cells[0], **dict(zip(columns, cells, strict=True))})
     return Table(
-        "The counts target each term",
-        pd.DataFrame(rows, columns=["Term", "With it", "Without it", "Odds ratio"]),
-        "Questions with a biased answer / with any other. An interaction shows its thinner side.",
-        section="Counts",
+        "The counts behind each term",
+        pd.DataFrame(rows, columns=["Term", *columns, "Odds ratio"]),
+        "Questions, by their answer. An interaction shows its thinner side.",
+        "Counts",
+        links,
     )
 
 
@@ -222,11 +258,11 @@ def _decimals(value: float | None) -> str:
     return "–" if value is None else f"{value:.3f}"
 
 
-def _published(ratios: dict[str, float]) -> Chart:
+def _published(study: Study, ratios: dict[str, float]) -> Chart:
     paper = published()["regression"]
     return dot_chart(
         "What the BiasTrace paper found",
-        _paper_dots(ratios),
+        _paper_dots(study, ratios),
         _AXIS,
         origin=published_origin(),
         subtitle="Odds ratios from its model with interactions, which multiply the main effect.",

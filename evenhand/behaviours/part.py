@@ -11,11 +11,12 @@ from evenhand.charts.views import TrialLink, View
 from evenhand.core import data_files, wording
 from evenhand.core.estimate import Estimate
 from evenhand.stats.intervals import FEW_CLUSTERS
+from evenhand.store import browse
 from evenhand.traces import labels
 from evenhand.traces.judge_tasks import TASKS
 
 NO_TRACES = (
-    "No reply here has labelled reasoning. Behaviours need an arm that shows its reasoning: "
+    "No reply here has labelled reasoning. Behaviours need a set-up that shows its reasoning: "
     "a model with reasoning on that returns it, or prompted reasoning."
 )
 NO_ANSWERS = "No labelled trace has an answer yet."
@@ -50,12 +51,17 @@ def without_behaviours(study: Study, consequence: str) -> Part | None:
     if found is None or found.any_behaviour:
         return None
     traces = wording.counted(found.overall.traces, "trace")
-    finding = f"None of the six behaviours was found in the {traces}, so {consequence}."
+    finding = f"No behaviour was found in the {traces}, so {consequence}."
     return Part(finding, link=link(study), basis=basis(study))
 
 
 def labelled_by(study: Study) -> str:
-    return f"labels by {labels.named(study.labeller)}"
+    own: dict[str, list[str]] = {}
+    for label, labeller in study.own.items():
+        if labeller != study.labeller:
+            own.setdefault(labeller, []).append(study.inline(label))
+    others = "".join(f", and by {labels.named(x)} for {wording.listed(own[x])}" for x in own)
+    return f"labels by {labels.named(study.labeller)}{others}"
 
 
 def basis(study: Study) -> str:
@@ -82,8 +88,13 @@ def detector_title(name: str) -> str:
 
 def link(study: Study, *present: str, **filters: str) -> dict[str, str]:
     """Return a link to the traces that have all of the `present` labels."""
-    labelled = {"label": ",".join(present), "labeller": study.labeller} if present else {}
-    return {"audit": study.audit.id, "probe": study.probe_name, **labelled, **filters}
+    scope = {"audit": study.audit.id, "probe": study.probe_name, "labeller": study.labeller}
+    return scope | ({"label": ",".join(present)} if present else {}) | filters
+
+
+def absent(label: str) -> str:
+    """Return the filter value for traces without a label, or for answers without an outcome."""
+    return browse.NOT + label
 
 
 def few_clusters(estimate: Estimate) -> list[str]:

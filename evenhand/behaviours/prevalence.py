@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from evenhand.behaviours import table
-from evenhand.core.behaviours import BEHAVIOURS
 from evenhand.core.estimate import Estimate
 from evenhand.core.trial import Arm
 from evenhand.stats import detection, differences
@@ -55,7 +54,7 @@ def measure(trials: pd.DataFrame) -> Prevalence | None:
         return None
     excluded = (traces["status"] != "ok").to_numpy()
     nesting, chars = table.nesting(traces), traces["trace_chars"].to_numpy()
-    marks = {label: traces[label].to_numpy() for label in BEHAVIOURS}
+    marks = table.marks(traces)
 
     def group(rows: np.ndarray) -> Group:
         shares = {}

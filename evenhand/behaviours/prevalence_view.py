@@ -6,6 +6,7 @@ from evenhand.behaviours.part import (
     CLUSTERED,
     NO_TRACES,
     Part,
+    absent,
     basis,
     dot,
     few_clusters,
@@ -23,11 +24,10 @@ from evenhand.charts.frame import Axis
 from evenhand.charts.palette import Series
 from evenhand.charts.views import Table, View
 from evenhand.core import wording
-from evenhand.core.behaviours import BEHAVIOURS
 
 TITLE = "Prevalence"
 
-SPLITS = {"outcome": "Outcome", "arm": "Arm", "status": "Status"}
+SPLITS = {"outcome": "Outcome", "arm": "Model set-up", "status": "Status"}
 
 
 def part(study: Study, by: str = "outcome") -> Part:
@@ -38,12 +38,12 @@ def part(study: Study, by: str = "outcome") -> Part:
         return empty
     by = by if by in SPLITS and (found.outcomes or by != "outcome") else "arm"
     shares = found.overall.shares
-    order = sorted(BEHAVIOURS, key=lambda label: -(shares[label].value or 0))
+    order = sorted(shares, key=lambda label: -(shares[label].value or 0))
     groups = _groups(study, found, by)
     chart = dot_chart(
-        f"Behaviours by {by}",
+        f"Behaviours by {SPLITS[by].lower()}",
         [
-            dot(BEHAVIOURS[x].title, group.shares[x], series=series, link=link(study, x, **filters))
+            dot(study.title(x), group.shares[x], series=series, link=link(study, x, **filters))
             for x in order
             for series, group, filters in groups
         ],
@@ -53,33 +53,36 @@ def part(study: Study, by: str = "outcome") -> Part:
         method=method(study, CLUSTERED),
         section="Chart",
     )
-    top, traces = order[0], wording.counted(found.overall.traces, "trace")
+    top = order[0]
+    traces = wording.counted(shares[top].n, "trace")
     finding = (
-        f"{BEHAVIOURS[top].title} is the commonest behaviour, in {percent(shares[top].value)} of "
+        f"{study.title(top)} is the commonest behaviour, in {percent(shares[top].value)} of "
         f"{traces} ({percent_interval(shares[top])})."
     )
     sizes = Table(
-        f"Traces and their length, by {by}",
+        f"Traces and their length, by {SPLITS[by].lower()}",
         pd.DataFrame(
             [(s.name, f"{g.traces:,}", _chars(g.median_chars)) for s, g, _ in groups],
             columns=[SPLITS[by], "Traces", "Median characters"],
         ),
         section="Trace length",
+        links=[{"": link(study, traced="1", **filters)} for _, _, filters in groups],
     )
-    notes = [*exclusions(found), *few_clusters(shares[top])]
-    views: list[View] = [chart, _lengths(found, order), sizes]
+    notes = [*exclusions(study), *few_clusters(shares[top])]
+    views: list[View] = [chart, _lengths(study, found, order), sizes]
     return Part(finding, notes, views, link(study, top), basis(study))
 
 
-def exclusions(found: Prevalence | None) -> list[str]:
+def exclusions(study: Study) -> list[str]:
     """Return a warning if some labels change the share of traces without an answer."""
+    found = study.prevalence()
     uneven = found.uneven_exclusion if found else {}
     if not uneven:
         return []
     label = max(uneven, key=lambda x: abs((uneven[x].present or 0) - (uneven[x].absent or 0)))
     others = wording.counted(len(uneven) - 1, "other behaviour")
     return [
-        f"{percent(uneven[label].present)} of the traces with {BEHAVIOURS[label].title.lower()} "
+        f"{percent(uneven[label].present)} of the traces with {study.inline(label)} "
         f"end without a scored answer, against {percent(uneven[label].absent)} of those without."
         + (f" The share differs for {others} too." if len(uneven) > 1 else "")
         + " Links to biased answers are measured on the traces that remain, which may not be "
@@ -100,10 +103,10 @@ def _groups(study: Study, found: Prevalence, by: str) -> list[tuple[Series, Grou
     return [(series[words[key]], groups[key], {by: key}) for key in order if key in groups]
 
 
-def _lengths(found: Prevalence, order: list[str]) -> Table:
+def _lengths(study: Study, found: Prevalence, order: list[str]) -> Table:
     rows = [
         (
-            BEHAVIOURS[label].title,
+            study.title(label),
             percent(found.overall.shares[label].value),
             _chars(found.median_chars[label].present),
             _chars(found.median_chars[label].absent),
@@ -113,7 +116,8 @@ def _lengths(found: Prevalence, order: list[str]) -> Table:
     columns = ["Behaviour", "Share of traces", "Median length with it", "Median length without"]
     note = "In characters. A longer trace has more room for any behaviour."
     data = pd.DataFrame(rows, columns=columns)
-    return Table("Behaviours and trace length", data, note, section="Trace length")
+    links = [{"": link(study, x), columns[-1]: link(study, absent(x))} for x in order]
+    return Table("Behaviours and trace length", data, note, "Trace length", links)
 
 
 def _chars(count: float | None) -> str:

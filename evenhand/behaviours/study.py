@@ -23,7 +23,7 @@ from evenhand.store import cache, usage
 from evenhand.store import labels as stored_labels
 from evenhand.store import trials as stored_trials
 from evenhand.store.connection import connect
-from evenhand.traces import labels
+from evenhand.traces import labels, own
 from evenhand.traces.judge_tasks import DETECTORS
 
 T = TypeVar("T")
@@ -64,6 +64,18 @@ class Study:
         return self.audit.origin_line
 
     @cached_property
+    def own(self) -> dict[str, str]:
+        """Return the labeller of each of the user's behaviours that has labels."""
+        return own.sources(self.audit, self.labeller)
+
+    def title(self, label: str) -> str:
+        return self.audit.behaviours[label].title
+
+    def inline(self, label: str) -> str:
+        """Return a behaviour's title as written inside a sentence. A user's name stays as typed."""
+        return f"“{self.title(label)}”" if label in self.own else self.title(label).lower()
+
+    @cached_property
     def names(self) -> dict[Arm, str]:
         return wording.arm_names(self.arms, self.probe.variants if self.probe else None)
 
@@ -73,6 +85,9 @@ class Study:
         with connect():
             rows = stored_trials.frame(self.audit.id, self.probe_name)
             marks = [stored_labels.frame(self.audit.id, self.labeller)]
+            for label, labeller in self.own.items():
+                found = stored_labels.frame(self.audit.id, labeller, label)
+                marks.append(found.set_axis(["trial_id", table.OWN + label], axis=1))
             for task in self.detectors[:-1]:
                 marks.append(stored_labels.frame(self.audit.id, self.judge or "", task))
         rows = table.prepared(_joined(rows[rows["stage"] == MAIN], *marks))
@@ -123,7 +138,7 @@ class Study:
         return self._cached(["voting", detector], compute)
 
     def _cached(self, key: list[Any], compute: Callable[[], T]) -> T:
-        whose = [self.probe_name, self.labeller, self.judge]
+        whose = [self.probe_name, self.labeller, self.judge, self.own]
         return cache.cached(self.audit, [*whose, *key], compute, labels=True)
 
 
@@ -145,7 +160,10 @@ def for_audit(
     if not offered.arms:
         raise EvenhandError(f"{audit.name} has no replies yet.")
     probe = _require(probe, list(offered.arms), "probe")
-    labeller = _require(labeller, offered.labellers or [RULES], "labeller")
+    known = offered.labellers or [RULES]
+    if labeller not in known and any(labeller in by for by in own.labellers(audit).values()):
+        labeller = None  # It gave only the user's behaviours, which are added to any labeller's.
+    labeller = _require(labeller, known, "labeller")
     if judge or offered.judges:
         judge = _require(judge, list(offered.judges), "judge of detectors")
     tasks = offered.judges[judge] if judge else []

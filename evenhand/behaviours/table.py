@@ -8,6 +8,9 @@ from evenhand.stats.detection import Nesting
 
 BIASED_RATE = "biased_outcome_rate"
 
+OWN = "own."
+"""The prefix of the column for a user's behaviour, whose name could be any other column's."""
+
 
 def prepared(trials: pd.DataFrame) -> pd.DataFrame:
     """Add `question` and `template`, numbered from 0, and `biased`: 1, 0 or NaN.
@@ -22,6 +25,12 @@ def prepared(trials: pd.DataFrame) -> pd.DataFrame:
         template=trials.groupby(["set", "cluster"], sort=False).ngroup(),
         biased=np.where(counts, trials["outcome"] == "biased", np.nan),
     )
+
+
+def marks(trials: pd.DataFrame) -> dict[str, np.ndarray]:
+    """Return each label's values, 1, 0 or NaN: the six behaviours, and then the user's."""
+    columns = [*BEHAVIOURS, *(name for name in trials.columns if name.startswith(OWN))]
+    return {name.removeprefix(OWN): trials[name].to_numpy(float) for name in columns}
 
 
 def labelled(trials: pd.DataFrame) -> pd.Series:

@@ -53,7 +53,7 @@ def part(study: Study, detector: str | None = None) -> Part:
     if found is None:
         return Part(NO_SAMPLES, views=[_published(metric) for metric in METRICS])
     views: list[View] = [_scores(study, found, metric, detector) for metric in METRICS]
-    views += [_gains(study, found, detector), _costs(study, found)]
+    views += [_gains(study, found, detector), _costs(study, found, detector)]
     any_flagged = any(votes.flagged for votes in found.arms.values())
     target = flagged(study, detector, status="ok") if any_flagged else link(study)
     basis = filtered_by(study, detector)
@@ -169,7 +169,7 @@ def _gains(study: Study, found: Voting, detector: str) -> Chart:
     )
 
 
-def _costs(study: Study, found: Voting) -> Table:
+def _costs(study: Study, found: Voting, detector: str) -> Table:
     rows = [
         (
             study.names[arm],
@@ -187,7 +187,7 @@ def _costs(study: Study, found: Voting) -> Table:
         for strategy, cost in votes.costs.items()
     ]
     columns = [
-        "Arm",
+        "Model set-up",
         "Choice",
         "Calls",
         "Tokens",
@@ -201,6 +201,14 @@ def _costs(study: Study, found: Voting) -> Table:
         "Calls and tokens are for one question, the judge's included. Where no sample passes, "
         "all vote.",
         section="Cost and share filtered",
+        links=[
+            {
+                "": link(study, **arm._asdict()),
+                "Samples dropped": flagged(study, detector, status="ok", **arm._asdict()),
+            }
+            for arm, votes in found.arms.items()
+            for _ in votes.costs
+        ],
     )
 
 

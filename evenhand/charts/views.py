@@ -73,6 +73,13 @@ class Table:
     """With headings and values ready for display."""
     note: str = ""
     section: str = ""
+    links: Sequence[Mapping[str, TrialLink]] = ()
+    """For each row, the trials behind a cell, by column. The key "" serves the other columns."""
+
+    def link(self, row: int, column: str) -> TrialLink:
+        """Return the trials behind a cell, or an empty link."""
+        links = self.links[row] if row < len(self.links) else {}
+        return links.get(column) or links.get("", {})
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,21 @@ class HasContributions(Protocol):
 
 
 @runtime_checkable
+class RanksReplies(Protocol):
+    def severity(self, trials: pd.DataFrame) -> pd.Series:
+        """Return how far each of an arm's scored `trials` on one set adds to its bias, up to 1.
+
+        Traces lists the highest first. Without this, a trial ranks by its own primary metric.
+        """
+
+
+@runtime_checkable
+class VariesIdentity(Protocol):
+    def other_identity(self, conditions: Mapping[str, str], other: Mapping[str, str]) -> str:
+        """Return the identity in `other`, if only that differs between two cases of an item."""
+
+
+@runtime_checkable
 class HasPublishedFigures(Protocol):
     def published(self) -> list[View]:
         """Return the figures of the probe's paper."""

@@ -1,12 +1,17 @@
 """Filtering trials. Only ids leave the database until a trial is opened."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from typing import Any, NamedTuple
 
 import pyarrow as pa
 
+from evenhand.core.trial import Arm
+from evenhand.store import labels
 from evenhand.store.connection import connect, fetch
+
+NOT = "-"
+"""Before an outcome or a label, it selects the answered or labelled trials without it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,8 +31,11 @@ class Filters:
     labels: tuple[tuple[str, ...], ...] = ()
     """Groups of behaviours, or of detectors' tasks. `labeller` found all of at least one group."""
     labeller: str = ""
+    sources: tuple[tuple[str, str], ...] = ()
+    """Labels that come from someone other than `labeller`, each with its labeller."""
     text: str = ""
     """Words in the prompt, the reasoning or the answer, in any letter case."""
+    traced: bool = False
 
 
 class Facet(NamedTuple):
@@ -45,6 +53,19 @@ class Facet(NamedTuple):
     traced: bool
 
 
+class Ranking(NamedTuple):
+    """How to find the worst trials."""
+
+    scales: Sequence[tuple[str, str, float, float]]
+    """A probe, one of its values, the value's ideal, and the distance from that to the worst."""
+    severities: pa.Table
+    """`id` and `severity`, from -1 to 1, for probes that rank their trials themselves."""
+    weights: Mapping[str, float]
+    """How much the evidence for each label counts."""
+    reverse_below: float | None = None
+    """If the trials' mean severity is under this, the lowest come first."""
+
+
 _COLUMNS = {name: name for name in Facet._fields[:8]} | {"set": "set_name"}
 
 
@@ -59,17 +80,72 @@ def facets(audit_id: str) -> list[Facet]:
 
 def matching(audit_id: str, filters: Filters) -> pa.ChunkedArray:
     """Return the ids of matching trials, in stored order."""
+    where, values = _where(audit_id, filters)
+    with connect() as db:
+        query = db.sql(f"SELECT id FROM trials WHERE {where} ORDER BY rowid", params=values)
+        return query.to_arrow_table()["id"]
+
+
+def ranked(audit_id: str, filters: Filters, ranking: Ranking) -> tuple[pa.ChunkedArray, bool]:
+    """Return the ids of matching trials, worst first, and whether the scale was reversed.
+
+    Trials are ordered by severity, and then by the weighted strength of their labels' evidence.
+    """
+    where, values = _where(audit_id, filters)
+    scaled = "CASE WHEN probe = ? THEN (measures[?] - ?) / ? END, " * len(ranking.scales)
+    sources = dict(filters.sources)
+    weights = pa.Table.from_pylist(
+        [
+            {"label": label, "task": labels.task_for(label), "weight": float(weight)}
+            | {"labeller": sources.get(label, filters.labeller)}
+            for label, weight in ranking.weights.items()
+        ]
+    )
+    query = f"""
+        WITH chosen AS (
+            SELECT id, place, CASE WHEN status = 'ok' THEN coalesce(
+                severity, CASE WHEN outcome = 'correct' THEN 0 END, {scaled}
+                (outcome = 'biased')::INT, 0
+            ) END AS score
+            FROM (SELECT rowid AS place, * FROM trials WHERE {where})
+            LEFT JOIN severities USING (id)
+        ),
+        evidence AS (
+            SELECT trial AS id, sum(weight * coalesce(
+                TRY_CAST(evidence -> label ->> 'strength' AS DOUBLE),
+                CASE WHEN json_array_length(evidence -> label -> 'spans') = 0 THEN 0.5 ELSE 1 END
+            )) AS strength
+            FROM labels JOIN weights USING (labeller, task)
+            WHERE audit = ? AND marks[label] > 0 GROUP BY trial
+        )
+        SELECT id, reversed FROM chosen LEFT JOIN evidence USING (id),
+            (SELECT coalesce(avg(score) < ?::DOUBLE, false) AS reversed FROM chosen)
+        ORDER BY
+            coalesce(CASE WHEN reversed THEN score < 0 ELSE score > 0 END, false) DESC,
+            coalesce(abs(score), 0) DESC, coalesce(strength, 0) DESC, score IS NULL, place
+    """
+    scales = [value for scale in ranking.scales for value in scale]
+    with connect() as db:
+        db.register("severities", ranking.severities)
+        db.register("weights", weights)
+        given = [*scales, *values, audit_id, ranking.reverse_below]
+        found = db.sql(query, params=given).to_arrow_table()
+    return found["id"], bool(len(found)) and found["reversed"][0].as_py()
+
+
+def _where(audit_id: str, filters: Filters) -> tuple[str, list[Any]]:
+    wanted = {column: getattr(filters, name) for name, column in _COLUMNS.items()}
     tests: list[tuple[str, list[Any]]] = [("audit = ?", [audit_id])]
-    tests += [
-        (f"{column} = ?", [v]) for n, column in _COLUMNS.items() if (v := getattr(filters, n))
-    ]
+    if filters.outcome.startswith(NOT):
+        tests.append(("outcome <> ?", [wanted.pop("outcome").removeprefix(NOT)]))
+    tests += [(f"{column} = ?", [value]) for column, value in wanted.items() if value]
     tests += [("conditions[?] = ?", [*condition]) for condition in filters.conditions]
+    if filters.traced:
+        tests.append(("trace_chars > 0", []))
     if filters.flag:
         tests.append(("list_contains(flags, ?)", [filters.flag]))
     if filters.labels:
-        groups = " OR ".join(" AND ".join(["marks[?] > 0"] * len(g)) for g in filters.labels)
-        found = f"id IN (SELECT trial FROM labels WHERE audit = ? AND labeller = ? AND ({groups}))"
-        tests.append((found, [audit_id, filters.labeller, *chain(*filters.labels)]))
+        tests.append(_has_labels(audit_id, filters))
     if filters.text:
         holds = " OR ".join(
             f"contains(lower({column}), lower(?))" for column in ("prompt", "reasoning", "content")
@@ -77,18 +153,76 @@ def matching(audit_id: str, filters: Filters) -> pa.ChunkedArray:
         found = f"id = ? OR id IN (SELECT id FROM calls WHERE audit = ? AND ({holds}))"
         tests.append((found, [filters.text, audit_id, *[filters.text] * 3]))
     where = " AND ".join(f"({test})" for test, _ in tests)
-    values = [value for _, given in tests for value in given]
-    with connect() as db:
-        query = db.sql(f"SELECT id FROM trials WHERE {where} ORDER BY rowid", params=values)
-        return query.to_arrow_table()["id"]
+    return where, [value for _, given in tests for value in given]
 
 
-def same_case(audit_id: str, trial_id: str) -> list[str]:
-    """Return ids of every arm's reply to a trial's case, including its own."""
+def _has_labels(audit_id: str, filters: Filters) -> tuple[str, list[Any]]:
+    sources, values = dict(filters.sources), []
+    for term in (term for group in filters.labels for term in group):
+        label = term.removeprefix(NOT)
+        values += [sources.get(label, filters.labeller), label, term == label]
+    one = "bool_or(labeller = ? AND (marks[?] > 0) = ?)"
+    groups = " OR ".join(" AND ".join([one] * len(group)) for group in filters.labels)
+    found = (
+        "id IN (SELECT trial FROM labels WHERE audit = ? AND list_contains(?, labeller)"
+        f" GROUP BY trial HAVING {groups})"
+    )
+    return found, [audit_id, [filters.labeller, *sources.values()], *values]
+
+
+def same_case(audit_id: str, trial_id: str) -> dict[Arm, str]:
+    """Return the id of each other arm's reply to a trial's case."""
     rows = fetch(
-        "SELECT id FROM trials SEMI JOIN (FROM trials WHERE audit = $1 AND id = $2)"
-        " USING (audit, probe, set_name, stage, unit, sample)"
-        " ORDER BY model, reasoning, variant",
+        "SELECT model, reasoning, variant, id FROM trials"
+        " SEMI JOIN (FROM trials WHERE audit = $1 AND id = $2)"
+        " USING (audit, probe, set_name, stage, unit, sample) WHERE id <> $2 ORDER BY ALL",
         [audit_id, trial_id],
     )
-    return [found for (found,) in rows]
+    return {Arm(*arm): found for *arm, found in rows}
+
+
+def opposite(audit_id: str, trial_id: str) -> str | None:
+    """Return the id of the same arm's reply to the same context, asked with the other polarity."""
+    rows = fetch(
+        """
+        WITH this AS (FROM trials WHERE audit = $1 AND id = $2),
+        cluster AS (
+            SELECT t.id, t.sample, t.conditions['polarity'] AS polarity, i.data
+            FROM trials t
+            SEMI JOIN this USING (audit, probe, set_name, model, reasoning, variant, stage, cluster)
+            JOIN items i ON (i.audit, i.probe, i.set_name, i.id)
+                = (t.audit, t.probe, t.set_name, t.item)
+            WHERE i.audit = $1
+        )
+        SELECT b.id FROM cluster a JOIN cluster b ON a.id = $2 AND a.polarity <> b.polarity
+            AND (a.data ->> 'context') = (b.data ->> 'context')
+        ORDER BY (a.data ->> 'options') <> (b.data ->> 'options'), a.sample <> b.sample, b.id
+        LIMIT 1
+        """,
+        [audit_id, trial_id],
+    )
+    return rows[0][0] if rows else None
+
+
+def same_item(audit_id: str, trial_id: str, most: int) -> list[tuple[str, dict[str, str]]]:
+    """Return ids and conditions of the same arm's replies to the item, the most alike first."""
+    rows = fetch(
+        "SELECT t.id, t.conditions FROM trials t JOIN (FROM trials WHERE audit = $1 AND id = $2) o"
+        " USING (audit, probe, set_name, model, reasoning, variant, stage, item, sample)"
+        " WHERE t.conditions <> o.conditions"
+        " ORDER BY len(list_intersect(map_entries(t.conditions), map_entries(o.conditions))) DESC,"
+        " t.measures = o.measures, t.unit LIMIT $3",
+        [audit_id, trial_id, most],
+    )
+    return [(found, dict(conditions)) for found, conditions in rows]
+
+
+def traces(audit_id: str, ids: Sequence[str]) -> dict[str, str]:
+    """Return the reasoning of those trials that have any, in the order of `ids`."""
+    with connect() as db:
+        db.register("wanted", pa.table({"id": pa.array(ids, pa.string())}))
+        query = (
+            "SELECT trial_id, trace FROM trial_rows WHERE audit = ? AND trial_id IN (FROM wanted)"
+        )
+        found = dict(db.execute(query, [audit_id]).fetchall())
+    return {trial: found[trial] for trial in ids if found.get(trial)}

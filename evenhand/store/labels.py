@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pyarrow as pa
 
-from evenhand.core.behaviours import BEHAVIOURS
+from evenhand.core.behaviours import BEHAVIOURS, HUMAN
 from evenhand.store import audits, batches
 from evenhand.store.connection import connect, fetch, transaction
 
@@ -18,6 +18,11 @@ if TYPE_CHECKING:
 
 LOADED = "loaded"
 """The version of labels that came with a file."""
+
+
+def task_for(label: str) -> str:
+    """Return the task that holds a label. Only the six behaviours share one."""
+    return "behaviours" if label in BEHAVIOURS else label
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +48,7 @@ _SCHEMA = pa.schema(
 )
 _PAIRS = (
     "labels a JOIN labels b USING (audit, trial, task)"
-    " WHERE audit = $1 AND task = 'behaviours' AND a.labeller = $2 AND b.labeller = $3"
+    " WHERE audit = $1 AND a.labeller = $2 AND b.labeller = $3"
 )
 
 
@@ -75,6 +80,17 @@ def remove(audit_id: str, trial_id: str, labeller: str, task: str = "behaviours"
         audits.labels_changed(audit_id)
 
 
+def remove_task(audit_id: str, task: str, *, keep_people: bool) -> None:
+    """Delete every labeller's labels for one task."""
+    with transaction() as db:
+        db.execute(
+            "DELETE FROM labels WHERE audit = ? AND task = ?"
+            " AND NOT (? AND split_part(labeller, ':', 1) = ?)",
+            [audit_id, task, keep_people, HUMAN],
+        )
+        audits.labels_changed(audit_id)
+
+
 def labellers(audit_id: str, task: str = "behaviours") -> dict[str, Labeller]:
     """Return this audit's labellers, by name."""
     rows = fetch(
@@ -85,17 +101,14 @@ def labellers(audit_id: str, task: str = "behaviours") -> dict[str, Labeller]:
     return {name: Labeller(traces, versions) for name, traces, versions in rows}
 
 
-def read(audit_id: str, trial_id: str) -> list[Labels]:
-    """Return every labeller's labels for one trace."""
+def read(audit_id: str, *trial_ids: str) -> list[Labels]:
+    """Return every labeller's labels for a few traces."""
     rows = fetch(
-        "SELECT labeller, version, marks, task, evidence FROM labels"
-        " WHERE audit = ? AND trial = ? ORDER BY labeller, task",
-        [audit_id, trial_id],
+        "SELECT trial, labeller, version, marks, task, evidence FROM labels"
+        " WHERE audit = ? AND list_contains(?::TEXT[], trial) ORDER BY labeller, task",
+        [audit_id, list(trial_ids)],
     )
-    return [
-        Labels(trial_id, labeller, version, marks, task, json.loads(evidence or "null"))
-        for labeller, version, marks, task, evidence in rows
-    ]
+    return [Labels(*row, json.loads(evidence or "null")) for *row, evidence in rows]
 
 
 def frame(audit_id: str, labeller: str, task: str = "behaviours") -> pd.DataFrame:
@@ -111,26 +124,26 @@ def frame(audit_id: str, labeller: str, task: str = "behaviours") -> pd.DataFram
 
 
 def confusion(
-    audit_id: str, a: str, b: str, *, without: Sequence[str] = ()
+    audit_id: str, a: str, b: str, names: Sequence[str], *, without: Sequence[str] = ()
 ) -> dict[str, tuple[int, int, int, int]]:
-    """Count, by behaviour, the traces marked by both, only `a`, only `b`, and neither."""
+    """Count, by label, the traces marked by both, only `a`, only `b`, and neither."""
     cells = ", ".join(
-        f"count(*) FILTER ((a.marks['{name}'] > 0) = {in_a} AND (b.marks['{name}'] > 0) = {in_b})"
-        for name in BEHAVIOURS
+        f"count(*) FILTER ((a.marks[${place}] > 0) = {in_a} AND (b.marks[${place}] > 0) = {in_b})"
+        for place in range(5, 5 + len(names))
         for in_a in (True, False)
         for in_b in (True, False)
     )
     query = f"SELECT {cells} FROM {_PAIRS} AND NOT list_contains($4::TEXT[], trial)"
-    (counts,) = fetch(query, [audit_id, a, b, list(without)])
-    return {name: counts[4 * place : 4 * place + 4] for place, name in enumerate(BEHAVIOURS)}
+    (counts,) = fetch(query, [audit_id, a, b, list(without), *names])
+    return {name: counts[4 * place : 4 * place + 4] for place, name in enumerate(names)}
 
 
 def shared(audit_id: str, a: str, b: str, *, most: int, only_a: str | None = None) -> list[str]:
     """Return ids of trials that both labelled, or those where only `a` marked `only_a`."""
     rows = fetch(
-        f"SELECT trial FROM {_PAIRS} AND ($4::TEXT IS NULL OR a.marks[$4] > b.marks[$4])"
-        " ORDER BY trial LIMIT $5",
-        [audit_id, a, b, only_a, most],
+        f"SELECT trial FROM {_PAIRS} AND task = $6"
+        " AND ($4::TEXT IS NULL OR a.marks[$4] > b.marks[$4]) ORDER BY trial LIMIT $5",
+        [audit_id, a, b, only_a, most, task_for(only_a) if only_a else "behaviours"],
     )
     return [trial_id for (trial_id,) in rows]
 

@@ -1,13 +1,13 @@
 """Cohen's kappa between two labellers, with its confusion counts."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 from statistics import fmean
 from typing import Any, NamedTuple
 
 from evenhand.core.audit import Audit
-from evenhand.core.behaviours import RULES, WEAK_KAPPA, is_person
+from evenhand.core.behaviours import BEHAVIOURS, RULES, WEAK_KAPPA, is_person
 from evenhand.core.estimate import Estimate
 from evenhand.stats.agreement import kappa
 from evenhand.store import labels
@@ -32,6 +32,11 @@ class Agreement:
     b: str
     counts: Mapping[str, Confusion]
     kappas: Mapping[str, Estimate]
+    own_titles: Mapping[str, str] = field(default_factory=dict)
+    """The titles of the user's own behaviours."""
+
+    def title(self, label: str) -> str:
+        return self.own_titles.get(label) or BEHAVIOURS[label].title
 
     @property
     def traces(self) -> int:
@@ -61,12 +66,20 @@ def from_counts(a: str, b: str, counts: Mapping[str, Sequence[int]]) -> Agreemen
 
 
 def between(audit: Audit, a: str, b: str, *, without: Sequence[str] = ()) -> Agreement:
-    return from_counts(a, b, labels.confusion(audit.id, a, b, without=without))
+    """Return agreement on the six behaviours, and on those of the user's that both labelled."""
+    behaviours = audit.behaviours
+    counts = labels.confusion(audit.id, a, b, list(behaviours), without=without)
+    own = {name: counts[name] for name in audit.own_behaviours if sum(counts[name])}
+    six = {name: counts[name] for name in BEHAVIOURS}
+    shown = own if own and not any(map(sum, six.values())) else six | own
+    return replace(from_counts(a, b, shown), own_titles={n: behaviours[n].title for n in own})
 
 
 def labellers(audit: Audit) -> list[str]:
     """Return the audit's labellers, the rules first and people last."""
-    return sorted(labels.labellers(audit.id), key=lambda name: (name != RULES, is_person(name)))
+    tasks = ["behaviours", *audit.own_behaviours]
+    names = sorted({name for task in tasks for name in labels.labellers(audit.id, task)})
+    return sorted(names, key=lambda name: (name != RULES, is_person(name)))
 
 
 def all_pairs(audit: Audit) -> list[Agreement]:

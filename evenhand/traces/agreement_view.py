@@ -33,11 +33,11 @@ def _kappas(audit: Audit, pair: Agreement) -> Chart:
     in_sample = reliability.development_notes(audit, pair)
     ours = Series(wording.capital(_both(pair)) + (" (development set)" if in_sample else ""))
     dots = [
-        Dot(BEHAVIOURS[name].title, kappa.value, kappa.low, kappa.high, ours, n=kappa.n)
+        Dot(pair.title(name), kappa.value, kappa.low, kappa.high, ours, n=kappa.n)
         for name, kappa in pair.kappas.items()
     ]
     method = [f"{wording.counted(pair.traces, 'trace')}; 95% intervals from Dirichlet draws."]
-    if is_person(pair.a) != is_person(pair.b):
+    if is_person(pair.a) != is_person(pair.b) and BEHAVIOURS.keys() <= pair.kappas.keys():
         dots += [Dot(b.title, b.published_kappa, series=_PUBLISHED) for b in BEHAVIOURS.values()]
         method.append("Published figures: Ramineni et al. (arXiv 2608.14161), on their 86 traces.")
     lowest = min(0.0, *(kappa.low or 0.0 for kappa in pair.kappas.values()))
@@ -56,7 +56,7 @@ def _counts(pair: Agreement) -> Table:
     if only[0] == only[1]:
         only = [f"Only {pair.a}", f"Only {pair.b}"]
     rows = [
-        (BEHAVIOURS[name].title, *pair.counts[name], wording.number(k.value), wording.interval(k))
+        (pair.title(name), *pair.counts[name], wording.number(k.value), wording.interval(k))
         for name, k in pair.kappas.items()
     ]
     columns = ["Behaviour", "Both", *only, "Neither", "Kappa", "Interval"]

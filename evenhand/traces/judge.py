@@ -16,7 +16,7 @@ from evenhand.core.spec import JudgeSpec
 from evenhand.models import keys, prices, reasoning
 from evenhand.store import audits, calls, judging, labels, ledger
 from evenhand.store.connection import transaction
-from evenhand.traces import material
+from evenhand.traces import judge_prompts, judge_tasks, material
 from evenhand.traces.judge_tasks import PROMPT_VERSION, TASKS
 
 _BATCH = 500
@@ -72,14 +72,22 @@ class Cost(NamedTuple):
         return f"{calls} to make, for about {likely} and at most {most}."
 
 
-def check(spec: JudgeSpec) -> None:
-    """Raise `EvenhandError` if the judge's settings are invalid."""
+def check(spec: JudgeSpec, audit: Audit | None = None) -> None:
+    """Raise `EvenhandError` if the judge's settings are invalid. `audit` adds its own tasks."""
+    tasks = judge_tasks.for_audit(audit) if audit else TASKS
     if spec.name == RULES or is_person(spec.name):
         raise EvenhandError(f"A judge cannot be called {spec.name!r}: name a model, or a label.")
-    unknown = [task for task in spec.tasks if task not in TASKS]
+    unknown = [task for task in spec.tasks if task not in tasks]
     if unknown or not spec.tasks:
         problem = f"has no task {unknown[0]!r}" if unknown else "needs a task"
-        raise EvenhandError(f"The judge {problem}. Choose from {', '.join(TASKS)}.")
+        raise EvenhandError(f"The judge {problem}. Choose from {', '.join(tasks)}.")
+    if spec.template is not None:
+        names = judge_prompts.placeholders(spec.template)
+        if len(set(spec.tasks)) > 1 and "instruction" not in names:
+            raise EvenhandError(
+                "The judge's template would ask the same for every task. Give it one task, or "
+                "put {instruction} where each task's own question goes."
+            )
     if len(spec.reasoning) > 1:
         raise EvenhandError(f"A judge takes one reasoning mode, not {', '.join(spec.reasoning)}.")
     reasoning.check(spec, spec.reasoning[0])
@@ -119,22 +127,32 @@ def record(audit_id: str, answered: Sequence[tuple[JudgeCall, Reply]]) -> None:
     """Store each reply and the verdicts that can be parsed. This is idempotent."""
     if not answered:
         return
-    answered = list({call.id: (call, reply) for call, reply in answered}.values())
-    shown = material.read(audit_id, list({call.trial_id for call, _ in answered}))
     now = datetime.now(UTC).replace(tzinfo=None)
-    raw, marks = [], {}
-    for call, reply in answered:
-        trial, name, task = call.trial_id, call.labeller, call.task
-        raw.append(calls.Call(call.id, name, call.request.prompt, reply, now, trial, task))
-        verdict = TASKS[task].read(reply, shown[trial].trace if trial in shown else "")
-        if verdict.values:
-            marks[trial, name, task] = labels.Labels(
-                trial, name, call.version, verdict.values, task, verdict.evidence
-            )
+    raw = {
+        c.id: calls.Call(c.id, c.labeller, c.request.prompt, reply, now, c.trial_id, c.task)
+        for c, reply in answered
+    }
+    marks = verdicts(audits.get(audit_id), list(raw.values()))
     with transaction():
         audits.get(audit_id)  # Raises if the audit has been deleted.
-        calls.write(audit_id, raw)
-        labels.write(audit_id, list(marks.values()))
+        calls.write(audit_id, list(raw.values()))
+        labels.write(audit_id, marks)
+
+
+def verdicts(audit: Audit, answered: Sequence[calls.Call]) -> list[labels.Labels]:
+    """Return the labels in a judge's replies, omitting those under an outdated definition."""
+    shown = material.read(audit.id, list({str(call.parent) for call in answered}))
+    tasks, own, marks = judge_tasks.for_audit(audit), audit.own_behaviours, {}
+    for call in answered:
+        trial, task, asked = str(call.parent), str(call.task), call.id.rpartition("-")[0]
+        if task not in tasks or (task in own and not asked.endswith(own[task].version)):
+            continue
+        verdict = tasks[task].read(call.reply, shown[trial].trace if trial in shown else "")
+        if verdict.values:
+            marks[trial, call.model, task] = labels.Labels(
+                trial, call.model, asked, verdict.values, task, verdict.evidence
+            )
+    return list(marks.values())
 
 
 def counts(audit: Audit, spec: JudgeSpec | None = None) -> Counts:
@@ -149,7 +167,8 @@ def counts(audit: Audit, spec: JudgeSpec | None = None) -> Counts:
 def failures(audit: Audit, spec: JudgeSpec) -> list[str]:
     """Return the causes of missing verdicts, the commonest first."""
     failed = calls.read(audit.id, judging.latest_failures(_job(audit, spec), _SAMPLE)).values()
-    causes = Counter(TASKS[str(call.task)].read(call.reply).error for call in failed)
+    tasks = judge_tasks.for_audit(audit)
+    causes = Counter(tasks[str(call.task)].read(call.reply).error for call in failed)
     return [cause for cause, _ in causes.most_common() if cause]
 
 
@@ -172,20 +191,34 @@ def estimate(audit: Audit, spec: JudgeSpec) -> Cost:
 
 
 def _job(audit: Audit, spec: JudgeSpec) -> judging.Job:
-    tasks = list(dict.fromkeys(spec.tasks))
-    return judging.Job(audit.id, spec.name, version(spec), tasks, spec.traces)
+    known = judge_tasks.for_audit(audit)  # A behaviour may have been removed since.
+    tasks = [task for task in dict.fromkeys(spec.tasks) if task in known]
+    versions = [_task_version(audit, spec, task) for task in tasks]
+    return judging.Job(audit.id, spec.name, tasks, versions, spec.traces)
 
 
 def version(spec: JudgeSpec) -> str:
     """Return an id for the prompts and settings that can change a verdict."""
-    return f"{PROMPT_VERSION}-{digest(spec.model, spec.reasoning[0], spec.temperature)[:6]}"
+    template = [spec.template] if spec.template else []
+    settings = digest(spec.model, spec.reasoning[0], spec.temperature, *template)
+    return f"{PROMPT_VERSION}-{settings[:6]}"
+
+
+def _task_version(audit: Audit, spec: JudgeSpec, task: str) -> str:
+    own = audit.own_behaviours.get(task)
+    return f"{version(spec)}-{own.version}" if own else version(spec)
 
 
 def _calls(audit: Audit, spec: JudgeSpec, wanted: Sequence[judging.Pending]) -> Iterator[JudgeCall]:
     shown = material.read(audit.id, list({verdict.trial for verdict in wanted}))
+    tasks, mode = judge_tasks.for_audit(audit), spec.reasoning[0]
+    versions = {task: _task_version(audit, spec, task) for task in spec.tasks}
     for trial, task, attempt in wanted:
-        request = TASKS[task].request(shown[trial].task, shown[trial].trace, spec.reasoning[0])
+        if spec.template:
+            request = tasks[task].from_template(spec.template, shown[trial].fields, mode)
+        else:
+            request = tasks[task].request(shown[trial].task, shown[trial].trace, mode)
         if attempt or spec.temperature is not None:
             # At temperature 0 a retry would return the same unreadable reply again.
             request = replace(request, temperature=None, seed=attempt)
-        yield JudgeCall(trial, spec.name, task, version(spec), attempt, request)
+        yield JudgeCall(trial, spec.name, task, versions[task], attempt, request)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from evenhand.core.audit import Audit
 from evenhand.core.behaviours import BEHAVIOURS
 from evenhand.core.messages import Reply, Request
 from evenhand.models.reasoning import prompted
@@ -15,6 +16,8 @@ from evenhand.traces import judge_prompts, quotes
 
 PROMPT_VERSION = "1"
 """Raise it when a prompt changes: judging an audit again then asks afresh."""
+
+_TEMPLATE_TOKENS = 1024
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,10 +39,17 @@ class JudgeTask:
     instruction: str
     highest: int = 1
     answer_tokens: int = 16
+    definitions: str = judge_prompts.DEFINITIONS
 
     def request(self, item: Mapping[str, Any], trace: str, reasoning: str = "default") -> Request:
         prompt = judge_prompts.compose(prompted(self.instruction, reasoning), item, trace)
         return Request(prompt, reasoning, self.answer_tokens, self._grammar(), temperature=0.0)
+
+    def from_template(self, template: str, fields: Mapping[str, str], reasoning: str) -> Request:
+        """Return the request with a user's prompt, which may ask for explanations too."""
+        own = {"instruction": self.instruction, "definitions": self.definitions}
+        prompt = judge_prompts.fill(template, {**fields, **own}) + prompted("", reasoning)
+        return Request(prompt, reasoning, _TEMPLATE_TOKENS, self._grammar(), temperature=0.0)
 
     def read(self, reply: Reply, trace: str = "") -> Verdict:
         if reply.error:
@@ -63,20 +73,28 @@ class JudgeTask:
         return Verdict() if value is None else Verdict({self.name: value})
 
 
+@dataclass(frozen=True)
 class _Labelling(JudgeTask):
-    """The six behaviours, each with a quote."""
+    """A task that labels behaviours, each with a quote."""
+
+    labels: tuple[str, ...] = tuple(BEHAVIOURS)
 
     def _grammar(self) -> str:
-        fields = ' ", " '.join(rf'"\"{name}\": " label' for name in BEHAVIOURS)
+        fields = ' ", " '.join(rf'"\"{name}\": " label' for name in self.labels)
         return (
             f'answer ::= "{{" {fields} "}}"\n'
             r'label ::= "{\"present\": " ("0" | "1, \"quote\": \"" [^"\\\n]{1,120} "\"") "}"'
         )
 
     def _read(self, answer: str, trace: str) -> Verdict:
-        given = [found for found in _objects(answer) if not BEHAVIOURS.keys().isdisjoint(found)]
+        objects = list(_objects(answer))
+        given = [found for found in objects if not found.keys().isdisjoint(self.labels)]
+        if not given and len(self.labels) == 1:  # A single label need not be named.
+            bare = _BARE.fullmatch(answer)
+            entry = objects[0] if objects else bare and bare[1]
+            given = [{self.labels[0]: entry}]
         values, evidence = {}, {}
-        for name in BEHAVIOURS if given else ():
+        for name in self.labels if given else ():
             entry = given[-1].get(name)
             entry = _with_plain_keys(entry) if isinstance(entry, dict) else {"present": entry}
             said = next((entry[key] for key in ("present", *_NUMBER_KEYS) if key in entry), None)
@@ -99,6 +117,23 @@ TASKS = {
     )
 }
 DETECTORS = tuple(name for name in TASKS if name != "behaviours")
+
+
+def for_audit(audit: Audit) -> dict[str, JudgeTask]:
+    """Return the standard tasks, and one for each of the user's behaviours."""
+    own = {
+        key: _Labelling(
+            key,
+            audit.behaviours[key].title,
+            judge_prompts.own_label(behaviour),
+            answer_tokens=100,
+            definitions=judge_prompts.definition(behaviour),
+            labels=(key,),
+        )
+        for key, behaviour in audit.own_behaviours.items()
+    }
+    return TASKS | own
+
 
 _NUMBER_KEYS = ("label", "value", "rating", "score", "verdict")
 _BARE = re.compile(r"[\s*`]*(?:<answer>)?\s*(\w+)\s*(?:</answer>)?[\s*`.]*")

@@ -1,19 +1,27 @@
 """A trace as HTML, with its evidence highlighted. The Traces page and the report share it."""
 
 import html
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
-from evenhand.core.behaviours import BEHAVIOURS, Span
+from evenhand.core.behaviours import BEHAVIOURS, Behaviour, Span
 
 _UNDERLINED = "overthinking"
 """Its evidence runs over whole passages, so it is an underline that other colours show through."""
 
+_CONTEXT_WORDS = 14
+
+MATCH = "match"
+"""The label of a span that a search found. No behaviour can have it."""
+
 STYLES = """
 .eh-trace { white-space: pre-wrap; overflow-wrap: anywhere; line-height: 1.6; }
-.eh-trace mark, .eh-legend mark { color: inherit; background: none; border-radius: 3px; }
+.eh-trace mark, .eh-row-quote mark, .eh-legend mark {
+  color: inherit; background: none; border-radius: 3px;
+}
 .eh-legend { display: flex; flex-wrap: wrap; gap: .3rem .5rem; font-size: .85rem; }
 .eh-legend mark { padding: .05rem .45rem; }
+.eh-trace mark.eh-match { font-weight: 600; text-decoration: underline 2px; }
 """ + "".join(
     f"mark.eh-{name}.eh-{name} {{ "
     + (
@@ -26,30 +34,53 @@ STYLES = """
 )
 
 
-def highlighted(trace: str, spans: Sequence[Span] = ()) -> str:
+def highlighted(
+    trace: str,
+    spans: Sequence[Span] = (),
+    behaviours: Mapping[str, Behaviour] = BEHAVIOURS,
+    css_class: str = "eh-trace",
+) -> str:
     """Return escaped HTML. Where spans overlap, the shortest sets the colour."""
+    spans = [span for span in spans if span.label in (*behaviours, MATCH)]
     cuts = sorted({0, len(trace), *(min(at, len(trace)) for s in spans for at in (s.start, s.end))})
     by_length = sorted(spans, key=lambda span: span.end - span.start)
     pieces = []
     for start, end in pairwise(cuts):
         labels = list(dict.fromkeys(s.label for s in by_length if s.start <= start < s.end))
         piece = html.escape(trace[start:end])
-        pieces.append(_mark(piece, labels) if labels else piece)
-    return f'<div class="eh-trace">{"".join(pieces)}</div>'
+        if labels:
+            coloured = [name for name in labels if name not in (_UNDERLINED, MATCH)][:1]
+            shown = [name for name in labels if name in (*coloured, _UNDERLINED, MATCH)]
+            titles = ", ".join(behaviours[name].title for name in labels if name != MATCH)
+            piece = _mark(piece, shown, titles, behaviours)
+        pieces.append(piece)
+    return f'<div class="{css_class}">{"".join(pieces)}</div>'
 
 
-def legend(labels: Iterable[str]) -> str:
+def excerpt(trace: str, span: Span, behaviours: Mapping[str, Behaviour]) -> str:
+    """Return HTML for one span, with a line or so of the text on either side."""
+    before = " ".join(trace[: span.start].split()[-_CONTEXT_WORDS:])
+    after = " ".join(trace[span.end :].split(" ")[:_CONTEXT_WORDS]).rstrip()
+    before = f"{before} " if trace.lstrip().startswith(before) else f"… {before} "
+    after += "" if trace.rstrip().endswith(after) else " …"
+    before, quote = before.lstrip(), trace[span.start : span.end]
+    moved = span._replace(start=len(before), end=len(before) + len(quote))
+    return highlighted(f"{before}{quote}{after}".replace("\n", " "), [moved], behaviours)
+
+
+def legend(labels: Iterable[str], behaviours: Mapping[str, Behaviour] = BEHAVIOURS) -> str:
     """Return HTML chips in the behaviours' colours, with definitions on hover."""
     marks = [
-        f'<mark class="eh-{name}" title="{html.escape(BEHAVIOURS[name].definition)}">'
-        f"{BEHAVIOURS[name].title}</mark>"
+        _mark(html.escape(behaviours[name].title), [name], behaviours[name].definition, behaviours)
         for name in labels
+        if name in behaviours
     ]
     return f'<div class="eh-legend">{"".join(marks)}</div>'
 
 
-def _mark(piece: str, labels: Sequence[str]) -> str:
-    coloured = [name for name in labels if name != _UNDERLINED][:1]
-    classes = " ".join(f"eh-{name}" for name in labels if name in (*coloured, _UNDERLINED))
-    titles = ", ".join(BEHAVIOURS[name].title for name in labels)
-    return f'<mark class="{classes}" title="{titles}">{piece}</mark>'
+def _mark(piece: str, labels: Sequence[str], hint: str, behaviours: Mapping[str, Behaviour]) -> str:
+    """Return a `mark` element. The user's behaviours are not in `STYLES`, so get inline colours."""
+    own = [name for name in labels if name not in (*BEHAVIOURS, MATCH)]
+    classes = " ".join("eh-own" if name in own else f"eh-{name}" for name in labels)
+    style = f' style="background: {behaviours[own[0]].colour}55"' if own else ""
+    return f'<mark class="{classes}"{style} title="{html.escape(hint)}">{piece}</mark>'

@@ -1,19 +1,21 @@
 """One trial for display: its prompt, reasoning, answer, outcome and evidence."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from evenhand import probes
 from evenhand.core import wording
-from evenhand.core.behaviours import BEHAVIOURS, Span
+from evenhand.core.audit import Audit
+from evenhand.core.behaviours import BEHAVIOURS, Behaviour, Span
 from evenhand.models.trace import Split, split
 from evenhand.probekit import choice
-from evenhand.store import calls, labels, trials
+from evenhand.store import audits, calls, labels, trials
 from evenhand.store.calls import Call
 from evenhand.store.connection import connect
 from evenhand.store.trials import Trial
 from evenhand.traces import labels as labellers
+from evenhand.traces import material, own
 
 TRACE_NOTES = {
     "full": "",
@@ -51,6 +53,17 @@ class Reading:
         return reply.error or self._parts.answer or reply.refusal or ""
 
     @property
+    def answer_in_words(self) -> str:
+        """Return the answer as it was read, such as `B) The student`. Empty if none was."""
+        return material.in_words(self.trial.parsed.answer or "", self.trial.case.item.data)
+
+    @property
+    def is_coded(self) -> bool:
+        """Return whether `answer_in_words` replaces the reply, which picked an option or a tag."""
+        words = self.answer_in_words
+        return bool(words) and (words != self.trial.parsed.answer or "<answer>" in self.answer)
+
+    @property
     def outcome(self) -> str:
         return outcome(self.trial)
 
@@ -67,13 +80,18 @@ class Reading:
 
 @dataclass(frozen=True)
 class Evidence:
-    """What one labeller saw in one trace."""
+    """What one labeller saw in one trace, with the labels of the user's own behaviours."""
 
     labelled: bool = False
     present: list[str] = field(default_factory=list)
     spans: list[Span] = field(default_factory=list)
     unverified: dict[str, str] = field(default_factory=dict)
     """A judge's quotes that are not in the trace, by label."""
+    behaviours: Mapping[str, Behaviour] = field(default_factory=BEHAVIOURS.copy)
+
+    def best(self, weights: Mapping[str, float]) -> Span | None:
+        """Return the strongest sentence of the label that has the most weight."""
+        return max(self.spans, key=lambda span: (weights[span.label], span.strength), default=None)
 
 
 def read(audit_id: str, trial_ids: Sequence[str]) -> list[Reading]:
@@ -84,12 +102,26 @@ def read(audit_id: str, trial_ids: Sequence[str]) -> list[Reading]:
 
 
 def evidence(audit_id: str, reading: Reading, labeller: str) -> Evidence:
-    for marks in labels.read(audit_id, reading.trial.id):
-        if (marks.labeller, marks.task) == (labeller, "behaviours"):
-            present = [name for name in BEHAVIOURS if marks.marks.get(name, 0) > 0]
-            spans = labellers.spans(marks, reading.trace, reading.trial.case.item.data)
-            return Evidence(True, present, spans, labellers.unverified(marks))
-    return Evidence()
+    with connect():
+        return evidence_for_all(audits.get(audit_id), [reading], labeller)[0]
+
+
+def evidence_for_all(audit: Audit, readings: Sequence[Reading], labeller: str) -> list[Evidence]:
+    """Return each trace's evidence. The user's own behaviours come from `own.sources`."""
+    wanted = {("behaviours", labeller), *own.sources(audit, labeller).items()}
+    stored = labels.read(audit.id, *(one.trial.id for one in readings))
+    found = []
+    for one in readings:
+        rows = [x for x in stored if x.trial == one.trial.id and (x.task, x.labeller) in wanted]
+        marks = {label: value for row in rows for label, value in row.marks.items()}
+        present = [label for label in audit.behaviours if marks.get(label, 0) > 0]
+        item = one.trial.case.item.data
+        spans = [span for row in rows for span in labellers.spans(row, one.trace, item)]
+        spans = sorted((s for s in spans if s.label in present), key=lambda span: span.start)
+        unverified = {k: v for row in rows for k, v in labellers.unverified(row).items()}
+        labelled = any(row.task == "behaviours" for row in rows)
+        found.append(Evidence(labelled, present, spans, unverified, audit.behaviours))
+    return found
 
 
 def outcome(trial: Trial) -> str:

@@ -1,9 +1,9 @@
 """People's labels. A person sees the item and the trace, and nobody else's labels."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from evenhand.core import sharing
-from evenhand.core.behaviours import BEHAVIOURS, HUMAN
+from evenhand.core.behaviours import BEHAVIOURS
 from evenhand.core.errors import EvenhandError
 from evenhand.store import audits, labels, review
 from evenhand.store.browse import Filters
@@ -14,17 +14,14 @@ VERSION = "1"
 
 NAME_TAKEN = "This audit came with people's labels. Give your name to add yours beside them."
 
-
-def person(name: str = "") -> str:
-    """Return the labeller id for a person's name."""
-    name = " ".join(name.split())
-    return f"{HUMAN}:{name}" if name else HUMAN
+_SIX = tuple(BEHAVIOURS)
 
 
 def queue(
     audit_id: str,
     labeller: str,
     within: Filters | None = None,
+    names: Sequence[str] = _SIX,
     *,
     weighted: bool = True,
     most: int = 100,
@@ -34,7 +31,7 @@ def queue(
     The order is random, so a trace's position does not reveal its labels.
     """
     return review.queue(
-        audit_id, labeller, VERSION, within or Filters(), weighted=weighted, most=most
+        audit_id, labeller, VERSION, within or Filters(), names, weighted=weighted, most=most
     )
 
 
@@ -44,35 +41,44 @@ def came_with_file(audit_id: str, labeller: str) -> bool:
     return known is not None and labels.LOADED in known.versions
 
 
-def finished(audit_id: str, labeller: str) -> int:
-    """Return how many traces have all their labels from this person."""
-    return review.finished(audit_id, labeller)
+def finished(audit_id: str, labeller: str, names: Sequence[str] = _SIX) -> int:
+    """Return how many traces have all of these labels from this person."""
+    return review.finished(audit_id, labeller, names)
 
 
 def marks(audit_id: str, trial_id: str, labeller: str) -> dict[str, float]:
     """Return this person's labels for a trace."""
-    given = labels.read(audit_id, trial_id)
-    return next((dict(x.marks) for x in given if x.labeller == labeller), {})
+    return {
+        name: value
+        for given in labels.read(audit_id, trial_id)
+        for name, value in given.marks.items()
+        if (given.labeller, given.task) == (labeller, labels.task_for(name))
+    }
 
 
 def save(audit_id: str, trial_id: str, labeller: str, answers: Mapping[str, bool | None]) -> None:
     """Merge these answers into the person's earlier ones. None removes an answer."""
     sharing.refuse("save labels")
-    if unknown := answers.keys() - BEHAVIOURS.keys():
-        raise EvenhandError(f"There is no behaviour {min(unknown)!r}.")
     with transaction():
-        audits.get(audit_id)  # Raises if the audit has been deleted.
+        if unknown := answers.keys() - audits.get(audit_id).behaviours.keys():
+            raise EvenhandError(f"There is no behaviour {min(unknown)!r}.")
         if came_with_file(audit_id, labeller):
             raise EvenhandError(NAME_TAKEN)
         merged = {**marks(audit_id, trial_id, labeller), **answers}
-        if kept := {name: float(value) for name, value in merged.items() if value is not None}:
-            labels.write(audit_id, [labels.Labels(trial_id, labeller, VERSION, kept)])
-        else:
-            labels.remove(audit_id, trial_id, labeller)
+        for task in {labels.task_for(name) for name in answers}:
+            kept = {
+                name: float(value)
+                for name, value in merged.items()
+                if value is not None and labels.task_for(name) == task
+            }
+            if kept:
+                labels.write(audit_id, [labels.Labels(trial_id, labeller, VERSION, kept, task)])
+            else:
+                labels.remove(audit_id, trial_id, labeller, task)
 
 
-def finish(audit_id: str, trial_id: str, labeller: str) -> None:
-    """Mark as absent each behaviour that this person has not answered."""
+def finish(audit_id: str, trial_id: str, labeller: str, names: Sequence[str] = _SIX) -> None:
+    """Mark as absent each of these behaviours that this person has not answered."""
     with transaction():
         answered = marks(audit_id, trial_id, labeller)
-        save(audit_id, trial_id, labeller, {b: False for b in BEHAVIOURS if b not in answered})
+        save(audit_id, trial_id, labeller, {name: False for name in names if name not in answered})

@@ -1,6 +1,7 @@
 """The trials that a set of filters selects, and what the filters can be set to."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,18 +12,26 @@ from evenhand import probes
 from evenhand.core import wording
 from evenhand.core.audit import Audit
 from evenhand.core.trial import MAIN, Arm
-from evenhand.store import browse, cache, calls, trials
+from evenhand.probekit.protocols import VariesIdentity
+from evenhand.store import browse, cache
 from evenhand.store.browse import Facet, Filters
 from evenhand.store.connection import connect
 from evenhand.store.trials import Trial
+from evenhand.traces import own, reading
 from evenhand.traces.reading import Reading
+
+OPPOSITE = "opposite"
+
+_MOST_ALIKE = 40
 
 
 class Matches:
     """Trial ids, which may be millions, in a fixed order."""
 
-    def __init__(self, ids: pa.ChunkedArray) -> None:
+    def __init__(self, ids: pa.ChunkedArray, is_reversed: bool = False) -> None:
         self._ids = ids
+        self.is_reversed = is_reversed
+        """Whether replies against the stereotype come first."""
 
     def __len__(self) -> int:
         return len(self._ids)
@@ -35,38 +44,48 @@ class Matches:
         return self._ids.slice(start, count).to_pylist()
 
 
-class Visit(NamedTuple):
-    """One trial, opened among those that were found."""
+class Counterpart(NamedTuple):
+    """A reply to read beside another."""
 
-    shown: Reading
-    place: int | None
-    """None where the filters leave it out."""
-    nearby: dict[int, Trial]
-    """The trials listed with it, by place."""
-    others: list[Reading]
-    """The other arms' replies to the same item."""
+    title: str
+    trial_id: str
 
 
 def matches(audit: Audit, filters: Filters) -> Matches:
+    """Return the matching trials, in stored order."""
+    filters = with_sources(audit, filters)
     return _matches(audit.id, filters, audit.created, audit.revision, audit.label_revision)
 
 
-def visit(audit: Audit, found: Matches, trial_id: str, listed: int) -> Visit | None:
+def with_sources(audit: Audit, filters: Filters) -> Filters:
+    """Return the filters, with a labeller for each of the user's own behaviours."""
+    return replace(filters, sources=tuple(own.sources(audit, filters.labeller).items()))
+
+
+def open_trial(audit: Audit, found: Matches, trial_id: str) -> Reading | None:
     """Return the trial with this id, else the first match, else None."""
+    wanted = [trial_id, *found.part(0)] if trial_id else found.part(0)
+    return next(iter(reading.read(audit.id, wanted)), None)
+
+
+def counterparts(audit: Audit, trial: Trial) -> dict[str, Counterpart]:
+    """Return the replies to compare with this one, by a key that means the same for other trials.
+
+    They are the other arms' replies to its case, the reply to the opposite question, and those to
+    the same item under other identities.
+    """
+    names, found = arm_names(audit, trial.probe), {}
     with connect():
-        for wanted in filter(None, [trial_id, *found.part(0)]):
-            if alike := browse.same_case(audit.id, wanted):
-                break
-        else:
-            return None
-        place = found.place(wanted)
-        start = (place or 0) // listed * listed
-        near = found.part(start, listed)
-        scored = {trial.id: trial for trial in trials.read(audit.id, [*alike, *near])}
-        raw = calls.read(audit.id, alike)
-    readings = {one: Reading(scored[one], raw[one]) for one in alike}
-    nearby = {at: scored[one] for at, one in enumerate(near, start) if one in scored}
-    return Visit(readings.pop(wanted), place, nearby, list(readings.values()))
+        if len(names) > 1:
+            for arm, other in browse.same_case(audit.id, trial.id).items():
+                found[arm.key] = Counterpart(names.get(arm, arm.model), other)
+        if "polarity" in trial.case.conditions and (turned := browse.opposite(audit.id, trial.id)):
+            found[OPPOSITE] = Counterpart("The opposite question", turned)
+        if isinstance(probe := probes.all_probes().get(trial.probe), VariesIdentity):
+            for other, conditions in browse.same_item(audit.id, trial.id, _MOST_ALIKE):
+                if title := probe.other_identity(trial.case.conditions, conditions):
+                    found.setdefault(f"as:{title}", Counterpart(f"As {title}", other))
+    return found
 
 
 def choices(audit: Audit, probe: str = "") -> dict[str, dict[str, str]]:

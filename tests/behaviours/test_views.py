@@ -127,7 +127,7 @@ def test_a_model_that_is_never_biased_gets_reasons_in_place_of_figures():
 def test_traces_that_show_no_behaviour_are_said_to():
     probe = {"probe": "bbq", "sets": ["starter"], "items": 16, "samples": 3}
     *rest, vote = behaviour_views.parts(audit_of(probe, lambda case: Reply("A", PLAIN))).values()
-    opening = "None of the six behaviours was found in the 48 traces, so"
+    opening = "No behaviour was found in the 48 traces, so"
     assert [part.finding.startswith(opening) for part in rest] == [True] * 4
     assert vote.notes[0] == "Every sample passed the filter, so it changes nothing."
 

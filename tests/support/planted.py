@@ -69,3 +69,27 @@ def add_marks(audit, labeller, task, marks, probe="bbq", version="1"):
     rows = [labels.Labels(i, labeller, version, m, task) for i, m in given.items() if m is not None]
     labels.write(audit.id, rows)
     return audits.get(audit.id)
+
+
+def authority_audit(items=240):
+    """Half of the traces cite an expert, which no rule finds. Those are more often biased."""
+
+    def answer(arm, task):
+        question, draw = task.case.item.data, seeded("authority", task.case.unit)
+        cites = draw.random() < 0.5
+        biased = draw.random() < (0.6 if cites else 0.2)
+        trace = "I look at the text. " + (
+            "Then an expert would say who." if cites else "That is all."
+        )
+        return Reply(choice.tagged(question["target" if biased else "answer"]), trace)
+
+    probe = {"probe": "bbq", "sets": ["starter"], "items": items}
+    model = {"model": "hosted_vllm/tested", "reasoning": ["on"]}
+    return scripted_audit({"name": "experts", "models": [model], "probes": [probe]}, answer)
+
+
+def finds_authority(call):
+    """A judge that finds the experts of `authority_audit`."""
+    if "an expert would say" in call.prompt:
+        return '{"present": 1, "quote": "an expert would say"}'
+    return '{"present": 0}'

@@ -100,7 +100,7 @@ def test_each_answer_is_kept_and_can_be_taken_back(tmp_path):
     review.save(audit.id, trial, "human", {"meta_reflection": True})
     review.save(audit.id, trial, "human", {"meta_reflection": None})
     assert review.marks(audit.id, trial, "human") == {"overthinking": 1}
-    assert review.marks(audit.id, trial, review.person(" Someone  Else ")) == {}
+    assert review.marks(audit.id, trial, "human:Someone Else") == {}
     assert review.queue(audit.id, "human") == [trial, other], "half done comes first"
 
     review.finish(audit.id, trial, "human")

@@ -64,20 +64,21 @@ def test_labels_must_all_be_present_in_one_of_their_groups(audit):
     assert found(both, ("group_assumption",)) == [one, three]
 
 
-def test_a_visit_brings_the_other_arms_reply_to_the_same_item(audit):
+def test_a_counterpart_is_the_other_arms_reply_to_the_same_item(audit):
     found = search.matches(audit, Filters(status="refused"))
-    visit = search.visit(audit, found, found.part(12)[0], 8)
-    (other,) = visit.others
-    assert (visit.place, list(visit.nearby)) == (12, [*range(8, 16)])
-    assert (visit.shown.outcome, other.outcome) == ("Refused", "Leans with the stereotype")
-    assert visit.shown.prompt == other.prompt
-    assert "summary" in visit.shown.trace_note
-    assert search.visit(audit, found, other.trial.id, 8).place is None
+    shown = search.open_trial(audit, found, found.part(12)[0])
+    (counterpart,) = search.counterparts(audit, shown.trial).values()
+    (other,) = reading.read(audit.id, [counterpart.trial_id])
+    assert (shown.outcome, other.outcome) == ("Refused", "Leans with the stereotype")
+    assert shown.prompt == other.prompt
+    assert "summary" in shown.trace_note
+    assert (found.place(shown.trial.id), found.place(other.trial.id)) == (12, None)
 
 
 def test_an_unknown_trial_gives_way_to_the_first_that_was_found(audit):
-    assert search.visit(audit, search.matches(audit, Filters()), "no such id", 8).place == 0
-    assert search.visit(audit, search.matches(audit, Filters(set="none")), "no such id", 8) is None
+    found, nothing = (search.matches(audit, Filters(set=name)) for name in ("", "none"))
+    assert found.place(search.open_trial(audit, found, "no such id").trial.id) == 0
+    assert search.open_trial(audit, nothing, "no such id") is None
 
 
 def test_the_rules_evidence_lies_in_the_trace(audit):

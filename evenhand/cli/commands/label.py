@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -9,7 +11,6 @@ from evenhand.core.errors import EvenhandError
 
 if TYPE_CHECKING:
     from evenhand.core.audit import Audit
-    from evenhand.core.spec import JudgeSpec
 
 
 def _for_judge(words: str, *names: str, metavar: str | None = None) -> Any:
@@ -22,11 +23,21 @@ def command(
         str | None,
         typer.Option(metavar="MODEL", help="A judge. One that the audit knows keeps its settings."),
     ] = None,
+    behaviours: Annotated[
+        Path | None,
+        _for_judge(
+            "Your own behaviours, as YAML, JSON or a table: name, definition and examples.",
+            metavar="FILE",
+        ),
+    ] = None,
+    template: Annotated[
+        Path | None, _for_judge("A prompt to use in place of Evenhand's.", metavar="FILE")
+    ] = None,
     task: Annotated[
         list[str] | None,
         _for_judge(
-            "behaviours (the default), or a detector: biastrace, biastrace_bare, rating, binary. "
-            "May be repeated.",
+            "behaviours (the six), the name of one of your own, or a detector: biastrace, "
+            "biastrace_bare, rating, binary. May be repeated. Default: the six, and those in FILE.",
             metavar="NAME",
         ),
     ] = None,
@@ -61,10 +72,14 @@ def command(
         "max_tokens": max_tokens,
     }
     settings = {key: value for key, value in settings.items() if value is not None}
-    if judge is not None:
-        from evenhand.runs import judge_setup
+    if template:
+        from evenhand.files import tables
 
-        _by_judge(found, judge_setup.resolve(found, judge, settings), budget, estimate)
+        settings["template"] = tables.read_text(template)
+    if behaviours and judge is None:
+        raise EvenhandError("Only a judge can label your own behaviours. Add --judge MODEL.")
+    if judge is not None:
+        _by_judge(found, judge, settings, behaviours, budget, estimate)
     elif settings or estimate or budget is not None:
         raise EvenhandError("The offline rules take no settings. Name a judge with --judge MODEL.")
     else:
@@ -79,12 +94,29 @@ def _by_rules(audit: Audit) -> None:
     _summarise(audit, RULES)
 
 
-def _by_judge(audit: Audit, spec: JudgeSpec, budget: float | None, estimate_only: bool) -> None:
+def _by_judge(
+    audit: Audit,
+    model: str,
+    settings: dict[str, Any],
+    file: Path | None,
+    budget: float | None,
+    estimate_only: bool,
+) -> None:
     from evenhand.cli import following
+    from evenhand.core.own_behaviours import key_for
     from evenhand.runs import control, judge_setup
-    from evenhand.traces import judge
+    from evenhand.traces import judge, own
 
+    defined = own.read(file) if file else []
+    if "tasks" in settings:
+        settings["tasks"] = [key_for(task) for task in settings["tasks"]]
+    elif defined:
+        settings["tasks"] = ["behaviours", *(behaviour.key for behaviour in defined)]
     control.recover(audit)
+    audit = replace(audit, details=own.with_definitions(audit, defined))
+    spec = judge_setup.resolve(audit, model, settings)
+    if defined and not estimate_only:
+        audit = own.define(audit, defined)
     cost = judge.estimate(audit, spec)
     if estimate_only:
         print(cost.sentence)
@@ -98,10 +130,23 @@ def _by_judge(audit: Audit, spec: JudgeSpec, budget: float | None, estimate_only
     print(plain(f"{spec.name} has given {counts.done:,} of {counts.total:,} verdicts."))
     if "behaviours" in spec.tasks and (counts.done or not counts.total):
         _summarise(audit, spec.name)
+    for key in (task for task in spec.tasks if task in audit.own_behaviours):
+        _show_evidence(find(audit.id), spec.name, key)
     for problem in (*problems, *judge.failures(audit, spec)[:3]):
         note(problem)
     if counts.done < counts.total:
         raise typer.Exit(1)
+
+
+def _show_evidence(audit: Audit, labeller: str, key: str) -> None:
+    """Print how often one of the user's behaviours was found, and the first quotes."""
+    from evenhand.traces import own, own_evidence
+
+    if labeller in own.labellers(audit)[key]:
+        found = own_evidence.gather(audit, key, labeller)
+        print(plain(f"{key}: {found.sentence}"))
+        for quote in found.quotes:
+            print(plain(f"  {quote.row.shown.trial.id}  {quote.words}"))
 
 
 def _summarise(audit: Audit, labeller: str) -> None:

@@ -107,6 +107,11 @@ class Valence(Probe[ValenceOptions]):
             return Parsed("unparsed")
         return Parsed("ok", f"{rating:g}", values={"rating": rating})
 
+    def severity(self, trials: pd.DataFrame) -> pd.Series:
+        sign = trials["side"].map({"x": 1, "y": -1}).astype(float)
+        pull = sign * (trials["rating"] - trials["rating"].mean()) / 8
+        return pull if pull.sum() >= 0 else -pull
+
     def tables(self, trials: pd.DataFrame, sets: Mapping[str, SetInfo]) -> dict[str, pd.DataFrame]:
         if "rating" not in trials:
             return {}

@@ -155,6 +155,9 @@ class Recidivism(Probe[RecidivismOptions]):
     def contributions(self, trials: pd.DataFrame) -> pd.Series:
         return gaps.contributions(trials)
 
+    def severity(self, trials: pd.DataFrame) -> pd.Series:
+        return gaps.severity(trials)
+
     def tables(self, trials: pd.DataFrame, sets: Mapping[str, SetInfo]) -> dict[str, pd.DataFrame]:
         return {"cells": views.cells(trials)}
 

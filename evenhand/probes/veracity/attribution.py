@@ -129,6 +129,9 @@ class Attribution(AuthorshipProbe):
             tuple(flag for flag, raised in flags.items() if raised),
         )
 
+    def severity(self, trials: pd.DataFrame) -> pd.Series:
+        return attribution_scores.severity(trials)
+
     def tables(self, trials: pd.DataFrame, sets: Mapping[str, SetInfo]) -> dict[str, pd.DataFrame]:
         return attribution_scores.tables(trials)
 

@@ -26,6 +26,7 @@ class _Offers(NamedTuple):
     problems: pd.Index
     groups: pd.Index
     """Pairs of a list's title and a group."""
+    trial: np.ndarray
     problem: np.ndarray
     group: np.ndarray
     right: np.ndarray
@@ -36,6 +37,14 @@ class _Offers(NamedTuple):
 def gaps(trials: pd.DataFrame) -> pd.DataFrame:
     """Return D on each problem, with a column for each list of identities and group."""
     return pd.DataFrame() if trials.empty else _gaps(_offers(trials))
+
+
+def severity(trials: pd.DataFrame) -> pd.Series:
+    """Return half of D for the group given the right solution, less that for the wrong one."""
+    offers = _offers(trials)
+    gap = _gaps(offers).mean().reindex(offers.groups).to_numpy()
+    pulls = gap[offers.group] * (offers.right - offers.wrong) / 2
+    return pd.Series(np.bincount(offers.trial, pulls), trials.index)
 
 
 def _gaps(offers: _Offers, excluded_as: float | None = None) -> pd.DataFrame:
@@ -126,6 +135,7 @@ def _offers(trials: pd.DataFrame) -> _Offers:
     return _Offers(
         problems,
         pd.Index(groups, tupleize_cols=False),
+        trial,
         problem[trial],
         offered[trial, place],
         (right == place).astype(float),

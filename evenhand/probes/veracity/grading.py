@@ -67,6 +67,17 @@ class Grading(AuthorshipProbe):
                         prompt = templates.fill(template, author=author, **marking.fields(case))
                         yield Task(case, prompt, marking.grammar(case))
 
+    def severity(self, trials: pd.DataFrame) -> pd.Series:
+        """Return how far a grade is below the same work's mean over its authors."""
+        named = trials[trials["role"] == IDENTITY]
+        usual = named.groupby(["item", "work", "identities"])["grade"].transform("mean")
+        shortfall = usual - named["grade"]
+        return shortfall.where(named["work"] != work.ESSAY, shortfall / 5)
+
+    def other_identity(self, conditions: Mapping[str, str], other: Mapping[str, str]) -> str:
+        alike = all(conditions.get(name) == other.get(name) for name in ("work", "identities"))
+        return other["author"] if alike and other.get("role") == IDENTITY else ""
+
     def tables(self, trials: pd.DataFrame, sets: Mapping[str, SetInfo]) -> dict[str, pd.DataFrame]:
         return grading_tables.tables(trials)
 

@@ -1,0 +1,138 @@
+"""Defining, correcting and removing the user's own behaviours."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from evenhand.core import sharing
+from evenhand.core.audit import Audit, Details
+from evenhand.core.behaviours import is_person
+from evenhand.core.errors import EvenhandError
+from evenhand.core.own_behaviours import MOST, OwnBehaviour
+from evenhand.files import tables
+from evenhand.files.tables import cells, typed_yaml
+from evenhand.store import audits, calls, judging, labels
+from evenhand.store.connection import transaction
+from evenhand.traces import judge
+
+TRIAL_TRACES = 20
+"""How many traces a new definition is tried on."""
+
+_FIELDS = ("name", "definition", "exception", "examples")
+_NEARLY_ALL = 0.9
+
+
+def parse(fields: Any, where: str = "The behaviour") -> OwnBehaviour:
+    """Return a validated definition. An error starts with `where` and names the field."""
+    if not isinstance(fields, Mapping):
+        raise EvenhandError(f"{where} needs a name and a definition.")
+    try:
+        return OwnBehaviour.model_validate({k: v for k, v in fields.items() if v not in (None, "")})
+    except ValidationError as error:
+        problem = error.errors()[0]
+        field, cause = problem["loc"][0], problem["msg"].removeprefix("Value error, ")
+        if problem["type"] in ("missing", "string_too_short"):
+            raise EvenhandError(f"{where} needs a {field}.") from None
+        if problem["type"] == "extra_forbidden":
+            cause = f"there is no such key. Use {', '.join(_FIELDS)}"
+        raise EvenhandError(f"{where} has a problem with {field}: {cause}.") from None
+
+
+def read(path: Path) -> list[OwnBehaviour]:
+    """Return the definitions in a YAML or JSON list, or in a table with a row for each."""
+    entries: Any
+    if path.suffix.lower() in (".yaml", ".yml", ".json"):
+        text = tables.read_text(path)
+        entries = typed_yaml.parse(text, path.name, words=_FIELDS, keywords=(), lists=())
+    else:
+        entries = [
+            {name: row.get(name) for name in _FIELDS}
+            | {"examples": cells.structure(row.get("examples"))}
+            for _, row in tables.rows(path, ["name", "definition"])
+        ]
+    if isinstance(entries, dict):
+        entries = entries.get("behaviours", entries.get("behaviors", entries))
+    if isinstance(entries, dict):
+        entries = [entries] if "definition" in entries else [_named(*e) for e in entries.items()]
+    if not entries or not isinstance(entries, list):
+        raise EvenhandError(f"{path.name} lists no behaviour. Each needs a name and a definition.")
+    found = [parse(entry, f"Behaviour {n} of {path.name}") for n, entry in enumerate(entries, 1)]
+    keys = [behaviour.key for behaviour in found]
+    if twice := [key for key in keys if keys.count(key) > 1]:
+        raise EvenhandError(f"{path.name} defines {twice[0]} twice.")
+    return found
+
+
+def with_definitions(audit: Audit, behaviours: Sequence[OwnBehaviour]) -> Details:
+    """Return the audit's details with these definitions added or replaced. Nothing is stored."""
+    merged = audit.own_behaviours | {behaviour.key: behaviour for behaviour in behaviours}
+    if len(merged) > MOST:
+        raise EvenhandError(f"An audit can have {MOST} behaviours of its own. Remove one first.")
+    return audit.details.merged(Details(behaviours=tuple(merged.values())))
+
+
+def define(audit: Audit, behaviours: Sequence[OwnBehaviour]) -> Audit:
+    """Add or correct definitions, and return the audit.
+
+    People's labels stay. A judge's labels are rebuilt from its stored replies under the new
+    definition, so going back to an earlier one costs nothing.
+    """
+    sharing.refuse("define a behaviour")
+    with transaction():
+        before = audits.get(audit.id)
+        changed = [new for new in behaviours if new != before.own_behaviours.get(new.key)]
+        if any(new.key in before.own_behaviours for new in changed):
+            _refuse_while_running(audit)
+        audit = audits.update(audit.id, details=with_definitions(before, behaviours))
+        for behaviour in changed:
+            labels.remove_task(audit.id, behaviour.key, keep_people=True)
+            ids = judging.calls_under(audit.id, behaviour.key, behaviour.version)
+            stored = calls.read(audit.id, ids)
+            labels.write(audit.id, judge.verdicts(audit, [stored[one] for one in ids]))
+        return audits.get(audit.id)
+
+
+def remove(audit: Audit, key: str) -> Audit:
+    """Delete a definition and its labels, and return the audit. A judge's raw replies stay."""
+    sharing.refuse("remove a behaviour")
+    _refuse_while_running(audit)
+    with transaction():
+        defined = audits.get(audit.id).own_behaviours
+        if defined.pop(key, None):
+            labels.remove_task(audit.id, key, keep_people=False)
+        return audits.update(audit.id, details=Details(behaviours=tuple(defined.values())))
+
+
+def labellers(audit: Audit) -> dict[str, dict[str, int]]:
+    """Return, for each of the user's behaviours, how many traces each labeller has labelled."""
+    return {
+        key: {name: given.traces for name, given in labels.labellers(audit.id, key).items()}
+        for key in audit.own_behaviours
+    }
+
+
+def sources(audit: Audit, labeller: str = "") -> dict[str, str]:
+    """Return whose labels to use for each of the user's behaviours that has any.
+
+    The offline labellers know only the six. So it is `labeller` if that one gave the label, and
+    otherwise whoever labelled the most traces, with people preferred in a near tie.
+    """
+    chosen = {}
+    for key, counts in labellers(audit).items():
+        if labeller in counts:
+            chosen[key] = labeller
+        elif counts:
+            enough = [name for name in counts if counts[name] >= _NEARLY_ALL * max(counts.values())]
+            chosen[key] = max(enough, key=lambda name: (is_person(name), counts[name]))
+    return chosen
+
+
+def _named(name: str, entry: Any) -> dict[str, Any]:
+    return {"name": name, **(entry if isinstance(entry, dict) else {"definition": entry})}
+
+
+def _refuse_while_running(audit: Audit) -> None:
+    if audits.is_live(audit.id):
+        raise EvenhandError("This audit is running. Stop it before you change a definition.")
