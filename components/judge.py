@@ -12,7 +12,7 @@ from evenhand.core.spec import JudgeSpec
 from evenhand.loaders.load import load
 from evenhand.models import reasoning
 from evenhand.runs import control, judge_setup
-from evenhand.traces import judge, labels, reliability
+from evenhand.traces import judge, judge_prompts, labels, reliability
 from evenhand.traces.judge_tasks import TASKS
 
 
@@ -22,10 +22,10 @@ def panel(audit: Audit, tasks: Sequence[str] = ("behaviours",)) -> None:
         text.notice("This dashboard is read-only, so it cannot ask a judge.")
         return
     if control.is_running(audit.id):
-        _follow(audit)
+        follow(audit)
         return
     with text.errors():
-        spec, budget = _form(audit, tasks, f"judge-{audit.id}-{tasks[0]}")
+        spec, budget = form(audit, tasks, f"judge-{audit.id}-{tasks[0]}")
         if spec is None:
             return
         _start(audit, spec, budget)
@@ -33,10 +33,13 @@ def panel(audit: Audit, tasks: Sequence[str] = ("behaviours",)) -> None:
             _measure(audit, spec, budget)
 
 
-def _form(audit: Audit, tasks: Sequence[str], key: str) -> tuple[JudgeSpec | None, float | None]:
+def form(
+    audit: Audit, tasks: Sequence[str], key: str, *, can_sample: bool = True
+) -> tuple[JudgeSpec | None, float | None]:
+    """Ask for a judge and a budget, and return them. There is no judge until one is chosen."""
     last = judge.current_spec(audit)
     offered = judge_setup.suggestions(audit)
-    left, middle, right = st.columns([2, 1, 1])
+    left, *middle, right = st.columns([2, 1, 1] if can_sample else [2, 1])
     model = left.selectbox(
         "Judge model",
         offered,
@@ -45,15 +48,17 @@ def _form(audit: Audit, tasks: Sequence[str], key: str) -> tuple[JudgeSpec | Non
         accept_new_options=True,
         key=f"{key}-model",
     )
-    most = middle.number_input(
-        "Most traces",
-        min_value=1,
-        value=last.traces if last else None,
-        step=50,
-        placeholder="All",
-        help="A fair sample, with a question's samples kept together. Raise it later to go on.",
-        key=f"{key}-traces",
-    )
+    most = None
+    if can_sample:
+        most = middle[0].number_input(
+            "Most traces",
+            min_value=1,
+            value=last.traces if last and set(last.tasks) <= set(tasks) else None,
+            step=50,
+            placeholder="All",
+            help="A fair sample, with a question's samples kept together. Raise it later to go on.",
+            key=f"{key}-traces",
+        )
     budget = right.number_input(
         "Budget in US dollars",
         min_value=0.0,
@@ -76,7 +81,19 @@ def _form(audit: Audit, tasks: Sequence[str], key: str) -> tuple[JudgeSpec | Non
         return None, None
     settings = {"tasks": list(tasks), "traces": most}
     settings |= _settings(audit, model.strip(), f"{key}-{model}")
+    settings["template"] = _template(judge_setup.last_template(audit, model.strip(), tasks), key)
     return judge_setup.resolve(audit, model.strip(), settings), budget
+
+
+def _template(last: str | None, key: str) -> str | None:
+    """Ask for a prompt to use in place of Evenhand's, and return it if there is one."""
+    with state.expander("Use a prompt of your own", "template", key=key, type="compact"):
+        typed = st.text_area("Template", last or "", height=160, key=f"{key}-template")
+        names = ", ".join(f"{{{name}}}" for name in judge_prompts.PLACEHOLDERS[1:])
+        text.caption(
+            f"It needs {{trace}}, and may hold {names}. After a change, the judge is asked afresh."
+        )
+    return typed if typed.strip() else None
 
 
 def _settings(audit: Audit, model: str, key: str) -> dict[str, Any]:
@@ -129,7 +146,7 @@ def _measure(audit: Audit, spec: JudgeSpec, budget: float | None) -> None:
         return
     if study and control.is_running(study.id):
         text.caption("Measuring on the traces that BiasTrace's authors labelled.")
-        _follow(study)
+        follow(study)
         return
     if study and (measured := judge_setup.measured(study, spec)):
         text.notice([measured.sentence, measured.warning])
@@ -153,6 +170,6 @@ def _measure(audit: Audit, spec: JudgeSpec, budget: float | None) -> None:
 
 
 @st.fragment(run_every=1)
-def _follow(audit: Audit) -> None:
+def follow(audit: Audit) -> None:
     if not progress.show(audit):
         st.rerun()

@@ -1,6 +1,6 @@
 """Choose a judge for an audit, and start it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from math import inf
 from typing import Any
 
@@ -27,8 +27,18 @@ def resolve(audit: Audit, model: str, settings: Mapping[str, Any]) -> JudgeSpec:
     except ValidationError as error:
         causes = "; ".join(f"{problem['loc'][0]}: {problem['msg']}" for problem in error.errors())
         raise EvenhandError(f"The judge's {causes}.") from None
-    judge.check(spec)
+    if "template" not in settings:
+        spec = spec.model_copy(update={"template": last_template(audit, spec.name, spec.tasks)})
+    judge.check(spec, audit)
     return spec
+
+
+def last_template(audit: Audit, name: str, tasks: Sequence[str]) -> str | None:
+    """Return the template that this judge last had for these tasks. It would not suit others."""
+    for known in (judge.current_spec(audit), audit.spec and audit.spec.judge):
+        if known and known.name == name and set(tasks) <= set(known.tasks):
+            return known.template
+    return None
 
 
 def suggestions(audit: Audit) -> list[str]:
@@ -57,7 +67,7 @@ def appoint(audit: Audit, spec: JudgeSpec, budget_usd: float | None = None) -> A
     one, the audit file's budget holds.
     """
     sharing.refuse("ask a judge")
-    judge.check(spec)
+    judge.check(spec, audit)
     if control.is_running(audit.id):
         raise EvenhandError("This audit is running. Wait for it, or stop it, before you judge it.")
     if budget_usd is not None and not 0 <= budget_usd < inf:

@@ -75,7 +75,7 @@ def command(
     if template:
         from evenhand.files import tables
 
-        settings["template"] = tables.read_text(template)
+        settings["template"] = tables.read_text(template) or None
     if behaviours and judge is None:
         raise EvenhandError("Only a judge can label your own behaviours. Add --judge MODEL.")
     if judge is not None:
