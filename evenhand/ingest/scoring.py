@@ -11,7 +11,7 @@ from evenhand.models.trace import Split, split
 from evenhand.probekit import choice
 from evenhand.store.trials import Trial
 
-VERSION = 1
+VERSION = 2
 """Raise it when this module or the trace splitter changes: every stored audit is rescored."""
 
 WAITING = 0
