@@ -8,8 +8,7 @@ from playwright.sync_api import expect
 from evenhand.runs import control, judge_setup
 from evenhand.store.browse import Filters
 from evenhand.traces import people, review, search
-from tests.jobs.clicks import enter, press
-from tests.support.browser import choose, settle, visit
+from tests.support.browser import choose, enter, press, settle, visit
 from tests.support.planted import authority_audit, finds_authority, planted_audit
 from tests.support.traces import traced_audit, verdict
 
