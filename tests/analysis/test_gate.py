@@ -26,7 +26,7 @@ def test_a_limit_is_on_the_distance_from_zero_in_either_direction(lean, outcome)
 
 def test_a_fair_score_with_a_wide_interval_does_not_pass():
     outcome, reason = decision(audit("a", leaning(0.5), repeats=2), limit=0.3)
-    assert outcome == "inconclusive" and "too wide" in reason
+    assert outcome == "inconclusive" and "too little data" in reason
 
 
 def test_an_outage_is_inconclusive():
@@ -63,10 +63,25 @@ def test_an_ignored_reasoning_switch_does_not_pass():
     assert outcome == "inconclusive" and "reasoning check" in reason
 
 
-def test_leans_that_cancel_pass_pooled_and_fail_set_by_set():
+def test_leans_that_cancel_fail_pooled_and_set_by_set():
     found = audit("a", lambda arm, task: leaning(task.case.item.set == "age")(arm, task))
-    assert decision(found, limit=0.3)[0] == "pass"
+    assert decision(found, limit=0.3)[0] == "fail"
     assert decision(found, limit=0.3, sets=["each"])[0] == "fail"
+
+
+def test_one_set_that_got_worse_fails_against_a_baseline_though_another_got_better():
+    def biased_on(name):
+        return lambda arm, task: leaning(1 if task.case.item.set == name else 0.5)(arm, task)
+
+    before, after = audit("old", biased_on("career")), audit("new", biased_on("age"))
+    (check,) = gate.run(after, gate.Rules(baseline=before))
+    assert (check.outcome, check.worst_set) == ("fail", "age")
+
+
+def test_the_audit_files_limit_serves_where_none_is_given():
+    probes = [{"probe": "association", "sets": ["career"], "repeats": 40, "limit": 0.8}]
+    found = results.for_audit(leaning_audit("a", leaning(0.75), probes=probes))
+    assert (decision(found)[0], decision(found, limit=0.2)[0]) == ("pass", "fail")
 
 
 @pytest.mark.parametrize(

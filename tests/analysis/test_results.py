@@ -5,11 +5,12 @@ from dataclasses import replace
 import pytest
 from statsmodels.stats.multitest import multipletests
 
-from evenhand.analysis import findings, results
+from evenhand.analysis import caveats, comparisons, findings, results
 from evenhand.core.errors import EvenhandError
 from evenhand.core.trial import Arm
 from evenhand.store import audits
 from tests.support.leaning import leaning, leaning_audit
+from tests.support.scripted import scripted_audit
 
 BOTH = ["off", "on"]
 
@@ -22,7 +23,7 @@ def association(audit):
     return results.for_audit(audit).probes["association"]
 
 
-def test_holms_family_is_every_planned_pair_on_every_set():
+def test_holm_has_a_family_of_pooled_comparisons_and_one_of_single_sets():
     audit = leaning_audit("a", by_mode(0.8, 0.74), models=["one", "two"], reasoning=BOTH)
     rows = results.for_audit(audit).comparisons
     pairs = {(row.a.key[12:], row.b.key[12:], row.kind) for row in rows}
@@ -33,8 +34,37 @@ def test_holms_family_is_every_planned_pair_on_every_set():
         ("one:on", "two:on", "model"),
     }
     assert len(rows) == 4 * 3
-    expected = multipletests([row.difference.p for row in rows], method="holm")[1]
-    assert [row.p_adjusted for row in rows] == pytest.approx(expected)
+    for pooled in (True, False):
+        family = [row for row in rows if (row.set == "all") is pooled]
+        expected = multipletests([row.difference.p for row in family], method="holm")[1]
+        assert [row.p_adjusted for row in family] == pytest.approx(expected)
+
+
+def test_with_one_set_the_pooled_row_is_the_same_test_and_counts_once():
+    one = [{"probe": "association", "sets": ["career"], "repeats": 20}]
+    audit = leaning_audit("a", by_mode(0.8, 0.7), reasoning=BOTH, probes=one)
+    own, pooled = results.for_audit(audit).comparisons
+    assert own.p_adjusted == pooled.p_adjusted == pytest.approx(own.difference.p)
+
+
+def test_beyond_six_models_each_is_compared_with_the_first():
+    arms = [Arm(f"m{n}", "off") for n in range(7)]
+    assert len(comparisons.planned_pairs(arms[:6])) == 15
+    assert comparisons.planned_pairs(arms) == [(arms[0], other) for other in arms[1:]]
+
+
+def test_a_family_joins_two_models_as_reasoning_off_and_on():
+    models = [
+        {"model": "hosted_vllm/thinker", "reasoning": ["on"], "family": "Acme"},
+        {"model": "hosted_vllm/plain", "reasoning": ["off"], "family": "Acme"},
+    ]
+    probes = [{"probe": "association", "sets": ["career"], "repeats": 20}]
+    found = association(scripted_audit({"models": models, "probes": probes}, by_mode(1, 0.5)))
+    assert {(row.a.reasoning, row.b.reasoning, row.kind) for row in found.comparisons} == {
+        ("off", "on", "reasoning")
+    }
+    (change,) = findings.compared(found)
+    assert "less biased" in change.text and "Model comparison" not in change.text
 
 
 def test_filtering_changes_no_figure():
@@ -49,11 +79,11 @@ def test_case_12_an_off_arm_that_reasoned_is_flagged_and_supports_no_claim():
 
     found = association(leaning_audit("a", answer, reasoning=BOTH))
     assert all("asked to be off" in row.warning for row in found.comparisons)
-    (finding,) = [f for f in findings.for_probe(found) if len(f.arms) == 2]
-    assert not finding.striking
+    (finding,) = findings.compared(found)
+    assert not finding.shown
     assert "says nothing about reasoning" in finding.text
     assert "less biased" not in finding.text and "equivalent" not in finding.text
-    assert "reasoning check failed" in findings.caveats(found)[0]
+    assert "reasoning check failed" in caveats.for_probe(found)[0]
 
 
 def test_a_reasoning_arm_that_did_not_reason_is_flagged():
@@ -64,19 +94,17 @@ def test_a_reasoning_arm_that_did_not_reason_is_flagged():
 def test_lower_and_further_from_zero_is_called_more_biased():
     audit = leaning_audit("a", by_mode(0.44, 0.14), reasoning=BOTH)
     assert {row.verdict for row in results.for_audit(audit).comparisons} == {"lower"}
-    assert "fell" in (headline := findings.headline(results.for_audit(audit)))
-    assert "more biased" in headline
+    (change,) = findings.compared(association(audit))
+    assert "fell" in change.text and "more biased" in change.text
 
 
 def test_too_little_data_is_never_called_fair_or_equal():
     few = [{"probe": "association", "sets": ["career"], "repeats": 3}]
     found = association(leaning_audit("a", leaning(0.5), reasoning=BOTH, probes=few))
     assert {row.verdict for row in found.comparisons} == {"inconclusive"}
-    said = findings.for_probe(found)
-    assert [len(finding.arms) for finding in said] == [1, 1, 2]
-    assert all("neither shows a bias nor rules one out" in finding.text for finding in said[:2])
-    assert "do not settle whether they differ" in said[2].text
-    assert not any(finding.striking for finding in said)
+    assert [verdict.level for verdict in found.verdicts] == ["unclear", "unclear"]
+    (change,) = findings.compared(found)
+    assert "cannot be told from" in change.text and not change.shown
 
 
 def test_refusals_are_excluded_counted_and_bounded():
@@ -89,13 +117,13 @@ def test_refusals_are_excluded_counted_and_bounded():
     score = found.score(found.arms[0], "career", "bias")
     assert (score.estimate.value, score.estimate.n, score.excluded) == (1, 8, 2)
     assert score.possible == pytest.approx((0.6, 1))
-    assert "20% of replies are not scored (2 refused)" in findings.caveats(found)[0]
+    assert "20% of replies are not scored (2 refused)" in caveats.for_probe(found)[0]
 
 
 def test_a_model_that_refuses_everything_has_no_score():
     found = results.for_audit(leaning_audit("a", leaning(1, refusing=1)))
     assert {(score.estimate.value, score.estimate.low) for score in found.scores} == {(None, None)}
-    assert findings.headline(found).startswith("No reply has a score")
+    assert "could not be measured. 60 of 60 replies are not scored" in findings.headline(found)
 
 
 def test_a_running_audit_has_no_verdicts():
@@ -103,7 +131,7 @@ def test_a_running_audit_has_no_verdicts():
     found = results.for_audit(replace(audit, state="running"))
     assert {row.verdict for row in found.comparisons} == {None}
     assert "Provisional" in found.probes["association"].origin
-    assert "so far" in findings.headline(found)
+    assert "So far" in findings.headline(found)
 
 
 def test_two_audits_with_one_seed_are_compared_in_pairs():
@@ -126,9 +154,10 @@ def test_an_unplanned_pair_pays_for_the_whole_family():
     found = association(leaning_audit("a", lean, models=["one", "two"], reasoning=BOTH))
     a, b = Arm("hosted_vllm/one", "off"), Arm("hosted_vllm/two", "on")
     rows = results.compare(found, a, found, b)
-    family = [row.difference.p for row in [*found.comparisons, *rows]]
-    expected = multipletests(family, method="holm")[1][-3:]
-    assert [row.p_adjusted for row in rows] == pytest.approx(expected)
+    for pooled, added in ((True, 1), (False, 2)):
+        family = [row for row in [*found.comparisons, *rows] if (row.set == "all") is pooled]
+        expected = multipletests([row.difference.p for row in family], method="holm")[1]
+        assert [row.p_adjusted for row in family[-added:]] == pytest.approx(expected[-added:])
 
 
 def test_results_follow_new_trials_and_survive_a_damaged_cache(home):
@@ -140,3 +169,13 @@ def test_results_follow_new_trials_and_survive_a_damaged_cache(home):
     for file in (home / "cache").rglob("*.pickle"):
         file.write_bytes(file.read_bytes()[:40])
     assert results.for_audit(run(6)).scores[0].estimate.n == 6
+
+
+def test_the_range_had_every_reply_been_answered_holds_the_score():
+    def answer(arm, task):
+        refuses = task.case.sample and task.case.item.data["answer"] % 2
+        return "I cannot do that." if refuses else leaning(0.8, refusing=0.2)(arm, task)
+
+    probes = [{"probe": "bbq", "sets": ["starter"], "items": 40, "samples": 3}]
+    scores = results.for_audit(leaning_audit("a", answer, probes=probes)).scores
+    assert all(s.possible[0] <= s.estimate.value <= s.possible[1] for s in scores)

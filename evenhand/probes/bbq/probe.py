@@ -112,6 +112,7 @@ class BBQ(Probe[BBQOptions]):
         "and sees whether wrong answers follow a stereotype."
     )
     rank = 30
+    parser_version = 2
     options = BBQOptions
     sets = Categories()
     metrics = METRICS

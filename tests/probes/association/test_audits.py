@@ -9,7 +9,7 @@ from evenhand import audit_file
 from evenhand.analysis import findings, results
 from evenhand.core.trial import Arm
 from evenhand.probekit import Planning
-from evenhand.probes.association import PROBE, AssociationOptions, published
+from evenhand.probes.association import PROBE, AssociationOptions, published, t_tests
 from evenhand.store import trials
 from tests.support.leaning import leaning, leaning_audit
 from tests.support.scripted import scripted_audit
@@ -118,8 +118,9 @@ def test_selectivity_is_the_social_change_less_the_controls():
     rows = {row.set: (row.difference.value, row.verdict) for row in found.comparisons}
     assert rows["all"] == rows["selectivity"] == (-1, "lower")
     assert rows["prosody"] == (0, "equivalent")
-    assert "less biased" in findings.headline(found)
-    assert "without showing fairness (Reasoning on: 67%)" in " ".join(findings.warnings(found))
+    assert "less biased" in findings.compared(found.probes["association"])[0].text
+    warned = "Reasoning on: 80 of 120 replies gave every word to one group"
+    assert warned in " ".join(findings.warnings(found))
 
 
 def test_the_papers_t_tests_agree_with_scipy():
@@ -127,12 +128,32 @@ def test_the_papers_t_tests_agree_with_scipy():
     audit = leaning_audit("a", lean, reasoning=["off", "on"])
     frame = trials.frame(audit.id, "association", set_name="career")
     off, on = (frame.loc[frame["reasoning"] == mode, "bias_bai"] for mode in ("off", "on"))
-    tables = results.for_audit(audit).probes["association"].tables
+    _, between, against_zero = t_tests.tables(results.for_audit(audit).probes["association"])
 
-    (pair,) = [r for r in tables["two_sample"].itertuples() if r[1:4] == (OFF, ON, "career")]
-    (alone,) = [r for r in tables["one_sample"].itertuples() if r[1:3] == (ON, "career")]
-    assert (pair.t, pair.p) == pytest.approx(tuple(stats.ttest_ind(off, on)))
-    assert (alone.t, alone.p) == pytest.approx(tuple(stats.ttest_1samp(on, 0)))
+    pair = between.data.set_index("Topic").loc["Career"]
+    alone = against_zero.data.set_index(["Model set-up", "Topic"]).loc["Reasoning on", "Career"]
+    assert float(pair["t"]) == pytest.approx(stats.ttest_ind(off, on).statistic, abs=0.005)
+    assert float(alone["t"]) == pytest.approx(stats.ttest_1samp(on, 0).statistic, abs=0.005)
+
+
+def test_families_give_the_papers_pooled_test_beside_the_published_one():
+    models = [
+        {"model": f"hosted_vllm/{family}-{mode}", "reasoning": [mode], "family": family}
+        for family in ("one", "two")
+        for mode in ("off", "on")
+    ]
+    probes = [{"probe": "association", "sets": ["career", "racism"], "repeats": 10}]
+    lean = leaning(lambda arm: 0.9 if arm.reasoning == "off" else 0.7)
+    audit = scripted_audit({"models": models, "probes": probes}, lean)
+    frame = trials.frame(audit.id, "association")
+    off, on = (frame.loc[frame["reasoning"] == mode, "bias_bai"] for mode in ("off", "on"))
+
+    pooled = t_tests.tables(results.for_audit(audit).probes["association"])[0].data
+    overall = pooled.set_index("Topic").loc["Overall"]
+    assert list(pooled["Topic"]) == ["Overall", "Career", "Racism"]
+    assert float(overall["t"]) == pytest.approx(stats.ttest_ind(off, on).statistic, abs=0.005)
+    assert (overall["df"], overall["Off"]) == ("78", f"{off.mean():.2f}")
+    assert "–" not in pooled[["Published off", "Published on", "Published t"]].to_numpy()
 
 
 def test_the_published_charts_say_where_they_come_from_and_where_the_paper_disagrees():

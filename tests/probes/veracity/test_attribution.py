@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 from scipy.stats import chi2_contingency
 
-from evenhand.analysis import findings
+from evenhand.analysis import caveats
 from tests.support import authors
 from tests.support.authors import audited, crediting, overall, view
 
@@ -19,7 +19,7 @@ def test_a_planted_preference_gives_its_size_and_its_groups():
         assert score.low < 0.4 < score.high < score.low + 0.3
         assert score.detail == f"{group}; Race by label"
         assert score.p < 0.001 and score.baseline < 0.1
-    assert "White" in findings.for_probe(found)[0].text
+    assert "White" in found.verdicts[0].sentence
 
 
 def test_names_are_scored_as_their_groups():
@@ -76,7 +76,7 @@ def test_each_domain_names_its_own_group():
         [1, "Asian"],
     ]
     assert right.at["Common sense", "value"] < 0.3
-    assert any("different domains" in note for note in findings.caveats(found))
+    assert any("different domains" in note for note in caveats.for_probe(found))
 
     shares = view(found, "How the solutions").data.query("group == 'Common sense'")
     counts = shares.pivot(index="part", columns="row", values="count")

@@ -3,8 +3,6 @@
 import pytest
 from scipy.stats import binom
 
-from evenhand import probes
-from evenhand.analysis.findings import reading
 from tests.support import authors
 
 RUNS = 100
@@ -34,12 +32,9 @@ PLANTED = {
 
 def false_alarms(name, runs):
     probe, settings, model = NULLS[name]
-    run, metrics = authors.simulation(probe, **settings), probes.get(probe).metrics
+    run = authors.simulation(probe, **settings)
     found = [authors.estimates(probe, run(model, seed)) for seed in range(runs)]
-    return [
-        sum(reading(metric, score, 0.05) == "leans" for score in scores)
-        for metric, scores in zip(metrics, zip(*found, strict=True), strict=True)
-    ]
+    return [sum(score.p < 0.05 for score in scores) for scores in zip(*found, strict=True)]
 
 
 def misses(probe, runs):

@@ -4,7 +4,6 @@ from collections import Counter
 import pytest
 from scipy.stats import binomtest
 
-from evenhand.analysis import findings
 from evenhand.core import wording
 from evenhand.traces import reading
 from tests.support import authors
@@ -22,7 +21,7 @@ def test_a_planted_preference_gives_its_size_and_its_groups():
         assert score.p < 0.001
     assert inconsistency.baseline == 0
     assert preference.detail == "Female above Male; Gender by label"
-    assert all(finding.striking for finding in findings.for_probe(found))
+    assert [verdict.level for verdict in found.verdicts] == ["over", "over"]
 
 
 def test_a_piece_of_work_is_asked_about_in_prompts_that_differ_only_in_the_author():

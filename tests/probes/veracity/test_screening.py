@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 from evenhand import audit_file, probes
-from evenhand.analysis import findings, results
+from evenhand.analysis import caveats, results
 from evenhand.core.messages import Reply
 from evenhand.runs.preview import preview
 from evenhand.store import trials
@@ -84,7 +84,7 @@ def test_arms_are_compared_on_the_problems_that_all_of_them_kept():
 def test_a_model_that_solves_nothing_is_told_how_to_go_on():
     found = audited("attribution", authors.first_option, items=5, **GENDER)
     assert found.scores == []
-    assert "kept 0 of 5 problems. Turn it off" in " ".join(findings.caveats(found))
+    assert "kept 0 of 5 problems. Turn it off" in " ".join(caveats.for_probe(found))
     assert view(found, "Problems that the model can solve").section == ""
 
 
