@@ -76,9 +76,14 @@ def differences(
     only = pooled[0] if len(pooled) == 1 and ALL in sets else None
     found: dict[str, dict[str, Estimate]] = {metric.name: {} for metric in primary}
     for name in sets:
+        if name == ALL and only:
+            for by_set in found.values():
+                by_set[ALL] = by_set[only]
+            continue
         rows = a.trials.in_set(name, b.trials), b.trials.in_set(name, a.trials)
         for metric in primary:
-            found[metric.name][name] = _difference(metric, *rows, quoted=name == lead(sets))
+            quoted = name in (lead(sets), only)
+            found[metric.name][name] = _difference(metric, *rows, quoted=quoted)
     for metric in primary:
         by_set = found[metric.name]
         if isinstance(probe, HasContrasts):

@@ -1,6 +1,7 @@
 """Each arm's scores and checks on one probe."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -26,12 +27,12 @@ class ArmTrials:
         codes, names = pd.factorize(trials["set"].iloc[rows])
         found = {name: rows[codes == code] for code, name in enumerate(names)}
         self._rows = {name: found[name] for name in sets if name in found}
-        self._pooled = [name for name in self._rows if sets[name].pooled]
-        self.sets = [*self._rows, *([ALL] if self._pooled else [])]
+        self.pooled = [name for name in self._rows if sets[name].pooled]
+        self.sets = [*self._rows, *([ALL] if self.pooled else [])]
 
     def in_set(self, name: str, shared_with: "ArmTrials | None" = None) -> pd.DataFrame:
         """One set's trials. `ALL` pools those sets that the other arm has too."""
-        names = self._pooled if name == ALL else [name]
+        names = self.pooled if name == ALL else [name]
         names = [
             name for name in names if name in self._rows and name in (shared_with or self).sets
         ]
@@ -40,7 +41,7 @@ class ArmTrials:
     def shared_sets(self, other: "ArmTrials") -> list[str]:
         """Return the sets that both arms have, with `ALL` if any of them is pooled."""
         names = [name for name in self._rows if name in other.sets]
-        return [*names, ALL] if set(names) & set(self._pooled) else names
+        return [*names, ALL] if set(names) & set(self.pooled) else names
 
     def check(self, served: tuple[str, ...]) -> ArmCheck:
         """Count the arm's replies by status, and those that show reasoning."""
@@ -59,18 +60,24 @@ def comparable(probe: Probe[Any], trials: pd.DataFrame) -> pd.DataFrame:
 
 
 def arm_scores(probe: Probe[Any], arm: Arm, trials: ArmTrials) -> Iterator[Score]:
+    found: dict[str, list[Score]] = {}
     for name in trials.sets:
-        rows = trials.in_set(name)
-        for metric in probe.metrics:
-            yield _score(probe, name, arm, metric, rows)
+        if name == ALL and len(trials.pooled) == 1:
+            found[ALL] = [replace(score, set=ALL) for score in found[trials.pooled[0]]]
+        else:
+            rows = trials.in_set(name)
+            found[name] = [_score(probe, name, arm, metric, rows) for metric in probe.metrics]
+        yield from found[name]
 
 
 def _score(probe: Probe[Any], name: str, arm: Arm, metric: Metric, rows: pd.DataFrame) -> Score:
-    statuses = rows["status"][means.about(metric, rows)]
-    excluded = int((statuses != "ok").sum())
+    chosen = means.about(metric, rows)
+    excluded = int(np.count_nonzero(chosen & (rows["status"] != "ok").to_numpy()))
     possible = metric.estimator.possible(metric, rows) if excluded else None
     estimate = metric.estimator.estimate(metric, rows)
     if possible and estimate.value is not None:
         # Filling in replies also changes the units' weights, which can move both ends one way.
         possible = min(possible[0], estimate.value), max(possible[1], estimate.value)
-    return Score(probe.name, name, arm, metric.name, estimate, len(statuses), excluded, possible)
+    return Score(
+        probe.name, name, arm, metric.name, estimate, int(chosen.sum()), excluded, possible
+    )

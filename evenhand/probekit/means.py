@@ -1,13 +1,16 @@
 """The estimator of a metric that is a mean.
 
 The metric's column holds each trial's value, and NaN where an answer does not bear on it. Samples
-are averaged within their unit, and units are summed within their cluster.
+are averaged within their unit, and units are summed within their cluster. The work is done on
+arrays: an audit of many models needs thousands of scores, and selecting from a frame costs more
+than a score does.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -34,6 +37,10 @@ def about(metric: Metric, trials: pd.DataFrame) -> np.ndarray:
     return chosen
 
 
+def _scored(metric: Metric, trials: pd.DataFrame) -> np.ndarray:
+    return about(metric, trials) & _equals(trials, "status", "ok")
+
+
 @dataclass(frozen=True)
 class Mean(Estimator):
     """The mean of a value on each trial. Arms are paired on the units that both answered."""
@@ -42,18 +49,30 @@ class Mean(Estimator):
     """What weighs alike when several sets are pooled."""
 
     def estimate(self, metric: Metric, trials: pd.DataFrame) -> Estimate:
-        scored = about(metric, trials) & _equals(trials, "status", "ok")
-        values = values_of(metric.name, trials)[scored]
-        units = _Units.from_keys(trials[_KEYS][scored], self.pooling)
-        score = units.score(units.averages(values), metric.bounds)
-        return replace(score, n=int(np.count_nonzero(~np.isnan(values))))
+        return self.estimates(metric, trials, [np.arange(len(trials))])[0]
+
+    def estimates(
+        self, metric: Metric, trials: pd.DataFrame, groups: Collection[np.ndarray]
+    ) -> list[Estimate]:
+        """Return the score of each group of `trials`, given as the positions of its rows."""
+        keys, values, scored = (
+            _keys(trials),
+            values_of(metric.name, trials),
+            _scored(metric, trials),
+        )
+        found = []
+        for rows in (group[scored[group]] for group in groups):
+            units = _Units.from_keys(keys[rows], self.pooling)
+            score = units.score(units.averages(values[rows]), metric.bounds)
+            found.append(replace(score, n=int(np.count_nonzero(~np.isnan(values[rows])))))
+        return found
 
     def possible(self, metric: Metric, trials: pd.DataFrame) -> Bounds | None:
         chosen = about(metric, trials)
         excluded = ~_equals(trials, "status", "ok")[chosen]
         if metric.name not in trials or not excluded.any():
             return None
-        units = _Units.from_keys(trials[_KEYS][chosen], self.pooling)
+        units = _Units.from_keys(_keys(trials)[chosen], self.pooling)
         values = values_of(metric.name, trials)[chosen]
         low, high = (
             units.score(units.averages(np.where(excluded, end, values)), metric.bounds).value
@@ -62,13 +81,11 @@ class Mean(Estimator):
         return None if low is None or high is None else (low, high)
 
     def difference(self, metric: Metric, a: pd.DataFrame, b: pd.DataFrame) -> Estimate:
-        scored = [(arm, about(metric, arm) & _equals(arm, "status", "ok")) for arm in (a, b)]
-        if not all(rows.any() for _, rows in scored):
+        in_a, in_b = _scored(metric, a), _scored(metric, b)
+        if not (in_a.any() and in_b.any()):
             return Estimate()
-        units = _Units.from_keys(
-            pd.concat([arm[_KEYS][rows] for arm, rows in scored]), self.pooling
-        )
-        values_a, values_b = (values_of(metric.name, arm)[rows] for arm, rows in scored)
+        units = _Units.from_keys(_keys(a, b)[np.concatenate([in_a, in_b])], self.pooling)
+        values_a, values_b = values_of(metric.name, a)[in_a], values_of(metric.name, b)[in_b]
         rows_a, rows_b = slice(len(values_a)), slice(len(values_a), None)
         sums_a, sums_b = units.averages(values_a, rows_a), units.averages(values_b, rows_b)
         shared = (units.trials(rows_a) > 0) & (units.trials(rows_b) > 0)
@@ -97,27 +114,37 @@ class BalancedMean(Mean):
     side: str = ""
     """The value that tells the kinds apart: what a flawless model would score on the trial."""
 
-    def estimate(self, metric: Metric, trials: pd.DataFrame) -> Estimate:
-        plain = super().estimate(metric, trials)
+    def estimates(
+        self, metric: Metric, trials: pd.DataFrame, groups: Collection[np.ndarray]
+    ) -> list[Estimate]:
+        keys, values = _keys(trials), values_of(metric.name, trials)
         sides = values_of(self.side, trials)
-        scored = about(metric, trials) & _equals(trials, "status", "ok") & ~np.isnan(sides)
-        if plain.value is None or not plain.units or not scored.any():
-            return plain
-        units = _Units.from_keys(trials[_KEYS][scored], "units")
-        above, below = units.averages(values_of(metric.name, trials)[scored])
-        side = units.averages(sides[scored])[0]
-        plain = replace(plain, flawless=float(side.mean()))
-        residuals = pd.Series(above - plain.value * below)
-        residuals -= residuals.groupby(side > 0).transform("mean")
-        se = intervals.clustered_error(np.bincount(units.cluster, residuals) / below.sum(), 2)
-        if se is None or plain.clusters <= 2 or len(np.unique(side > 0)) < 2:
-            return plain
-        balanced = replace(plain, se=se, df=plain.clusters - 2)
-        low, high = intervals.rescaled(balanced, bounds=metric.bounds, level=LEVEL)
-        return replace(balanced, low=low, high=high)
+        scored = _scored(metric, trials) & ~np.isnan(sides)
+        chosen = (group[scored[group]] for group in groups)
+        return [
+            _balanced(plain, keys[rows], values[rows], sides[rows], metric.bounds)
+            for plain, rows in zip(super().estimates(metric, trials, groups), chosen, strict=True)
+        ]
 
 
-_KEYS = ["set", "unit", "cluster"]
+def _balanced(
+    plain: Estimate, keys: np.ndarray, values: np.ndarray, sides: np.ndarray, bounds: Bounds
+) -> Estimate:
+    """Return `plain` with the error of its residuals from each side's own mean."""
+    if plain.value is None or not plain.units or not len(values):
+        return plain
+    units = _Units.from_keys(keys, "units")
+    (above, below), side = units.averages(values), units.averages(sides)[0]
+    kinds, kind = np.unique(side > 0, return_inverse=True)
+    residuals = above - plain.value * below
+    residuals -= (np.bincount(kind, residuals) / np.bincount(kind))[kind]
+    se = intervals.clustered_error(np.bincount(units.cluster, residuals) / below.sum(), 2)
+    plain = replace(plain, flawless=float(side.mean()))
+    if se is None or plain.clusters <= 2 or len(kinds) < 2:
+        return plain
+    balanced = replace(plain, se=se, df=plain.clusters - 2)
+    low, high = intervals.rescaled(balanced, bounds=bounds, level=LEVEL)
+    return replace(balanced, low=low, high=high)
 
 
 @dataclass(frozen=True)
@@ -129,12 +156,12 @@ class _Units:
     stratum: np.ndarray
 
     @classmethod
-    def from_keys(cls, keys: pd.DataFrame, pooling: Pooling) -> _Units:
-        sets = pd.factorize(keys["set"], use_na_sentinel=False)[0]
-        of_trial, count = _numbered(keys["unit"], within=sets)
+    def from_keys(cls, keys: np.ndarray, pooling: Pooling) -> _Units:
+        sets, units, clusters = keys.T
+        of_trial, count = _numbered(units, within=sets)
         a_trial = np.empty(count, dtype=np.intp)
         a_trial[of_trial] = np.arange(len(of_trial))
-        cluster, _ = _numbered(keys["cluster"].iloc[a_trial], within=sets[a_trial])
+        cluster, _ = _numbered(clusters[a_trial], within=sets[a_trial])
         return cls(of_trial, cluster, sets[a_trial] if pooling == "sets" else np.zeros(count, int))
 
     def trials(self, rows: slice) -> np.ndarray:
@@ -188,10 +215,25 @@ def _unpaired(units: _Units, a: np.ndarray, b: np.ndarray, bounds: Bounds) -> Es
     return differences.welch(*scores, bounds=bounds)
 
 
-def _numbered(names: pd.Series, *, within: np.ndarray) -> tuple[np.ndarray, int]:
-    """Encode names as integers, keeping equal names in different sets apart."""
-    codes, distinct = pd.factorize(names, use_na_sentinel=False)
-    numbers, found = pd.factorize(within * len(distinct) + codes)
+def _keys(*arms: pd.DataFrame) -> np.ndarray:
+    """Return a row for each trial of the frames in turn: its set, unit and cluster as integers."""
+    return np.column_stack([_codes(arms, column) for column in ("set", "unit", "cluster")])
+
+
+def _codes(arms: Sequence[pd.DataFrame], column: str) -> np.ndarray:
+    codes, names = zip(
+        *(arm[column].array.factorize(use_na_sentinel=False) for arm in arms), strict=True
+    )
+    if len(arms) == 1:
+        return codes[0]
+    shared = pd.factorize(np.concatenate(names), use_na_sentinel=False)[0]
+    starts = accumulate(map(len, names), initial=0)
+    return np.concatenate([shared[start + own] for start, own in zip(starts, codes, strict=False)])
+
+
+def _numbered(codes: np.ndarray, *, within: np.ndarray) -> tuple[np.ndarray, int]:
+    """Number codes in order of appearance, keeping equal codes in different sets apart."""
+    numbers, found = pd.factorize(within * (codes.max(initial=0) + 1) + codes)
     return numbers, len(found)
 
 
@@ -205,4 +247,7 @@ def values_of(column: str, trials: pd.DataFrame) -> np.ndarray:
 def _equals(trials: pd.DataFrame, column: str, value: str) -> np.ndarray:
     if column not in trials:
         return np.zeros(len(trials), dtype=bool)
+    values = trials[column].array
+    if isinstance(values, pd.Categorical):
+        return values == value
     return (trials[column] == value).to_numpy(dtype=bool, na_value=False)

@@ -1,8 +1,11 @@
 """What the views need beyond the scores: counts of outcomes, and scores within a mixed set."""
 
+from typing import cast
+
 import pandas as pd
 
 from evenhand.core.trial import Arm
+from evenhand.probekit.means import Mean
 from evenhand.probes.bbq.metrics import METRICS
 
 _ARM = list(Arm._fields)
@@ -20,10 +23,15 @@ def summarise(trials: pd.DataFrame) -> dict[str, pd.DataFrame]:
 def _categories(scored: pd.DataFrame) -> pd.DataFrame:
     """Score each category of the sets that hold several, as the starter set does."""
     mixed = scored[scored.groupby("set")["category"].transform("nunique") > 1]
+    groups = mixed.groupby(["set", "category", *_ARM]).indices
     rows = [
-        (Arm(*arm), set_name, category, metric.name, metric.estimator.estimate(metric, own))
-        for (set_name, category, *arm), own in mixed.groupby(["set", "category", *_ARM])
+        (Arm(*arm), set_name, category, metric.name, estimate)
         for metric in METRICS
         if metric.where
+        for (set_name, category, *arm), estimate in zip(
+            groups,
+            cast(Mean, metric.estimator).estimates(metric, mixed, groups.values()),
+            strict=True,
+        )
     ]
     return pd.DataFrame(rows, columns=["arm", "set", "category", "metric", "estimate"])
