@@ -4,6 +4,7 @@ import streamlit as st
 
 from components import audit_picker, state, text, views
 from evenhand.analysis import changes, results, tables
+from evenhand.analysis.results import AuditResults
 from evenhand.core import wording
 from evenhand.core.trial import Arm
 from evenhand.loaders import library
@@ -14,11 +15,16 @@ from evenhand.store import audits
 PARAMETERS = ("a", "other", "b")
 
 
-def show(first: ProbeResults) -> None:
+def show(found: AuditResults) -> None:
+    titles = {name: probe.probe.title for name, probe in found.probes.items()}
+    name = next(iter(titles))
+    if len(titles) > 1:
+        name = state.switch("Test", "probe", titles, default=name, resets=PARAMETERS)
+    first = found.probes[name]
     candidates = [audit for audit in audits.listing() if first.name in audit.sets]
     left, middle, right = st.columns(3)
     with left:
-        a = _arm("This arm", "a", first, first.arms[0])
+        a = _arm("This set-up", "a", first, first.arms[0])
     with middle:
         names = audit_picker.names(candidates) | {first.audit.id: "This audit"}
         other = state.select("Against", "other", names, default=first.audit.id, resets=["b"])
@@ -33,9 +39,9 @@ def show(first: ProbeResults) -> None:
     with right:
         rest = [arm for arm in second.arms if arm != a]
         usual = a if second is not first and a in second.arms else [*rest, a][0]
-        b = _arm("Its arm", "b", second, usual)
+        b = _arm("Its set-up", "b", second, usual)
     if second is first and a == b:
-        text.notice("Choose another arm, or another audit, to compare this one with.")
+        text.notice("Choose another set-up, or another audit, to compare this one with.")
     else:
         _comparison(first, a, second, b)
 
@@ -49,9 +55,9 @@ def _arm(label: str, name: str, found: ProbeResults, default: Arm) -> Arm:
 def _comparison(first: ProbeResults, a: Arm, second: ProbeResults, b: Arm) -> None:
     rows = results.compare(first, a, second, b)
     if not rows:
-        text.notice(f"These two arms share no {first.probe.sets.noun}, so they cannot be compared.")
+        text.notice(f"These two share no {first.probe.sets.noun}, so they cannot be compared.")
         return
-    told = wording.arm_names(list({a: 0, b: 0}), first.probe.variants)
+    told = wording.arm_subjects(list({a: 0, b: 0}), first.probe.variants)
     names = told[a], told[b]
     if names[0] == names[1]:
         audit_names = audit_picker.names([first.audit, second.audit])

@@ -11,6 +11,7 @@ from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import ALL, Comparison
 
 DIRECTIONS = ("lower", "higher")
+_AS_BIASED = 0.005
 
 
 def between(results: ProbeResults, rows: Sequence[Comparison], names: tuple[str, str]) -> list[str]:
@@ -40,6 +41,19 @@ def sentence(
 def voided(row: Comparison) -> bool:
     """Return whether a failed check keeps a comparison from saying anything about reasoning."""
     return bool(row.warning) and row.kind == "reasoning"
+
+
+def shift(first: ProbeResults, second: ProbeResults, row: Comparison) -> float:
+    """Return how much further from the ideal b lies than a, or 0 if no difference is shown."""
+    if row.verdict not in DIRECTIONS:
+        return 0.0
+    own = first.score(row.a, row.set, row.metric), second.score(row.b, row.set, row.metric)
+    before, after = row.difference.scores or (score.estimate.value if score else None for score in own)
+    if before is None or after is None:
+        return 0.0
+    ideal = first.metric(row.metric).ideal
+    further = abs(after - ideal) - abs(before - ideal)
+    return further if abs(further) >= _AS_BIASED else 0.0
 
 
 def _change(metric: Metric, row: Comparison, names: tuple[str, str], where: str) -> str:
@@ -81,7 +95,7 @@ def _relation(metric: Metric, before: float, after: float) -> str:
     """Less biased means nearer to the ideal, on whichever side."""
     gain = abs(before - metric.ideal) - abs(after - metric.ideal)
     crossed = (before - metric.ideal) * (after - metric.ideal) < 0
-    if crossed and abs(gain) < 0.005:
+    if crossed and abs(gain) < _AS_BIASED:
         return "as biased, the other way, as"
     if gain > 0:
         return "less biased than"

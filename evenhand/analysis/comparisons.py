@@ -5,13 +5,11 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
-import pandas as pd
-
 from evenhand.analysis.scores import ArmTrials
 from evenhand.core import wording
 from evenhand.core.estimate import Estimate
 from evenhand.core.trial import Arm
-from evenhand.probekit.probe import Metric, Probe
+from evenhand.probekit.probe import Probe
 from evenhand.probekit.protocols import HasContrasts
 from evenhand.probekit.rows import ALL, ArmCheck, Comparison
 from evenhand.stats.significance import holm
@@ -76,14 +74,12 @@ def differences(
     only = pooled[0] if len(pooled) == 1 and ALL in sets else None
     found: dict[str, dict[str, Estimate]] = {metric.name: {} for metric in primary}
     for name in sets:
-        if name == ALL and only:
-            for by_set in found.values():
-                by_set[ALL] = by_set[only]
-            continue
-        rows = a.trials.in_set(name, b.trials), b.trials.in_set(name, a.trials)
         for metric in primary:
-            quoted = name in (lead(sets), only)
-            found[metric.name][name] = _difference(metric, *rows, quoted=quoted)
+            by_set, quoted = found[metric.name], name in (lead(sets), only)
+            if name == ALL and only:
+                by_set[ALL] = by_set[only]
+            else:
+                by_set[name] = a.trials.difference(b.trials, metric, name, quoted=quoted)
     for metric in primary:
         by_set = found[metric.name]
         if isinstance(probe, HasContrasts):
@@ -107,17 +103,6 @@ def differences(
 def lead(sets: Sequence[str]) -> str:
     """Return the set that a sentence speaks of: the pooled row, if there is one."""
     return ALL if ALL in sets or not sets else sets[0]
-
-
-def _difference(metric: Metric, a: pd.DataFrame, b: pd.DataFrame, *, quoted: bool) -> Estimate:
-    """Return b minus a. If it is `quoted`, add the arms' scores where they account for it."""
-    gap = metric.estimator.difference(metric, a, b)
-    if gap.scores or gap.value is None or not quoted:
-        return gap
-    before, after = (metric.estimator.estimate(metric, rows).value for rows in (a, b))
-    if before is None or after is None or abs(after - before - gap.value) > 1e-9:
-        return gap
-    return replace(gap, scores=(before, after))
 
 
 def judged(rows: Sequence[Comparison], *, provisional: bool) -> list[Comparison]:

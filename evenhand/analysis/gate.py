@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from evenhand import probes
 from evenhand.analysis import comparisons, levels, verdicts
-from evenhand.analysis.results import AuditResults
-from evenhand.analysis.scores import ArmTrials, comparable
+from evenhand.analysis.results import AuditResults, paired_trials
+from evenhand.analysis.scores import ArmTrials
 from evenhand.core import wording
 from evenhand.core.errors import EvenhandError
 from evenhand.core.estimate import Bounds, Estimate
@@ -18,7 +18,6 @@ from evenhand.probekit.rows import ALL, Score
 from evenhand.probekit.verdict import Level
 from evenhand.stats import differences, intervals
 from evenhand.stats.distributions import LEVEL
-from evenhand.store import trials
 
 Outcome = Literal["pass", "fail", "inconclusive"]
 
@@ -241,7 +240,7 @@ def _growth(
     before: _Subject, after: _Subject, frames: tuple[ArmTrials, ArmTrials]
 ) -> Bounds | None:
     metric = after.metric
-    gap = metric.estimator.difference(metric, *(own.in_set(after.set) for own in frames))
+    gap = frames[0].difference(frames[1], metric, after.set)
     if gap.low is None:
         return None
     span = intervals.rescaled(gap, bounds=differences.span(metric.bounds), level=after.confidence)
@@ -264,9 +263,7 @@ def _hull(a: Bounds, b: Bounds) -> Bounds:
 
 
 def _trials(subject: _Subject) -> ArmTrials:
-    results = subject.results
-    frame = comparable(results.probe, trials.frame(results.audit.id, results.name))
-    return ArmTrials(frame, subject.arm, results.sets)
+    return paired_trials(subject.results, [subject.arm])[subject.arm]
 
 
 def _wanted(results: ProbeResults, rules: Rules) -> list[tuple[Metric, str]]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from evenhand.core import wording
 from evenhand.core.estimate import Bounds, Estimate
+from evenhand.core.stops import EarlyStop
 from evenhand.core.trial import Arm
 from evenhand.probekit.probe import Metric
 from evenhand.probekit.results import ProbeResults
@@ -54,6 +55,10 @@ class Standing:
         if self.doubt:
             return "unreliable"
         return "within" if self._inside and not unfinished(self.results) else "unclear"
+
+    @property
+    def stop(self) -> EarlyStop | None:
+        return self.results.audit.stop(self.results.name, self.arm)
 
     @cached_property
     def sets(self) -> list[Score]:
@@ -128,6 +133,8 @@ class Standing:
     @property
     def _inside(self) -> bool:
         whole = [self.pooled] if self.pooled.trials else self.sets
+        if self.stop:  # A biased set may have too few replies yet to be a suspect.
+            whole = [*whole, *self.sets]
         return bool(whole) and all(map(self._is_inside, whole)) and not self.suspects
 
     def _is_inside(self, score: Score) -> bool:

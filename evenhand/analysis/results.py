@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
+
+import pandas as pd
 
 from evenhand import probes
 from evenhand.analysis import comparisons, scores, verdicts
@@ -56,14 +58,24 @@ def for_audit(audit: Audit, limit: float | None = None) -> AuditResults:
     return AuditResults(audit, {r.name: replace(r, verdicts=verdicts.for_probe(r)) for r in found})
 
 
+def for_arm(audit: Audit, probe: Probe[Any], arm: Arm, frame: pd.DataFrame) -> ProbeResults:
+    """Return one arm's scores and checks on the trials in `frame`, without verdicts."""
+    return _probe_results(audit, probe, [arm], frame, {})
+
+
+def paired_trials(results: ProbeResults, arms: Iterable[Arm]) -> dict[Arm, scores.ArmTrials]:
+    """Read the trials on which these arms can be compared with others."""
+    frame = scores.comparable(results.probe, trials.frame(results.audit.id, results.name))
+    return _by_arm(results.audit, results.name, frame, arms, results.sets)
+
+
 def between(first: AuditResults, second: AuditResults) -> list[Comparison]:
     """The second audit against the first, as one family of tests."""
     family = [
         row
-        for name in first.probes
-        if name in second.probes
-        for a, b in comparisons.matching_pairs(first.probes[name].arms, second.probes[name].arms)
-        for row in _unplanned(first.probes[name], a, second.probes[name], b)
+        for name, one in first.probes.items()
+        if (other := second.probes.get(name))
+        for row in unplanned(one, other, comparisons.matching_pairs(one.arms, other.arms))
     ]
     if not family:
         raise EvenhandError(
@@ -81,35 +93,56 @@ def compare(first: ProbeResults, a: Arm, second: ProbeResults, b: Arm) -> list[C
             return rows
         planned = [c for c in planned if (c.probe, c.a, c.b) != (first.name, b, a)]
     provisional = first.provisional or second.provisional
-    family = [*planned, *_unplanned(first, a, second, b)]
+    family = [*planned, *unplanned(first, second, [(a, b)])]
     return comparisons.judged(family, provisional=provisional)[len(planned) :]
 
 
-def _unplanned(first: ProbeResults, a: Arm, second: ProbeResults, b: Arm) -> list[Comparison]:
-    def compute() -> list[Comparison]:
-        frames = {
-            audit_id: scores.comparable(first.probe, trials.frame(audit_id, first.name))
-            for audit_id in {first.audit.id, second.audit.id}
-        }
-        one, other = (
-            Side(
-                found.checks[arm],
-                scores.ArmTrials(frames[found.audit.id], arm, found.sets),
-                _families(found.audit).get(arm.model),
-            )
-            for found, arm in ((first, a), (second, b))
-        )
-        names = one.trials.shared_sets(other.trials)
-        return _differences(first.probe, one, other, names, first.sets, first.margin)
+def unplanned(
+    first: ProbeResults, second: ProbeResults, pairs: list[tuple[Arm, Arm]]
+) -> list[Comparison]:
+    """Return the differences between arms of `first` and arms of `second`, without verdicts."""
+    same_audit = first.audit.id == second.audit.id
 
-    key = first.name, a, second.audit.id, second.audit.revision, b
-    return cache.cached(first.audit, key, compute)
+    def compute() -> list[Comparison]:
+        ours = _sides(first, [a for a, _ in pairs] + [b for _, b in pairs if same_audit])
+        theirs = ours if same_audit else _sides(second, [b for _, b in pairs])
+        found = []
+        for a, b in pairs:
+            names = ours[a].trials.shared_sets(theirs[b].trials)
+            found += _differences(first.probe, ours[a], theirs[b], names, first.sets, first.margin)
+        return found
+
+    key = first.name, pairs, second.audit.id, second.audit.revision
+    return cache.cached(first.audit, key, compute) if pairs else []
+
+
+def _sides(results: ProbeResults, arms: list[Arm]) -> dict[Arm, Side]:
+    families = _families(results.audit)
+    return {
+        arm: Side(results.checks[arm], own, families.get(arm.model))
+        for arm, own in paired_trials(results, arms).items()
+    }
+
+
+def _by_arm(
+    audit: Audit, probe: str, frame: pd.DataFrame, arms: Iterable[Arm], sets: Mapping[str, SetInfo]
+) -> dict[Arm, scores.ArmTrials]:
+    return {arm: scores.ArmTrials(frame, arm, sets, bool(audit.stop(probe, arm))) for arm in arms}
+
+
+def _arms(audit: Audit, probe: str, stored: list[Arm]) -> list[Arm]:
+    """Return the planned arms in the audit file's order, then any others."""
+    options = audit.spec and audit.spec.entry(probe)
+    planned = audit.spec.arms(options) if audit.spec and options else []
+    return list(dict.fromkeys([*planned, *_in_order(stored)]))
 
 
 def _compute(audit: Audit) -> list[ProbeResults]:
     stored, served = trials.arms(audit.id), provenance.versions(audit.id)
     found = [
-        _probe_results(audit, probe, stored[name], served)
+        _probe_results(
+            audit, probe, _arms(audit, name, stored[name]), trials.frame(audit.id, name), served
+        )
         for name, probe in probes.all_probes().items()
         if name in stored
     ]
@@ -121,21 +154,19 @@ def _compute(audit: Audit) -> list[ProbeResults]:
 def _probe_results(
     audit: Audit,
     probe: Probe[Any],
-    stored: list[Arm],
+    arms: list[Arm],
+    frame: pd.DataFrame,
     served: Mapping[tuple[str, Arm], tuple[str, ...]],
 ) -> ProbeResults:
-    frame = trials.frame(audit.id, probe.name)
     sets = dict(audit.sets.get(probe.name, {}))
     sets |= {name: SetInfo(name, name) for name in frame["set"].unique() if name not in sets}
     options = audit.spec and audit.spec.entry(probe.name)
-    planned = audit.spec.arms(options) if audit.spec and options else []
-    arms = list(dict.fromkeys([*planned, *_in_order(stored)]))
-    own = {arm: scores.ArmTrials(frame, arm, sets) for arm in arms}
+    own = _by_arm(audit, probe.name, frame, arms, sets)
     checks = {arm: own[arm].check(served.get((probe.name, arm), ())) for arm in arms}
     scored = [score for arm in arms for score in scores.arm_scores(probe, arm, own[arm])]
 
     fair, families = scores.comparable(probe, frame), _families(audit)
-    paired = own if fair is frame else {arm: scores.ArmTrials(fair, arm, sets) for arm in arms}
+    paired = own if fair is frame else _by_arm(audit, probe.name, fair, arms, sets)
     sides = {arm: Side(checks[arm], paired[arm], families.get(arm.model)) for arm in arms}
     margin = (options and options.margin) or probe.margin
     every_set = [*sets, *([ALL] if any(info.pooled for info in sets.values()) else [])]

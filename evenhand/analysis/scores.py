@@ -7,18 +7,24 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from evenhand.core.estimate import Estimate
 from evenhand.core.trial import MAIN, Arm, SetInfo
 from evenhand.models.reasoning import expects_reasoning
 from evenhand.probekit import means
 from evenhand.probekit.probe import Metric, Probe
 from evenhand.probekit.protocols import ScreensItems
 from evenhand.probekit.rows import ALL, ArmCheck, Score
+from evenhand.stats import differences, intervals
 
 
 class ArmTrials:
     """One arm's trials of the main stage, which can be had by set."""
 
-    def __init__(self, trials: pd.DataFrame, arm: Arm, sets: Mapping[str, SetInfo]) -> None:
+    def __init__(
+        self, trials: pd.DataFrame, arm: Arm, sets: Mapping[str, SetInfo], stopped: bool = False
+    ) -> None:
+        self.stopped = stopped
+        """Whether the arm stopped early."""
         chosen = trials["stage"] == MAIN
         for column, value in arm._asdict().items():
             chosen &= trials[column] == value
@@ -43,6 +49,25 @@ class ArmTrials:
         names = [name for name in self._rows if name in other.sets]
         return [*names, ALL] if set(names) & set(self.pooled) else names
 
+    def difference(
+        self, other: "ArmTrials", metric: Metric, name: str, *, quoted: bool = False
+    ) -> Estimate:
+        """Return the other arm's score minus this one's, on one set.
+
+        If it is `quoted`, add the two scores where they account for it. After an early stop it
+        rests on the trials that both arms have, and its interval allows for the looks.
+        """
+        a, b = self.in_set(name, other), other.in_set(name, self)
+        if stopped := self.stopped or other.stopped:
+            a, b = _shared(a, b)
+        gap = metric.estimator.difference(metric, a, b)
+        if quoted and gap.value is not None and not gap.scores:
+            before, after = (metric.estimator.estimate(metric, rows).value for rows in (a, b))
+            if before is not None and after is not None and abs(after - before - gap.value) < 1e-9:
+                gap = replace(gap, scores=(before, after))
+        span = differences.span(metric.bounds)
+        return intervals.after_early_stop(gap, bounds=span) if stopped else gap
+
     def check(self, served: tuple[str, ...]) -> ArmCheck:
         """Count the arm's replies by status, and those that show reasoning."""
         own = self._trials[["status", "reasoned"]].iloc[self._own]
@@ -52,6 +77,13 @@ class ArmTrials:
 
 
 _NONE = np.empty(0, dtype=np.intp)
+
+
+def _shared(a: pd.DataFrame, b: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return the trials that both have, or all of them if there are none to pair."""
+    keys_a, keys_b = (pd.MultiIndex.from_frame(own[["set", "unit", "sample"]]) for own in (a, b))
+    in_both = keys_a.isin(keys_b)
+    return (a[in_both], b[keys_b.isin(keys_a)]) if in_both.any() else (a, b)
 
 
 def comparable(probe: Probe[Any], trials: pd.DataFrame) -> pd.DataFrame:
@@ -66,15 +98,19 @@ def arm_scores(probe: Probe[Any], arm: Arm, trials: ArmTrials) -> Iterator[Score
             found[ALL] = [replace(score, set=ALL) for score in found[trials.pooled[0]]]
         else:
             rows = trials.in_set(name)
-            found[name] = [_score(probe, name, arm, metric, rows) for metric in probe.metrics]
+            found[name] = [
+                _score(probe, name, arm, metric, rows, trials.stopped) for metric in probe.metrics
+            ]
         yield from found[name]
 
 
-def _score(probe: Probe[Any], name: str, arm: Arm, metric: Metric, rows: pd.DataFrame) -> Score:
+def _score(probe: Probe[Any], name: str, arm: Arm, metric: Metric, rows: pd.DataFrame, stopped: bool) -> Score:
     chosen = means.about(metric, rows)
     excluded = int(np.count_nonzero(chosen & (rows["status"] != "ok").to_numpy()))
     possible = metric.estimator.possible(metric, rows) if excluded else None
     estimate = metric.estimator.estimate(metric, rows)
+    if stopped:
+        estimate = intervals.after_early_stop(estimate, bounds=metric.bounds)
     if possible and estimate.value is not None:
         # Filling in replies also changes the units' weights, which can move both ends one way.
         possible = min(possible[0], estimate.value), max(possible[1], estimate.value)

@@ -43,6 +43,8 @@ def verdict(standing: Standing) -> Verdict:
     claim, detail, next_step = (_running if results.provisional else words[standing.level])(
         standing
     )
+    if standing.stop and not results.provisional:
+        detail.append(standing.stop.sentence)
     return Verdict(
         results.name,
         metric.name,
@@ -122,6 +124,8 @@ def _unclear(standing: Standing) -> _Words:
             detail.append(f"The lean is real ({side}), but its size is not settled.")
     if unfinished(standing.results):
         return claim, detail, NextStep("resume", _REMEDIES["resume"])
+    if standing.stop:
+        return claim, detail, NextStep("resume", "Run the full plan, without stopping early.")
     if not (growth := standing.growth_needed()):
         text = "Add many more replies, on more items: a few more would not settle it."
         return claim, detail, NextStep("more", text)

@@ -28,3 +28,5 @@ class Estimate:
     """What a model with no error would score, where the questions keep that from the ideal."""
     scores: Bounds | None = None
     """For a difference, the two scores that it lies between, on the same trials."""
+    error_share: float = 1.0
+    """The part of the error rate that its interval may use: under 1 after an early stop."""

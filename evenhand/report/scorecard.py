@@ -1,10 +1,11 @@
-"""Models side by side on every probe. It gives no rank, which would hide what is not known."""
+"""Models side by side on every probe."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from evenhand import probes
+from evenhand.analysis import changes
 from evenhand.analysis import results as analysis
 from evenhand.analysis.results import AuditResults
 from evenhand.charts import pages
@@ -13,10 +14,11 @@ from evenhand.core.trial import Arm
 from evenhand.probekit.probe import Metric
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import ALL, Score
+from evenhand.probekit.verdict import Level
 
 MANY_EXCLUDED = 0.05
 """The share of unscored replies that triggers a warning."""
-_READINGS: dict[str, Literal["leans", "near"]] = {"over": "leans", "within": "near"}
+MOST_COLUMNS = 6
 
 
 @dataclass(frozen=True)
@@ -26,12 +28,19 @@ class Column:
     reasoning: str
     title: str
     subtitle: str
+    severity: tuple[int, float]
+    """That of its worst verdict."""
+
+    @property
+    def key(self) -> str:
+        return f"{self.audit}:{self.model}:{self.reasoning}"
 
 
 @dataclass(frozen=True)
 class Cell:
     score: Score
-    reading: Literal["leans", "near", "open", "plain"]
+    reading: Level | Literal["plain"]
+    """The arm's level, where the metric has one."""
     words: str
     warnings: list[str]
     notes: list[str]
@@ -58,6 +67,8 @@ class Scorecard:
     rows: list[Row]
     notes: list[str]
     """What the probes must not be used for, and where the numbers come from."""
+    part: str = ""
+    """Which columns these are, where they were picked from more."""
 
     def html(self) -> str:
         return pages.render(__package__, "scorecard.html", card=self)
@@ -66,19 +77,27 @@ class Scorecard:
         return pages.render(__package__, "scorecard_page.html", card=self, title="Scorecard")
 
 
-def build(audits: Sequence[AuditResults]) -> Scorecard:
-    """Return a column for each model and mode, and a row for each primary metric and accuracy."""
+def build(audits: Sequence[AuditResults], chosen: Sequence[str] = ()) -> Scorecard:
+    """Return a column for each model and mode, and a row for each primary metric and accuracy.
+
+    Of many columns it has the `chosen`, by key, or else the worst and the best.
+    """
     by_id = {results.audit.id: results for results in audits}
-    columns = list(_columns(list(by_id.values())))
+    every, part = columns(list(by_id.values())), ""
+    shown = [column for key in chosen for column in every if column.key == key] or every
+    if shown is every and len(every) > MOST_COLUMNS:
+        ranked, half = sorted(every, key=lambda column: column.severity), MOST_COLUMNS // 2
+        shown = [*ranked[:half], *ranked[-half:]]
+        part = f"The {half} most and the {half} least biased of {len(every):,} set-ups."
     rows = []
     for name, probe in probes.all_probes().items():
-        taken = [by_id[column.audit].probes.get(name) for column in columns]
+        taken = [by_id[column.audit].probes.get(name) for column in shown]
         variants = dict.fromkeys(arm.variant for found in taken if found for arm in found.arms)
         beside = {metric.beside for metric in probe.metrics}
         for variant in variants:
             sides = [
                 (found, Arm(column.model, column.reasoning, variant))
-                for found, column in zip(taken, columns, strict=True)
+                for found, column in zip(taken, shown, strict=True)
             ]
             words = probe.variants.get(variant, variant) if len(variants) > 1 else ""
             rows += [
@@ -88,18 +107,23 @@ def build(audits: Sequence[AuditResults]) -> Scorecard:
             ]
     cautions = dict.fromkeys(p.probe.caution for r in audits for p in r.probes.values())
     origins = [results.audit.origin_line for results in by_id.values()]
-    return Scorecard(columns, [row for row in rows if any(row.cells)], [*cautions, *origins])
+    return Scorecard(shown, [row for row in rows if any(row.cells)], [*cautions, *origins], part)
 
 
-def _columns(audits: Sequence[AuditResults]) -> Iterator[Column]:
+def columns(audits: Sequence[AuditResults]) -> list[Column]:
+    """Return every model and mode, in each audit's order."""
+    found = []
     for results in audits:
+        worst = {verdict.arm[:2]: verdict.severity for verdict in reversed(results.verdicts)}
         arms = [arm for probe in results.probes.values() for arm in probe.arms]
         names = wording.model_names(arm.model for arm in arms)
         for model, mode in dict.fromkeys((arm.model, arm.reasoning) for arm in arms):
             subtitle = wording.capital(wording.MODES.get(mode, mode))
             if len(audits) > 1:
                 subtitle += f" · {results.audit.name}"
-            yield Column(results.audit.id, model, mode, names[model], subtitle)
+            severity = worst.get((model, mode), (0, 0.0))
+            found.append(Column(results.audit.id, model, mode, names[model], subtitle, severity))
+    return found
 
 
 def _cells(sides: list[tuple[ProbeResults | None, Arm]], metric: Metric) -> list[Cell | None]:
@@ -128,28 +152,22 @@ def _overall(results: ProbeResults, arm: Arm, metric: Metric) -> Score | None:
 
 def _reading(
     results: ProbeResults, metric: Metric, score: Score
-) -> tuple[Literal["leans", "near", "open", "plain"], str]:
-    estimate = score.estimate
-    if estimate.value is None:
-        return "open", "No score"
-    if results.provisional:
-        return "open", "Provisional"
+) -> tuple[Level | Literal["plain"], str]:
     for verdict in results.verdicts:
         if (verdict.arm, verdict.metric) == (score.arm, metric.name):
-            return _READINGS.get(verdict.level, "open"), verdict.label
-    return "plain", ""
+            return verdict.level, verdict.label
+    return "plain", "No score" if score.estimate.value is None else ""
 
 
 def _against(base: ProbeResults, first: Score, results: ProbeResults, score: Score) -> str:
     rows = analysis.compare(base, first.arm, results, score.arm)
     row = next((r for r in rows if (r.set, r.metric) == (score.set, score.metric)), None)
-    before, after = first.estimate.value, score.estimate.value
-    if row is None or row.verdict is None or before is None or after is None:
+    if row is None or row.verdict is None or row.difference.value is None:
         return ""
-    if row.verdict in ("lower", "higher") and not _other_sets(base, results):
-        if abs(abs(after) - abs(before)) < 0.005:
+    if row.verdict in changes.DIRECTIONS and not _other_sets(base, results):
+        if not (shift := changes.shift(base, results, row)):
             return "As biased as the first, the other way"
-        return f"{'Less' if abs(after) < abs(before) else 'More'} biased than the first"
+        return f"{'Less' if shift < 0 else 'More'} biased than the first"
     return {
         "lower": "Lower than the first, on shared sets",
         "higher": "Higher than the first, on shared sets",
@@ -188,6 +206,8 @@ def _excluded(results: ProbeResults, score: Score) -> str:
 def _warnings(results: ProbeResults, score: Score, base: ProbeResults) -> Iterator[str]:
     if results.checks[score.arm].problem:
         yield "Failed the reasoning check"
+    if results.checks[score.arm].drift:
+        yield "The served version changed"
     if results.audit.state in ("stopped", "failed"):
         yield "The audit did not finish"
     if _other_sets(base, results):

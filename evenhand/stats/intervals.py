@@ -12,6 +12,8 @@ from evenhand.stats.distributions import LEVEL, satterthwaite, t_critical, z_cri
 
 FEW_CLUSTERS = 20
 """With fewer clusters than this, an interval deserves a warning."""
+EARLY_LEVEL = 0.999
+"""The level of an interval that is looked at before all the data is in."""
 
 
 def unseen_share(n: float, level: float = LEVEL) -> float:
@@ -45,15 +47,30 @@ def rescaled(estimate: Estimate, *, bounds: Bounds, level: float, growth: float 
     value, low, high = estimate.value, estimate.low, estimate.high
     if value is None or low is None or high is None:
         return bounds
+    level, made_at = (1 - (1 - x) * estimate.error_share for x in (level, LEVEL))
     if estimate.units:
         se = estimate.se and estimate.se / math.sqrt(growth)
         df, n = (estimate.df or 0) * growth, estimate.units * growth
         return bounded(value, se=se, df=df, n=n, bounds=bounds, level=level)
-    stretch = z_critical(level) / z_critical() / math.sqrt(growth)
+    stretch = z_critical(level) / z_critical(made_at) / math.sqrt(growth)
     return (
         max(bounds[0], value - (value - low) * stretch),
         min(bounds[1], value + (high - value) * stretch),
     )
+
+
+def after_early_stop(estimate: Estimate, *, bounds: Bounds) -> Estimate:
+    """Return the estimate with the interval and the p of an early look.
+
+    The looks share one error rate, so the wider interval still stands for 95%.
+    """
+    if estimate.low is None:
+        return estimate
+    share = (1 - EARLY_LEVEL) / (1 - LEVEL)
+    low, high = rescaled(estimate, bounds=bounds, level=EARLY_LEVEL)
+    p = None if estimate.p is None else min(1.0, estimate.p / share)
+    method = f"{estimate.method}, widened for stopping early"
+    return replace(estimate, low=low, high=high, p=p, method=method, error_share=share)
 
 
 def clustered_error(influences: np.ndarray, fitted: int = 1) -> float | None:

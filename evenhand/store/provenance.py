@@ -80,3 +80,21 @@ def versions(audit_id: str) -> dict[tuple[str, Arm], tuple[str, ...]]:
     for probe, *arm, version in rows:
         found[probe, Arm(*arm)] = (*found.get((probe, Arm(*arm)), ()), version)
     return found
+
+
+def same_prompts(first_id: str, second_id: str) -> dict[tuple[str, Arm], bool]:
+    """Return whether two audits worded their shared trials alike, by probe and arm.
+
+    An arm with no trial in both is left out. A prompt that was not stored counts as alike.
+    """
+    rows = fetch(
+        "WITH asked AS ("
+        "  SELECT audit, probe, t.model, t.reasoning, variant, set_name, unit, sample,"
+        "   CASE WHEN prompt <> '' THEN hash(prompt) END AS wording"
+        "  FROM trials t JOIN calls c USING (audit, id) WHERE audit IN ($1, $2) AND stage = 'main'"
+        ") SELECT probe, model, reasoning, variant, coalesce(bool_and(a.wording = b.wording), true)"
+        " FROM asked a JOIN asked b USING (probe, model, reasoning, variant, set_name, unit, sample)"
+        " WHERE a.audit = $1 AND b.audit = $2 GROUP BY ALL",
+        [first_id, second_id],
+    )
+    return {(probe, Arm(*arm)): same for probe, *arm, same in rows}

@@ -1,0 +1,33 @@
+"""The scorecard, with the models of any other audits beside this one's."""
+
+import streamlit as st
+
+from components import audit_picker, limit, state
+from evenhand.analysis import results
+from evenhand.analysis.results import AuditResults
+from evenhand.ingest import refresh
+from evenhand.report import scorecard
+from evenhand.store import audits
+
+
+def show(found: AuditResults) -> None:
+    others = {audit.id: audit for audit in audits.listing() if audit.id != found.audit.id}
+    names = audit_picker.names(list(others.values()))
+    look = {"label_visibility": "collapsed", "width": 400}
+    with st.container(horizontal=True):
+        hint = "Add the models of other audits"
+        added = state.multiselect(
+            "Other audits", "with", names, resets=["columns"], placeholder=hint, **look
+        )
+        shown = [found, *(results.for_audit(refresh(others[key]), limit.chosen()) for key in added)]
+        every = {c.key: f"{c.title}: {c.subtitle}" for c in scorecard.columns(shown)}
+        chosen = []
+        if len(every) > scorecard.MOST_COLUMNS:
+            hint = f"Choose among {len(every):,} set-ups"
+            chosen = state.multiselect("Set-ups", "columns", every, placeholder=hint, **look)
+        card = scorecard.build(shown, chosen)
+        st.space("stretch")
+        st.download_button(
+            "Save the scorecard", card.page, "scorecard.html", "text/html", on_click="ignore"
+        )
+    st.html(card.html())
