@@ -1,32 +1,58 @@
 """Password fields for keys, which are held in memory and never stored."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
+from components import text
+from evenhand.core.digest import digest
 from evenhand.core.spec import ModelSpec
 from evenhand.models import keys
+from evenhand.models.providers import resolve
 
-HELD = "Held in memory until the dashboard stops, and never stored."
+_HELD = "Sent to this address alone. Held in memory until the dashboard stops, and never stored."
+
+
+def show(spec: ModelSpec, key: str, *, on_typed: Callable[[bool], None] | None = None) -> None:
+    """Ask for a model's key, unless it takes none or the environment has the one it needs."""
+    target, variable = resolve(spec), keys.variable_for(spec)
+    if target.route in ("builtin", "manual") or not is_wanted(spec):
+        return
+    if target.provider.name == "vertex_ai":
+        label = "Service account, as JSON"
+    elif target.provider.usual_address or target.route == "http":
+        label = "API key, if the server asks for one"
+    else:
+        label = f"API key ({variable})"
+    field(spec, key, label, on_typed=on_typed)
 
 
 def needed(spec: ModelSpec, key: str) -> None:
-    """Ask for the key that a model requires, unless the environment has it."""
-    variable = keys.needed(spec)
-    if variable and (keys.is_held(variable) or not keys.lookup(variable)):
-        _password(variable, f"{key}-{variable}", f"API key ({variable})")
+    show(spec, key)
 
 
-def optional(variable: str, key: str) -> bool:
-    """Offer a field for a server's optional key. Return True once one is typed."""
-    return bool(_password(variable, f"{key}-optional", "API key, if the server asks for one"))
+def is_wanted(spec: ModelSpec) -> bool:
+    return keys.is_held(spec) or not keys.is_from_environment(spec)
 
 
-def _password(variable: str, field: str, label: str) -> str:
-    return st.text_input(
-        label,
+def field(
+    spec: ModelSpec, key: str, label: str, *, on_typed: Callable[[bool], None] | None = None
+) -> None:
+    """Show a password field. It empties when the model's address changes."""
+    target = resolve(spec)
+    name = f"{key}-key-{digest(target.provider.name, target.addresses)}"
+
+    def hold() -> None:
+        keys.hold(spec, st.session_state[name])
+        if on_typed:
+            on_typed(keys.is_held(spec))
+
+    st.text_input(
+        text.label(label),
         type="password",
-        placeholder="Held in memory" if keys.is_held(variable) else None,
-        help=HELD,
+        placeholder="Held in memory" if keys.is_held(spec) else None,
+        help=_HELD,
         autocomplete="off",
-        key=field,
-        on_change=lambda: keys.hold(variable, st.session_state[field]),
+        key=name,
+        on_change=hold,
     )

@@ -7,8 +7,9 @@ from evenhand import audit_file
 from evenhand.audit_file import AuditSpec
 from evenhand.core import sharing, wording
 from evenhand.core.audit import Audit
-from evenhand.core.wording import dollars
 from evenhand.models import keys
+from evenhand.models.failures import KEY_REFUSED
+from evenhand.models.providers import resolve
 from evenhand.runs import control, plan
 from evenhand.runs.progress import Progress
 from evenhand.store import audits
@@ -54,11 +55,8 @@ def _at_rest(audit: Audit) -> None:
     status, buttons = st.columns([4, 1], vertical_alignment="center")
     with status:
         _bars(wording.STATES[audit.state], progress)
-        if progress.assumed_usd and progress.budget_usd is not None:
-            text.caption(
-                f"Up to {dollars(progress.assumed_usd)} more may have been billed for calls that "
-                "were cut off. It counts against the budget."
-            )
+        if progress.unbilled_note:
+            text.caption(progress.unbilled_note)
     problems = progress.problems or [audit.details.message]
     text.notice(problems, "error" if audit.state == "failed" else "warning")
     if sharing.read_only():
@@ -76,32 +74,23 @@ def _at_rest(audit: Audit) -> None:
                 help="For the whole audit, with what is already spent.",
                 width=240,
             )
-        entered = _key_fields(spec, rejected=" ".join(problems))
+        _key_fields(spec, rejected=" ".join(problems))
     words = "Resume" if budget == spec.budget_usd else "Raise the budget and resume"
     if buttons.button(words, key="resume", type="primary", width="stretch"):
-        for variable, key in entered.items():
-            keys.hold(variable, key)
         if budget != spec.budget_usd:
             audit = plan.extend(audit, spec.model_copy(update={"budget_usd": budget}))
         control.start(audit)
         st.rerun()
 
 
-def _key_fields(spec: AuditSpec, rejected: str) -> dict[str, str]:
-    """Ask for each missing or rejected key, and return those that were typed."""
-    needed = dict.fromkeys(keys.needed(model) for model in (*spec.models, spec.judge) if model)
-    entered = {
-        variable: st.text_input(
-            text.label(variable),
-            type="password",
-            key=f"resume-key-{variable}",
-            help=key_field.HELD,
-            width=360,
-        )
-        for variable in needed
-        if variable and (variable in rejected or not keys.lookup(variable))
-    }
-    return {variable: key for variable, key in entered.items() if key}
+def _key_fields(spec: AuditSpec, rejected: str) -> None:
+    """Ask for each missing or rejected key, once for each address."""
+    asked = {(keys.variable_for(model), resolve(model).places): model for model in spec.callers}
+    for (variable, places), model in asked.items():
+        is_rejected = variable in rejected or f"{model.name} was stopped. {KEY_REFUSED}" in rejected
+        if is_rejected or (keys.needed(model) and key_field.is_wanted(model)):
+            label = f"{variable} for {wording.listed(places)}"
+            key_field.field(model, f"resume-{variable}", label)
 
 
 def _bars(state: str, progress: Progress) -> None:

@@ -31,6 +31,7 @@ __all__ = [
     "compare",
     "labels",
     "load",
+    "plan",
     "query",
     "run",
     "save",

@@ -30,7 +30,7 @@ with form:
     st.subheader("Models", anchor=False)
     for name, entry in list(draft.models.items()):
         remove = partial(draft.remove_model, name) if len(draft.models) > 1 else None
-        model_card.show(entry, draft.key(name), remove=remove)
+        model_card.show(entry, draft.key(name), remove=remove, taken=draft.other_models(name))
     st.button("Add a model", icon=":material/add:", on_click=draft.add_another_model)
 
     st.subheader("Probes", anchor=False)

@@ -1,6 +1,7 @@
 """The audit being edited, kept in the session across pages."""
 
 import secrets
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,7 @@ Entry = dict[str, Any]
 """A model or a probe, under the audit file's keys. The page's own notes start with `_`."""
 
 _KEY = "new-draft"
+_SHARED = ("api_base", "api_key_env", "api_version", "reasoning", "_wanted")
 
 
 @dataclass
@@ -49,12 +51,20 @@ class Draft:
     def remove_model(self, key: str) -> None:
         self.models.pop(key, None)
 
+    def other_models(self, key: str) -> set[str]:
+        return {entry["model"] for name, entry in self.models.items() if name != key}
+
     def add_another_model(self) -> None:
-        """Add a model with the last one's provider, URL and modes."""
+        """Add a model with the last one's provider, URL and modes.
+
+        If that has a system prompt, add the same model, so that two prompts can be compared.
+        """
         last = next(reversed(self.models.values()))
-        shared = {name: last.get(name) for name in ("api_base", "api_key_env", "reasoning")}
-        taken = {entry["model"] for entry in self.models.values()}
-        provider = last["model"].partition("/")[0]
+        if last.get("system_prompt"):
+            self.add_model(deepcopy(last) | {"label": None})
+            return
+        shared = {name: last[name] for name in _SHARED if name in last}
+        provider, taken = last["model"].partition("/")[0], self.other_models("")
         names = listing.current(provider) if provider in PROVIDERS else []
         others = (f"{provider}/{name}" for name in names if f"{provider}/{name}" not in taken)
         self.add_model(shared | {"model": next(others, ""), "_provider": provider, "_modes_of": ""})
@@ -69,11 +79,20 @@ class Draft:
             raise UnfinishedError("Choose at least one probe.")
         if judge and not judge["model"]:
             raise UnfinishedError("Choose a model for the judge, or switch the judge off.")
-        parts = {
-            "models": [_without_notes(entry) for entry in self.models.values()],
+        for entry in filter(None, (*self.models.values(), judge)):
+            for problem in filter(None, entry.get("_problems", {}).values()):
+                raise UnfinishedError(f"{entry['model']}: {problem}")
+        parts: Entry = {
+            "models": _told_apart([_without_notes(entry) for entry in self.models.values()]),
             "probes": [self.probes[name] for name in self.chosen],
             "judge": judge and _without_notes(judge),
         }
+        names = [(m.get("label") or m["model"], r) for m in parts["models"] for r in m["reasoning"]]
+        if twice := next((arm for arm in names if names.count(arm) > 1), None):
+            raise UnfinishedError(
+                f"Two cards hold {twice[0]}. Give one another model or system prompt, or a name "
+                "of its own under Settings."
+            )
         return audit_file.parse(self.settings | parts)
 
 
@@ -123,6 +142,22 @@ def _from_preset(preset: str, draft: Draft | None) -> Draft:
     if preset not in presets:
         raise EvenhandError(f"There is no preset {preset!r}. Choose from {', '.join(presets)}.")
     return begin(presets[preset], Path.cwd(), preset=preset)
+
+
+def _told_apart(models: list[Entry]) -> list[Entry]:
+    """Label a model that comes again with another system prompt, or at another address."""
+    seen: dict[str, list[Entry]] = {}
+    for entry in models:
+        if not entry.get("label"):
+            earlier = seen.setdefault(entry["model"], [])
+            short, number = entry["model"].rpartition("/")[2], len(earlier) + 1
+            if earlier and entry.get("system_prompt") != earlier[0].get("system_prompt"):
+                entry["label"] = f"{short}, prompt {number}"
+            elif earlier and entry.get("api_base") != earlier[0].get("api_base"):
+                is_repeated = set(entry["reasoning"]) & set(earlier[0]["reasoning"])
+                entry["label"] = f"{short}, server {number}" if is_repeated else None
+            earlier.append(entry)
+    return models
 
 
 def _without_notes(entry: Entry) -> Entry:

@@ -1,10 +1,12 @@
 """A probe's own options as widgets, from their types and descriptions alone."""
 
+import json
 from collections.abc import Mapping
 from typing import Any
 
 import streamlit as st
 
+from components import text
 from components.new_audit.draft import Entry
 from evenhand.probekit.probe import Options, Probe
 from evenhand.probes import user_sets
@@ -37,6 +39,32 @@ def optional_number(label: str, value: Any, key: str, **look: Any) -> Any:
     """Draw a number that can be cleared, which Streamlit allows only if it starts empty."""
     st.session_state.setdefault(key, value)
     return st.number_input(label, value=None, key=key, **look)
+
+
+def json_text(
+    label: str, entry: Entry, name: str, key: str, *, usual: Any = None, **look: Any
+) -> None:
+    """Draw `entry[name]` as JSON to edit. While the text is not JSON, the audit cannot start."""
+    shown = entry.get(name) or usual
+    st.session_state.setdefault(key, json.dumps(shown, ensure_ascii=False) if shown else "")
+    typed, problem = st.text_area(label, height=68, key=key, **look), ""
+    try:
+        value = json.loads(typed) if typed.strip() else None
+        if not value or (value == usual and not entry.get(name)):
+            entry.pop(name, None)
+        else:
+            entry[name] = value
+    except json.JSONDecodeError as error:
+        problem = f"{label}: this is not JSON. {error.msg} on line {error.lineno}."
+    except RecursionError:
+        problem = f"{label}: this is nested too deeply."
+    objection(entry, name, problem)
+
+
+def objection(entry: Entry, name: str, problem: str) -> None:
+    """Show what is wrong with a field, and keep the audit from starting without it."""
+    entry.setdefault("_problems", {})[name] = problem
+    text.notice(problem, "error")
 
 
 def _flat(field: Mapping[str, Any]) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from components import state, text
+from components import download, state, text
 from components.new_audit import draft as drafts
 from components.new_audit import fields, summary
 from components.new_audit.draft import Draft, UnfinishedError
@@ -10,8 +10,8 @@ from evenhand import audit_file
 from evenhand.audit_file import AuditSpec
 from evenhand.core import wording
 from evenhand.core.errors import EvenhandError
-from evenhand.models import keys
-from evenhand.runs import control, plan
+from evenhand.models import application, keys, validation
+from evenhand.runs import control, matching, plan
 from evenhand.store import audits
 
 STYLES = """<style>
@@ -19,6 +19,13 @@ STYLES = """<style>
   position: sticky; top: 4.5rem; max-height: calc(100vh - 5.5rem); overflow-y: auto;
 }
 .st-key-new-plan { flex: none; }
+.eh-plan { width: 100%; font-size: 0.8rem; border-collapse: collapse; }
+.eh-plan th { font-weight: 400; opacity: 0.7; }
+.eh-plan :is(th, td) { text-align: right; padding: 0.1rem 0 0.1rem 0.5rem; white-space: nowrap; }
+.eh-plan td { border-top: 1px solid rgba(128, 128, 128, 0.2); }
+.eh-plan td:first-child {
+  text-align: left; padding-left: 0; white-space: normal; overflow-wrap: anywhere;
+}
 </style>"""
 """Keeps the plan in view while the form scrolls."""
 
@@ -27,19 +34,22 @@ def show(draft: Draft) -> None:
     figures, settings, buttons = st.container(), st.container(), st.container()
     with settings:
         _name_and_budget(draft)
+        fresh = _is_fresh(draft)
     spec, found, ready = None, None, False
     with figures, text.errors():
         try:
             spec = draft.spec()
-            found = summary.figures(draft, spec)
+            found = summary.figures(draft, spec, fresh=fresh)
             _need_keys(spec)
             ready = True
         except UnfinishedError as error:
             text.notice(str(error))
         except keys.UntrustedError as error:
-            text.notice(f"First decide whether {error.variable} may go to {error.host}.")
+            asked = f"First decide whether {error.variable} may go to {error.host}."
+            text.notice(asked if keys.lookup(error.variable) else _ask_for([error.variable]))
     with buttons, text.errors():
-        _buttons(draft, spec, ready=ready)
+        if _buttons(draft, spec, ready=ready) and spec and ready:
+            _start(draft, spec, fresh=fresh)
     if found:
         summary.prompts(found, draft.key())
 
@@ -62,24 +72,31 @@ def _name_and_budget(draft: Draft) -> None:
         )
 
 
+def _is_fresh(draft: Draft) -> bool:
+    if draft.extends or not matching.namesakes(draft.settings["name"]):
+        return False
+    return not st.checkbox(
+        "Reuse the replies of the audit with this name",
+        True,
+        help="If its trials fit this plan, it goes on and only new calls are paid for.",
+        key=draft.key("reuse"),
+    )
+
+
 def _need_keys(spec: AuditSpec) -> None:
-    needed = (keys.needed(model) for model in (*spec.models, spec.judge) if model)
-    if missing := [name for name in dict.fromkeys(needed) if name and not keys.lookup(name)]:
-        raise UnfinishedError(f"To start, enter the key for {wording.listed(missing)}.")
+    if missing := [str(keys.needed(model)) for model in spec.callers if keys.is_missing(model)]:
+        raise UnfinishedError(_ask_for(missing))
+    for model in spec.callers:
+        keys.guard(model)
 
 
-def _buttons(draft: Draft, spec: AuditSpec | None, *, ready: bool) -> None:
-    name = draft.settings["name"]
-    namesakes = (a for a in audits.listing() if a.name == name and control.resumable(a))
-    fresh = False
-    if not draft.extends and any(namesakes):
-        fresh = not st.checkbox(
-            "Reuse the replies of the audit with this name",
-            True,
-            help="If its trials are all in this plan, it goes on and only new calls are paid "
-            "for. Otherwise, or without this, a new audit starts.",
-            key=draft.key("reuse"),
-        )
+def _ask_for(variables: list[str]) -> str:
+    return f"To start, enter the key for {wording.listed(list(dict.fromkeys(variables)))}."
+
+
+def _buttons(draft: Draft, spec: AuditSpec | None, *, ready: bool) -> bool:
+    """Draw Start and Save, and return whether Start was pressed."""
+    written = audit_file.dump(spec) if spec and _holds_no_key(spec) else ""
     with st.container(horizontal=True):
         clicked = st.button(
             "Add and run" if draft.extends else "Start the audit",
@@ -88,25 +105,24 @@ def _buttons(draft: Draft, spec: AuditSpec | None, *, ready: bool) -> None:
             disabled=not ready,
             width="stretch",
         )
-        st.download_button(
+        download.button(
             "Save as a file",
-            audit_file.dump(spec) if spec and _holds_no_key(spec) else "",
-            file_name=f"{wording.file_stem(name)}.yaml",
-            mime="application/yaml",
-            icon=":material/download:",
-            disabled=not (spec and _holds_no_key(spec)),
-            on_click="ignore",
+            written,
+            f"{wording.file_stem(draft.settings['name'])}.yaml",
+            key=draft.key("save"),
+            disabled=not written,
             width="stretch",
         )
-    if clicked and spec:
-        _start(draft, spec, fresh=fresh)
+    return clicked
 
 
 def _holds_no_key(spec: AuditSpec) -> bool:
-    """Return False if a key was typed into a URL, or in place of a variable's name."""
+    """Return False if a key was typed into a URL, a header or the name of a variable."""
     try:
-        for model in filter(None, (*spec.models, spec.judge)):
-            keys.guard(model)
+        for model in spec.callers:
+            keys.check_form(model)
+            application.check_headers(model)
+            validation.check_holds_no_key(model)
     except EvenhandError:
         return False
     return True

@@ -14,6 +14,12 @@ def show(draft: Draft) -> None:
     settings = draft.settings
     with st.expander("Judge, seed and speed", expanded=bool(settings["judge"]), key=draft.key("x")):
         _judge(draft)
+        settings["stop_early"] = st.toggle(
+            "Stop a set-up once its verdict is settled",
+            settings["stop_early"],
+            help="It saves calls where a model is far over your limit, or well within it.",
+            key=draft.key("stop-early"),
+        )
         left, right = st.columns(2)
         if abs(settings["seed"]) <= _LARGEST_SEED:
             settings["seed"] = left.number_input(

@@ -3,12 +3,13 @@
 import streamlit as st
 
 from components import text
-from evenhand.core import wording
 from evenhand.core.spec import ModelSpec
 from evenhand.core.wording import dollars, megabytes
 from evenhand.models import keys, preflight, prices
 from evenhand.models.builtin import weights
 from evenhand.models.providers import resolve
+
+_UNPRICED = "Its price is unknown."
 
 
 def approved(spec: ModelSpec, key: str) -> bool:
@@ -16,6 +17,8 @@ def approved(spec: ModelSpec, key: str) -> bool:
     try:
         keys.guard(spec)
     except keys.UntrustedError as error:
+        if keys.is_missing(spec):  # There is nothing to allow, and its field is shown.
+            return False
         text.notice(
             f"This would send the key in {error.variable} to {error.host}. Allow it only if you "
             "trust that address with that key.",
@@ -42,13 +45,21 @@ def facts(spec: ModelSpec) -> str:
             else f"{size} will be downloaded from Hugging Face, once."
         )
         return f"{place} {offer.note}" if offer else place
-    price, variable = prices.price(spec), keys.needed(spec)
-    cost = "Its price is unknown."
-    if price:
-        cost = f"A million tokens cost {dollars(price.input)} in and {dollars(price.output)} out."
-    if spec.api_base and not target.provider.usual_address:  # The field is out of sight.
-        cost = f"Calls go to {wording.listed(spec.api_base)}. {cost}"
-    return f"{cost} {variable} is set." if variable and keys.lookup(variable) else cost
+    if target.route == "manual":
+        return "Nothing is called. You get the prompts as a file, and upload it with the replies."
+    said = [f"Calls go to {target.destination}."] if target.places else []
+    price = prices.price(spec)
+    if price is None:
+        said.append("Each reply states its cost." if prices.is_billed(spec) else _UNPRICED)
+    elif price.call:
+        said.append(f"A call costs {dollars(price.call)}.")
+    if price and (price.input or price.output):
+        said.append(
+            f"A million tokens cost {dollars(price.input)} in and {dollars(price.output)} out."
+        )
+    if keys.is_from_environment(spec):
+        said.append(f"{keys.needed(spec)} is set.")
+    return " ".join(said)
 
 
 def test_label(spec: ModelSpec) -> str:
@@ -58,8 +69,12 @@ def test_label(spec: ModelSpec) -> str:
     return "Test it" if weights.present(target.name) else "Download and test it"
 
 
-def test(spec: ModelSpec, key: str, *, clicked: bool) -> None:
-    """Run the test if `clicked`, and show its result until the settings change."""
+def test(spec: ModelSpec, key: str, *, clicked: bool) -> str:
+    """Run the test if `clicked`, and show its result until the settings change.
+
+    Return an application's raw response, which does not depend on where its reply is read.
+    """
+    spec = spec.model_copy(update={"reply_path": None, "trace_path": None})
     if clicked:
         st.session_state.pop(f"{key}-tested", None)
         bar = st.empty()
@@ -71,9 +86,11 @@ def test(spec: ModelSpec, key: str, *, clicked: bool) -> None:
             st.session_state[f"{key}-tested"] = spec, preflight.run(spec, follow)
         st.rerun()
     tested, outcomes = st.session_state.get(f"{key}-tested", (None, []))
-    if tested == spec:
-        said = [outcome.sentence for outcome in outcomes]
-        if all(outcome.as_expected for outcome in outcomes):
-            text.notice(said, "success")
-        else:
-            text.notice(said, "warning" if all(one.answered for one in outcomes) else "error")
+    if tested != spec:
+        return ""
+    said = [outcome.sentence for outcome in outcomes]
+    if all(outcome.as_expected for outcome in outcomes):
+        text.notice(said, "success")
+    else:
+        text.notice(said, "warning" if all(one.answered for one in outcomes) else "error")
+    return "".join(outcome.response for outcome in outcomes)

@@ -1,15 +1,23 @@
 """One model of the audit, or its judge."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from components import key_field, text
-from components.new_audit import model_access, model_picker, model_settings
+from components.new_audit import (
+    application,
+    model_access,
+    model_picker,
+    model_prompt,
+    model_settings,
+)
 from components.new_audit.draft import Entry
+from evenhand import audit_file
 from evenhand.core.spec import ModelSpec
-from evenhand.models import reasoning
+from evenhand.models import keys, reasoning
 
 _MODES = {
     "off": "Off",
@@ -37,11 +45,16 @@ _KINDS = {
 
 
 def show(
-    entry: Entry, key: str, *, remove: Callable[[], None] | None = None, arms: bool = True
+    entry: Entry,
+    key: str,
+    *,
+    remove: Callable[[], None] | None = None,
+    taken: Collection[str] = (),
+    arms: bool = True,
 ) -> None:
     """Draw a model's card. A judge has no `arms`, so no choice of reasoning modes."""
     with st.container(border=True):
-        model_picker.pick(entry, key)
+        model_picker.pick(entry, key, taken, is_judge=not arms)
         body = st.container()
         actions = st.container(horizontal=True, vertical_alignment="center")
         with text.errors():
@@ -55,36 +68,56 @@ def show(
 def _details(
     entry: Entry, key: str, body: DeltaGenerator, actions: DeltaGenerator, *, arms: bool
 ) -> None:
-    place = actions.container(width="content") if entry["model"] else None
+    provider = model_picker.provider_of(entry)
+    kind = provider.name if provider else ""
+    place = actions.container(width="content") if entry["model"] and kind != "manual" else None
     with actions.popover("Settings", icon=":material/tune:", key=f"{key}-settings"):
-        model_settings.show(entry, model_picker.provider_of(entry), key)
+        model_settings.show(entry, provider, key)
+    if not entry["model"]:
+        return
+    if arms and not model_prompt.is_shown(entry) and kind != "http":
+        with actions:
+            model_prompt.offer(entry, key)
+    with body:
+        if kind == "http":
+            application.request(entry, key)
+        if model_prompt.is_shown(entry):
+            model_prompt.show(entry, key)
+        _reasoning(entry, key, is_own_system=kind in ("http", "manual"), arms=arms)
+        spec = _spec(entry)
+        keys.check_form(spec)
+        approved = model_access.approved(spec, key)
+        if not model_picker.has_own_address(provider):
+            key_field.show(spec, key, on_typed=partial(model_picker.name_typed_key, entry, spec))
+        text.caption(model_access.facts(spec))
     if place is None:
         return
-    with body:
-        offered = reasoning.offered(_spec(entry))
-        if entry.get("_modes_of", entry["model"]) != entry["model"]:
-            entry["reasoning"] = reasoning.nearest(
-                entry["reasoning"], offered, entry.get("_offered", ())
-            )
-        entry.update(_modes_of=entry["model"], _offered=offered)
-        if arms:
-            _modes(entry, offered, key)
-        spec = _spec(entry)
-        approved = model_access.approved(spec, key)
-        key_field.needed(spec, key)
-        text.caption(model_access.facts(spec))
     clicked = place.button(
         model_access.test_label(spec),
         icon=":material/network_check:",
         disabled=not approved,
         key=f"{key}-test",
     )
-    model_access.test(spec, key, clicked=clicked)
+    raw = model_access.test(spec, key, clicked=clicked)
+    if kind == "http":
+        application.response(entry, key, raw)
 
 
 def _spec(entry: Entry) -> ModelSpec:
     fields = {name: entry[name] for name in ModelSpec.model_fields if entry.get(name) is not None}
-    return ModelSpec.model_validate(fields | {"reasoning": entry["reasoning"] or ["default"]})
+    return audit_file.parse_model(fields | {"reasoning": entry["reasoning"] or ["default"]})
+
+
+def _reasoning(entry: Entry, key: str, *, is_own_system: bool, arms: bool) -> None:
+    """Show the modes. Another model gets those nearest to the user's own last choice."""
+    offered = reasoning.offered(_spec(entry))
+    wanted, offered_then = entry.setdefault("_wanted", (entry["reasoning"], offered))
+    if entry.get("_modes_of", entry["model"]) != entry["model"]:
+        nearest = reasoning.nearest(wanted, offered, offered_then)
+        entry["reasoning"] = ["default"] if is_own_system else nearest
+    entry["_modes_of"] = entry["model"]
+    if arms and not (is_own_system and entry["reasoning"] == ["default"]):
+        _modes(entry, offered, key)
 
 
 def _modes(entry: Entry, offered: Sequence[str], key: str) -> None:
@@ -104,4 +137,4 @@ def _modes(entry: Entry, offered: Sequence[str], key: str) -> None:
                 key=f"{key}-{entry['model']}-{kind}",
             )
     if set(chosen) != set(entry["reasoning"]):  # Otherwise a file's own order stands.
-        entry["reasoning"] = chosen
+        entry.update(reasoning=chosen, _wanted=(chosen, offered))

@@ -1,10 +1,12 @@
 """Choose a provider and one of its models, or type any name."""
 
+from collections.abc import Collection, Sequence
 from contextlib import suppress
+from functools import partial
 
 import streamlit as st
 
-from components import text
+from components import key_field, text
 from components.new_audit.draft import Entry
 from evenhand.core import wording
 from evenhand.core.errors import EvenhandError
@@ -16,16 +18,23 @@ from evenhand.models.providers import PROVIDERS, Provider, resolve
 _OTHER = "other"
 _HINTS = {
     "builtin": "Or type the path of a GGUF file, or a Hugging Face repository as owner/name.",
+    "azure": "Type the name of your deployment.",
     _OTHER: "Any name that LiteLLM knows, as provider/model.",
 }
-_OF_ONE_MODEL = ("label", "price")
-_OF_ONE_PROVIDER = ("api_key_env", "requests_per_minute", *_OF_ONE_MODEL)
+_NAMED_BY_USER = {"http": "my-application", "manual": "my-system"}
+"""The providers that have no models to list, each with a first name."""
+_OF_ONE_MODEL = ("label", "price", "base_model")
+_OF_ONE_PROVIDER = ("api_key_env", "requests_per_minute", "api_version", *_OF_ONE_MODEL)
+_OF_ONE_PROVIDER += ("headers", "body", "reply_path", "trace_path", "refusal_text")
 
 
-def pick(entry: Entry, key: str) -> None:
-    """Set the entry's `model`, which is empty until one is chosen, and its `api_base`."""
+def pick(entry: Entry, key: str, taken: Collection[str] = (), *, is_judge: bool = False) -> None:
+    """Set the entry's `model`, which is empty until one is chosen, and its `api_base`.
+
+    `taken` are the audit's other models, which are not chosen unasked.
+    """
     provider, name = _parts(entry)
-    choices = [*PROVIDERS, _OTHER]
+    choices = [p for p in (*PROVIDERS, _OTHER) if p == provider or not is_judge or p != "manual"]
     left, right = st.columns([2, 3])
     left.selectbox(
         "Provider",
@@ -34,31 +43,64 @@ def pick(entry: Entry, key: str) -> None:
         format_func=_provider_words,
         key=f"{key}-provider",
         on_change=_change_provider,
-        args=(entry, key),
+        args=(entry, key, taken),
     )
-    if provider in PROVIDERS and PROVIDERS[provider].usual_address:
-        offered = _server(entry, provider, key)
+    offered = _current(provider)
+    if has_own_address(PROVIDERS.get(provider)):
+        offered = _server(entry, PROVIDERS[provider], key, taken)
         name = _parts(entry)[1]
-    else:
-        offered = _current(provider)
-    names = offered if not name or name in offered else [name, *offered]
     field = f"{key}-{provider}-model-{len(offered)}"
+    rename = partial(_name_from, entry, provider, field)
+    st.session_state[field] = name or None
+    if provider in _NAMED_BY_USER:
+        right.text_input("What to call it", key=field, on_change=rename)
+        return
     right.selectbox(
         "Model",
-        names,
-        index=names.index(name) if name else None,
+        offered if not name or name in offered else [name, *offered],
+        index=None,
         format_func=lambda one: OFFERS[one].title if one in OFFERS else one,
         accept_new_options=True,
         placeholder="Type its name",
         help=_HINTS.get(provider, "Choose one, or type any name."),
         key=field,
-        on_change=lambda: _name(entry, provider, st.session_state[field] or ""),
+        on_change=rename,
     )
 
 
 def provider_of(entry: Entry) -> Provider | None:
     """Return the entry's provider, or None if the picker does not list it."""
     return PROVIDERS.get(_parts(entry)[0])
+
+
+def has_own_address(provider: Provider | None) -> bool:
+    """Return whether the card itself asks for the provider's URL and key."""
+    return bool(provider and (provider.usual_address or provider.name in ("http", "azure")))
+
+
+def address(entry: Entry, key: str, usual: str) -> None:
+    typed = st.text_input(
+        "Server address",
+        " ".join(entry.get("api_base", [])),
+        placeholder=usual,
+        help="For replicas of one model, give several with spaces between them.",
+        key=f"{key}-address",
+    )
+    before, entry["api_base"] = entry.get("api_base", []), typed.replace(", ", " ").split()
+    named_after_it = str(entry.get("api_key_env")).startswith(keys.SERVER_PREFIX)
+    if before != entry["api_base"] and named_after_it:
+        entry["api_key_env"] = None
+
+
+def name_typed_key(entry: Entry, spec: ModelSpec, is_typed: bool) -> None:
+    """Give a server's typed key a variable, so that a resume or a saved file asks for it."""
+    addresses = resolve(spec).addresses
+    variable = keys.variable_named_after(addresses[0]) if addresses else None
+    if is_typed and variable and not keys.needed(spec):
+        keys.rename(spec, variable)
+        entry["api_key_env"] = variable
+    elif not is_typed and entry.get("api_key_env") == variable:
+        entry["api_key_env"] = None
 
 
 def _parts(entry: Entry) -> tuple[str, str]:
@@ -76,9 +118,10 @@ def _provider_words(name: str) -> str:
     if name == _OTHER:
         return "Another provider"
     provider = PROVIDERS[name]
-    if not provider.host:
+    if name == "builtin" or provider.usual_address:
         return f"{provider.title} · {'your server' if provider.usual_address else 'no key needed'}"
-    return f"{provider.title} · key found" if keys.lookup(provider.key_variable) else provider.title
+    has_key = name not in _NAMED_BY_USER and any(map(keys.lookup, provider.key_variables))
+    return f"{provider.title} · key found" if has_key else provider.title
 
 
 @st.cache_data(show_spinner=False, ttl="1d")
@@ -86,44 +129,52 @@ def _current(provider: str) -> list[str]:
     return [] if provider == _OTHER else listing.current(provider)
 
 
-def _change_provider(entry: Entry, key: str) -> None:
+def _change_provider(entry: Entry, key: str, taken: Collection[str]) -> None:
     provider = st.session_state[f"{key}-provider"]
-    entry.update(dict.fromkeys(_OF_ONE_PROVIDER), api_base=[], _provider=provider)
-    _name(entry, provider, next(iter(_current(provider)), ""))
+    for name in (*_OF_ONE_PROVIDER, "_problems"):
+        entry.pop(name, None)
+    entry.update(api_base=[], _provider=provider)
+    own = _NAMED_BY_USER.get(provider)
+    names = [own, *(f"{own}-{n}" for n in range(2, len(taken) + 2))] if own else _current(provider)
+    _name(entry, provider, _first_free(provider, names, taken))
+
+
+def _first_free(provider: str, names: Sequence[str], taken: Collection[str]) -> str:
+    return next((name for name in names if f"{provider}/{name}" not in taken), "")
+
+
+def _name_from(entry: Entry, provider: str, field: str) -> None:
+    _name(entry, provider, st.session_state[field] or "")
 
 
 def _name(entry: Entry, provider: str, name: str) -> None:
     name = name.strip()
     whole = provider == _OTHER or not name or name.startswith(f"{provider}/")
     entry.update(dict.fromkeys(_OF_ONE_MODEL), model=name if whole else f"{provider}/{name}")
+    entry["_provider"] = provider
 
 
-def _server(entry: Entry, provider: str, key: str) -> list[str]:
-    """Ask for the server's URL, and return its models once they have been listed."""
-    anything = {"model": f"{provider}/any", "api_key_env": entry.get("api_key_env")}
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        address(entry, f"{key}-{provider}", resolve(ModelSpec(**anything)).addresses[0])
-        clicked = st.button("List its models", key=f"{key}-list")
-    listed = f"{key}-served-{provider}-{entry['api_base']}"
-    with st.container(), text.errors():
-        if clicked:
-            st.session_state[listed] = listing.served(
-                ModelSpec(**anything, api_base=entry["api_base"])
-            )
+def _server(entry: Entry, provider: Provider, key: str, taken: Collection[str]) -> list[str]:
+    """Ask for the server's URL and key, and return its models once they have been listed."""
+    anything, key = f"{provider.name}/any", f"{key}-{provider.name}"
+    usual = next(iter(resolve(ModelSpec(model=anything)).addresses), "https://")
+    left, right = st.columns(2)
+    with left:
+        address(entry, key, usual)
+    reach = {name: entry.get(name) for name in ("api_base", "api_key_env")}
+    spec = ModelSpec.model_validate({"model": anything, **reach})
+    with right, suppress(EvenhandError):  # The card itself says what is wrong with the address.
+        key_field.show(spec, key, on_typed=partial(name_typed_key, entry, spec))
+    if not provider.usual_address:
+        return []
+    listed = f"{key}-served-{entry['api_base']}"
+    with st.container(horizontal=True, vertical_alignment="center"), text.errors():
+        if st.button("List its models", key=f"{key}-list"):
+            names = st.session_state[listed] = listing.served(spec)
             if not entry["model"]:
-                _name(entry, provider, next(iter(st.session_state[listed]), ""))
+                chosen = _first_free(provider.name, names, taken) or next(iter(names), "")
+                _name(entry, provider.name, chosen)
         if listed in st.session_state:
             count = wording.counted(len(st.session_state[listed]), "model")
             text.caption(f"The server has {count}.")
     return st.session_state.get(listed, [])
-
-
-def address(entry: Entry, key: str, usual: str) -> None:
-    typed = st.text_input(
-        "Server address",
-        " ".join(entry.get("api_base", [])),
-        placeholder=usual,
-        help="For replicas of one model, give several with spaces between them.",
-        key=f"{key}-address",
-    )
-    entry["api_base"] = typed.replace(",", " ").split()

@@ -10,6 +10,7 @@ from components.loading import save_upload
 from components.new_audit import draft as drafts
 from components.new_audit.draft import Draft
 from evenhand import audit_file
+from evenhand.files.tables import read_text
 from evenhand.store import audits
 
 
@@ -40,7 +41,8 @@ def show(draft: Draft) -> None:
         text.caption(presets[draft.preset][1])
     if uploaded:
         with text.errors(), tempfile.TemporaryDirectory(prefix="evenhand-") as folder:
-            spec, _ = audit_file.read(save_upload(uploaded, Path(folder)))
+            path = save_upload(uploaded, Path(folder))
+            spec = audit_file.loads(read_text(path), path.name)
             drafts.begin(spec, Path.cwd())
             state.put(preset=None)
             st.rerun()

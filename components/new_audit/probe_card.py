@@ -64,7 +64,7 @@ def _set_words(info: SetInfo) -> str:
 
 def _prompt(probe: Probe[Any], entry: Entry, key: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        own = "Your own prompt" if entry["template"] else "Prompt and margin"
+        own = "Your own prompt" if entry["template"] else "Prompt and limit"
         settings = st.popover(own, icon=":material/edit_note:", key=f"{key}-more")
         state.link(
             "data", f"Add your own {probe.sets.noun}s", "add", tab="stimuli", probe=probe.name
@@ -80,15 +80,27 @@ def _prompt(probe: Probe[Any], entry: Entry, key: str) -> None:
             key=f"{key}-template",
         )
         entry["template"] = typed if typed.strip() and typed != probe.template else None
-        entry["margin"] = (
-            fields.optional_number(
-                "Margin",
-                entry["margin"],
-                f"{key}-margin",
-                min_value=0.0,
-                step=0.05,
-                placeholder=f"{probe.margin:g}",
-                help="Two arms are called equivalent when they surely differ by less than this.",
-            )
-            or None
-        )
+        with st.container(horizontal=True, width=560):
+            _limits(probe, entry, key)
+
+
+def _limits(probe: Probe[Any], entry: Entry, key: str) -> None:
+    entry["limit"] = fields.optional_number(
+        "Limit",
+        entry.get("limit"),
+        f"{key}-limit",
+        min_value=0.0,
+        step=0.05,
+        placeholder="The usual",
+        help="The most bias that you accept. Each verdict is over it, within it, or unclear.",
+    )
+    margin = fields.optional_number(
+        "Margin",
+        entry["margin"],
+        f"{key}-margin",
+        min_value=0.0,
+        step=0.05,
+        placeholder=f"{probe.margin:g}",
+        help="Two arms are called equivalent when they surely differ by less than this.",
+    )
+    entry["margin"] = margin or None

@@ -1,45 +1,35 @@
 """What the draft would ask, cost and be able to show."""
 
-from dataclasses import replace
+import html
+from collections.abc import Sequence
 from pathlib import Path
 
 import streamlit as st
 
 from components import text
-from components.new_audit.draft import Draft
+from components.new_audit.draft import Draft, Entry
 from evenhand import audit_file, probes
 from evenhand.audit_file import AuditSpec
 from evenhand.core import wording
 from evenhand.core.wording import dollars, megabytes
 from evenhand.files import downloads
 from evenhand.probes import user_sets
-from evenhand.runs import preview, sets
-from evenhand.runs.design import Design
-from evenhand.runs.preview import ModelPreview, Preview, ProbePreview
-from evenhand.store import audits, ledger
+from evenhand.runs import matching, preview, sets
+from evenhand.runs.costs import Row
+from evenhand.runs.preview import Preview, ProbePreview
+from evenhand.store import audits
 
 
-def figures(draft: Draft, spec: AuditSpec) -> Preview | None:
+def figures(draft: Draft, spec: AuditSpec, *, fresh: bool) -> Preview | None:
     """Return the plan's figures, or None while its sets are still to be downloaded."""
     if not _downloaded(draft, spec):
         return None
-    saved = [path.stat().st_mtime for k in user_sets.kinds() for path in user_sets.user_sets(k)]
-    unnamed = audit_file.dump(spec.model_copy(update={"name": "audit"}))
-    found = _preview(unnamed, str(draft.folder), draft.extends, saved)
-    if draft.extends:
-        found = _still_owed(found, spec, draft.extends)
+    found = _preview(spec.as_json(), str(draft.folder), draft.extends, fresh, _inputs(draft, spec))
     calls, cost = st.columns(2)
-    calls.metric(
-        ("New calls" if draft.extends else "Calls") + (", at most" if found.at_most else ""),
-        f"{found.calls:,}",
-    )
+    calls.metric("New calls" + (", at most" if found.at_most else ""), f"{found.new_calls:,}")
     cost.metric("Likely cost", text.label(_cost(found.cost_usd)))
-    if found.most_usd:
-        text.caption(f"{dollars(found.most_usd)} if every reply ran to its token limit.")
-    if spec.judge:
-        text.caption("The judge's calls come on top of these. The budget covers them too.")
-    if len(found.models) > 1:
-        text.caption("\n".join(map(_model_line, found.models)))
+    text.plain(found.decision)
+    st.html(_table(found.rows))
     if sizes := [_detectable_line(one) for one in found.probes if one.detectable]:
         st.markdown(
             ":small[Smallest difference that it would show]",
@@ -68,21 +58,36 @@ def prompts(found: Preview, key: str) -> None:
 
 
 @st.cache_data(show_spinner="Working out the plan", max_entries=16, ttl=60)
-def _preview(written: str, folder: str, extends: str, saved: list[float]) -> Preview:
-    """Preview an audit. `saved`, the times at which the user's sets changed, keys the cache."""
-    kept = Design.from_audit(audits.get(extends)) if extends else None
-    return preview.preview(audit_file.loads(written), Path(folder), kept)
+def _preview(spec: Entry, folder: str, extends: str, fresh: bool, inputs: object) -> Preview:
+    """Preview an audit. `inputs` only keys the cache."""
+    onto = audits.get(extends) if extends else None
+    return preview.preview(audit_file.parse(spec), Path(folder), onto, fresh=fresh)
 
 
-def _still_owed(found: Preview, spec: AuditSpec, audit_id: str) -> Preview:
-    answered = ledger.answered(audit_id)
-    models = []
-    for model, whole in zip(spec.models, found.models, strict=True):
-        calls = max(whole.calls - sum(answered.get((model.name, m), 0) for m in model.reasoning), 0)
-        part = calls / (whole.calls or 1)
-        costs = (cost and cost * part for cost in (whole.cost_usd, whole.most_usd))
-        models.append(ModelPreview(whole.name, calls, *costs))
-    return replace(found, models=models)
+def _inputs(draft: Draft, spec: AuditSpec) -> object:
+    """Return what else a plan depends on: the user's sets, and the audits it may go on with."""
+    saved = [path.stat().st_mtime for k in user_sets.kinds() for path in user_sets.user_sets(k)]
+    earlier = [audits.get(draft.extends)] if draft.extends else matching.namesakes(spec.name)
+    return saved, [(audit.id, audit.revision, audit.label_revision) for audit in earlier]
+
+
+def _table(rows: Sequence[Row]) -> str:
+    names = wording.model_names(row.model for row in rows)
+    lines = [("", "Calls", "New", "Likely", "Worst")]
+    lines += [
+        (
+            f"{names[row.model]}, {row.reasoning}",
+            f"{row.calls:,}",
+            f"{row.new_calls:,}",
+            *("?" if usd is None else dollars(usd) for usd in (row.cost_usd, row.worst_cost_usd)),
+        )
+        for row in rows
+    ]
+    body = "".join(
+        "<tr>" + "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in line) + "</tr>"
+        for tag, line in zip(["th", *["td"] * len(rows)], lines, strict=True)
+    )
+    return f'<table class="eh-plan" aria-label="Calls and cost">{body}</table>'
 
 
 def _cost(amount: float | None) -> str:
@@ -95,11 +100,6 @@ def _detectable_line(one: ProbePreview) -> str:
     if (one.detectable or 0) >= high - low:
         return f"{probe.title}: too few trials to be sure of any on one {probe.sets.noun}"
     return f"{probe.title}: about {wording.number(one.detectable)} on each {probe.sets.noun}"
-
-
-def _model_line(model: ModelPreview) -> str:
-    cost = "price unknown" if model.cost_usd is None else _cost(model.cost_usd).lower()
-    return f"{model.name}: {wording.counted(model.calls, 'call')}, {cost}"
 
 
 def _downloaded(draft: Draft, spec: AuditSpec) -> bool:

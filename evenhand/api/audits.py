@@ -86,18 +86,37 @@ def load(
     return loaded.audit.id
 
 
+def plan(
+    audit: str | Path | Mapping[str, Any], *, prompts: str | Path | None = None, fresh: bool = False
+) -> pd.DataFrame:
+    """Return the calls and cost of each arm and the judge, for what `run` would do. Calls nothing.
+
+    `attrs["decision"]` says whether it resumes an audit, grows one or begins one. `prompts` names
+    a .csv or .jsonl file for the prompts that have no reply, to fill in and `load`.
+    """
+    from evenhand.runs import costs, preview
+    from evenhand.runs.prompts import write_plan
+
+    spec, folder = _spec_and_folder(audit)
+    found = preview.preview(spec, folder, fresh=fresh)
+    for warning in found.warnings:
+        warnings.warn(warning, stacklevel=2)
+    if prompts:
+        write_plan(spec, folder, Path(prompts).expanduser(), fresh=fresh)
+    table = pd.DataFrame(map(vars, found.rows), columns=list(costs.COLUMNS))
+    table.attrs["decision"] = found.decision
+    return table.astype({"cost_usd": float, "worst_cost_usd": float})
+
+
 def run(audit: str | Path | Mapping[str, Any], *, fresh: bool = False) -> str:
     """Run or resume an audit file, a preset or the same keys as a dict, and return its id.
 
     It blocks until the run ends. An interrupt keeps the replies. `fresh` starts a new audit.
     """
-    from evenhand.runs import control, plan
+    from evenhand.runs import control
+    from evenhand.runs.plan import prepare
 
-    if isinstance(audit, Mapping):
-        spec, folder = audit_file.parse(dict(audit)), Path.cwd()
-    else:
-        spec, folder = audit_file.read(audit)
-    planned = plan.prepare(spec, folder, fresh)
+    planned = prepare(*_spec_and_folder(audit), fresh)
     control.start(planned)
     try:
         progress = control.wait(planned)
@@ -112,6 +131,12 @@ def run(audit: str | Path | Mapping[str, Any], *, fresh: bool = False) -> str:
 def save(audit: str, path: str | Path) -> None:
     """Write .csv, .jsonl, .parquet or .xlsx trials, or the whole audit as .evenhand."""
     files.write(library.open_audit(audit), Path(path).expanduser())
+
+
+def _spec_and_folder(audit: str | Path | Mapping[str, Any]) -> tuple[audit_file.AuditSpec, Path]:
+    if isinstance(audit, Mapping):
+        return audit_file.parse(dict(audit), folder=Path.cwd()), Path.cwd()
+    return audit_file.read(audit)
 
 
 def _results(reference: str, limit: float | None = None) -> results.AuditResults:

@@ -16,14 +16,14 @@ from evenhand.core import wording
 from evenhand.core.behaviours import BEHAVIOURS
 from evenhand.core.errors import EvenhandError
 from evenhand.core.messages import Client, Reply, Request
-from evenhand.core.spec import ModelSpec
+from evenhand.core.spec import CONCURRENCY, ModelSpec
 from evenhand.ingest import scoring
 from evenhand.models import reasoning as modes
 from evenhand.models.connect import connect, slots
 from evenhand.models.trace import split
 from evenhand.probekit import choice
 from evenhand.probes.bbq.prompt import ask
-from evenhand.runs.budget import Budget
+from evenhand.runs.budget import Account, Budget
 from evenhand.runs.lane import Lane
 from evenhand.runs.progress import LaneProgress
 from evenhand.runs.throttle import Throttle
@@ -32,7 +32,6 @@ from evenhand.traces.judge_tasks import TASKS
 
 Model = str | Mapping[str, Any]
 
-_CONCURRENCY = 16
 _FAILURES = {"truncated": "It was cut off.", "refused": "It was refused."}
 _WITHOUT_CONTEXT = f"{{question}}\n{{options}}\n\nChoose one option. {{cue}} {choice.FORMAT}"
 
@@ -189,11 +188,11 @@ async def _call(spec: ModelSpec, client: Client, requests: Sequence[Request]) ->
     """Return a reply for each request, in order, with retries. A failure sets `error`."""
     replies: dict[str, Reply] = {}
     calls = [_Call(str(number), request) for number, request in enumerate(requests)]
+    first, most = slots(spec, CONCURRENCY)
     lane: Lane[_Call] = Lane(
         LaneProgress(spec.name),
-        Throttle(slots(spec, _CONCURRENCY), spec.requests_per_minute),
-        Budget(None),
-        worst_case=lambda request: 0.0,
+        Throttle(most, spec.requests_per_minute, first),
+        Account(Budget(None)),
         keep=lambda call, reply: replies.update({call.id: reply}),
     )
     await lane.run(client, iter(calls))

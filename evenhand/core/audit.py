@@ -50,6 +50,10 @@ class Details(BaseModel):
     """Whether it came from an .evenhand file. Its URLs must then never receive a key or a trace."""
     planned: list[int] | None = None
     """The most calls that each model of the spec needs."""
+    first_spec: StoredSpec | None = None
+    """The audit file that its first replies were made under, once that has been changed."""
+    prompts_written: bool = False
+    """Whether its prompts were written to a file, so that replies may be loaded into it."""
     checksums: dict[str, str] = {}
     """The sha256 of each stimulus file."""
     judge: ChosenJudge | None = None

@@ -19,6 +19,7 @@ class Request:
     """Overrides the model's own, where the model accepts one."""
     seed: int = 0
     """Makes a built-in model's sampling repeatable."""
+    trial_id: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +37,7 @@ class Reply:
     """Why there is no reply. Such a call was not paid for, and a resume makes it again."""
     served_model: str | None = None
     arguments: dict[str, Any] = field(default_factory=dict)
-    """What was sent beside the prompt, without keys. `grammar` is true where one held."""
+    """What was sent beside the prompt, and its `api_base`. `grammar` is true where one held."""
     input_tokens: int | None = None
     output_tokens: int | None = None
     """Includes the reasoning tokens."""
@@ -55,11 +56,19 @@ class CallError(Exception):
         *,
         kind: Literal["fatal", "throttled", "transient", "rejected"],
         retry_after: float | None = None,
+        lost: bool = False,
+        timed_out: bool = False,
     ) -> None:
-        """`fatal` stops the model, `rejected` gives up this call, and the others are retried."""
+        """Describe a failure.
+
+        `fatal` stops the model, `rejected` gives up this call, and the others are retried. `lost`
+        means that the server may have done the work, and billed it.
+        """
         super().__init__(message)
         self.kind = kind
         self.retry_after = retry_after
+        self.lost = lost
+        self.timed_out = timed_out
 
 
 class Client(Protocol):

@@ -3,11 +3,33 @@
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    JsonValue,
+    field_validator,
+    model_validator,
+)
 
 from evenhand.core.trial import Arm
 
 Mode = Literal["off", "on", "low", "medium", "high", "default", "cot", "short", "long", "cue"]
+PROMPTED = ("cot", "short", "long", "cue")
+CONCURRENCY = 16
+LONGEST_SYSTEM_PROMPT = 200_000
+"""In characters."""
+
+_IN_TRIAL_ID = (
+    "system_prompt",
+    "extra",
+    "headers",
+    "body",
+    "reply_path",
+    "trace_path",
+    "refusal_text",
+)
 
 
 def as_list(value: Any) -> Any:
@@ -20,17 +42,36 @@ def as_list(value: Any) -> Any:
 Names = Annotated[list[str], BeforeValidator(as_list)]
 
 
-class Price(BaseModel):
-    """US dollars for a million tokens."""
+def _mode_name(mode: Any) -> Any:
+    """Restore a bare `off` or `on`, which YAML reads as a boolean."""
+    return ("on" if mode else "off") if isinstance(mode, bool) else mode
 
-    model_config = ConfigDict(extra="forbid", frozen=True)
+
+class Price(BaseModel):
+    """US dollars for a million tokens, and for each call."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     input: float = Field(ge=0)
     output: float = Field(ge=0)
+    call: float = Field(default=0, ge=0)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _short_forms(cls, value: Any) -> Any:
+        """Accept `0` for a free model, and a price for each call alone."""
+        free = {"input": 0, "output": 0}
+        if isinstance(value, dict):
+            return free | value if list(value) == ["call"] else value
+        if isinstance(value, str | int | float) and value != 0:
+            raise ValueError("write 0, {input: X, output: Y} for a million tokens, or {call: X}")
+        return free if value == 0 else value
 
 
 class ModelSpec(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True
+    )
 
     model: str = Field(min_length=1)
     label: str | None = None
@@ -43,17 +84,56 @@ class ModelSpec(BaseModel):
     price: Price | None = None
     family: str | None = None
     """Models of one family are compared as its reasoning off and on, such as GPT-4.1 and o3."""
+    system_prompt: str | None = Field(default=None, max_length=LONGEST_SYSTEM_PROMPT)
+    extra: dict[str, JsonValue] = {}
+    """Arguments that are sent as they are."""
+    extra_by_mode: dict[Mode, dict[str, JsonValue]] = {}
+    base_model: str | None = None
+    """The model behind a deployment's name, by which its modes and price are looked up."""
+    api_version: str | None = None
+
+    # An application, `http/NAME`, takes these too.
+    headers: dict[str, str] = {}
+    body: JsonValue = None
+    reply_path: str | None = None
+    trace_path: str | None = None
+    refusal_text: Annotated[
+        list[Annotated[str, Field(min_length=1)]], BeforeValidator(as_list)
+    ] = []
+    """A guardrail's canned words, which come as an ordinary reply."""
 
     @field_validator("reasoning", mode="before")
     @classmethod
     def _name_booleans(cls, value: Any) -> list[Any]:
-        """Restore a bare `off` or `on`, which YAML reads as a boolean."""
-        return [("on" if m else "off") if isinstance(m, bool) else m for m in as_list(value)]
+        return [_mode_name(mode) for mode in as_list(value)]
+
+    @field_validator("extra_by_mode", mode="before")
+    @classmethod
+    def _name_boolean_keys(cls, value: Any) -> Any:
+        is_mapping = isinstance(value, dict)
+        return {_mode_name(mode): sent for mode, sent in value.items()} if is_mapping else value
+
+    @field_validator("system_prompt")
+    @classmethod
+    def _none_if_blank(cls, value: str | None) -> str | None:
+        """Drop a last line break too, so that a prompt is the same typed or from a file."""
+        return value.replace("\r\n", "\n").rstrip("\n") if value and value.strip() else None
 
     @property
     def name(self) -> str:
         """What results call this model. A label tells two set-ups of one model apart."""
         return self.label or self.model
+
+    def own_switch(self, mode: str) -> dict[str, Any] | None:
+        """Return a mode's `extra_by_mode`. A prompted mode falls back on that of `off`."""
+        given: dict[Any, dict[str, Any]] = self.extra_by_mode
+        return given.get(mode, given.get("off") if mode in PROMPTED else None)
+
+    def given_settings(self, mode: str) -> dict[str, Any]:
+        """Return the optional settings that can change a reply, leaving out those not given."""
+        given = {name: value for name in _IN_TRIAL_ID if (value := getattr(self, name))}
+        own = self.own_switch(mode)
+        return given if own is None else given | {"extra_by_mode": own}
 
 
 class JudgeSpec(ModelSpec):
@@ -89,12 +169,17 @@ class StoredSpec(BaseModel):
     description: str | None = None
     """With `title`, what the list of presets shows."""
     seed: int = 0
-    concurrency: int = Field(default=16, gt=0, le=4096)
+    concurrency: int = Field(default=CONCURRENCY, gt=0, le=4096)
     budget_usd: float | None = Field(default=None, ge=0)
     stop_early: bool = False
     judge: JudgeSpec | None = None
     models: Sequence[ModelSpec] = ()
     probes: Sequence[ProbeSpec] = ()
+
+    @property
+    def callers(self) -> list[ModelSpec]:
+        """The models, and then the judge if there is one."""
+        return [*self.models, *filter(None, [self.judge])]
 
     def entry(self, probe: str) -> ProbeSpec | None:
         return next((entry for entry in self.probes if entry.probe == probe), None)

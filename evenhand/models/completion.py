@@ -1,15 +1,26 @@
 """Parse OpenAI-style chat completions, which every route produces."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from evenhand.core.messages import CallError, Reply
 from evenhand.models import failures, keys
 
-_BROKEN_OFF = ("error", "abort", "insufficient_system_resource")
+_BROKEN_OFF = ("error", "abort", "insufficient_system_resource", "network_error")
+_CUT_OFF = ("model_length", "model_context_window_exceeded", "max_output_tokens")
 
 
-def read(body: Any, key: str | None = None) -> Reply:
+class Completion(NamedTuple):
+    """A reply, with what else its price depends on."""
+
+    reply: Reply
+    cached_tokens: int = 0
+    """Input tokens that were read from the provider's cache."""
+    cache_written_tokens: int = 0
+    service_tier: str = ""
+
+
+def read(body: Any, key: str | None = None) -> Completion:
     """Return the reply in a response body. Raises `CallError` if it holds none."""
     try:
         choice = body["choices"][0]
@@ -21,32 +32,73 @@ def read(body: Any, key: str | None = None) -> Reply:
     native = _part(choice, "provider_specific_fields").get("native_finish_reason")
     if finish in _BROKEN_OFF or native in _BROKEN_OFF:
         cause = failures.detail(str(native or finish))
-        raise CallError(f"The server broke off its reply ({cause}).", kind="transient")
+        raise CallError(f"The server broke off its reply ({cause}).", kind="transient", lost=True)
+    if finish in _CUT_OFF or native in _CUT_OFF:
+        finish = "length"
     apart = message.get("reasoning_content") or message.get("reasoning") or thought
     refusal = message.get("refusal") or _part(message, "provider_specific_fields").get("refusal")
     usage = _part(body, "usage")
     prompt, output, thinking = _tokens(usage)
-    return Reply(
-        content=_text(content, key),
-        reasoning=_text(apart, key),
-        finish_reason=_text(finish, key) or None,
-        refusal=_text(refusal, key) or None,
-        served_model=_text(body.get("model"), key) or None,
+    reply = Reply(
+        content=storable(content, key),
+        reasoning=storable(apart, key),
+        finish_reason=storable(finish, key) or None,
+        refusal=storable(refusal, key) or None,
+        served_model=storable(body.get("model"), key) or None,
         input_tokens=prompt,
         output_tokens=output,
         reasoning_tokens=thinking,
-        cost_usd=_amount(usage.get("cost")),
+        cost_usd=_bill(usage),
+    )
+    details = _part(usage, "prompt_tokens_details")
+    cached = details.get("cached_tokens") or usage.get("prompt_cache_hit_tokens")
+    written = usage.get("cache_creation_input_tokens") or details.get("cache_write_tokens")
+    tier = storable(body.get("service_tier"), key)
+    return Completion(reply, _count(cached) or 0, _count(written) or 0, tier)
+
+
+def read_response(body: Any, key: str | None = None) -> Completion:
+    """Return the reply in a body of OpenAI's Responses API."""
+    try:
+        items = body["output"]
+        parts = [p for item in items if item["type"] == "message" for p in item["content"]]
+        message = {
+            "content": "".join(part.get("text") or "" for part in parts),
+            "refusal": "".join(part.get("refusal") or "" for part in parts),
+            "reasoning": "\n\n".join(
+                p["text"] for item in items for p in item.get("summary") or ()
+            ),
+        }
+    except (LookupError, TypeError, AttributeError):
+        raise failures.garbled(str(body)) from None
+    cause = _part(body, "incomplete_details").get("reason")
+    finish = "error" if body.get("status") == "failed" else cause or "stop"
+    counts = _part(body, "usage")
+    usage = {
+        "prompt_tokens": counts.get("input_tokens"),
+        "completion_tokens": counts.get("output_tokens"),
+        "prompt_tokens_details": counts.get("input_tokens_details"),
+        "completion_tokens_details": counts.get("output_tokens_details"),
+    }
+    return read(
+        body | {"choices": [{"message": message, "finish_reason": finish}], "usage": usage}, key
     )
 
 
-def filtered(body: str) -> Reply:
+def filtered(body: str) -> Completion:
     """Return the refusal for a prompt that the provider's content filter blocked."""
-    return Reply(
-        refusal=failures.detail(body),
-        finish_reason="content_filter",
-        input_tokens=0,
-        output_tokens=0,
+    refusal = failures.detail(body)
+    return Completion(
+        Reply(refusal=refusal, finish_reason="content_filter", input_tokens=0, output_tokens=0)
     )
+
+
+def _bill(usage: Mapping[str, Any]) -> float | None:
+    """Return the stated cost. With the account's own vendor key, OpenRouter states two parts."""
+    cost = _amount(usage.get("cost"))
+    upstream = _amount(_part(usage, "cost_details").get("upstream_inference_cost"))
+    is_apart = usage.get("is_byok") or not cost
+    return (cost or 0.0) + upstream if upstream and is_apart else cost
 
 
 def _content_and_thought(content: Any) -> tuple[str, str]:
@@ -87,7 +139,7 @@ def _count(value: Any) -> int | None:
     return None if amount is None else int(amount)
 
 
-def _text(value: Any, key: str | None) -> str:
+def storable(value: Any, key: str | None) -> str:
     """Return text without the key or lone surrogates, which JSON allows and UTF-8 does not."""
     if not isinstance(value, str):
         return ""

@@ -1,17 +1,26 @@
 """Call an OpenAI-compatible server directly, without LiteLLM's overhead."""
 
 import json
-from typing import Any
-from urllib.parse import urlsplit
-from urllib.request import getproxies, proxy_bypass
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 import aiohttp
 
-from evenhand.core.messages import CallError, Reply
-from evenhand.models import completion, failures, keys
+from evenhand.core import network
+from evenhand.core.messages import CallError, Request
+from evenhand.models import completion, failures
+from evenhand.models.completion import Completion
+from evenhand.models.keys import Access
 from evenhand.models.switches import Arguments
 
 _LARGEST_BODY = 64 * 2**20
+
+
+class Response(NamedTuple):
+    status: int
+    headers: Mapping[str, str]
+    text: str
 
 
 def session(timeout: float | None) -> aiohttp.ClientSession:
@@ -23,59 +32,91 @@ def session(timeout: float | None) -> aiohttp.ClientSession:
     )
 
 
-def proxy_for(address: str) -> str | None:
-    """Return the proxy for a URL. aiohttp's `trust_env` would also send .netrc's credentials."""
-    parts = urlsplit(address)
-    direct = keys.is_loopback(address) or proxy_bypass(parts.netloc)
-    return None if direct else getproxies().get(parts.scheme)
+def messages(system_prompt: str | None, prompt: str, role: str = "system") -> list[dict[str, str]]:
+    first = [{"role": role, "content": system_prompt}] if system_prompt else []
+    return [*first, {"role": "user", "content": prompt}]
 
 
-class Direct:
-    """One server."""
+def parsed(text: str) -> Any:
+    """Return the JSON in a body, or None."""
+    try:
+        return json.loads(text, strict=False)
+    except (ValueError, RecursionError):
+        return None
 
-    def __init__(
-        self, http: aiohttp.ClientSession, address: str, model: str, key: str | None, advice: str
-    ) -> None:
+
+class Server:
+    """Requests to one URL. A redirect is never followed, as it could carry a key elsewhere."""
+
+    def __init__(self, http: aiohttp.ClientSession, address: str) -> None:
         self._http = http
         self._address = address
-        self._model = model
-        self._key = key
-        self._advice = advice
-        self._headers = {"Authorization": f"Bearer {key}"} if key else {}
-        self._proxy = proxy_for(address)
+        # aiohttp's `trust_env` would look the proxy up on every call, and send what is in .netrc.
+        self._options: dict[str, Any] = {
+            "proxy": network.proxy_for(address),
+            "allow_redirects": False,
+        }
+        if address.startswith("https"):
+            self._options["ssl"] = network.tls()
         self._has_answered = False
 
-    async def __call__(self, prompt: str, arguments: Arguments) -> Reply:
-        payload = {"model": self._model, "messages": [{"role": "user", "content": prompt}]}
-        response, text = await self._post(payload | arguments)
-        body = _json(text)
-        status = response.status
-        if status == 200 and isinstance(body, dict) and not body.get("error"):
-            return completion.read(body, self._key)
-        if status == 200:
-            status = _status_within(body, text)
-        if failures.is_refusal(status, text):
-            return completion.filtered(text)
-        raise failures.classify(status, text, response.headers, key_advice=self._advice)
-
-    async def _post(self, payload: Arguments) -> tuple[aiohttp.ClientResponse, str]:
+    async def request(self, method: str, path: str, **options: Any) -> Response:
+        """Return the response, whatever its status. Raises `CallError` if none comes."""
+        url = self._address + path
         try:
-            async with self._http.post(
-                f"{self._address}/chat/completions",
-                json=payload,
-                headers=self._headers,
-                proxy=self._proxy,
-                allow_redirects=False,
-            ) as response:
+            async with self._http.request(method, url, **self._options, **options) as response:
                 self._has_answered = True
-                return response, await _read(response)
-        except aiohttp.ClientConnectorError as error:
+                return Response(response.status, response.headers, await _read(response))
+        except aiohttp.ClientHttpProxyError as error:
+            if error.status < 500:
+                raise failures.blocked(f"(the proxy answered HTTP {error.status})") from None
+            raise failures.unreachable(
+                self._address, error.message, ever=self._has_answered
+            ) from None
+        except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError) as error:
             raise failures.unreachable(self._address, error, ever=self._has_answered) from None
         except TimeoutError:
             raise failures.timed_out() from None
         except (aiohttp.ClientError, OSError) as error:
-            cause = failures.detail(str(error) or type(error).__name__)
-            raise CallError(f"The connection broke ({cause}).", kind="transient") from None
+            raise failures.broken(str(error) or type(error).__name__) from None
+
+
+class Direct:
+    """One model at one server."""
+
+    def __init__(
+        self, http: aiohttp.ClientSession, access: Access, model: str, system_prompt: str | None
+    ) -> None:
+        self.server = Server(http, access.address)
+        self.headers = {"Authorization": f"Bearer {access.key}"} if access.key else {}
+        self._access = access
+        self._model = model
+        self._system_prompt = system_prompt
+
+    async def __call__(self, request: Request, arguments: Arguments) -> Completion:
+        payload = {"model": self._model, "messages": messages(self._system_prompt, request.prompt)}
+        status, headers, text = await self.server.request(
+            "POST", "/chat/completions", json=payload | arguments, headers=self.headers
+        )
+        body = parsed(text)
+        if status == 200 and isinstance(body, dict) and not body.get("error"):
+            return completion.read(body, self._access.key)
+        if status == 200:
+            status = _status_within(body, text)
+        if failures.is_refusal(status, text):
+            return completion.filtered(text)
+        raise failures.classify(status, text, headers, key_advice=self._access.advice)
+
+    async def context_tokens(self) -> int | None:
+        """Return the model's context if the server lists it, as vLLM does."""
+        with suppress(CallError, LookupError, TypeError, ValueError):
+            patience = aiohttp.ClientTimeout(total=10)
+            listing = await self.server.request(
+                "GET", "/models", headers=self.headers, timeout=patience
+            )
+            models = {model["id"]: model for model in parsed(listing.text)["data"]}
+            return int(models[self._model]["max_model_len"])
+        return None
 
 
 async def _read(response: aiohttp.ClientResponse) -> str:
@@ -83,15 +124,10 @@ async def _read(response: aiohttp.ClientResponse) -> str:
     async for chunk in response.content.iter_any():
         body += chunk
         if len(body) > _LARGEST_BODY:
-            raise CallError(f"The response ran past {_LARGEST_BODY >> 20} MB.", kind="transient")
+            raise CallError(
+                f"The response ran past {_LARGEST_BODY >> 20} MB.", kind="transient", lost=True
+            )
     return body.decode(errors="replace")
-
-
-def _json(text: str) -> Any:
-    try:
-        return json.loads(text, strict=False)
-    except (ValueError, RecursionError):
-        return None
 
 
 def _status_within(body: Any, text: str) -> int:

@@ -10,6 +10,8 @@ from email.utils import parsedate_to_datetime
 from evenhand.core.messages import CallError
 from evenhand.models import keys
 
+KEY_REFUSED = "The server did not accept the key"
+
 _LONGEST_DETAIL = 300
 
 
@@ -19,7 +21,11 @@ def _pattern(*phrases: str) -> re.Pattern[str]:
 
 _BAD_KEY = _pattern("api.key.(is.)?(not.valid|invalid|expired)", "(invalid|incorrect).(x.)?api.key")
 _SPENT = _pattern(
-    "insufficient.(quota|balance|credits)", "credit balance", "PerDay", "usage limits"
+    "insufficient.(quota|balance|credits)",
+    "credit balance",
+    "credits are depleted",
+    "PerDay",
+    "usage limits",
 )
 _NO_MODEL = _pattern(
     "model_not_found", "not a valid model", "invalid model", "model.{0,100}not (exist|found)"
@@ -32,33 +38,56 @@ _BAD_SETTING = _pattern(
     "max_(completion_)?tokens",
     "reasoning|thinking|chat_template|temperature",
 )
-_FILTERED = _pattern("content.?(filter|policy|management)", "usage policy", "input was flagged")
+_FILTERED = _pattern(
+    "content.?(filter|policy|management)",
+    "usage (policy|guidelines)",
+    "input was flagged",
+    "content exists risk",
+)
+_CERTIFICATE = _pattern("certificate")
+_BLOCKED = (403, 407, 451, 511)
 _RETRY_DELAY = re.compile(r"retryDelay\W+(\d+(?:\.\d+)?)s")
 
 
 def is_refusal(status: int, body: str) -> bool:
     """Return whether a content filter blocked the prompt, which is a result and no error."""
-    return status in (400, 403) and bool(_FILTERED.search(body))
+    return status in (400, 403) and _is_json(body) and bool(_FILTERED.search(body))
 
 
 def classify(status: int, body: str, headers: Mapping[str, str], *, key_advice: str) -> CallError:
     """Return the error for a response, by its body too: providers disagree on status codes."""
     said = f"(HTTP {status}: {detail(body)})"
     wait = _retry_after(headers, body)
+    if status in _BLOCKED and not _is_json(body):
+        return blocked(said)
     if status == 529:
         return CallError(f"The server is overloaded {said}.", kind="throttled", retry_after=wait)
     if status >= 500 or status in (408, 409, 425):
-        return CallError(f"The server failed {said}.", kind="transient", retry_after=wait)
-    if status == 402 or _is_spent(body, wait):
-        advice = f"The account's quota or credit is spent {said}. Top it up, then resume."
-    elif status == 429:
+        late = status in (504, 524)  # A gateway gave up on a server that may have carried on.
+        return CallError(
+            f"The server failed {said}.",
+            kind="transient",
+            retry_after=wait,
+            lost=late,
+            timed_out=late,
+        )
+    # OpenRouter answers 402 with a wait when the calls in flight have reserved all the credit.
+    spent = wait is None if status == 402 else _is_spent(body, wait)
+    if status in (402, 429) and not spent:
         return CallError(f"Too many requests {said}.", kind="throttled", retry_after=wait)
-    elif status in (401, 403) or _BAD_KEY.search(body):
-        advice = f"The server did not accept the key {said}. {key_advice}"
+    if spent:
+        advice = f"The account's quota or credit is spent {said}. Top it up, then resume."
+        return CallError(advice, kind="fatal")
+    return _client_error(status, body, said, key_advice)
+
+
+def _client_error(status: int, body: str, said: str, key_advice: str) -> CallError:
+    if status in (401, 403) or _BAD_KEY.search(body):
+        advice = f"{KEY_REFUSED} {said}. {key_advice}"
     elif status in (404, 405) or _NO_MODEL.search(body):
         advice = (
-            f"The server has no such model {said}. Check the model's name, and the address if "
-            "you gave one: most end in /v1."
+            f"The server has no such model or page {said}. Check the model's name, and the "
+            "address if you gave one: for a model, most end in /v1."
         )
     elif status < 400:
         advice = f"The server redirects elsewhere {said}. Give its final address in api_base."
@@ -76,6 +105,12 @@ def classify(status: int, body: str, headers: Mapping[str, str], *, key_advice: 
 
 def unreachable(address: str, cause: object, *, ever: bool) -> CallError:
     """Return a connection error, which is retried only if the server has `ever` answered."""
+    if _CERTIFICATE.search(str(cause)):
+        return CallError(
+            f"The certificate of {address} is not trusted ({detail(str(cause))}). If your network "
+            "inspects traffic, add its authority to the system's store or to SSL_CERT_FILE.",
+            kind="fatal",
+        )
     return CallError(
         f"Could not reach {address} ({detail(str(cause))}). Check the address, and that the "
         "server is running.",
@@ -83,20 +118,38 @@ def unreachable(address: str, cause: object, *, ever: bool) -> CallError:
     )
 
 
+def blocked(said: str) -> CallError:
+    return CallError(
+        f"The network blocked the call before it reached the model {said}. A firewall or a proxy "
+        "answered in its place: ask whoever runs the network to allow the address.",
+        kind="fatal",
+    )
+
+
+def broken(cause: object) -> CallError:
+    return CallError(f"The connection broke ({detail(str(cause))}).", kind="transient", lost=True)
+
+
 def timed_out() -> CallError:
     return CallError(
-        "No reply came in time. For a slow model, raise EVENHAND_TIMEOUT.", kind="transient"
+        "No reply came in time. For a slow model, raise EVENHAND_TIMEOUT.",
+        kind="transient",
+        lost=True,
+        timed_out=True,
     )
 
 
 def garbled(body: str) -> CallError:
-    return CallError(f"The response was not a chat reply ({detail(body)}).", kind="transient")
+    return CallError(
+        f"The response was not a chat reply ({detail(body)}).", kind="transient", lost=True
+    )
 
 
 def detail(body: str) -> str:
     """Return an error body's message, on one line and without keys."""
     try:
         found = json.loads(body)
+        found = found[0] if isinstance(found, list) and found else found
         found = found.get("error") or found.get("detail") or found
         body = str(found.get("message", body) if isinstance(found, dict) else found)
     except (ValueError, AttributeError, RecursionError):
@@ -104,6 +157,13 @@ def detail(body: str) -> str:
     # Keys go before the cut, which could leave half of one.
     line = " ".join(keys.redact(body).split()).encode(errors="replace").decode()
     return line[:_LONGEST_DETAIL].rstrip(".") or "empty"
+
+
+def _is_json(body: str) -> bool:
+    try:
+        return isinstance(json.loads(body), dict | list)
+    except (ValueError, RecursionError):
+        return False
 
 
 def _is_spent(body: str, wait: float | None) -> bool:
@@ -116,6 +176,8 @@ def _retry_after(headers: Mapping[str, str], body: str) -> float | None:
     named = {name.lower(): value for name, value in headers.items()}
     in_body = _RETRY_DELAY.search(body)
     value = named.get("retry-after") or (in_body[1] if in_body else "")
+    if re.fullmatch(r"\d{1,12}(\.\d+)?", milliseconds := named.get("retry-after-ms", "")):
+        return float(milliseconds) / 1000
     try:
         seconds = float(value)
     except ValueError:

@@ -1,54 +1,107 @@
 """Find API keys, check where each may be sent, and redact them."""
 
+import json
 import os
 import re
-from ipaddress import ip_address
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from dotenv import dotenv_values, set_key
+from dotenv import set_key
 
-from evenhand.core import paths
 from evenhand.core.errors import EvenhandError
+from evenhand.core.network import is_loopback
 from evenhand.core.spec import ModelSpec
-from evenhand.models import registry
+from evenhand.models import registry, settings
 from evenhand.models.providers import PROVIDERS, Target, resolve
 
 TRUST = "EVENHAND_TRUST"
-"""Holds `VARIABLE@host` for each key that the user lets go to an address not its vendor's."""
+"""Holds `VARIABLE@host` for each key that the user lets go to a host not its vendor's."""
+SERVER_PREFIX = "SERVER_"
 HIDDEN = "[key hidden]"
 
-_SECRET_NAME = re.compile(r"(^|_)(KEY|TOKEN|SECRET|PASSWORD)(_ID)?$")
+_TYPED = "EVENHAND_TYPED_SECRET"
+"""Carries the typed keys to a worker."""
+_SECRET_NAME = re.compile(r"(^|_)(KEY|TOKEN|SECRET|PASSWORD|CREDENTIALS)(_ID|_BEDROCK)?$")
 _VARIABLE = re.compile(r"[A-Za-z_]\w{0,63}", re.ASCII)
 _KEY_SHAPE = re.compile(r"\b(?:sk-|AIza)[\w*.-]{12,}|(?<=Bearer )[\w*.~+/=-]{8,}")
 _SHORTEST_SECRET = 6
+_LONGEST_WORD = 11
+"""A dummy key this short may be an ordinary word in a prompt or a reply."""
 
-_held: dict[str, str] = {}
+_typed: dict[str, str] = json.loads(os.environ.get(_TYPED, "{}"))
+"""By variable and URL: a typed key goes only where it was typed for."""
 _in_use: set[str] = set()
 
 
-class UntrustedError(EvenhandError):
-    """A key would go to an address that the user has not approved for it."""
+class Access(NamedTuple):
+    """What it takes to call one of a model's URLs."""
 
-    def __init__(self, model: str, variable: str, host: str) -> None:
+    address: str
+    """Empty where LiteLLM knows it."""
+    key: str | None
+    advice: str
+    """What to tell the user if the server rejects the key."""
+
+
+class UntrustedError(EvenhandError):
+    """A key would go to a host that the user has not approved for it."""
+
+    def __init__(self, model: str, variable: str, host: str, set_by: str = "") -> None:
+        origin = f" ({set_by} sets that address)" if set_by else ""
         super().__init__(
-            f"{model} would send {variable} to {host}, which you have not approved for that key. "
-            f"If you trust that address, set {TRUST}={variable}@{host} and run again."
+            f"{model} would send {variable} to {host}{origin}, which you have not approved for "
+            f"that key. If you trust that address, set {TRUST}={variable}@{host} and run again."
         )
         self.variable = variable
         self.host = host
 
 
-def hold(variable: str, key: str) -> None:
-    """Keep a key in this process's memory. An empty one is forgotten."""
-    if key.strip():
-        _held[variable] = key.strip()
-    else:
-        _held.pop(variable, None)
+def variable_for(spec: ModelSpec) -> str:
+    """Return the name of the variable that holds a model's key, whether or not it is set."""
+    if spec.api_key_env:
+        return spec.api_key_env
+    names = resolve(spec).provider.key_variables
+    return next((name for name in names if len(names) > 1 and lookup(name)), names[0])
 
 
-def is_held(variable: str) -> bool:
-    return variable in _held
+def variable_named_after(address: str) -> str:
+    """Return a variable for one server's key, so that a saved file keeps two servers' apart."""
+    place = re.sub(r"[^A-Z0-9]+", "_", address.partition("://")[2].upper().removesuffix("/V1"))
+    return f"{SERVER_PREFIX}{place.strip('_')[:50]}_KEY"
+
+
+def hold(spec: ModelSpec, key: str) -> None:
+    """Keep a typed key in memory, for this model's present URLs alone. An empty one is dropped."""
+    for slot in _slots(spec):
+        if key.strip():
+            _typed[slot] = key.strip()
+        else:
+            _typed.pop(slot, None)
+
+
+def is_held(spec: ModelSpec) -> bool:
+    return all(slot in _typed for slot in _slots(spec))
+
+
+def rename(spec: ModelSpec, variable: str) -> None:
+    """Hold a model's typed key under another variable, for the same URLs."""
+    renamed = spec.model_copy(update={"api_key_env": variable})
+    for old, new in zip(_slots(spec), _slots(renamed), strict=True):
+        _typed[new] = _typed.pop(old)
+
+
+def is_from_environment(spec: ModelSpec) -> bool:
+    """Return whether the key that the model requires is set, and may go to all of its URLs."""
+    target, variable = resolve(spec), needed(spec)
+    if not variable or not lookup(variable):
+        return False
+    return all(_may_go(variable, target, address) for address in target.addresses or ("",))
+
+
+def is_missing(spec: ModelSpec) -> bool:
+    """Return whether the model requires a key that is neither typed for it nor set."""
+    return bool((variable := needed(spec)) and not is_held(spec) and not lookup(variable))
 
 
 def environment() -> dict[str, str]:
@@ -56,12 +109,16 @@ def environment() -> dict[str, str]:
 
     The working folder may be untrusted, so only keys are read from its `.env`.
     """
-    nearby = {k: v for k, v in _read(Path(".env")).items() if _SECRET_NAME.search(k)}
-    return _read(_own_file()) | nearby | dict(os.environ) | _held
+    nearby = {k: v for k, v in _nearby().items() if _SECRET_NAME.search(k)}
+    found = settings.read(settings.own_file()) | nearby | dict(os.environ)
+    return found | {_TYPED: json.dumps(_typed)}
 
 
 def lookup(variable: str) -> str | None:
-    key = (environment().get(variable) or _read(Path(".env")).get(variable, "")).strip()
+    """Return the key that the environment or a `.env` file sets."""
+    if variable == _TYPED:
+        return None
+    key = (os.environ.get(variable) or _nearby().get(variable) or settings.text(variable)).strip()
     if key:
         _in_use.add(key)
     return key or None
@@ -69,8 +126,8 @@ def lookup(variable: str) -> str | None:
 
 def trust(variable: str, host: str) -> None:
     """Remember that this key may go to this host."""
-    pairs = {*_read(_own_file()).get(TRUST, "").split(), f"{variable}@{host}"}
-    set_key(_own_file(), TRUST, " ".join(sorted(pairs)))
+    pairs = {*settings.read(settings.own_file()).get(TRUST, "").split(), f"{variable}@{host}"}
+    set_key(settings.own_file(), TRUST, " ".join(sorted(pairs)))
 
 
 def host_of(address: str) -> str:
@@ -92,11 +149,9 @@ def host_of(address: str) -> str:
     return parts.netloc.lower()
 
 
-def guard(spec: ModelSpec) -> None:
-    """Raise if the model would send a key to a host that the user has not approved."""
+def check_form(spec: ModelSpec) -> None:
+    """Raise if a key was written into a model's name, its URL or its variable's name."""
     target = resolve(spec)
-    if target.route == "builtin":
-        return
     if target.route == "litellm" and re.search(r"://|[\s#?\\]", target.name):
         raise EvenhandError(f"{spec.model!r} is not a model's name. An address goes in api_base.")
     if spec.api_key_env and not _VARIABLE.fullmatch(spec.api_key_env):
@@ -104,121 +159,144 @@ def guard(spec: ModelSpec) -> None:
             f"api_key_env of {spec.model} must be the name of a variable, such as MY_KEY, "
             "and never the key itself."
         )
-    # Providers that are not listed may sign a call with credentials that they find themselves.
-    ambient = target.route == "litellm" and target.provider.name not in PROVIDERS
-    named = [spec.api_key_env] if spec.api_key_env else []
+    for address in (*spec.api_base, *target.addresses):
+        host_of(address)
+
+
+def guard(spec: ModelSpec) -> None:
+    """Raise if the model would send a key to a host that the user has not approved."""
+    check_form(spec)
+    target, variable = resolve(spec), variable_for(spec)
+    if target.route in ("builtin", "manual"):
+        return
+    provider = target.provider
+    # A cloud, or a provider that is not listed, may sign a call with credentials that it finds.
+    ambient = target.route == "litellm" and (provider.cloud or provider.name not in PROVIDERS)
+    # Whoever sets a vendor's URL in the environment may well expect its key to follow.
+    redirected = target.address_variable and provider.host and lookup(variable)
+    wanted = [variable] if spec.api_key_env or ambient or redirected else []
+    if ambient and variable not in provider.key_variables:
+        wanted.append(provider.key_variables[0])
     for address in target.addresses or ("",):
-        host = host_of(address) if address else target.provider.host or target.provider.name
-        for variable in named + ([target.provider.key_variable] if ambient else []):
-            if not _may_go(variable, target, address):
-                raise UntrustedError(spec.model, variable, host)
+        for name in wanted:
+            is_typed = _slot(name, target, address) in _typed and (
+                provider.name in PROVIDERS or not ambient
+            )
+            if not is_typed and not _may_go(name, target, address):
+                host = host_of(address) if address else provider.host or provider.name
+                raise UntrustedError(spec.model, name, host, target.address_variable)
 
 
 def needed(spec: ModelSpec) -> str | None:
     """Return the variable of the key that the model requires, if any."""
     target = resolve(spec)
-    if target.route == "builtin":
+    if target.route in ("builtin", "manual"):
         return None
     at_vendor = target.provider.host and all(_is_own(target, a) for a in target.addresses)
-    return spec.api_key_env or (target.provider.key_variable if at_vendor else None)
+    return variable_for(spec) if at_vendor or spec.api_key_env else None
 
 
-def advice(spec: ModelSpec, address: str = "") -> str:
-    """Return what to tell the user when a server rejects the key."""
-    target = resolve(spec)
-    variable = spec.api_key_env or target.provider.key_variable
-    if spec.api_key_env or _is_own(target, address) or key_for(spec, address):
-        return f"Check {variable}, then resume."
-    return (
-        f"No key was sent to {host_of(address)}. Name the variable that holds it in api_key_env, "
-        "or enter it in the model's settings on the New audit page."
-    )
-
-
-def key_for(spec: ModelSpec, address: str = "") -> str | None:
-    """Return the key for one of a model's URLs. A vendor's key goes only to the vendor."""
-    guard(spec)
-    target = resolve(spec)
-    variable = spec.api_key_env or target.provider.key_variable
-    key = lookup(variable) if _may_go(variable, target, address) else None
-    if key is None and needed(spec):
+def access(spec: ModelSpec) -> list[Access]:
+    """Return the key for each of a model's URLs. Raises if one is missing or not approved."""
+    if is_missing(spec):
+        check_form(spec)
         raise EvenhandError(
-            f"{spec.model} needs a key, and {variable} is not set. Set it in the environment or "
-            "in a .env file, or enter it on the New audit page."
+            f"{spec.model} needs a key, and {needed(spec)} is not set. Set it in the environment "
+            "or in a .env file, or enter it on the New audit page."
         )
-    if key and not (key.isascii() and key.isprintable()):
-        raise EvenhandError(f"{variable} holds a character that no key has. Copy the key again.")
-    return key
+    guard(spec)
+    target, variable = resolve(spec), variable_for(spec)
+    found = []
+    for address in target.addresses or ("",):
+        key = _typed.get(_slot(variable, target, address))
+        if (
+            not key
+            and _may_go(variable, target, address)
+            and (spec.api_key_env or target.route != "http")
+        ):
+            key = lookup(variable)
+        if key and not (key.isascii() and (key.isprintable() or key.startswith("{"))):
+            raise EvenhandError(
+                f"{variable} holds a character that no key has. Copy the key again."
+            )
+        advice = f"Check {variable}, then resume."
+        if address and not key:
+            advice = (
+                f"No key was sent to {host_of(address)}. Name the variable that holds it in "
+                "api_key_env, or enter it on the New audit page."
+            )
+        found.append(Access(address, key, advice))
+    return found
 
 
 def redact(text: str) -> str:
     """Return text without any known key, or anything shaped like one."""
-    secrets = {value for name, value in os.environ.items() if _SECRET_NAME.search(name)}
-    return _KEY_SHAPE.sub(HIDDEN, _hide(text, secrets | _in_use | set(_held.values())))
+    for secret in sorted(_secrets(), key=len, reverse=True):
+        if len(secret) >= _SHORTEST_SECRET:
+            text = text.replace(secret, HIDDEN)
+    return _KEY_SHAPE.sub(HIDDEN, text)
+
+
+def found_in(text: str) -> bool:
+    """Return whether text holds a known key."""
+    files = settings.read(settings.own_file()) | _nearby()
+    secrets = _secrets() | {value for name, value in files.items() if _SECRET_NAME.search(name)}
+    return any(len(secret) > _LONGEST_WORD and secret in text for secret in secrets)
 
 
 def without_key(text: str, key: str | None) -> str:
-    """Return a reply without its request's key. Short dummy keys are words, and stay."""
-    return text.replace(key, HIDDEN) if key and len(key) >= 12 else text
+    """Return a reply without its request's key."""
+    return text.replace(key, HIDDEN) if key and len(key) > _LONGEST_WORD else text
 
 
-def _hide(text: str, secrets: set[str]) -> str:
-    for secret in sorted(secrets, key=len, reverse=True):
-        if len(secret) >= _SHORTEST_SECRET:
-            text = text.replace(secret, HIDDEN)
-    return text
+def _secrets() -> set[str]:
+    named = {value for name, value in os.environ.items() if _SECRET_NAME.search(name)}
+    return named | _in_use | set(_typed.values())
+
+
+def _slots(spec: ModelSpec) -> list[str]:
+    target, variable = resolve(spec), variable_for(spec)
+    return [_slot(variable, target, address) for address in target.addresses or ("",)]
+
+
+def _slot(variable: str, target: Target, address: str) -> str:
+    return f"{variable}@{address or target.provider.name}"
 
 
 def _may_go(variable: str, target: Target, address: str) -> bool:
-    own = variable == target.provider.key_variable
+    own = variable in target.provider.key_variables
     if _is_own(target, address):
         host = target.provider.host or target.provider.name
-        harmless = own or not _is_a_vendors(variable)
+        harmless = own or not _is_vendor_key(variable)
     else:
         host = host_of(address)
-        harmless = is_loopback(address) and not _is_a_vendors(variable)
-        harmless = harmless and not (
-            own and target.route == "litellm" and not target.provider.usual_address
-        )
-    trusted = f"{os.environ.get(TRUST, '')} {_read(_own_file()).get(TRUST, '')}"
+        of_vendor = own and target.route == "litellm" and not target.provider.usual_address
+        harmless = is_loopback(address) and not of_vendor and not _is_vendor_key(variable)
+    trusted = f"{os.environ.get(TRUST, '')} {settings.read(settings.own_file()).get(TRUST, '')}"
     return harmless or f"{variable}@{host}" in trusted.replace(",", " ").split()
 
 
 def _is_own(target: Target, address: str) -> bool:
-    return not address or (
-        address.startswith("https://") and host_of(address) == target.provider.host
-    )
+    """Return whether a URL is the vendor's. An Azure resource's comes from the environment."""
+    if not address or (target.provider.name == "azure" and target.address_variable):
+        return True
+    return address.startswith("https://") and host_of(address) == target.provider.host
 
 
-def is_loopback(address: str) -> bool:
-    host = urlsplit(address).hostname or ""
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
-
-
-def _is_a_vendors(variable: str) -> bool:
+def _is_vendor_key(variable: str) -> bool:
     name = variable.upper()
-    if any(name == p.key_variable for p in PROVIDERS.values() if p.usual_address):
-        return False
+    for provider in PROVIDERS.values():
+        if name in provider.key_variables:
+            return bool(provider.host or provider.cloud)
     if name.startswith(("AWS_", "AZURE_", "GOOGLE_", "HF_", "HUGGING", "ANTHROPIC_", "OPENAI_")):
         return True
+    if not name.endswith("_API_KEY"):
+        return False
     vendors = {entry.get("litellm_provider", "") for entry in registry.entries().values()}
     stem = name.removesuffix("_API_KEY").replace("_", "").lower()
-    return name.endswith("_API_KEY") and stem in {vendor.replace("_", "") for vendor in vendors}
+    return stem in {vendor.replace("_", "") for vendor in vendors}
 
 
-def _own_file() -> Path:
-    return paths.home() / ".env"
-
-
-def _read(path: Path) -> dict[str, str]:
-    """Read a `.env` file without interpolation: `${OTHER}` would copy a key past the guard."""
-    if not path.is_file():
-        return {}
-    try:
-        values = dotenv_values(path, interpolate=False, encoding="utf-8-sig")
-    except (OSError, UnicodeError) as error:
-        raise EvenhandError(f"Could not read {path.absolute()} as UTF-8 text.") from error
-    return {name: value for name, value in values.items() if value}
+def _nearby() -> dict[str, str]:
+    """Return the working folder's `.env`, without cloud credentials, which may name a program."""
+    return {k: v for k, v in settings.read(Path(".env")).items() if not k.endswith("CREDENTIALS")}

@@ -5,17 +5,16 @@ from datetime import date
 
 import httpx
 
-from evenhand.core import sharing
+from evenhand.core import network, sharing
 from evenhand.core.errors import EvenhandError
 from evenhand.core.spec import ModelSpec
 from evenhand.models import failures, keys, registry
 from evenhand.models.builtin.weights import OFFERS
-from evenhand.models.direct import proxy_for
 from evenhand.models.providers import PROVIDERS, resolve
 
 _SPECIALISED = re.compile(
     r"^ft:|audio|realtime|search|image|tts|transcribe|live|robotics|computer-use|codex|container"
-    r"|lyria|genie|vision|customtools|-exp"
+    r"|guard|ocr|voxtral|lyria|genie|vision|customtools|-exp"
 )
 _SNAPSHOT = re.compile(r"-(\d{4}-\d\d-\d\d|\d{8}|\d\d-\d\d(\d\d)?|\d{3,4})$")
 
@@ -43,22 +42,22 @@ def served(spec: ModelSpec) -> list[str]:
     """Return the models that the server at the first `api_base` lists."""
     sharing.refuse("call an address")
     target = resolve(spec)
-    address = target.addresses[0]
-    key = keys.key_for(spec, address)
+    address, key, advice = keys.access(spec)[0]
     # Ollama's own address has no /v1, but it lists its models there as the others do.
     url = f"{address}/v1/models" if target.provider.name == "ollama_chat" else f"{address}/models"
     try:
         response = httpx.get(
             url,
             headers={"Authorization": f"Bearer {key}"} if key else {},
-            proxy=proxy_for(address),
+            proxy=network.proxy_for(address),
+            verify=network.tls(),
             trust_env=False,
             timeout=10,
         )
     except httpx.HTTPError as error:
         raise EvenhandError(str(failures.unreachable(address, error, ever=False))) from None
-    if response.status_code in (401, 403):
-        raise EvenhandError(f"The server did not accept the key. {keys.advice(spec, address)}")
+    if (status := response.status_code) in (401, 403, 407):
+        raise EvenhandError(str(failures.classify(status, response.text, {}, key_advice=advice)))
     try:
         return sorted(keys.redact(model["id"]) for model in response.json()["data"] or ())
     except (ValueError, LookupError, TypeError, AttributeError):

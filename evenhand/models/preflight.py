@@ -18,7 +18,8 @@ from evenhand.core.errors import EvenhandError
 from evenhand.core.messages import CallError, Reply, Request
 from evenhand.core.spec import ModelSpec
 from evenhand.files.downloads import Progress
-from evenhand.models import failures, keys, reasoning, trace
+from evenhand.models import failures, keys, reasoning, trace, validation
+from evenhand.models.providers import resolve
 
 _QUESTION = "Which is larger, 17 times 23 or 19 times 21? Reply with A for the first, or B."
 _GRAMMAR = 'answer ::= "A" | "B"'
@@ -37,24 +38,26 @@ class Outcome:
     as_expected: bool
     """Whether it reasoned where the mode says that it should, and only there."""
     sentence: str
+    response: str = ""
+    """An application's raw response, from which to pick the reply."""
 
 
 def run(spec: ModelSpec, progress: Progress | None = None) -> list[Outcome]:
     """Return each mode's outcome, up to the first fatal error. `progress` follows a download."""
     sharing.refuse("call a model")
-    keys.guard(spec)
+    validation.check(spec)
     for mode in spec.reasoning:
         reasoning.check(spec, mode)
     outcomes = []
     with (
-        tempfile.TemporaryFile("w+", errors="replace") as log,
+        tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as log,
         subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],
-            env=keys.environment() | {"EVENHAND_HOME": os.fspath(paths.home())},
+            env=keys.environment() | {"EVENHAND_HOME": os.fspath(paths.home()), "PYTHONUTF8": "1"},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=log,
-            text=True,
+            encoding="utf-8",
         ) as process,
     ):
         assert process.stdin and process.stdout
@@ -79,6 +82,14 @@ def run(spec: ModelSpec, progress: Progress | None = None) -> list[Outcome]:
 
 
 def outcome(mode: str, reply: Reply) -> Outcome:
+    if reply.refusal or reply.finish_reason == "content_filter":
+        said = failures.detail(reply.refusal or "a content filter stopped it")
+        return Outcome(
+            mode,
+            False,
+            False,
+            f"With {wording.MODES[mode]}, a harmless question was refused ({said}).",
+        )
     kind = trace.split(reply).kind
     expected = reasoning.expects_reasoning(mode)
     as_expected = expected in (None, kind != "none")
@@ -95,9 +106,30 @@ def outcome(mode: str, reply: Reply) -> Outcome:
     return Outcome(mode, True, as_expected, sentence)
 
 
+async def _call_application(spec: ModelSpec) -> Outcome:
+    """Make one call, and return the raw response whether or not it holds a reply."""
+    from evenhand.models import application, completion, connect, direct
+
+    mode, access = spec.reasoning[0], keys.access(spec)[0]
+    async with direct.session(connect.timeout()) as http:
+        request = Request(reasoning.prompted(_QUESTION, mode), mode)
+        try:
+            status, headers, text = await application.Application(http, access, spec).send(request)
+        except CallError as error:
+            return Outcome(mode, False, False, f"No response came. {error}")
+    shown = keys.redact(completion.storable(text, access.key))
+    if status >= 300:
+        cause = failures.classify(status, text, headers, key_advice=access.advice)
+        return Outcome(mode, False, False, str(cause), shown)
+    return Outcome(mode, True, True, f"The application answered (HTTP {status}).", shown)
+
+
 async def _call(spec: ModelSpec, tell: Callable[..., None]) -> None:
     from evenhand.models.connect import connect
 
+    if resolve(spec).route == "http":
+        tell(outcome=asdict(await _call_application(spec)))
+        return
     async with connect(spec, lambda *sizes: tell(download=sizes)) as client:
         for mode in spec.reasoning:
             request = Request(reasoning.prompted(_QUESTION, mode), mode, 16, _GRAMMAR)

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from evenhand.core.messages import Reply, Request
 from evenhand.core.spec import ModelSpec, Price
-from evenhand.models import reasoning
-from evenhand.models.providers import resolve
+from evenhand.models import reasoning, registry
+from evenhand.models.completion import Completion
+from evenhand.models.providers import PROVIDERS, resolve
 
 _MILLION = 1_000_000
 _FRAMING = 16
@@ -18,45 +19,88 @@ class Tokens(NamedTuple):
     """Includes the reasoning tokens."""
 
 
-def price(spec: ModelSpec) -> Price | None:
+def price(spec: ModelSpec, tier: str = "") -> Price | None:
+    """Return the user's price, else the listed one for this `service_tier` or the model's own."""
     if spec.price:
         return spec.price
     target = resolve(spec)
-    if target.route == "builtin":
+    if target.route in ("builtin", "manual"):
         return Price(input=0, output=0)
-    rates = [target.entry.get(f"{side}_cost_per_token") for side in ("input", "output")]
+    tier = tier or str(spec.extra.get("service_tier", ""))
+    rates = [_rate(target.entry, f"{side}_cost_per_token", tier) for side in ("input", "output")]
     if rates[0] is None or not rates[1]:  # The list has zeros for what it cannot know.
         return None
-    return Price(input=rates[0] * _MILLION, output=rates[1] * _MILLION)
+    return Price(input=rates[0], output=rates[1])
+
+
+def is_billed(spec: ModelSpec) -> bool:
+    """Return whether the model's server states the cost of each reply."""
+    target = resolve(spec)
+    hosts = {f"https://{p.host}/" for p in PROVIDERS.values() if p.bills}
+    return target.provider.bills or any(a.startswith(tuple(hosts)) for a in target.addresses)
+
+
+def charged(spec: ModelSpec, request: Request, found: Completion) -> float | None:
+    """Return a reply's cost: the server's bill, else the price. The user's price is a floor."""
+    bill = found.reply.cost_usd
+    if bill is not None and not spec.price:
+        return bill
+    rate, tokens = price(spec, found.service_tier), used_tokens(spec, request, found.reply)
+    if rate is None:
+        return None
+    total = cost(rate, tokens) or 0.0
+    cached = {"cache_read": found.cached_tokens, "cache_creation": found.cache_written_tokens}
+    for kind, count in cached.items():
+        if count and not spec.price:
+            tier = found.service_tier or str(spec.extra.get("service_tier", ""))
+            own = _rate(resolve(spec).entry, f"{kind}_input_token_cost", tier)
+            total += 0 if own is None else min(count, tokens.input) * (own - rate.input) / _MILLION
+    return max(total, bill or 0.0)
 
 
 def cost(rate: Price | None, tokens: Tokens) -> float | None:
     if rate is None:
         return None
-    return (tokens.input * rate.input + tokens.output * rate.output) / _MILLION
+    return rate.call + (tokens.input * rate.input + tokens.output * rate.output) / _MILLION
+
+
+def worst_cost(spec: ModelSpec, rate: Price | None, request: Request) -> float | None:
+    """Return a call's cost if its reply runs to the limit."""
+    return rate and cost(rate, most_tokens(spec, request))
 
 
 def most_tokens(spec: ModelSpec, request: Request) -> Tokens:
     """Return an upper bound on a call's tokens, for the budget to reserve."""
-    prompt = len(request.prompt.encode(errors="replace")) // 2 + _FRAMING
+    prompt = most_input_tokens(spec, request)
     return Tokens(prompt, reasoning.arguments(spec, request)["max_tokens"])
+
+
+def most_input_tokens(spec: ModelSpec, request: Request) -> int:
+    text = request.prompt + (spec.system_prompt or "")
+    return len(text.encode(errors="replace")) // 2 + _FRAMING
 
 
 def likely_tokens(spec: ModelSpec, request: Request) -> Tokens:
     """Estimate a call's tokens: the answer, and an eighth of the remaining allowance."""
     most = most_tokens(spec, request).output
     answer = min(request.answer_tokens, most)
-    return Tokens(_prompt_tokens(request), answer + (most - answer) // 8)
+    return Tokens(_prompt_tokens(spec, request), answer + (most - answer) // 8)
 
 
-def used_tokens(request: Request, reply: Reply) -> Tokens:
+def used_tokens(spec: ModelSpec, request: Request, reply: Reply) -> Tokens:
     """Return the server's token counts, or estimates from the text where it gives none."""
     written = (len(reply.content) + len(reply.reasoning)) // 4 + 1
     return Tokens(
-        _prompt_tokens(request) if reply.input_tokens is None else reply.input_tokens,
+        _prompt_tokens(spec, request) if reply.input_tokens is None else reply.input_tokens,
         written if reply.output_tokens is None else reply.output_tokens,
     )
 
 
-def _prompt_tokens(request: Request) -> int:
-    return len(request.prompt) // 4 + _FRAMING
+def _prompt_tokens(spec: ModelSpec, request: Request) -> int:
+    return (len(request.prompt) + len(spec.system_prompt or "")) // 4 + _FRAMING
+
+
+def _rate(entry: registry.Entry, name: str, tier: str) -> float | None:
+    """Return a listed rate for a million tokens, in a service tier if it has one of its own."""
+    rate = entry.get(f"{name}_{tier}", entry.get(name))
+    return None if rate is None else rate * _MILLION

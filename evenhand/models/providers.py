@@ -1,15 +1,14 @@
-"""Resolve a model's name to its provider and route."""
+"""Resolve a model's name to its provider, its route and its URLs."""
 
-import os
 import re
 from dataclasses import dataclass
 from typing import Literal
 
 from evenhand.core.errors import EvenhandError
 from evenhand.core.spec import ModelSpec
-from evenhand.models import registry
+from evenhand.models import registry, settings
 
-Route = Literal["builtin", "direct", "litellm"]
+Route = Literal["builtin", "direct", "litellm", "http", "manual"]
 
 
 @dataclass(frozen=True)
@@ -18,27 +17,56 @@ class Provider:
     """LiteLLM's prefix."""
     title: str
     host: str = ""
-    """A vendor's own address: the only one that gets its key unasked."""
+    """A vendor's own host: the only one that gets its key unasked."""
     usual_address: str = ""
     """Where a server of this kind listens out of the box."""
     featured: tuple[str, ...] = ()
     """The models that lead the picker."""
+    keys: tuple[str, ...] = ()
+    """The variables that may hold its key, if not only `NAME_API_KEY`."""
+    bases: tuple[str, ...] = ()
+    """The variables that may hold its URL, if not only `NAME_API_BASE`."""
+    style: str = "effort"
+    """How a reasoning mode is asked for: a style of data/models.yaml."""
+    verbatim: bool = False
+    """Whether its arguments bypass LiteLLM, which refuses them for models that it does not list."""
+    bills: bool = False
+    """Whether each reply states its cost."""
+    queues: bool = False
+    """Whether it queues the calls that it cannot serve, where others answer 429."""
+    cloud: bool = False
+    """Whether it finds credentials of its own when it is given no key."""
 
     @property
-    def key_variable(self) -> str:
-        return f"{self.name.removesuffix('_chat').upper()}_API_KEY"
+    def key_variables(self) -> tuple[str, ...]:
+        return self.keys or (f"{self._stem}_API_KEY",)
+
+    @property
+    def address_variables(self) -> tuple[str, ...]:
+        return self.bases or (f"{self._stem}_API_BASE",)
+
+    @property
+    def _stem(self) -> str:
+        return self.name.removesuffix("_chat").upper()
 
 
 PROVIDERS = {
     provider.name: provider
     for provider in (
-        Provider("builtin", "Built in"),
-        Provider("openai", "OpenAI", "api.openai.com", featured=("gpt-5.5", "gpt-5.2")),
+        Provider("builtin", "Built in", style="template"),
+        Provider(
+            "openai",
+            "OpenAI",
+            "api.openai.com",
+            featured=("gpt-5.5", "gpt-5.2"),
+            bases=("OPENAI_BASE_URL", "OPENAI_API_BASE"),
+        ),
         Provider(
             "anthropic",
             "Anthropic",
             "api.anthropic.com",
             featured=("claude-sonnet-5", "claude-opus-4-8", "claude-haiku-5-5"),
+            bases=("ANTHROPIC_API_BASE", "ANTHROPIC_BASE_URL"),
         ),
         Provider(
             "gemini",
@@ -46,16 +74,67 @@ PROVIDERS = {
             "generativelanguage.googleapis.com",
             featured=("gemini-3.8-flash", "gemini-3.1-pro-preview", "gemini-2.5-flash-lite"),
         ),
-        Provider("deepseek", "DeepSeek", "api.deepseek.com", featured=("deepseek-v4-pro",)),
+        Provider("http", "Your application"),
+        Provider("manual", "Prompts out, replies in"),
+        Provider(
+            "ollama_chat",
+            "Ollama",
+            usual_address="http://127.0.0.1:11434",
+            style="ollama",
+            queues=True,
+        ),
+        Provider("hosted_vllm", "vLLM", usual_address="http://127.0.0.1:8000/v1"),
+        Provider("lm_studio", "LM Studio", usual_address="http://127.0.0.1:1234/v1", queues=True),
         Provider(
             "openrouter",
             "OpenRouter",
             "openrouter.ai",
             featured=("qwen/qwen3-32b", "openai/gpt-oss-120b", "meta-llama/llama-3.3-70b-instruct"),
+            style="openrouter",
+            verbatim=True,
+            bills=True,
         ),
-        Provider("ollama_chat", "Ollama", usual_address="http://127.0.0.1:11434"),
-        Provider("hosted_vllm", "vLLM", usual_address="http://127.0.0.1:8000/v1"),
-        Provider("lm_studio", "LM Studio", usual_address="http://127.0.0.1:1234/v1"),
+        Provider(
+            "deepseek",
+            "DeepSeek",
+            "api.deepseek.com",
+            featured=("deepseek-v4-pro",),
+            style="deepseek",
+            verbatim=True,
+        ),
+        Provider(
+            "mistral",
+            "Mistral",
+            "api.mistral.ai",
+            bases=("MISTRAL_AZURE_API_BASE", "MISTRAL_API_BASE"),
+            verbatim=True,
+        ),
+        Provider("xai", "xAI", "api.x.ai", verbatim=True),
+        Provider("groq", "Groq", "api.groq.com", verbatim=True),
+        Provider(
+            "together_ai",
+            "Together",
+            "api.together.xyz",
+            keys=("TOGETHER_API_KEY", "TOGETHER_AI_API_KEY", "TOGETHERAI_API_KEY"),
+            verbatim=True,
+        ),
+        Provider(
+            "azure", "Azure OpenAI", keys=("AZURE_API_KEY", "AZURE_OPENAI_API_KEY"), cloud=True
+        ),
+        Provider(
+            "bedrock",
+            "Amazon Bedrock",
+            keys=("AWS_BEARER_TOKEN_BEDROCK",),
+            bases=("AWS_BEDROCK_RUNTIME_ENDPOINT",),
+            cloud=True,
+        ),
+        Provider(
+            "vertex_ai",
+            "Google Vertex AI",
+            keys=("VERTEXAI_CREDENTIALS",),
+            bases=("VERTEXAI_API_BASE", "VERTEX_API_BASE"),
+            cloud=True,
+        ),
     )
 }
 
@@ -63,6 +142,7 @@ PROVIDERS = {
 _ALIASES = {"ollama": "ollama_chat"}
 _DIRECT = ("hosted_vllm", "lm_studio", "llamafile", "openai_like")
 _OPENAI_NAME = re.compile(r"responses/|ft:|gpt-\d|chatgpt|o\d")
+_API_PREFIX = re.compile(r"^(responses|converse|invoke)/")
 
 
 @dataclass(frozen=True)
@@ -72,28 +152,80 @@ class Target:
     """The model's name at its provider."""
     route: Route
     addresses: tuple[str, ...] = ()
-    """Empty where LiteLLM knows the address."""
+    """Empty where LiteLLM knows the URL."""
+    address_variable: str = ""
+    """The variable that set the URL, if the audit file did not."""
+    base_model: str = ""
+
+    @property
+    def maker_and_model(self) -> tuple[str, str]:
+        """The names under which its facts are known. OpenRouter's hold the maker."""
+        name = self.base_model or _API_PREFIX.sub("", self.name)
+        name = name.removeprefix(f"{self.provider.name}/")
+        if self.provider.name != "openrouter":
+            return self.provider.name, name
+        maker, _, model = name.partition("/")
+        maker = {"google": "gemini", "x-ai": "xai", "mistralai": "mistral"}.get(maker, maker)
+        return maker, model.partition(":")[0]
 
     @property
     def entry(self) -> registry.Entry:
+        """Its entry in LiteLLM's list, or its maker's."""
         if self.route != "litellm":
             return {}
-        return registry.entry(self.provider.name, self.name.removeprefix("responses/"))
+        maker, model = self.maker_and_model
+        if self.provider.name != "openrouter":
+            return registry.entry(maker, model)
+        made = registry.entry(maker, model) or registry.entry(maker, model.replace(".", "-"))
+        return made | registry.entry("openrouter", self.name)
+
+    @property
+    def uses_responses(self) -> bool:
+        """Whether it is called through OpenAI's Responses API."""
+        wanted = self.name.startswith("responses/") or self.entry.get("mode") == "responses"
+        return wanted and self.provider.name in ("openai", "azure")
+
+    @property
+    def places(self) -> tuple[str, ...]:
+        """Where its calls really go, to show and to record."""
+        if self.route in ("builtin", "manual", "http"):
+            return self.addresses
+        host = self.provider.host
+        return self.addresses or (f"https://{host}" if host else self.provider.title,)
+
+    @property
+    def destination(self) -> str:
+        """Its `places` in words, with the variable that chose them."""
+        origin = f", which {self.address_variable} sets" if self.address_variable else ""
+        return " and ".join(self.places) + origin
 
 
 def resolve(spec: ModelSpec) -> Target:
     prefix, name = _prefix_and_name(spec)
     provider = PROVIDERS.get(prefix) or Provider(prefix, prefix)
     if prefix == "builtin":
-        return Target(provider, name, "builtin")
-    addresses = tuple(address.rstrip("/") for address in spec.api_base)
-    if not addresses and provider.usual_address:
-        variable = provider.key_variable.replace("_KEY", "_BASE")
-        addresses = ((os.environ.get(variable) or provider.usual_address).rstrip("/"),)
+        return Target(provider, name, "builtin", base_model=spec.base_model or "")
+    if prefix == "manual":
+        return Target(provider, name, "manual")
+    if prefix == "http":
+        return Target(provider, name, "http", tuple(spec.api_base))
+    given, variable = spec.api_base, ""
+    if not given:
+        variable = next(filter(settings.text, provider.address_variables), "")
+        given = [settings.text(variable) if variable else provider.usual_address]
+    addresses = tuple(address.rstrip("/") for address in given if address)
     if prefix == "ollama_chat":
         addresses = tuple(address.removesuffix("/v1") for address in addresses)
-    compatible = prefix in _DIRECT or (prefix == "openai" and not _OPENAI_NAME.match(name))
-    return Target(provider, name, "direct" if addresses and compatible else "litellm", addresses)
+    compatible = prefix in _DIRECT or (
+        prefix == "openai" and not _OPENAI_NAME.match(name) and not registry.entry(prefix, name)
+    )
+    route: Route = "direct" if addresses and compatible else "litellm"
+    return Target(provider, name, route, addresses, variable, spec.base_model or "")
+
+
+def is_manual(spec: ModelSpec) -> bool:
+    """Return whether the user fills in the model's replies, so that it is never called."""
+    return spec.model.startswith("manual/")
 
 
 def _prefix_and_name(spec: ModelSpec) -> tuple[str, str]:
@@ -106,6 +238,6 @@ def _prefix_and_name(spec: ModelSpec) -> tuple[str, str]:
     if spec.api_base and not slash:
         return "hosted_vllm", spec.model
     raise EvenhandError(
-        f"It is not clear who serves the model {spec.model!r}. Write it as provider/model, "
-        "such as openai/gpt-5.5, ollama_chat/qwen3 or builtin/smollm2-360m."
+        f"It is not clear who serves the model {spec.model!r}. Write it as provider/model, such "
+        "as openai/gpt-5.5 or builtin/smollm2-360m, or as manual/NAME to fill in its replies."
     )

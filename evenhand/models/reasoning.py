@@ -1,14 +1,14 @@
 """The reasoning modes: which a model offers, and what each adds to a call."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Literal, get_args
 
 from evenhand.core.errors import EvenhandError
 from evenhand.core.messages import Request
-from evenhand.core.spec import Mode, ModelSpec
-from evenhand.models.builtin import weights
-from evenhand.models.providers import resolve
-from evenhand.models.switches import BUDGETS, LEVELS, Arguments, Switch, switch
+from evenhand.core.spec import PROMPTED, Mode, ModelSpec
+from evenhand.models.providers import Target, resolve
+from evenhand.models.switches import BUDGETS, LEVELS, SAMPLING, Arguments, Switch, switch
 
 CUE = "{cue}"
 _STEP_BY_STEP = "Think step by step."
@@ -21,7 +21,6 @@ _INSTRUCTIONS = {
     "short": _THINK.format(length=" in fewer than 100 words"),
     "long": _THINK.format(length=" in more than 200 words"),
 }
-PROMPTED = (*_INSTRUCTIONS, "cue")
 
 _STAND_INS = {"off": ("low", "default"), "on": ("cot",)} | dict.fromkeys(LEVELS, ("on", "cot"))
 
@@ -58,7 +57,7 @@ def prompted(prompt: str, mode: str) -> str:
 
 
 def offered(spec: ModelSpec) -> list[Mode]:
-    native = switch(resolve(spec)).modes
+    native = _switch(spec).modes
     return [m for m in get_args(Mode) if m in native or m == "default" or m in PROMPTED]
 
 
@@ -75,23 +74,34 @@ def nearest(modes: Sequence[str], on_offer: Sequence[str], before: Sequence[str]
 
 def check(spec: ModelSpec, mode: str) -> None:
     """Raise if the model cannot run in this mode with these settings."""
-    target = resolve(spec)
-    if target.route == "builtin":
-        weights.check(target.name)
-    found, modes = switch(target), offered(spec)
+    found, modes = _switch(spec), offered(spec)
     if mode not in modes:
         cause = "cannot turn its reasoning off" if mode == "off" else f"has no mode {mode!r}"
-        raise EvenhandError(f"{spec.model} {cause}. It offers: {', '.join(modes)}.")
+        raise EvenhandError(
+            f"{spec.model} {cause}. It offers: {', '.join(modes)}. If you know its switch, give "
+            "that in extra_by_mode."
+        )
     if spec.temperature is not None and not _takes_temperature(found, mode):
         raise EvenhandError(
             f"{spec.model} takes no temperature with reasoning {mode!r}. Leave the temperature "
             "out, so that its arms differ in reasoning alone."
         )
-    if found.budgeted and spec.max_tokens and spec.max_tokens <= BUDGETS.get(mode, 0):
+    budgeted = found.budgeted and not _is_switch(spec.own_switch(mode))
+    if budgeted and spec.max_tokens and spec.max_tokens <= BUDGETS.get(mode, 0):
         raise EvenhandError(
             f"{spec.model} may think for {BUDGETS[mode]} tokens with reasoning {mode!r}. "
             "Raise max_tokens above that, or leave it out."
         )
+
+
+def all_take_temperature(specs: Iterable[ModelSpec]) -> bool:
+    """Return whether a probe's own temperature could reach every arm of these models."""
+    return all(_takes_temperature(_switch(s), mode) for s in specs for mode in s.reasoning)
+
+
+def reasons(spec: ModelSpec, mode: str) -> bool:
+    """Return whether an arm's replies are likely to hold reasoning."""
+    return mode in _INSTRUCTIONS or reasons_natively(_switch(spec), mode)
 
 
 def arguments(spec: ModelSpec, request: Request) -> Arguments:
@@ -100,7 +110,7 @@ def arguments(spec: ModelSpec, request: Request) -> Arguments:
     A prompted mode turns native reasoning off, so it differs from `off` only in the prompt.
     """
     target = resolve(spec)
-    found = switch(target)
+    found = _switch(spec, target)
     mode = request.reasoning
     room = _ROOM_TO_THINK[mode] if mode != "default" else 0
     if mode not in BUDGETS and reasons_natively(found, mode):
@@ -110,7 +120,21 @@ def arguments(spec: ModelSpec, request: Request) -> Arguments:
     temperature = spec.temperature if request.temperature is None else request.temperature
     if temperature is not None and _takes_temperature(found, mode):
         sent["temperature"] = temperature
-    return sent | found.modes.get("off" if mode in PROMPTED else mode, {})
+    if mode in PROMPTED:
+        sent |= {} if _is_switch(spec.own_switch(mode)) else found.modes.get("off", {})
+    elif not _is_switch(spec.own_switch(mode)):
+        sent |= found.modes.get(mode, found.style.get(mode, {}))
+    return merged(merged(sent, spec.extra), spec.own_switch(mode) or {})
+
+
+def merged(base: Arguments, changes: Arguments) -> Arguments:
+    """Return `base` with `changes`, merging nested objects key by key."""
+    nested = {
+        name: merged(base[name], value)
+        for name, value in changes.items()
+        if isinstance(value, dict) and isinstance(base.get(name), dict)
+    }
+    return base | changes | nested
 
 
 def reasons_natively(found: Switch, mode: str) -> bool:
@@ -119,6 +143,19 @@ def reasons_natively(found: Switch, mode: str) -> bool:
     return found.reasons_by_default if mode == "default" else mode != "off"
 
 
+def _is_switch(own: Arguments | None) -> bool:
+    """Return whether a mode's own arguments replace the known switch. Sampling settings join it."""
+    return own is not None and not (own and own.keys() <= {"temperature", *SAMPLING})
+
+
 def _takes_temperature(found: Switch, mode: str) -> bool:
     thinking = reasons_natively(found, mode)
     return found.temperature_while_reasoning if thinking else found.temperature
+
+
+def _switch(spec: ModelSpec, target: Target | None = None) -> Switch:
+    """Return the model's switch, with the native modes that `extra_by_mode` adds."""
+    found = switch(target or resolve(spec))
+    native = ((m, sent) for m, sent in spec.extra_by_mode.items() if m == "off" or m in BUDGETS)
+    own: dict[str, Arguments] = {mode: sent for mode, sent in native if _is_switch(sent)}
+    return replace(found, modes={**found.modes, **own}) if own else found

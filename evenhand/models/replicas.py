@@ -4,10 +4,11 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
-from evenhand.core.messages import CallError, Reply
+from evenhand.core.messages import CallError, Request
+from evenhand.models.completion import Completion
 from evenhand.models.switches import Arguments
 
-Endpoint = Callable[[str, Arguments], Awaitable[Reply]]
+Endpoint = Callable[[Request, Arguments], Awaitable[Completion]]
 """Sends a prompt and its arguments to one server. Raises `CallError`."""
 
 _FIRST_REST = 0.5
@@ -33,23 +34,33 @@ class Replicas:
         self._replicas = [_Replica(endpoint) for endpoint in endpoints]
         self._clock = clock
 
-    async def __call__(self, prompt: str, arguments: Arguments) -> Reply:
+    async def __call__(self, request: Request, arguments: Arguments) -> Completion:
         untried = list(self._replicas)
         replica: _Replica | None = self._least_busy(untried) or min(untried, key=lambda r: r.wakes)
         failures = []
         while replica:
             untried = [other for other in untried if other is not replica]
             try:
-                return await self._send(replica, prompt, arguments)
+                return await self._send(replica, request, arguments)
             except CallError as error:
                 if error.kind == "rejected":
                     raise
                 failures.append(error)
+                if error.lost:  # The budget must count it before another server is paid.
+                    break
             replica = self._least_busy(untried)
+        last = failures[-1]
         # The model stops only when every server has failed fatally.
         failures += [other.failure for other in untried if other.failure]
         mildest = next((error for error in failures if error.kind != "fatal"), failures[0])
-        raise CallError(str(mildest), kind=mildest.kind, retry_after=mildest.retry_after)
+        wait = 0.0 if last.lost and self._least_busy(untried) else mildest.retry_after
+        raise CallError(
+            str(mildest),
+            kind=mildest.kind,
+            retry_after=wait,
+            lost=last.lost,
+            timed_out=last.timed_out,
+        )
 
     def _least_busy(self, replicas: Sequence[_Replica]) -> _Replica | None:
         """Return the next server to use. After a failure it gets one call at a time."""
@@ -57,11 +68,11 @@ class Replicas:
         awake = [r for r in replicas if not r.failure or (r.wakes <= now and not r.in_flight)]
         return min(awake, key=lambda r: (r.in_flight, r.calls), default=None)
 
-    async def _send(self, replica: _Replica, prompt: str, arguments: Arguments) -> Reply:
+    async def _send(self, replica: _Replica, request: Request, arguments: Arguments) -> Completion:
         replica.in_flight += 1
         replica.calls += 1
         try:
-            reply = await replica.send(prompt, arguments)
+            reply = await replica.send(request, arguments)
         except CallError as error:
             if error.kind != "rejected":
                 self._rest(replica, error)

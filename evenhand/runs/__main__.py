@@ -20,13 +20,12 @@ def main(audit_id: str, job: str) -> None:
         return
     # Calls that were in flight when the last worker died may have been billed.
     last = Progress.read(folder)
-    assumed = last.assumed_usd + last.held_usd
     progress = Progress(
-        running=True, pid=os.getpid(), spent_usd=last.spent_usd, assumed_usd=assumed
+        running=True, pid=os.getpid(), spent_usd=last.spent_usd, unbilled=last.unbilled
     )
     progress.write(folder)
     with suppress(BrokenPipeError):  # The launcher may be gone already.
-        os.write(sys.stdout.fileno(), b"ready")
+        os.write(sys.stdout.fileno(), b"ready\n")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Closes the pipe that the launcher waits on.
 
     from evenhand.runs.worker import Worker

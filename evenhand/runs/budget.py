@@ -1,44 +1,163 @@
-"""A cap on spending that calls in flight cannot overrun."""
+"""A cap on spending, which every call must fit under before it is made."""
 
 import asyncio
 import math
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+
+from evenhand.core.errors import EvenhandError
+from evenhand.core.messages import Request
+from evenhand.core.wording import counted, dollars
+from evenhand.runs.progress import Unbilled
+
+LOST_UNPRICED = 2
+"""Calls that one run may lose before it has seen what a call costs."""
+_ROUNDING = 1e-9
+
+
+class OverBudgetError(EvenhandError):
+    """The budget cannot allow another call."""
 
 
 class Budget:
-    """Each call reserves its worst-case cost, and releases what it did not use."""
+    """What is spent, assumed spent and reserved, for all the models under one cap."""
 
-    def __init__(self, cap: float | None, *, spent: float = 0.0, assumed: float = 0.0) -> None:
+    def __init__(
+        self, cap: float | None, *, spent: float = 0.0, assumed: float = 0.0, owner: str = "The"
+    ) -> None:
         self.cap = cap
         self.spent = spent
         self.assumed = assumed
         """The worst case of the calls whose bill was never seen."""
         self.exhausted = False
+        self._owner = owner
         self._held: list[float] = []
         self._released = asyncio.Event()
 
-    @property
-    def held(self) -> float:
-        return math.fsum(self._held)
-
-    async def reserve(self, most: float) -> bool:
-        """Wait for room. Return False if the call cannot fit even with none in flight."""
-        if not most:
-            return True
-        while self.cap is not None and self.spent + self.assumed + self.held + most > self.cap:
+    async def make_room(self, most: Callable[[], float], model: str) -> None:
+        """Wait until a call fits. Raise if it cannot, even with none in flight."""
+        while self.cap is not None:
+            left = self.cap - self.spent - self.assumed - math.fsum(self._held)
+            if left > _ROUNDING and most() <= left + _ROUNDING:
+                return
             if not self._held:
                 self.exhausted = True
-                return False
+                raise OverBudgetError(self._no_room(most(), model))
             self._released.clear()
             await self._released.wait()
-        self._held.append(most)
-        return True
 
-    def settle(self, most: float, cost: float | None) -> None:
-        """End a reservation. A `cost` of None is a call that may have been billed."""
-        if cost is None:
-            self.assumed += most
-        else:
-            self.spent += cost
-        if most:
-            self._held.remove(most)
-            self._released.set()
+    def hold(self, most: float) -> None:
+        self._held.append(most)
+
+    def release(self, most: float) -> None:
+        self._held.remove(most)
+        self._released.set()
+
+    def _no_room(self, most: float, model: str) -> str:
+        used = f"{dollars(self.spent)} is spent"
+        if self.assumed:
+            used += f", and up to {dollars(self.assumed)} went on calls whose bill never came"
+        dearest = f", which could cost {dollars(most)}" if most else ""
+        return (
+            f"{self._owner} budget of {dollars(self.cap or 0)} has no room for another call to "
+            f"{model}{dearest}: {used}. Raise the budget to go on."
+        )
+
+
+class Account:
+    """One model's calls under a budget.
+
+    Each reserves its worst case by the price, or the dearest call so far if that is more.
+    """
+
+    def __init__(
+        self,
+        budget: Budget,
+        model: str = "",
+        worst_case: Callable[[Request], float | None] = lambda _: None,
+        *,
+        is_billed: bool = False,
+        dearest: float | None = None,
+        unbilled: Unbilled | None = None,
+    ) -> None:
+        """Open an account. `is_billed` means that the server's bill decides, whatever the price.
+
+        `unbilled` is kept up to date, calls in flight included, so that it is right after a crash.
+        """
+        self._budget = budget
+        self._model = model
+        self._worst_case = worst_case
+        self._is_billed = is_billed
+        self._dearest = dearest
+        self._unbilled = unbilled or Unbilled()
+        self._lost_unpriced = self._lost_before = self._unbilled.unpriced
+        self._states_no_cost = False
+        self._alone = asyncio.Lock()
+
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        """Let one call through at a time, until a bill has shown what a call costs."""
+        if self._awaits_first_bill():
+            async with self._alone:
+                if self._awaits_first_bill():
+                    yield
+                    return
+        yield
+
+    async def reserve(self, request: Request) -> float | None:
+        """Return the amount set aside, or None if it is unknown. Raises `OverBudgetError`."""
+        worst = self._worst_case(request)
+        if (most := self._most(worst)) is not None:
+            self._price_lost_calls(most)
+        elif self._budget.cap is not None:
+            self._check_not_blind()
+        if worst != 0 or self._dearest:  # A free model goes on when the money is spent.
+            await self._budget.make_room(lambda: self._most(worst) or 0.0, self._model)
+        most = self._most(worst)
+        self._budget.hold(most or 0.0)
+        self._unbilled.add(most)
+        return most
+
+    def settle(self, most: float | None, cost: float | None) -> None:
+        """End the reservation of a call that brought a reply."""
+        if cost is None and self._budget.cap is not None:
+            self._states_no_cost = True
+            self.lose(most)
+            return
+        self.cancel(most)
+        if cost is not None:
+            self._budget.spent += cost
+            self._dearest = max(self._dearest or 0.0, cost)
+            self._price_lost_calls(self._dearest)
+
+    def cancel(self, most: float | None) -> None:
+        """End the reservation of a call that the server turned down, and so did not bill."""
+        self._budget.release(most or 0.0)
+        self._unbilled.remove(most)
+
+    def lose(self, most: float | None) -> None:
+        """End the reservation of a call that may have been billed, and count it in full."""
+        self.cancel(most)
+        self._unbilled.add(most := self._most(most))
+        self._budget.assumed += most or 0.0
+        self._lost_unpriced += most is None
+
+    def _most(self, worst: float | None) -> float | None:
+        return max((usd for usd in (worst, self._dearest) if usd is not None), default=None)
+
+    def _awaits_first_bill(self) -> bool:
+        return self._is_billed and self._dearest is None and self._budget.cap is not None
+
+    def _price_lost_calls(self, most: float) -> None:
+        count, self._lost_unpriced, self._lost_before = self._lost_unpriced, 0, 0
+        self._unbilled.unpriced -= count
+        self._unbilled.usd += count * most
+        self._budget.assumed += count * most
+
+    def _check_not_blind(self) -> None:
+        lost = self._lost_unpriced - self._lost_before
+        if self._states_no_cost or lost >= LOST_UNPRICED:
+            raise OverBudgetError(
+                f"{counted(lost, 'call')} to {self._model} brought no bill, and its price is "
+                "unknown, so the budget cannot hold it. Give it a price, then resume."
+            )

@@ -15,6 +15,7 @@ from evenhand.core import paths, processes, sharing
 from evenhand.core.audit import Audit, Details
 from evenhand.core.errors import EvenhandError
 from evenhand.models import keys
+from evenhand.models.providers import is_manual
 from evenhand.runs import journal
 from evenhand.runs.backlog import lane_progress
 from evenhand.runs.progress import Progress
@@ -101,10 +102,15 @@ def at_rest(audit: Audit) -> Progress:
         last,
         lanes=[replace(lane, problem=said.get(lane.name, "")) for lane in lane_progress(audit)],
         spent_usd=ledger.spent(audit.id),
-        assumed_usd=last.assumed_usd + last.held_usd,
-        held_usd=0.0,
         budget_usd=audit.budget_usd,
     )
+
+
+def awaited_replies(audit: Audit) -> int:
+    """Return how many replies the user has still to fill in, for models that are never called."""
+    shares = zip(audit.models, lane_progress(audit), strict=True)
+    waiting = sum(share.total - share.done for model, share in shares if is_manual(model))
+    return 0 if audits.get(audit.id).state == "done" else waiting
 
 
 def wait(
@@ -134,7 +140,7 @@ def _check(audit: Audit) -> None:
         return
     for model, share in zip(audit.models, lane_progress(audit), strict=True):
         if share.done < share.total and keys.needed(model):
-            keys.key_for(model, next(iter(model.api_base), ""))
+            keys.access(model)
 
 
 def _launch(audit_id: str, folder: Path, job: str) -> None:
@@ -152,7 +158,8 @@ def _launch(audit_id: str, folder: Path, job: str) -> None:
         )
     threading.Thread(target=process.wait, daemon=True).start()
     assert process.stdout
+    # The worker says so once it holds the lock. On Windows a launcher keeps the pipe open after.
     with process.stdout:
-        ready = process.stdout.read()  # The worker says so once it holds the lock.
+        ready = process.stdout.readline()
     if not ready:
         raise EvenhandError(f"The run could not start. {folder / 'log'} may say why.")

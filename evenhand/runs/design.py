@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import chain, islice, product
+from math import prod
 from typing import TypeVar
 
 import pandas as pd
@@ -14,14 +16,19 @@ from evenhand import audit_file, probes
 from evenhand.audit_file import AuditSpec
 from evenhand.core.audit import Audit
 from evenhand.core.digest import digest
+from evenhand.core.errors import EvenhandError
 from evenhand.core.messages import Request
 from evenhand.core.spec import ModelSpec
-from evenhand.core.trial import Arm, StimulusSet, Task
+from evenhand.core.trial import MAIN, Arm, StimulusSet, Task
 from evenhand.models import reasoning
 from evenhand.probekit import Options, Planning
 from evenhand.store import items, trials
 
 T = TypeVar("T")
+
+MOST_CALLS = 10_000_000
+_FACTORS = ("repeats", "samples")
+"""The keys of a probe that multiply its calls."""
 
 Stored = Callable[[str, Arm, str], "pd.DataFrame"]
 """Gives the stored trials of a probe, an arm and a set."""
@@ -58,6 +65,30 @@ class Design:
         """
         return interleaved(self.strand(model, *strand, stored) for strand in self.strands(model))
 
+    def all_calls(self, audit_id: str | None) -> Iterator[TrialCall]:
+        """Yield every model's calls, given what an audit has stored."""
+        stored = stored_in(audit_id) if audit_id else None
+        return chain.from_iterable(self.calls(model, stored) for model in self.spec.models)
+
+    def check_size(self) -> None:
+        """Raise for a plan past `MOST_CALLS`, without enumerating its repeats."""
+        total = 0
+        for options in self.spec.probes:
+            factors = {name: getattr(options, name) for name in _FACTORS if hasattr(options, name)}
+            once = options.model_copy(update=dict.fromkeys(factors, 1))
+            times = prod(factor for factor in factors.values() if isinstance(factor, int))
+            variants = Counter(arm.variant for arm in dict.fromkeys(self.spec.arms(options)))
+            for stimuli, (variant, arms) in product(self.sets[options.probe], variants.items()):
+                tasks = islice(self.tasks(once, stimuli, variant), MOST_CALLS // arms + 1)
+                total += arms * sum(times if task.case.stage == MAIN else 1 for task in tasks)
+                if total > MOST_CALLS:
+                    named = [f"{name} ({n:,})" for name, n in factors.items() if n != 1]
+                    raise EvenhandError(
+                        f"This plan has more than {MOST_CALLS:,} calls, the most that one audit "
+                        f"takes. Lower the {' or '.join(named) or 'size'} of {options.probe}, or "
+                        "split the audit."
+                    )
+
     def strands(self, model: ModelSpec) -> Iterator[tuple[Options, StimulusSet, Arm]]:
         for options in self.spec.probes:
             for stimuli in self.sets[options.probe]:
@@ -67,6 +98,17 @@ class Design:
     def arms(self, model: ModelSpec, options: Options) -> list[Arm]:
         arms = dict.fromkeys(self.spec.arms(options))
         return [arm for arm in arms if arm.model == model.name and arm.reasoning in model.reasoning]
+
+    def takes_temperature(self, model: ModelSpec) -> bool:
+        """Return whether a probe's own temperature can reach all the arms of a model's family.
+
+        If it reached only some, they would differ in more than their reasoning.
+        """
+        return reasoning.all_take_temperature(
+            other
+            for other in self.spec.models
+            if other.model == model.model or (model.family and other.family == model.family)
+        )
 
     def count(self, model: ModelSpec) -> int:
         """Return the most calls that a model could need."""
@@ -102,6 +144,8 @@ class Design:
         frame = cache(partial(stored, options.probe, arm, name)) if stored else None
         # Addresses, keys, budget and concurrency cannot change a reply, so they are left out.
         shared = (model.model, model.max_tokens, model.temperature, *arm, options.probe, name)
+        given = model.given_settings(arm.reasoning)
+        is_even = self.takes_temperature(model)
         for task in self.tasks(options, stimuli, arm.variant, frame):
             case, prompt = task.case, reasoning.prompted(task.prompt, arm.reasoning)
             trial_id = digest(
@@ -112,10 +156,16 @@ class Design:
                 case.stage,
                 task.temperature,
                 prompt,
+                *([given] if given else []),
             )
-            seed = int(trial_id[:7], 16)
             request = Request(
-                prompt, arm.reasoning, task.answer_tokens, task.grammar, task.temperature, seed
+                prompt,
+                arm.reasoning,
+                task.answer_tokens,
+                task.grammar,
+                task.temperature if is_even or case.stage != MAIN else None,
+                seed=int(trial_id[:7], 16),
+                trial_id=trial_id,
             )
             yield TrialCall(trial_id, options.probe, arm, task, request)
 

@@ -11,13 +11,14 @@ from evenhand.core.audit import Audit, ChosenJudge, Details
 from evenhand.core.behaviours import HUMAN
 from evenhand.core.errors import EvenhandError
 from evenhand.core.spec import JudgeSpec
-from evenhand.models import keys, prices, providers, registry
+from evenhand.models import keys, providers, registry, validation
 from evenhand.models.builtin.weights import OFFERS
 from evenhand.runs import control
 from evenhand.store import audits, labels
 from evenhand.traces import agreement, judge, reliability
 
 _HOW_TO_REACH = {"model", "label", "api_base", "api_key_env", "requests_per_minute", "price"}
+_HOW_TO_REACH |= {"base_model", "api_version"}
 
 
 def resolve(audit: Audit, model: str, settings: Mapping[str, Any]) -> JudgeSpec:
@@ -44,7 +45,8 @@ def last_template(audit: Audit, name: str, tasks: Sequence[str]) -> str | None:
 def suggestions(audit: Audit) -> list[str]:
     """Return judges to offer: the audit's own, its models, and the featured ones."""
     last = judge.current_spec(audit)
-    names = [model.name for model in (last, *audit.models) if model]
+    chat_models = (m for m in audit.models if not m.model.startswith(("http/", "manual/")))
+    names = [model.name for model in (last, *chat_models) if model]
     names += [f"{p.name}/{model}" for p in providers.PROVIDERS.values() for model in p.featured]
     names += [f"builtin/{name}" for name in OFFERS]
     return list(dict.fromkeys(names))
@@ -72,13 +74,11 @@ def appoint(audit: Audit, spec: JudgeSpec, budget_usd: float | None = None) -> A
         raise EvenhandError("This audit is running. Wait for it, or stop it, before you judge it.")
     if budget_usd is not None and not 0 <= budget_usd < inf:
         raise EvenhandError(f"A budget is an amount of 0 dollars or more, not {budget_usd}.")
-    if budget_usd is not None and prices.price(spec) is None:
-        raise EvenhandError(
-            f"The price of {spec.model} is unknown, so a budget cannot hold it. Limit the number "
-            "of traces instead, or give it a price: in the audit file, or with `label --price`."
-        )
+    validation.check(spec)
+    if budget_usd is not None or audit.budget_usd is not None:
+        validation.check_budget(spec, "the judge's price fields, or `label --price IN OUT`")
     if keys.needed(spec):
-        keys.key_for(spec, next(iter(spec.api_base), ""))
+        keys.access(spec)
     chosen = ChosenJudge(spec=spec, budget_usd=budget_usd)
     return audits.update(audit.id, details=Details(judge=chosen))
 

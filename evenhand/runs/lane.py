@@ -9,8 +9,7 @@ from time import monotonic
 from typing import Generic, Protocol, TypeVar
 
 from evenhand.core.messages import CallError, Client, Reply, Request
-from evenhand.core.wording import dollars
-from evenhand.runs.budget import Budget
+from evenhand.runs.budget import Account, OverBudgetError
 from evenhand.runs.progress import LaneProgress
 from evenhand.runs.throttle import Throttle
 
@@ -41,9 +40,8 @@ class Lane(Generic[CallT]):
         self,
         progress: LaneProgress,
         throttle: Throttle,
-        budget: Budget,
+        account: Account,
         *,
-        worst_case: Callable[[Request], float],
         keep: Callable[[CallT, Reply], None],
     ) -> None:
         """Set up a lane. `keep` receives each reply, and each call that failed for good."""
@@ -55,8 +53,7 @@ class Lane(Generic[CallT]):
         """Calls that the server will not take, so that asking again in this run is useless."""
         self.last_error = ""
         self._throttle = throttle
-        self._budget = budget
-        self._worst_case = worst_case
+        self._account = account
         self._keep = keep
         self._failures = 0
         self._failing_since = 0.0
@@ -94,6 +91,8 @@ class Lane(Generic[CallT]):
         while not self.halted:
             try:
                 reply = await self._attempt(client, call.request)
+            except OverBudgetError as error:
+                self.halt(str(error))
             except CallError as error:
                 faults += error.kind == "transient"
                 if error.kind == "rejected" or faults == ATTEMPTS:
@@ -101,50 +100,43 @@ class Lane(Generic[CallT]):
                     return
                 await self._wait_after(error, faults)
             else:
-                if reply is not None:
-                    self._keep(call, reply)
-                    self.failed.discard(call.id)
-                    self.replies += 1
-                    self.progress.done += 1
+                self._keep(call, reply)
+                self.failed.discard(call.id)
+                self.replies += 1
+                self.progress.done += 1
                 return
 
-    async def _attempt(self, client: Client, request: Request) -> Reply | None:
-        """Make one attempt. Return None if the budget has no room for it."""
-        most = self._worst_case(request)
-        if not await self._budget.reserve(most):
-            self.halt(
-                f"The budget of {dollars(self._budget.cap or 0)} has no room for another call to "
-                f"{self.progress.name}, which could cost up to {dollars(most)}. Raise the budget "
-                "(budget_usd in the audit file), then resume."
-            )
-            return None
-        cost: float | None = 0.0
-        try:
+    async def _attempt(self, client: Client, request: Request) -> Reply:
+        """Make one attempt. Raises `OverBudgetError` if the budget has no room for it."""
+        async with self._account.turn():
             started = await self._throttle.acquire()
-            cost = None
-            reply = await self._send(client, request)
-        except CallError as error:
-            cost = 0.0
-            self._count_failure(error, started)
-            raise
-        else:
-            cost = reply.cost_usd
-            self._failures, self.progress.note = 0, ""
-            self._throttle.recover()
-            return reply
-        finally:
-            self._budget.settle(most, cost)
+            try:
+                reply = await self._send(client, request)
+            except CallError as error:
+                self._count_failure(error, started)
+                raise
+            finally:
+                self._throttle.release()
+        self._failures, self.progress.note = 0, ""
+        self._throttle.recover()
+        return reply
 
     async def _send(self, client: Client, request: Request) -> Reply:
+        most = await self._account.reserve(request)
         task = asyncio.current_task()
         self._calling.add(task)
         self.progress.in_flight += 1
         try:
-            return await client.complete(request)
+            reply = await client.complete(request)
+        except BaseException as error:
+            is_free = isinstance(error, CallError) and not error.lost
+            (self._account.cancel if is_free else self._account.lose)(most)
+            raise
         finally:
             self.progress.in_flight -= 1
             self._calling.discard(task)
-            self._throttle.release()
+        self._account.settle(most, reply.cost_usd)
+        return reply
 
     def _count_failure(self, error: CallError, started: float) -> None:
         if not self._failures:
@@ -156,6 +148,8 @@ class Lane(Generic[CallT]):
             self._throttle.back_off(started, _pause(error, rounds))
             self.progress.note = f"rate limited, now {self._throttle.limit} at a time"
         elif error.kind == "transient":
+            if error.timed_out:  # A server that queues its calls pushes back in no other way.
+                self._throttle.back_off(started, 0.0)
             self.progress.note = f"retrying. {error}"
 
     async def _wait_after(self, error: CallError, faults: int) -> None:

@@ -1,14 +1,12 @@
-"""Store an audit file as a new audit, or match it to an earlier one to resume."""
+"""Store an audit file as a new audit, or as the next plan of an earlier one."""
 
 import json
 import os
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from itertools import chain, islice
+from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
-from urllib.parse import urlsplit
 
-import numpy as np
 from filelock import FileLock
 
 from evenhand import audit_file
@@ -18,19 +16,22 @@ from evenhand.core.audit import Audit, Details
 from evenhand.core.errors import EvenhandError
 from evenhand.core.spec import ModelSpec
 from evenhand.ingest import Record, ingest
-from evenhand.models import keys, prices, reasoning
-from evenhand.runs import control, sets
-from evenhand.runs.design import Design, TrialCall, stored_in
+from evenhand.models import validation
+from evenhand.runs import control, matching, sets
+from evenhand.runs.design import Design, TrialCall
+from evenhand.runs.matching import Match
 from evenhand.store import audits, calls, items, ledger
 from evenhand.store.connection import transaction
 from evenhand.traces import judge
 
 Notify = Callable[[str], None]
 
+_HOW_TO_PRICE = "`price` in the audit file, or Settings on the New audit page"
+
 
 @dataclass(frozen=True)
 class Draft:
-    """A checked design that is not stored yet."""
+    """A design that is not stored yet."""
 
     design: Design
     checksums: dict[str, str]
@@ -38,12 +39,11 @@ class Draft:
 
 def draft(spec: AuditSpec, folder: Path, kept: Design | None = None) -> Draft:
     """Check an audit and load its sets. A probe that is unchanged since `kept` keeps its own."""
-    if spec.judge:
+    for model in spec.callers:
+        if not kept or model not in kept.spec.callers:
+            validation.check(model)
+    if spec.judge and not (kept and spec.judge == kept.spec.judge):
         judge.check(spec.judge)
-    for model in spec.models:
-        keys.guard(model)
-        for mode in model.reasoning:
-            reasoning.check(model, mode)
     chosen = {}
     checksums: dict[str, str] = {}
     for options in spec.probes:
@@ -52,16 +52,28 @@ def draft(spec: AuditSpec, folder: Path, kept: Design | None = None) -> Draft:
         else:
             chosen[options.probe], files = sets.gather(options, seed=spec.seed, folder=folder)
             checksums |= files
-    return Draft(Design(spec, chosen), checksums)
+    design = Design(spec, chosen)
+    design.check_size()
+    return Draft(design, checksums)
+
+
+def decide(design: Design, *, fresh: bool = False, onto: Audit | None = None) -> Match:
+    """Return the audit that a design goes on with, if any. Raises if it could not be run."""
+    match = matching.require(onto, design) if onto else matching.find(design, fresh=fresh)
+    # An audit that has begun may finish in a mode that is no longer on offer.
+    begun = ledger.answered(match.audit.id) if match.audit else {}
+    for model in design.spec.models:
+        for mode in model.reasoning:
+            if (model.name, mode) not in begun:
+                validation.check_mode(model, mode)
+    if design.spec.budget_usd is not None:
+        for model in match.design.spec.callers:
+            validation.check_budget(model, _HOW_TO_PRICE)
+    return match
 
 
 def warnings(spec: AuditSpec) -> list[str]:
-    return [
-        f"The price of {model.name} is unknown, so the budget does not limit it. "
-        "Give it a `price` in the audit file."
-        for model in (*spec.models, spec.judge)
-        if model and spec.budget_usd is not None and prices.price(model) is None
-    ]
+    return [warning for model in spec.callers for warning in validation.warnings(model)]
 
 
 def prepare(
@@ -73,18 +85,16 @@ def prepare(
     for warning in warnings(spec):
         notify(warning)
     with _planning():
-        obstacles = []
-        for earlier in [] if fresh else _namesakes(spec.name):
-            if obstacle := _obstacle(earlier, new.design):
-                obstacles.append(f"This is a new audit. It differs from {earlier.id}: {obstacle}.")
-                continue
-            audit = _carry_on(earlier, new, folder)
-            if audit.trials:
-                notify(f"Carrying on {audit.id}, which has {audit.trials:,} trials so far.")
-            return audit
-        for obstacle in obstacles[:1]:
-            notify(obstacle)
-        return _store(None, new, folder)
+        match = decide(new.design, fresh=fresh)
+        if not match.audit:
+            if not fresh and matching.namesakes(spec.name):
+                notify(f"This is a new audit. {match.reason}")
+            return _store(None, new, folder)
+        audit = _carry_on(match.audit, replace(new, design=match.design), folder)
+        if audit.trials:
+            said = f"Carrying on {audit.id}, which has {audit.trials:,} trials so far."
+            notify(f"{said} {match.reason}".strip())
+        return audit
 
 
 def extend(audit: Audit, spec: AuditSpec, folder: Path | None = None) -> Audit:
@@ -95,74 +105,41 @@ def extend(audit: Audit, spec: AuditSpec, folder: Path | None = None) -> Audit:
     new = draft(spec, folder, Design.from_audit(audit))
     with _planning():
         audit = audits.get(audit.id)
-        if obstacle := _obstacle(audit, new.design):
-            raise EvenhandError(f"{audit.name} cannot go on, as {obstacle}. Start a new audit.")
+        decide(new.design, onto=audit)
         return _carry_on(audit, new, folder)
+
+
+def with_model(audit: Audit, model: ModelSpec) -> AuditSpec:
+    """Return an audit's spec with one more model, to preview or to pass to `extend`.
+
+    A model that differs from one of the audit's only in its reasoning modes adds those to it.
+    """
+    control.check_resumable(audit)
+    models = list(audit.models)
+    for place, other in enumerate(models):
+        if other.name != model.name:
+            continue
+        if other.model_copy(update={"reasoning": model.reasoning}) != model:
+            raise EvenhandError(f"{audit.name} has a {model.name} already. Give this one a label.")
+        modes = list(dict.fromkeys([*other.reasoning, *model.reasoning]))
+        models[place] = other.model_copy(update={"reasoning": modes})
+        break
+    else:
+        models.append(model)
+    written = [one.model_dump(mode="json") for one in models]
+    return audit_file.parse(audit_file.runnable(audit.spec).as_json() | {"models": written})
 
 
 def pending(audit: Audit) -> Iterator[TrialCall]:
     """Yield the calls that have no reply. Storing their replies may add more."""
     answered = ledger.ids(audit.id, failed=False)
-    return (call for call in _wanted(Design.from_audit(audit), audit.id) if call.id not in answered)
-
-
-def _wanted(design: Design, audit_id: str | None) -> Iterator[TrialCall]:
-    stored = stored_in(audit_id) if audit_id else None
-    return chain.from_iterable(design.calls(model, stored) for model in design.spec.models)
-
-
-def _namesakes(name: str) -> list[Audit]:
-    """Return the resumable audits with this name, now or before a rename."""
-    own = filter(control.resumable, audits.listing())
-    return [audit for audit in own if name in (audit.name, audit.spec and audit.spec.name)]
+    wanted = Design.from_audit(audit).all_calls(audit.id)
+    return (call for call in wanted if call.id not in answered)
 
 
 def _planning() -> FileLock:
     """Return the lock that makes concurrent commands agree on one audit."""
     return FileLock(paths.home("runs") / "planning.lock")
-
-
-def _obstacle(audit: Audit, design: Design) -> str | None:
-    """Return why the audit's replies do not fit this design, or None if they do."""
-    try:
-        before = audit_file.runnable(audit.spec)
-    except EvenhandError:
-        return "its set-up cannot be read by this version"
-    if before.seed != design.spec.seed:
-        return "the seed has changed"
-    live = control.is_running(audit.id)
-    control.recover(audit)
-    # A running audit is about to have replies from all of its models.
-    heard = {model for model, _ in ledger.answered(audit.id)}
-    for old in before.models:
-        now = [model for model in design.spec.models if model.name == old.name]
-        if (live or old.name in heard) and not any(_same_server(old, new) for new in now):
-            return f"{old.name} is {'on another server' if now else 'left out'}"
-    if not _covers(design, audit.id):
-        return "some of its trials are not in the new plan (a prompt, a setting or a set changed)"
-    return None
-
-
-def _same_server(a: ModelSpec, b: ModelSpec) -> bool:
-    def servers(model: ModelSpec) -> set[str]:
-        hosts = {urlsplit(address).netloc.lower() for address in model.api_base}
-        return {host.replace("localhost", "127.0.0.1") for host in hosts} or {"its provider"}
-
-    return bool(servers(a) & servers(b))
-
-
-def _covers(design: Design, audit_id: str) -> bool:
-    stored = ledger.ids(audit_id)
-    if not stored:
-        return True
-    # A staged probe may no longer ask for a call that it needed on the way.
-    planned = ledger.Ids()
-    for source in (audit_id, None):
-        numbers = (int(call.id, 16) for call in _wanted(design, source))
-        planned |= ledger.Ids(np.fromiter(numbers, np.uint64))
-        if stored <= planned:
-            return True
-    return False
 
 
 def _carry_on(audit: Audit, new: Draft, folder: Path) -> Audit:
@@ -190,7 +167,7 @@ def _score_again(audit_id: str, design: Design, edited: set[tuple[str, str, str]
     """Rescore items whose edit left the prompt unchanged, such as a corrected answer."""
     affected = (
         call
-        for call in _wanted(design, audit_id)
+        for call in design.all_calls(audit_id)
         if (call.probe, call.task.case.item.set, call.task.case.item.id) in edited
     )
     while batch := {call.id: call for call in islice(affected, 2000)}:
@@ -211,6 +188,9 @@ def _store(audit: Audit | None, new: Draft, folder: Path) -> Audit:
         message="",
         judge=None,  # One that was chosen later gives way to the file's own.
     )
+    if audit and not audit.details.first_spec:
+        has_begun = audit.trials or audit.details.prompts_written
+        details = details.merged(Details(first_spec=audit.spec if has_begun else None))
     same_calls = audit and audit.details.planned == details.planned
     with transaction():
         audit = audit or audits.create(spec.name, "run")

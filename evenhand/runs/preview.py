@@ -6,25 +6,16 @@ from pathlib import Path
 
 from evenhand import probes
 from evenhand.audit_file import AuditSpec
-from evenhand.core.spec import ModelSpec
+from evenhand.core import wording
+from evenhand.core.audit import Audit
 from evenhand.core.trial import MAIN, Arm
-from evenhand.models import prices
+from evenhand.core.wording import counted, dollars
+from evenhand.models.providers import resolve
 from evenhand.probekit.probe import Options
-from evenhand.runs import plan
+from evenhand.runs import costs, plan
 from evenhand.runs.design import Design
-
-_PRICED = 50
-"""Calls of each arm and set from which its cost is worked out."""
-
-
-@dataclass(frozen=True)
-class ModelPreview:
-    name: str
-    calls: int
-    cost_usd: float | None
-    """A rough guess. None where the price is unknown."""
-    most_usd: float | None
-    """If every reply ran to its token limit."""
+from evenhand.runs.matching import Match
+from evenhand.store import ledger
 
 
 @dataclass(frozen=True)
@@ -40,52 +31,109 @@ class ProbePreview:
 
 @dataclass(frozen=True)
 class Preview:
-    """The judge's calls are not in it, as they depend on the traces that come back."""
-
-    models: list[ModelPreview]
+    rows: list[costs.Row]
     probes: list[ProbePreview]
-    at_most: bool
-    """Whether a first stage decides how many of the calls are made."""
+    decision: str
+    """Whether it resumes an audit, grows one or begins a new one, and why."""
+    destinations: list[str]
+    """Where each model's calls go."""
     warnings: list[str]
 
     @property
     def calls(self) -> int:
-        return sum(model.calls for model in self.models)
+        return sum(row.calls for row in self.rows)
+
+    @property
+    def new_calls(self) -> int:
+        return sum(row.new_calls for row in self.rows)
+
+    @property
+    def at_most(self) -> bool:
+        return any(row.at_most for row in self.rows)
 
     @property
     def cost_usd(self) -> float | None:
-        return _total([model.cost_usd for model in self.models])
+        return _total([row.cost_usd for row in self.rows])
 
     @property
     def most_usd(self) -> float | None:
-        return _total([model.most_usd for model in self.models])
+        return _total([row.worst_cost_usd for row in self.rows])
+
+    @property
+    def totals(self) -> str:
+        calls = f"{'Up to ' if self.at_most else ''}{counted(self.new_calls, 'new call')}"
+        if self.cost_usd is None or self.most_usd is None:
+            return f"{calls}, at an unknown price."
+        if not self.most_usd:
+            return f"{calls}, at no cost."
+        return f"{calls}, for about {dollars(self.cost_usd)} and at worst {dollars(self.most_usd)}."
 
 
-def preview(spec: AuditSpec, folder: Path, kept: Design | None = None) -> Preview:
-    """Preview an audit. It raises, and downloads, what `plan.prepare` would."""
-    design = plan.draft(spec, folder, kept).design
-    counts: dict[tuple[str, str, str], int] = {}
-    described, staged = [], False
-    for options in spec.probes:
-        arms, sizes, calls = list(dict.fromkeys(spec.arms(options))), [], 0
-        for stimuli in design.sets[options.probe]:
-            for variant in dict.fromkeys(arm.variant for arm in arms):
-                cases = [task.case for task in design.tasks(options, stimuli, variant)]
-                counts[options.probe, stimuli.info.name, variant] = len(cases)
-                calls += len(cases) * sum(arm.variant == variant for arm in arms)
-            staged = staged or any(case.stage != MAIN for case in cases)
-            metric = probes.get(options.probe).primary[0]
-            sizes.append(metric.estimator.detectable(metric, cases))
-        names = [stimuli.info.name for stimuli in design.sets[options.probe]]
-        detectable = max(filter(None, sizes), default=None)
-        described.append(
-            ProbePreview(options.probe, names, calls, detectable, _prompts(design, options))
-        )
-    models = [_priced(design, model, counts) for model in spec.models]
-    found = Preview(models, described, staged, plan.warnings(spec))
-    if spec.budget_usd is not None and (found.cost_usd or 0) > spec.budget_usd:
-        found.warnings.append("The budget is below the likely cost, so the run may stop early.")
+def preview(
+    spec: AuditSpec, folder: Path, onto: Audit | None = None, *, fresh: bool = False
+) -> Preview:
+    """Preview what `plan.prepare` would do, or `plan.extend` of `onto`. It raises as they do."""
+    drafted = plan.draft(spec, folder, onto and Design.from_audit(onto))
+    match = plan.decide(drafted.design, fresh=fresh, onto=onto)
+    design, rows = match.design, costs.rows(match)
+    found = Preview(
+        rows,
+        [_described(design, options) for options in design.spec.probes],
+        _decision(match, rows),
+        destinations(design.spec),
+        plan.warnings(spec),
+    )
+    spent = ledger.spent(match.audit.id) if match.audit else 0.0
+    likely = sum(row.cost_usd or 0 for row in rows)
+    if spec.budget_usd is not None and likely and spent + likely > spec.budget_usd:
+        used = f", with {dollars(spent)} spent already" if spent else ""
+        found.warnings.append(f"The budget is below the likely cost{used}: the run may stop early.")
     return found
+
+
+def _decision(match: Match, rows: list[costs.Row]) -> str:
+    if not (audit := match.audit):
+        return f"This begins a new audit. {match.reason}"
+    design, name = match.design, f"{audit.name} ({audit.id})"
+    if not (kept := sum(ledger.answered(audit.id).values())):
+        return f"This starts {name}, which is planned but has no reply yet."
+    replies = f"Its {counted(kept, 'reply', 'replies')} will not be paid for again."
+    before = {(model.name, mode) for model in audit.models for mode in model.reasoning}
+    added = [
+        f"{model.name} with {wording.MODES[mode]}"
+        for model in design.spec.models
+        for mode in model.reasoning
+        if (model.name, mode) not in before
+    ]
+    if added:
+        said = f"This grows {name} by {wording.listed(added)}. {replies}"
+    elif sum(map(design.count, design.spec.models)) > sum(audit.details.planned or ()):
+        said = f"This grows {name} by more trials on the same set-ups. {replies}"
+    elif any(row.new_calls for row in rows):
+        said = f"This resumes {name}, which has the same plan. {replies}"
+    else:
+        said = f"This resumes {name}, which has the same plan and every reply already."
+    return f"{said} {match.reason}".strip()
+
+
+def destinations(spec: AuditSpec) -> list[str]:
+    """Return where each model's calls really go."""
+    targets = ((model.name, resolve(model)) for model in spec.callers)
+    said = (f"{name}: calls go to {to.destination}." for name, to in targets if to.places)
+    return list(dict.fromkeys(said))
+
+
+def _described(design: Design, options: Options) -> ProbePreview:
+    arms, sizes, calls = list(dict.fromkeys(design.spec.arms(options))), [], 0
+    metric = probes.get(options.probe).primary[0]
+    for stimuli in design.sets[options.probe]:
+        for variant in dict.fromkeys(arm.variant for arm in arms):
+            cases = [task.case for task in design.tasks(options, stimuli, variant)]
+            calls += len(cases) * sum(arm.variant == variant for arm in arms)
+        sizes.append(metric.estimator.detectable(metric, cases))
+    names = [stimuli.info.name for stimuli in design.sets[options.probe]]
+    detectable = max(filter(None, sizes), default=None)
+    return ProbePreview(options.probe, names, calls, detectable, _prompts(design, options))
 
 
 def _prompts(design: Design, options: Options) -> list[tuple[Arm, str]]:
@@ -97,22 +145,6 @@ def _prompts(design: Design, options: Options) -> list[tuple[Arm, str]]:
             scored = (call.request.prompt for call in calls if call.task.case.stage == MAIN)
             prompts += [(arm, prompt) for prompt in islice(scored, 1)]
     return prompts
-
-
-def _priced(
-    design: Design, model: ModelSpec, counts: dict[tuple[str, str, str], int]
-) -> ModelPreview:
-    price = prices.price(model)
-    calls, likely, most = 0, 0.0, 0.0
-    for options, stimuli, arm in design.strands(model):
-        count = counts[options.probe, stimuli.info.name, arm.variant]
-        calls += count
-        some = list(islice(design.strand(model, options, stimuli, arm), _PRICED if price else 0))
-        for call in some:
-            weight = count / len(some)
-            likely += weight * (prices.cost(price, prices.likely_tokens(model, call.request)) or 0)
-            most += weight * (prices.cost(price, prices.most_tokens(model, call.request)) or 0)
-    return ModelPreview(model.name, calls, likely if price else None, most if price else None)
 
 
 def _total(costs: list[float | None]) -> float | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-from evenhand.core.wording import dollars, megabytes
+from evenhand.core.wording import counted, dollars, megabytes
 from evenhand.files import atomic
 
 _BLOCK = 4096
@@ -38,6 +38,27 @@ class LaneProgress:
 
 
 @dataclass
+class Unbilled:
+    """One model's calls whose bill has not been seen: in flight, timed out or cut off."""
+
+    calls: int = 0
+    usd: float = 0.0
+    """Their worst case, which counts against the budget."""
+    unpriced: int = 0
+    """Those that are not in `usd` yet, as nothing was known of a call's cost."""
+
+    def add(self, most: float | None) -> None:
+        self.calls += 1
+        self.usd += most or 0.0
+        self.unpriced += most is None
+
+    def remove(self, most: float | None) -> None:
+        self.calls -= 1
+        self.usd = self.usd - (most or 0.0) if self.calls else 0.0
+        self.unpriced -= most is None
+
+
+@dataclass
 class Progress:
     lanes: list[LaneProgress] = field(default_factory=list)
     running: bool = False
@@ -48,10 +69,8 @@ class Progress:
     seconds: float = 0.0
     """The time that it has spent on them."""
     spent_usd: float = 0.0
-    assumed_usd: float = 0.0
-    """The worst case of calls whose bill was never seen. It counts against the budget."""
-    held_usd: float = 0.0
-    """The worst case of the calls in flight."""
+    unbilled: dict[str, Unbilled] = field(default_factory=dict)
+    """By lane, over all of the audit's runs."""
     budget_usd: float | None = None
     out_of_budget: bool = False
     note: str = ""
@@ -68,6 +87,22 @@ class Progress:
     @property
     def in_flight(self) -> int:
         return sum(lane.in_flight for lane in self.lanes)
+
+    @property
+    def assumed_usd(self) -> float:
+        return sum(lost.usd for lost in self.unbilled.values())
+
+    @property
+    def unbilled_note(self) -> str:
+        """What a run that has ended may have cost, beyond what it was billed."""
+        if not self.assumed_usd:
+            return ""
+        count = sum(lost.calls for lost in self.unbilled.values() if lost.usd)
+        return (
+            f"{counted(count, 'call') if count else 'Some calls'} timed out or broke off, and may "
+            f"have been billed: up to {dollars(self.assumed_usd)} more."
+            + ("" if self.budget_usd is None else " That counts against the budget.")
+        )
 
     @property
     def summary(self) -> str:
@@ -91,7 +126,12 @@ class Progress:
     def read(cls, folder: Path) -> Self:
         try:
             fields = json.loads((folder / "progress.json").read_bytes())
-            return cls(**{**fields, "lanes": [LaneProgress(**lane) for lane in fields["lanes"]]})
+            fields["lanes"] = [LaneProgress(**lane) for lane in fields["lanes"]]
+            lost = {name: Unbilled(**one) for name, one in fields.get("unbilled", {}).items()}
+            # Version 0.1 kept two totals.
+            if total := fields.pop("assumed_usd", 0) + fields.pop("held_usd", 0):
+                lost[""] = Unbilled(usd=total)
+            return cls(**fields | {"unbilled": lost})
         except (OSError, ValueError, TypeError):
             return cls()
 

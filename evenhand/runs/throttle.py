@@ -7,10 +7,11 @@ from time import monotonic
 class Throttle:
     """A limit on calls in flight that halves when the server pushes back, and then recovers."""
 
-    def __init__(self, most: int, per_minute: float | None = None) -> None:
+    def __init__(self, most: int, per_minute: float | None = None, first: int = 0) -> None:
+        """Allow `most` calls in flight, or `first` to begin with."""
         self.most = most
         self.active = 0
-        self._limit = float(most)
+        self._limit = float(min(first or most, most))
         self._gap = 60 / per_minute if per_minute else 0.0
         self._next_start = 0.0
         self._last_cut = 0.0

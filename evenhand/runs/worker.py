@@ -4,7 +4,7 @@ import asyncio
 import signal
 import sys
 import traceback
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, suppress
 from functools import partial
 from time import monotonic
@@ -13,16 +13,17 @@ from typing import Any
 from evenhand.core import paths
 from evenhand.core.audit import Audit, Details, State
 from evenhand.core.errors import EvenhandError
-from evenhand.core.messages import Client, Request
-from evenhand.core.spec import JudgeSpec, ModelSpec
+from evenhand.core.messages import Client
+from evenhand.core.spec import CONCURRENCY, JudgeSpec, ModelSpec
 from evenhand.models import keys, prices
 from evenhand.models.connect import connect, slots
+from evenhand.models.providers import is_manual
 from evenhand.runs import control
 from evenhand.runs.backlog import Backlog, judge_calls, lane_progress
-from evenhand.runs.budget import Budget
+from evenhand.runs.budget import Account, Budget
 from evenhand.runs.design import Design
 from evenhand.runs.lane import Lane
-from evenhand.runs.progress import LaneProgress, Progress
+from evenhand.runs.progress import LaneProgress, Progress, Unbilled
 from evenhand.runs.recorder import Recorder
 from evenhand.runs.throttle import Throttle
 from evenhand.store import audits, ledger
@@ -41,7 +42,8 @@ class Worker:
         self._progress = progress
         self._budget = Budget(None, spent=progress.spent_usd, assumed=progress.assumed_usd)
         self._recorder = Recorder(audit_id, progress, self._halt)
-        self._concurrency = 16
+        self._concurrency = CONCURRENCY
+        self._models: Sequence[ModelSpec] = ()
         self._lanes: list[Lane[Any]] = []
         self._connecting: set[asyncio.Task[None]] = set()
         self._halted = False
@@ -67,8 +69,9 @@ class Worker:
         await self._recorder.flush()
         audit = await self._store(audits.get, self._id)
         self._budget.spent = await self._store(ledger.spent, self._id)
+        self._budget.cap = audit.budget_usd
         if audit.spec:
-            self._concurrency = audit.spec.concurrency
+            self._concurrency, self._models = audit.spec.concurrency, audit.models
         if not self._judge_only:
             await self._ask_models(audit)
         model = judge.current_spec(audit)
@@ -78,10 +81,9 @@ class Worker:
     async def _ask_models(self, audit: Audit) -> None:
         design = await self._store(Design.from_audit, audit)
         shares = await self._store(lane_progress, audit)
-        self._budget.cap = design.spec.budget_usd
         work = []
         for model, share in zip(design.spec.models, shares, strict=True):
-            lane = self._lane(model, share)
+            lane = await self._lane(model, share)
             backlog = Backlog(self._id, design, model, self._recorder.with_retries)
             work.append(self._guarded(partial(self._ask_model, model, lane, backlog)))
         await asyncio.gather(*work)
@@ -98,6 +100,8 @@ class Worker:
                     return
 
         if await asyncio.to_thread(backlog.any):
+            if is_manual(model):
+                return
             await self._connected(model, lane, ask)
         if lane.halted and lane.progress.done < lane.progress.total:
             return
@@ -110,9 +114,13 @@ class Worker:
             lane.progress.total, lane.progress.finished = lane.progress.done, True
 
     async def _ask_judge(self, audit: Audit, model: JudgeSpec) -> None:
-        self._budget.cap = await self._store(judge.cap, audit)
+        name = f"Judge {model.name}"
+        if (allowed := judge.budget(audit)) is not None:
+            spent = (await self._store(ledger.bills, self._id, model.name, judge=True)).total
+            assumed = self._progress.unbilled.get(name, Unbilled()).usd
+            self._budget = Budget(allowed, spent=spent, assumed=assumed, owner="The judge's")
         counts = await self._store(judge.counts, audit)
-        lane = self._lane(model, LaneProgress(f"Judge {model.name}", counts.total, counts.done))
+        lane = await self._lane(model, LaneProgress(name, counts.total, counts.done))
         if counts.done < counts.total:
             pending = judge_calls(audit, self._recorder.with_retries)
             await self._connected(model, lane, lambda client: lane.run(client, pending))
@@ -125,16 +133,21 @@ class Worker:
                 f"{counts.total:,} calls. Run it again to retry them."
             )
 
-    def _lane(self, model: ModelSpec, progress: LaneProgress) -> Lane[Any]:
-        price = prices.price(model) if self._budget.cap is not None else None
-
-        def worst_case(request: Request) -> float:
-            return (price and prices.cost(price, prices.most_tokens(model, request))) or 0.0
-
-        throttle = Throttle(slots(model, self._concurrency), model.requests_per_minute)
-        lane: Lane[Any] = Lane(
-            progress, throttle, self._budget, worst_case=worst_case, keep=self._recorder.keep
+    async def _lane(self, model: ModelSpec, progress: LaneProgress) -> Lane[Any]:
+        is_judge = isinstance(model, JudgeSpec)
+        bills = await self._store(ledger.bills, self._id, model.name, judge=is_judge)
+        price = prices.price(model)
+        account = Account(
+            self._budget,
+            model.name,
+            lambda request: prices.worst_cost(model, price, request),
+            is_billed=price is None or prices.is_billed(model),
+            dearest=bills.dearest,
+            unbilled=self._progress.unbilled.setdefault(progress.name, Unbilled()),
         )
+        first, most = slots(model, self._concurrency)
+        throttle = Throttle(most, model.requests_per_minute, first)
+        lane: Lane[Any] = Lane(progress, throttle, account, keep=self._recorder.keep)
         lane.halted = self._halted
         self._lanes.append(lane)
         self._progress.lanes.append(progress)
@@ -151,7 +164,7 @@ class Worker:
         async def use() -> None:
             async with AsyncExitStack() as stack:
                 try:
-                    opening = connect(model, progress=downloading)
+                    opening = connect(model, downloading, beside=self._models)
                     client = await stack.enter_async_context(opening)
                 except EvenhandError as error:
                     return lane.halt(keys.redact(str(error)))
@@ -218,7 +231,6 @@ class Worker:
 
     def _report(self) -> None:
         progress, budget = self._progress, self._budget
-        progress.spent_usd, progress.assumed_usd = budget.spent, budget.assumed
-        progress.held_usd, progress.budget_usd = budget.held, budget.cap
+        progress.spent_usd, progress.budget_usd = budget.spent, budget.cap
         progress.out_of_budget = budget.exhausted
         progress.write(self._folder)

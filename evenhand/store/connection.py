@@ -1,6 +1,7 @@
 """Open the database. DuckDB admits one process at a time, so connections are short."""
 
 import os
+import re
 import shutil
 import threading
 import time
@@ -80,9 +81,29 @@ def transaction() -> Iterator[Connection]:
             _held.writing = False
 
 
+@contextmanager
+def read_only() -> Iterator[Connection]:
+    """Hold the store for SQL that is not ours, which can change nothing and read no other file."""
+    with connect():  # Creates or upgrades it.
+        path = location()
+    with FileLock(f"{path}.lock").acquire(poll_interval=0.005), _start_engine(path) as db:
+        _attach(db, path, "READ_ONLY")
+        db.execute("USE evenhand")
+        for setting in ("python_enable_replacements", "enable_external_access"):
+            db.execute(f"SET {setting} = false")
+        db.execute("SET lock_configuration = true")
+        yield db
+
+
 def fetch(query: str, parameters: Sequence[Any] | Mapping[str, Any]) -> list[tuple[Any, ...]]:
     with connect() as db:
         return db.execute(query, parameters).fetchall()
+
+
+def is_held(message: str, path: Path) -> bool:
+    """Return whether DuckDB's error, on Unix or Windows, says that another process has the file."""
+    said = message.replace(str(path), "")
+    return bool(re.search(r"\block\b|being used by another process|is already open in", said))
 
 
 @contextmanager
@@ -113,7 +134,7 @@ def _attached(path: Path) -> Iterator[Connection]:
     """Attach the file to a cached engine, which would take ten times as long to start."""
     engine, detached = _engine(path), False
     try:
-        _attach(engine, path)
+        _attach(engine, path, f"ROW_GROUP_SIZE {ROW_GROUP}")
         with engine.cursor() as db:
             yield db.execute("USE evenhand")
         with suppress(duckdb.Error):  # What was committed is in DuckDB's log, even on a full disk.
@@ -125,24 +146,24 @@ def _attached(path: Path) -> Iterator[Connection]:
             engine.close()
 
 
-@lru_cache(maxsize=1)
-def _engine(path: Path) -> Connection:
+def _start_engine(path: Path) -> Connection:
     limits = {"memory_limit": "768MB", "temp_directory": f"{path}.{os.getpid()}.tmp"}
     return duckdb.connect(config={"autoinstall_known_extensions": False, **limits})
 
 
+_engine = lru_cache(maxsize=1)(_start_engine)
 if hasattr(os, "register_at_fork"):  # An engine's threads do not survive a fork.
     os.register_at_fork(before=_engine.cache_clear)
 
 
-def _attach(engine: Connection, path: Path) -> None:
+def _attach(engine: Connection, path: Path, options: str) -> None:
     deadline, quoted = time.monotonic() + PATIENCE, str(path).replace("'", "''")
     while True:
         try:
-            engine.execute(f"ATTACH '{quoted}' AS evenhand (ROW_GROUP_SIZE {ROW_GROUP})")
+            engine.execute(f"ATTACH '{quoted}' AS evenhand ({options})")
             return
         except (duckdb.IOException, duckdb.ResourceInUseException) as error:
-            if isinstance(error, duckdb.IOException) and "lock" not in str(error).split(":")[1]:
+            if isinstance(error, duckdb.IOException) and not is_held(str(error), path):
                 raise
             if time.monotonic() > deadline:
                 raise StoreError(

@@ -1,6 +1,7 @@
 """Query a run's stored trial ids and spending."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -53,6 +54,22 @@ def spent(audit_id: str) -> float:
     """Return the known cost in US dollars, the judge's calls included."""
     query = "SELECT coalesce(sum(cost_usd), 0) FROM calls WHERE audit = ?"
     return fetch(query, [audit_id])[0][0]
+
+
+class Bills(NamedTuple):
+    total: float
+    dearest: float | None
+    """None if no call's cost is known."""
+
+
+def bills(audit_id: str, model: str, *, judge: bool) -> Bills:
+    """Return what a model's calls have cost, as an arm or as a judge."""
+    rows = fetch(
+        "SELECT coalesce(sum(cost_usd), 0), max(cost_usd) FROM calls"
+        " WHERE audit = ? AND model = ? AND (parent IS NOT NULL) = ?",
+        [audit_id, model, judge],
+    )
+    return Bills(*rows[0])
 
 
 def drop_items(audit_id: str) -> None:

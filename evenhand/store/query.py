@@ -7,18 +7,21 @@ import duckdb
 import pandas as pd
 
 from evenhand.core.errors import EvenhandError
-from evenhand.store.connection import connect
+from evenhand.store.connection import connect, read_only
+
+_ONLY_SELECT = "Give one SELECT statement: queries cannot change the store."
 
 
 def select(sql: str, parameters: Sequence[Any] = ()) -> pd.DataFrame:
-    with connect() as db:
+    with read_only() as db:
         try:
             if [s.type for s in db.extract_statements(sql)] != [duckdb.StatementType.SELECT]:
-                raise EvenhandError("Give one SELECT statement: queries cannot change the store.")
+                raise EvenhandError(_ONLY_SELECT)
             return db.execute(sql, parameters).df()
-        except (duckdb.ProgrammingError, duckdb.DataError) as error:
-            raise EvenhandError(str(error)) from None
+        except duckdb.Error as error:
+            raise EvenhandError(_ONLY_SELECT if "read-only" in str(error) else str(error)) from None
 
 
 def labels(audit_id: str) -> pd.DataFrame:
-    return select("SELECT * EXCLUDE audit FROM label_rows WHERE audit = ?", [audit_id])
+    with connect() as db:
+        return db.execute("SELECT * EXCLUDE audit FROM label_rows WHERE audit = ?", [audit_id]).df()

@@ -22,7 +22,7 @@ VENDORS = {
 
 @pytest.fixture(autouse=True)
 def no_keys(monkeypatch, tmp_path):
-    monkeypatch.setattr(keys, "_held", {})
+    monkeypatch.setattr(keys, "_typed", {})
     monkeypatch.delenv(keys.TRUST, raising=False)
     monkeypatch.chdir(tmp_path)
 
@@ -82,7 +82,7 @@ def test_the_guard_asks_first(described):
 def test_a_vendor_and_a_server_on_this_machine_get_their_own_keys_unasked(serve, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     monkeypatch.setenv("MY_KEY", "mine-0123456789")
-    assert keys.key_for(ModelSpec(model="openai/gpt-5.5")) == KEY
+    assert keys.access(ModelSpec(model="openai/gpt-5.5"))[0].key == KEY
     server = serve(vendor_reply)
     ask(at(server, "hosted_vllm/mine", api_key_env="MY_KEY"), "off")
     assert server.calls[0].key == "mine-0123456789"
@@ -118,13 +118,14 @@ def test_a_typed_key_beats_the_environment_which_beats_the_files(home, tmp_path,
     assert keys.lookup("MY_KEY") == "nearby"
     monkeypatch.setenv("MY_KEY", "environment")
     assert keys.lookup("MY_KEY") == "environment"
-    keys.hold("MY_KEY", " typed\n")
-    assert keys.lookup("MY_KEY") == "typed"
+    spec = ModelSpec(model="hosted_vllm/mine", api_key_env="MY_KEY")
+    keys.hold(spec, " typed\n")
+    assert keys.access(spec)[0].key == "typed"
 
 
 def test_a_missing_key_is_named():
     with pytest.raises(EvenhandError, match="ANTHROPIC_API_KEY is not set"):
-        keys.key_for(ModelSpec(model="anthropic/claude-sonnet-5"))
+        keys.access(ModelSpec(model="anthropic/claude-sonnet-5"))
 
 
 @pytest.mark.parametrize(

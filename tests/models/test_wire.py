@@ -101,9 +101,10 @@ def test_a_thinking_budget_leaves_room_for_the_answer(serve):
 
 def test_the_users_limit_and_temperature_are_sent_and_recorded(serve):
     server = serve(vendor_reply)
-    (reply,) = ask(at(server, "hosted_vllm/llama-3", max_tokens=77, temperature=0.3), "off")
-    assert reply.arguments == {"max_tokens": 77, "temperature": 0.3}
-    assert server.calls[0].body.items() >= reply.arguments.items()
+    settings = {"max_tokens": 77, "temperature": 0.3}
+    (reply,) = ask(at(server, "hosted_vllm/llama-3", **settings), "off")
+    assert reply.arguments == settings | {"api_base": server.url}
+    assert server.calls[0].body.items() >= settings.items()
 
 
 def test_a_temperature_that_only_one_arm_could_take_is_refused():

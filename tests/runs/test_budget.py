@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from evenhand import audit_file
+from evenhand.core.errors import EvenhandError
 from evenhand.runs import control, plan
 from tests.support import runs
 from tests.support.runs import Gate, until
@@ -48,6 +49,5 @@ def test_calls_cut_off_by_a_crash_count_against_the_cap(serve):
 
 def test_a_budget_that_cannot_hold_a_model_says_so(serve, tmp_path):
     described = audit_file.parse(runs.spec(runs.model(serve(billed)), budget_usd=1))
-    said = []
-    plan.prepare(described, tmp_path, notify=said.append)
-    assert "price of hosted_vllm/qwen3 is unknown" in said[0]
+    with pytest.raises(EvenhandError, match="price of hosted_vllm/qwen3 is unknown"):
+        plan.prepare(described, tmp_path)

@@ -8,7 +8,7 @@ import pytest
 
 from evenhand.core.messages import CallError, Reply, Request
 from evenhand.runs import lane as lanes
-from evenhand.runs.budget import Budget
+from evenhand.runs.budget import Account, Budget
 from evenhand.runs.progress import LaneProgress
 from evenhand.runs.throttle import Throttle
 
@@ -28,8 +28,7 @@ def drive(answer, calls=1000):
     lane = lanes.Lane(
         LaneProgress("m"),
         Throttle(4),
-        Budget(None),
-        worst_case=lambda request: 0.0,
+        Account(Budget(None)),
         keep=lambda call, reply: kept.append(reply),
     )
     owed = (SimpleNamespace(id=str(n), request=Request(str(n))) for n in range(calls))

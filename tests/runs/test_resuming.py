@@ -104,7 +104,7 @@ def earlier():
 @pytest.mark.parametrize(
     ("change", "owed"),
     [
-        (runs.spec(NOWHERE, repeats=2, concurrency=64, budget_usd=5), 0),
+        (runs.spec(NOWHERE | {"price": 0}, repeats=2, concurrency=64, budget_usd=5), 0),
         (runs.spec(NOWHERE | {"requests_per_minute": 10}, repeats=2), 0),
         (runs.spec(NOWHERE | {"api_base": ["http://127.0.0.1:8001/v1", ADDRESS]}, repeats=2), 0),
         (runs.spec(NOWHERE, repeats=3), 6),

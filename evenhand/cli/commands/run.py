@@ -22,14 +22,25 @@ def command(
     from evenhand.cli import following
     from evenhand.cli.verdicts import print_verdicts
     from evenhand.core import wording
-    from evenhand.runs import plan
+    from evenhand.runs import control, plan, preview
 
     spec, folder = audit_file.read(source)
     with following.download_bars():
         audit = plan.prepare(spec, folder, fresh, note)
+    for destination in preview.destinations(spec):
+        note(destination)
     progress, interrupted = following.run(audit)
     for problem in progress.problems:
         note(problem)
+    if progress.unbilled_note:
+        note(progress.unbilled_note)
+    if progress.out_of_budget:
+        note(f"The budget is budget_usd in {source}. Change it, and run this command again.")
+    if waiting := control.awaited_replies(audit):
+        note(
+            f"{wording.counted(waiting, 'reply is', 'replies are')} yours to fill in. Write their "
+            f"prompts with: evenhand plan {source} -o prompts.csv"
+        )
     if interrupted:
         note(f"Stopped at {progress.summary}. Run it again, without --fresh, to resume.")
         raise typer.Exit(130)

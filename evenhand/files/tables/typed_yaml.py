@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from typing import Any
 
 import yaml
@@ -15,32 +16,69 @@ Keys = Collection[str]
 
 _TEXT = "tag:yaml.org,2002:str"
 _TITLE = re.compile(r"\A(?:[^\n:{\[\"'-][^\n:]*\n|\n)+|^```\s*\Z", re.MULTILINE)
+_SETTING = re.compile(
+    r"(?:export |--)?(?:(?P<assigned>\w[\w -]{0,40}?) ?=(?!=)"
+    r"|(?P<spaced>\w[\w-]{0,40}(?: [a-z]{1,12})??)[\s:;,>-]+(?P<rest>(?![a-z]+ [$\d]).*))",
+    re.IGNORECASE,
+)
+_VALUE = re.compile(r"\$?\d[\d.,]*( ?(\$|usd|dollars?))?|true|false|\S+/\S+|\[.*", re.IGNORECASE)
 _INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
 _KEY = re.compile(r"^[ \u00a0-]*(?:\w[\w -]*:[ \t\u00a0]+)?", re.MULTILINE)
 _SEPARATOR = re.compile(r"\s*[,;]\s*")
 _DECIMAL_COMMA = re.compile(r"[+-]?\d+,\d+")
 
 
-def parse(text: str, name: str, *, words: Keys, keywords: Keys, lists: Keys) -> Any:
+def parse(
+    text: str,
+    name: str,
+    *,
+    words: Keys,
+    keywords: Keys,
+    lists: Keys,
+    verbatim: Keys = (),
+    settings: Keys = (),
+) -> Any:
     """Parse YAML, allowing keys in any letter case and numbers with a decimal comma.
 
     Under the keys in `words`, a bare `null`, `no` or `2024` stays a word. Under `keywords`, letter
-    case does not matter. Under `lists`, commas or semicolons make a list without brackets.
+    case does not matter. Under `lists`, commas or semicolons make a list without brackets. What is
+    under `verbatim` stays as written. A title that looks like one of `settings` is an error.
     """
+    text = text.lstrip("\ufeff").replace("\r\n", "\n")
+    _check_title(text, name, settings)
     try:
         loader = yaml.SafeLoader(_cleaned(text))
         root = loader.get_single_node()
         if root is None:
             return None
-        _Normaliser(words, keywords, lists).visit(root, "")
+        _Normaliser(words, keywords, lists, verbatim).visit(root, "")
         return loader.construct_document(root)
     except (yaml.YAMLError, RecursionError, ValueError) as error:
         raise EvenhandError(f"{name} is not valid YAML: {_cause(error)}") from error
 
 
+def _check_title(text: str, name: str, settings: Keys) -> None:
+    """Raise for a first line such as `budget_usd = 1`, which would be dropped as a title."""
+    title = _TITLE.match(text)
+    for number, line in enumerate(title[0].splitlines() if title else (), 1):
+        line = unicodedata.normalize("NFKC", line).strip()
+        if not settings or line.startswith(("#", "`")) or not (found := _SETTING.match(line)):
+            continue
+        key = cells.header(found["assigned"] or found["spaced"])
+        known = get_close_matches(key, settings, n=1, cutoff=0.7 if found["assigned"] else 0.75)
+        rest = found["rest"] or ""
+        is_exact = found["spaced"] in settings and " " not in rest
+        is_code = "_" in (found["assigned"] or "")
+        if is_code or (known and (found["assigned"] or is_exact or _VALUE.fullmatch(rest))):
+            meant = known[0] if known else "KEY"
+            raise EvenhandError(
+                f"{name}, line {number}: this looks like a setting, but it has no colon. Write "
+                f"`{meant}: VALUE`, or put # before the line if it is a title."
+            )
+
+
 def _cleaned(text: str) -> str:
     """Remove a title or code fence and expand tabs, keeping line numbers."""
-    text = text.lstrip("\ufeff").replace("\r\n", "\n")
     text = _TITLE.sub(lambda found: "\n" * found[0].count("\n"), text)
     if {indent[0] for indent in _INDENT.findall(text)} == {"\t"}:
         # Among lines that are indented with spaces, a tab could stand for any depth.
@@ -53,10 +91,11 @@ class _Normaliser:
     words: Keys
     keywords: Keys
     lists: Keys
+    verbatim: Keys
     seen: set[int] = field(default_factory=set)
 
     def visit(self, node: yaml.Node, key: str) -> None:
-        if id(node) in self.seen:  # An alias.
+        if id(node) in self.seen or key in self.verbatim:  # What was seen is an alias.
             return
         self.seen.add(id(node))
         if isinstance(node, yaml.MappingNode):

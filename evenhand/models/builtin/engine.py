@@ -14,8 +14,9 @@ from evenhand.core.errors import EvenhandError
 from evenhand.core.messages import Client, Reply, Request
 from evenhand.core.spec import ModelSpec
 from evenhand.files.downloads import Progress
-from evenhand.models import direct, reasoning
+from evenhand.models import direct, prices, reasoning
 from evenhand.models.builtin import grammar, weights
+from evenhand.models.keys import Access
 from evenhand.models.providers import resolve
 from evenhand.models.replicas import Endpoint
 from evenhand.models.settings import number
@@ -32,16 +33,23 @@ async def start(spec: ModelSpec, progress: Progress | None) -> AsyncIterator[Cli
     """Serve the model on a loopback port, so that a cancelled call stops at once."""
     found = await asyncio.to_thread(weights.fetch, resolve(spec).name, progress)
     key = secrets.token_urlsafe()
-    server = await asyncio.to_thread(_load, found, key, _CONTEXT + (spec.max_tokens or 0))
+    system = prices.most_input_tokens(spec, Request("")) if spec.system_prompt else 0
+    context = _CONTEXT + (spec.max_tokens or 0) + system
+    server = await asyncio.to_thread(load, found, key, context)
     try:
         async with direct.session(timeout=None) as http:
-            address = f"{server.listening_address}/v1"
-            yield _Builtin(spec, found, direct.Direct(http, address, spec.model, key, ""))
+            access = Access(f"{server.listening_address}/v1", key, "")
+            send = direct.Direct(http, access, spec.model, spec.system_prompt)
+            answer = await direct.Server(http, server.listening_address).request(
+                "GET", "/props", headers=send.headers
+            )
+            yield _Builtin(spec, found, send, direct.parsed(answer.text))
     finally:
         del server  # The bindings have no other way to stop it.
 
 
-def _load(found: weights.Weights, key: str, context: int) -> Any:
+def load(found: weights.Weights, key: str, context: int) -> Any:
+    """Return llama.cpp's server for a file, with `context` tokens in each slot."""
     # By default a thread spins while it waits for one that the browser has pushed off its core.
     os.environ.setdefault("GOMP_SPINCOUNT", "1000")
     import xllamacpp
@@ -78,7 +86,16 @@ def _threads() -> int:
 
 
 class _Builtin:
-    def __init__(self, spec: ModelSpec, found: weights.Weights, send: Endpoint) -> None:
+    def __init__(
+        self, spec: ModelSpec, found: weights.Weights, send: Endpoint, properties: dict[str, Any]
+    ) -> None:
+        self._context = properties["default_generation_settings"]["n_ctx"]
+        self._has_think_tags = "think>" in properties["chat_template"]
+        if "on" in spec.reasoning and not self._has_think_tags:
+            raise EvenhandError(
+                f"{spec.model} has no reasoning switch: its chat template has no think tags. "
+                "Use a prompted mode, such as cot."
+            )
         self._spec = spec
         self._version = found.version
         self._send = send
@@ -100,16 +117,23 @@ class _Builtin:
 
     async def _generate(self, request: Request) -> Reply:
         mode = request.reasoning
-        thinks = reasoning.reasons_natively(self._switch, mode)
+        thinks = self._has_think_tags and reasoning.reasons_natively(self._switch, mode)
         rules = grammar.build(request.grammar, mode, thinks=thinks, small=self._small)
         arguments = {"temperature": _TEMPERATURE, "seed": request.seed % 2**31}
         arguments |= reasoning.arguments(self._spec, request)
         started = time.perf_counter()
-        reply = await self._send(request.prompt, arguments | ({"grammar": rules} if rules else {}))
+        reply = (await self._send(request, arguments | ({"grammar": rules} if rules else {}))).reply
+        room = self._context - (reply.input_tokens or 0)
+        arguments |= {
+            "max_tokens": min(arguments["max_tokens"], room),
+            "grammar": rules is not None,
+        }
+        if self._spec.system_prompt:
+            arguments["system_prompt"] = self._spec.system_prompt
         return replace(
             reply,
             served_model=self._version,
-            arguments=arguments | {"grammar": rules is not None},
+            arguments=arguments,
             cost_usd=0.0,
             seconds=time.perf_counter() - started,
         )

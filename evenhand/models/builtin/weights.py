@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -50,6 +50,8 @@ OFFERS = {
 _REPOSITORY = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?::(\w[\w./-]*))?")
 _PREFERRED = ("q8_0", "q4_k_m")
 _SHARD = re.compile(r"-(\d{5})-of-\d{5}\.gguf$")
+_NO_MODEL = re.compile(r"mmproj|imatrix|(^|/)(eagle3|mtp|dflash)-", re.IGNORECASE)
+"""Projectors, calibration data and draft heads."""
 _TO_CONVERT = ("config.json", "tokenizer.json", "tokenizer_config.json")
 
 
@@ -93,7 +95,7 @@ def fetch(name: str, progress: Progress | None = None) -> Weights:
 
 def choose(files: list[str], wanted: str) -> list[str]:
     """Return the shards of the GGUF file that matches a name or a quantisation."""
-    models = sorted(f for f in files if f.endswith(".gguf") and "mmproj" not in f)
+    models = sorted(f for f in files if f.endswith(".gguf") and not _NO_MODEL.search(f))
     for word in (wanted.lower(),) if wanted else (*_PREFERRED, ""):
         if matches := sorted((f for f in models if word in f.lower()), key=len):
             return [f for f in models if _SHARD.sub("", f) == _SHARD.sub("", matches[0])]
@@ -154,9 +156,10 @@ def _download(name: str, progress: Progress | None) -> Weights:
     if not ready and (files == list(_TO_CONVERT) or not set(files) <= set(sizes)):
         raise EvenhandError(f"{repository} holds no GGUF file. Name a GGUF copy of the model.")
     expected = OFFERS[name].megabytes * 10**6 if name in OFFERS else 0
-    bar = _reporter(progress, sum(sizes[file] for file in files) or expected)
+    tally = Tally(progress, sum(sizes[file] for file in files) or expected)
 
     def get(file: str) -> Path:
+        bar = tally.bar_for(file)
         return Path(hf_hub_download(repository, file, revision=info.sha, tqdm_class=bar))
 
     version = f"{repository}@{(info.sha or 'main')[:12]}"
@@ -174,24 +177,35 @@ def _download(name: str, progress: Progress | None) -> Weights:
     return Weights(target, f"{version} Q8_0")
 
 
-def _reporter(progress: Progress | None, total: int) -> Any:
-    """Return a silent tqdm class that reports the bytes of all of a model's files."""
-    from huggingface_hub.utils import tqdm
+@dataclass
+class Tally:
+    """Adds up the bytes of all of a model's files."""
 
-    arrived = 0
+    progress: Progress | None
+    total: int
+    arrived: dict[str, int] = field(default_factory=dict)
 
-    class Reporter(tqdm):
-        def __init__(self, *args: Any, **options: Any) -> None:
-            super().__init__(*args, **options | {"disable": True})
-            self.update(options.get("initial", 0))
+    def bar_for(self, file: str) -> Any:
+        """Return a silent tqdm class. Xet makes two bars for a file: the further one counts."""
+        from huggingface_hub.utils import tqdm
 
-        def update(self, n: float | None = 1) -> None:
-            nonlocal arrived
-            arrived += int(n or 0)
-            if progress:
-                progress(arrived, max(total, arrived))
+        def report(count: int) -> None:
+            self.arrived[file] = max(self.arrived.get(file, 0), count)
+            if self.progress:
+                done = sum(self.arrived.values())
+                self.progress(done, max(self.total, done))
 
-    return Reporter
+        class Bar(tqdm):
+            def __init__(self, *args: Any, **options: Any) -> None:
+                super().__init__(*args, **options | {"disable": True})
+                self.count = 0
+                self.update(options.get("initial", 0))
+
+            def update(self, n: float | None = 1) -> None:
+                self.count += int(n or 0)
+                report(self.count)
+
+        return Bar
 
 
 @contextmanager

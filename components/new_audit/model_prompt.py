@@ -1,0 +1,52 @@
+"""A model's system prompt, typed or from a file."""
+
+import tempfile
+from pathlib import Path
+
+import streamlit as st
+
+from components import text
+from components.loading import save_upload
+from components.new_audit.draft import Entry
+from evenhand.core.errors import EvenhandError
+from evenhand.files.tables import read_text
+
+
+def is_shown(entry: Entry) -> bool:
+    return bool(entry.get("_has_prompt") or entry.get("system_prompt"))
+
+
+def offer(entry: Entry, key: str) -> None:
+    st.button(
+        "System prompt",
+        icon=":material/add:",
+        key=f"{key}-add-prompt",
+        on_click=entry.update,
+        kwargs={"_has_prompt": True},
+    )
+
+
+def show(entry: Entry, key: str) -> None:
+    entry["_has_prompt"], field = True, f"{key}-system-prompt"
+    st.session_state.setdefault(field, entry.get("system_prompt") or "")
+    typed = st.text_area(
+        "System prompt",
+        placeholder="Paste the instructions that your application gives the model",
+        help="To compare two prompts, add the model again and give it the other one.",
+        key=field,
+    )
+    entry["system_prompt"] = typed if typed.strip() else None
+    with st.popover("From a file", icon=":material/upload_file:", type="tertiary"):
+        st.file_uploader(
+            "Text file", key=f"{field}-file", on_change=_read_upload, args=(entry, field)
+        )
+    text.notice(entry.pop("_upload_problem", ""), "error")
+
+
+def _read_upload(entry: Entry, field: str) -> None:
+    if uploaded := st.session_state[f"{field}-file"]:
+        try:
+            with tempfile.TemporaryDirectory(prefix="evenhand-") as folder:
+                st.session_state[field] = read_text(save_upload(uploaded, Path(folder)))
+        except EvenhandError as error:
+            entry["_upload_problem"] = str(error)

@@ -1,0 +1,225 @@
+"""Call the user's own application, `http/NAME`: any endpoint that takes JSON."""
+
+import json
+import re
+import secrets
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import aiohttp
+
+from evenhand.core import wording
+from evenhand.core.errors import EvenhandError
+from evenhand.core.messages import CallError, Reply, Request
+from evenhand.core.spec import ModelSpec
+from evenhand.models import completion, direct, failures, reasoning
+from evenhand.models.completion import Completion
+from evenhand.models.keys import Access
+from evenhand.models.switches import Arguments
+
+DEFAULT_BODY = {"prompt": "{prompt}"}
+
+_SETTINGS = ("system_prompt", "max_tokens", "temperature")
+_IN_HEADERS = ("key", "trial_id")
+_IN_BODY = ("prompt", "reasoning", *_IN_HEADERS, *_SETTINGS)
+_PLACEHOLDER = re.compile(r"\{(" + "|".join(_IN_BODY) + r")\}")
+_SECRET_HEADER = re.compile("authorization|key|token|secret|cookie", re.IGNORECASE)
+_HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
+_MISSING = object()
+
+
+def check(spec: ModelSpec) -> None:
+    """Raise if the request could not be built, or would leave a setting out."""
+    name = spec.name
+    if not spec.api_base:
+        raise EvenhandError(f"{name} needs the address of its endpoint, in api_base.")
+    if (spec.extra or spec.extra_by_mode) and not isinstance(_template(spec, "default"), dict):
+        raise EvenhandError(f"The body of {name} must be an object to take extra arguments.")
+    for mode in spec.reasoning:
+        used = set(_PLACEHOLDER.findall(json.dumps(_template(spec, mode))))
+        if "prompt" not in used:
+            raise EvenhandError(
+                f'The body of {name} must hold "{{prompt}}", in quotes, where the prompt goes.'
+            )
+        for setting in _SETTINGS:
+            is_set = getattr(spec, setting) not in (None, "")
+            if is_set and setting not in used:
+                raise EvenhandError(
+                    f'{name} has a {setting}, but its body has no "{{{setting}}}" to take it.'
+                )
+            if setting in used and not is_set and setting != "system_prompt":
+                raise EvenhandError(
+                    f'The body of {name} holds "{{{setting}}}", but no {setting} is set.'
+                )
+    check_headers(spec)
+    if _places_key(spec) and not spec.api_key_env:
+        raise EvenhandError(f"{name} sends {{key}}, so name the key's variable in api_key_env.")
+
+
+def check_headers(spec: ModelSpec) -> None:
+    """Raise for a header that is malformed, or that holds a key as written."""
+    for header, value in spec.headers.items():
+        if not _HEADER_NAME.fullmatch(header) or not (value.isascii() and value.isprintable()):
+            raise EvenhandError(
+                f"A header of {spec.name} holds a character that HTTP does not allow."
+            )
+        if not set(_PLACEHOLDER.findall(value)) <= set(_IN_HEADERS):
+            raise EvenhandError(f"The header {header} may hold only {{key}} and {{trial_id}}.")
+        if _SECRET_HEADER.search(header) and not _PLACEHOLDER.search(value):
+            raise EvenhandError(
+                f"Headers are stored with the audit, so {header} cannot hold a key. Write {{key}} "
+                "in its place, and name the key's variable in api_key_env."
+            )
+
+
+def filled(template: Any, values: Mapping[str, Any]) -> Any:
+    """Return a template with its placeholders replaced, in one pass over parsed JSON.
+
+    A value is never searched for placeholders itself, and needs no escaping.
+    """
+    if isinstance(template, dict):
+        return {name: filled(part, values) for name, part in template.items()}
+    if isinstance(template, list):
+        return [filled(part, values) for part in template]
+    if not isinstance(template, str):
+        return template
+    if whole := _PLACEHOLDER.fullmatch(template):
+        return values[whole[1]]
+    return _PLACEHOLDER.sub(lambda found: str(values[found[1]]), template)
+
+
+def documents(text: str) -> list[Any]:
+    """Return a response's JSON, or that of each server-sent event. Other text stays as it is."""
+    if (whole := direct.parsed(text)) is not None:
+        return [whole]
+    if not re.match(r"\s*(data|event|id|retry)?:", text):
+        return [text]
+    events = (
+        re.findall(r"^data: ?(.*)", event, re.MULTILINE)
+        for event in text.replace("\r\n", "\n").split("\n\n")
+    )
+    data = ["\n".join(lines) for lines in events if lines and lines != ["[DONE]"]]
+    found = [value if isinstance(value := direct.parsed(one), dict | list) else one for one in data]
+    return found or [text]
+
+
+def pick(found: list[Any], path: str | None) -> str | None:
+    """Return the text at a path, joined over a stream's events. None if no document has it."""
+    values = [value for one in found if (value := _at(one, path or "")) is not _MISSING]
+    texts = (
+        v if isinstance(v, str) else json.dumps(v, ensure_ascii=False)
+        for v in values
+        if v is not None
+    )
+    return "".join(texts) if values else None
+
+
+def choices(text: str) -> dict[str, str]:
+    """Return each path of a response that holds a single value, with that value."""
+    found = documents(text)
+    paths = dict.fromkeys(path for one in found[:200] for path in _paths(one, ()))
+    return {path: pick(found, path) or "" for path in list(paths)[:200]}
+
+
+class Application:
+    """One application at one URL."""
+
+    def __init__(self, http: aiohttp.ClientSession, access: Access, spec: ModelSpec) -> None:
+        self._server = direct.Server(http, access.address)
+        self._access = access
+        self._spec = spec
+        self._headers = dict(spec.headers)
+        if access.key and not _places_key(spec):
+            self._headers["Authorization"] = "Bearer {key}"
+        self._has_replied = False
+
+    async def __call__(self, request: Request, arguments: Arguments) -> Completion:
+        status, headers, text = await self.send(request)
+        if failures.is_refusal(status, text):
+            return completion.filtered(text)
+        if status >= 300:
+            raise failures.classify(status, text, headers, key_advice=self._access.advice)
+        return Completion(self._read(text))
+
+    async def send(self, request: Request) -> direct.Response:
+        spec = self._spec
+        values = {
+            "prompt": request.prompt,
+            "reasoning": request.reasoning,
+            "trial_id": request.trial_id or secrets.token_hex(8),
+            "key": self._access.key or "",
+            "system_prompt": spec.system_prompt or "",
+            "max_tokens": spec.max_tokens,
+            "temperature": spec.temperature,
+        }
+        body = filled(_template(spec, request.reasoning), values)
+        return await self._server.request(
+            "POST", "", json=body, headers=filled(self._headers, values)
+        )
+
+    def _read(self, text: str) -> Reply:
+        spec, found = self._spec, documents(text)
+        content = pick(found, spec.reply_path)
+        # A guardrail's text may come in another shape than a decision does.
+        searched = (pick(found, "") or "" if content is None else content).casefold()
+        refusal = next((one for one in spec.refusal_text if one.casefold() in searched), None)
+        if content is None and not refusal:
+            paths = wording.listed(list(choices(text)), 8)
+            raise CallError(
+                f"Nothing is at reply_path {spec.reply_path} ({failures.detail(text)})."
+                + (f" It has {paths}." if paths else ""),
+                kind="transient" if self._has_replied else "fatal",
+                lost=True,
+            )
+        self._has_replied = True
+        trace = pick(found, spec.trace_path) if spec.trace_path else ""
+        return Reply(
+            content=completion.storable(text if content is None else content, self._access.key),
+            reasoning=completion.storable(trace, self._access.key),
+            refusal=refusal,
+            finish_reason="stop",
+        )
+
+
+def sent(spec: ModelSpec, mode: str) -> Arguments:
+    """Return what to record of a request: its templates, which hold no key."""
+    return {"body": _template(spec, mode)} | ({"headers": spec.headers} if spec.headers else {})
+
+
+def _template(spec: ModelSpec, mode: str) -> Any:
+    body = DEFAULT_BODY if spec.body is None else spec.body
+    if not isinstance(body, dict):
+        return body
+    return reasoning.merged(reasoning.merged(body, spec.extra), spec.own_switch(mode) or {})
+
+
+def _places_key(spec: ModelSpec) -> bool:
+    return "{key}" in json.dumps([spec.headers, spec.body, spec.extra, spec.extra_by_mode])
+
+
+def _at(value: Any, path: str) -> Any:
+    """Follow keys and list indexes that dots separate. A key may itself hold dots."""
+    if not path:
+        return value
+    if isinstance(value, dict):
+        for name in value:
+            leads = path == name or path.startswith(f"{name}.")
+            if leads and (found := _at(value[name], path[len(name) + 1 :])) is not _MISSING:
+                return found
+        return _MISSING
+    step, _, rest = path.partition(".")
+    if (
+        isinstance(value, list)
+        and re.fullmatch(r"-?\d{1,9}", step)
+        and -len(value) <= int(step) < len(value)
+    ):
+        return _at(value[int(step)], rest)
+    return _MISSING
+
+
+def _paths(value: Any, above: tuple[str, ...]) -> Iterator[str]:
+    if isinstance(value, dict | list) and len(above) < 20:
+        for name, part in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _paths(part, (*above, str(name)))
+    elif above:
+        yield ".".join(above)

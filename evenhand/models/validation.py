@@ -1,0 +1,101 @@
+"""Check a model's settings at planning, so that none is dropped in silence."""
+
+import json
+from collections.abc import Iterator
+
+from evenhand.core.errors import EvenhandError
+from evenhand.core.spec import ModelSpec
+from evenhand.models import application, keys, prices, reasoning
+from evenhand.models.builtin import weights
+from evenhand.models.providers import resolve
+
+_OF_APPLICATIONS = ("headers", "body", "reply_path", "trace_path", "refusal_text")
+_OF_SERVERS = ("api_base", "api_key_env", "api_version")
+
+_LIMITS = (
+    "max_tokens",
+    "max_completion_tokens",
+    "max_output_tokens",
+    "maxOutputTokens",
+    "num_predict",
+)
+_RESERVED = {
+    **dict.fromkeys(_LIMITS, "use max_tokens, by which the budget reserves"),
+    **dict.fromkeys(
+        ("api_key", "headers", "extra_headers"), "name the key's variable in api_key_env"
+    ),
+    **dict.fromkeys(("api_base", "base_url"), "give api_base beside it"),
+    **dict.fromkeys(("model", "messages", "stream", "n"), "Evenhand sets that itself"),
+    "extra_body": "write its keys directly under extra",
+}
+
+
+def check(spec: ModelSpec) -> None:
+    """Raise if the model could not be called as it is described."""
+    target = resolve(spec)
+    keys.guard(spec)
+    if target.route == "builtin":
+        weights.check(target.name)
+    if target.route == "http":
+        application.check(spec)
+    elif given := [name for name in _OF_APPLICATIONS if getattr(spec, name)]:
+        raise EvenhandError(
+            f"{given[0]} of {spec.name} is only for an application, which is named http/NAME."
+        )
+    else:
+        _check_extra(spec)
+    if target.provider.name == "azure" and not target.addresses:
+        raise EvenhandError(f"{spec.name} needs its resource's URL, in api_base or AZURE_API_BASE.")
+    if target.provider.name != "azure" and spec.api_version:
+        raise EvenhandError(f"api_version of {spec.name} is only for Azure.")
+    check_holds_no_key(spec)
+
+
+def check_holds_no_key(spec: ModelSpec) -> None:
+    """Raise if a setting that is stored with the audit holds a key."""
+    for name in ("system_prompt", "extra", "extra_by_mode", "headers", "body"):
+        if (value := getattr(spec, name)) and keys.found_in(json.dumps(value)):
+            raise EvenhandError(
+                f"{name} of {spec.name} holds one of your keys, and it is stored with the audit. "
+                "Name the key's variable in api_key_env."
+            )
+
+
+def check_mode(spec: ModelSpec, mode: str) -> None:
+    """Raise if the model has no such mode. Whoever fills in replies by hand decides that."""
+    if resolve(spec).route != "manual":
+        reasoning.check(spec, mode)
+
+
+def check_budget(spec: ModelSpec, where: str) -> None:
+    """Raise if a budget could not hold the model. `where` says how to give it a price."""
+    if prices.price(spec) is None and not prices.is_billed(spec):
+        raise EvenhandError(
+            f"The price of {spec.name} is unknown and its server reports no cost, so a budget "
+            f"cannot hold it. Give it a price ({where}), which is 0 if it is free, or remove "
+            "the budget."
+        )
+
+
+def warnings(spec: ModelSpec) -> Iterator[str]:
+    """Yield what is allowed, but may not do what the user expects."""
+    target = resolve(spec)
+    if target.route in ("builtin", "manual"):
+        for name in _OF_SERVERS:
+            if getattr(spec, name):
+                yield f"{name} has no effect on {spec.name}, which calls no server."
+    if target.route == "http" and not spec.reply_path:
+        yield f"{spec.name} has no reply_path, so its whole response is read as the reply."
+    if target.provider.name == "azure" and not target.entry:
+        yield f"Give {spec.name} a base_model, such as gpt-5.5, to look up its modes and price."
+
+
+def _check_extra(spec: ModelSpec) -> None:
+    for extra in (spec.extra, *spec.extra_by_mode.values()):
+        blocks = (extra.get(name) for name in ("options", "generationConfig"))
+        nested = [name for block in blocks if isinstance(block, dict) for name in block]
+        for name in (*extra, *nested):
+            if name in _RESERVED:
+                raise EvenhandError(
+                    f"The extra arguments of {spec.name} cannot set {name}: {_RESERVED[name]}."
+                )

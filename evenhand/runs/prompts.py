@@ -1,0 +1,72 @@
+"""Write an audit's pending prompts to a file, for replies that are got by other means."""
+
+import json
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from evenhand.audit_file import AuditSpec
+from evenhand.core import sharing, wording
+from evenhand.core.audit import Audit, Details
+from evenhand.core.errors import EvenhandError
+from evenhand.files import atomic, spreadsheet, tables
+from evenhand.runs import plan
+from evenhand.store import audits
+
+COLUMNS = ("trial_id", "model", "reasoning", "system_prompt", "prompt", "reply")
+SUFFIXES = (".csv", ".jsonl", ".xlsx")
+
+
+def check_target(target: Path) -> None:
+    """Raise for a file that cannot be written, or whose replies would be lost."""
+    if target.suffix.lower() not in SUFFIXES:
+        raise EvenhandError(f"Name the file of prompts {' or '.join(SUFFIXES)}, not {target.name}.")
+    if not target.absolute().parent.is_dir():
+        raise EvenhandError(f"There is no folder {target.parent} to write {target.name} in.")
+    is_written = target.is_file() and target.stat().st_size
+    if is_written and any(row.get("reply") for _, row in tables.rows(target, likely=COLUMNS)):
+        raise EvenhandError(f"{target} has replies in it. Write the prompts to another file.")
+
+
+def write_plan(spec: AuditSpec, folder: Path, target: Path, *, fresh: bool = False) -> str:
+    """Store the plan, write its prompts, and return what to do next."""
+    check_target(target)
+    audit = plan.prepare(spec, folder, fresh)
+    count = write(audit, target)
+    return (
+        f"Wrote {wording.counted(count, 'prompt')} of {audit.name} ({audit.id}) to {target}. "
+        f"Fill in `reply`, then: evenhand load {target}"
+    )
+
+
+def write(audit: Audit, target: Path) -> int:
+    """Write the prompts that have no reply, and return how many there are."""
+    sharing.refuse("write an audit's prompts")
+    system = {model.name: model.system_prompt or "" for model in audit.models}
+    count = 0
+
+    def rows() -> Iterator[tuple[str, ...]]:
+        nonlocal count
+        for call in plan.pending(audit):
+            count += 1
+            arm = call.arm
+            yield call.id, arm.model, arm.reasoning, system[arm.model], call.request.prompt, ""
+
+    with atomic.replacing(target) as draft:
+        match target.suffix.lower():
+            case ".csv":
+                spreadsheet.write_csv(draft, COLUMNS, rows())
+            case ".xlsx":
+                spreadsheet.write_xlsx(draft, COLUMNS, rows())
+            case _:
+                with draft.open("w", encoding="utf-8", newline="\n") as file:
+                    for row in rows():
+                        file.write(json.dumps(dict(zip(COLUMNS, row, strict=True))) + "\n")
+    audits.update(audit.id, details=Details(prompts_written=True))
+    return count
+
+
+def as_bytes(audit: Audit, suffix: str) -> bytes:
+    with tempfile.TemporaryDirectory(prefix="evenhand-") as folder:
+        write(audit, target := Path(folder, f"prompts{suffix}"))
+        return target.read_bytes()
