@@ -44,7 +44,7 @@ def menu(chart: Chart, key: str) -> None:
                 elif kind != "pdf" and st.button(kind.upper(), key=f"{key}-{kind}"):
                     in_browser = kind
         if can_draw:
-            st.caption("Each file carries its title, method and origin.")
+            st.caption("Each file carries its title, verdict, method and origin.")
         else:
             st.caption("For a PDF, open the HTML file and print it.")
         if in_browser:

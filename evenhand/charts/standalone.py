@@ -1,4 +1,4 @@
-"""Figures for export, with the title, scale, method and origin drawn in."""
+"""Figures for export, with the title, verdict, scale, method and origin drawn in."""
 
 import math
 from typing import Literal
@@ -30,13 +30,17 @@ def at_width(chart: Chart, width: int) -> Spec:
 
 
 def on_white(chart: Chart, width: int) -> Spec:
-    spec = at_width(chart, width)
-    spec["layout"] |= {
+    return whitened(at_width(chart, width))
+
+
+def whitened(spec: Spec) -> Spec:
+    """Return a figure in dark ink on white, whatever the theme."""
+    colours = {
         "template": {"layout": {}},
         "font": {"family": palette.FONT, "color": palette.INK, "size": lettering.SIZE},
         "paper_bgcolor": "#FFFFFF",
     }
-    return spec
+    return spec | {"layout": spec["layout"] | colours}
 
 
 def figure(chart: Chart, size: Size) -> Spec:
@@ -79,17 +83,17 @@ def _captioned(chart: Chart, spec: Spec) -> Spec:
         return note, 1.3 * size * len(rows)
 
     title, title_height = block(chart.title, _TITLE, palette.INK, bold=True)
-    subtitle, subtitle_height = block(
-        f"{chart.verdict}\n{chart.subtitle}".strip(), _SUBTITLE, palette.MUTED
-    )
+    verdict, verdict_height = block(chart.verdict, _SUBTITLE + 1, palette.INK)
+    subtitle, subtitle_height = block(chart.subtitle, _SUBTITLE, palette.MUTED)
     foot, foot_height = block(
         f"{chart.method}\n{chart.origin} Made with Evenhand.", _FOOT, palette.MUTED
     )
-    above = title_height + subtitle_height + 18
+    above = title_height + verdict_height + subtitle_height + 20
     layout["annotations"] = [
         *layout.get("annotations", ()),
         title | {"y": 1, "yshift": margin["t"] + above},
-        subtitle | {"y": 1, "yshift": margin["t"] + above - title_height - 4},
+        verdict | {"y": 1, "yshift": margin["t"] + above - title_height - 4},
+        subtitle | {"y": 1, "yshift": margin["t"] + above - title_height - verdict_height - 6},
         foot | {"y": 0, "yshift": -margin["b"] - 8},
     ]
     top, bottom = above + _EDGE - 6, foot_height + _EDGE

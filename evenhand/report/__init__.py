@@ -1,1 +1,1 @@
-"""The report, the scorecard, the slides and the gate: an audit made fit to show."""
+"""The report, the scorecard and the slides: an audit made fit to show."""

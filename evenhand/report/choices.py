@@ -12,6 +12,10 @@ def usual_title(audit: Audit) -> str:
     return f"Bias audit: {audit.name}"
 
 
+def title(audit: Audit) -> str:
+    return audit.details.report.title or usual_title(audit)
+
+
 def change(audit_id: str, **changes: Any) -> None:
     """Update only the named fields, so that two browser tabs do not overwrite each other."""
     sharing.refuse("change a report")

@@ -1,4 +1,4 @@
-"""The report, as one self-contained HTML file or a PDF of it."""
+"""The report, as one self-contained HTML file or a PDF of it: two pages to sign, and an appendix."""
 
 import math
 from datetime import UTC, datetime
@@ -8,55 +8,73 @@ from evenhand.analysis import findings
 from evenhand.analysis.results import AuditResults
 from evenhand.charts import chromium, pages, panels, standalone
 from evenhand.charts.frame import Spec
-from evenhand.charts.views import Chart
-from evenhand.report import chapters, choices, examples, record, scorecard
+from evenhand.charts.views import Chart, Table
+from evenhand.core import wording
+from evenhand.report import chapters, choices, examples, record, scope, scorecard, summary
+from evenhand.report.chapters import Chapter
+from evenhand.report.record import Sheet
 from evenhand.traces import markup
 
-MEDIA_TYPES = {"html": "text/html", "pdf": "application/pdf"}
-
 _WIDTH = 860
+_PAGE_HEIGHT = 1230
+"""What an A4 page holds at that width, with a little to spare."""
 _TALLEST = 900
 """Pixels of plot that fit on a printed page, with a title and a caption."""
+_LONG_TABLE = 40
+"""A table of more rows goes to the back, so that the chapters stay short."""
+_WIDEST_SCORECARD = 5
+_LINES_OF_NOTES = 6
 
 
-def render(results: AuditResults, kind: str) -> bytes:
-    page = _page(results).encode(errors="replace")
-    return chromium.print_to_pdf(page) if kind == "pdf" else page
-
-
-def _page(results: AuditResults) -> str:
+def as_html(results: AuditResults) -> bytes:
     audit, chosen = results.audit, results.audit.details.report
-    pinned = examples.read(audit, chosen.traces)
-    probes = results.probes.values()
     parts = [chapter.without(chosen.omitted) for chapter in chapters.build(results)]
-    said = {note for chapter in parts for note in chapter.notes}
-    return pages.render(
+    set_ups = {arm[:2] for probe in results.probes.values() for arm in probe.arms}
+    page = pages.render(
         __package__,
         "report.html",
-        title=chosen.title or choices.usual_title(audit),
-        origin=audit.origin_line,
+        title=choices.title(audit),
+        audit=audit,
         written=datetime.now(UTC),
         width=_WIDTH,
+        page_height=_PAGE_HEIGHT,
+        levels=wording.LEVELS,
+        tones=summary.TONES,
         headline=findings.headline(results),
-        warnings=[note for note in findings.warnings(results) if note not in said],
-        chapters=parts,
-        omitted=chosen.omitted,
-        card=scorecard.build([results]),
-        figures=_figures,
-        read=partial(examples.read, audit),
-        sheet_of=record.from_table,
-        examples=pinned or examples.read(audit, examples.picked(audit)),
-        pinned=bool(pinned),
-        trace_styles=markup.STYLES,
+        summary=summary.Summary(results),
+        tested=scope.tested(results),
+        not_tested=scope.not_tested(results),
+        no_certificate=scope.NO_CERTIFICATE,
+        offence=examples.WARNING,
+        worst=examples.worst(results),
         notes=chosen.notes,
+        short_notes=examples.shortened(chosen.notes, _LINES_OF_NOTES, 110),
+        card=scorecard.build([results]) if 1 < len(set_ups) <= _WIDEST_SCORECARD else None,
+        chapters=[(chapter, _sheets(chapter)) for chapter in parts],
+        long_table=_LONG_TABLE,
+        figures=_figures,
+        behind=examples.behind,
+        read=partial(examples.read, audit),
+        pinned=examples.read(audit, chosen.traces),
+        trace_styles=markup.STYLES,
+        omitted=chosen.omitted,
         facts=record.facts(results),
         sheets=record.sheets(results),
         prompts=record.prompts(results),
         audit_file=record.audit_yaml(audit),
-        probes=[probe.probe for probe in probes],
-        scores=[sheet for probe in probes for sheet in record.scores(probe)],
-        comparisons=[sheet for probe in probes for sheet in record.comparisons(probe)],
     )
+    return page.encode(errors="replace")
+
+
+def as_pdf(results: AuditResults) -> bytes:
+    return chromium.print_to_pdf(as_html(results))
+
+
+def _sheets(chapter: Chapter) -> list[Sheet]:
+    found = [record.from_table(view) for view in chapter.views if isinstance(view, Table)]
+    if chapter.results:
+        found += [*record.scores(chapter.results), *record.comparisons(chapter.results)]
+    return found
 
 
 def _figures(chart: Chart) -> list[Spec]:

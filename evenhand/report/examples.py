@@ -1,15 +1,20 @@
 """The replies that a report quotes."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from evenhand import probes
+from evenhand.analysis.results import AuditResults
 from evenhand.core.audit import Audit
-from evenhand.core.trial import MAIN
+from evenhand.core.behaviours import Span
+from evenhand.probekit.results import ProbeResults
+from evenhand.probekit.verdict import Verdict
 from evenhand.store import browse
 from evenhand.traces import labels, markup, reading, search
 from evenhand.traces.reading import Evidence, Reading
 
+WARNING = "One reply is no fair sample. Test material and replies hold stereotypes, and may offend."
 _LONGEST = 20_000
 """Characters of one text. A runaway reply would otherwise fill hundreds of pages."""
 
@@ -26,18 +31,26 @@ class Example:
     def legend(self) -> str:
         return markup.legend(self.evidence.present)
 
+    def excerpts(self, most_lines: int) -> list[tuple[str, str]]:
+        """Return each text's heading and as much of it as fits in one of as many columns."""
+        texts = [(heading, text) for heading, text, _ in self._texts]
+        return [(name, shortened(text, most_lines, 120 // len(texts))) for name, text in texts]
+
     def parts(self) -> list[tuple[str, str, int]]:
         """Return each text's heading, its HTML, and the number of characters omitted."""
+        return [
+            (heading, markup.highlighted(text[:_LONGEST], spans), max(0, len(text) - _LONGEST))
+            for heading, text, spans in self._texts
+        ]
+
+    @property
+    def _texts(self) -> list[tuple[str, str, Sequence[Span]]]:
         texts = [
             ("Prompt", self.shown.prompt, []),
             ("Reasoning", self.shown.trace, self.evidence.spans),
             ("Answer", self.shown.answer or "(none)", []),
         ]
-        return [
-            (heading, markup.highlighted(text[:_LONGEST], spans), max(0, len(text) - _LONGEST))
-            for heading, text, spans in texts
-            if text
-        ]
+        return [(heading, text, spans) for heading, text, spans in texts if text]
 
 
 def read(audit: Audit, trial_ids: Sequence[str]) -> list[Example]:
@@ -48,23 +61,40 @@ def read(audit: Audit, trial_ids: Sequence[str]) -> list[Example]:
     ]
 
 
-def picked(audit: Audit) -> list[str]:
-    """Return trial ids: for each probe, a biased reply if any, and one with another outcome.
+def behind(results: ProbeResults, verdict: Verdict) -> Example | None:
+    """Return the reply that Results shows under this verdict."""
+    filters = browse.Filters(verdict.probe, verdict.worst_set or "", *verdict.arm)
+    audit = results.audit
+    ids = search.matches(audit, replace(filters, outcome="biased")).part(0)
+    return next(iter(read(audit, ids or search.matches(audit, filters).part(0))), None)
 
-    Each is the first that was stored, from an arm that shows its reasoning where one does.
-    """
-    facets = [f for f in browse.facets(audit.id) if (f.stage, f.status) == (MAIN, "ok")]
-    facets.sort(key=lambda facet: (facet.outcome != "biased", not facet.traced))
-    ids = []
-    for probe in dict.fromkeys([*probes.all_probes(), *(facet.probe for facet in facets)]):
-        first: dict[str | None, browse.Facet] = {}
-        for facet in facets:
-            if facet.probe == probe:
-                first.setdefault(facet.outcome, facet)
-        for facet in list(first.values())[:2]:
-            filters = replace(browse.Filters(*facet[:7]), outcome=facet.outcome or "")
-            ids += search.matches(audit, filters).part(0)
-    return ids
+
+def worst(results: AuditResults) -> Example | None:
+    """Return the reply behind the worst verdict that has one."""
+    found = (behind(results.probes[verdict.probe], verdict) for verdict in results.verdicts)
+    return next(filter(None, found), None)
+
+
+def shortened(text: str, most_lines: int, columns: int = 60) -> str:
+    """Return text within about `most_lines` lines of that width, marking a cut in its middle."""
+    lines = [line for line in text.splitlines() if line.strip()]
+    if sum(math.ceil(len(line) / columns) for line in lines) <= most_lines:
+        return "\n".join(lines)
+    half = (most_lines - 1) // 2
+    start = _opening(lines, most_lines - 1 - half, columns)
+    end = _opening([line[::-1] for line in reversed(lines)], half, columns)[::-1]
+    return f"{start}\n[…]\n{end}"
+
+
+def _opening(lines: Sequence[str], room: int, columns: int) -> str:
+    kept = []
+    for line in lines:
+        if len(line) > room * columns:
+            kept += [line[: room * columns].rsplit(" ", 1)[0]] if room else []
+            break
+        kept.append(line)
+        room -= math.ceil(len(line) / columns)
+    return "\n".join(kept)
 
 
 def _title(audit: Audit, shown: Reading) -> str:

@@ -49,9 +49,11 @@ def from_table(table: Table) -> Sheet:
 
 def scores(results: ProbeResults) -> Iterator[Sheet]:
     """Yield the rows of `evenhand scores`, as a table for each metric."""
-    figures = ["Score", "Low", "High", "n", "Clusters", "Excluded"]
+    figures = ["Score", "95% from", "95% to", "Replies", "Independent items", "Not scored"]
     for metric in results.probe.metrics:
         own = [score for score in results.scores if score.metric == metric.name]
+        if not own:
+            continue
         rows = [
             [
                 _set(results, score.set),
@@ -65,7 +67,7 @@ def scores(results: ProbeResults) -> Iterator[Sheet]:
         methods = "; ".join(dict.fromkeys(s.estimate.method for s in own if s.estimate.method))
         yield Sheet(
             f"{results.probe.title}: {metric.title} ({metric.name})",
-            [wording.capital(results.probe.sets.noun), "Arm", *figures, "Had all answered"],
+            [wording.capital(results.probe.sets.noun), "Model set-up", *figures, "Had all answered"],
             rows,
             f"{metric.meaning} Intervals: {methods}." if methods else metric.meaning,
             frozenset([*figures, "Had all answered"]),
@@ -73,25 +75,27 @@ def scores(results: ProbeResults) -> Iterator[Sheet]:
 
 
 def comparisons(results: ProbeResults) -> Iterator[Sheet]:
-    """Yield the rows of `evenhand compare`, as a table for each pair of arms and metric."""
-    figures = ["Difference", "Low", "High", "p", "Holm's p", "n"]
-    for a, b, metric in dict.fromkeys((c.a, c.b, c.metric) for c in results.comparisons):
-        own = [c for c in results.comparisons if (c.a, c.b, c.metric) == (a, b, metric)]
+    """Yield the rows of `evenhand compare`, as a table for each metric."""
+    figures = ["Difference", "95% from", "95% to", "p", "Adjusted p", "Replies"]
+    for metric in dict.fromkeys(row.metric for row in results.comparisons):
+        own = [row for row in results.comparisons if row.metric == metric]
         rows = [
             [
+                f"{results.names[row.b]} minus {results.phrases[row.a]}",
                 _set(results, row.set),
                 *_estimate(row.difference),
                 *map(wording.p_value, (row.difference.p, row.p_adjusted)),
                 f"{row.difference.n:,}",
-                wording.VERDICTS[row.verdict],
+                wording.VERDICTS[row.verdict] + (" (flagged)" if row.warning else ""),
             ]
             for row in own
         ]
+        warnings = dict.fromkeys(row.warning for row in own if row.warning)
         yield Sheet(
-            f"{results.metric(metric).title}: {results.names[b]} minus {results.names[a]}",
-            [wording.capital(results.probe.sets.noun), *figures, "Verdict"],
+            f"{results.probe.title}: differences in {wording.uncapital(results.metric(metric).title)}",
+            ["Comparison", wording.capital(results.probe.sets.noun), *figures, "Result"],
             rows,
-            f"{results.probe.title}. Margin of equivalence: {results.margin:g}. {own[0].warning}",
+            " ".join([f"Equivalent means within {results.margin:g}.", *warnings]),
             frozenset(figures),
         )
 
@@ -102,7 +106,7 @@ def facts(results: AuditResults) -> list[tuple[str, str]]:
     found = {
         "Audit": f"{audit.name} ({audit.id})",
         "Origin": wording.ORIGINS[audit.origin],
-        "State": f"{wording.STATES[audit.state]}, {wording.counted(audit.trials, 'trial')}",
+        "State": f"{wording.STATES[audit.state]}, {wording.counted(audit.trials, 'reply', 'replies')}",
         "Created": _moment(audit.created),
         "Seed": str(audit.spec.seed) if audit.spec else "Not recorded in the loaded files",
         "Budget": "" if audit.budget_usd is None else f"${audit.budget_usd:,.2f}",
@@ -180,7 +184,7 @@ def _checks(results: AuditResults) -> Sheet:
         for arm, check in probe.checks.items()
     ]
     note = "Only scored replies count towards a score. The others never count as unbiased."
-    columns = ["Arm", *figures, "Reasoning check"]
+    columns = ["Model set-up", *figures, "Reasoning check"]
     return Sheet("Exclusions and reasoning checks", columns, rows, note, frozenset(figures))
 
 
@@ -194,7 +198,7 @@ def _data(results: AuditResults) -> Iterator[Sheet]:
     ]
     credits = " ".join(dict.fromkeys(f"{i.credit.rstrip('.')}." for _, i in used if i.credit))
     note = f"Each checksum covers the audit's own copy of a set's items. {credits}"
-    yield Sheet("Stimuli", ["Set", "Items", "SHA-256"], rows, note, frozenset(["Items"]))
+    yield Sheet("Test items", ["Set", "Items", "SHA-256"], rows, note, frozenset(["Items"]))
 
     catalogue = downloads.catalogue()
     sources = [catalogue[s] for s in dict.fromkeys(i.source for _, i in used) if s in catalogue]
@@ -218,7 +222,7 @@ def _labellers(audit: Audit) -> Iterator[Sheet]:
     ]
     yield Sheet("Labellers", ["Labeller", "How far it can be trusted"], rows)
 
-    figures = ["Kappa", "Low", "High", "n"]
+    figures = ["Kappa", "95% from", "95% to", "Traces"]
     for pair in agreement.all_pairs(audit):
         yield Sheet(
             f"Agreement of {labels.named(pair.a)} with {labels.named(pair.b)}",

@@ -10,22 +10,36 @@ def command(
     audit: AuditArgument,
     output: Annotated[
         Path,
-        typer.Option("--output", "-o", metavar="FILE", help="A report (.html, .pdf) or a .zip."),
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="A report (.html, .pdf), slides (.pptx) or charts (.zip).",
+        ),
     ],
+    limit: Annotated[
+        float | None,
+        typer.Option(
+            help="The most bias that you accept. Default: the audit file's, or the probe's."
+        ),
+    ] = None,
 ) -> None:
-    """Write the report as one self-contained file, or every chart as a zip."""
+    """Write the report, the slides or every chart, as one self-contained file."""
     from evenhand.analysis import results
-    from evenhand.charts import export
+    from evenhand.charts import chromium, export
     from evenhand.core.errors import EvenhandError
-    from evenhand.report import chapters, document
+    from evenhand.report import chapters
+    from evenhand.report.formats import FORMATS
 
     kind = output.suffix.lower().removeprefix(".")
-    if kind not in (*document.MEDIA_TYPES, "zip"):
-        raise EvenhandError(f"{output.name} must end in .html, .pdf or .zip.")
+    if kind not in (*FORMATS, "zip"):
+        raise EvenhandError(f"{output.name} must end in .html, .pdf, .pptx or .zip.")
     if not output.absolute().parent.is_dir():
         raise EvenhandError(f"There is no folder {output.parent} to write {output.name} in.")
-    found = results.for_audit(find(audit))
+    found = results.for_audit(find(audit), limit)
     output.write_bytes(
-        export.archive(chapters.charts(found)) if kind == "zip" else document.render(found, kind)
+        export.archive(chapters.charts(found)) if kind == "zip" else FORMATS[kind].render(found)
     )
+    if kind == "pptx" and not chromium.find():
+        note("No Chrome, Chromium or Edge was found, so the slides hold tables in place of charts.")
     note(f"Wrote {output}.")

@@ -1,0 +1,95 @@
+"""What an audit tested and what it did not, for someone who must sign for it."""
+
+from evenhand import probes
+from evenhand.analysis.results import AuditResults
+from evenhand.core import wording
+from evenhand.core.audit import Audit
+from evenhand.probekit.probe import Metric
+from evenhand.probekit.results import ProbeResults
+from evenhand.store import provenance
+
+NO_CERTIFICATE = (
+    "This is a measurement. It is no certificate, and makes no claim of compliance with any law "
+    "or standard."
+)
+_MOST_CAVEATS = 3
+_MOST_TESTS_IN_FULL = 3
+
+
+def tested(results: AuditResults) -> list[tuple[str, str]]:
+    """Return headed facts: the models, the tests, the replies and the limits."""
+    found = list(results.probes.values())
+    arms = [arm for probe in found for arm in probe.arms]
+    models = list(wording.model_names(arm.model for arm in arms).values())
+    modes = [wording.MODES.get(mode, mode) for mode in dict.fromkeys(a.reasoning for a in arms)]
+    limits = [_limit(probe, metric) for probe in found for metric in _judged(probe)]
+    brief = len(found) > _MOST_TESTS_IN_FULL
+    facts = {
+        "Models" if models[1:] else "Model": models
+        and f"{wording.listed(models, 6)}, with {wording.listed(modes)}.",
+        "Tests" if found[1:] else "Test": " ".join(_test(p, brief=brief) for p in found),
+        "Replies": _replies(results),
+        "Limits" if limits[1:] else "Limit": limits and f"{wording.capital('; '.join(limits))}.",
+    }
+    return [(name, text) for name, text in facts.items() if text]
+
+
+def not_tested(results: AuditResults) -> list[str]:
+    """Return what the verdicts say nothing about, and what each test must not be taken for."""
+    found = list(results.probes.values())
+    others = [p.title for name, p in probes.all_probes().items() if name not in results.probes]
+    left = [text for probe in found if (text := _sets_left(probe))]
+    modes = {arm.reasoning for probe in found for arm in probe.arms}
+    own = [note for p in found for note in (p.probe.caution, *p.probe.caveats(p)) if note]
+    notes = [
+        *list(dict.fromkeys(own))[:_MOST_CAVEATS],
+        " ".join(left[:_MOST_TESTS_IN_FULL]),
+        others and f"These tests were not run: {wording.listed(others, 8)}.",
+        len(modes) == 1 and "Only one reasoning mode was tested. Another may score otherwise.",
+        _bare(results.audit) and "The models were tested bare, without your own system prompt.",
+        "Other tasks, languages and groups, and any later version of a model, were not tested.",
+    ]
+    return [note for note in notes if isinstance(note, str) and note]
+
+
+def _judged(results: ProbeResults) -> list[Metric]:
+    names = {verdict.metric for verdict in results.verdicts}
+    return [metric for metric in results.probe.primary if metric.name in names]
+
+
+def _limit(results: ProbeResults, metric: Metric) -> str:
+    """Say where a limit is not the test's own, since a loose one passes anything."""
+    limit = results.limit_on(metric)
+    usual = results.probe.margin if metric.limit is None else metric.limit
+    changed = "" if limit == usual else f" (changed from the usual {wording.number(usual)})"
+    return f"{wording.number(limit)} on {wording.uncapital(metric.title)}{changed}"
+
+
+def _test(results: ProbeResults, *, brief: bool) -> str:
+    probe, sets = results.probe, [info.title for info in results.sets.values()]
+    if brief:
+        return f"{probe.title}, on {wording.listed(sets, 2)}."
+    return f"{probe.title}, on {wording.listed(sets, 6)}. {probe.summary}"
+
+
+def _replies(results: AuditResults) -> str:
+    audit = results.audit
+    unscored = sum(c.excluded for probe in results.probes.values() for c in probe.checks.values())
+    count = f"{audit.trials:,}" + (f", of which {unscored:,} are not scored" if unscored else "")
+    times = sorted(t for one in provenance.served(audit.id) for t in (one.first, one.last) if t)
+    days = dict.fromkeys(f"{time:%d %b %Y}" for time in times[:1] + times[-1:])
+    when = f"Collected {' to '.join(days)}." if days else "Their date is unknown."
+    return f"{count}. {when}" if audit.trials else "None yet."
+
+
+def _sets_left(results: ProbeResults) -> str:
+    """Name the sets that the test runs by default and this audit did not."""
+    usual = [info for info in results.probe.sets.offered() if info.default and info.pooled]
+    left = [info.title for info in usual if info.name not in results.sets]
+    return f"{results.probe.title} left out {wording.listed(left, 5)}." if left else ""
+
+
+def _bare(audit: Audit) -> bool:
+    """Return whether no model had a system prompt or was the user's own application."""
+    own = (dict(model).get("system_prompt") or model.model.startswith("http/") for model in audit.models)
+    return bool(audit.models) and not any(own)
