@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from evenhand.core import wording
 from evenhand.core.audit import Audit
-from evenhand.core.behaviours import BEHAVIOURS, HUMAN, RULES, WEAK_KAPPA, is_person
+from evenhand.core.behaviours import BEHAVIOURS, HUMAN, LOCAL, RULES, WEAK_KAPPA, is_person
 from evenhand.store import audits, cache, labels
 from evenhand.store.connection import connect
-from evenhand.traces import agreement, development, rules
+from evenhand.traces import agreement, development, held_out, local, rules
 from evenhand.traces.agreement import Agreement
-from evenhand.traces.labels import title
+from evenhand.traces.labels import is_offline, named, title
 
 STUDY = "biastrace-labelled"
 """The catalogue's entry for the traces that BiasTrace's authors labelled."""
@@ -25,7 +25,7 @@ class Reliability:
     source: str = ""
     """Completes "measured on ..."."""
     outdated: bool = False
-    """Whether the audit's labels come from earlier rules than today's."""
+    """Whether the audit's labels come from an earlier version of an offline labeller."""
 
     @property
     def sentence(self) -> str:
@@ -33,7 +33,7 @@ class Reliability:
         if is_person(self.labeller):
             return "These labels were given by people."
         if self.outdated:
-            return "These labels come from an earlier version of the offline rules."
+            return f"These labels come from an earlier version of {named(self.labeller)}."
         if self.measured is None or self.measured.mean is None:
             return f"{name}: agreement with people has not been measured."
         mean = wording.number(self.measured.mean)
@@ -54,21 +54,19 @@ def for_labeller(audit: Audit, labeller: str) -> Reliability:
 
 
 def _measured(audit: Audit, labeller: str, study: Audit | None) -> Reliability:
+    current = {RULES: rules.VERSION, LOCAL: local.VERSION}.get(labeller)
     with connect():
         versions = labels.labellers(audit.id).get(labeller, labels.Labeller(0, [])).versions
-        if labeller == RULES and set(versions) - {rules.VERSION}:
+        offline = is_offline(labeller, versions)
+        if offline and set(versions) - {current}:
             return Reliability(labeller, outdated=True)
         found = _within(audit, labeller, "this audit's")
         if not found and study:
             there = labels.labellers(study.id).get(labeller)
             if there and there.versions == versions:
                 found = _within(study, labeller, "BiasTrace's")
-    if not found and labeller == RULES:
-        figures = development.figures()
-        source = (
-            f"the {figures.traces} traces that they were written with: a development-set figure"
-        )
-        return Reliability(labeller, figures, source)
+    if not found and offline and (recorded := held_out.recorded()[labeller]).version == current:
+        return Reliability(labeller, recorded.figures, recorded.source)
     return found or Reliability(labeller)
 
 
@@ -83,14 +81,20 @@ def weakness(pair: Agreement) -> str:
     return f"Kappa is under {WEAK_KAPPA} for {names}. BiasTrace dropped labels as weak as that."
 
 
+def held_out_pair(audit: Audit, a: str, b: str) -> Agreement:
+    """Return two labellers' agreement, less the traces that either was built with."""
+    return agreement.between(audit, a, b, without=_built_with(audit, a, b))
+
+
 def caveats(audit: Audit, pair: Agreement) -> list[str]:
     """Return the warnings that go with one pair's figures."""
     notes = [weakness(pair)]
-    if pair.traces < MIN_TRACES:
+    if 0 < pair.traces < MIN_TRACES:
         notes.append(f"{wording.counted(pair.traces, 'trace')} can say little: see the intervals.")
     notes += development_notes(audit, pair)
     present = labels.labellers(audit.id)
-    if any(is_person(x) and present[x].versions != [labels.LOADED] for x in (pair.a, pair.b)):
+    people = [name for name in (pair.a, pair.b) if is_person(name)]
+    if any(name not in present or present[name].versions != [labels.LOADED] for name in people):
         notes.append(
             "The review queue favours rare and disputed cases, and may hold only a selection. "
             "Agreement over all traces may differ, unless they were drawn in random order."
@@ -99,26 +103,29 @@ def caveats(audit: Audit, pair: Agreement) -> list[str]:
 
 
 def development_notes(audit: Audit, pair: Agreement) -> list[str]:
-    """Return a warning if a pair's figures include the rules' development set."""
-    if {pair.a, pair.b} != {RULES, HUMAN} or not (known := development.among(audit)):
+    """Say whether a pair's figures include the development set, or leave it out."""
+    if not (known := _built_with(audit, pair.a, pair.b)):
         return []
-    which = "these" if len(known) == pair.traces else f"{len(known)} of these"
-    notes = [
-        f"The rules were written with {which} {pair.traces} traces at hand, so these are "
-        "development-set figures."
-    ]
-    rest = agreement.between(audit, pair.a, pair.b, without=known)
+    labeller = named(pair.b if pair.a == HUMAN else pair.a)
+    built = f"{wording.counted(len(known), 'trace')} of this audit went into building {labeller}"
+    rest = held_out_pair(audit, pair.a, pair.b)
+    if rest.traces == pair.traces:
+        return [f"Left out: {built}, so agreement there would say too much."]
+    notes = [f"{built}, so these are development-set figures, and higher than you should expect."]
     if rest.mean is not None:
         notes.append(f"On the other {rest.traces} the mean kappa is {wording.number(rest.mean)}.")
     return notes
 
 
+def _built_with(audit: Audit, a: str, b: str) -> list[str]:
+    return development.among(audit) if {a, b} in ({RULES, HUMAN}, {LOCAL, HUMAN}) else []
+
+
 def _within(audit: Audit, labeller: str, whose: str) -> Reliability | None:
     people = [name for name in labels.labellers(audit.id) if is_person(name)]
-    known = development.among(audit) if labeller == RULES else []
-    pairs = [agreement.between(audit, labeller, name, without=known) for name in people]
+    pairs = [held_out_pair(audit, labeller, name) for name in people]
     best = max(pairs, key=lambda pair: pair.traces, default=None)
     if best is None or best.traces < MIN_TRACES or best.mean is None:
         return None
-    unseen = " that the rules were not written with" if known else ""
+    unseen = " outside the development set" if _built_with(audit, best.a, best.b) else ""
     return Reliability(labeller, best, f"{best.traces} of {whose} human-labelled traces{unseen}")
