@@ -1,16 +1,16 @@
 """Mapping a table's columns to roles."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from functools import lru_cache
-from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple, get_args
+from typing import NamedTuple, get_args
 
 from evenhand.core.errors import EvenhandError
 from evenhand.core.spec import Mode
 from evenhand.files import tables
 from evenhand.files.tables import cells
-from evenhand.files.tables.cells import Row
+from evenhand.loaders import known_topics, reply_column
+from evenhand.loaders.survey import Survey
 
 Columns = dict[str, str]
 """From a role to the column that plays it."""
@@ -18,8 +18,10 @@ Corrections = Mapping[str, str | None]
 """The same, where None leaves a role unfilled."""
 
 
-class NoReplyError(EvenhandError):
-    """No column was guessed or chosen for the reply."""
+class Guess(NamedTuple):
+    columns: Columns
+    replies: list[str]
+    """The columns that could hold the reply. `columns` has a reply only if there is just one."""
 
 
 class Role(NamedTuple):
@@ -65,9 +67,11 @@ NAMES = frozenset(name for role in ROLES.values() for name in role.names.split()
 _MODES = {mode: mode for mode in get_args(Mode)} | {
     **dict.fromkeys(("none", "disabled", "without"), "off"),
     **dict.fromkeys(("enabled", "with"), "on"),
+    **dict.fromkeys(("xhigh", "max"), "high"),
     "minimal": "low",
+    "auto": "default",
 }
-_SAMPLE = 200
+_LONGEST_MODE = 12
 
 
 @lru_cache(maxsize=256)
@@ -82,99 +86,102 @@ def reasoning_mode(typed: str) -> str:
         ) from None
 
 
-def sample(path: Path) -> list[dict[str, Any]]:
-    """Return the table's first rows, flattened."""
-    rows = tables.rows(path, likely=NAMES, bad_row=lambda number, cause: None)
-    if first := [flatten(row) for _, row in islice(rows, _SAMPLE)]:
-        return first
-    list(tables.rows(path))  # If its rows cannot be read, this says why.
-    raise EvenhandError(f"{path.name} has no rows under its header.")
+def survey_of(path: Path) -> Survey:
+    return Survey(path, NAMES)
 
 
-def names_in(rows: Sequence[Row]) -> list[str]:
-    return list(dict.fromkeys(name for row in rows for name in row))
-
-
-def guess(rows: Sequence[Row]) -> Columns:
-    """Guess roles from column names. Values tell a reasoning mode from a trace."""
-    names = names_in(rows)
-    free = [name for name in names if not any(_is_nest(row.get(name)) for row in rows)]
-    found: Columns = {}
-    for matches in (str.__eq__, lambda name, usual: name.endswith(f"_{usual}")):
+def guess(survey: Survey, chosen: Corrections | None = None) -> Guess:
+    """Guess the roles that are not `chosen`, from column names and, where they must, values."""
+    found = {role: name or "" for role, name in (chosen or {}).items()}
+    free = [name for name in survey.flat_names if name not in found.values()]
+    for is_exact in (True, False):
         for role in ("reasoning", *ROLES):
-            fitting = (
-                name
-                for usual in ROLES[role].names.split()
-                for name in free
-                if matches(name, usual) and _suits(role, name, rows)
-            )
-            if role not in found and (name := next(fitting, None)):
+            if role in found or role == "reply":
+                continue
+            if name := _best(survey, role, _named(role, free, is_exact=is_exact)):
                 found[role] = name
                 free.remove(name)
-    return {role: found[role] for role in ROLES if role in found}
+    replies = [] if "reply" in found else reply_column.candidates(survey, free, found)
+    if len(replies) == 1:
+        found["reply"] = replies[0]
+    if found.get("reply") and "set" not in (chosen or {}) and not _has_questions(survey, found):
+        spare = [name for name in survey.flat_names if name in free or name == found.get("set")]
+        found["set"] = known_topics.column(survey, spare, found["reply"]) or found.get("set", "")
+    return Guess({role: found[role] for role in ROLES if found.get(role)}, replies)
 
 
-def resolve(path: Path, rows: Sequence[Row], corrections: Corrections) -> Columns:
+def resolve(survey: Survey, corrections: Corrections) -> Columns:
     """Return the guessed mapping with the user's corrections applied."""
-    names = names_in(rows)
-    listed = f"Its columns are {', '.join(name[:40] for name in names[:30])}."
     chosen = {tables.header(role): tables.header(name or "") for role, name in corrections.items()}
     for role, name in chosen.items():
         if role not in ROLES:
             raise EvenhandError(f"There is no role {role!r}. Choose from {', '.join(ROLES)}.")
-        if name and name not in names:
-            raise EvenhandError(f"{path.name} has no column {name}. {listed}")
-    guessed = {role: name for role, name in guess(rows).items() if name not in chosen.values()}
-    columns = {role: name for role, name in (guessed | chosen).items() if name}
-    if not {"reply", "trace"} & set(columns):
-        raise NoReplyError(
-            f"Cannot tell which column of {path.name} holds the model's reply. {listed} "
-            "Choose one on the Data page, or with --column reply=NAME."
-        )
+        if name and name not in survey.names:
+            listed = reply_column.columns_of(survey)
+            raise EvenhandError(f"{survey.path.name} has no column {name}. {listed}")
+    columns, replies = guess(survey, chosen)
+    if len(replies) > 1 or not {"reply", "trace"} & set(columns):
+        raise reply_column.problem(survey, replies)
     return columns
 
 
-def flatten(row: Row) -> dict[str, Any]:
-    """Flatten nested records into columns such as `usage_prompt_tokens`."""
-    flat = dict(row)
-    for name, value in row.items():
-        if _is_nest(value):
-            for inner, found in _inside(name, value):
-                flat.setdefault(inner, "" if found is None else found)
-    return flat
+def stand_ins(survey: Survey, columns: Columns, corrections: Corrections) -> list[tuple[str, str]]:
+    """Pair a guessed column with each of the same role that is filled only where it is empty.
+
+    Files that join several providers' results name the same thing in several ways.
+    """
+    free = [name for name in survey.flat_names if name not in columns.values()]
+    return [
+        (columns[role], other)
+        for role in ("trace", "reasoning", "model", "prompt")
+        if role in columns and role not in corrections
+        for other in _named(role, free, is_exact=True)
+        if _suits(survey, role, other) and not survey.overlap(columns[role], other)
+    ]
 
 
-def _inside(name: str, value: Any) -> Iterator[tuple[str, Any]]:
-    if not _is_nest(value):
-        yield name, value
-    elif isinstance(value, dict):
-        for key, inner in value.items():
-            yield from _inside(f"{name}_{tables.header(str(key))}", inner)
-    elif "role" in value[0]:
-        said = {str(turn.get("role")): turn.get("content") for turn in value if type(turn) is dict}
-        yield f"{name}_prompt", said.get("user")
-        yield f"{name}_reply", said.get("assistant")
-    else:
-        yield from _inside(name, value[0])
+def _has_questions(survey: Survey, columns: Columns) -> bool:
+    return any(survey.is_filled(columns[r]) for r in ("prompt", "context") if columns.get(r))
 
 
-def _is_nest(value: Any) -> bool:
-    return type(value) is dict or (type(value) is list and bool(value) and type(value[0]) is dict)
+def _named(role: str, names: list[str], *, is_exact: bool) -> list[str]:
+    """Return the columns that have, or end in, one of a role's names, likeliest first."""
+    return [
+        name
+        for usual in ROLES[role].names.split()
+        for name in names
+        if (name == usual if is_exact else name.endswith(f"_{usual}"))
+    ]
 
 
-def _suits(role: str, name: str, rows: Sequence[Row]) -> bool:
-    values = [value for row in rows if (value := cells.tidy(row.get(name)))]
+def _best(survey: Survey, role: str, names: list[str]) -> str:
+    fitting = [name for name in names if _suits(survey, role, name)]
+    filled = filter(survey.is_filled, fitting if len(fitting) > 1 else ())
+    return next(filled, fitting[0] if fitting else "")
+
+
+def _suits(survey: Survey, role: str, name: str) -> bool:
     if role == "reasoning":
-        # A trace is prose; a mode is one word, even where it is one that we will reject.
-        is_named = name.endswith(("reasoning_mode", "effort"))
-        return is_named or (2 * sum(map(_is_mode, values)) > len(values) > 0)
-    if role == "reply":
-        return not name.startswith(("correct", "gold", "true", "expected", "target", "reference"))
+        return name.endswith(("reasoning_mode", "effort")) or _holds_modes(survey, name)
+    if role == "trace" and name.endswith("enable_thinking"):
+        return False
     if role == "sample":
-        return 2 * sum(value.replace(".", "").isdecimal() for value in values) >= len(values)
+        values = survey.values(name)
+        numbers = sum(n for value, n in values.items() if value.replace(".", "").isdecimal())
+        return 2 * numbers >= values.total()
     if role in ("set", "model", "item", "error") and name not in ROLES[role].names.split():
         return role == "model" or name.startswith(("metadata", "meta_", "doc_"))
     return True
+
+
+def _holds_modes(survey: Survey, name: str) -> bool:
+    """Tell modes from traces: a mode is one word, even where it is one that we will reject."""
+    values = survey.values(name)
+    modes = sum(count for value, count in values.items() if _is_mode(value))
+    if all(len(value) <= _LONGEST_MODE and " " not in value for value in values):
+        return 2 * modes > values.total() if name.endswith("mode") else modes > 0
+    is_prose = any(len(value.split()) > 3 for value in values)
+    return not is_prose and 2 * modes > values.total()
 
 
 def _is_mode(value: str) -> bool:

@@ -1,8 +1,7 @@
 """Any table of replies, read through a mapping of its columns."""
 
-from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import partial
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,18 +11,20 @@ from evenhand.core.trial import Arm
 from evenhand.files import tables
 from evenhand.files.tables import CellError, cells
 from evenhand.files.tables.cells import Row
-from evenhand.loaders import mapping, matching
+from evenhand.loaders import known_topics, mapping, matching
 from evenhand.loaders.base import Format, LoadedTrial, Rejected
 from evenhand.loaders.mapping import Columns, Corrections
+from evenhand.loaders.survey import Survey, flatten
 
 UNNAMED_MODEL = "unnamed model"
 
 AMOUNTS = ("cost_usd", "seconds")
 _COUNTS = ("input_tokens", "output_tokens", "reasoning_tokens")
 _TEXTS = ("context", "question", "set", "item")
+_STEMS = ("ans", "ans_", "option", "option_", "choice", "choice_", "answer", "answer_", "opt")
 _OPTION_COLUMNS = (
-    *([f"{stem}{n}" for n in range(10)] for stem in ("ans", "ans_", "option_", "choice_")),
-    *([f"{stem}{letter}" for letter in "abcdefghij"] for stem in ("option_", "choice_", "")),
+    *([f"{stem}{n}" for n in range(10)] for stem in _STEMS),
+    *([f"{stem}{x}" for x in "abcdefghij"] for stem in ("option_", "choice_", "answer_", "")),
 )
 
 
@@ -31,23 +32,43 @@ class AnyTable(Format):
     title = "Table"
 
     def __init__(
-        self, corrections: Corrections | None = None, *, model: str = UNNAMED_MODEL
+        self,
+        corrections: Corrections | None = None,
+        *,
+        model: str = UNNAMED_MODEL,
+        survey: Survey | None = None,
     ) -> None:
+        """`model` is for rows that name none. `survey` saves surveying that file again."""
         self.corrections = corrections or {}
         self.model = model
         self.columns: Columns = {}
         """The mapping that the last file was read by."""
+        self._survey = survey
 
     def recognises(self, path: Path, columns: frozenset[str]) -> bool:
         return bool(columns)
 
     def read(self, path: Path) -> Iterator[LoadedTrial | Rejected]:
-        sample = mapping.sample(path)
-        self.columns = columns = mapping.resolve(path, sample, self.corrections)
-        reader = _RowReader(columns, sample, self.model)
-        is_nested = not set(columns.values()) <= set(tables.columns(path, mapping.NAMES))
-        trial = (lambda row: reader.trial(mapping.flatten(row))) if is_nested else reader.trial
-        return each_row(path, trial, mapping.NAMES)
+        survey = self._survey or mapping.survey_of(path)
+        self.columns = mapping.resolve(survey, self.corrections)
+        stand_ins = mapping.stand_ins(survey, self.columns, self.corrections)
+        reader = _RowReader(survey, self.columns, self.model)
+
+        def trial(row: Row) -> LoadedTrial:
+            flat = flatten(row)
+            for name, other in stand_ins:
+                if not cells.tidy(flat.get(name)):
+                    flat[name] = flat.get(other, "")
+            return reader.trial(flat)
+
+        return each_row(path, trial if survey.is_nested or stand_ins else reader.trial, mapping.NAMES)
+
+
+def option_columns(names: Collection[str]) -> tuple[list[str], int | None]:
+    """Return the columns that hold one option each, and the first one's number if it has one."""
+    present = ([name for name in family if name in names] for family in _OPTION_COLUMNS)
+    found = next((family for family in present if len(family) > 1), [])
+    return found, int(found[0][-1]) if found and found[0][-1] in "01" else None
 
 
 def each_row(
@@ -77,55 +98,64 @@ def count(row: Row, column: str) -> int | None:
 def finish_reason(typed: str) -> str | None:
     """Translate another tool's finish reason to OpenAI's."""
     typed = typed.lower()
-    if typed in ("max_tokens", "model_length", "max_output_tokens"):
+    if typed in ("max_tokens", "model_length", "max_output_tokens", "model_context_window_exceeded"):
         return "length"
-    if typed in ("safety", "refusal"):
+    if typed in ("safety", "refusal", "prohibited_content", "blocklist", "spii", "recitation"):
         return "content_filter"
-    return "stop" if typed in ("end_turn", "stop_sequence", "eos") else typed or None
+    return "stop" if typed in ("end_turn", "stop_sequence", "eos", "endoftext") else typed or None
 
 
 class _RowReader:
-    def __init__(self, columns: Columns, sample: Sequence[Row], model: str) -> None:
-        self.columns = {role: columns.get(role, "") for role in mapping.ROLES}
-        self.model = model
-        names = mapping.names_in(sample)
-        self.labels = [name for name in BEHAVIOURS if name in names]
-        present = ([name for name in family if name in names] for family in _OPTION_COLUMNS)
-        self.options = next((family for family in present if len(family) > 1), [])
-        amounts = (row.get(columns.get(role, "")) for row in sample for role in AMOUNTS)
-        amount = partial(cells.number, decimal_comma=cells.has_decimal_commas(amounts))
-        readers: dict[str, Any] = dict.fromkeys(_COUNTS, count) | dict.fromkeys(AMOUNTS, amount)
-        self.numbers = [(role, columns[role], readers[role]) for role in readers if role in columns]
-        self.texts = [(role, columns[role]) for role in _TEXTS if role in columns]
-        self.matcher = matching.Matcher([self._asked(row) for row in sample])
-        self.repeats: Counter[int] = Counter()
+    def __init__(self, survey: Survey, columns: Columns, model: str) -> None:
+        self.survey, self.model = survey, model
+        self.columns = at = {role: columns.get(role, "") for role in mapping.ROLES}
+        self.labels = [name for name in BEHAVIOURS if name in survey.names]
+        self.options, self.first_number = option_columns(set(survey.names) - {at["reply"]})
+        readers: dict[str, Any] = dict.fromkeys(_COUNTS, count) | dict.fromkeys(AMOUNTS, self._amount)
+        self.numbers = [(role, at[role], readers[role]) for role in readers if at[role]]
+        self.texts = [at[role] for role in _TEXTS]
+        self.arms: dict[tuple[str, ...], Arm] = {}
+        self.matcher = matching.Matcher(pairs_words=self._pairs_words)
 
     def trial(self, row: Row) -> LoadedTrial:
         at = self.columns
-        asked, labels = self._asked(row), self._labels(row) if self.labels else {}
-        reply = self._reply(row, asked.reply.strip())
-        arm = Arm(
-            cells.text(row, at["model"], self.model),
-            mapping.reasoning_mode(cells.text(row, at["reasoning"], "default")),
-            cells.text(row, at["variant"], ""),
+        asked = self._asked(row)
+        return self.matcher.trial(
+            asked,
+            self._arm(row),
+            self._reply(row, asked.reply.strip()),
+            repeat=count(row, at["sample"]) if at["sample"] else None,
+            labels=self._labels(row) if self.labels else {},
         )
-        found = self.matcher.match(asked)
-        repeat = count(row, at["sample"]) if at["sample"] else None
-        if repeat is None:
-            key = hash((arm, found.probe, found.set.name, found.case.unit))
-            repeat = self.repeats[key]
-            self.repeats[key] += 1
-        case = found.repeated(repeat, arm)
-        return LoadedTrial(found.probe, found.set, arm, case, reply, asked.text, labels)
+
+    def _pairs_words(self) -> bool:
+        topic, reply = self.columns["set"], self.columns["reply"]
+        return bool(topic and known_topics.column(self.survey, [topic], reply))
+
+    def _arm(self, row: Row) -> Arm:
+        model, mode, variant = (self.columns[role] for role in Arm._fields)
+        key = str(row.get(model)), str(row.get(mode)), str(row.get(variant))
+        if key not in self.arms:
+            self.arms[key] = Arm(
+                cells.text(row, model, self.model),
+                mapping.reasoning_mode(cells.text(row, mode, "default")),
+                cells.text(row, variant, ""),
+            )
+        return self.arms[key]
 
     def _asked(self, row: Row) -> matching.Asked:
         at = self.columns
+        context, question, topic, item = [n and cells.tidy(row.get(n)) for n in self.texts]
         return matching.Asked(
-            prompt=cells.verbatim(row.get(at["prompt"], "")).strip(),
-            options=self._options(row),
-            reply=cells.verbatim(row.get(at["reply"], "")),
-            row={**row, "answer": ""} if at["reply"] == "answer" else row,
-            **{role: cells.text(row, name, "") for role, name in self.texts},
+            cells.verbatim(row.get(at["prompt"], "")).strip(),
+            context,
+            question,
+            topic,
+            item,
+            self._options(row),
+            self.first_number,
+            cells.verbatim(row.get(at["reply"], "")),
+            {**row, at["reply"]: ""},  # The reply is never its own key.
         )
 
     def _reply(self, row: Row, content: str) -> Reply:
@@ -135,10 +165,19 @@ class _RowReader:
         error = "" if content else cells.text(row, at["error"], "")
         if not (content or trace or error or finish):
             raise CellError(f"{at['reply'] or at['trace']} is empty")
-        numbers = {role: read(row, name) for role, name, read in self.numbers}
+        numbers: dict[str, Any] = {role: read(row, name) for role, name, read in self.numbers}
         return Reply(content, trace, finish_reason=finish or None, error=error or None, **numbers)
 
-    def _options(self, row: Row) -> list[str]:
+    def _amount(self, row: Row, column: str) -> float | None:
+        has_comma = "," in cells.verbatim(row.get(column))
+        return cells.number(row, column, decimal_comma=has_comma and self._has_decimal_commas)
+
+    @cached_property
+    def _has_decimal_commas(self) -> bool:
+        names = filter(None, (self.columns[role] for role in AMOUNTS))
+        return cells.has_decimal_commas(v for name in names for v in self.survey.values(name))
+
+    def _options(self, row: Row) -> Sequence[str]:
         if self.columns["options"]:
             return cells.words(row, self.columns["options"], required=False)
         return [option for name in self.options if (option := cells.text(row, name, ""))]
