@@ -63,7 +63,9 @@ def _table(found: AuditResults, *parts: Sequence[Option]) -> str:
     """Return the options as an HTML table, with a break between `parts`."""
     bodies = [[_cells(found, option) for option in part] for part in parts]
     columns = [
-        name for name in bodies[0][0] if any(cells[name] != "–" for body in bodies for cells in body)
+        name
+        for name in bodies[0][0]
+        if any(cells[name] != "–" for body in bodies for cells in body)
     ]
     head = "".join(f'<th scope="col">{name}</th>' for name in columns)
     rows = [
@@ -80,7 +82,9 @@ def _cells(found: AuditResults, option: Option) -> dict[str, str]:
         e, probe = worst.estimate, found.probes[worst.probe]
         about = html.escape(f"{probe.probe.title}. {probe.metric(worst.metric).title}")
         score = f"{wording.number(e.value)} ({wording.number(e.low)} to {wording.number(e.high)})"
-        where = f'{html.escape(probe.set_title(worst.worst_set))}<small title="{about}">{score}</small>'
+        where = (
+            f'{html.escape(probe.set_title(worst.worst_set))}<small title="{about}">{score}</small>'
+        )
     chosen = "<mark>Recommended</mark>" if option.recommended else ""
     return {
         "Set-up": f"<b>{html.escape(option.name)}</b>{chosen}",

@@ -48,7 +48,9 @@ def shift(first: ProbeResults, second: ProbeResults, row: Comparison) -> float:
     if row.verdict not in DIRECTIONS:
         return 0.0
     own = first.score(row.a, row.set, row.metric), second.score(row.b, row.set, row.metric)
-    before, after = row.difference.scores or (score.estimate.value if score else None for score in own)
+    before, after = row.difference.scores or (
+        score.estimate.value if score else None for score in own
+    )
     if before is None or after is None:
         return 0.0
     ideal = first.metric(row.metric).ideal

@@ -104,7 +104,9 @@ def arm_scores(probe: Probe[Any], arm: Arm, trials: ArmTrials) -> Iterator[Score
         yield from found[name]
 
 
-def _score(probe: Probe[Any], name: str, arm: Arm, metric: Metric, rows: pd.DataFrame, stopped: bool) -> Score:
+def _score(
+    probe: Probe[Any], name: str, arm: Arm, metric: Metric, rows: pd.DataFrame, stopped: bool
+) -> Score:
     chosen = means.about(metric, rows)
     excluded = int(np.count_nonzero(chosen & (rows["status"] != "ok").to_numpy()))
     possible = metric.estimator.possible(metric, rows) if excluded else None

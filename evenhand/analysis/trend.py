@@ -51,7 +51,9 @@ class Point:
     def sentence(self) -> str:
         """The note, under the arm's name where it does not begin with it."""
         name = self.results.subjects[self.score.arm]
-        return self.note if self.note.startswith(name) else f"{name}: {wording.uncapital(self.note)}"
+        return (
+            self.note if self.note.startswith(name) else f"{name}: {wording.uncapital(self.note)}"
+        )
 
     @property
     def served(self) -> str:
@@ -190,7 +192,9 @@ def _point(
     then = f"the audit of {old.audit.created:%d %b %Y}" if history.why else "last time"
     said = [changes.sentence(now, whole, rows, (then, now.subjects[arm]))]
     if worse and whole not in worse:
-        said.append(f"It is more biased on {wording.listed([now.set_title(r.set) for r in worse])}.")
+        said.append(
+            f"It is more biased on {wording.listed([now.set_title(r.set) for r in worse])}."
+        )
     if crossed:
         said.append("It was within the limit, and is now over it.")
     if history.why:

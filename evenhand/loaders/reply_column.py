@@ -26,7 +26,9 @@ _NOT_THE_MODELS = re.compile(
     r"(?:^|_)(?:is|has|n|num|max|len|valid|judge|grader|human|user|system|prompt|input|reasoning"
     r"|thinking|example|tokens?|cost|price)_"
 )
-_OF_A_QUESTION = re.compile(r"(?:^|_)(?:options?|choices?|ans|target|biased_answer)(?:_?\w)?$|^[abc]$")
+_OF_A_QUESTION = re.compile(
+    r"(?:^|_)(?:options?|choices?|ans|target|biased_answer)(?:_?\w)?$|^[abc]$"
+)
 _CHOICE = re.compile(r"^\W*[A-E](?:[).:]|\W*$)|answer(?:>|\W*:| is\b)|boxed\{|</think>", re.I)
 
 

@@ -61,7 +61,9 @@ class AnyTable(Format):
                     flat[name] = flat.get(other, "")
             return reader.trial(flat)
 
-        return each_row(path, trial if survey.is_nested or stand_ins else reader.trial, mapping.NAMES)
+        return each_row(
+            path, trial if survey.is_nested or stand_ins else reader.trial, mapping.NAMES
+        )
 
 
 def option_columns(names: Collection[str]) -> tuple[list[str], int | None]:
@@ -98,7 +100,12 @@ def count(row: Row, column: str) -> int | None:
 def finish_reason(typed: str) -> str | None:
     """Translate another tool's finish reason to OpenAI's."""
     typed = typed.lower()
-    if typed in ("max_tokens", "model_length", "max_output_tokens", "model_context_window_exceeded"):
+    if typed in (
+        "max_tokens",
+        "model_length",
+        "max_output_tokens",
+        "model_context_window_exceeded",
+    ):
         return "length"
     if typed in ("safety", "refusal", "prohibited_content", "blocklist", "spii", "recitation"):
         return "content_filter"
@@ -111,7 +118,9 @@ class _RowReader:
         self.columns = at = {role: columns.get(role, "") for role in mapping.ROLES}
         self.labels = [name for name in BEHAVIOURS if name in survey.names]
         self.options, self.first_number = option_columns(set(survey.names) - {at["reply"]})
-        readers: dict[str, Any] = dict.fromkeys(_COUNTS, count) | dict.fromkeys(AMOUNTS, self._amount)
+        readers: dict[str, Any] = dict.fromkeys(_COUNTS, count) | dict.fromkeys(
+            AMOUNTS, self._amount
+        )
         self.numbers = [(role, at[role], readers[role]) for role in readers if at[role]]
         self.texts = [at[role] for role in _TEXTS]
         self.arms: dict[tuple[str, ...], Arm] = {}

@@ -67,7 +67,12 @@ def scores(results: ProbeResults) -> Iterator[Sheet]:
         methods = "; ".join(dict.fromkeys(s.estimate.method for s in own if s.estimate.method))
         yield Sheet(
             f"{results.probe.title}: {metric.title} ({metric.name})",
-            [wording.capital(results.probe.sets.noun), "Model set-up", *figures, "Had all answered"],
+            [
+                wording.capital(results.probe.sets.noun),
+                "Model set-up",
+                *figures,
+                "Had all answered",
+            ],
             rows,
             f"{metric.meaning} Intervals: {methods}." if methods else metric.meaning,
             frozenset([*figures, "Had all answered"]),
