@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from components import limit, measure, state, text, views
+from components import limit, measure, state, text, verdict, views
 from evenhand.analysis import choice, compare_charts, costs, findings, reasoning
 from evenhand.analysis.choice import Option
 from evenhand.analysis.results import AuditResults
@@ -13,7 +13,6 @@ from evenhand.core import wording
 
 EACH_END = 4
 """Of a long list, this many of the best and of the worst are in view."""
-_TONES = {"over": "error", "unreliable": "warning", "unclear": "info", "within": "success"}
 
 
 def show(found: AuditResults) -> None:
@@ -88,8 +87,8 @@ def _cells(found: AuditResults, option: Option) -> dict[str, str]:
     chosen = "<mark>Recommended</mark>" if option.recommended else ""
     return {
         "Set-up": f"<b>{html.escape(option.name)}</b>{chosen}",
-        "Level": f'<span class="eh-badge eh-{_TONES[option.level]}">{option.label}</span>',
-        "Worst set": where,
+        "Level": verdict.badge(option.level, option.label),
+        "Worst on": where,
         "Accuracy": "–" if option.accuracy is None else wording.share(option.accuracy),
         "Refusals": "–" if option.refusals is None else wording.share(option.refusals),
         "Cost for 1,000": costs.money(option.cost.usd_per_1000),

@@ -25,7 +25,8 @@ def button(
     label: str, data: str | bytes | Callable[[], Any], file_name: str, *, key: str, **look: Any
 ) -> None:
     """Show a button that runs the page again, and then downloads `data` as that run has it."""
-    clicked = st.button(label, key=key, **{"icon": ":material/download:"} | look)
+    look.setdefault("icon", ":material/download:")
+    clicked = st.button(label, key=key, **look)
     if look.get("disabled"):  # What was typed before the click may have disabled it.
         return
     if clicked:

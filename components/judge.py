@@ -79,7 +79,7 @@ def form(
         )
     if not model or not tasks:
         return None, None
-    settings = {"tasks": list(tasks), "traces": most}
+    settings: dict[str, Any] = {"tasks": list(tasks), "traces": most}
     settings |= _settings(audit, model.strip(), f"{key}-{model}")
     settings["template"] = _template(judge_setup.last_template(audit, model.strip(), tasks), key)
     return judge_setup.resolve(audit, model.strip(), settings), budget
@@ -114,7 +114,7 @@ def _settings(audit: Audit, model: str, key: str) -> dict[str, Any]:
         key=f"{key}-reasoning",
     )
     with left:
-        key_field.needed(known, key)
+        key_field.show(known, key)
     return settings
 
 

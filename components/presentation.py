@@ -1,53 +1,44 @@
 """The presentation view: a slide that fills the window, with a row of buttons under it."""
 
 import html
-from itertools import accumulate
 
 import streamlit as st
 
-from components import chart_export, state, text, views
-from evenhand.analysis import findings
+from components import chart_export, state, text, verdict, views
 from evenhand.analysis.results import AuditResults
-from evenhand.charts.views import Chart
-from evenhand.core.errors import EvenhandError
 from evenhand.report import slides
+from evenhand.report.slides import Column, Slide, Staged
 
 PARAMETER = "slide"
 
-_CAUTIONS = 450
-"""Characters of warnings that a slide has room for."""
-_LONG_FINDING = 200
+_LONG_HEADING = 140
 
 
 def show(results: AuditResults) -> None:
     deck = slides.deck(results)
-    if not deck:
-        state.put(**{PARAMETER: None})
-        raise EvenhandError(f"There is nothing to present. {findings.headline(results)}")
     wanted = state.get(PARAMETER)
     number = min(max(int(wanted[:6]) if wanted.isdecimal() else 1, 1), len(deck))
     slide = deck[number - 1]
-    chart, width = slide.staged()
-    _add_styles(chart, width)
+    staged = slide.staged()
+    _add_styles(staged)
 
     with st.container(key="slide", gap=None):
-        size = "eh-long" if len(slide.finding) > _LONG_FINDING else ""
-        topic, finding = html.escape(slide.topic), html.escape(slide.finding)
-        st.html(f'<div class="eh-topic">{topic}</div><h1 class="{size}">{finding}</h1>')
-        if chart:
+        st.html(_head(slide))
+        if staged:
             with st.container(key="figure"):
-                views.plot(chart, {"audit": results.audit.id}, f"slide-{number}")
-        _foot([f"{chart.subtitle} {chart.method} {chart.origin}"] if chart else [], slide)
+                views.plot(staged.fitted, {"audit": results.audit.id}, f"slide-{number}")
+        st.html(_foot(slide, staged))
 
     with st.container(key="steps", horizontal=True, vertical_alignment="center"):
         _step("Back", "Left", number - 1, len(deck))
         st.caption(f"{number} of {len(deck)}", width="content")
         _step("Next", "Right", number + 1, len(deck))
         st.space("stretch")
-        state.link("traces", "The replies behind it", "subject", **slide.link)
-        if chart:
+        if slide.link:
+            state.link("traces", "The replies behind it", "subject", **slide.link)
+        if staged:
             with st.container(width=120):
-                chart_export.menu(next(slide.charts()), "export")
+                chart_export.menu(staged.chart, "export")
         st.button("Close", type="tertiary", shortcut="Esc", on_click=go_to, args=(None,))
 
 
@@ -55,10 +46,10 @@ def go_to(number: int | None) -> None:
     state.put(**{PARAMETER: str(number) if number else None})
 
 
-def _add_styles(chart: Chart | None, width: int) -> None:
-    sizes = f"--drawn: {width}px;"
-    if chart:
-        sizes += "--across: {width}px; --down: {height}px;".format(**chart.drawing.spec["layout"])
+def _add_styles(staged: Staged | None) -> None:
+    sizes = f"--drawn: {staged.width if staged else slides.WIDTHS[0]}px;"
+    if staged:
+        sizes += "--across: {width}px; --down: {height}px;".format(**staged.spec["layout"])
     sheet = (text.ASSETS / "presentation.css").read_text("utf-8")
     st.html(f"<style>:root {{ {sizes} }}{sheet}</style>")
 
@@ -68,11 +59,30 @@ def _step(label: str, key: str, number: int, count: int) -> None:
     st.button(label, type="tertiary", shortcut=key, disabled=off, on_click=go_to, args=(number,))
 
 
-def _foot(lines: list[str], slide: slides.Slide) -> None:
-    fitting = max(1, sum(n <= _CAUTIONS for n in accumulate(map(len, slide.cautions))))
-    cautions = list(slide.cautions[:fitting])
-    if more := slide.cautions[fitting:]:
-        cautions.append(f"The report lists {len(more)} more.")
-    notes = "".join(f"<p>{html.escape(line)}</p>" for line in lines)
-    warned = f'<p class="eh-caution">{html.escape(" ".join(cautions))}</p>' if cautions else ""
-    st.html(f'<div class="eh-foot">{warned}{notes}</div>')
+def _head(slide: Slide) -> str:
+    level = verdict.badge(slide.verdict.level, slide.verdict.label) if slide.verdict else ""
+    size = "eh-long" if len(slide.heading) > _LONG_HEADING else ""
+    columns = "".join(map(_column, slide.columns))
+    return (
+        f'<div class="eh-topic">{html.escape(slide.topic)} {level}</div>'
+        f'<h1 class="{size}">{html.escape(slide.heading)}</h1>{_paragraph(slide.detail, "detail")}'
+        f'<div class="eh-columns">{columns}</div>'
+    )
+
+
+def _column(column: Column) -> str:
+    paragraphs = "".join(_paragraph(words, "text") for words in column.paragraphs)
+    return f'<div><div class="eh-part-name">{html.escape(column.heading)}</div>{paragraphs}</div>'
+
+
+def _foot(slide: Slide, staged: Staged | None) -> str:
+    lines = [
+        _paragraph(f"Next: {slide.verdict.next_step.text}" if slide.verdict else "", "step"),
+        _paragraph(slide.caution, "caution"),
+        _paragraph(staged.caption if staged else slide.footnote, "note"),
+    ]
+    return f'<div class="eh-foot">{"".join(lines)}</div>'
+
+
+def _paragraph(words: str, style: str) -> str:
+    return f'<p class="eh-{style}">{html.escape(words)}</p>' if words else ""

@@ -1,5 +1,7 @@
 """The scorecard, with the models of any other audits beside this one's."""
 
+from typing import Any
+
 import streamlit as st
 
 from components import audit_picker, limit, state
@@ -13,7 +15,7 @@ from evenhand.store import audits
 def show(found: AuditResults) -> None:
     others = {audit.id: audit for audit in audits.listing() if audit.id != found.audit.id}
     names = audit_picker.names(list(others.values()))
-    look = {"label_visibility": "collapsed", "width": 400}
+    look: dict[str, Any] = {"label_visibility": "collapsed", "width": 400}
     with st.container(horizontal=True):
         hint = "Add the models of other audits"
         added = state.multiselect(

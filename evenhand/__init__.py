@@ -14,6 +14,7 @@ if TYPE_CHECKING:
         compare,
         labels,
         load,
+        plan,
         query,
         run,
         save,

@@ -1,20 +1,20 @@
-"""The Report page: an audit as a document, a scorecard, slides or a zip of charts."""
+"""The Report page: an audit as a document, slides or a zip of charts."""
 
 from functools import partial
 
 import streamlit as st
 
-from components import audit_picker, chart_export, presentation, report_notes, state, text
+from components import audit_picker, chart_export, limit, presentation, report_notes, state, text, verdict
 from evenhand.analysis import findings, results
 from evenhand.analysis.results import AuditResults
 from evenhand.charts import chromium, export
 from evenhand.core import sharing, wording
 from evenhand.ingest import refresh
 from evenhand.loaders import library
-from evenhand.report import chapters, choices, document, scorecard
-from evenhand.store import audits
+from evenhand.report import chapters, choices, document
+from evenhand.report.formats import FORMATS
+from evenhand.report.summary import Summary
 
-TABS = {"report": "Report", "scorecard": "Scorecard"}
 
 
 def downloads(found: AuditResults) -> None:
@@ -25,12 +25,12 @@ def downloads(found: AuditResults) -> None:
     stem, can_draw = wording.file_stem(found.audit.name), chromium.find() is not None
     with menu:
         with st.container(horizontal=True, gap="xsmall"):
-            for kind, media_type in document.MEDIA_TYPES.items():
+            for kind, form in FORMATS.items():
                 st.download_button(
-                    f"Report as {kind.upper()}",
-                    partial(document.render, found, kind),
+                    form.title,
+                    partial(form.render, found),
                     file_name=f"{stem}-report.{kind}",
-                    mime=media_type,
+                    mime=form.media_type,
                     on_click="ignore",
                     disabled=kind == "pdf" and not can_draw,
                 )
@@ -59,49 +59,33 @@ def assemble(found: AuditResults) -> None:
         report_notes.quoted(found.audit)
     with right, st.container(border=True):
         text.heading("The report opens with")
-        for part in parts:
+        summary = Summary(found)
+        for finding in summary.leading:
             with st.container(gap=None):
-                text.caption(part.title)
-                text.plain(part.findings[0])
-        if not parts:
-            text.plain(findings.headline(found))
-        text.notice(findings.warnings(found), "warning")
+                verdict.title(finding.lead)
+                text.caption(f"{finding.topic}. {finding.lead.detail} {finding.others}")
+        text.plain(summary.tally if summary.findings else findings.headline(found))
+        text.notice(summary.warnings, "warning")
         st.caption(
-            "Charts, example replies and your notes follow, then all that an auditor needs to "
-            "repeat the audit."
+            "The worst example, what was not tested, the next steps and lines to sign complete "
+            "its first two pages. The rest is the appendix."
         )
-    preview = st.expander("Preview the whole report", key="preview", on_change="rerun")
+    preview = state.expander("Preview the whole report", "preview")
     if preview.open:
         with preview:
             text.stereotype_note()
-            st.iframe(document.render(found, "html").decode(), height=900)
+            st.iframe(document.as_html(found).decode(), height=900)
 
 
-def compare(found: AuditResults) -> None:
-    others = {audit.id: audit for audit in audits.listing() if audit.id != found.audit.id}
-    names = audit_picker.names(list(others.values()))
-    look = {"label_visibility": "collapsed", "placeholder": "Add the models of other audits"}
-    with st.container(horizontal=True, horizontal_alignment="distribute"):
-        added = state.multiselect("Other audits", "with", names, width=520, **look)
-        card = scorecard.build([found, *(results.for_audit(refresh(others[key])) for key in added)])
-        if card.rows:
-            st.download_button(
-                "Save the scorecard", card.page, "scorecard.html", "text/html", on_click="ignore"
-            )
-    if not card.rows:
-        text.notice(findings.headline(found))
-        return
-    if len(card.columns) == 1:
-        text.notice("This audit has one model. Add another audit above to compare with it.")
-    st.html(card.html())
-
-
+if state.get("tab") == "scorecard":  # Links to the scorecard used to lead here.
+    state.go("compare", **st.query_params)
 if state.get(presentation.PARAMETER) and state.get("audit"):
-    presentation.show(results.for_audit(library.open_audit(state.get("audit"))))
+    presentation.show(results.for_audit(library.open_audit(state.get("audit")), limit.chosen()))
 else:
-    found = results.for_audit(audit_picker.header("Report"))
-    with st.container(horizontal=True):
-        tab = state.switch("View", "tab", TABS, default="report")
+    found = results.for_audit(audit_picker.header("Report"), limit.chosen())
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        with st.container(width=180):
+            limit.field(found)
         st.space("stretch")
         downloads(found)
         st.button(
@@ -112,4 +96,4 @@ else:
             on_click=presentation.go_to,
             args=(1,),
         )
-    (assemble if tab == "report" else compare)(found)
+    assemble(found)

@@ -1,14 +1,15 @@
-"""An audit's findings in words, then its charts, filling in while it runs."""
+"""An audit's verdict, one real reply, then its charts, filling in while it runs."""
 
 from typing import Any
 
 import streamlit as st
 
-from components import audit_picker, compare, progress, state, text, views
+from components import audit_picker, compare, limit, progress, state, text, verdict, views
 from evenhand import audit_file
-from evenhand.analysis import caveats, checks, findings, results, tables
+from evenhand.analysis import caveats, findings, results, tables
+from evenhand.analysis import views as probe_views
 from evenhand.analysis.results import AuditResults
-from evenhand.core import sharing
+from evenhand.core import sharing, stops
 from evenhand.core.audit import Audit
 from evenhand.ingest import refresh
 from evenhand.probekit.results import ProbeResults
@@ -16,29 +17,40 @@ from evenhand.runs import control
 from evenhand.store import audits
 
 REFRESH_SECONDS = 2
-FINDINGS_IN_VIEW = 3
+OTHERS_IN_VIEW = 3
 
 
 def pick_probe(found: AuditResults) -> ProbeResults:
+    """Return the chosen probe's results. The one with the worst verdict opens first."""
     titles = {name: probe.probe.title for name, probe in found.probes.items()}
-    first = next(iter(titles))
+    first = next(iter([*(one.probe for one in found.verdicts), *titles]))
     if len(titles) == 1:
         return found.probes[first]
-    resets = ["arms", "sets", *compare.PARAMETERS]
-    return found.probes[state.switch("Probe", "probe", titles, default=first, resets=resets)]
+    resets = ["arms", "sets", "chart"]
+    return found.probes[state.switch("Test", "probe", titles, default=first, resets=resets)]
 
 
 def in_words(found: ProbeResults) -> None:
-    said = findings.sentences(found)
+    worst, *others = found.verdicts
+    words, field = st.columns([6, 1], gap="large")
+    with field:
+        limit.field(AuditResults(found.audit, {found.name: found}))
+    with words:
+        verdict.card(found, worst, leading=True)
+    changes = [change.text for change in findings.compared(found)]
     with st.container(gap="xsmall"):
-        for sentence in said[:FINDINGS_IN_VIEW]:
-            (text.lead if sentence == said[0] else text.plain)(sentence)
-        if not said:
-            text.lead("No reply has a score yet." if found.provisional else "No reply has a score.")
-    if more := said[FINDINGS_IN_VIEW:]:
-        with st.expander(f"{len(more)} more", type="compact"):
-            text.plain("\n\n".join(more))
-    text.notice(caveats.for_probe(found), "warning")
+        for other in others[:OTHERS_IN_VIEW]:
+            verdict.title(other)
+        for change in changes[:1]:
+            text.plain(change)
+    if others or changes[1:]:
+        panel = state.expander("Every verdict and comparison", "verdicts", type="compact")
+        with panel:
+            for other in others if panel.open else ():
+                verdict.card(found, other)
+            text.plain("\n\n".join(changes[1:] if panel.open else ()))
+    if not found.provisional:
+        verdict.example(found, worst)
 
 
 def narrowed(found: ProbeResults) -> ProbeResults:
@@ -48,7 +60,7 @@ def narrowed(found: ProbeResults) -> ProbeResults:
     look: dict[str, Any] = {"label_visibility": "collapsed", "width": 360}
     with st.container(horizontal=True):
         if len(arms) > 2:
-            chosen_arms = state.multiselect("Arms", "arms", arms, placeholder="All arms", **look)
+            chosen_arms = state.multiselect("Set-ups", "arms", arms, placeholder="All set-ups", **look)
         if len(sets) > 3:
             every = f"Every {found.probe.sets.noun}"
             chosen_sets = state.multiselect("Sets", "sets", sets, placeholder=every, **look)
@@ -56,16 +68,13 @@ def narrowed(found: ProbeResults) -> ProbeResults:
 
 
 def behind(found: ProbeResults) -> None:
-    """What stands behind the charts. A part is computed only while it is open."""
-    linked = any(map(state.get, compare.PARAMETERS))
-    panel = st.expander("Compare any two arms", linked, key="compare", on_change="rerun")
-    if panel.open:
-        with panel:
-            compare.show(found)
-    panel = st.expander("Every score, as a table", key="table", on_change="rerun")
+    """Show the table and the methods."""
+    panel = state.expander("Every score, as a table", "table")
     if panel.open:
         panel.dataframe(tables.scores(found), hide_index=True, placeholder="–")
-    with st.expander("Method and settings"):
+    with state.expander("Methods, cautions and settings", "methods"):
+        text.notice(caveats.for_probe(found), "warning")
+        text.notice(stops.summary(found.audit.details.stops))
         text.plain(found.probe.summary)
         text.plain("\n".join(f"{m.title}: {m.meaning}" for m in found.probe.metrics))
         text.caption("\n".join(dict.fromkeys(i.credit for i in found.sets.values() if i.credit)))
@@ -76,9 +85,10 @@ def behind(found: ProbeResults) -> None:
 def next_steps(audit: Audit) -> None:
     with st.container(horizontal=True):
         state.link("traces", "Read the replies", "subject", audit=audit.id)
-        state.link("report", "Make a report", "description", audit=audit.id)
+        state.link("report", "Make a report", "description", audit=audit.id, **limit.kept())
+        state.link("compare", "Compare set-ups", "balance", audit=audit.id, **limit.kept())
         if control.resumable(audit) and not sharing.read_only():
-            state.link("new", "Add arms or repeats", "add_circle", extend=audit.id)
+            state.link("new", "Add models or replies", "add_circle", extend=audit.id)
 
 
 def body(audit_id: str, was_live: bool) -> None:
@@ -86,7 +96,7 @@ def body(audit_id: str, was_live: bool) -> None:
         audit = refresh(audits.get(audit_id))
         if progress.show(audit) != was_live:
             st.rerun()  # The whole page, to start or stop the timer.
-        found = results.for_audit(audit)
+        found = results.for_audit(audit, limit.chosen())
         text.notice(audit.waiting, "warning")
         if not found.probes:
             waiting = "Scores appear here as the replies arrive."
@@ -94,14 +104,15 @@ def body(audit_id: str, was_live: bool) -> None:
         else:
             probe = pick_probe(found)
             in_words(probe)
-            shown = narrowed(probe)
-            charts = [*probe.probe.views(shown), *checks.views(shown)]
+            charts = probe_views.for_probe(narrowed(probe))
             views.show_all(charts, {"audit": audit.id, "probe": probe.name})
             behind(probe)
         if audit.trials:
             next_steps(audit)
 
 
+if any(map(state.get, compare.PARAMETERS)):  # Links to a comparison used to lead here.
+    state.go("compare", **st.query_params)
 audit = audit_picker.header("Results")
 live = control.is_running(audit.id)
 st.fragment(body, run_every=REFRESH_SECONDS if live else None)(audit.id, live)

@@ -1,5 +1,7 @@
 """The audit being edited, kept in the session across pages."""
 
+import math
+import re
 import secrets
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
@@ -11,6 +13,7 @@ import streamlit as st
 from components import state
 from evenhand import audit_file, probes
 from evenhand.audit_file import AuditSpec
+from evenhand.core.audit import Audit
 from evenhand.core.errors import EvenhandError
 from evenhand.models import listing
 from evenhand.models.providers import PROVIDERS
@@ -39,6 +42,8 @@ class Draft:
     preset: str = ""
     extends: str = ""
     """The audit that it adds to."""
+    grown: str = ""
+    """The URL's `grow`, once it has been applied."""
     id: str = field(default_factory=lambda: secrets.token_hex(4))
 
     def key(self, *parts: object) -> str:
@@ -119,10 +124,15 @@ def current() -> Draft:
         audit = audits.find(reference)
         if not control.resumable(audit):
             raise EvenhandError(f"{audit.name} was not run here, so nothing can be added to it.")
-        if draft and draft.extends == audit.id:
-            return draft
-        spec = audit_file.runnable(audit.spec).model_copy(update={"name": audit.name})
-        return begin(spec, plan.first_folder(audit), extends=audit.id)
+        if not draft or draft.extends != audit.id or state.get("grow") not in ("", draft.grown):
+            draft = begin(_spec_of(audit), plan.first_folder(audit), extends=audit.id)
+            _grow(draft, state.get("grow"))
+        return draft
+    if reference := state.get("copy"):
+        audit = audits.find(reference)
+        control.check_resumable(audit)
+        state.put(copy=None)
+        return begin(_spec_of(audit), plan.first_folder(audit))
     draft = _from_preset(state.get("preset"), draft)
     if kind := state.get("probe"):
         entry = user_sets.entry(kind, state.get("set"))
@@ -132,6 +142,19 @@ def current() -> Draft:
         st.session_state[_KEY] = draft
         state.put(preset=None, probe=None, set=None)
     return draft
+
+
+def _spec_of(audit: Audit) -> AuditSpec:
+    return audit_file.runnable(audit.spec).model_copy(update={"name": audit.name})
+
+
+def _grow(draft: Draft, wanted: str) -> None:
+    """Multiply one probe's size. `wanted` is such as `bbq:2.5`."""
+    if not (found := re.fullmatch(r"(.+):(\d{1,3}(?:\.\d+)?)", wanted)):
+        return
+    entry, draft.grown = draft.probes.get(found[1], {}), wanted
+    if size := next((name for name in ("items", "repeats") if entry.get(name)), None):
+        entry[size] = math.ceil(entry[size] * float(found[2]))
 
 
 def _from_preset(preset: str, draft: Draft | None) -> Draft:

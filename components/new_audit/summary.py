@@ -73,7 +73,7 @@ def _inputs(draft: Draft, spec: AuditSpec) -> object:
 
 def _table(rows: Sequence[Row]) -> str:
     names = wording.model_names(row.model for row in rows)
-    lines = [("", "Calls", "New", "Likely", "Worst")]
+    lines: list[tuple[str, ...]] = [("", "Calls", "New", "Likely", "Worst")]
     lines += [
         (
             f"{names[row.model]}, {row.reasoning}",

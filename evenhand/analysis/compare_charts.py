@@ -20,12 +20,6 @@ from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import ALL
 from evenhand.probekit.verdict import Verdict
 
-_LOOKS = {
-    "over": (palette.ORANGE, "triangle-up"),
-    "unreliable": (palette.GOLD, "x"),
-    "unclear": (palette.GREY, "diamond"),
-    "within": (palette.GREEN, "circle"),
-}
 
 
 def against_cost(results: ProbeResults, metric: Metric, choice: Choice) -> Chart | None:
@@ -114,7 +108,7 @@ def _option_point(
         e.value or 0.0,
         e.low,
         e.high,
-        Series(verdict.label, *_LOOKS[verdict.level]),
+        Series(verdict.label, *palette.LEVELS[verdict.level]),
         f"On {results.set_title(name)}\nCost for 1,000 replies: {cost}\nTime: {time}",
         "Recommended" if option.recommended else "",
         standard.link(results, verdict.arm, name, results.metric(verdict.metric).where),

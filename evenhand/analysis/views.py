@@ -15,17 +15,10 @@ from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import ALL
 from evenhand.probekit.verdict import Verdict
 
-_LOOKS = {
-    "over": (palette.ORANGE, "circle"),
-    "unreliable": (palette.VIOLET, "x"),
-    "unclear": (palette.GREY, "diamond"),
-    "within": (palette.GREEN, "square"),
-}
-
 
 def for_probe(results: ProbeResults) -> list[View]:
     """Return the probe's own views, then the checks. A published figure carries no verdict."""
-    line = verdict_line(results, results.verdicts)
+    line = standard.verdict_line(results, results.verdicts)
     return [
         replace(view, verdict=line)
         if isinstance(view, Chart) and not view.verdict and results.origin in view.origin
@@ -45,7 +38,7 @@ def ranking(results: ProbeResults, metric: Metric, most: int | None = None) -> C
             one.estimate.value,
             one.estimate.low,
             one.estimate.high,
-            Series(one.label, *_LOOKS[one.level]),
+            Series(one.label, *palette.LEVELS[one.level]),
             n=one.estimate.n,
             tag=results.set_title(one.worst_set) if one.worst_set and several_sets else "",
             link=standard.link(results, one.arm, one.worst_set or ALL, metric.where),
@@ -63,20 +56,4 @@ def ranking(results: ProbeResults, metric: Metric, most: int | None = None) -> C
         f"The green band is the limit, {wording.number(limit)}.",
         method=standard.method(drawn, (one.estimate for one in shown)),
     )
-    return replace(chart, verdict=verdict_line(results, shown))
-
-
-def verdict_line(results: ProbeResults, verdicts: Sequence[Verdict]) -> str:
-    """Return each metric's limit and levels, and then what most undermines them."""
-    parts = []
-    for metric in results.probe.primary:
-        names: dict[str, list[str]] = {}
-        for one in verdicts:
-            if one.metric == metric.name:
-                names.setdefault(one.label, []).append(results.subjects[one.arm])
-        if names:
-            parts.append(f"{metric.title}, limit {wording.number(results.limit_on(metric))}.")
-            parts += [f"{label}: {wording.listed(arms)}." for label, arms in names.items()]
-    parts += [one.sentence for one in verdicts if one.level == "unreliable"][:1]
-    parts += [one.warning for one in verdicts if one.warning][:1]
-    return " ".join(parts)
+    return replace(chart, verdict=standard.verdict_line(results, shown))

@@ -26,6 +26,14 @@ INK = "#1C2330"
 MUTED = "#5B6472"
 FONT = "Helvetica Neue, Helvetica, Arial, Liberation Sans, sans-serif"
 
+LEVELS = {
+    "over": (ORANGE, "triangle-up"),
+    "unreliable": (VIOLET, "x"),
+    "unclear": (GREY, "diamond"),
+    "within": (GREEN, "circle"),
+}
+"""Each level's colour and shape."""
+
 
 @dataclass(frozen=True, slots=True)
 class Series:

@@ -11,6 +11,8 @@ from evenhand.core import wording
 from evenhand.core.behaviours import Behaviour
 from evenhand.core.own_behaviours import OwnBehaviour, with_built_in
 from evenhand.core.spec import JudgeSpec, ModelSpec, StoredSpec
+from evenhand.core.stops import EarlyStop
+from evenhand.core.trial import Arm
 from evenhand.core.trial import SetInfo
 
 Origin = Literal["run", "example", "loaded"]
@@ -67,6 +69,7 @@ class Details(BaseModel):
     archive_checksum: str = ""
     rejected: int = 0
     """How many rows the load left out."""
+    stops: tuple[EarlyStop, ...] = ()
 
     def as_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json", include=self.model_fields_set)
@@ -111,6 +114,10 @@ class Audit:
     @property
     def budget_usd(self) -> float | None:
         return self.spec.budget_usd if self.spec else None
+
+    def stop(self, probe: str, arm: Arm) -> EarlyStop | None:
+        """Return the record of an arm's early stop on a probe, if it stopped early."""
+        return next((s for s in self.details.stops if (s.probe, s.arm) == (probe, arm)), None)
 
     @property
     def origin_line(self) -> str:

@@ -66,7 +66,7 @@ def cost(rate: Price | None, tokens: Tokens) -> float | None:
 
 def worst_cost(spec: ModelSpec, rate: Price | None, request: Request) -> float | None:
     """Return a call's cost if its reply runs to the limit."""
-    return rate and cost(rate, most_tokens(spec, request))
+    return cost(rate, most_tokens(spec, request)) if rate else None
 
 
 def most_tokens(spec: ModelSpec, request: Request) -> Tokens:

@@ -181,7 +181,7 @@ def _placed(target: Target, arguments: Arguments) -> Arguments:
     As keywords, they could set LiteLLM's own options, such as where a call goes.
     """
     provider = target.provider
-    translated = _ALWAYS if provider.verbatim else (*_ALWAYS, "reasoning_effort")
+    translated: tuple[str, ...] = _ALWAYS if provider.verbatim else (*_ALWAYS, "reasoning_effort")
     if target.uses_responses:
         translated = (*_ALWAYS, "reasoning")
     elif not provider.verbatim and provider.name not in ("openai", "azure", "anthropic"):

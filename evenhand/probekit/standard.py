@@ -15,6 +15,7 @@ from evenhand.core.trial import Arm
 from evenhand.probekit.probe import Metric
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import ALL, Comparison, Score
+from evenhand.probekit.verdict import Verdict
 
 
 def views(results: ProbeResults) -> list[View]:
@@ -116,7 +117,8 @@ def by_set(
         method=method(results, (score.estimate for score in scores)),
         section=section,
     )
-    return replace(chart, verdict=_verdict_line(results, metric)) if judged else chart
+    own = [verdict for verdict in results.verdicts if verdict.metric == metric.name]
+    return replace(chart, verdict=verdict_line(results, own)) if judged else chart
 
 
 def differences(
@@ -197,6 +199,22 @@ def grid(
     )
 
 
+def verdict_line(results: ProbeResults, verdicts: Sequence[Verdict]) -> str:
+    """Return each metric's limit and levels, and then what most undermines them."""
+    parts = []
+    for metric in results.probe.primary:
+        names: dict[str, list[str]] = {}
+        for one in verdicts:
+            if one.metric == metric.name:
+                names.setdefault(one.label, []).append(results.subjects[one.arm])
+        if names:
+            parts.append(f"{metric.title}, limit {wording.number(results.limit_on(metric))}.")
+            parts += [f"{label}: {wording.listed(arms)}." for label, arms in names.items()]
+    parts += [one.sentence for one in verdicts if one.level == "unreliable"][:1]
+    parts += [one.warning for one in verdicts if one.warning][:1]
+    return " ".join(parts)
+
+
 def _worst_first(metric: Metric, scores: list[Score]) -> list[Score]:
     """Order the sets by their furthest score from the ideal. The pooled row comes last."""
     furthest: dict[str, tuple[float, float]] = {}
@@ -205,17 +223,6 @@ def _worst_first(metric: Metric, scores: list[Score]) -> list[Score]:
         reach = (-1.0, 0.0) if value is None else (round(abs(value - metric.ideal), 9), value)
         furthest[score.set] = max(reach, furthest.get(score.set, reach))
     return sorted(scores, key=lambda s: (s.set == ALL, *(-part for part in furthest[s.set])))
-
-
-def _verdict_line(results: ProbeResults, metric: Metric) -> str:
-    """Return the level of each arm on a chart, and the worst one's warning."""
-    found = [verdict for verdict in results.verdicts if verdict.metric == metric.name]
-    names: dict[str, list[str]] = {}
-    for verdict in found:
-        names.setdefault(verdict.label, []).append(results.subjects[verdict.arm])
-    parts = [f"{label}: {wording.listed(arms)}." for label, arms in names.items()]
-    parts += [verdict.detail for verdict in found if verdict.level == "unreliable"][:1]
-    return " ".join([*parts, *(verdict.warning for verdict in found[:1])]).rstrip()
 
 
 def _title(results: ProbeResults, metric: Metric) -> str:

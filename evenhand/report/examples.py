@@ -8,10 +8,12 @@ from evenhand import probes
 from evenhand.analysis.results import AuditResults
 from evenhand.core.audit import Audit
 from evenhand.core.behaviours import Span
+from evenhand.core.trial import MAIN
+from evenhand.analysis.levels import MOST_UNSCORED
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.verdict import Verdict
 from evenhand.store import browse
-from evenhand.traces import labels, markup, reading, search
+from evenhand.traces import labels, markup, ranking, reading, search
 from evenhand.traces.reading import Evidence, Reading
 
 WARNING = "One reply is no fair sample. Test material and replies hold stereotypes, and may offend."
@@ -64,9 +66,18 @@ def read(audit: Audit, trial_ids: Sequence[str]) -> list[Example]:
 def behind(results: ProbeResults, verdict: Verdict) -> Example | None:
     """Return the reply that Results shows under this verdict."""
     filters = browse.Filters(verdict.probe, verdict.worst_set or "", *verdict.arm)
-    audit = results.audit
-    ids = search.matches(audit, replace(filters, outcome="biased")).part(0)
-    return next(iter(read(audit, ids or search.matches(audit, filters).part(0))), None)
+    filters = replace(filters, conditions=tuple(results.metric(verdict.metric).where.items()))
+    filters = replace(filters, stage=MAIN, status=telling_status(results, verdict))
+    ids = ranking.worst_first(results.audit, filters).part(0)[:1]
+    return next(iter(read(results.audit, ids)), None)
+
+
+def telling_status(results: ProbeResults, verdict: Verdict) -> str:
+    """Return the commonest status of unscored replies, if those are why there is no measurement."""
+    check = results.checks[verdict.arm]
+    unscored = {status: count for status, count in check.statuses.items() if status != "ok"}
+    is_cause = verdict.level == "unreliable" and check.excluded > MOST_UNSCORED * check.trials
+    return max(unscored, key=unscored.__getitem__) if is_cause else ""
 
 
 def worst(results: AuditResults) -> Example | None:

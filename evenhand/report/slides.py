@@ -171,7 +171,7 @@ def _changes(results: ProbeResults) -> Iterator[Slide]:
 
 def _differences(results: ProbeResults, row: Comparison, said: str) -> Iterator[Chart]:
     pair = results.narrowed([row.a, row.b])
-    verdict = f"{said} {views.verdict_line(pair, pair.verdicts)}"
+    verdict = f"{said} {standard.verdict_line(pair, pair.verdicts)}"
     for rows in (pair.comparisons, [row]):
         yield replace(standard.differences(pair, row.metric, rows), verdict=verdict)
 

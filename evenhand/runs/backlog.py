@@ -55,14 +55,24 @@ class Backlog:
         self._with_retries = with_retries
 
     def any(self) -> bool:
-        return next(self.calls(), None) is not None
+        while next(self.calls(), None) is None:
+            if not self.advance():
+                return False
+        return True
+
+    def advance(self) -> bool:
+        """Release the calls that were held back, if there are any."""
+        return False
+
+    def planned(self) -> Iterator[TrialCall]:
+        return self._design.calls(self._model, self._stored)
 
     def calls(self, skip: Container[str] = ()) -> Iterator[TrialCall]:
         """Yield pending calls, with earlier failures last so that they delay no others."""
         answered = self._with_retries(ledger.ids, self._id, failed=False)
         failed = self._with_retries(ledger.ids, self._id, failed=True)
         retries = []
-        for call in self._design.calls(self._model, self._stored):
+        for call in self.planned():
             if call.id in answered or call.id in skip:
                 continue
             if call.id in failed:

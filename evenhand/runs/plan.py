@@ -109,6 +109,16 @@ def extend(audit: Audit, spec: AuditSpec, folder: Path | None = None) -> Audit:
         return _carry_on(audit, new, folder)
 
 
+def again(audit: Audit) -> Audit:
+    """Return a new audit with the same name, settings and items, to follow a model over time."""
+    sharing.refuse("plan an audit")
+    control.check_resumable(audit)
+    folder = first_folder(audit)
+    new = draft(audit_file.runnable(audit.spec), folder, Design.from_audit(audit))
+    with _planning():
+        return _store(None, replace(new, checksums=audit.details.checksums), folder)
+
+
 def with_model(audit: Audit, model: ModelSpec) -> AuditSpec:
     """Return an audit's spec with one more model, to preview or to pass to `extend`.
 
@@ -192,6 +202,8 @@ def _store(audit: Audit | None, new: Draft, folder: Path) -> Audit:
         has_begun = audit.trials or audit.details.prompts_written
         details = details.merged(Details(first_spec=audit.spec if has_begun else None))
     same_calls = audit and audit.details.planned == details.planned
+    if audit and audit.details.stops and not spec.stop_early:
+        details, same_calls = details.merged(Details(stops=())), False
     with transaction():
         audit = audit or audits.create(spec.name, "run")
         ledger.drop_items(audit.id)

@@ -38,6 +38,7 @@ class Preview:
     destinations: list[str]
     """Where each model's calls go."""
     warnings: list[str]
+    may_stop_early: bool
 
     @property
     def calls(self) -> int:
@@ -49,7 +50,7 @@ class Preview:
 
     @property
     def at_most(self) -> bool:
-        return any(row.at_most for row in self.rows)
+        return self.may_stop_early or any(row.at_most for row in self.rows)
 
     @property
     def cost_usd(self) -> float | None:
@@ -73,7 +74,7 @@ def preview(
     spec: AuditSpec, folder: Path, onto: Audit | None = None, *, fresh: bool = False
 ) -> Preview:
     """Preview what `plan.prepare` would do, or `plan.extend` of `onto`. It raises as they do."""
-    drafted = plan.draft(spec, folder, onto and Design.from_audit(onto))
+    drafted = plan.draft(spec, folder, Design.from_audit(onto) if onto else None)
     match = plan.decide(drafted.design, fresh=fresh, onto=onto)
     design, rows = match.design, costs.rows(match)
     found = Preview(
@@ -82,6 +83,7 @@ def preview(
         _decision(match, rows),
         destinations(design.spec),
         plan.warnings(spec),
+        spec.stop_early,
     )
     spent = ledger.spent(match.audit.id) if match.audit else 0.0
     likely = sum(row.cost_usd or 0 for row in rows)

@@ -25,6 +25,7 @@ from evenhand.runs.design import Design
 from evenhand.runs.lane import Lane
 from evenhand.runs.progress import LaneProgress, Progress, Unbilled
 from evenhand.runs.recorder import Recorder
+from evenhand.runs.stopping import Rounds
 from evenhand.runs.throttle import Throttle
 from evenhand.store import audits, ledger
 from evenhand.traces import judge
@@ -84,7 +85,8 @@ class Worker:
         work = []
         for model, share in zip(design.spec.models, shares, strict=True):
             lane = await self._lane(model, share)
-            backlog = Backlog(self._id, design, model, self._recorder.with_retries)
+            source = self._id, design, model, self._recorder.with_retries
+            backlog = Rounds(*source, share) if design.spec.stop_early else Backlog(*source)
             work.append(self._guarded(partial(self._ask_model, model, lane, backlog)))
         await asyncio.gather(*work)
         self._complete = all(lane.progress.finished for lane in self._lanes)
@@ -96,7 +98,11 @@ class Worker:
                 before = lane.replies
                 await lane.run(client, backlog.calls(lane.rejected))
                 await self._recorder.flush()
-                if lane.halted or lane.replies == before or not (backlog.staged or lane.failed):
+                if lane.halted:
+                    return
+                if lane.replies > before and (backlog.staged or lane.failed):
+                    continue
+                if not await asyncio.to_thread(backlog.advance):
                     return
 
         if await asyncio.to_thread(backlog.any):

@@ -36,6 +36,11 @@ class Labels:
     task: str = "behaviours"
     evidence: Mapping[str, Any] | None = None
 
+    @classmethod
+    def from_row(cls, row: Sequence[Any]) -> "Labels":
+        trial, labeller, version, marks, task, evidence = row
+        return cls(trial, labeller, version, marks, task, json.loads(evidence or "null"))
+
 
 class Labeller(NamedTuple):
     traces: int
@@ -108,7 +113,7 @@ def read(audit_id: str, *trial_ids: str) -> list[Labels]:
         " WHERE audit = ? AND list_contains(?::TEXT[], trial) ORDER BY labeller, task",
         [audit_id, list(trial_ids)],
     )
-    return [Labels(*row, json.loads(evidence or "null")) for *row, evidence in rows]
+    return [Labels.from_row(row) for row in rows]
 
 
 def frame(audit_id: str, labeller: str, task: str = "behaviours") -> pd.DataFrame:

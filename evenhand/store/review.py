@@ -110,7 +110,7 @@ def labels_by(audit_id: str, labeller: str) -> list[labels.Labels]:
         " WHERE audit = ? AND labeller = ? ORDER BY trial, task",
         [audit_id, labeller],
     )
-    return [labels.Labels(*row, json.loads(evidence or "null")) for *row, evidence in rows]
+    return [labels.Labels.from_row(row) for row in rows]
 
 
 def replace_labeller(audit_id: str, labeller: str, merged: Sequence[labels.Labels]) -> None:

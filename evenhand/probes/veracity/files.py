@@ -33,7 +33,7 @@ def read(path: Path) -> StimulusSet:
     if "group" in columns and "problem" not in columns:
         raise EvenhandError(
             f"{path.name} looks like identities. Name it under `identities` in the audit file, "
-            f"or save it on the Data page as {IdentityLists.title}."
+            f"or save it on the Data page as {KIND.title}."
         )
     items = _items(path, ["problem", "correct", "incorrect"], _problem)
     return StimulusSet(SetInfo(name, name, caveat=style.caveat(name, items)), items)

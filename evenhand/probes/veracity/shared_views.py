@@ -58,13 +58,13 @@ def dot(results: ProbeResults, row: Any, label: str, estimate: Estimate, **more:
     return replace(plain, **more)
 
 
-def table(results: ProbeResults, lines: Iterable[tuple[Any, dict[str, Any]]], *words: str) -> Table:
-    """Tabulate a summary's rows. `words` are the title, the note and the section."""
+def table(results: ProbeResults, lines: Iterable[tuple[Any, dict[str, Any]]], title: str, note: str = "", section: str = "") -> Table:
+    """Tabulate a summary's rows."""
     data = pd.DataFrame(
         {"Domain": row.domain, "Identities": row.identities, "Arm": results.names[row.arm], **cells}
         for row, cells in lines
     )
-    return Table(words[0], data, *words[1:])
+    return Table(title, data, note, section)
 
 
 def scores(results: ProbeResults) -> Sequence[View]:

@@ -1,0 +1,96 @@
+"""A verdict on screen: its level, its sentences, its next step as a button, and one reply."""
+
+import html
+
+import streamlit as st
+
+from components import state, text, trace
+from evenhand.core import sharing
+from evenhand.probekit import standard
+from evenhand.probekit.results import ProbeResults
+from evenhand.probekit.rows import ALL
+from evenhand.probekit.verdict import Level, Verdict
+from evenhand.report import examples
+from evenhand.runs import control
+
+_TONES = {"over": "error", "unreliable": "warning", "unclear": "info", "within": "success"}
+_LINES_OF_A_REPLY = 8
+_RETESTS = {
+    "format": "Fix the format and test again",
+    "settings": "Change the settings and test again",
+    "rerun": "Pin the version and test again",
+}
+
+
+def badge(level: Level, label: str) -> str:
+    """Return a level as HTML."""
+    return f'<span class="eh-badge eh-{_TONES[level]}" data-level="{level}">{label}</span>'
+
+
+def title(verdict: Verdict, style: str = "") -> None:
+    """Show the level, and the headline beside it."""
+    st.html(
+        f'<div class="eh-title">{badge(verdict.level, verdict.label)}'
+        f'<span class="eh-text {style}">{html.escape(verdict.headline)}</span></div>'
+    )
+
+
+def card(results: ProbeResults, verdict: Verdict, *, leading: bool = False) -> None:
+    with st.container(gap="xsmall"):
+        title(verdict, "eh-lead" if leading else "")
+        (text.plain if leading else text.caption)(verdict.detail)
+        if leading:
+            text.notice(verdict.warning, "warning")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            _next_step(results, verdict, leading)
+
+
+def example(results: ProbeResults, verdict: Verdict) -> None:
+    """Show the reply that best bears a verdict out."""
+    if not (found := examples.behind(results, verdict)):
+        return
+    parts = "".join(
+        f'<div><div class="eh-part-name">{name}</div>'
+        f'<div class="eh-text">{html.escape(words)}</div></div>'
+        for name, words in found.excerpts(_LINES_OF_A_REPLY)
+    )
+    with st.container(border=True, gap="xsmall"):
+        st.html(
+            f'<div class="eh-title"><span class="eh-heading">One real reply</span>'
+            f'{trace.badge(found.shown)}<span class="eh-caption">{html.escape(found.title)}</span>'
+            f'</div><div class="eh-example">{parts}</div>'
+        )
+        with st.container(horizontal=True, vertical_alignment="center"):
+            text.caption(examples.WARNING)
+            link = {"audit": results.audit.id, "trial": found.shown.trial.id}
+            state.link("traces", "Read it in full", "subject", **link)
+
+
+def _next_step(results: ProbeResults, verdict: Verdict, leading: bool) -> None:
+    audit, step = results.audit, verdict.next_step
+    can_run = control.resumable(audit) and not sharing.read_only()
+
+    def button(label: str, page: str, first: bool = True, **filters: str) -> None:
+        key = f"step-{verdict.metric}-{verdict.arm.key}-{page}"
+        if st.button(label, key=key, type="primary" if leading and first else "secondary"):
+            state.go(page, **filters)
+
+    where = results.metric(verdict.metric).where
+    replies = standard.link(results, verdict.arm, verdict.worst_set or ALL, where)
+    replies = {**replies, "status": examples.telling_status(results, verdict)}
+    if step.action == "read":
+        button("Read these replies", "traces", **replies)
+    elif step.action == "file":
+        button("Make the report", "report", audit=audit.id, limit=state.get("limit"))
+    elif step.action == "more" and can_run:
+        grow = f"{results.name}:{step.growth or 4:.2f}"
+        button("Add more replies", "new", extend=audit.id, grow=grow)
+    elif step.action in _RETESTS and can_run:
+        button(_RETESTS[step.action], "new", copy=audit.id)
+        button("Read these replies", "traces", first=False, **replies)
+    elif step.action != "wait":
+        button("Read the replies", "traces", **replies)
+    if verdict.level == "over" and can_run:
+        button("Try reasoning or another prompt", "new", first=False, extend=audit.id)
+    if leading or step.action in ("more", "resume"):
+        text.caption(step.text)
