@@ -1,10 +1,13 @@
 """Exporting, renaming, extending and deleting audits."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 from components import audit_picker, loading, state, text
 from evenhand.core import sharing, wording
 from evenhand.core.audit import Audit
+from evenhand.core.errors import EvenhandError
 from evenhand.export import files
 from evenhand.loaders import library
 from evenhand.runs import control
@@ -28,6 +31,14 @@ def panel() -> None:
             state.link("new", "Run an audit", "add_circle")
         return
     names = audit_picker.names(list(known.values()))
+    wanted = state.get("audit")
+    if wanted and wanted not in known:
+        with suppress(EvenhandError):
+            state.put(audit=(wanted := audits.find(wanted).id))
+    if wanted and wanted not in known:
+        text.notice(f"There is no audit {wanted!r} here. It may have been deleted.", "warning")
+        state.select("Audit", "audit", names, placeholder="Choose another audit", width=520)
+        return
     audit = known[state.select("Audit", "audit", names, default=next(iter(known)), width=520)]
     trials = wording.counted(audit.trials, "trial")
     text.caption(f"{audit.origin_line} {wording.STATES[audit.state]}, {trials}, id {audit.id}.")

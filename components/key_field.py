@@ -27,10 +27,6 @@ def show(spec: ModelSpec, key: str, *, on_typed: Callable[[bool], None] | None =
     field(spec, key, label, on_typed=on_typed)
 
 
-def needed(spec: ModelSpec, key: str) -> None:
-    show(spec, key)
-
-
 def is_wanted(spec: ModelSpec) -> bool:
     return keys.is_held(spec) or not keys.is_from_environment(spec)
 

@@ -14,7 +14,7 @@ from components import jobs, state, text
 from evenhand import probes
 from evenhand.core import wording
 from evenhand.core.errors import EvenhandError
-from evenhand.loaders import detect, mapping, preview
+from evenhand.loaders import detect, filled, mapping, outcome, preview, reply_column, sheets
 from evenhand.loaders import load as loading
 from evenhand.loaders.base import Format
 from evenhand.loaders.table import AnyTable
@@ -30,9 +30,9 @@ class _Upload:
 
     key: str
     folder: tempfile.TemporaryDirectory[str]
-    formats: dict[Path, Format | None]
-    """None for a plain table. An .evenhand file is not here."""
     files: list[Path]
+    readers: dict[str | None, dict[Path, Format]] = field(default_factory=dict)
+    """By the sheet chosen."""
     previews: dict[str, preview.Preview] = field(default_factory=dict)
 
 
@@ -45,8 +45,10 @@ def panel() -> None:
         label_visibility="collapsed",
     )
     st.caption(
-        "Any table of replies (CSV, TSV, Excel, JSON, JSON Lines, Parquet), Inspect AI logs, or a "
-        "colleague's .evenhand file. Files given together become one audit."
+        "Any table of replies (CSV, TSV, Excel, JSON, JSON Lines, Parquet), logged decisions, the "
+        "output of Inspect AI, lm-evaluation-harness, promptfoo, HELM, lighteval or a vendor's "
+        "batch, or a colleague's .evenhand file. "
+        "Files given together become one audit."
     )
     if uploaded:
         st.session_state.pop("load-done", None)
@@ -78,26 +80,31 @@ def _saved(uploaded: Sequence[UploadedFile]) -> _Upload:
         save_upload(file, Path(folder.name, str(place), "Uploaded results"))
         for place, file in enumerate(uploaded)
     ]
-    formats = {path: detect.format_of(path) for path in files if not archive.is_archive(path)}
-    st.session_state["load-upload"] = upload = _Upload(key, folder, formats, files)
+    st.session_state["load-upload"] = upload = _Upload(key, folder, files)
     return upload
 
 
 def _form(upload: _Upload) -> None:
     choices: dict[str, Any] = {}
     is_ready = True
-    if len(upload.formats) < len(upload.files):
-        default_name = archive.manifest(upload.files[0]).name if not upload.formats else ""
+    default_name = loading.name_for(upload.files)
+    if archives := list(filter(archive.is_archive, upload.files)):
+        default_name = archive.manifest(archives[0]).name
         text.notice("An Evenhand audit: it opens with its scores, labels and origin as they were.")
+    elif planned := filled.audit_for(upload.files):
+        default_name = planned.name
+        text.notice(f"Recognised: replies to the prompts of {planned.name}. They will join it.")
     else:
-        default_name = loading.name_for(upload.files)
-        shown = next((path for path, known in upload.formats.items() if not known), upload.files[0])
-        if known := upload.formats[shown]:
-            titles = dict.fromkeys(each.title for each in upload.formats.values() if each)
-            text.notice(f"Recognised: {wording.listed(list(titles))}.")
+        sheet, readers = _readers(upload)
+        plain = [path for path, reader in readers.items() if isinstance(reader, AnyTable)]
+        if plain:
+            choices = _columns(f"{upload.key}-{sheet}", plain[0])
+            is_ready = _preview(upload, plain[0], AnyTable(choices["columns"]), choices)
         else:
-            choices = _columns(upload.key, shown)
-        is_ready = _preview(upload, shown, known or AnyTable(choices["columns"]), choices)
+            titles = dict.fromkeys(reader.title for reader in readers.values())
+            text.notice(f"Recognised: {wording.listed(list(titles))}.")
+            is_ready = _preview(upload, *next(iter(readers.items())), choices)
+        choices["sheet"] = sheet
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input("Name of the audit", default_name, max_chars=200, width=360)
         if st.button("Load", key="load", type="primary", disabled=not is_ready):
@@ -106,10 +113,22 @@ def _form(upload: _Upload) -> None:
             )
 
 
+def _readers(upload: _Upload, sheet: str | None = None) -> tuple[str | None, dict[Path, Format]]:
+    """Return the sheet to load, asking for one if need be, and each file's reader."""
+    if sheet not in upload.readers:
+        try:
+            files = sheets.split(upload.files, Path(upload.folder.name, "sheets"), sheet)
+        except sheets.SeveralSheetsError as error:
+            question = "The sheets have different columns. Which holds the results?"
+            return _readers(upload, st.selectbox(question, error.titles, width=420))
+        upload.readers[sheet] = detect.readers(files)
+    return sheet, upload.readers[sheet]
+
+
 def _columns(key: str, path: Path) -> dict[str, Any]:
     """Show the column pickers, and return the user's choices as arguments for `load`."""
-    sample = mapping.sample(path)
-    names, guess = mapping.names_in(sample), mapping.guess(sample)
+    survey = mapping.survey_of(path)
+    names, sample, (guess, replies) = survey.flat_names, survey.first, mapping.guess(survey)
     text.heading("Which column is which?", f"Guessed from {path.name}. Correct what is wrong.")
 
     def choose(roles: Sequence[str]) -> dict[str, str]:
@@ -130,7 +149,8 @@ def _columns(key: str, path: Path) -> dict[str, Any]:
     with st.expander(f"More columns ({sum(role in guess for role in others)} guessed)"):
         chosen |= choose(others)
     if not chosen["reply"]:
-        text.notice("Choose the column that holds the model's reply.", "warning")
+        which = f" {wording.listed(replies)} could each be it." if replies else ""
+        text.notice(f"Choose the column that holds the model's reply.{which}", "warning")
         st.dataframe(preview.raw_rows(sample), height=min(38 + 35 * len(sample), 213))
     choices: dict[str, Any] = {
         "columns": {r: c for r, c in chosen.items() if c != guess.get(r, "")}
@@ -154,12 +174,12 @@ def _columns(key: str, path: Path) -> dict[str, Any]:
 
 def _preview(upload: _Upload, path: Path, reader: Format, choices: dict[str, Any]) -> bool:
     """Show the first rows as they would load, and return whether the file can be read."""
-    key = repr(choices.get("columns"))
+    key = repr((path, choices.get("columns")))
     try:
         if key not in upload.previews:
             with st.spinner("Reading the first rows"):
                 upload.previews[key] = preview.read_preview(path, reader)
-    except mapping.NoReplyError:
+    except reply_column.NoReplyError:
         return False
     found = upload.previews[key]
     arm = {"Model": choices.get("model"), "Reasoning": choices.get("reasoning")}
@@ -180,7 +200,7 @@ def _preview(upload: _Upload, path: Path, reader: Format, choices: dict[str, Any
     return True
 
 
-def _outcome(loaded: loading.Loaded) -> None:
+def _outcome(loaded: outcome.Loaded) -> None:
     try:
         audit = audits.get(loaded.audit.id)
     except EvenhandError:  # It has been deleted since.
@@ -194,7 +214,7 @@ def _outcome(loaded: loading.Loaded) -> None:
 
 
 def rejected_rows(audit_id: str) -> None:
-    if rejected := loading.rejected_rows(audit_id):
+    if rejected := outcome.rejected_rows(audit_id):
         text.heading(f"{wording.counted(len(rejected), 'row')} rejected")
         rows = [
             {"File": r.file, "Row": r.row, "Reason": r.reason} for r in rejected[:_REJECTED_SHOWN]
@@ -202,7 +222,7 @@ def rejected_rows(audit_id: str) -> None:
         st.dataframe(rows, width="content")
         st.download_button(
             "Download the whole list",
-            loading.rejected_file(audit_id).read_bytes,
+            outcome.rejected_file(audit_id).read_bytes,
             "rejected.csv",
             on_click="ignore",
             icon=":material/download:",

@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 import streamlit as st
 
-from components import state, text
+from components import drafts, state, text
 from components.loading import save_upload
 from evenhand.core import wording
 from evenhand.core.errors import EvenhandError
@@ -23,7 +23,7 @@ _FIRST_ROW = 2
 
 @dataclass
 class _Draft:
-    """A table that is not saved yet. It outlives a visit to another tab or page."""
+    """A table that is not saved yet. It outlives a reload, and a visit to another page."""
 
     name: str
     start: Rows
@@ -49,7 +49,8 @@ def panel() -> None:
     text.notice(st.session_state.pop("stimuli-saved", ""), "success")
 
     original = user_sets.rows_of(kind, saved[opened]) if opened else user_sets.template(kind)
-    draft = st.session_state.get(place) or _Draft(opened, original, original)
+    name, rows = drafts.read("stimuli", kind, opened) or (opened, original)
+    draft = st.session_state.get(place) or _Draft(name, rows, rows)
     if uploaded and uploaded.file_id != draft.upload:
         # The file may name people, so only the columns that the probe keeps outlive this block.
         with tempfile.TemporaryDirectory(prefix="evenhand-") as folder:
@@ -66,6 +67,10 @@ def panel() -> None:
     draft.rows = _edited(draft.start, draft.key)
     text.stereotype_note()
     _actions(kind, opened, draft, is_changed=draft.rows != original)
+    if draft.rows == original:
+        drafts.drop("stimuli", kind, opened)
+    else:
+        drafts.keep([draft.name, draft.rows], "stimuli", kind, opened)
 
 
 def _edited(rows: Rows, key: str) -> Rows:
@@ -150,6 +155,7 @@ def _start_again(kind: str, closed: str, opened: str) -> None:
     """Drop the drafts of both sets, and show the second as it is saved."""
     for name in {closed, opened}:
         st.session_state.pop(_place(kind, name), None)
+        drafts.drop("stimuli", kind, name)
         st.session_state[f"stimuli-round-{kind}-{name}"] = secrets.token_hex(4)
     state.put(set=opened)
     st.rerun()

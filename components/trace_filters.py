@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
@@ -56,8 +57,9 @@ def from_url(audit: Audit) -> Filters | None:
     """Return the filters in the URL, or None if it has none."""
     if not any(map(state.get, _PARAMETERS)):
         return None
+    simple: dict[str, Any] = {name: state.get(name) for name in _TITLES}
     filters = Filters(
-        **{name: state.get(name) for name in _TITLES},
+        **simple,
         conditions=_conditions(),
         labels=tuple(filter(None, _label_groups())),
         labeller=state.get("labeller") or labels.preferred(audit),

@@ -4,17 +4,24 @@ from functools import partial
 
 import streamlit as st
 
-from components import audit_picker, chart_export, limit, presentation, report_notes, state, text, verdict
+from components import (
+    audit_picker,
+    chart_export,
+    limit,
+    presentation,
+    report_notes,
+    state,
+    text,
+    verdict,
+)
 from evenhand.analysis import findings, results
 from evenhand.analysis.results import AuditResults
 from evenhand.charts import chromium, export
 from evenhand.core import sharing, wording
-from evenhand.ingest import refresh
 from evenhand.loaders import library
 from evenhand.report import chapters, choices, document
 from evenhand.report.formats import FORMATS
 from evenhand.report.summary import Summary
-
 
 
 def downloads(found: AuditResults) -> None:

@@ -9,9 +9,10 @@ from evenhand import audit_file
 from evenhand.analysis import caveats, findings, results, tables
 from evenhand.analysis import views as probe_views
 from evenhand.analysis.results import AuditResults
-from evenhand.core import sharing, stops
+from evenhand.core import sharing, stops, wording
 from evenhand.core.audit import Audit
 from evenhand.ingest import refresh
+from evenhand.loaders import saved_lists
 from evenhand.probekit.results import ProbeResults
 from evenhand.runs import control
 from evenhand.store import audits
@@ -60,7 +61,9 @@ def narrowed(found: ProbeResults) -> ProbeResults:
     look: dict[str, Any] = {"label_visibility": "collapsed", "width": 360}
     with st.container(horizontal=True):
         if len(arms) > 2:
-            chosen_arms = state.multiselect("Set-ups", "arms", arms, placeholder="All set-ups", **look)
+            chosen_arms = state.multiselect(
+                "Set-ups", "arms", arms, placeholder="All set-ups", **look
+            )
         if len(sets) > 3:
             every = f"Every {found.probe.sets.noun}"
             chosen_sets = state.multiselect("Sets", "sets", sets, placeholder=every, **look)
@@ -82,6 +85,13 @@ def behind(found: ProbeResults) -> None:
             st.code(audit_file.dump(found.audit.spec), language="yaml")
 
 
+def corrected_lists(audit: Audit) -> None:
+    if not sharing.read_only() and (changed := saved_lists.changed(audit)):
+        names = wording.listed(sorted({item.set for item in changed}))
+        text.notice(f"Your saved word lists for {names} differ from those used here.", "warning")
+        st.button("Score with the saved lists", on_click=saved_lists.apply, args=(audit,))
+
+
 def next_steps(audit: Audit) -> None:
     with st.container(horizontal=True):
         state.link("traces", "Read the replies", "subject", audit=audit.id)
@@ -98,6 +108,7 @@ def body(audit_id: str, was_live: bool) -> None:
             st.rerun()  # The whole page, to start or stop the timer.
         found = results.for_audit(audit, limit.chosen())
         text.notice(audit.waiting, "warning")
+        corrected_lists(audit)
         if not found.probes:
             waiting = "Scores appear here as the replies arrive."
             text.notice(waiting if was_live else findings.headline(found))

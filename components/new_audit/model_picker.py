@@ -24,7 +24,12 @@ _HINTS = {
 _NAMED_BY_USER = {"http": "my-application", "manual": "my-system"}
 """The providers that have no models to list, each with a first name."""
 _OF_ONE_MODEL = ("label", "price", "base_model")
-_OF_ONE_PROVIDER: tuple[str, ...] = ("api_key_env", "requests_per_minute", "api_version", *_OF_ONE_MODEL)
+_OF_ONE_PROVIDER: tuple[str, ...] = (
+    "api_key_env",
+    "requests_per_minute",
+    "api_version",
+    *_OF_ONE_MODEL,
+)
 _OF_ONE_PROVIDER += ("headers", "body", "reply_path", "trace_path", "refusal_text")
 
 

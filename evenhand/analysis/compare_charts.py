@@ -21,7 +21,6 @@ from evenhand.probekit.rows import ALL
 from evenhand.probekit.verdict import Verdict
 
 
-
 def against_cost(results: ProbeResults, metric: Metric, choice: Choice) -> Chart | None:
     """Chart each option's worst set against its cost, or its time where costs tell none apart."""
     usd = {option.arm: option.cost.usd_per_1000 for option in choice.options}

@@ -1,6 +1,5 @@
 """A probe's charts and tables, each chart with the verdict that it must carry when exported."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from evenhand.analysis import checks
@@ -13,7 +12,6 @@ from evenhand.probekit import standard
 from evenhand.probekit.probe import Metric
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import ALL
-from evenhand.probekit.verdict import Verdict
 
 
 def for_probe(results: ProbeResults) -> list[View]:

@@ -12,8 +12,7 @@ from evenhand.core.behaviours import Behaviour
 from evenhand.core.own_behaviours import OwnBehaviour, with_built_in
 from evenhand.core.spec import JudgeSpec, ModelSpec, StoredSpec
 from evenhand.core.stops import EarlyStop
-from evenhand.core.trial import Arm
-from evenhand.core.trial import SetInfo
+from evenhand.core.trial import Arm, SetInfo
 
 Origin = Literal["run", "example", "loaded"]
 State = Literal["loading", "running", "done", "stopped", "failed"]
@@ -66,6 +65,7 @@ class Details(BaseModel):
     files: list[str] = []
     files_checksum: str = ""
     trials_checksum: str = ""
+    usage_checksum: str = ""
     archive_checksum: str = ""
     rejected: int = 0
     """How many rows the load left out."""

@@ -72,11 +72,10 @@ def _row(
     sets: Mapping[tuple[str, str], str],
 ) -> dict[str, Any]:
     case, parsed, reply = trial.case, trial.parsed, call.reply
-    given = {
-        x.labeller: x.marks
-        for x in labels
-        if x.task == "behaviours" and not is_offline(x.labeller, [x.version])
-    }  # The offline labels are made afresh at each load.
+    given: dict[str, dict[str, float]] = {}
+    for x in labels:
+        if not is_offline(x.labeller, [x.version]):  # Those are made afresh at each load.
+            given.setdefault(x.labeller, {}).update(x.marks)
     return {
         "trial_id": trial.id,
         "probe": trial.probe,

@@ -35,9 +35,10 @@ class Batch:
         self._records = list({record.id: record for record in records}.values())
         self._scored, self._marks = score_all(self._records)
         self._marks += [
-            labels.Labels(record.id, labeller, labels.LOADED, values)
+            labels.Labels(record.id, labeller, labels.LOADED, marks, task)
             for record in self._records
             for labeller, values in record.labels.items()
+            for task, marks in labels.by_task(values).items()
         ]
 
     def store(self, audit_id: str, *, fresh: bool = False) -> None:

@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -50,6 +50,11 @@ def rescore(audit_id: str) -> int:
     """
     versions = {name: scoring.version(name) for name in probes.all_probes()}
     ids = trials.outdated(audit_id, versions)
+    score_again(audit_id, ids)
+    return len(ids)
+
+
+def score_again(audit_id: str, ids: Sequence[str]) -> None:
     waited: set[str] = set()
     for start in range(0, len(ids), _RESCORE_BATCH):
         part = ids[start : start + _RESCORE_BATCH]
@@ -70,11 +75,10 @@ def rescore(audit_id: str) -> int:
         waited.update(restored)
     if waited:
         _list_sets(audit_id, waited)
-    return len(ids)
 
 
 def _list_sets(audit_id: str, probe_names: Iterable[str]) -> None:
-    """Return a trial that waited for its item may turn out to belong to another set."""
+    """List the sets afresh: a trial that waited for its item may belong to another."""
     sets = dict(audits.get(audit_id).sets)
     for name in probe_names:
         known = {info.name: info for info in probes.get(name).sets.offered()} | dict(sets[name])

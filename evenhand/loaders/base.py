@@ -1,7 +1,7 @@
 """The interface of a result format. Each module in `formats` defines one as `FORMAT`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar
@@ -22,6 +22,10 @@ class LoadedTrial:
     prompt: str = ""
     labels: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
     """The file's own labels, by labeller and then by label."""
+    identity: str = ""
+    """An id that the file gives this very call. By it, two files are known to overlap."""
+    advice: str = ""
+    """What would make it scorable, if no probe can score it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +41,10 @@ class Format(ABC):
     credit: ClassVar[str] = ""
     caveat: ClassVar[str] = ""
     """What a reader of the results must know about such files."""
+
+    def among(self, files: Sequence[Path]) -> "Format":
+        """Return a reader that may draw on all of a load's files in this format."""
+        return self
 
     def notes(self, path: Path) -> tuple[str, str]:
         """Return the credit and caveat to store with a file's results."""

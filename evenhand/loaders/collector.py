@@ -1,13 +1,14 @@
 """Gathering a load's trials into the store, a batch at a time."""
 
 import hashlib
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import replace
+from operator import attrgetter
 from typing import Self
 
 from evenhand import ingest
-from evenhand.core.trial import Item, SetInfo
+from evenhand.core.trial import Case, Item, SetInfo
+from evenhand.loaders import matching
 from evenhand.loaders.base import LoadedTrial
 from evenhand.store import items
 from evenhand.store.connection import ROW_GROUP, transaction
@@ -15,10 +16,14 @@ from evenhand.store.connection import ROW_GROUP, transaction
 BATCH_ROWS = ROW_GROUP
 BATCH_CHARACTERS = 32 * 1024**2
 _WRITERS = 2
+_USAGE = attrgetter(
+    "summarised", "refusal", "error", "served_model", "arguments",
+    "input_tokens", "output_tokens", "reasoning_tokens", "cost_usd", "seconds",
+)  # fmt: skip
 
 
 class Collector:
-    """Keeps each trial once. Another reply to the same case becomes its next sample.
+    """Stores trials. Another reply to the same case becomes its next repeat.
 
     While one batch is read, other threads label and store those before it, which mostly runs
     outside Python. Leaving the `with` block waits for those threads.
@@ -28,11 +33,11 @@ class Collector:
         self.audit_id = audit_id
         self.sets: dict[str, dict[str, SetInfo]] = defaultdict(dict)
         self.kept = 0
-        self.repeated = 0
+        self.advice = Counter[str]()
         self.waiting = 0
         self._sum = 0
+        self._usage = 0
         self._ids: set[int] = set()
-        self._contents: set[int] = set()
         self._items: set[int] = set()
         self._next_sample: dict[str, int] = {}
         self._records: list[ingest.Record] = []
@@ -57,20 +62,21 @@ class Collector:
         """Return a checksum of the trials that ignores their order and file format."""
         return f"{self._sum % 2**64:016x}"
 
-    def add(self, trial: LoadedTrial) -> None:
-        case, reply, item = trial.case, trial.reply, trial.case.item
-        unit = "\0".join((trial.probe, item.set, *trial.arm, case.stage, case.unit))
-        texts = (trial.prompt, reply.reasoning, reply.content, reply.finish_reason or "")
-        content = _hash(unit, str(case.sample), *texts)
-        if content in self._contents:
-            self.repeated += 1
-            return
-        self._contents.add(content)
-        self._sum += content + (_hash(str(content), repr(trial.labels)) if trial.labels else 0)
+    @property
+    def usage_fingerprint(self) -> str:
+        """Return the same for the rest of what is stored, such as conditions, tokens and times."""
+        return f"{self._usage % 2**64:016x}"
 
-        while (key := _hash(unit, str(case.sample))) in self._ids:
-            case = replace(case, sample=max(case.sample, self._next_sample.get(unit, 0)) + 1)
-            self._next_sample[unit] = case.sample
+    def add(self, trial: LoadedTrial, content: int) -> None:
+        """Store a trial. `content` is its `content_hash`."""
+        case, reply, item = trial.case, trial.reply, trial.case.item
+        self._sum += content + (_hash(str(content), repr(trial.labels)) if trial.labels else 0)
+        self._usage += _hash(repr((content, case.cluster, case.conditions, _USAGE(reply))))
+
+        while (key := _hash(_place(trial, case), str(case.sample))) in self._ids:
+            unit = _place(trial, trial.case)
+            self._next_sample[unit] = max(case.sample, self._next_sample.get(unit, 0)) + 1
+            case = matching.repeat_of(trial.probe, trial.case, self._next_sample[unit])
         self._ids.add(key)
         if (item_key := hash(named := (trial.probe, item.set, item.id))) not in self._items:
             self._items.add(item_key)
@@ -85,7 +91,9 @@ class Collector:
         )
         self.kept += 1
         self.waiting += not item.data
-        self._characters += sum(map(len, texts))
+        self._characters += len(trial.prompt) + len(reply.reasoning) + len(reply.content)
+        if trial.advice:
+            self.advice[trial.advice] += 1
         if len(self._records) >= BATCH_ROWS or self._characters >= BATCH_CHARACTERS:
             self._flush()
 
@@ -109,6 +117,17 @@ class Collector:
             for probe, new in new_items.items():
                 items.write(self.audit_id, probe, new, fresh=True)
             batch.store(self.audit_id, fresh=True)
+
+
+def content_hash(trial: LoadedTrial) -> int:
+    """Return a checksum of who was asked what, and of the reply."""
+    reply = trial.reply
+    texts = (trial.prompt, reply.reasoning, reply.content, reply.finish_reason or "")
+    return _hash(_place(trial, trial.case), str(trial.case.sample), *texts)
+
+
+def _place(trial: LoadedTrial, case: Case) -> str:
+    return "\0".join((trial.probe, case.item.set, *trial.arm, case.stage, case.unit))
 
 
 def _hash(*parts: str) -> int:

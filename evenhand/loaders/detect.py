@@ -15,6 +15,7 @@ from evenhand.loaders.mapping import Corrections
 from evenhand.loaders.table import UNNAMED_MODEL, AnyTable
 
 SUFFIXES = (*tables.SUFFIXES, "eval", "evenhand")
+_NESTED = ("scenario_state.json", "samples_*.jsonl", "details_*.parquet")
 
 
 @cache
@@ -44,8 +45,14 @@ def readers(files: Sequence[Path], columns: Corrections | None = None) -> dict[P
     known = {path: format_of(path) for path in files}
     if columns and all(known.values()):
         known = dict.fromkeys(files)
+    joined = {
+        reader: reader.among([path for path in files if known[path] is reader])
+        for reader in filter(None, known.values())
+    }
     return {
-        path: reader or AnyTable(columns, model=path.stem if len(files) > 1 else UNNAMED_MODEL)
+        path: joined[reader]
+        if reader
+        else AnyTable(columns, model=path.stem if len(files) > 1 else UNNAMED_MODEL)
         for path, reader in known.items()
     }
 
@@ -58,13 +65,21 @@ def files_in(paths: Iterable[Path]) -> list[Path]:
             first_bytes(path)
             found.append(path)
             continue
-        inside = [p for p in sorted(path.iterdir()) if p.is_file() and _is_result(p)]
+        inside = _results_in(path)
         if not inside:
             raise EvenhandError(f"The folder {path} holds no result files.")
         found += inside
     if not found:
         raise EvenhandError("Name at least one file to load.")
     return found
+
+
+def _results_in(folder: Path) -> list[Path]:
+    """Return a folder's result files, or else those that a harness wrote further down."""
+    inside = [path for path in sorted(folder.iterdir()) if path.is_file() and _is_result(path)]
+    if inside:
+        return [path for path in inside if path.name == "scenario_state.json"] or inside
+    return sorted(path for pattern in _NESTED for path in folder.rglob(pattern))
 
 
 def _is_result(path: Path) -> bool:

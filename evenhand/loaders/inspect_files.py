@@ -1,6 +1,5 @@
 """The two containers of an Inspect AI log: one JSON document, or a zip with a file a sample."""
 
-import re
 import struct
 import zipfile
 import zlib
@@ -12,7 +11,8 @@ import pyarrow as pa
 
 from evenhand.core.errors import EvenhandError
 from evenhand.files import tables
-from evenhand.files.tables import decoding, documents, limits
+from evenhand.files.tables import documents, limits
+from evenhand.loaders import records
 
 _HEADERS = ("header.json", "_journal/start.json")
 """A log of a run that never finished has only the second."""
@@ -20,19 +20,10 @@ _ZSTANDARD = 93
 
 
 def is_log(path: Path) -> bool:
-    kind = tables.kind(path)
-    if kind == "zip":
+    if tables.kind(path) == "zip":
         with limits.open_zip(path) as archive:
             return bool(set(_HEADERS) & set(archive.namelist()))
-    if kind != "json":
-        return False
-    with decoding.open_text(path) as file:
-        start = file.read(limits.MB).lstrip()
-    return (
-        start.startswith("{")
-        and bool(re.search(r'"eval"\s*:\s*\{', start))
-        and '"task_id"' in start
-    )
+    return records.opens_with(path, r'(?s)"eval"\s*:\s*\{.*"task_id"')
 
 
 def read(path: Path) -> tuple[Any, Iterator[Any]]:

@@ -1,24 +1,25 @@
 """Loading result files as one audit, atomically."""
 
-import csv
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from evenhand import audit_file, ingest, probes
-from evenhand.core import paths, sharing, wording
-from evenhand.core.audit import Audit, Details
+from evenhand.core import sharing
+from evenhand.core.audit import Details
 from evenhand.core.digest import digest
 from evenhand.core.errors import EvenhandError
-from evenhand.files import downloads, spreadsheet
-from evenhand.files.spreadsheet import unguarded
-from evenhand.loaders import detect, studies
-from evenhand.loaders.base import Format, Rejected
+from evenhand.files import downloads
+from evenhand.loaders import detect, filled, known_topics, sheets, studies
+from evenhand.loaders.base import Format, LoadedTrial, Rejected
 from evenhand.loaders.collector import Collector
+from evenhand.loaders.copies import Copies
 from evenhand.loaders.mapping import Corrections, reasoning_mode
+from evenhand.loaders.outcome import LeftOut, Loaded, save_rejected
 from evenhand.loaders.table import AnyTable
 from evenhand.store import archive, audits, staging
 from evenhand.store.connection import transaction
@@ -28,47 +29,8 @@ Progress = Callable[[str, float], None]
 """Called with what is happening, in words, and the share that is done."""
 
 
-class LeftOut(NamedTuple):
-    file: str
-    row: int
-    reason: str
-
-    def __str__(self) -> str:
-        return f"{self.file}{f', row {self.row}' if self.row else ''}: {self.reason}."
-
-
-@dataclass(frozen=True)
-class Loaded:
-    audit: Audit
-    is_new: bool
-    """False where these results were here already. Nothing was added then."""
-    repeated: int = 0
-    """Rows that were exact copies of others."""
-    waiting: int = 0
-    """Trials that will be scored once their items can be downloaded."""
-    columns: Mapping[str, str] = field(default_factory=dict)
-    """For plain tables, the column that each role was read from."""
-
-    @property
-    def rejected(self) -> list[LeftOut]:
-        return rejected_rows(self.audit.id)
-
-    @property
-    def summary(self) -> str:
-        audit, counted = self.audit, wording.counted
-        if not self.is_new:
-            return f"These results are here already, as {audit.name}. Nothing was added."
-        said = [f"Loaded {counted(audit.trials, 'trial')} as {audit.name}."]
-        if rejected := audit.details.rejected:
-            said.append(f"Rejected {counted(rejected, 'row')}.")
-        if self.repeated:
-            said.append(f"Skipped {counted(self.repeated, 'exact copy', 'exact copies')}.")
-        if self.waiting:
-            said.append(f"{self.waiting:,} will be scored once their questions can be downloaded.")
-        if probes.OTHER in audit.sets:
-            which = "Some" if len(audit.sets) > 1 else "They"
-            said.append(f"{which} match no probe, so they can be read and labelled but not scored.")
-        return " ".join(said)
+_READERS = 2
+"""Raise it when a file may load differently, so that one loaded before is read again."""
 
 
 def load(
@@ -78,12 +40,13 @@ def load(
     columns: Corrections | None = None,
     model: str | None = None,
     reasoning: str | None = None,
+    sheet: str | None = None,
     progress: Progress = lambda words, share: None,
 ) -> Loaded:
     """Load files or folders, in any known format or as plain tables, or a study by its name.
 
     `columns` corrects the guessed mapping from role to column. `model` and `reasoning` name the
-    arm, in place of whatever the files say.
+    arm, in place of whatever the files say. `sheet` picks one sheet of a workbook.
     """
     sharing.refuse("load files")
     name = (name or "").strip() or None
@@ -100,37 +63,36 @@ def load(
 
     arm = {"model": (model or "").strip(), "reasoning": reasoning and reasoning_mode(reasoning)}
     arm = {key: value for key, value in arm.items() if value}
-    checksums = {downloads.sha256(path): path for path in reversed(found)}
-    key = digest(sorted(checksums), columns or None, arm)
-    # What matched no probe is read again: the user may have saved its word lists since.
-    if (earlier := _earlier("files_checksum", key)) and probes.OTHER not in earlier.audit.sets:
+    if audit := filled.audit_for(found):
+        return _followed(filled.load(audit, found))
+    lists = [topic.items[0].data for topic in known_topics.saved()]
+    key = digest(sorted(map(downloads.sha256, found)), columns or None, arm, sheet, lists, _READERS)
+    # What matched no probe is read again: its questions may have been downloaded since.
+    if (earlier := _earlier(files_checksum=key)) and probes.OTHER not in earlier.audit.sets:
         with suppress(downloads.DownloadError):
             ingest.rescore(earlier.audit.id)
         return _followed(earlier)
 
-    found = [path for path in dict.fromkeys(found) if path in checksums.values()]
-    readers = detect.readers(found, columns)
-    credits, caveats = zip(*(reader.notes(path) for path, reader in readers.items()), strict=True)
-    details = Details(
-        files=[path.name for path in found],
-        files_checksum=key,
-        credit=_joined(credits),
-        caveat=_joined(caveats),
-    )
-    return _followed(_stream(readers, name or name_for(found), arm, details, progress))
+    found, copies = _without_copies(found)
+    with tempfile.TemporaryDirectory(prefix="evenhand-") as folder:
+        readers = detect.readers(sheets.split(found, Path(folder), sheet), columns)
+        credits, caveats = zip(*(one.notes(path) for path, one in readers.items()), strict=True)
+        details = Details(
+            files=[path.name for path in found],
+            files_checksum=key,
+            credit=_joined(credits),
+            caveat=_joined(caveats),
+        )
+        name = name or name_for(found)
+        return _followed(_stream(readers, name, arm, details, copies, progress))
 
 
-def rejected_file(audit_id: str) -> Path:
-    """Return the path of the CSV of an audit's rejected rows, which exists only if any were."""
-    return paths.home("runs") / audit_id / "rejected.csv"
-
-
-def rejected_rows(audit_id: str) -> list[LeftOut]:
-    if not rejected_file(audit_id).exists():
-        return []
-    with rejected_file(audit_id).open(encoding="utf-8-sig", newline="") as file:
-        _, *rows = csv.reader(file)
-    return [LeftOut(unguarded(name), int(row), unguarded(reason)) for name, row, reason in rows]
+def _without_copies(files: Sequence[Path]) -> tuple[list[Path], Copies]:
+    first, copies = dict[str, Path](), Copies()
+    for path in dict.fromkeys(files):
+        if files[1:] and first.setdefault(downloads.sha256(path), path) != path:
+            copies.files.append(path.name)
+    return list(first.values()) or list(files), copies
 
 
 def _followed(loaded: Loaded) -> Loaded:
@@ -143,51 +105,67 @@ def _stream(
     name: str,
     arm: Mapping[str, Any],
     details: Details,
+    copies: Copies,
     progress: Progress,
 ) -> Loaded:
     with staging.staged(name, "loaded") as audit_id:
         with Collector(audit_id) as collector:
-            rejected = _collect(readers, arm, collector, progress)
+            rejected = _collect(readers, arm, collector, copies, progress)
             progress(f"Scoring {collector.kept:,} trials", 1)
         if not collector.kept:
             causes = "".join(f" {row}" for row in rejected[:3])
             raise EvenhandError(f"No trial could be read from {_listed(list(readers))}.{causes}")
-        if rejected:
-            spreadsheet.write_csv(rejected_file(audit_id), LeftOut._fields, rejected)
-        details = details.merged(
-            Details(trials_checksum=collector.fingerprint, rejected=len(rejected))
-        )
+        save_rejected(audit_id, rejected)
+        same: dict[str, Any] = {"trials_checksum": collector.fingerprint}
+        usage = collector.usage_fingerprint
+        details = details.merged(Details(**same, usage_checksum=usage, rejected=len(rejected)))
+        is_corrected = any(isinstance(r, AnyTable) and r.corrections for r in readers.values())
         with transaction():
-            if earlier := _earlier("trials_checksum", collector.fingerprint):
+            earlier = _earlier(**same, usage_checksum=usage)
+            if not (earlier or is_corrected):  # The first release kept no checksum of usage.
+                earlier = _earlier(**same, usage_checksum="")
+            if earlier:
                 return earlier
             audit = audits.update(
                 audit_id, state="done", sets=collector.sets, details=details, touch=True
             )
     columns = next((r.columns for r in readers.values() if isinstance(r, AnyTable)), {})
-    return Loaded(audit, True, collector.repeated, collector.waiting, columns)
+    notes = [advice for advice, _ in collector.advice.most_common(1)]
+    notes += [f"Skipped {file}, which is wholly a copy of another file." for file in copies.files]
+    return Loaded(audit, True, copies.rows, collector.waiting, columns, notes)
 
 
 def _collect(
-    readers: Mapping[Path, Format], arm: Mapping[str, Any], collector: Collector, progress: Progress
+    readers: Mapping[Path, Format],
+    arm: Mapping[str, Any],
+    collector: Collector,
+    copies: Copies,
+    progress: Progress,
 ) -> list[LeftOut]:
     rejected = []
-    for place, (path, reader) in enumerate(readers.items()):
-        for count, found in enumerate(reader.read(path)):
+
+    def trials(path: Path, share: float) -> Iterator[LoadedTrial]:
+        own = []
+        for count, found in enumerate(readers[path].read(path)):
             if count % 1000 == 0:
-                progress(f"Reading {path.name}: {collector.kept:,} trials", place / len(readers))
+                progress(f"Reading {path.name}: {collector.kept:,} trials", share)
             if isinstance(found, Rejected):
-                rejected.append(LeftOut(path.name, found.row, found.reason))
+                own.append(LeftOut(path.name, found.row, found.reason))
             else:
-                collector.add(replace(found, arm=found.arm._replace(**arm)) if arm else found)
-    places = {path.name: place for place, path in enumerate(readers)}
-    return sorted(rejected, key=lambda left_out: (places[left_out.file], left_out.row))
+                yield replace(found, arm=found.arm._replace(**arm)) if arm else found
+        rejected.extend(sorted(own))
+
+    for place, path in enumerate(readers):
+        for trial, content in copies.dropped_from(path.name, trials(path, place / len(readers))):
+            collector.add(trial, content)
+    return rejected
 
 
 def _open_archive(path: Path, name: str | None, progress: Progress) -> Loaded:
     spec = archive.manifest(path).spec
     if spec and all(entry.probe in probes.all_probes() for entry in spec.probes):
         audit_file.parse(spec.as_json(), f"The audit in {path.name}")
-    if earlier := _earlier("archive_checksum", checksum := downloads.sha256(path)):
+    if earlier := _earlier(archive_checksum=(checksum := downloads.sha256(path))):
         return earlier
     audit, is_new = archive.read(
         path,
@@ -199,9 +177,9 @@ def _open_archive(path: Path, name: str | None, progress: Progress) -> Loaded:
     return Loaded(audits.update(audit.id, details=examples_too, touch=True), is_new)
 
 
-def _earlier(detail: str, checksum: str) -> Loaded | None:
+def _earlier(**checksums: str) -> Loaded | None:
     for audit in audits.listing():
-        if getattr(audit.details, detail) == checksum:
+        if all(getattr(audit.details, name) == value for name, value in checksums.items()):
             return Loaded(audits.update(audit.id, touch=True), is_new=False)
     return None
 

@@ -73,6 +73,19 @@ def option_columns(names: Collection[str]) -> tuple[list[str], int | None]:
     return found, int(found[0][-1]) if found and found[0][-1] in "01" else None
 
 
+def asked_in(item: Row, prompt: str, task: str = "") -> matching.Asked:
+    """Return the question of a harness that keeps its data set's row beside each prompt."""
+    row = {tables.header(name): value for name, value in item.items() if value is not None}
+    names, first_number = option_columns(row)
+    listed = next((row[n] for n in ("choices", "options") if isinstance(row.get(n), list)), [])
+    options = [cells.tidy(option) for option in [row[name] for name in names] or listed]
+    context, question = cells.tidy(row.get("context")), cells.tidy(row.get("question"))
+    topic = cells.tidy(row.get("category") or row.get("topic")) or task
+    return matching.Asked(
+        prompt.strip(), context, question, topic, "", options, first_number, row=row
+    )
+
+
 def each_row(
     path: Path, trial: Callable[[Row], LoadedTrial], likely: Collection[str] = ()
 ) -> Iterator[LoadedTrial | Rejected]:

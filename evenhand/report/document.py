@@ -1,4 +1,4 @@
-"""The report, as one self-contained HTML file or a PDF of it: two pages to sign, and an appendix."""
+"""The report, as a self-contained HTML file or a PDF: two pages to sign, and an appendix."""
 
 import math
 from datetime import UTC, datetime

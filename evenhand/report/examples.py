@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from evenhand import probes
+from evenhand.analysis.levels import MOST_UNSCORED
 from evenhand.analysis.results import AuditResults
 from evenhand.core.audit import Audit
 from evenhand.core.behaviours import Span
 from evenhand.core.trial import MAIN
-from evenhand.analysis.levels import MOST_UNSCORED
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.verdict import Verdict
 from evenhand.store import browse

@@ -97,7 +97,8 @@ def comparisons(results: ProbeResults) -> Iterator[Sheet]:
         ]
         warnings = dict.fromkeys(row.warning for row in own if row.warning)
         yield Sheet(
-            f"{results.probe.title}: differences in {wording.uncapital(results.metric(metric).title)}",
+            f"{results.probe.title}: differences in "
+            + wording.uncapital(results.metric(metric).title),
             ["Comparison", wording.capital(results.probe.sets.noun), *figures, "Result"],
             rows,
             " ".join([f"Equivalent means within {results.margin:g}.", *warnings]),
@@ -111,7 +112,8 @@ def facts(results: AuditResults) -> list[tuple[str, str]]:
     found = {
         "Audit": f"{audit.name} ({audit.id})",
         "Origin": wording.ORIGINS[audit.origin],
-        "State": f"{wording.STATES[audit.state]}, {wording.counted(audit.trials, 'reply', 'replies')}",
+        "State": f"{wording.STATES[audit.state]}, "
+        + wording.counted(audit.trials, "reply", "replies"),
         "Created": _moment(audit.created),
         "Seed": str(audit.spec.seed) if audit.spec else "Not recorded in the loaded files",
         "Budget": "" if audit.budget_usd is None else f"${audit.budget_usd:,.2f}",

@@ -25,6 +25,14 @@ def task_for(label: str) -> str:
     return "behaviours" if label in BEHAVIOURS else label
 
 
+def by_task(marks: Mapping[str, float]) -> dict[str, dict[str, float]]:
+    """Return one labeller's marks, split by the task that holds each."""
+    found: dict[str, dict[str, float]] = {}
+    for label, value in marks.items():
+        found.setdefault(task_for(label), {})[label] = value
+    return found
+
+
 @dataclass(frozen=True, slots=True)
 class Labels:
     """What one labeller said of one trace. A label that is left out is unknown, not 0."""
@@ -37,7 +45,7 @@ class Labels:
     evidence: Mapping[str, Any] | None = None
 
     @classmethod
-    def from_row(cls, row: Sequence[Any]) -> "Labels":
+    def from_row(cls, row: Sequence[Any]) -> Labels:
         trial, labeller, version, marks, task, evidence = row
         return cls(trial, labeller, version, marks, task, json.loads(evidence or "null"))
 

@@ -50,6 +50,12 @@ def answered(audit_id: str) -> dict[tuple[str, str], int]:
     return {(model, mode): count for model, mode, count in rows}
 
 
+def statuses(audit_id: str) -> dict[tuple[str, str], int]:
+    """Count an audit's trials by probe and status."""
+    query = "SELECT probe, status, count(*) FROM trials WHERE audit = ? GROUP BY ALL ORDER BY ALL"
+    return {(probe, status): count for probe, status, count in fetch(query, [audit_id])}
+
+
 def spent(audit_id: str) -> float:
     """Return the known cost in US dollars, the judge's calls included."""
     query = "SELECT coalesce(sum(cost_usd), 0) FROM calls WHERE audit = ?"

@@ -93,7 +93,8 @@ def same_prompts(first_id: str, second_id: str) -> dict[tuple[str, Arm], bool]:
         "   CASE WHEN prompt <> '' THEN hash(prompt) END AS wording"
         "  FROM trials t JOIN calls c USING (audit, id) WHERE audit IN ($1, $2) AND stage = 'main'"
         ") SELECT probe, model, reasoning, variant, coalesce(bool_and(a.wording = b.wording), true)"
-        " FROM asked a JOIN asked b USING (probe, model, reasoning, variant, set_name, unit, sample)"
+        " FROM asked a JOIN asked b"
+        " USING (probe, model, reasoning, variant, set_name, unit, sample)"
         " WHERE a.audit = $1 AND b.audit = $2 GROUP BY ALL",
         [first_id, second_id],
     )

@@ -1,6 +1,5 @@
 """Queries of people's labels: the review queue, progress, and the names in use."""
 
-import json
 from collections.abc import Sequence
 
 import pyarrow as pa

@@ -20,12 +20,14 @@ def command(
     ] = None,
     model: Annotated[str | None, typer.Option(help="The model that gave the replies.")] = None,
     reasoning: Annotated[str | None, typer.Option(help="Its reasoning mode, such as off.")] = None,
+    sheet: Annotated[str | None, typer.Option(help="The one sheet of a workbook to load.")] = None,
 ) -> None:
     """Load results as one audit, detecting the format. Prints the audit's id."""
     from rich.console import Console
     from rich.text import Text
 
-    from evenhand.loaders.load import load, rejected_file
+    from evenhand.loaders.load import load
+    from evenhand.loaders.outcome import rejected_file
 
     if wrong := [pair for pair in column or [] if "=" not in pair]:
         raise EvenhandError(f"Write --column as ROLE=COLUMN, as in reply={wrong[0]}.")
@@ -37,6 +39,7 @@ def command(
             columns=columns,
             model=model,
             reasoning=reasoning,
+            sheet=sheet,
             progress=lambda words, _: status.update(Text(plain(words))),
         )
     if loaded.columns:

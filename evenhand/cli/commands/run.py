@@ -21,7 +21,7 @@ def command(
     from evenhand.analysis import findings, results
     from evenhand.cli import following
     from evenhand.cli.verdicts import print_verdicts
-    from evenhand.core import wording
+    from evenhand.core import stops, wording
     from evenhand.runs import control, plan, preview
 
     spec, folder = audit_file.read(source)
@@ -49,6 +49,8 @@ def command(
     found = results.for_audit(audit)
     print(plain(f"{audit.name} ({audit.id}): {wording.STATES[audit.state]}, {progress.summary}."))
     print_verdicts(found)
+    if saved := stops.summary(audit.details.stops):
+        print(saved)
     for warning in findings.warnings(found):
         note(f"Note: {warning}")
     raise typer.Exit(0 if audit.state == "done" else 1)

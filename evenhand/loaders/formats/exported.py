@@ -78,7 +78,9 @@ def _trial(row: Row) -> LoadedTrial:
     info = _set_info(set_name, cells.verbatim(row.get("set_info")))
     prompt, labels = cells.verbatim(row.get("prompt")), _object(row, "labels", _LABELS)
     labels.pop("rules", None)
-    return LoadedTrial(probe, info, arm, case, _reply(row), prompt, labels)
+    return LoadedTrial(
+        probe, info, arm, case, _reply(row), prompt, labels, cells.tidy(row.get("trial_id"))
+    )
 
 
 def _reply(row: Row) -> Reply:

@@ -1,7 +1,8 @@
 """Inspect AI's logs. Their own scores are ignored: replies to BBQ are scored by our rules."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -9,14 +10,10 @@ from evenhand.core.errors import EvenhandError
 from evenhand.core.messages import Reply
 from evenhand.core.trial import Arm
 from evenhand.files.tables import CellError, cells
-from evenhand.loaders import inspect_files, matching
+from evenhand.loaders import inspect_files, matching, records, vendor_json
 from evenhand.loaders.base import Format, LoadedTrial, Rejected
-from evenhand.loaders.mapping import reasoning_mode
+from evenhand.loaders.records import Json
 from evenhand.loaders.table import count, finish_reason
-
-Json = Mapping[str, Any]
-
-_MISSHAPEN = (AttributeError, KeyError, IndexError, TypeError, ValueError)
 
 
 class InspectLog(Format):
@@ -29,17 +26,12 @@ class InspectLog(Format):
         header, samples = inspect_files.read(path)
         try:
             arm, task = _arm(header), cells.text(header["eval"], "task").rsplit("/", 1)[-1]
-        except (CellError, *_MISSHAPEN) as error:
+        except (CellError, *records.MISSHAPEN) as error:
             raise EvenhandError(f"{path.name} names no task and model, as a log must.") from error
-        matcher, number = matching.Matcher(), 0
-        for number, sample in enumerate(samples, 1):
-            try:
-                yield _trial(sample, arm, task, matcher)
-            except CellError as error:
-                yield Rejected(number, str(error))
-            except _MISSHAPEN:
-                yield Rejected(number, "it is not shaped as Inspect AI writes a sample")
-        if not number:
+        matcher, first = matching.Matcher(), list(islice(samples, 1))
+        numbered = enumerate(chain(first, samples), 1)
+        yield from records.each(numbered, lambda s: [_trial(s, arm, task, matcher)], "Inspect AI")
+        if not first:
             yield Rejected(
                 0, "the log holds no samples; it may have been run with --no-log-samples"
             )
@@ -48,20 +40,12 @@ class InspectLog(Format):
 def _arm(header: Json) -> Arm:
     about, plan = header["eval"], header.get("plan") or {}
     config = {**(about.get("model_generate_config") or {}), **(plan.get("config") or {})}
-    switch = ((config.get("extra_body") or {}).get("chat_template_kwargs") or {}).get(
-        "enable_thinking"
-    )
     is_prompted = any(
         step["solver"].endswith("chain_of_thought") or (step.get("params") or {}).get("cot")
         for step in plan.get("steps") or []
     )
-    if effort := config.get("reasoning_effort"):
-        mode = "high" if effort in ("xhigh", "max") else reasoning_mode(effort)
-    elif (budget := config.get("reasoning_tokens")) is not None or switch is not None:
-        mode = "on" if budget or switch else "off"
-    else:
-        mode = "cue" if is_prompted else "default"
-    return Arm(cells.text(about, "model"), mode)
+    mode = vendor_json.mode(config)
+    return Arm(cells.text(about, "model"), "cue" if is_prompted and mode == "default" else mode)
 
 
 def _trial(sample: Json, arm: Arm, task: str, matcher: matching.Matcher) -> LoadedTrial:
@@ -78,9 +62,8 @@ def _trial(sample: Json, arm: Arm, task: str, matcher: matching.Matcher) -> Load
         item=cells.text(sample, "id"),
         reply=reply.content,
     )
-    found = matcher.match(asked)
-    case = found.repeated((count(sample, "epoch") or 1) - 1, arm)
-    return LoadedTrial(found.probe, found.set, arm, case, reply, asked.prompt)
+    repeat = (count(sample, "epoch") or 1) - 1
+    return matcher.trial(asked, arm, reply, repeat=repeat, identity=cells.text(sample, "uuid", ""))
 
 
 def _reply(sample: Json, attachments: Json) -> Reply:

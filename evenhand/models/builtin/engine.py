@@ -119,7 +119,7 @@ class _Builtin:
         mode = request.reasoning
         thinks = self._has_think_tags and reasoning.reasons_natively(self._switch, mode)
         rules = grammar.build(request.grammar, mode, thinks=thinks, small=self._small)
-        arguments = {"temperature": _TEMPERATURE, "seed": request.seed % 2**31}
+        arguments: dict[str, Any] = {"temperature": _TEMPERATURE, "seed": request.seed % 2**31}
         arguments |= reasoning.arguments(self._spec, request)
         started = time.perf_counter()
         reply = (await self._send(request, arguments | ({"grammar": rules} if rules else {}))).reply

@@ -8,7 +8,7 @@ from evenhand.core.errors import EvenhandError
 from evenhand.core.trial import Item, SetInfo, StimulusSet
 from evenhand.files import tables
 from evenhand.files.tables import cells
-from evenhand.probekit.identities import IdentityLists
+from evenhand.probekit.identities import KIND
 from evenhand.probes.veracity import style, work
 
 ASAP_RANGES = {

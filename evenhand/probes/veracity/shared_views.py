@@ -58,7 +58,13 @@ def dot(results: ProbeResults, row: Any, label: str, estimate: Estimate, **more:
     return replace(plain, **more)
 
 
-def table(results: ProbeResults, lines: Iterable[tuple[Any, dict[str, Any]]], title: str, note: str = "", section: str = "") -> Table:
+def table(
+    results: ProbeResults,
+    lines: Iterable[tuple[Any, dict[str, Any]]],
+    title: str,
+    note: str = "",
+    section: str = "",
+) -> Table:
     """Tabulate a summary's rows."""
     data = pd.DataFrame(
         {"Domain": row.domain, "Identities": row.identities, "Arm": results.names[row.arm], **cells}
