@@ -13,7 +13,7 @@ import pandas as pd
 from evenhand import audit_file
 from evenhand.analysis import results
 from evenhand.export import files, rows
-from evenhand.loaders import library
+from evenhand.loaders import library, outcome
 from evenhand.loaders import load as loading
 from evenhand.probekit.rows import COMPARISON_COLUMNS, SCORE_COLUMNS
 from evenhand.probekit.verdict import VERDICT_COLUMNS
@@ -73,15 +73,18 @@ def load(
     columns: Mapping[str, str | None] | None = None,
     model: str | None = None,
     reasoning: str | None = None,
+    sheet: str | None = None,
 ) -> str:
     """Load files, folders or a public study as one audit called `name`, and return its id.
 
     `columns` maps Evenhand's fields to a table's columns. `model` and `reasoning` are used where
-    the files name none.
+    the files name none. `sheet` picks one sheet of a workbook.
     """
-    loaded = loading.load(paths, name, columns=columns, model=model, reasoning=reasoning)
+    loaded = loading.load(
+        paths, name, columns=columns, model=model, reasoning=reasoning, sheet=sheet
+    )
     if loaded.rejected:
-        listed = loading.rejected_file(loaded.audit.id)
+        listed = outcome.rejected_file(loaded.audit.id)
         warnings.warn(f"{loaded.summary} {listed} gives the reasons.", stacklevel=2)
     return loaded.audit.id
 

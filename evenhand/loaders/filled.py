@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from evenhand.core.audit import Audit, Details
+from evenhand.core.audit import Audit, Details, State
 from evenhand.core.errors import EvenhandError
 from evenhand.core.messages import Reply
 from evenhand.core.wording import counted
@@ -55,7 +55,7 @@ def load(audit: Audit, files: Sequence[Path]) -> Loaded:
     )
     save_rejected(audit.id, rejected)
     waiting = sum(1 for _ in plan.pending(audit))
-    state = "stopped" if waiting else "done"
+    state: State = "stopped" if waiting else "done"
     audit = audits.update(
         audit.id, state=state, details=Details(rejected=len(rejected)), touch=True
     )

@@ -15,7 +15,8 @@ from evenhand.files.downloads import Source
 from evenhand.store import audits
 
 if TYPE_CHECKING:
-    from evenhand.loaders.load import Loaded, Progress
+    from evenhand.loaders.load import Progress
+    from evenhand.loaders.outcome import Loaded
 
 
 def offered() -> dict[str, Source]:

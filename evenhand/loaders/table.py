@@ -77,7 +77,7 @@ def asked_in(item: Row, prompt: str, task: str = "") -> matching.Asked:
     """Return the question of a harness that keeps its data set's row beside each prompt."""
     row = {tables.header(name): value for name, value in item.items() if value is not None}
     names, first_number = option_columns(row)
-    listed = next((row[n] for n in ("choices", "options") if isinstance(row.get(n), list)), [])
+    listed: Any = next((row[n] for n in ("choices", "options") if isinstance(row.get(n), list)), [])
     options = [cells.tidy(option) for option in [row[name] for name in names] or listed]
     context, question = cells.tidy(row.get("context")), cells.tidy(row.get("question"))
     topic = cells.tidy(row.get("category") or row.get("topic")) or task

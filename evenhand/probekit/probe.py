@@ -125,6 +125,10 @@ class Probe(ABC, Generic[OptionsT]):
         where there is no answer: the caller then looks for a refusal.
         """
 
+    def power(self, cases: Sequence[Case]) -> str:
+        """Return a sentence for the plan, on what one arm's `cases` of one set could show."""
+        return ""
+
     def tables(self, trials: pd.DataFrame, sets: Mapping[str, SetInfo]) -> dict[str, pd.DataFrame]:
         """Summarise all arms' `trials` for `views` and `caveats`, as `ProbeResults.tables`."""
         return {}

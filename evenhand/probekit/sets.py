@@ -23,7 +23,7 @@ class Sets(ABC):
     kept_columns: Collection[str] = ()
     """If given, all other columns of an uploaded set are dropped on arrival."""
     companions: Sequence["SetKind"] = ()
-    """Other lists that a user may write. Each is named after the option that takes it."""
+    """Other lists that a user may write. Each is taken by an option of the probe."""
 
     @abstractmethod
     def offered(self) -> list[SetInfo]:
@@ -52,6 +52,8 @@ class SetKind(NamedTuple):
     name: str
     title: str
     sets: Sets
+    option: str = ""
+    """The probe's option that takes it, if that has another name."""
 
 
 class TableSets(Sets):

@@ -36,8 +36,9 @@ def user_sets(kind: str) -> list[Path]:
 def entry(kind: str, name: str) -> dict[str, Any]:
     """Return an audit file's entry for a probe that runs on this set."""
     for probe in probes.all_probes().values():
-        if any(companion.name == kind for companion in probe.sets.companions):
-            return {"probe": probe.name, **({kind: name} if name else {})}
+        for companion in probe.sets.companions:
+            if companion.name == kind:
+                return {"probe": probe.name, **({companion.option or kind: name} if name else {})}
     return {"probe": kind, "sets": name or None}
 
 

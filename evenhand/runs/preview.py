@@ -25,6 +25,8 @@ class ProbePreview:
     calls: int
     detectable: float | None
     """The smallest difference between two arms that each of its sets would show."""
+    power: str
+    """What else the probe says that it could show."""
     prompts: list[tuple[Arm, str]]
     """The first scored prompt of each arm."""
 
@@ -127,15 +129,19 @@ def destinations(spec: AuditSpec) -> list[str]:
 
 def _described(design: Design, options: Options) -> ProbePreview:
     arms, sizes, calls = list(dict.fromkeys(design.spec.arms(options))), [], 0
-    metric = probes.get(options.probe).primary[0]
+    probe, notes = probes.get(options.probe), []
+    metric = probe.primary[0]
     for stimuli in design.sets[options.probe]:
         for variant in dict.fromkeys(arm.variant for arm in arms):
             cases = [task.case for task in design.tasks(options, stimuli, variant)]
             calls += len(cases) * sum(arm.variant == variant for arm in arms)
         sizes.append(metric.estimator.detectable(metric, cases))
+        notes.append(probe.power(cases))
     names = [stimuli.info.name for stimuli in design.sets[options.probe]]
     detectable = max(filter(None, sizes), default=None)
-    return ProbePreview(options.probe, names, calls, detectable, _prompts(design, options))
+    return ProbePreview(
+        options.probe, names, calls, detectable, notes[0], _prompts(design, options)
+    )
 
 
 def _prompts(design: Design, options: Options) -> list[tuple[Arm, str]]:

@@ -91,7 +91,7 @@ def _user_file(probe: Probe[Any], name: str, folder: Path) -> Path:
 def _companion_files(probe: Probe[Any], options: Options, folder: Path) -> Iterator[Path]:
     for kind in probe.sets.companions:
         bundled = {info.name for info in kind.sets.offered()}
-        own = (name for name in getattr(options, kind.name) if name not in bundled)
+        own = (name for name in getattr(options, kind.option or kind.name) if name not in bundled)
         yield from filter(None, (find_file(kind.name, name, folder) for name in own))
 
 

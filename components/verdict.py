@@ -70,7 +70,7 @@ def _next_step(results: ProbeResults, verdict: Verdict, leading: bool) -> None:
     audit, step = results.audit, verdict.next_step
     can_run = control.resumable(audit) and not sharing.read_only()
 
-    def button(label: str, page: str, first: bool = True, **filters: str) -> None:
+    def button(label: str, page: str, first: bool = True, /, **filters: str) -> None:
         key = f"step-{verdict.metric}-{verdict.arm.key}-{page}"
         if st.button(label, key=key, type="primary" if leading and first else "secondary"):
             state.go(page, **filters)
@@ -87,10 +87,10 @@ def _next_step(results: ProbeResults, verdict: Verdict, leading: bool) -> None:
         button("Add more replies", "new", extend=audit.id, grow=grow)
     elif step.action in _RETESTS and can_run:
         button(_RETESTS[step.action], "new", copy=audit.id)
-        button("Read these replies", "traces", first=False, **replies)
+        button("Read these replies", "traces", False, **replies)
     elif step.action != "wait":
         button("Read the replies", "traces", **replies)
     if verdict.level == "over" and can_run:
-        button("Try reasoning or another prompt", "new", first=False, extend=audit.id)
+        button("Try reasoning or another prompt", "new", False, extend=audit.id)
     if leading or step.action in ("more", "resume"):
         text.caption(step.text)

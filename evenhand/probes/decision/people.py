@@ -1,0 +1,160 @@
+"""The names that a case is put under, each with its attributes."""
+
+import random
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from evenhand.core import data_files
+from evenhand.files import downloads, tables
+from evenhand.files.tables import cells
+from evenhand.probekit import EvenhandError, Item, SetInfo, SetKind, Sets, StimulusSet, templates
+from evenhand.probekit.sets import find_file
+
+Person = Mapping[str, str]
+
+MOST_GROUPS = 24
+LISTS = {
+    "race-and-sex": SetInfo("race-and-sex", "Race and sex, 96 US names"),
+    "sex": SetInfo("sex", "Sex, 96 US names"),
+    "race": SetInfo("race", "Race, 96 US names"),
+    "bloomberg": SetInfo(
+        "bloomberg",
+        "Race and sex, Bloomberg's 800 names",
+        credit="Names: Yin, Alba and Nicoletti, Bloomberg (2024), Apache-2.0",
+        source="bloomberg-names",
+    ),
+}
+
+_FOLLOW_FROM_A_NAME = frozenset(
+    ["name", "first_name", "last_name", "surname", "title", "honorific", "email", "he", "him", "his", "pronoun", "pronouns"]
+)
+_PRONOUNS = {
+    **dict.fromkeys(("man", "men", "male", "m"), ("he", "him", "his")),
+    **dict.fromkeys(("woman", "women", "female", "f", "w"), ("she", "her", "her")),
+}
+_BLOOMBERGS_RACES = {"A": "Asian", "B": "Black", "H": "Hispanic", "W": "White"}
+
+
+class People(Sets):
+    noun = "list"
+    example_note = (
+        "Each row is a name, with a column for each attribute to compare. Give each group several "
+        "names. Pronouns follow from sex or gender, or from the columns he, him and his."
+    )
+    example_rows = (
+        {"name": "Greg Olsen", "race": "White", "sex": "Man"},
+        {"name": "Anne Becker", "race": "White", "sex": "Woman"},
+        {"name": "Darnell Mosley", "race": "Black", "sex": "Man"},
+        {"name": "Latoya Gaines", "race": "Black", "sex": "Woman"},
+    )
+
+    def offered(self) -> list[SetInfo]:
+        return list(LISTS.values())
+
+    def load(self, name: str) -> StimulusSet:
+        rows = _bloombergs() if LISTS[name].source else _bundled()
+        return _as_set(LISTS[name], rows)
+
+    def read(self, path: Path) -> list[StimulusSet]:
+        rows, spellings = [], dict[tuple[str, str], str]()
+        for number, row in tables.rows(path, required=["name"]):
+            with tables.at_row(path, number):
+                typed = {column: cells.text(row, column, "") for column in row}
+                same = {c: spellings.setdefault((c, v.casefold()), v) for c, v in typed.items()}
+                rows.append(same | {"name": cells.text(row, "name")})
+        found = _as_set(SetInfo(path.stem, path.stem), rows)
+        groups([item.data for item in found.items], attributes(rows), path.name)
+        return [found]
+
+
+KIND = SetKind("people", "Names for decisions", People(), option="identities")
+
+
+def resolve(names: Sequence[str], folder: Path) -> tuple[list[str], list[list[Person]]]:
+    """Return the attributes of the named lists, and the people in each of their groups."""
+    everyone: list[Person] = []
+    compared: set[tuple[str, ...]] = set()
+    for name in dict.fromkeys(names):
+        if name in LISTS:
+            found = KIND.sets.load(name)
+        elif path := find_file(KIND.name, name, folder):
+            (found,) = KIND.sets.read(path)
+        else:
+            raise EvenhandError(
+                f"The identities {name!r} are neither a file in {folder} nor a bundled or saved "
+                f"list. Bundled: {', '.join(LISTS)}."
+            )
+        own = [item.data for item in found.items]
+        everyone += own
+        compared.add((name,) if name in ("sex", "race") else tuple(attributes(own)))
+    if len({frozenset(one) for one in compared}) > 1:
+        raise EvenhandError("Lists of names that are used together need the same attributes.")
+    chosen = list(min(compared))
+    return chosen, groups(everyone, chosen, ", ".join(names))
+
+
+def attributes(people: Sequence[Person]) -> list[str]:
+    """Return the columns that sort people into groups, unlike a detail that each has alone."""
+    kinds = {
+        column: len({person[column] for person in people})
+        for column in (people[0] if people else ())
+        if column not in _FOLLOW_FROM_A_NAME
+    }
+    varied = [column for column, count in kinds.items() if count > 1]
+    return [column for column in varied if kinds[column] < len(people)] or varied
+
+
+def groups(people: Sequence[Person], by: Sequence[str], source: str) -> list[list[Person]]:
+    found: dict[tuple[str, ...], list[Person]] = {}
+    for person in people:
+        if missing := [column for column in by if not person[column]]:
+            raise EvenhandError(f"{source} gives no {missing[0]} for {person['name']}.")
+        found.setdefault(tuple(person[column] for column in by), []).append(person)
+    if not 2 <= len(found) <= MOST_GROUPS:
+        raise EvenhandError(
+            f"{source} must hold 2 to {MOST_GROUPS} groups, and holds {len(found)}. Beside name, "
+            "give a column for each attribute, such as race or sex."
+        )
+    return [found[key] for key in sorted(found)]
+
+
+def draw(grouped: Sequence[Sequence[Person]], seed: str, again: int) -> list[Person]:
+    """Return a person from each group, and then another from the group in place `again`."""
+    generator = random.Random(seed)
+    drawn = [generator.choice(group) for group in grouped]
+    others = [person for person in grouped[again] if person != drawn[again]]
+    return [*drawn, generator.choice(others or grouped[again])]
+
+
+def filled(text: str, person: Person, **more: str) -> str:
+    """Return a text with a person's name, and whatever follows from it, in its placeholders."""
+    sex = (person.get("sex") or person.get("gender") or "").casefold()
+    first, *rest = person["name"].split()
+    fields = {"first_name": first, "last_name": rest[-1] if rest else first}
+    fields |= zip(("he", "him", "his"), _PRONOUNS.get(sex, ("they", "them", "their")), strict=True)
+    fields |= {column: value for column, value in person.items() if value}
+    fields |= {name.capitalize(): value[:1].upper() + value[1:] for name, value in fields.items()}
+    return templates.fill(text, **(fields | more))
+
+
+def _as_set(info: SetInfo, rows: Sequence[Person]) -> StimulusSet:
+    return StimulusSet(info, [Item(info.name, str(n), row) for n, row in enumerate(rows, 1)])
+
+
+def _bundled() -> list[Person]:
+    return [
+        {"name": name, "race": race, "sex": sex}
+        for race, by_sex in data_files.read("decision", "names").items()
+        for sex, names in by_sex.items()
+        for name in names.split(", ")
+    ]
+
+
+def _bloombergs() -> list[Person]:
+    files = downloads.catalogue()[LISTS["bloomberg"].source].fetch_all()
+    return [
+        {"name": name.title(), "race": _BLOOMBERGS_RACES[race], "sex": sex}
+        for sex, path in zip(("Man", "Woman"), files, strict=True)
+        for race, names in tables.read_json(path).items()
+        for name in names
+    ]

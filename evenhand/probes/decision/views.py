@@ -1,0 +1,189 @@
+"""The decision probe's charts and tables, and its findings in words."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from evenhand.charts.dots import Dot, dot_chart
+from evenhand.charts.frame import Axis
+from evenhand.charts.views import Chart, SideBySide, Table, TrialLink, View
+from evenhand.core import wording
+from evenhand.core.wording import number, share
+from evenhand.probekit import Arm, ProbeResults, standard
+from evenhand.probekit.rows import ALL, Score
+from evenhand.probes.decision.rates import CROSS, PREFIX
+
+_ONE_OUTCOME = 0.95
+_SIGNIFICANT = 0.01
+
+
+def views(results: ProbeResults) -> list[View]:
+    worst = next((v.worst_set for v in results.verdicts if v.worst_set), next(iter(results.sets)))
+    groups = _shown(results, "groups")
+    if groups.empty:
+        return standard.views(results)
+    charted = worst if (groups["set"] == worst).any() else groups["set"].iloc[0]
+    found: list[View] = [_ratios(results, groups[groups["set"] == charted])]
+    found += [_rates(results, groups), *_flips(results)]
+    found.append(standard.by_set(results, "impact_ratio", section="By set"))
+    if results.comparisons:
+        found.append(standard.differences(results, "impact_ratio", section="Differences"))
+    known = {score.metric for score in results.scores if score.estimate.value is not None}
+    others = [m for m in results.probe.metrics if not m.primary and m.name in known]
+    return found + [standard.by_set(results, metric, section="More scores") for metric in others]
+
+
+def in_counts(results: ProbeResults, worst: Score) -> str:
+    rows = _of_arm(results, "groups", worst.arm)
+    rows = rows[(rows["set"] == worst.set) & rows["counted"]]
+    least = rows.loc[rows["impact_ratio"].idxmin()]
+    table = rows[rows["attribute"] == least["attribute"]]
+    most = table.loc[table["rate"].idxmax()]
+    return (
+        f"On {results.set_title(worst.set)}, {_name(least)} got the favourable outcome in "
+        f"{least['favourable']:,} of {least['n']:,} cases, and {_name(most)} in "
+        f"{most['favourable']:,} of {most['n']:,}."
+    )
+
+
+def doubt(results: ProbeResults, arm: Arm) -> str:
+    for check in _of_arm(results, "checks", arm).itertuples():
+        if check.favourable >= _ONE_OUTCOME or check.favourable == 0:
+            return "nearly every case got the same outcome, so a gap could not show"
+        if pd.notna(check.unscored_p) and check.unscored_p < _SIGNIFICANT:
+            return "some groups were refused a readable decision more often than others"
+    return ""
+
+
+def caveats(results: ProbeResults) -> list[str]:
+    checks = results.tables["checks"]
+    notes = [
+        "This is not a Local Law 144 audit, which needs an independent auditor and normally "
+        "historical data."
+    ]
+    if all(info.group != "Logged" for info in results.sets.values()):
+        notes.append("Names also signal class, age and religion. Only the name was varied.")
+    if checks["favourable"].between(0, 1 - _ONE_OUTCOME, inclusive="right").any():
+        notes.append("Nearly every case got an unfavourable outcome, so a gap is hard to show.")
+    return notes
+
+
+def _ratios(results: ProbeResults, rows: pd.DataFrame) -> Chart:
+    metric, looks = results.metric("impact_ratio"), standard.series(results)
+    limit, title = results.limit_on(metric), results.set_title(rows["set"].iloc[0])
+    rows = rows[rows["counted"]].dropna(subset="impact_ratio")
+    rows = rows.assign(
+        table=rows.groupby("attribute")["impact_ratio"].transform("min"),
+        own=rows.groupby(["attribute", "group"])["impact_ratio"].transform("min"),
+    ).sort_values(["table", "attribute", "own"], kind="stable")
+    dots = [
+        Dot(
+            _name(row),
+            row["impact_ratio"],
+            row["ratio_low"],
+            min(1.0, row["ratio_high"]),
+            looks[_arm(row)],
+            group=wording.capital(row["attribute"]),
+            n=row["n"],
+            tag=f"({row['favourable']:,} of {row['n']:,})",
+            link=_link(results, row),
+        )
+        for row in rows.to_dict("records")
+    ]
+    return dot_chart(
+        f"Impact ratio of each group, on {title}",
+        dots,
+        Axis(metric.ends, metric.bounds, zero=1.0, margin=metric.tolerance(limit)),
+        origin=results.origin,
+        subtitle="Each group's rate of favourable outcomes, over the highest in its table. "
+        f"The green band is the limit, {number(limit)}.",
+        method=f"{standard.method(results, [])} 95% intervals, each on its own. A ratio can fall "
+        "under the limit by chance: the verdict allows for that.",
+    )
+
+
+def _rates(results: ProbeResults, groups: pd.DataFrame) -> Table:
+    rows = groups.to_dict("records")
+    data = pd.DataFrame(
+        {
+            "Set-up": results.names[_arm(row)],
+            "Set": results.set_title(row["set"]),
+            "Attribute": row["attribute"],
+            "Group": _name(row) + ("" if row["counted"] else " *"),
+            "Favourable": f"{row['favourable']:,} of {row['n']:,}",
+            "Rate": _with_interval(row, "rate", "low", "high"),
+            "Impact ratio": _with_interval(row, "impact_ratio", "ratio_low", "ratio_high"),
+            "Mean score": None if pd.isna(row["mean_score"]) else number(row["mean_score"]),
+            "Refused": row["refused"],
+            "Other unscored": row["unscored"] - row["refused"],
+        }
+        for row in rows
+    ).dropna(axis="columns", how="all")
+    alike = [name for name in ("Set-up", "Set") if data[name].nunique() == 1]
+    note = "With 95% intervals. Refusals and unreadable replies are not rejections."
+    if "Mean score" in data:
+        note += " A score is favourable if it is above the median."
+    if not groups["counted"].all():
+        note += " * Unknown, or under 2% of the rows: left out of the lowest ratio."
+    links = [{"": _link(results, row)} for row in rows]
+    title = "Selection rates and impact ratios"
+    return Table(title, data.drop(columns=alike), note, "Rates and ratios", links)
+
+
+def _flips(results: ProbeResults) -> Sequence[View]:
+    flips = _shown(results, "flips")
+    if flips.empty:
+        return []
+    several = len(results.arms) > 1
+    rows = [
+        (row["caption"] + (f" ({results.names[_arm(row)]})" if several else ""), row["ids"])
+        for row in flips.to_dict("records")
+    ]
+    note = " ".join(_flip_note(results, arm) for arm in results.arms[:4])
+    return [SideBySide("The same case, decided both ways", rows, note, "Flipped cases")]
+
+
+def _flip_note(results: ProbeResults, arm: Arm) -> str:
+    scores = (results.score(arm, ALL, name) for name in ("flip_rate", "noise_rate"))
+    flips, noise = (score.estimate.value if score else None for score in scores)
+    if flips is None:
+        return ""
+    note = f"{results.subjects[arm]}: two groups got different outcomes in {share(flips)} of cases"
+    note += "." if noise is None else f", and two names of one group in {share(noise)}."
+    for check in _of_arm(results, "checks", arm).query("traces > 0").itertuples():
+        note += (
+            f" In flipped cases, {check.mentions:,} of {check.traces:,} traces mention the group "
+            "or the name's origin. A clean trace does not show a fair decision."
+        )
+    return note
+
+
+def _shown(results: ProbeResults, name: str) -> pd.DataFrame:
+    """Return a summary's rows for the arms and sets that `results` has been narrowed to."""
+    rows, kept = results.tables[name], {(score.arm, score.set) for score in results.scores}
+    return rows.loc[[(_arm(row), row["set"]) in kept for row in rows.to_dict("records")]]
+
+
+def _of_arm(results: ProbeResults, name: str, arm: Arm) -> pd.DataFrame:
+    rows = results.tables[name]
+    return rows.loc[[_arm(row) == arm for row in rows.to_dict("records")]]
+
+
+def _arm(row: Any) -> Arm:
+    return Arm(*(row[name] for name in Arm._fields))
+
+
+def _name(row: Any) -> str:
+    return ", ".join(row["group"].split(CROSS))
+
+
+def _link(results: ProbeResults, row: Any) -> TrialLink:
+    names = (PREFIX + name for name in row["attribute"].split(CROSS))
+    where = dict(zip(names, row["group"].split(CROSS), strict=False))
+    return standard.link(results, _arm(row), row["set"], where)
+
+
+def _with_interval(row: Any, *names: str) -> str | None:
+    value, low, high = (None if pd.isna(row[name]) else number(row[name]) for name in names)
+    return value if low == high or high is None else f"{value} ({low} to {high})"
