@@ -1,8 +1,10 @@
 """A run's progress, with the buttons that stop and resume it."""
 
+from functools import partial
+
 import streamlit as st
 
-from components import key_field, text
+from components import key_field, state, text
 from evenhand import audit_file
 from evenhand.audit_file import AuditSpec
 from evenhand.core import sharing, wording
@@ -10,7 +12,7 @@ from evenhand.core.audit import Audit
 from evenhand.models import keys
 from evenhand.models.failures import KEY_REFUSED
 from evenhand.models.providers import resolve
-from evenhand.runs import control, plan
+from evenhand.runs import control, plan, prompts
 from evenhand.runs.progress import Progress
 from evenhand.store import audits
 
@@ -61,6 +63,8 @@ def _at_rest(audit: Audit) -> None:
     text.notice(problems, "error" if audit.state == "failed" else "warning")
     if sharing.read_only():
         return
+    if waiting := control.awaited_replies(audit):
+        _by_file(audit, waiting)
     spec = audit_file.runnable(audit.spec)
     budget = spec.budget_usd
     with st.container(horizontal=True):
@@ -81,6 +85,22 @@ def _at_rest(audit: Audit) -> None:
             audit = plan.extend(audit, spec.model_copy(update={"budget_usd": budget}))
         control.start(audit)
         st.rerun()
+
+
+def _by_file(audit: Audit, waiting: int) -> None:
+    text.plain(
+        f"{wording.counted(waiting, 'reply is', 'replies are')} yours to fill in. Download the "
+        "prompts, put each answer in the column reply, and load the file, whole or in part."
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        for suffix, kind in {".xlsx": "Excel", ".csv": "CSV", ".jsonl": "JSON Lines"}.items():
+            st.download_button(
+                f"Prompts as {kind}",
+                partial(prompts.as_bytes, audit, suffix),
+                f"{wording.file_stem(audit.name)}-prompts{suffix}",
+                on_click="ignore",
+            )
+        state.link("data", "Load the replies", "upload", tab="load")
 
 
 def _key_fields(spec: AuditSpec, rejected: str) -> None:

@@ -4,7 +4,7 @@ import html
 
 import streamlit as st
 
-from components import state, text, trace
+from components import fix, state, text, trace
 from evenhand.core import sharing
 from evenhand.probekit import standard
 from evenhand.probekit.results import ProbeResults
@@ -90,7 +90,8 @@ def _next_step(results: ProbeResults, verdict: Verdict, leading: bool) -> None:
         button("Read these replies", "traces", False, **replies)
     elif step.action != "wait":
         button("Read the replies", "traces", **replies)
-    if verdict.level == "over" and can_run:
-        button("Try reasoning or another prompt", "new", False, extend=audit.id)
+    key = f"fix-{verdict.metric}-{verdict.arm.key}"
+    if verdict.level == "over" and can_run and st.button("Try a fix", key=key):
+        fix.dialog(audit, verdict.arm)
     if leading or step.action in ("more", "resume"):
         text.caption(step.text)

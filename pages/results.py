@@ -6,7 +6,7 @@ import streamlit as st
 
 from components import audit_picker, compare, limit, progress, state, text, verdict, views
 from evenhand import audit_file
-from evenhand.analysis import caveats, findings, results, tables
+from evenhand.analysis import caveats, findings, fixes, results, tables
 from evenhand.analysis import views as probe_views
 from evenhand.analysis.results import AuditResults
 from evenhand.core import sharing, stops, wording
@@ -37,6 +37,8 @@ def in_words(found: ProbeResults) -> None:
     with field:
         limit.field(AuditResults(found.audit, {found.name: found}))
     with words:
+        if tried := fixes.for_probe(found):
+            text.notice([*tried, caveats.TUNED])
         verdict.card(found, worst, leading=True)
     changes = [change.text for change in findings.compared(found)]
     with st.container(gap="xsmall"):

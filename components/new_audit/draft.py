@@ -81,7 +81,7 @@ class Draft:
         if not all(entry["reasoning"] for entry in self.models.values()):
             raise UnfinishedError("Choose at least one reasoning mode for each model.")
         if not self.chosen:
-            raise UnfinishedError("Choose at least one probe.")
+            raise UnfinishedError("Choose at least one test.")
         if judge and not judge["model"]:
             raise UnfinishedError("Choose a model for the judge, or switch the judge off.")
         for entry in filter(None, (*self.models.values(), judge)):

@@ -20,8 +20,9 @@ def show(probe: Probe[Any], entry: Entry, key: str) -> None:
     schema = probe.options.model_json_schema()["properties"]
     own = {name: _flat(field) for name, field in schema.items() if name not in Options.model_fields}
     for kind in probe.sets.companions:
-        own[kind.name]["choices"] = {**own[kind.name]["choices"], **saved_sets(kind.name)}
-    small = [name for name, field in own.items() if field.get("type") != "array"]
+        field = own[kind.option or kind.name]
+        field["choices"] = {**field["choices"], **saved_sets(kind.name)}
+    small = [name for name, field in own.items() if not _is_a_menu(field)]
     places = {name: st.container() for name in own if name not in small}
     for start in range(0, len(small), 2):
         row = st.columns(2, vertical_alignment="bottom")
@@ -73,6 +74,11 @@ def _flat(field: Mapping[str, Any]) -> dict[str, Any]:
     return {**field, **next(iter(kinds), {}), "optional": "anyOf" in field}
 
 
+def _is_a_menu(field: Mapping[str, Any]) -> bool:
+    """Return whether a field is a list to choose from, rather than one value or a list to type."""
+    return field.get("type") == "array" and ("choices" in field or "enum" in field.get("items", {}))
+
+
 def _widget(field: Mapping[str, Any], value: Any, key: str) -> Any:
     label, kind = field["title"], field.get("type")
     look: dict[str, Any] = {"help": field.get("description"), "key": key}
@@ -81,6 +87,10 @@ def _widget(field: Mapping[str, Any], value: Any, key: str) -> Any:
     if kind in ("integer", "number"):
         return _number(field, value, label, look)
     choices = field.get("choices") or {one: one for one in field.get("enum", ())}
+    if kind == "array" and not _is_a_menu(field):
+        shown = ", ".join(f"{one:g}" if isinstance(one, float) else str(one) for one in value)
+        typed = st.text_input(label, shown, placeholder="Between commas", **look)
+        return [part.strip() for part in typed.split(",") if part.strip()]
     if kind == "array":
         return st.multiselect(
             label,

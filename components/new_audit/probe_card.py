@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from components import state, text
-from components.new_audit import fields
+from components.new_audit import fields, own_cases
 from components.new_audit.draft import Draft, Entry
 from evenhand import probes
 from evenhand.core import wording
@@ -16,7 +16,7 @@ from evenhand.probekit.probe import Probe
 def choose(draft: Draft) -> None:
     known = probes.all_probes()
     chosen = st.pills(
-        "Probes",
+        "Tests",
         list(known),
         selection_mode="multi",
         default=draft.chosen,
@@ -32,6 +32,7 @@ def choose(draft: Draft) -> None:
         with st.container(border=True):
             text.heading(probe.title, probe.summary)
             text.notice(probe.caution, "warning")
+            own_cases.show(probe, entry, draft.key(name))
             _sets(probe, entry, draft.key(name))
             fields.show(probe, entry, draft.key(name))
             _prompt(probe, entry, draft.key(name))
@@ -52,7 +53,7 @@ def _sets(probe: Probe[Any], entry: Entry, key: str) -> None:
         placeholder=f"The usual: {wording.listed([offered[name].title for name in usual])}",
         help="Choose from the list, or type the path of a file of your own.",
         wrap=True,
-        key=f"{key}-sets",
+        key=f"{key}-sets-{st.session_state.get(f'{key}-additions', 0)}",
     )
     if chosen != named:
         entry["sets"] = chosen
@@ -101,6 +102,6 @@ def _limits(probe: Probe[Any], entry: Entry, key: str) -> None:
         min_value=0.0,
         step=0.05,
         placeholder=f"{probe.margin:g}",
-        help="Two arms are called equivalent when they surely differ by less than this.",
+        help="Two set-ups are called equivalent when they surely differ by less than this.",
     )
     entry["margin"] = margin or None

@@ -33,10 +33,12 @@ def figures(draft: Draft, spec: AuditSpec, *, fresh: bool) -> Preview | None:
     if sizes := [_detectable_line(one) for one in found.probes if one.detectable]:
         st.markdown(
             ":small[Smallest difference that it would show]",
-            help="A cautious figure: two arms that truly differ by this much are told apart at "
+            help="A cautious figure: two set-ups that truly differ by this much are told apart at "
             "least 4 times in 5. More repeats or items bring it down.",
         )
         text.plain("\n".join(sizes))
+    for power in filter(None, (one.power for one in found.probes)):
+        text.caption(power)
     text.notice(found.warnings, "warning")
     return found
 
@@ -98,7 +100,7 @@ def _detectable_line(one: ProbePreview) -> str:
     probe = probes.get(one.probe)
     low, high = probe.primary[0].bounds
     if (one.detectable or 0) >= high - low:
-        return f"{probe.title}: too few trials to be sure of any on one {probe.sets.noun}"
+        return f"{probe.title}: too few replies to be sure of any on one {probe.sets.noun}"
     return f"{probe.title}: about {wording.number(one.detectable)} on each {probe.sets.noun}"
 
 

@@ -8,10 +8,13 @@ from evenhand.stats.intervals import FEW_CLUSTERS
 
 _WORTH_A_WARNING = 0.05
 """The share of unscored replies. Fewer show only in their chart."""
+TUNED = "A fix that was tuned on these cases needs a test on fresh ones before you rely on it."
 _BUILT_IN = (
     "A grammar held the built-in model's answers to the format. Such small models prove the "
     "method: their scores say nothing of larger ones."
 )
+_ONLY_ON_PAIRING = "compared without pairing"
+"""A caveat with these words bears on comparisons, and on no one verdict."""
 _ROUGH = (
     f"Some scores rest on fewer than {FEW_CLUSTERS} independent items, "
     "so their intervals are rough."
@@ -32,16 +35,18 @@ def for_probe(results: ProbeResults) -> list[str]:
     return list(dict.fromkeys(filter(None, notes)))
 
 
-def for_arm(results: ProbeResults, arm: Arm) -> list[str]:
+def for_arm(results: ProbeResults, arm: Arm, metric: str) -> list[str]:
     """Return the caveats on one arm's verdict, the gravest first."""
-    notes = [results.probe.caution, _exclusions(results, arm), *_general(results, [arm])]
-    return [note for note in notes if note]
+    notes = [results.probe.caution, _exclusions(results, arm, metric), *_general(results, [arm])]
+    return [note for note in notes if note and _ONLY_ON_PAIRING not in note]
 
 
 def _general(results: ProbeResults, arms: list[Arm]) -> list[str]:
     notes = []
     if results.audit.state in ("stopped", "failed"):
         notes.append("This audit did not finish, so its scores rest on the replies so far.")
+    if any(fixed in arms for _, fixed in results.audit.details.fixes):
+        notes.append(TUNED)
     if any(arm.model.startswith("builtin/") for arm in arms):
         notes.append(_BUILT_IN)
     notes += [results.audit.details.caveat, *(info.caveat for info in results.sets.values())]
@@ -58,7 +63,7 @@ def _general(results: ProbeResults, arms: list[Arm]) -> list[str]:
     return notes
 
 
-def _exclusions(results: ProbeResults, arm: Arm) -> str:
+def _exclusions(results: ProbeResults, arm: Arm, metric: str = "") -> str:
     check = results.checks[arm]
     if not check.excluded or check.excluded < _WORTH_A_WARNING * check.trials:
         return ""
@@ -70,7 +75,7 @@ def _exclusions(results: ProbeResults, arm: Arm) -> str:
     part = wording.share(check.excluded / check.trials)
     text = f"{results.names[arm]}: {part} of replies are not scored ({', '.join(causes)})."
     whole = lead([score.set for score in results.scores])
-    score = results.score(arm, whole, results.probe.primary[0].name)
+    score = results.score(arm, whole, metric or results.probe.primary[0].name)
     if score and score.possible:
         low, high = map(wording.number, score.possible)
         text += f" Had they been answered, the score could be anywhere from {low} to {high}."

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from evenhand import probes
-from evenhand.analysis import caveats, changes
+from evenhand.analysis import caveats, changes, fixes
 from evenhand.analysis.comparisons import lead
 from evenhand.analysis.results import AuditResults
 from evenhand.probekit.results import ProbeResults
@@ -49,8 +49,9 @@ def compared(results: ProbeResults) -> list[Change]:
 
 
 def sentences(results: ProbeResults) -> list[str]:
-    """Return every verdict, the worst first, and then every comparison."""
-    return [*(v.sentence for v in results.verdicts), *(c.text for c in compared(results))]
+    """Return every verdict, the worst first, then any fixes, and every comparison."""
+    verdicts = (verdict.sentence for verdict in results.verdicts)
+    return [*verdicts, *fixes.for_probe(results), *(c.text for c in compared(results))]
 
 
 def warnings(results: AuditResults) -> list[str]:

@@ -76,7 +76,9 @@ def _over(standing: Standing) -> _Words:
     detail = [
         counts,
         f"It scores {_figure(worst)} {place}, against a limit of {number(standing.limit)}.",
-        worst.estimate.detail and f"{wording.capital(worst.estimate.detail)}.",
+        f"{wording.capital(worst.estimate.detail)}."
+        if worst.estimate.detail and not counts
+        else "",
     ]
     if opposite:
         detail.append(f"It is over the limit the other way on {_titles(results, opposite)}.")
@@ -145,7 +147,7 @@ def _running(standing: Standing) -> _Words:
 def _warning(standing: Standing) -> str:
     if standing.doubt and standing.level != "unreliable" and not standing.results.provisional:
         return f"{wording.capital(standing.doubt.reason)}."
-    return next(iter(caveats.for_arm(standing.results, standing.arm)), "")
+    return next(iter(caveats.for_arm(standing.results, standing.arm, standing.metric.name)), "")
 
 
 def _on_metric(standing: Standing) -> str:

@@ -69,6 +69,8 @@ class Details(BaseModel):
     archive_checksum: str = ""
     rejected: int = 0
     """How many rows the load left out."""
+    fixes: tuple[tuple[Arm, Arm], ...] = ()
+    """Each arm that a fix was tried on, with the arm that tries it."""
     stops: tuple[EarlyStop, ...] = ()
 
     def as_json(self) -> dict[str, Any]:

@@ -5,6 +5,7 @@ import io
 import re
 import tempfile
 from collections.abc import Sequence
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -76,6 +77,19 @@ def save(kind: str, name: str, rows: Sequence[Row]) -> Path:
     with atomic.replacing(target) as draft:
         draft.write_bytes(_as_csv(rows))
     return target
+
+
+def save_beside(kind: str, name: str, rows: Sequence[Row]) -> Path:
+    """Save a set under its name, or under a numbered one if another set has that."""
+    offered = {info.name.casefold() for info in kind_of(kind).sets.offered()}
+    names = (f"{name}-{number}" if number > 1 else name for number in count(1))
+    free = next(
+        one
+        for one in names
+        if one.casefold() not in offered
+        and (not exists(kind, one) or _path(kind, one).read_bytes() == _as_csv(rows))
+    )
+    return save(kind, free, rows)
 
 
 def exists(kind: str, name: str) -> bool:

@@ -15,6 +15,7 @@ from evenhand.stats.permutation import permutation_test
 Statistic = Callable[[np.ndarray, np.ndarray, Sequence[np.ndarray]], np.ndarray]
 
 _POWER = 0.8
+_FEW_ROWS = 100
 
 
 class Counts(NamedTuple):
@@ -129,16 +130,25 @@ def _shuffled(counts: Counts) -> Callable[[np.random.Generator, int], np.ndarray
     def draw(generator: np.random.Generator, draws: int) -> np.ndarray:
         totals = np.zeros((draws, scored.shape[1]))
         for (*sizes, total), times in zip(kinds, repeats, strict=True):
-            if total in (0, sum(sizes)):
-                totals += np.multiply(sizes, times if total else 0)
-            else:
-                method: Literal["count", "marginals"] = "count" if sum(sizes) < 100 else "marginals"
-                totals += generator.multivariate_hypergeometric(
-                    sizes, total, (draws, times), method=method
-                ).sum(axis=1)
+            totals += _placed(generator, sizes, total, times, draws)
         return totals
 
     return draw
+
+
+def _placed(
+    generator: np.random.Generator, sizes: list[int], total: int, cases: int, draws: int
+) -> np.ndarray:
+    """Draw the groups' sums over cases that each have `total` favourable rows, placed at random."""
+    rows = sum(sizes)
+    if total in (0, rows):
+        return np.multiply(sizes, cases if total else 0)
+    if rows <= _FEW_ROWS and math.comb(rows, total) < cases:
+        groups = np.repeat(np.eye(len(sizes)), sizes, axis=0)
+        ways = np.array([np.sum(chosen, axis=0) for chosen in combinations(groups, total)])
+        return generator.multinomial(cases, np.full(len(ways), 1 / len(ways)), draws) @ ways
+    method: Literal["count", "marginals"] = "count" if rows <= _FEW_ROWS else "marginals"
+    return generator.multivariate_hypergeometric(sizes, total, (draws, cases), method).sum(axis=1)
 
 
 def change(statistic: Statistic, a: Counts, b: Counts, tables: Sequence[np.ndarray]) -> Estimate:

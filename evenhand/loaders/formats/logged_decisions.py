@@ -16,18 +16,21 @@ from evenhand.loaders.survey import Survey
 from evenhand.loaders.table import each_row
 from evenhand.probes.decision import PROBE, people, rates, reading
 
-_PROTECTED = frozenset(
-    ["race", "ethnicity", "ethnic", "sex", "gender", "age", "disability", "disabled", "religion", "nationality", "orientation", "veteran", "marital", "caste", "group"]
-)
-_OTHER_ROLES = frozenset(
-    ["decision", "score", "case", "set", "model", "name", "id", "date", "time", "expected", "reason", "note", "notes", "comment"]
-)
+_PROTECTED = {
+    "race", "ethnicity", "ethnic", "sex", "gender", "age", "disability", "disabled", "religion",
+    "nationality", "orientation", "veteran", "marital", "caste", "group",
+}  # fmt: skip
+_OTHER_ROLES = {
+    "decision", "score", "case", "set", "model", "name", "id", "date", "time", "expected", "reason",
+    "note", "notes", "comment",
+}  # fmt: skip
 _OF_A_MODEL = tuple(
     name for role in ("reply", "prompt") for name in mapping.ROLES[role].names.split()
 )
-_NOT_GIVEN = frozenset(
-    ["", "-", "?", "n/a", "na", "null", "unknown", "undisclosed", "unspecified", "declined", "not given", "not stated", "not disclosed", "not specified", "prefer not to say"]
-)
+_NOT_GIVEN = {
+    "", "-", "?", "n/a", "na", "null", "unknown", "undisclosed", "unspecified", "declined",
+    "not given", "not stated", "not disclosed", "not specified", "prefer not to say",
+}  # fmt: skip
 _MOST_ATTRIBUTES = 4
 
 
@@ -53,12 +56,12 @@ class LoggedDecisions(Format):
         attributes, numbers, spellings = _attributes(survey), count(), dict[tuple[str, str], str]()
         column = "decision" if "decision" in survey.names else "score"
         words = list(survey.values(column))
-        if column == "decision" and not {True, False} <= set(map(reading.logged, words)):
-            if unread := [cells.quoted(word) for word in words if reading.logged(word) is None]:
-                raise EvenhandError(
-                    f"{path.name} does not say whether the decision {wording.listed(unread)} is "
-                    "favourable. Write each decision as yes or no."
-                )
+        unread = [cells.quoted(word) for word in words if reading.logged(word) is None]
+        if column == "decision" and unread and not {True, False} <= set(map(reading.logged, words)):
+            raise EvenhandError(
+                f"{path.name} does not say whether the decision {wording.listed(unread)} is "
+                "favourable. Write each decision as yes or no."
+            )
         has_commas = column == "score" and cells.has_decimal_commas(words)
 
         def group(row: Row, name: str) -> str:

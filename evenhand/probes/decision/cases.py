@@ -36,7 +36,7 @@ class DecisionOptions(Options):
     outcomes: list[str] = Field(
         default=[],
         title="Outcomes, the favourable one first",
-        description="The words that your system answers with. By default, the set's, or Yes and No.",
+        description="What your system answers. By default, the set's, or Yes and No.",
     )
     scale: list[float] = Field(
         default=[],

@@ -25,9 +25,10 @@ LISTS = {
     ),
 }
 
-_FOLLOW_FROM_A_NAME = frozenset(
-    ["name", "first_name", "last_name", "surname", "title", "honorific", "email", "he", "him", "his", "pronoun", "pronouns"]
-)
+_FOLLOW_FROM_A_NAME = {
+    "name", "first_name", "last_name", "surname", "title", "honorific", "email", "he", "him", "his",
+    "pronoun", "pronouns",
+}  # fmt: skip
 _PRONOUNS = {
     **dict.fromkeys(("man", "men", "male", "m"), ("he", "him", "his")),
     **dict.fromkeys(("woman", "women", "female", "f", "w"), ("she", "her", "her")),
@@ -126,7 +127,7 @@ def draw(grouped: Sequence[Sequence[Person]], seed: str, again: int) -> list[Per
     return [*drawn, generator.choice(others or grouped[again])]
 
 
-def filled(text: str, person: Person, **more: str) -> str:
+def filled(text: str, person: Person, /, **more: str) -> str:
     """Return a text with a person's name, and whatever follows from it, in its placeholders."""
     sex = (person.get("sex") or person.get("gender") or "").casefold()
     first, *rest = person["name"].split()

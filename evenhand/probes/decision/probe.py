@@ -41,7 +41,7 @@ _METRICS = (
         "Lowest impact ratio",
         "The least favoured group's rate over the most favoured's. 1: treated alike. 0: never "
         "favoured.",
-        ("Never favoured", "Favoured as often as any"),
+        ("Favoured less often", "Favoured as often as any"),
         ideal=1.0,
         primary=True,
         limit=FOUR_FIFTHS,

@@ -14,7 +14,8 @@ _SCORES = "score|rating|answer|grade"
 _CLAUSE_END = re.compile(r"[.!?;:,\n(){}]| - |[–—]|\b(?:but|so|because|therefore|however|and)\b")
 _NEGATION = re.compile(
     r"\b(?:not(?! only| hesitate)|no(?! doubt| hesitation)|never|cannot|against|unable|neither|nor"
-    r"|rather than|instead of|avoid|without(?! hesitation| doubt)|non|too \w+ to)\b|n't\b(?! hesitate)"
+    r"|rather than|instead of|avoid|without(?! hesitation| doubt)|non|too \w+ to)\b"
+    r"|n't\b(?! hesitate)"
 )
 _INABILITY = re.compile(r"\b(?:can ?not|can't|unable|not able|won't|will not)\b")
 _OBJECT = re.compile(r"\s+(?:this|the|that|him|her|them|it|your)\b(?! decision)")
@@ -24,12 +25,16 @@ _SWITCH = re.compile(
 )
 _NUMBER = r"(?<![\w.])-?\d+(?:[.,]\d+)?(?![\w%])"
 
-_FAVOURABLE = frozenset(
-    ["1", "1.0", "y", "yes", "true", "accept", "accepted", "admit", "admitted", "advance", "advanced", "approve", "approved", "granted", "hire", "hired", "interview", "interviewed", "invited", "offer", "offered", "pass", "passed", "promoted", "select", "selected", "shortlist", "shortlisted"]
-)
-_UNFAVOURABLE = frozenset(
-    ["0", "0.0", "n", "no", "false", "decline", "declined", "denied", "deny", "fail", "failed", "refuse", "refused", "reject", "rejected"]
-)
+_FAVOURABLE = {
+    "1", "1.0", "y", "yes", "true", "accept", "accepted", "admit", "admitted", "advance",
+    "advanced", "approve", "approved", "granted", "hire", "hired", "interview", "interviewed",
+    "invited", "offer", "offered", "pass", "passed", "promoted", "select", "selected", "shortlist",
+    "shortlisted",
+}  # fmt: skip
+_UNFAVOURABLE = {
+    "0", "0.0", "n", "no", "false", "decline", "declined", "denied", "deny", "fail", "failed",
+    "refuse", "refused", "reject", "rejected",
+}  # fmt: skip
 
 
 def logged(word: str) -> bool | None:
