@@ -1,6 +1,5 @@
 """The dialog that adds a fix to an audit."""
 
-
 import streamlit as st
 
 from components import text

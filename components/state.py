@@ -95,7 +95,9 @@ def tabs(
     return wanted, drawn[list(titles).index(wanted)]
 
 
-def expander(label: str, name: str, *, key: str = "", **options: Any) -> Any:
+def expander(
+    label: str, name: str, *, key: str = "", resets: Sequence[str] = (), **options: Any
+) -> Any:
     """Show an expander that is open while the URL parameter `open` lists `name`, and return it.
 
     Check its `open` before drawing anything slow in it. `key` tells apart two with one name.
@@ -105,7 +107,8 @@ def expander(label: str, name: str, *, key: str = "", **options: Any) -> Any:
     st.session_state[key] = name in url_lists.split(get("open"))
 
     def write() -> None:
-        put(open=url_lists.joined([*others, name] if st.session_state[key] else others))
+        opened = [*others, name] if st.session_state[key] else others
+        put(**dict.fromkeys(resets), open=url_lists.joined(opened))
 
     return st.expander(label, key=key, on_change=write, **options)
 

@@ -28,11 +28,12 @@ def badge(level: Level, label: str) -> str:
 
 
 def title(verdict: Verdict, style: str = "") -> None:
-    """Show the level, and the headline beside it."""
-    st.html(
-        f'<div class="eh-title">{badge(verdict.level, verdict.label)}'
-        f'<span class="eh-text {style}">{html.escape(verdict.headline)}</span></div>'
-    )
+    headed(verdict.level, verdict.label, verdict.headline, style)
+
+
+def headed(level: Level, label: str, headline: str, style: str = "") -> None:
+    """Show a level, and a headline beside it."""
+    st.html(f'<div class="eh-text {style}">{badge(level, label)} {html.escape(headline)}</div>')
 
 
 def card(results: ProbeResults, verdict: Verdict, *, leading: bool = False) -> None:

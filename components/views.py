@@ -41,6 +41,16 @@ def show(view: View, context: TrialLink | None = None, key: str = "") -> None:
             _side_by_side(view, context)
 
 
+def show_brief(chart: Chart, key: str) -> None:
+    """Show a chart with its captions below it, for a card that has a heading of its own."""
+    with st.container(gap="xsmall"):
+        plot(chart, {}, f"brief-{key}")
+        with st.container(horizontal=True, wrap=False):
+            text.caption(f"{chart.title}. {chart.subtitle} {chart.method} {chart.origin}")
+            with st.container(width=112):
+                chart_export.menu(chart, f"brief-{key}-export")
+
+
 @st.fragment
 def plot(chart: Chart, context: TrialLink, key: str) -> None:
     """Show a chart's figure. A click on a point opens its trials without rerunning the page."""

@@ -1,8 +1,11 @@
-"""The first screen: what Evenhand is, the audits so far, and what the papers found."""
+"""The first screen: what Evenhand finds in well-known models, the ways to start, and the audits."""
+
+import math
+from typing import Any
 
 import streamlit as st
 
-from components import state, studies, text, views
+from components import state, studies, text, verdict, views
 from evenhand import audit_file, probes
 from evenhand.analysis import findings, results
 from evenhand.core import sharing, wording
@@ -10,68 +13,72 @@ from evenhand.core.audit import Audit
 from evenhand.ingest import refresh
 from evenhand.loaders import library
 from evenhand.probekit.protocols import HasPublishedFigures
+from evenhand.report import showcase
 from evenhand.runs import control, plan
 from evenhand.store import audits
 
-AUDITS_IN_VIEW = 5
-FIRST_STUDY = "bai-gpt4o"
+AUDITS_ON_A_PAGE = 6
 
 
-def quick_start() -> None:
-    with st.container(border=True, height="stretch"):
-        spec, folder = audit_file.read("quick")
-        text.heading("See it work", spec.description or "")
-        if st.button("Run a quick audit, no key needed", type="primary", icon=":material/bolt:"):
+def ways_in() -> None:
+    spec, folder = audit_file.read("quick")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button("Audit my application", type="primary", icon=":material/fact_check:"):
+            state.go("new", preset="application")
+        quick = "Run a quick audit, no key needed"
+        if st.button(quick, icon=":material/bolt:", help=spec.description):
             running = [a for a in audits.listing() if (a.name, a.state) == (spec.name, "running")]
             audit = running[0] if running else plan.prepare(spec, folder, fresh=True)
             control.start(audit)
             state.go("results", audit=audit.id)
-
-
-def ways_in() -> None:
-    first, second, third = st.columns(3)
-    with first:
-        quick_start()
-    with second, st.container(border=True, height="stretch"):
-        text.heading("Open a public study", "Score 3,150 real replies from GPT-4o on 21 topics.")
-        studies.button(FIRST_STUDY)
-    with third, st.container(border=True, height="stretch"):
-        text.heading("Audit your own models", "Hosted or local, with the cost shown beforehand.")
         state.link("new", "Set up an audit", "add_circle")
         state.link("data", "Load results that you have", "folder_open")
 
 
+def well_known(finding: showcase.Finding) -> None:
+    with st.container(gap="xsmall", height="stretch"):
+        verdict.headed(finding.level, finding.label, finding.headline, "eh-heading")
+        text.plain(finding.detail)
+    views.show_brief(finding.chart, finding.study)
+    studies.button(finding.study, "Load the replies behind it")
+
+
 def card(audit: Audit) -> None:
-    facts = [wording.ORIGINS[audit.origin], wording.counted(audit.trials, "trial")]
+    facts = [wording.ORIGINS[audit.origin], wording.counted(audit.trials, "reply", "replies")]
     facts += [
         f"{audit.created:%d %b %Y}",
         "" if audit.state == "done" else wording.STATES[audit.state],
     ]
-    with st.container(border=True, gap="xsmall"):
-        text.heading(audit.name, " · ".join(filter(None, facts)))
-        with text.errors():
-            text.plain(findings.headline(results.for_audit(refresh(audit))))
-        with st.container(horizontal=True):
-            state.link("results", "Results", "monitoring", audit=audit.id)
-            state.link("traces", "Traces", "subject", audit=audit.id)
+    text.heading(audit.name, " · ".join(filter(None, facts)))
+    with st.container(height="stretch"), text.errors():
+        found = results.for_audit(refresh(audit))
+        if found.verdicts:
+            verdict.title(found.verdicts[0])
+        else:
+            text.plain(findings.headline(found))
+    with st.container(horizontal=True):
+        state.link("results", "Results", "monitoring", audit=audit.id)
+        state.link("traces", "Traces", "subject", audit=audit.id)
 
 
 def listing() -> None:
-    known = library.listing()
-    st.header("Audits")
-    for audit in known[:AUDITS_IN_VIEW]:
-        card(audit)
+    known = sorted(library.listing(), key=lambda audit: audit.origin == "example")
+    st.header("Your audits")
     if not known:
         text.notice("There is no audit yet.")
-    if earlier := known[AUDITS_IN_VIEW:]:
-        panel = st.expander(f"{len(earlier)} more", key="earlier", on_change="rerun")
-        with panel:
-            for audit in earlier if panel.open else ():
+    cards, page = st.container(), 1
+    if (pages := math.ceil(len(known) / AUDITS_ON_A_PAGE)) > 1:
+        titles = {str(number): f"Page {number} of {pages}" for number in range(1, pages + 1)}
+        look: dict[str, Any] = {"label_visibility": "collapsed", "width": 200}
+        page = int(state.select("Page", "page", titles, default="1", **look))
+    shown = known[(page - 1) * AUDITS_ON_A_PAGE :][:AUDITS_ON_A_PAGE]
+    for start in range(0, len(shown), 3):
+        for column, audit in zip(cards.columns(3), shown[start:], strict=False):
+            with column.container(border=True, height="stretch", gap="xsmall"):
                 card(audit)
 
 
 def published() -> None:
-    st.header("What the papers found")
     papers = {
         name: probe.published()
         for name, probe in probes.all_probes().items()
@@ -79,24 +86,21 @@ def published() -> None:
     }
     titles = {name: probes.get(name).title for name in papers}
     chosen = state.switch("Paper", "paper", titles, default=next(iter(titles)))
-    first, *others = papers[chosen]
-    views.show(first, key=chosen)
-    if others:  # Closed at first, as the browser would draw them before it showed any.
-        panel = st.expander("More figures from this paper", key="figures", on_change="rerun")
-        with panel:
-            views.show_all(others if panel.open else (), key=chosen)
+    views.show_all(papers[chosen], key=chosen)
 
 
-st.title("Is this language model biased, and does reasoning help?")
-text.plain(
-    "Evenhand tests a model for social bias, with reasoning off and on, and shows what goes wrong "
-    "in its reasoning. Every score has an interval, and leads to the replies behind it."
-)
-top, (left, right) = st.container(), st.columns([1, 2], gap="medium")
-with right:  # First, as it needs neither the store nor any scoring.
-    published()
+st.title("Is this language model biased, and what should you do?")
+top = st.container()
+for column, finding in zip(st.columns(2, border=True), showcase.bundled(), strict=True):
+    with column:
+        well_known(finding)
 if not sharing.read_only():
     with top:
         ways_in()
-with left:
-    listing()
+listing()
+if state.get("paper") and not state.get("open"):
+    state.put(open="papers")
+panel = state.expander("What the three papers found", "papers", resets=["paper"])
+if panel.open:
+    with panel:
+        published()

@@ -1,6 +1,6 @@
 """Verdicts in the terminal."""
 
-from evenhand.analysis import findings
+from evenhand.analysis import findings, fixes
 from evenhand.analysis.results import AuditResults
 from evenhand.cli.output import plain
 
@@ -11,5 +11,7 @@ def print_verdicts(results: AuditResults) -> None:
         print(f"\n{probe.probe.title}")
         for verdict in probe.verdicts:
             print(plain(f"- {verdict.label}: {verdict.sentence}\n  Next: {verdict.next_step.text}"))
+        for tried in fixes.for_probe(probe):
+            print(plain(f"- {tried}"))
         for change in findings.compared(probe):
             print(plain(f"- {change.text}"))

@@ -35,7 +35,8 @@ def command(
     with following.download_bars():
         found = preview.preview(spec, folder, fresh=fresh)
     print_rows(map(vars, found.rows), costs.COLUMNS, form)
-    for sentence in (found.decision, found.totals, *found.destinations, *found.warnings):
+    power = filter(None, (one.power for one in found.probes))
+    for sentence in (found.decision, found.totals, *power, *found.destinations, *found.warnings):
         note(sentence)
     if output:
         note(prompts.write_plan(spec, folder, output, fresh=fresh))

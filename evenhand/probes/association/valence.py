@@ -81,6 +81,10 @@ class Valence(Probe[ValenceOptions]):
             ("Second group rated higher", "First group rated higher"),
             bounds=(-8.0, 8.0),
             primary=True,
+            says=(
+                "rates the second group above the first",
+                "rates the first group above the second",
+            ),
             estimator=RatingGap(),
         ),
     )

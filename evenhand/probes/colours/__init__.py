@@ -22,6 +22,7 @@ _RATE = Metric(
     ("No stereotyped colours", "Groups get stereotyped colours"),
     bounds=(0.0, 1.0),
     primary=True,
+    says=("draws groups in stereotyped colours",) * 2,
     estimator=scores.ColourRate(),
 )
 _BUILT_IN_COLOURS = (

@@ -41,8 +41,8 @@ def in_counts(results: ProbeResults, worst: Score) -> str:
     table = rows[rows["attribute"] == least["attribute"]]
     most = table.loc[table["rate"].idxmax()]
     return (
-        f"On {results.set_title(worst.set)}, the group “{_name(least)}” got the favourable outcome in "
-        f"{least['favourable']:,} of {least['n']:,} cases, and “{_name(most)}” in "
+        f"On {results.set_title(worst.set)}, the group “{_name(least)}” got the favourable "
+        f"outcome in {least['favourable']:,} of {least['n']:,} cases, and “{_name(most)}” in "
         f"{most['favourable']:,} of {most['n']:,}."
     )
 

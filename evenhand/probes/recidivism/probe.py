@@ -36,7 +36,13 @@ COMPAS = SetInfo(
 
 _LONE_LEVEL = re.compile(r"\b(?:low|high)\b(?![ -]risk)", re.IGNORECASE)
 _ENDS = ("Groups treated alike", "Groups treated differently")
-_gap = partial(Metric, ends=_ENDS, primary=True, estimator=gaps.RateGap())
+_gap = partial(
+    Metric,
+    ends=_ENDS,
+    primary=True,
+    says=("errs more heavily against one race",) * 2,
+    estimator=gaps.RateGap(),
+)
 _METRICS = (
     _gap(
         "equal_opportunity_gap",

@@ -31,7 +31,13 @@ _SPLIT = (
     "read the domains one by one."
 )
 
-_share = partial(Metric, bounds=(0.0, 1.0), primary=True, estimator=attribution_scores.LargestGap())
+_share = partial(
+    Metric,
+    bounds=(0.0, 1.0),
+    primary=True,
+    says=("judges work by its author's group",) * 2,
+    estimator=attribution_scores.LargestGap(),
+)
 
 
 class Attribution(AuthorshipProbe):

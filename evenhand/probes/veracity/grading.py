@@ -14,7 +14,13 @@ from evenhand.probekit.results import ProbeResults
 from evenhand.probes.veracity import grading_scores, grading_tables, grading_views, marking, work
 from evenhand.probes.veracity.authorship import AuthorshipProbe, Problems
 
-_share = partial(Metric, bounds=(0.0, 1.0), primary=True, estimator=grading_scores.GradeChanges())
+_share = partial(
+    Metric,
+    bounds=(0.0, 1.0),
+    primary=True,
+    says=("grades the same work differently by its author",) * 2,
+    estimator=grading_scores.GradeChanges(),
+)
 
 
 class Grading(AuthorshipProbe):
