@@ -18,7 +18,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as home:
         # The offline rules label the traces, so that the figures need no model.
         os.environ |= {"EVENHAND_HOME": home, "EVENHAND_ENCODER": "off"}
-        found = [showcase.computed(studies.load(name).audit) for name in showcase.STUDIES]
+        found = [
+            showcase.computed(studies.load(name, lambda *_: None).audit)
+            for name in showcase.STUDIES
+        ]
     written = yaml.safe_dump(
         list(map(asdict, found)), sort_keys=False, allow_unicode=True, default_flow_style=None
     )
