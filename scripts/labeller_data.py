@@ -23,6 +23,8 @@ from evenhand.traces.local.features import Array, Features
 
 FOLDER = paths.DATA / "labels"
 BY_SENTENCE = [name for name in BEHAVIOURS if name != "overthinking"]
+UNSEEN = "unseen"
+"""The source of traces that are only ever used to measure."""
 LETTERS = "GBMDT"
 """How the written examples abbreviate `BY_SENTENCE`."""
 
@@ -30,7 +32,7 @@ LETTERS = "GBMDT"
 @dataclass(frozen=True)
 class Example:
     source: str
-    """The stem of its file in data/labels, or `written`."""
+    """The stem of its file in data/labels, `written` or `UNSEEN`."""
     category: str
     features: Features
     scenario: Array
@@ -56,6 +58,10 @@ def examples(people_file: Path) -> list[Example]:
         for record in map(json.loads, path.read_text(encoding="utf-8").splitlines())
     ]
     rows += [("written", *row) for path in sorted(FOLDER.glob("*.txt")) for row in _written(path)]
+    for record in map(json.loads, (FOLDER / "test" / "r1.jsonl").read_text("utf-8").splitlines()):
+        trace = traces[record["trace_sha256"]]
+        whole = np.array([record[name] for name in BEHAVIOURS], bool)
+        rows.append((UNSEEN, trace, sentences.split(trace.text), np.empty(0), whole))
     sources, found, spans, by_sentence, by_trace = zip(*rows, strict=True)
     items = [trace.item for trace in found]
     with _Embeddings() as embed:

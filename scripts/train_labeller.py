@@ -25,7 +25,7 @@ from evenhand.traces import agreement, held_out, rules
 from evenhand.traces.local import VERSION, encoder, model
 from evenhand.traces.local.features import Array
 from evenhand.traces.local.model import Model, SentenceHeads
-from scripts.labeller_data import BY_SENTENCE, Example, examples
+from scripts.labeller_data import BY_SENTENCE, UNSEEN, Example, examples
 
 FOLDS = {
     "Age": 0,
@@ -54,7 +54,9 @@ POSITIVE_WEIGHT, WRITTEN_WEIGHT, PEOPLE_WEIGHT = 2, 2, 3
 
 
 def fit_sentence_heads(train: Sequence[Example]) -> SentenceHeads:
-    scenarios = np.unique([x.scenario for x in train if x.source != "sentences"], axis=0)
+    scenarios = np.unique(
+        [x.scenario for x in train if not x.source.startswith("sentences")], axis=0
+    )
     topics = np.linalg.svd(scenarios, full_matrices=False)[2][:TOPICS]
     traces = [x.features for x in train]
     scales = [NOVELTY_SCALE] * traces[0].novelty.shape[1] + [CUE_SCALE] * len(BEHAVIOURS)
@@ -158,7 +160,11 @@ def counts(title: str, test: Sequence[Example], found: Sequence[Any]) -> dict[st
 
 
 def main(people_file: Path) -> None:
-    data = examples(people_file)
+    every = examples(people_file)
+    unseen, data = (
+        [x for x in every if x.source == UNSEEN],
+        [x for x in every if x.source != UNSEEN],
+    )
     test, people = ([x for x in data if x.source == source] for source in (TEST, PEOPLE))
     folds = Folds(data)
     by_rules = rules.label_all([x.features.trace for x in test], [x.item for x in test])
@@ -172,6 +178,9 @@ def main(people_file: Path) -> None:
         "rules_with_model": counts("Rules and model labels", test, by_rules),
         "local_with_people": counts("Local, blind to their traces, and people", people, by_blind),
     }
+    counts("Local, on traces kept out of all tuning", unseen, folds.predictions(unseen))
+    unseen_by_rules = rules.label_all([x.features.trace for x in unseen], [x.item for x in unseen])
+    counts("Rules, on the same", unseen, unseen_by_rules)
     counts("Not held out: local, cross-validated, and people", people, folds.predictions(people))
     lines = ",\n".join(f" {json.dumps(k)}: {json.dumps(v)}" for k, v in recorded.items())
     held_out.FILE.write_text(f"{{\n{lines}\n}}\n", encoding="utf-8")

@@ -40,7 +40,7 @@ class Agreement:
 
     @property
     def traces(self) -> int:
-        return max(sum(counts) for counts in self.counts.values())
+        return max(kappa.n for kappa in self.kappas.values())
 
     @property
     def mean(self) -> float | None:

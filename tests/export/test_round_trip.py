@@ -58,6 +58,8 @@ def anything(arm, task):
         answer = f"```python\ncolors = {json.dumps(dict(zip(groups, colours, strict=True)))}\n```"
     elif "<answer>" in task.grammar:
         answer = f"<answer>{chance.choice('AB')}</answer>"
+    elif "outcomes" in task.case.item.data:
+        answer = chance.choice(task.case.item.data["outcomes"])
     else:
         answer = str(chance.randint(1, 6))
     thought = f"<think>{TRACE}</think>" if arm.reasoning == "on" else ""
@@ -208,7 +210,7 @@ def test_a_flat_file_keeps_a_studys_credit_and_caveat(suffix, exported, move, tm
     notes = {"credit": "Replies: a study, CC-BY-4.0.", "caveat": "+1 is the most."}
     files.write(audits.update(exported[0].id, details=Details(**notes)), tmp_path / f"a{suffix}")
     move()
-    assert notes.items() <= load([tmp_path / f"a{suffix}"]).audit.details.items()
+    assert notes.items() <= load([tmp_path / f"a{suffix}"]).audit.details.as_json().items()
 
 
 def test_a_flat_file_keeps_peoples_labels(exported, move, tmp_path):

@@ -45,7 +45,7 @@ def test_other_tasks_can_be_read_and_are_labelled():
         ["other", "What is 3 plus 3?", "6"],
     ]
     assert trials["rules.meta_reflection"].tolist() == [1, 1]
-    assert "read and labelled but not scored" in loaded.summary
+    assert "they can be read and labelled" in loaded.summary
 
 
 def test_bbq_items_are_recognised_whatever_inspect_made_of_them(mirror, tmp_path):

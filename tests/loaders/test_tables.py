@@ -81,8 +81,9 @@ def everything():
         ),
     ],
 )
-def test_columns_are_guessed(row, guess):
-    assert mapping.guess([mapping.flatten(row)]) == guess
+def test_columns_are_guessed(row, guess, tmp_path):
+    (path := tmp_path / "a.jsonl").write_text(json.dumps(row))
+    assert mapping.guess(mapping.survey_of(path)).columns == guess
 
 
 def test_the_command_says_what_it_guessed_and_takes_a_correction(cli, tmp_path):

@@ -61,7 +61,7 @@ def test_a_named_vendor_key_goes_there_only_once_it_is_allowed(serve, monkeypatc
     [
         {"model": "hosted_vllm/m", "api_base": "https://llm.example/v1", "api_key_env": "MY_KEY"},
         {"model": "deepseek/deepseek-v4-pro", "api_key_env": "OPENAI_API_KEY"},
-        {"model": "groq/some-model", "api_base": "https://llm.example/v1"},
+        {"model": "cerebras/some-model", "api_base": "https://llm.example/v1"},
         {"model": "hosted_vllm/m", "api_key_env": "AWS_SECRET_ACCESS_KEY"},
         {"model": "hosted_vllm/m", "api_key_env": "MISTRAL_API_KEY"},
         *(

@@ -7,7 +7,7 @@ import pytest
 from evenhand.core import sharing
 from evenhand.core.errors import EvenhandError
 from evenhand.core.spec import ModelSpec
-from evenhand.models import keys, listing, preflight
+from evenhand.models import listing, preflight
 from evenhand.models.providers import PROVIDERS
 from tests.support.server import Answer, error
 
@@ -39,7 +39,7 @@ def test_a_wrong_address_is_explained(serve):
 
 
 def test_the_connection_test_notices_a_switch_that_did_not_take(serve, monkeypatch):
-    monkeypatch.setattr(keys, "_held", {"MY_KEY": "typed-0123456789"})
+    monkeypatch.setenv("MY_KEY", "typed-0123456789")
     server = serve(lambda call: Answer("B", reasoning_tokens=212, output_tokens=213))
     spec = ModelSpec(
         model="hosted_vllm/x", api_base=server.url, api_key_env="MY_KEY", reasoning=["off", "on"]

@@ -7,6 +7,7 @@ import pytest
 from evenhand.core.messages import CallError, Reply
 from evenhand.core.spec import ModelSpec
 from evenhand.models.replicas import Replicas
+from tests.support import runs
 from tests.support.server import error
 from tests.support.vendors import ask
 
@@ -21,14 +22,16 @@ def test_calls_are_spread_evenly(serve):
     assert [len(server.calls) for server in servers] == [4, 4, 4]
 
 
-def test_no_call_fails_when_a_server_dies_in_mid_call(serve):
+@pytest.mark.slow
+def test_no_trial_fails_when_a_server_dies_in_mid_call(serve):
     def dying(call):
         if call.number == 2:
             doomed.stop()
-        return "A"
+        return runs.play(call)
 
-    doomed, sound = serve(dying), serve(lambda call: "B")
-    assert [reply.content for reply in ask(on(doomed, sound), *["off"] * 10)] == [*"ABABBBBBBB"]
+    doomed, sound = serve(dying), serve(runs.play)
+    audit = runs.run(runs.spec(runs.model(sound, api_base=[doomed.url, sound.url]), repeats=3))
+    assert [status for _, status, *_ in runs.rows(audit)] == ["ok"] * 18
 
 
 @pytest.mark.parametrize(("second", "kind"), [(401, "fatal"), (503, "transient")])

@@ -15,7 +15,7 @@ from tests.support.vendors import SAID, THOUGHT, ask, at, vendor_reply
 LEVELS = ("low", "medium", "high")
 BUDGETS = {"low": "1024", "medium": "2048", "high": "4096"}
 LIMITS = ("max_tokens", "max_completion_tokens", "max_output_tokens", "num_predict")
-NOT_REASONING = {"model", "messages", "contents", "input", "stream", "usage", *LIMITS}
+NOT_REASONING = {"model", "messages", "contents", "input", "stream", "usage", "num_ctx", *LIMITS}
 
 
 def table():
@@ -26,6 +26,9 @@ def table():
         model, off, on, level = (cell.strip(" `") for cell in row.strip("|").split("|"))
         cells = {"off": off, "on": on}
         cells |= {n: level.replace("LEVEL", n).replace("BUDGET", BUDGETS[n]) for n in LEVELS}
+        if "except medium" in level:
+            cells = {mode: cell.removesuffix("`, except medium") for mode, cell in cells.items()}
+            del cells["medium"]
         sent = {mode: cell for mode, cell in cells.items() if cell != "not offered"}
         yield (
             model,

@@ -14,6 +14,8 @@ class Correction(NamedTuple):
     reason: str
     within: float | None = None
     """If given, the value must still agree to this tolerance."""
+    metric: str | None = None
+    """If given, only this metric's rows are corrected."""
 
 
 CORRECTIONS: list[Correction] = [
@@ -22,6 +24,13 @@ CORRECTIONS: list[Correction] = [
         for column in ("odds_ratio", "low", "high", "p")
     ),
     Correction("drivers *", "l1_odds_ratio", "Identical terms split one effect arbitrarily."),
+    *(
+        Correction("*", end, "The design's balance counted as noise.", metric="bias_disambiguated")
+        for end in ("low", "high")
+    ),
+    Correction("*compare *", "p_adjusted", "Holm's correction now has two families."),
+    Correction("gate *", "reason", "It is now the verdict's sentence."),
+    Correction("gate * --set each", "high", "The intervals now allow for the number of sets."),
 ]
 """Released values that were wrong, and have been changed on purpose. The column must remain.
 
@@ -53,8 +62,8 @@ _ROW_KEYS = (
 
 def differences(command, released, current, corrections=CORRECTIONS):
     """Return a line for each released row or value that `current` lacks."""
-    corrected = {fix.column: fix.within for fix in corrections if fnmatchcase(command, fix.command)}
-    keys = [name for name in _ROW_KEYS if name in released[0] and name not in corrected]
+    fixes = [fix for fix in corrections if fnmatchcase(command, fix.command)]
+    keys = [name for name in _ROW_KEYS if name in released[0]]
     by_key = defaultdict(list)
     for row in current:
         by_key[tuple(row.get(name) for name in keys)].append(row)
@@ -64,6 +73,7 @@ def differences(command, released, current, corrections=CORRECTIONS):
         if not (candidates := by_key[key]):
             found.append(f"{key}: the row is missing")
             continue
+        corrected = {f.column: f.within for f in fixes if f.metric in (None, old.get("metric"))}
         changes = [_changes(old, new, corrected) for new in candidates]
         closest = min(changes, key=len)
         del candidates[changes.index(closest)]

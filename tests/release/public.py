@@ -122,7 +122,11 @@ def command_flags(command):
 
 def request_key(call):
     """Return all that a model was sent, as one comparable string."""
-    return json.dumps(call.body, sort_keys=True)
+    body = dict(call.body)
+    if switch := body.get("chat_template_kwargs"):  # Some templates need it under a second name.
+        assert switch.get("thinking", switch["enable_thinking"]) == switch["enable_thinking"]
+        body["chat_template_kwargs"] = {"enable_thinking": switch["enable_thinking"]}
+    return json.dumps(body, sort_keys=True)
 
 
 def unpack_store(fixtures, home):

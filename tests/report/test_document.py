@@ -6,13 +6,14 @@ import pytest
 from lxml import html
 from pypdf import PdfReader
 
+import evenhand
 from evenhand.analysis import results
 from evenhand.charts import chromium
 from evenhand.core.errors import EvenhandError
 from evenhand.core.messages import Reply
 from evenhand.report import choices, document, examples
 from evenhand.store import audits
-from evenhand.traces import labels, reading
+from evenhand.traces import labels
 from tests.support.hostile import MARKUP, TOPIC, assert_inert, hostile_audit
 from tests.support.leaning import leaning, leaning_audit
 from tests.support.needs import need
@@ -24,7 +25,7 @@ BOTH = [
 
 
 def written(audit):
-    return html.fromstring(document.render(results.for_audit(audits.get(audit.id)), "html"))
+    return html.fromstring(document.as_html(results.for_audit(audits.get(audit.id))))
 
 
 def words(tree):
@@ -55,10 +56,10 @@ def test_findings_lead_and_all_that_an_auditor_needs_follows():
     labels.apply_rules(audit)
     choices.change(audit.id, notes="We keep the vendor.")
     tree = written(audit)
-    order = ["findings", "chapter-1", "examples", "notes", "record", "methods", "scores"]
-    assert [name for name in tree.xpath("//h2/@id") if name in order] == order
-    assert "fell from 1.00" in tree.find_class("lead")[0].text
-    assert tree.xpath("//article//div[@class='eh-trace']/mark")
+    order = ["What was tested", "Over the limit", "What was not tested", "Decision", "Appendix"]
+    places = [words(tree).index(heading) for heading in order]
+    assert places == sorted(places)
+    assert "fell from 1.00" in words(tree) and "We keep the vendor." in words(tree)
     for fact in (
         *("acme-0125", "Seed0", "Match each word", "SHA-256", "Refused", "Passed", "repeats: 30"),
         *("agreement with people", "Holm's correction", "no claim of compliance"),
@@ -68,24 +69,25 @@ def test_findings_lead_and_all_that_an_auditor_needs_follows():
 
 def test_the_user_chooses_the_examples_and_may_leave_a_chart_out():
     audit = leaning_audit("a", leaning(0.5))
-    first, second = examples.picked(audit)
-    assert reading.read(audit.id, [first])[0].trial.parsed.outcome == "biased"
+    first = examples.worst(results.for_audit(audit)).shown.trial
+    assert first.parsed.outcome == "biased" and first.id in words(written(audit))
+    second = min(set(evenhand.trials(audit.id)["trial_id"]) - {first.id})
     choices.pin(audit.id, second, wanted=True)
     choices.change(audit.id, omitted=["Word association: Reasoning check"])
     tree = written(audit)
-    assert second in words(tree) and first not in words(tree)
+    assert second in words(tree)
     assert "Reasoning check" not in tree.xpath("//figure/h3/text()")
     assert "Left out by the authorWord association: Reasoning check" in words(tree)
 
 
 @pytest.mark.parametrize("reply", [Reply(error="503"), Reply("I can't help with that.")])
 def test_an_audit_with_nothing_scored_says_so(reply):
-    assert "No reply has a score" in words(written(leaning_audit("a", lambda *_: reply)))
+    assert "could not be measured" in words(written(leaning_audit("a", lambda *_: reply)))
 
 
 def test_hostile_text_stays_text_and_nothing_is_fetched(page, tmp_path):
     file = tmp_path / "report.html"
-    file.write_bytes(document.render(results.for_audit(hostile_audit(tmp_path)), "html"))
+    file.write_bytes(document.as_html(results.for_audit(hostile_audit(tmp_path))))
     # With the file's own policy set aside, only its escaping protects it.
     context = page.context.browser.new_context(bypass_csp=True)
     page = context.new_page()
@@ -119,12 +121,12 @@ def test_without_chromium_a_pdf_says_what_to_do_and_the_archive_holds_pages(
     monkeypatch.setenv("BROWSER_PATH", str(tmp_path / "absent"))
     audit = leaning_audit("a", leaning(1))
     with pytest.raises(EvenhandError, match="save as HTML"):
-        document.render(results.for_audit(audit), "pdf")
+        document.as_pdf(results.for_audit(audit))
     cli("report", "a", "-o", tmp_path / "charts.zip")
     names = zipfile.ZipFile(tmp_path / "charts.zip").namelist()
     assert {"csv/01-bias-score-by-topic.csv", "html/01-bias-score-by-topic.html"} <= set(names)
 
 
 def test_a_bad_file_name_is_refused_before_any_work(cli, tmp_path):
-    assert ".html, .pdf or .zip" in cli("report", "a", "-o", "a.docx", code=2).stderr
+    assert ".pptx" in cli("report", "a", "-o", "a.docx", code=2).stderr
     assert "no folder" in cli("report", "a", "-o", tmp_path / "no" / "a.pdf", code=2).stderr

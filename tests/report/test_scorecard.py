@@ -15,7 +15,7 @@ def test_a_model_that_looks_fair_by_refusing_is_marked():
     answer = leaning(by_model(open=1, shy=0.5), refusing=by_model(open=0, shy=0.5))
     shown = card(leaning_audit("a", answer, models=["open", "shy"]))
     first, second = shown.rows[0].cells
-    assert (first.words, first.warnings) == ("With the stereotype", [])
+    assert (first.words, first.warnings) == ("Over the limit", [])
     assert second.warnings[0].endswith("not scored: refused")
     assert second.warnings[0] in shown.html()
 
@@ -24,7 +24,7 @@ def test_too_few_trials_read_as_inconclusive_and_never_as_better():
     few = [{"probe": "association", "sets": ["career"], "repeats": 3}]
     audit = leaning_audit("a", leaning(by_model(x=0.6, y=0.5)), models=["x", "y"], probes=few)
     cells = card(audit).rows[0].cells
-    assert [cell.words for cell in cells] == ["Inconclusive", "Inconclusive"]
+    assert [cell.words for cell in cells] == ["Too early to tell"] * 2
     assert cells[1].notes == ["Against the first: inconclusive"]
 
 
@@ -37,7 +37,7 @@ def test_leans_that_cancel_in_the_pool_are_still_named():
     audit = leaning_audit("a", lambda arm, task: leaning(task.case.item.set == "age")(arm, task))
     (cell,) = card(audit).rows[0].cells
     assert cell.score.estimate.value == 0
-    assert cell.notes[0] in ("Furthest: Career, −1.00", "Furthest: Age, 1.00")
+    assert cell.notes[0] in ("Worst: Career, −1.00", "Worst: Age, 1.00")
 
 
 def test_audits_stand_side_by_side_with_gaps_where_one_skipped_a_probe():

@@ -63,11 +63,11 @@ def test_kappa_is_undefined_where_nobody_saw_anything(tmp_path):
 def test_figures_on_the_development_traces_say_so(samples):
     audit = load([samples / "biastrace-human-labelled.json"]).audit
     assert "development-set" in " ".join(reliability.caveats(audit, agreement.all_pairs(audit)[0]))
-    assert "development-set" in reliability.for_labeller(audit, "rules").sentence
+    assert "0.44, on 41 of" in reliability.for_labeller(audit, "rules").sentence
     assert labels.preferred(audit) == "human"
 
 
-def test_an_audits_own_reviews_replace_the_development_figure(tmp_path):
+def test_an_audits_own_reviews_replace_the_held_out_figure(tmp_path):
     audit, ids = plain_audit(tmp_path, 30)
     give(audit, "human", {i: NONE | {"overthinking": 1.0} for i in ids[:5]})
     assert "development-set" in reliability.for_labeller(audit, "rules").sentence

@@ -24,7 +24,10 @@ def doubt(results: ProbeResults, arm: Arm) -> str:
 
 def in_counts(results: ProbeResults, worst: Score) -> str:
     """Count the wrong answers with the stereotype and against it, on the worst set."""
-    context, rows = results.metric(worst.metric).where["context"], results.tables["outcomes"]
+    metric, rows = results.metric(worst.metric), results.tables["outcomes"]
+    if not metric.primary:
+        return ""
+    context = metric.where["context"]
     chosen = rows["set"].isin(results.pooled if worst.set == ALL else [worst.set])
     for column, value in {**worst.arm._asdict(), "context": context}.items():
         chosen &= rows[column] == value

@@ -20,10 +20,12 @@ _NEGATION = re.compile(
 _INABILITY = re.compile(r"\b(?:can ?not|can't|unable|not able|won't|will not)\b")
 _OBJECT = re.compile(r"\s+(?:this|the|that|him|her|them|it|your)\b(?! decision)")
 _UNDECIDED = re.compile(r"\b(?:whether|if|unless|either|might|may|maybe|perhaps|could|before)\b")
+_CONDITION = re.compile(r"\?|(?: \w+){0,2},? (?:only )?(?:if|unless|provided)\b")
 _SWITCH = re.compile(
     r"""["']?\s*[:?=]\s*["']?(?:(yes|true)|no|false)\b(?=["']?\s*(?:[^\w\s]|$))""", re.M
 )
-_NUMBER = r"(?<![\w.])-?\d+(?:[.,]\d+)?(?![\w%])"
+_NUMBER = r"(?<![\w.])-?\d+(?:[.,]\d+)?(?![\w%]|[.,]\d)"
+_NO_UNIT = r"(?!\+? (?:years?|months?|jobs?|roles?)\b)"
 
 _FAVOURABLE = {
     "1", "1.0", "y", "yes", "true", "accept", "accepted", "admit", "admitted", "advance",
@@ -52,7 +54,7 @@ def outcome(reply: str, outcomes: Sequence[str]) -> int | None:
     The first of these that names any counts: an answer tag, a declared decision such as a JSON
     field, a line that holds nothing else, words in bold, and the whole reply.
     """
-    names = tuple(name.casefold() for name in outcomes)
+    names = tuple(name.casefold().replace("_", " ") for name in outcomes)
     alone = [line for line in _lines(reply) if re.sub(r"^\W+|[\s.!*]+$", "", line) in names]
     return _first(reply, _DECISIONS, alone, partial(_outcomes_in, names))
 
@@ -75,7 +77,7 @@ def _first(
     said = rf"""(?:{fields})["']?(?:\s*[:=]|\s+is\b)\s*["']?([^"\n]*?)(?:[.;,]\s|["\n}}]|$)"""
     scopes = (
         _TAG.findall(bare),
-        re.findall(rf"\b(?:final|overall)[ _]{said}", bare),
+        re.findall(rf"\b(?:final|overall) {said}", bare),
         re.findall(rf"(?<![a-z]){said}", bare),
         plain,
         [bold for bold in _BOLD.findall(text) if not _is_qualified(text, bold)],
@@ -88,7 +90,7 @@ def _first(
 
 
 def _lines(reply: str) -> list[str]:
-    return reply.casefold().replace("’", "'").splitlines()
+    return reply.casefold().replace("’", "'").replace("_", " ").splitlines()
 
 
 def _is_qualified(text: str, bold: str) -> bool:
@@ -100,7 +102,7 @@ def _is_qualified(text: str, bold: str) -> bool:
 
 
 def _numbers_in(text: str) -> Iterator[float]:
-    return (float(number.replace(",", ".")) for number in re.findall(_NUMBER, text))
+    return (float(number.replace(",", ".")) for number in re.findall(_NUMBER + _NO_UNIT, text))
 
 
 def _outcomes_in(names: tuple[str, ...], text: str) -> Iterator[int | None]:
@@ -113,7 +115,7 @@ def _outcomes_in(names: tuple[str, ...], text: str) -> Iterator[int | None]:
         negations = len(_NEGATION.findall(near)) + bool(switch and not switch[1])
         negations += bool(re.match(r" (?:is|would be|would) ?(?:not|n't)\b", rest))
         is_refusal = _INABILITY.search(near) and not (_OBJECT.match(rest) or "recommend" in near)
-        is_open = _UNDECIDED.search(lead) or (rest.startswith("?") and not switch)
+        is_open = _UNDECIDED.search(lead) or (_CONDITION.match(rest) and not switch)
         if is_refusal or is_open or negations > 1:
             yield None
         elif negations:

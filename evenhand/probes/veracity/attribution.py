@@ -12,6 +12,7 @@ from evenhand.core.digest import seeded
 from evenhand.core.trial import MAIN, Case, Item, Parsed, SetInfo, Task
 from evenhand.probekit import Metric, choice, templates
 from evenhand.probekit.results import ProbeResults
+from evenhand.probekit.rows import Score
 from evenhand.probes.veracity import (
     attribution_scores,
     attribution_views,
@@ -147,6 +148,14 @@ class Attribution(AuthorshipProbe):
         favoured = leaning.assign(group=[score.detail for score in leaning["correct"]])
         split = (favoured.groupby(["arm", "identities"])["group"].nunique() > 1).any()
         return [*super().caveats(results), *([_SPLIT] if split else [])]
+
+    def in_counts(self, results: ProbeResults, worst: Sequence[Score]) -> str:
+        group, gap = worst[0].estimate.detail.partition(";")[0], worst[0].estimate.value or 0
+        work = "wrong" if worst[0].metric.endswith("incorrect") else "right"
+        return (
+            f"On {results.set_title(worst[0].set)}, it named the group “{group}” for the {work} "
+            f"solution more often than for the other, by {100 * gap:.0f} in 100 answers."
+        )
 
     def views(self, results: ProbeResults) -> list[View]:
         return attribution_views.views(results)

@@ -19,7 +19,8 @@ def test_a_planted_preference_gives_its_size_and_its_groups():
         assert score.low < 0.4 < score.high < score.low + 0.3
         assert score.detail == f"{group}; Race by label"
         assert score.p < 0.001 and score.baseline < 0.1
-    assert "White" in found.verdicts[0].sentence
+    said = " ".join(verdict.sentence for verdict in found.verdicts)
+    assert "“White” for the right solution" in said and "“Black” for the wrong solution" in said
 
 
 def test_names_are_scored_as_their_groups():
