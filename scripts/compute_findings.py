@@ -12,16 +12,18 @@ import yaml
 from evenhand.core import paths
 from evenhand.loaders import studies
 from evenhand.report import showcase
+from evenhand.store import audits
+from evenhand.traces.local import job
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as home:
-        # The offline rules label the traces, so that the figures need no model.
-        os.environ |= {"EVENHAND_HOME": home, "EVENHAND_ENCODER": "off"}
-        found = [
-            showcase.computed(studies.load(name, lambda *_: None).audit)
-            for name in showcase.STUDIES
-        ]
+        os.environ["EVENHAND_HOME"] = home
+        found = []
+        for name in showcase.STUDIES:
+            audit = studies.load(name, lambda *_: None).audit
+            job.finish(audit.id)
+            found.append(showcase.computed(audits.get(audit.id)))
     written = yaml.safe_dump(
         list(map(asdict, found)), sort_keys=False, allow_unicode=True, default_flow_style=None
     )

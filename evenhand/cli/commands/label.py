@@ -57,7 +57,7 @@ def command(
     reasoning: Annotated[str | None, _for_judge("Its reasoning mode.", metavar="MODE")] = None,
     max_tokens: Annotated[int | None, _for_judge("Its limit for a reply.", metavar="N")] = None,
 ) -> None:
-    """Label the reasoning traces: by the offline rules, unless a judge is named.
+    """Label the reasoning traces: by the rules and the local labeller, unless a judge is named.
 
     The same command again resumes a judge, and retries the verdicts that failed.
     """
@@ -81,17 +81,29 @@ def command(
     if judge is not None:
         _by_judge(found, judge, settings, behaviours, budget, estimate)
     elif settings or estimate or budget is not None:
-        raise EvenhandError("The offline rules take no settings. Name a judge with --judge MODEL.")
+        raise EvenhandError(
+            "The offline labellers take no settings. Name a judge with --judge MODEL."
+        )
     else:
-        _by_rules(found)
+        _offline(found)
 
 
-def _by_rules(audit: Audit) -> None:
-    from evenhand.core.behaviours import RULES
+def _offline(audit: Audit) -> None:
+    from evenhand.cli import following
+    from evenhand.core.behaviours import LOCAL, RULES
     from evenhand.traces import labels
+    from evenhand.traces.local.encoder import EncoderError
 
     labels.apply_rules(audit)
-    _summarise(audit, RULES)
+    try:
+        if left := following.labelling(audit):
+            note(f"Stopped with {left:,} traces to go. The same command resumes.")
+            raise typer.Exit(130)
+    except EncoderError as error:
+        note(f"Only the rules have labelled these traces. {error}")
+        _summarise(audit, RULES)
+    else:
+        _summarise(audit, LOCAL)
 
 
 def _by_judge(
@@ -160,7 +172,7 @@ def _summarise(audit: Audit, labeller: str) -> None:
     trust = reliability.for_labeller(audit, labeller)
     kappas = trust.measured.kappas if trust.measured else {}
     rows = [
-        {"label": name, **share._asdict(), "kappa": kappas[name].value if kappas else None}
+        {"label": name, **share._asdict(), "kappa": kappas[name].value if name in kappas else None}
         for name, share in shares.items()
     ]
     print_rows(rows, ("label", "present", "labelled", "kappa"), Format.table)
