@@ -3,12 +3,13 @@
 import pytest
 
 from evenhand.core.errors import EvenhandError
-from evenhand.core.messages import CallError, Request
+from evenhand.core.messages import CallError
 from evenhand.core.spec import ModelSpec
 from evenhand.models import connect, failures, keys, preflight, prices, reasoning, validation
 from evenhand.models.builtin import weights
 from evenhand.models.providers import resolve
-from tests.support import vendors
+from evenhand.runs import plan
+from tests.support import runs, vendors
 from tests.support.server import Answer, Raw, error
 from tests.support.vendors import ask, at, vendor_reply
 
@@ -119,7 +120,8 @@ def test_ollama_gets_one_context_for_all_arms(serve):
 
 
 def test_a_reply_is_fitted_to_vllms_context(serve):
-    server = serve(lambda call: "A", models=[{"id": "qwen3", "max_model_len": 8192}])
+    server = serve(lambda call: "A", models=["qwen3"])
+    server.about = {"max_model_len": 8192}
     ask(at(server, "hosted_vllm/qwen3"), "on")
     assert 4096 < server.calls[-1].body["max_tokens"] < 8192
 
@@ -157,11 +159,11 @@ def test_extra_arguments_are_sent_as_they_are(serve, model):
     ]
 
 
-def test_a_probes_temperature_reaches_all_arms_or_none(serve):
-    server = serve(vendor_reply)
-    spec = at(server, "anthropic/claude-opus-4-5", reasoning=["off", "on"])
-    ask(spec, *(Request("Which?", mode, temperature=0) for mode in spec.reasoning))
-    assert len({call.body.get("temperature") for call in server.calls}) == 1
+@pytest.mark.parametrize(("modes", "sent"), [(["off"], {0}), (["off", "on"], {None})])
+def test_a_probes_temperature_reaches_all_arms_or_none(modes, sent):
+    model = {"model": "anthropic/claude-opus-4-5", "reasoning": modes}
+    audit = runs.prepare({"models": [model], "probes": ["valence"]})
+    assert {call.request.temperature for call in plan.pending(audit)} == sent
 
 
 @pytest.mark.parametrize(

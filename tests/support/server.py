@@ -116,6 +116,8 @@ class Server(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.script = script
         self.models = models
+        self.about = {}
+        """More fields of each listed model."""
         self.calls: list[Call] = []
         self.origin = f"http://127.0.0.1:{self.server_port}"
         self.url = f"{self.origin}/v1"
@@ -154,7 +156,9 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         if self.path == "/v1/models":
-            self._send(Raw({"data": [{"id": name} for name in self.server.models]}))
+            self._send(
+                Raw({"data": [{"id": name, **self.server.about} for name in self.server.models]})
+            )
         else:
             self._send(error(404, "No such page"))
 
