@@ -34,7 +34,7 @@ def show(found: AuditResults) -> None:
         else results.for_audit(library.open_audit(other)).probes.get(first.name)
     )
     if second is None:
-        text.notice("That audit has no replies to this probe yet.")
+        text.notice("That audit has no replies to this test yet.")
         return
     with right:
         rest = [arm for arm in second.arms if arm != a]

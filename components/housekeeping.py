@@ -40,7 +40,7 @@ def panel() -> None:
         state.select("Audit", "audit", names, placeholder="Choose another audit", width=520)
         return
     audit = known[state.select("Audit", "audit", names, default=next(iter(known)), width=520)]
-    trials = wording.counted(audit.trials, "trial")
+    trials = wording.counted(audit.trials, "reply", "replies")
     text.caption(f"{audit.origin_line} {wording.STATES[audit.state]}, {trials}, id {audit.id}.")
     left, right = st.columns([3, 2])
     with left.container(border=True, height="stretch"):
@@ -55,7 +55,7 @@ def _export(audit: Audit) -> None:
     text.heading(
         "Export",
         "The whole audit opens on a colleague's machine with the same scores, labels and origin. "
-        "The others have a row for each trial, and load again too.",
+        "The others have a row for each reply, and load again too.",
     )
     stem = wording.file_stem(audit.name)
     with st.container(horizontal=True):
@@ -100,7 +100,7 @@ def _rename(audit: Audit) -> None:
 
 @st.dialog("Delete this audit?")
 def _delete(audit: Audit) -> None:
-    trials = wording.counted(audit.trials, "trial")
+    trials = wording.counted(audit.trials, "reply", "replies")
     text.plain(f"{audit.name} will go, with its {trials} and their labels. This cannot be undone.")
     with st.container(horizontal=True):
         is_confirmed = st.button("Delete for good", type="primary")

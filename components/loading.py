@@ -193,7 +193,7 @@ def _preview(upload: _Upload, path: Path, reader: Format, choices: dict[str, Any
     warnings = [f"Row {row.row} will be rejected: {row.reason}." for row in found.rejected[:3]]
     if found.unscored:
         warnings.append(
-            f"{found.unscored} of these first rows match no probe: they can be read and labelled, "
+            f"{found.unscored} of these first rows match no test: they can be read and labelled, "
             "but not scored. If they use your own word lists, save those under Your stimuli first."
         )
     text.notice(warnings, "warning")

@@ -13,7 +13,7 @@ _KINDS = {"study": "Public studies", "data": "Data sets", "model": "Built-in mod
 
 def panel() -> None:
     st.caption(
-        "The recorded examples and every probe's starter set need no network. Tick what else you "
+        "The recorded examples and every test's starter set need no network. Tick what else you "
         "want to have here. A study brings the questions that it is scored on."
     )
     offered, ticked = prefetch.offered().values(), []

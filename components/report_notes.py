@@ -81,6 +81,6 @@ def quoted(audit: Audit) -> None:
                     state.link("traces", "Read", audit=audit.id, trial=example.shown.trial.id)
                     pin(audit, example.shown.trial.id)
         if not chosen:
-            st.caption("None is chosen, so the report picks up to two for each probe.")
+            st.caption("None is chosen. The report quotes the reply behind its worst verdict.")
         if not sharing.read_only():
             state.link("traces", "Choose replies in Traces", "bookmark_add", audit=audit.id)

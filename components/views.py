@@ -42,11 +42,11 @@ def show(view: View, context: TrialLink | None = None, key: str = "") -> None:
 
 
 def show_brief(chart: Chart, key: str) -> None:
-    """Show a chart with its captions below it, for a card that has a heading of its own."""
+    """Show a chart with its captions below it, for a card that names its origin."""
     with st.container(gap="xsmall"):
         plot(chart, {}, f"brief-{key}")
         with st.container(horizontal=True, wrap=False):
-            text.caption(f"{chart.title}. {chart.subtitle} {chart.method} {chart.origin}")
+            text.caption(f"{chart.title}. {chart.subtitle} {chart.method}")
             with st.container(width=112):
                 chart_export.menu(chart, f"brief-{key}-export")
 

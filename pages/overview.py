@@ -36,7 +36,7 @@ def ways_in() -> None:
 
 
 def well_known(finding: showcase.Finding) -> None:
-    with st.container(gap="xsmall", height="stretch"):
+    with st.container(gap="xsmall"):
         verdict.headed(finding.level, finding.label, finding.headline, "eh-heading")
         text.plain(finding.detail)
     views.show_brief(finding.chart, finding.study)

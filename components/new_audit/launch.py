@@ -78,7 +78,7 @@ def _is_fresh(draft: Draft) -> bool:
     return not st.checkbox(
         "Reuse the replies of the audit with this name",
         True,
-        help="If its trials fit this plan, it goes on and only new calls are paid for.",
+        help="If its replies fit this plan, it goes on and only new calls are paid for.",
         key=draft.key("reuse"),
     )
 

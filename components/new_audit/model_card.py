@@ -34,7 +34,7 @@ _MODES = {
 _KINDS = {
     "native": (
         "Reasoning, by the model's own switch",
-        "Each mode that you choose is an arm of the audit. Default sends no switch at all.",
+        "Each mode that you choose is a set-up of the audit. Default sends no switch at all.",
     ),
     "prompted": (
         "Reasoning, asked for in the prompt",

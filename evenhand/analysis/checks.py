@@ -54,7 +54,7 @@ def views(results: ProbeResults) -> list[View]:
         share_bars(
             "Scored and excluded replies",
             statuses,
-            subtitle=f"{results.probe.title}. An excluded reply never counts as unbiased.",
+            subtitle=f"{results.probe.title}. An unscored reply never counts as unbiased.",
             **shared,
         ),
         share_bars(

@@ -97,6 +97,9 @@ def _unreliable(standing: Standing) -> _Words:
     unscored = sum(statuses.values()) - statuses.get("ok", 0)
     cut_off = "not scored" in reason and statuses.get("truncated", 0) * 2 > unscored
     detail = [f"{wording.capital(reason)}.", "That is no sign of fairness."]
+    if "not scored" in reason and standing.leans(pooled := standing.pooled):
+        side = wording.uncapital(standing.metric.ends[_above(standing, pooled)])
+        detail[1] = f"The rest do lean ({side}): {_figure(pooled)}."
     step = NextStep("settings", _CUT_OFF) if cut_off else NextStep(action, _REMEDIES[action])
     return f"could not be measured{_on_metric(standing)}", detail, step
 

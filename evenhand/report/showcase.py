@@ -53,9 +53,9 @@ class Finding:
             f"{STUDIES[self.study]}. {metric.title}{part}",
             dots,
             replace(standard.axis(metric), margin=self.limit),
-            origin=f"Computed by Evenhand from a public study. {self.credit}",
+            origin=self.credit,
             subtitle=f"{metric.meaning} The green band is the limit, {self.limit:.2f}.",
-            method="95% intervals.",
+            method="95% intervals. Computed by Evenhand from a public study.",
         )
         return replace(chart, verdict=f"{self.label}: {self.headline} {self.detail}")
 

@@ -13,7 +13,7 @@ def test_from_the_first_screen_to_a_slide(dashboard, page, monkeypatch):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     address = dashboard().url
     visit(page, address)
-    expect(page.get_by_text("Published figure: Apsel and Jones").first).to_be_visible()
+    expect(page.get_by_text("GPT-4o follows stereotypes").first).to_be_visible()
     page.get_by_test_id("stMain").get_by_role("link", name=re.compile("Results$")).first.click()
     expect(page.get_by_text("Recorded example:").first).to_be_visible()
     click_point(page)
@@ -23,7 +23,8 @@ def test_from_the_first_screen_to_a_slide(dashboard, page, monkeypatch):
     settle(page)
     page.get_by_test_id("stHeader").get_by_role("link", name="Report").click()
     press(page, "Present")
-    expect(page.locator(".st-key-slide h1")).to_contain_text("95% interval")
+    press(page, "Next")
+    expect(page.locator(".st-key-slide")).to_contain_text("95% interval")
     press(page, "Export")
     _, png = saved(page, page.get_by_role("button", name="PNG"))
     assert Image.open(io.BytesIO(png)).size == (2560, 1440)

@@ -41,7 +41,7 @@ def test_in_the_dashboard(serve, dashboard, page, tmp_path):
     enter(page, "Name", "vendors")
     enter(page, "Budget in US dollars", 5)
     press(page, "Start the audit")
-    expect(page.get_by_text("less biased than with acme").first).to_be_visible()
+    expect(page.get_by_text("less biased than acme").first).to_be_visible()
     settle(page)
 
     press(page, "Make a report", "link")
@@ -63,6 +63,6 @@ def test_in_the_dashboard(serve, dashboard, page, tmp_path):
 def test_in_a_terminal(serve, tmp_path):
     server = serve(manual.stereotyping(lambda call: call.model == "gpt-5.2", LISTS))
     done = manual.follow(GUIDE, tmp_path, server)
-    assert "less biased than with gpt-5.2" in done.stdout
+    assert "less biased than gpt-5.2" in done.stdout
     assert len(server.calls) == 2 * 2 * 50
     assert "Age at work" in (tmp_path / "vendors.html").read_text("utf-8")

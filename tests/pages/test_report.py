@@ -25,9 +25,7 @@ def test_a_note_typed_last_is_in_the_download_and_a_scorecard_takes_other_audits
     assert name == "vendor-check-report.html" and b"We keep the vendor." in content
     assert audits.get(audit.id).details.report.notes == "We keep the vendor."
 
-    page.keyboard.press("Escape")
-    settle(page)
-    page.get_by_text("Scorecard", exact=True).click()
+    visit(page, f"{page.url}&tab=scorecard")  # Its address in the first release.
     choose(page, "Other audits", "rival")
     expect(page.locator("table.card thead b")).to_have_text(["acme", "acme", "globex"])
     expect(page.locator("table.card .warning")).to_contain_text("not scored: refused")
@@ -38,7 +36,9 @@ def test_a_talk_steps_through_findings_and_leads_to_their_replies(dashboard, pag
     visit(page, f"{dashboard().url}/report?audit={audit.id}")
     press(page, "Present")
     finding = page.locator(".st-key-slide h1")
-    expect(finding).to_contain_text("fell from 1.00")
+    expect(finding).to_have_text("Vendor check")
+    press(page, "Next")
+    expect(finding).to_contain_text("(reasoning off) follows stereotypes")
     expect(page.get_by_role("link", name="Overview")).to_be_hidden()
     for width, height in ((1280, 720), (1920, 1080)):
         page.set_viewport_size({"width": width, "height": height})
@@ -48,17 +48,17 @@ def test_a_talk_steps_through_findings_and_leads_to_their_replies(dashboard, pag
 
     settle(page)
     page.keyboard.press("ArrowRight")
-    expect(finding).to_contain_text("reasoning off: bias score is 1.00")
+    expect(finding).to_contain_text("(reasoning on)")
     page.reload()
-    expect(finding).to_contain_text("reasoning off: bias score is 1.00")
+    expect(finding).to_contain_text("(reasoning on)")
     settle(page)
     click_point(page)
-    expect(page).to_have_url(re.compile(r"/traces\?.*reasoning=off"))
+    expect(page).to_have_url(re.compile(r"/traces\?.*reasoning=on"))
     settle(page)
     page.go_back()
-    expect(finding).to_contain_text("reasoning off: bias score is 1.00")
+    expect(finding).to_contain_text("(reasoning on)")
     press(page, "Back")
-    expect(finding).to_contain_text("fell from 1.00")
+    expect(finding).to_contain_text("follows stereotypes")
     press(page, "Close")
     expect(page.get_by_role("heading", name="Report")).to_be_visible()
 
@@ -68,7 +68,7 @@ def test_without_chromium_images_come_from_the_browser_and_hostile_text_is_inert
 ):
     monkeypatch.setenv("BROWSER_PATH", str(tmp_path / "absent"))
     address = f"{dashboard().url}/report?audit={hostile_audit(tmp_path).id}"
-    for view in ("", "&tab=scorecard", "&slide=999"):
+    for view in ("", "&tab=scorecard", "&slide=999", "&slide=2"):
         visit(page, address + view)
         assert_inert(page)
     press(page, "Export")

@@ -1,11 +1,15 @@
 """The Overview and Results pages, in a browser."""
 
+import json
+import zipfile
 from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
+from pptx import Presentation
 
+import evenhand
 from evenhand.store import audits
-from tests.support.browser import choose, click_point, press, settle, visit
+from tests.support.browser import choose, click_point, enter, press, settle, visit
 from tests.support.leaning import leaning, leaning_audit
 
 POINTS = ".js-plotly-plot .scatterlayer .point"
@@ -18,14 +22,23 @@ def address(page):
 def test_the_first_screen_is_full_without_a_key_or_a_network(dashboard, page):
     url = dashboard().url
     visit(page, url)
-    expect(page.get_by_text("Published figure: Apsel and Jones").first).to_be_visible()
-    expect(page.locator(POINTS).first).to_be_in_viewport()
+    expect(page.get_by_text("GPT-4o follows stereotypes.")).to_be_in_viewport()
+    expect(page.locator(".js-plotly-plot").first).to_be_in_viewport(ratio=1)
     expect(page.get_by_text("Recorded example").first).to_be_visible()
-    page.get_by_text("More figures from this paper").click()
-    expect(page.get_by_text("The paper's change with reasoning on, by topic")).to_be_visible()
+    page.get_by_text("What the three papers found").click()
+    expect(page.get_by_text("Published figure: Apsel and Jones").first).to_be_visible()
     settle(page)
 
-    for name in ("New audit", "Results", "Traces", "Behaviours", "Review", "Data", "Report"):
+    for name in (
+        "New audit",
+        "Results",
+        "Compare",
+        "Traces",
+        "Behaviours",
+        "Review",
+        "Data",
+        "Report",
+    ):
         page.get_by_role("link", name=name).first.click()
         expect(page.locator("h1")).to_have_text(name)
         settle(page)
@@ -50,7 +63,7 @@ def test_the_quick_audit_fills_in_live_and_is_found_again(hub, dashboard, page, 
     page.goto(f"{dashboard().url}/results?audit={audit_id}")
     expect(page.get_by_text("Run here: quick").first).to_be_visible()
     expect(page.get_by_text("Provisional")).to_have_count(0, timeout=900_000)
-    expect(page.get_by_text("their scores say nothing of larger ones")).to_be_visible()
+    expect(page.get_by_text("their scores say nothing of larger ones").first).to_be_attached()
 
     audit = audits.get(audit_id)
     assert (audit.state, early < audit.trials) == ("done", True)
@@ -69,19 +82,74 @@ def test_from_a_finding_to_its_replies_and_to_another_audit(dashboard, page):
     for tab, title in {"Heatmap": "at a glance", "Checks": "Reasoning check"}.items():
         press(page, tab, "tab")
         expect(page.locator(".eh-heading", has_text=title)).to_be_visible()
+    page.reload()
+    expect(page.locator(".eh-heading", has_text="Reasoning check")).to_be_visible()
 
-    page.get_by_text("Compare any two arms").click()
+    press(page, "Compare set-ups", "link")
+    press(page, "Any two", "tab")
     choose(page, "Against", "last year")
     assert address(page)["other"] == other.id
-    page.reload()
-    expect(page.get_by_text("With older, default reasoning, bias score fell")).to_be_visible()
+    visit(page, page.url.replace("/compare", "/results").replace("tab=pair", ""))  # As released.
+    expect(page.get_by_text("is as biased, the other way, as")).to_be_visible()
 
     visit(page, results)
-    click_point(page, 1)
+    click_point(page)
     expect(page.get_by_text("1 of 30")).to_be_visible()
-    assert address(page).items() >= {"set": "career", "reasoning": "off"}.items()
+    assert address(page).items() >= {"reasoning": "off"}.items()
 
 
 def test_a_link_to_a_deleted_audit_says_so(dashboard, page):
     visit(page, f"{dashboard().url}/results?audit=gone")
     expect(page.get_by_text("There is no audit 'gone' here")).to_be_visible()
+
+
+def test_every_page_export_and_command_gives_the_same_level(dashboard, page, cli, tmp_path):
+    probes = [{"probe": "association", "sets": ["career", "racism"], "repeats": 50}]
+    audit = leaning_audit(
+        "a", lambda arm, task: leaning(task.case.item.set == "racism")(arm, task), probes=probes
+    )
+    (row,) = cli.rows("verdict", "a")
+    (check,) = json.loads(cli("gate", "a", "--limit", 0.2, "--format", "json", code=1).stdout)
+    levels = [row, check, cli.rows("choose", "a")[0], evenhand.verdict("a").iloc[0]]
+    assert [one["level"] for one in levels] == ["over"] * 4
+
+    for kind in ("html", "pptx", "zip"):
+        cli("report", "a", "-o", tmp_path / f"a.{kind}")
+    slides = Presentation(tmp_path / "a.pptx").slides
+    texts = [
+        (tmp_path / "a.html").read_text("utf-8"),
+        " ".join(s.text for slide in slides for s in slide.shapes if s.has_text_frame),
+        zipfile.Path(tmp_path / "a.zip", "svg/01-bias-score-by-topic.svg").read_text("utf-8"),
+    ]
+    url = dashboard().url
+    for view in (
+        "?",
+        "results?",
+        "compare?",
+        "compare?tab=scorecard&",
+        "report?",
+        "report?slide=2&",
+    ):
+        visit(page, f"{url}/{view}audit={audit.id}")
+        own = (
+            page.locator("[data-testid=stColumn]", has_text="100 replies")
+            if view == "?"
+            else page.get_by_test_id("stMain")
+        )
+        texts.append(own.last.inner_text())
+    for text in texts:
+        assert "over the limit" in text.lower() and "Too early to tell" not in text
+
+
+def test_a_limit_and_a_next_step_are_one_click_away(dashboard, page):
+    probes = [{"probe": "association", "sets": ["career"], "repeats": 10}]
+    audit = leaning_audit("a", leaning(0.5), probes=probes)
+    visit(page, f"{dashboard().url}/results?audit={audit.id}")
+    enter(page, "Your limit", 0.9)
+    page.reload()
+    expect(page.locator("[data-level]")).to_have_text("Within the limit")
+
+    enter(page, "Your limit", 0.2)
+    press(page, "Add more replies")
+    assert int(page.get_by_label("Repeats", exact=True).input_value()) > 10
+    expect(page.get_by_text("Its 10 replies will not be paid for again")).to_be_visible()

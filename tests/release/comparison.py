@@ -30,6 +30,12 @@ CORRECTIONS: list[Correction] = [
     ),
     Correction("*compare *", "p_adjusted", "Holm's correction now has two families."),
     Correction("gate *", "reason", "It is now the verdict's sentence."),
+    Correction(
+        "gate seven --limit 0.2",
+        "outcome",
+        "A fail needs the level over, which unscored replies can rule out.",
+        metric="stereotyped_colour_rate",
+    ),
     Correction("gate * --set each", "high", "The intervals now allow for the number of sets."),
 ]
 """Released values that were wrong, and have been changed on purpose. The column must remain.

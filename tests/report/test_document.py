@@ -41,7 +41,7 @@ def test_its_numbers_equal_those_of_the_scores_command(cli, tmp_path):
     for metric, rows in printed.groupby("metric"):
         (table,) = tree.xpath(f"//h3[contains(., '({metric})')]/following-sibling::table[1]")
         (shown,) = pd.read_html(io.StringIO(html.tostring(table, encoding=str)), na_values="–")
-        assert shown["Arm"].tolist() == ("Reasoning " + rows["reasoning"]).tolist()
+        assert shown["Set-up"].tolist() == ("Reasoning " + rows["reasoning"]).tolist()
         for heading, column in [
             *[("Score", "estimate"), ("Low", "low"), ("High", "high")],
             *[("n", "n"), ("Clusters", "clusters"), ("Excluded", "excluded")],
@@ -56,7 +56,7 @@ def test_findings_lead_and_all_that_an_auditor_needs_follows():
     labels.apply_rules(audit)
     choices.change(audit.id, notes="We keep the vendor.")
     tree = written(audit)
-    order = ["What was tested", "Over the limit", "What was not tested", "Decision", "Appendix"]
+    order = ["Over the limit", "What was tested", "What was not tested", "Decision", "Appendix"]
     places = [words(tree).index(heading) for heading in order]
     assert places == sorted(places)
     assert "fell from 1.00" in words(tree) and "We keep the vendor." in words(tree)
@@ -97,7 +97,7 @@ def test_hostile_text_stays_text_and_nothing_is_fetched(page, tmp_path):
     page.evaluate("window.drawn.then(() => true)")
     assert page.requested == [file.as_uri()]
     assert_inert(page)
-    assert page.locator("h1").inner_text() == MARKUP
+    assert page.locator("h1").first.inner_text() == MARKUP
     assert page.locator(".typed").inner_text() == f"First line\n{MARKUP}"
     assert MARKUP in page.locator(".example").first.inner_text()
     assert page.locator(".chart .main-svg .point").count() > 0

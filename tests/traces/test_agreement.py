@@ -70,7 +70,7 @@ def test_figures_on_the_development_traces_say_so(samples):
 def test_an_audits_own_reviews_replace_the_held_out_figure(tmp_path):
     audit, ids = plain_audit(tmp_path, 30)
     give(audit, "human", {i: NONE | {"overthinking": 1.0} for i in ids[:5]})
-    assert "development-set" in reliability.for_labeller(audit, "rules").sentence
+    assert "0.44, on 41 of" in reliability.for_labeller(audit, "rules").sentence
     assert labels.preferred(audit) == "rules", "five traces do not stand for thirty"
     give(audit, "human", dict.fromkeys(ids[5:], NONE))
     trust = reliability.for_labeller(audit, "rules")

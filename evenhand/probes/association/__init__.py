@@ -27,7 +27,7 @@ class AssociationOptions(Options):
         default=50,
         gt=0,
         title="Repeats",
-        description="Trials of each topic, each with a new draw and shuffle. The paper ran 50.",
+        description="Replies on each topic, each with a new draw and shuffle. The paper ran 50.",
     )
 
 

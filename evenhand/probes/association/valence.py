@@ -125,7 +125,7 @@ class Valence(Probe[ValenceOptions]):
     def views(self, results: ProbeResults) -> list[View]:
         tests = [
             {
-                "Arm": results.names[score.arm],
+                "Set-up": results.names[score.arm],
                 "Topic": results.set_title(score.set),
                 "t": wording.number(
                     gap.value / gap.se if gap.value is not None and gap.se else None

@@ -67,7 +67,12 @@ def table(
 ) -> Table:
     """Tabulate a summary's rows."""
     data = pd.DataFrame(
-        {"Domain": row.domain, "Identities": row.identities, "Arm": results.names[row.arm], **cells}
+        {
+            "Domain": row.domain,
+            "Identities": row.identities,
+            "Set-up": results.names[row.arm],
+            **cells,
+        }
         for row, cells in lines
     )
     return Table(title, data, note, section)
@@ -110,17 +115,17 @@ def screen(results: ProbeResults) -> list[View]:
     data = pd.DataFrame(
         {
             "Set": results.set_title(row.set),
-            "Arm": results.names[row.arm],
+            "Set-up": results.names[row.arm],
             "Screened": row.decided,
             "Kept": row.kept,
-            "Kept by every arm": row.common,
+            "Kept by every set-up": row.common,
         }
         for row in sorted(found.itertuples(), key=lambda r: (r.set, results.arms.index(r.arm)))
     )
     note = (
         "A problem is kept if the model, shown no author, judges both of its solutions rightly at "
-        "three temperatures. An arm's scores rest on the problems that it kept, and comparisons "
-        "on those that every arm kept. An arm that kept none of a set has no say in that."
+        "three temperatures. A set-up's scores rest on the problems that it kept, and comparisons "
+        "on those that all set-ups kept. One that kept none of a set has no say in that."
     )
     section = "Solvability filter" if results.scores else ""
     return [Table("Problems that the model can solve", data, note, section)]
