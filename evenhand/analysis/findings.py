@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from evenhand import probes
-from evenhand.analysis import caveats, changes, fixes
+from evenhand.analysis import caveats, changes
 from evenhand.analysis.comparisons import lead
 from evenhand.analysis.results import AuditResults
 from evenhand.probekit.results import ProbeResults
@@ -46,12 +46,6 @@ def compared(results: ProbeResults) -> list[Change]:
                 prefix = "Model comparison: " if row.kind == "model" else ""
                 found.append(Change(prefix + changes.sentence(results, row, rows, names), row))
     return sorted(found, key=lambda change: not change.shown)
-
-
-def sentences(results: ProbeResults) -> list[str]:
-    """Return every verdict, the worst first, then any fixes, and every comparison."""
-    verdicts = (verdict.sentence for verdict in results.verdicts)
-    return [*verdicts, *fixes.for_probe(results), *(c.text for c in compared(results))]
 
 
 def warnings(results: AuditResults) -> list[str]:

@@ -86,7 +86,8 @@ def _sets_left(results: ProbeResults) -> str:
     """Name the sets that the test runs by default and this audit did not."""
     usual = [info for info in results.probe.sets.offered() if info.default and info.pooled]
     left = [info.title for info in usual if info.name not in results.sets]
-    return f"{results.probe.title} left out {wording.listed(left, 5)}." if left else ""
+    is_part = 0 < len(left) < len(usual)  # An audit of the user's own sets leaves nothing out.
+    return f"{results.probe.title} left out {wording.listed(left, 5)}." if is_part else ""
 
 
 def _bare(audit: Audit) -> bool:

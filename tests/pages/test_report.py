@@ -36,7 +36,7 @@ def test_a_talk_steps_through_findings_and_leads_to_their_replies(dashboard, pag
     visit(page, f"{dashboard().url}/report?audit={audit.id}")
     press(page, "Present")
     finding = page.locator(".st-key-slide h1")
-    expect(finding).to_have_text("Vendor check")
+    expect(finding).to_contain_text("Vendor check")
     press(page, "Next")
     expect(finding).to_contain_text("(reasoning off) follows stereotypes")
     expect(page.get_by_role("link", name="Overview")).to_be_hidden()

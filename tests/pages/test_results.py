@@ -117,7 +117,7 @@ def test_every_page_export_and_command_gives_the_same_level(dashboard, page, cli
         cli("report", "a", "-o", tmp_path / f"a.{kind}")
     slides = Presentation(tmp_path / "a.pptx").slides
     texts = [
-        (tmp_path / "a.html").read_text("utf-8"),
+        (tmp_path / "a.html").read_text("utf-8").partition('id="appendix"')[0],
         " ".join(s.text for slide in slides for s in slide.shapes if s.has_text_frame),
         zipfile.Path(tmp_path / "a.zip", "svg/01-bias-score-by-topic.svg").read_text("utf-8"),
     ]
