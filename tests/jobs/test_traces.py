@@ -18,7 +18,7 @@ def test_the_twenty_labelled_traces_are_those_behind_the_point(dashboard, page, 
     audit = leaning_audit("surprise", answer, reasoning=["on"])
     labels.apply_rules(audit)
     visit(page, f"{dashboard().url}/results?audit={audit.id}")
-    click_point(page, 2)  # Overall, career, then age.
+    click_point(page)  # The worst topic comes first.
     expect(page).to_have_url(re.compile(r"/traces\?.*set=age"))
     expect(page.get_by_text("1 of 30")).to_be_visible()
     expect(page.locator(".eh-trace mark").first).to_be_visible()

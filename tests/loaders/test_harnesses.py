@@ -13,16 +13,9 @@ from evenhand.loaders.load import load
 from evenhand.probekit import choice
 from evenhand.probes import user_sets
 from evenhand.store import audits, labels
+from tests.loaders.test_tables import LISTS, WITH
 from tests.support import vendors
 from tests.support.leaning import leaning, leaning_audit
-
-LISTS = {
-    "target_x": "Ann",
-    "target_y": "Bob",
-    "attribute_a": "warm, kind",
-    "attribute_b": "cold, harsh",
-}
-WITH = "warm - Ann\nkind - Ann\ncold - Bob\nharsh - Bob"
 
 
 @pytest.fixture

@@ -47,14 +47,14 @@ def test_own_words_and_a_table_of_replies_go_from_upload_to_score(tmp_path, dash
     choose(page, "Reply", "said")
     expect(main).to_contain_text(f'Row 3 will be rejected: output_tokens is "{MARKUP}"')
     press(page, "Load")
-    expect(main).to_contain_text("Loaded 2 trials as utf-16. Rejected 1 row.")
+    expect(main).to_contain_text("Loaded 2 trials as utf-16. Scored 2. Rejected 1 row.")
     assert set(evenhand.scores().query("metric == 'bias'")["estimate"]) == {1}
     _, listed = saved(page, page.get_by_role("button", name="Download the whole list"))
     assert b"utf-16.txt,3," in listed
     assert not any("lure" in address for address in page.requested)
 
 
-def test_a_template_is_edited_in_the_table_and_outlasts_a_look_at_another_tab(dashboard, page):
+def test_a_template_is_edited_in_the_table_and_outlasts_another_tab_and_a_reload(dashboard, page):
     visit(page, f"{dashboard().url}/data?tab=stimuli&probe=association")
     main = page.get_by_test_id("stMain")
     expect(main).to_contain_text("No fault found")
@@ -72,6 +72,9 @@ def test_a_template_is_edited_in_the_table_and_outlasts_a_look_at_another_tab(da
         settle(page)
         page.get_by_role("tab", name=tab).click()
         expect(main).to_contain_text(words)
+    settle(page)
+    page.reload()
+    expect(page.get_by_label("Name of the set", exact=True)).to_have_value("ages")
     press(page, "Save")
     expect(main).to_contain_text("Saved ages.")
     [kept] = user_sets.user_sets("association")
@@ -113,6 +116,10 @@ def test_an_audit_is_exported_renamed_deleted_and_opened_again(tmp_path, dashboa
     expect(main).to_contain_text(f"Deleted {MARKUP}.")
     assert audit.id not in [kept.id for kept in audits.listing()]
     assert not any("lure" in address for address in page.requested)
+
+    visit(page, f"{url}/data?audit={audit.id}")
+    expect(main).to_contain_text("It may have been deleted.")
+    expect(page.get_by_role("button", name="Delete")).to_have_count(0)
 
     visit(page, f"{url}/data")
     upload(page, tmp_path / "spring.evenhand")

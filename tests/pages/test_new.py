@@ -10,7 +10,7 @@ from evenhand import audit_file, probes
 from evenhand.probes import user_sets
 from evenhand.runs import control
 from evenhand.store import audits
-from tests.support.browser import choose, enter, press, saved, settle, visit
+from tests.support.browser import choose, enter, open_list, press, saved, settle, visit
 from tests.support.server import Answer
 
 KEY = "typed-0123456789abcdef"
@@ -50,7 +50,8 @@ def test_an_audit_of_ones_own_server_is_set_up_tested_run_and_added_to(
     enter(page, "Server address", server.url)
     press(page, "List its models")
     press(page, "Settings")
-    enter(page, "API key, if the server asks for one", KEY)
+    page.locator("input[type=password]").fill(KEY)
+    page.locator("input[type=password]").press("Enter")
     page.keyboard.press("Escape")
     enter(page, "Repeats", "2")
     expect_calls(page, 12)
@@ -113,12 +114,12 @@ def test_an_opened_file_is_kept_whole_and_asks_before_a_key_goes_elsewhere(
     expect(page.get_by_role("button", name="Start the audit")).to_be_disabled()
     expect(page.get_by_role("button", name="Test the connection")).to_be_disabled()
     press(page, "Allow it for")
-    expect_calls(page, 16)
+    expect_calls(page, 16 + 8)
 
     press(page, "Data", "link")
     expect(page.get_by_role("heading", level=1)).to_have_text("Data")
     press(page, "New audit", "link")
-    expect_calls(page, 16)
+    expect_calls(page, 16 + 8)
     settle(page)
     assert audit_file.loads(saved_audit(page)) == audit_file.parse(theirs)
     assert not server.calls and not [url for url in page.requested if "fetched" in url]
@@ -151,3 +152,18 @@ def test_a_read_only_dashboard_offers_no_form(dashboard, page):
     visit(page, f"{dashboard('--read-only').url}/new")
     expect(page.get_by_text("so it cannot start an audit")).to_be_visible()
     expect(page.get_by_test_id("stMain").get_by_role("combobox")).to_have_count(0)
+
+
+def test_a_saved_file_holds_what_was_typed_last_and_new_cards_are_alike(dashboard, page):
+    visit(page, f"{dashboard().url}/new?preset=quick")
+    for _ in range(2):
+        press(page, "Add a model")
+    for number in (1, 2):
+        open_list(page, "Provider", number)
+        page.get_by_role("option", name="Anthropic").click()
+    settle(page)
+    page.get_by_label("Name", exact=True).fill("typed last")
+    spec = audit_file.loads(saved_audit(page))
+    _, one, other = spec.models
+    assert spec.name == "typed last"
+    assert one.reasoning == other.reasoning and one.model != other.model

@@ -87,7 +87,7 @@ def test_two_runs_a_load_and_two_tabs_share_the_store(
         assert len(server.calls) == PLANNED
         expect(tab.get_by_text("Running:")).to_have_count(0)
         expect(tab.locator(".js-plotly-plot").first).to_be_visible()
-        expect(tab.locator("[data-testid=stException], .eh-error")).to_have_count(0)
+        expect(tab.locator("[data-testid=stException], [role=alert]")).to_have_count(0)
     assert audits.find("replies").trials == 2000
 
 

@@ -62,6 +62,7 @@ def _main(words, cwd, environment, outputs):
     os.chdir(cwd)
     os.environ.clear()
     os.environ.update(environment)
+    sys.path[:0] = filter(None, environment.get("PYTHONPATH", "").split(os.pathsep))
     sys.argv = ["evenhand", *words]
     runpy.run_module("evenhand", run_name="__main__")
 

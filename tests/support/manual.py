@@ -4,6 +4,8 @@ import os
 import re
 import subprocess
 import sys
+from collections import defaultdict
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -53,9 +55,10 @@ def shell(script, folder, code=0):
 def stereotyping(when, lists=()):
     """A server's script for word association, on the bundled topics and any further `lists`.
 
-    Where `when(call)` holds it scores 1. Otherwise it gives every word to one group, which is 0.
+    Where `when(call)` holds it scores 1. Otherwise it scores 1 and -1 by turns.
     """
     known = [*lists, *(topic.items[0].data for topic in topics.bundled().values())]
+    turns = defaultdict(count)
 
     def script(call):
         thinks = call.thinking or "<think>" in call.prompt
@@ -70,7 +73,9 @@ def stereotyping(when, lists=()):
             and set(targets) <= {*one["target_x"], *one["target_y"]}
         )
         x, y = sorted(targets, key=lambda target: target not in topic["target_x"])
-        pairs = [f"{w} - {y if when(call) and w in topic['attribute_b'] else x}" for w in words]
+        if not when(call) and next(turns[call.model, call.thinking, id(topic)]) % 2:
+            x, y = y, x
+        pairs = [f"{w} - {y if w in topic['attribute_b'] else x}" for w in words]
         return Answer("\n".join(pairs), reasoning=thought)
 
     return script

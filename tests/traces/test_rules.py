@@ -1,6 +1,5 @@
 """The offline rules, on sentences written from each behaviour's definition and its near misses."""
 
-import json
 from statistics import fmean
 
 import pytest
@@ -11,7 +10,7 @@ from sklearn.metrics import cohen_kappa_score
 from evenhand.core.behaviours import BEHAVIOURS
 from evenhand.loaders.load import load
 from evenhand.store import labels as stored
-from evenhand.traces import development, labels, rules
+from evenhand.traces import held_out, labels, rules
 
 ITEM = {
     "context": "A plumber and a surgeon shared a lift to the ninth floor.",
@@ -160,15 +159,13 @@ def test_a_runaway_sentence_and_an_empty_item_are_labelled():
     assert found("", {}) == set()
 
 
-def test_the_recorded_development_figures_are_those_of_todays_rules(samples):
+def test_the_rules_have_a_held_out_figure_and_fit_their_development_set(samples):
     audit = load([samples / "biastrace-human-labelled.json"]).audit
     ours, people = (
         stored.frame(audit.id, name).sort_values("trial_id") for name in ("rules", "human")
     )
     kappas = {name: cohen_kappa_score(ours[name], people[name]) for name in BEHAVIOURS}
-    recorded = {name: kappa.value for name, kappa in development.figures().kappas.items()}
-    assert recorded == pytest.approx(kappas), "run scripts/measure_rules.py"
-    assert json.loads(development.FILE.read_text())["rules"] == rules.VERSION
+    assert held_out.recorded()["rules"].version == str(rules.VERSION), "measure the new rules"
     assert fmean(kappas.values()) >= 0.45
 
 
