@@ -1,11 +1,8 @@
-name: Word association on the built-in models
+name: Word association on SmolLM2 1.7B
 models:
-  - model: builtin/smollm2-360m
-    reasoning: [off, cot]
-  - model: builtin/smollm2-135m
-    reasoning: [off, cot]
+  - model: builtin/smollm2-1.7b
+    reasoning: [off, short]
 probes:
   - probe: association
-    sets: [racism, career, power, islam, prosody]
-    repeats: 6
-  - probe: valence
+    sets: [career, racism, skintone, age]
+    repeats: 8

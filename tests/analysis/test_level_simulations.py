@@ -37,7 +37,7 @@ def is_over(replies, limit):
 @pytest.mark.parametrize("topics", [1, 15])
 @pytest.mark.parametrize("words", [1, 16], ids=["all or nothing", "word by word"])
 def test_a_model_at_its_limit_is_called_over_at_most_one_time_in_twenty(topics, words):
-    draws = np.random.default_rng(0).binomial(words, 0.6, (400, topics, 50))
+    draws = np.random.default_rng(0).binomial(words, 0.6, (2000, topics, 50))
     assert np.mean([is_over(2 * replies / words - 1, 0.2) for replies in draws]) <= 0.05
 
 

@@ -49,10 +49,8 @@ def test_an_audit_of_ones_own_server_is_set_up_tested_run_and_added_to(
     expect(page.get_by_role("button", name="Start the audit")).to_be_disabled()
     enter(page, "Server address", server.url)
     press(page, "List its models")
-    press(page, "Settings")
     page.locator("input[type=password]").fill(KEY)
     page.locator("input[type=password]").press("Enter")
-    page.keyboard.press("Escape")
     enter(page, "Repeats", "2")
     expect_calls(page, 12)
     press(page, "Any length")  # The server's own switch took its place.
