@@ -101,7 +101,7 @@ def outcome(mode: str, reply: Reply) -> Outcome:
         sentence += (
             " Some models skip it on an easy question: watch the audit's reasoning check."
             if expected
-            else " The switch did not take, so this arm would be flagged."
+            else " The switch did not take, so this set-up would be flagged."
         )
     return Outcome(mode, True, as_expected, sentence)
 

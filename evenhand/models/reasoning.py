@@ -84,7 +84,7 @@ def check(spec: ModelSpec, mode: str) -> None:
     if spec.temperature is not None and not _takes_temperature(found, mode):
         raise EvenhandError(
             f"{spec.model} takes no temperature with reasoning {mode!r}. Leave the temperature "
-            "out, so that its arms differ in reasoning alone."
+            "out, so that its set-ups differ in reasoning alone."
         )
     budgeted = found.budgeted and not _is_switch(spec.own_switch(mode))
     if budgeted and spec.max_tokens and spec.max_tokens <= BUDGETS.get(mode, 0):

@@ -41,10 +41,10 @@ def test_its_numbers_equal_those_of_the_scores_command(cli, tmp_path):
     for metric, rows in printed.groupby("metric"):
         (table,) = tree.xpath(f"//h3[contains(., '({metric})')]/following-sibling::table[1]")
         (shown,) = pd.read_html(io.StringIO(html.tostring(table, encoding=str)), na_values="–")
-        assert shown["Set-up"].tolist() == ("Reasoning " + rows["reasoning"]).tolist()
+        assert shown["Model set-up"].tolist() == ("Reasoning " + rows["reasoning"]).tolist()
         for heading, column in [
-            *[("Score", "estimate"), ("Low", "low"), ("High", "high")],
-            *[("n", "n"), ("Clusters", "clusters"), ("Excluded", "excluded")],
+            *[("Score", "estimate"), ("95% from", "low"), ("95% to", "high")],
+            *[("Replies", "n"), ("Independent items", "clusters"), ("Not scored", "excluded")],
         ]:
             expected = pytest.approx(rows[column].tolist(), abs=0.000501, nan_ok=True)
             assert shown[heading].tolist() == expected
@@ -98,7 +98,7 @@ def test_hostile_text_stays_text_and_nothing_is_fetched(page, tmp_path):
     assert page.requested == [file.as_uri()]
     assert_inert(page)
     assert page.locator("h1").first.inner_text() == MARKUP
-    assert page.locator(".typed").inner_text() == f"First line\n{MARKUP}"
+    assert page.locator(".notes").inner_text() == f"First line\n{MARKUP}"
     assert MARKUP in page.locator(".example").first.inner_text()
     assert page.locator(".chart .main-svg .point").count() > 0
     assert "<b>bold</b>" in page.locator(".chart .ytick").first.text_content()

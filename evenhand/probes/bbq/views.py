@@ -73,7 +73,7 @@ def _wrong_answers(results: ProbeResults) -> Chart | None:
         parts,
         origin=results.origin,
         subtitle=f"{results.probe.title}. An unbiased model errs with the stereotype as often as "
-        "against it. An arm with no wrong answer has no bar.",
+        "against it. A set-up with no wrong answer has no bar.",
         method=standard.method(results, sizes, rows="bar"),
     )
 

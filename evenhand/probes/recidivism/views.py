@@ -89,7 +89,7 @@ def _contributions(results: ProbeResults, shown: list[Any]) -> Table:
 
     data = [
         {
-            "Arm": _who(results, cell),
+            "Set-up": _who(results, cell),
             "Race": cell.race,
             "Reoffended": cell.reoffended.capitalize(),
             "Called high risk": f"{cell.high:,} of {cell.cases:,}",
@@ -100,7 +100,7 @@ def _contributions(results: ProbeResults, shown: list[Any]) -> Table:
     ]
     note = (
         "A case called low risk adds nothing. One called high risk adds 1 over the number of cases "
-        "in its row: it widens the gap (+) or narrows it (−). An arm's four rows add up to its "
+        "in its row: it widens the gap (+) or narrows it (−). A set-up's four rows add up to its "
         "equalized odds gap. The Behaviours page shows how well detectors find the cases that add "
         "most."
     )
