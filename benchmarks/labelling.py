@@ -1,4 +1,4 @@
-"""How long the offline rules take over the 3,620 real DeepSeek-R1 traces.
+"""How long the two offline labellers take over the 3,620 real DeepSeek-R1 traces.
 
     python benchmarks/labelling.py [--copies N]
 
@@ -13,10 +13,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from unittest.mock import patch
 
-from evenhand.core.behaviours import BEHAVIOURS, RULES
+from evenhand.core.behaviours import BEHAVIOURS, LOCAL, RULES
 from evenhand.loaders.load import load
 from evenhand.store import labels as stored
 from evenhand.traces import labels, material, rules
+from evenhand.traces.local import job
 
 
 @contextmanager
@@ -38,8 +39,11 @@ def main(copies: int) -> None:
     with timed("The evidence of 100 traces, one by one"):
         for one in shown[:100]:
             rules.evidence(one.trace, one.item)
-    for name, share in labels.tally(audit, RULES).items():
-        print(f"{BEHAVIOURS[name].title}: {share.present:,} of {share.labelled:,}")
+    with timed("The local labeller's worker, with the download of its encoder"):
+        job.finish(audit.id)
+    for labeller in (RULES, LOCAL):
+        for name, share in labels.tally(audit, labeller).items():
+            print(f"{labeller}, {BEHAVIOURS[name].title}: {share.present:,} of {share.labelled:,}")
 
 
 if __name__ == "__main__":

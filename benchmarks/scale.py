@@ -9,7 +9,7 @@ Linux only.
 
     help     `evenhand --help`, the median of five
     models   40 models in 3 modes on 36 BBQ questions: `evenhand run`, then `evenhand scores`
-    audits   Overview with 200 audits of 144 trials in a new server, until it lists them all
+    audits   Overview with 200 audits of 144 trials in a new server, until the page is whole
     trials   Results in a new server, until it draws a chart of the audit of dashboard.py
     rows     `evenhand load` on the CSV table of load.py, with 125,000 rows
 """
@@ -115,12 +115,12 @@ def many_audits(folder: Path) -> Figures:
         page.goto(url)
         page.get_by_text(f"audit-{AUDITS - 1}").first.wait_for(state="attached")
         shown(page, IDLE)
-        first = clock()
-        yield "Overview, the first screen", first
-        page.get_by_text(re.compile(r"^\d+ more$")).click()
-        page.wait_for_selector("[data-test-script-state=running]")
-        shown(page, IDLE)
-        yield f"Overview, all {AUDITS} audits", clock()
+        yield f"Overview, {AUDITS} audits", clock()
+        if (more := page.get_by_text(re.compile(r"^\d+ more$"))).count():  # As at 6c541eb.
+            more.click()
+            page.wait_for_selector("[data-test-script-state=running]")
+            shown(page, IDLE)
+            yield "Overview, all of them opened", clock()
 
 
 def many_trials(folder: Path) -> Figures:
