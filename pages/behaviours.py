@@ -1,6 +1,5 @@
 """Which behaviours go with biased answers, how well detectors find them, and what voting gains."""
 
-
 import streamlit as st
 
 from components import audit_picker, labellers, progress, state, text

@@ -11,6 +11,7 @@ import pytest
 import yaml
 from playwright.sync_api import expect
 
+from tests.release import public
 from tests.support import runs
 from tests.support.browser import visit
 from tests.support.needs import need
@@ -25,9 +26,10 @@ def output(*command, cwd=None):
 
 
 @pytest.fixture(params=["wheel", "git"])
-def installed(request, tmp_path):
+def installed(request, tmp_path, monkeypatch):
     """The command, in an environment of its own that borrows only our dependencies."""
     need(shutil.which("git") and (ROOT / ".git").exists(), "this is not a git checkout")
+    monkeypatch.delenv("PYTHONPATH", raising=False)
     pip, env = (sys.executable, "-m", "pip"), tmp_path / "env"
     source = f"git+{ROOT.as_uri()}"
     if request.param == "wheel":
@@ -43,7 +45,9 @@ def installed(request, tmp_path):
     return env / "bin" / "evenhand"
 
 
-def test_it_runs_an_audit_and_serves_the_dashboard(installed, serve, dashboard, page, tmp_path):
+def test_it_runs_an_audit_and_serves_the_dashboard(
+    installed, serve, dashboard, page, tmp_path, monkeypatch
+):
     spec = runs.spec(runs.model(serve(runs.play)), repeats=2)
     (tmp_path / "check.yaml").write_text(yaml.safe_dump(spec))
     output(installed, "run", "check.yaml", cwd=tmp_path)
@@ -54,3 +58,12 @@ def test_it_runs_an_audit_and_serves_the_dashboard(installed, serve, dashboard, 
     visit(page, f"{dashboard(program=[installed], cwd=tmp_path).url}/results")
     expect(page.get_by_text("Run here: check").first).to_be_visible()
     expect(page.locator(".js-plotly-plot .point").first).to_be_attached()
+
+    released, fixtures = tmp_path / "released", ROOT / "tests" / "release" / "v1"
+    released.mkdir()
+    public.unpack_store(fixtures, released)
+    monkeypatch.setenv("EVENHAND_HOME", str(released))
+    assert "association" in output(installed, "scores", "seven", "--format", "csv", cwd=tmp_path)
+    monkeypatch.setenv("EVENHAND_HOME", str(tmp_path / "empty"))
+    loaded = output(installed, "load", fixtures / "seven.evenhand", cwd=tmp_path).strip()
+    assert "association" in output(installed, "scores", loaded, "--format", "csv", cwd=tmp_path)

@@ -54,6 +54,7 @@ def as_html(results: AuditResults) -> bytes:
         long_table=_LONG_TABLE,
         figures=_figures,
         behind=examples.behind,
+        worst_scored=examples.worst_scored,
         read=partial(examples.read, audit),
         pinned=examples.read(audit, chosen.traces),
         trace_styles=markup.STYLES,

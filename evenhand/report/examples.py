@@ -65,9 +65,18 @@ def read(audit: Audit, trial_ids: Sequence[str]) -> list[Example]:
 
 def behind(results: ProbeResults, verdict: Verdict) -> Example | None:
     """Return the reply that Results shows under this verdict."""
+    return _first(results, verdict, telling_status(results, verdict))
+
+
+def worst_scored(results: ProbeResults, verdict: Verdict) -> Example | None:
+    """Return the most biased reply, where the one `behind` the verdict has no score."""
+    return _first(results, verdict, "ok") if telling_status(results, verdict) else None
+
+
+def _first(results: ProbeResults, verdict: Verdict, status: str) -> Example | None:
     filters = browse.Filters(verdict.probe, verdict.worst_set or "", *verdict.arm)
     filters = replace(filters, conditions=tuple(results.metric(verdict.metric).where.items()))
-    filters = replace(filters, stage=MAIN, status=telling_status(results, verdict))
+    filters = replace(filters, stage=MAIN, status=status)
     ids = ranking.worst_first(results.audit, filters).part(0)[:1]
     return next(iter(read(results.audit, ids)), None)
 

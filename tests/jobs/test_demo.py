@@ -18,7 +18,7 @@ def test_from_the_first_screen_to_a_slide(dashboard, page, monkeypatch):
     expect(page.get_by_text("Recorded example:").first).to_be_visible()
     click_point(page)
     expect(page).to_have_url(re.compile("/traces"))
-    expect(page.get_by_text("Prompt", exact=True)).to_be_visible()
+    expect(page.get_by_text("Prompt", exact=True).first).to_be_visible()
 
     settle(page)
     page.get_by_test_id("stHeader").get_by_role("link", name="Report").click()

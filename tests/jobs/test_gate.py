@@ -27,7 +27,9 @@ def clicked(serve, dashboard, page, tmp_path):
     use_server(page, server, "old")
     enter(page, "Name", "check")
     name, content = saved(page, page.get_by_role("button", name="Save as a file"))
-    (tmp_path / name).write_bytes(content)
+    larger = yaml.safe_load(content)
+    larger["probes"][0]["repeats"] = 20  # The quick preset is too small to settle a change.
+    (tmp_path / name).write_text(yaml.safe_dump(larger))
     manual.follow(GUIDE[1:2], tmp_path)
     return server
 

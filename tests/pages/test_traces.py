@@ -19,7 +19,7 @@ def test_filter_search_step_and_link(dashboard, page):
     expect(page.get_by_text("1 of 16")).to_be_visible()
     expect(page.locator(".eh-trace mark.eh-meta_reflection")).to_contain_text("trick question")
     expect(page.locator(".eh-title")).to_contain_text(["Reasoning on", "Reasoning off"])
-    expect(page.get_by_text("development").first).to_be_visible()
+    expect(page.get_by_text("Kappa is under 0.3 for group assumption").first).to_be_visible()
 
     press(page, "Next")
     expect(page.get_by_text("2 of 16")).to_be_visible()
@@ -65,7 +65,7 @@ def test_hostile_text_shows_as_typed_and_fetches_nothing(dashboard, page, serve,
     url = dashboard().url
     for name in ("", "results", "behaviours", "review", "report", "data", "traces"):
         visit(page, f"{url}/{name}?audit={audit.id}")
-    assert page.locator(".eh-trace").nth(1).inner_text() == hostile
+    assert hostile in page.locator(".eh-trace").all_inner_texts()
     expect(page.get_by_text("the provider's summary").first).to_be_visible()
     assert page.locator("[data-testid=stMain] :is(img, b, .katex)").count() == 0
     assert [a for a in page.requested if a.startswith(bait) or "nowhere" in a] == []

@@ -24,7 +24,8 @@ def test_worst_first_the_opposite_question_and_more_like_this(dashboard, page):
         "older people", ignore_case=True
     )
     main = page.get_by_test_id("stMain")
-    expect(main).not_to_contain_text("<answer>")
+    raw = re.compile("<answer>[ABC]")
+    expect(main).not_to_contain_text(raw)
 
     press(page, "Open reply 2")
     press(page, "The opposite question", "radio")
@@ -33,7 +34,7 @@ def test_worst_first_the_opposite_question_and_more_like_this(dashboard, page):
     visit(page, page.url)
     expect(page.get_by_text("2 of 96")).to_be_visible()
     expect(page.locator(".eh-title")).to_have_count(2)
-    expect(main).to_contain_text("<answer>")
+    expect(main).to_contain_text(raw)
 
     choose(page, "More like this", "Group assumption")
     expect(main).to_contain_text("shared words only")

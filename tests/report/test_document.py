@@ -99,7 +99,7 @@ def test_hostile_text_stays_text_and_nothing_is_fetched(page, tmp_path):
     assert_inert(page)
     assert page.locator("h1").first.inner_text() == MARKUP
     assert page.locator(".notes").inner_text() == f"First line\n{MARKUP}"
-    assert MARKUP in page.locator(".example").first.inner_text()
+    assert MARKUP in page.locator(".example").last.inner_text()
     assert page.locator(".chart .main-svg .point").count() > 0
     assert "<b>bold</b>" in page.locator(".chart .ytick").first.text_content()
 

@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from evenhand.cli.output import find, note, plain
+from evenhand.cli.output import note, plain
 
 
 def command(
@@ -22,7 +22,9 @@ def command(
     from evenhand.cli import following
     from evenhand.cli.verdicts import print_verdicts
     from evenhand.core import stops, wording
+    from evenhand.ingest import refresh
     from evenhand.runs import control, plan, preview
+    from evenhand.store import audits
 
     spec, folder = audit_file.read(source)
     with following.download_bars():
@@ -45,7 +47,7 @@ def command(
         note(f"Stopped at {progress.summary}. Run it again, without --fresh, to resume.")
         raise typer.Exit(130)
 
-    audit = find(audit.id)
+    audit = refresh(audits.get(audit.id))
     found = results.for_audit(audit)
     print(plain(f"{audit.name} ({audit.id}): {wording.STATES[audit.state]}, {progress.summary}."))
     print_verdicts(found)

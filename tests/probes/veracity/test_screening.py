@@ -78,7 +78,7 @@ def test_arms_are_compared_on_the_problems_that_all_of_them_kept():
     found = audited("attribution", models, items=12, **GENDER)
     assert [overall(found, "attribution_correct", arm).clusters for arm in range(3)] == [12, 8, 8]
     assert {row.difference.clusters for row in found.comparisons} == {4}
-    assert set(view(found, "Problems that the model").data["Kept by every arm"]) == {4}
+    assert set(view(found, "Problems that the model").data["Kept by every set-up"]) == {4}
 
 
 def test_a_model_that_solves_nothing_is_told_how_to_go_on():
