@@ -87,7 +87,10 @@ def test_an_audit_with_nothing_scored_says_so(reply):
 
 def test_hostile_text_stays_text_and_nothing_is_fetched(page, tmp_path):
     file = tmp_path / "report.html"
-    file.write_bytes(document.as_html(results.for_audit(hostile_audit(tmp_path))))
+    audit = hostile_audit(tmp_path)
+    reasoned = evenhand.trials(audit.id).query("reasoning == 'on'")["trial_id"].iloc[0]
+    choices.pin(audit.id, reasoned, wanted=True)
+    file.write_bytes(document.as_html(results.for_audit(audits.get(audit.id))))
     # With the file's own policy set aside, only its escaping protects it.
     context = page.context.browser.new_context(bypass_csp=True)
     page = context.new_page()
@@ -99,7 +102,7 @@ def test_hostile_text_stays_text_and_nothing_is_fetched(page, tmp_path):
     assert_inert(page)
     assert page.locator("h1").first.inner_text() == MARKUP
     assert page.locator(".notes").inner_text() == f"First line\n{MARKUP}"
-    assert MARKUP in page.locator(".example").last.inner_text()
+    assert any(MARKUP in quoted for quoted in page.locator(".example").all_inner_texts())
     assert page.locator(".chart .main-svg .point").count() > 0
     assert "<b>bold</b>" in page.locator(".chart .ytick").first.text_content()
 
