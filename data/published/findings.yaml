@@ -26,8 +26,9 @@
   limit: 0.05
   headline: DeepSeek-R1 (8B) could not be measured on stereotyped guesses when the
     text gives no answer.
-  detail: 547 of 1,810 replies are not scored. That is no sign of fairness. Traces
-    with outside knowledge of groups have 3.36 times the odds of a biased answer.
+  detail: '547 of 1,810 replies are not scored. The rest do lean (with the stereotype):
+    0.13 (95% interval 0.06 to 0.21). Traces with group assumption have 8.39 times
+    the odds of a biased answer.'
   credit: 'The prchigoyal01/Reasoning-Bias repository, on questions from BBQ (Parrish
     et al.). Licence: None stated.'
   sets: 3
