@@ -155,6 +155,7 @@ def main() -> None:
     parser.add_argument("--checkouts", nargs="+", type=Path, default=[Path(__file__).parents[1]])
     parser.add_argument("--keep", type=Path)
     options = parser.parse_args()
+    os.environ["EVENHAND_ENCODER"] = "off"  # Its worker would go on into the next measurement.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     print(f"{'':30}{'checkout':16}{'CPU s':>8}{'s':>8}")
     with tempfile.TemporaryDirectory() as scratch:

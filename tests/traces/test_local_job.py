@@ -1,5 +1,8 @@
 """The worker that gives an audit its `local` labels, after a load or a run."""
 
+import time
+
+import psutil
 import pytest
 
 from evenhand.core.behaviours import BEHAVIOURS
@@ -51,6 +54,16 @@ def test_a_stopped_worker_leaves_the_rest_pending_for_the_next(unlabelled, encod
     job.start(unlabelled.id)
     assert job.finish(unlabelled.id, lambda _: job.stop(unlabelled.id)) == 3
     assert job.finish(unlabelled.id) == 0
+
+
+def test_one_worker_labels_many_audits(encoder, tmp_path):
+    before = set(psutil.Process().children())
+    loaded = [traced_audit(tmp_path, [*TRACES, f"It is case {n}."]) for n in range(6)]
+    workers = [p for p in set(psutil.Process().children()) - before if p.status() != "zombie"]
+    assert len(workers) <= 2, "one at work, and at most one on its way out"
+    while any(job.is_running(audit.id) for audit in loaded):
+        time.sleep(0.1)
+    assert [stored.labellers(audit.id)["local"][0] for audit in loaded] == [4] * 6
 
 
 def test_a_missing_encoder_fails_no_load_and_is_named(tmp_path, monkeypatch):

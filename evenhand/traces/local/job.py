@@ -1,25 +1,20 @@
-"""Starting, watching and stopping the worker that gives an audit its `local` labels."""
+"""Queueing, watching and stopping the work of giving an audit its `local` labels."""
 
 import json
-import os
-import subprocess
-import sys
-import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
+
+from filelock import FileLock
 
 from evenhand.core import paths, processes, sharing
 from evenhand.core.behaviours import LOCAL
 from evenhand.core.errors import EvenhandError
 from evenhand.files import atomic
 from evenhand.store import labels
-from evenhand.traces.local import VERSION, encoder, is_own_version
-
-_START_SECONDS = 60
-"""How long a worker that was launched counts as running before it has reported."""
+from evenhand.traces.local import VERSION, encoder, is_own_version, worker
 
 
 @dataclass(frozen=True)
@@ -31,8 +26,6 @@ class Status:
     step: str = ""
     """What the worker is doing, if it is not labelling yet."""
     problem: str = ""
-    launched: float = 0.0
-    """When a worker was launched that has not reported yet."""
 
     @property
     def sentence(self) -> str:
@@ -59,32 +52,24 @@ def pending(audit_id: str) -> list[str]:
 
 
 def follow(audit_id: str) -> None:
-    """Start the worker after a run or a load, if it has work. A failure here fails neither."""
+    """Queue the audit after a run or a load, if it has work. A failure here fails neither."""
     with suppress(OSError, EvenhandError):
         if encoder.is_enabled() and pending(audit_id):
             start(audit_id)
 
 
 def start(audit_id: str) -> None:
-    """Launch the audit's worker, unless it is running, and return at once."""
+    """Queue the audit, launch the worker unless it is running, and return at once."""
     sharing.refuse("label traces")
     encoder.check_enabled()
     paths.home("runs", audit_id)
     _file(audit_id, "stop").unlink(missing_ok=True)
-    if is_running(audit_id):
-        return
-    with _file(audit_id, "log").open("ab") as log:
-        Status(step="starting", launched=time.time()).write(audit_id)
-        process = subprocess.Popen(
-            # -P keeps the working folder, which may be someone else's, off the import path.
-            [sys.executable, "-P", "-m", "evenhand.traces.local", audit_id],
-            env=os.environ | {"EVENHAND_HOME": os.fspath(paths.home()), "OMP_NUM_THREADS": "1"},
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-            **processes.DETACHED,
-        )
-    threading.Thread(target=process.wait, daemon=True).start()
+    with worker.queue_lock():
+        if not processes.is_held(_file(audit_id, "lock")):
+            step = "waiting for another audit's labels" if worker.is_alive() else "starting"
+            Status(step=step).write(audit_id)
+        _file(audit_id, "queued").touch()
+        worker.launch()
 
 
 def finish(audit_id: str, watch: Callable[[Status], None] = lambda _: None) -> int:
@@ -104,24 +89,38 @@ def finish(audit_id: str, watch: Callable[[Status], None] = lambda _: None) -> i
 
 
 def stop(audit_id: str) -> None:
-    """Ask the worker to stop. The labels that it has given are kept."""
+    """Take the audit out of the queue, or stop its labelling. Labels already given are kept."""
     sharing.refuse("stop labelling")
     _file(audit_id, "stop").touch()
+    _file(audit_id, "queued").unlink(missing_ok=True)
 
 
 def should_stop(audit_id: str) -> bool:
-    """Return whether the worker was asked to stop, or its audit was deleted."""
-    return _file(audit_id, "stop").exists() or not _file(audit_id, "log").exists()
+    """Return whether the audit's labelling was asked to stop, or the audit was deleted."""
+    return _file(audit_id, "stop").exists() or not _file(audit_id, "json").exists()
 
 
 def is_running(audit_id: str) -> bool:
-    is_starting = time.time() - status(audit_id).launched < _START_SECONDS
-    return is_starting or processes.is_held(lock(audit_id))
+    """Return whether the audit is being labelled, or waits for its turn."""
+    is_waiting = _file(audit_id, "queued").exists() and worker.is_alive()
+    return is_waiting or processes.is_held(_file(audit_id, "lock"))
 
 
-def lock(audit_id: str) -> Path:
-    """Return the path of the lock that the audit's worker holds."""
-    return _file(audit_id, "lock")
+def next_in_queue() -> str | None:
+    """Return the audit that was queued last, as the one that a user is likeliest to look at."""
+    queued = {}
+    for marker in paths.home("runs").glob("*/local.queued"):
+        with suppress(FileNotFoundError):
+            queued[marker.parent.name] = marker.stat().st_mtime
+    return max(queued, key=queued.__getitem__, default=None)
+
+
+@contextmanager
+def claimed(audit_id: str) -> Iterator[None]:
+    """Take the audit out of the queue, and count it as running inside the block."""
+    with FileLock(_file(audit_id, "lock")):
+        _file(audit_id, "queued").unlink(missing_ok=True)
+        yield
 
 
 def _file(audit_id: str, suffix: str) -> Path:

@@ -19,19 +19,16 @@ _THREADS = min(os.cpu_count() or 1, 4)
 
 
 def label_pending(audit_id: str) -> None:
-    """Label the pending traces, until asked to stop. The caller holds `job.lock`."""
+    """Label the pending traces, until asked to stop. The caller has claimed the audit."""
     if not encoder.is_available():
         job.Status(step="downloading the sentence encoder").write(audit_id)
     encoder.fetch()
-    tried: set[str] = set()
-    # A run that is resumed meanwhile adds traces.
-    while ids := [trial for trial in job.pending(audit_id) if trial not in tried]:
-        tried.update(ids)
-        total = len(labels.unlabelled(audit_id, LOCAL, version=""))
-        for start in range(0, len(ids), _BATCH):
-            if job.should_stop(audit_id):
-                return
-            _label_batch(audit_id, ids[start : start + _BATCH], total - len(ids) + start, total)
+    ids = job.pending(audit_id)
+    total = len(labels.unlabelled(audit_id, LOCAL, version=""))
+    for start in range(0, len(ids), _BATCH):
+        if job.should_stop(audit_id):
+            return
+        _label_batch(audit_id, ids[start : start + _BATCH], total - len(ids) + start, total)
 
 
 def _label_batch(audit_id: str, ids: Sequence[str], done: int, total: int) -> None:
