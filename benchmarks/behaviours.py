@@ -53,9 +53,9 @@ def build(count: int, samples: int) -> None:
             ]
         made = [calls.Call(row.id, row.arm.model, "", REPLY, None) for row in rows]
         made += [calls.Call(f"j{r.id}", "judge", "", REPLY, None, r.id, DETECTORS[0]) for r in rows]
-        trials.write(AUDIT, rows, fresh=True)
+        trials.write(AUDIT, trials.table(rows), fresh=True)
         labels.write(AUDIT, given, fresh=True)
-        calls.write(AUDIT, made, fresh=True)
+        calls.write(AUDIT, calls.table(made), fresh=True)
     audits.trials_changed(AUDIT)
 
 

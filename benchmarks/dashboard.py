@@ -69,8 +69,8 @@ def build(total: int) -> None:
             drawn = {name: float(chance.random() < 0.2) for name in BEHAVIOURS}
             marks.append(labels.Labels(trial_id, RULES, rules.VERSION, drawn))
         items.write(AUDIT, "bbq", [task.case.item for task in batch], fresh=True)
-        trials.write(AUDIT, scored, fresh=True)
-        calls.write(AUDIT, raw, fresh=True)
+        trials.write(AUDIT, trials.table(scored), fresh=True)
+        calls.write(AUDIT, calls.table(raw), fresh=True)
         labels.write(AUDIT, marks, fresh=True)
     audits.trials_changed(AUDIT)
 

@@ -12,7 +12,7 @@ from evenhand.core.audit import Audit
 from evenhand.core.trial import Item
 from evenhand.files.downloads import DownloadError
 from evenhand.ingest import scoring
-from evenhand.ingest.records import Record, score_all, store_scores
+from evenhand.ingest.records import Record, labelled
 from evenhand.probekit.protocols import RestoresItems
 from evenhand.store import audits, calls, items, trials
 from evenhand.store.connection import transaction
@@ -67,11 +67,11 @@ def score_again(audit_id: str, ids: Sequence[str]) -> None:
                 case = probe.restore(case)
                 restored[trial.probe].append(case.item)
             batch.append(Record(trial.id, trial.probe, trial.arm, case, "", raw[trial.id].reply))
-        scored, marks = score_all(batch)
+        scored = labelled(batch)
         with transaction():
             for name, found in restored.items():
                 items.write(audit_id, name, found)
-            store_scores(audit_id, scored, marks, fresh=False)
+            scored.store_scores(audit_id)
         waited.update(restored)
     if waited:
         _list_sets(audit_id, waited)

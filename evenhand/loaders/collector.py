@@ -15,6 +15,7 @@ from evenhand.store.connection import ROW_GROUP, transaction
 
 BATCH_ROWS = ROW_GROUP
 BATCH_CHARACTERS = 32 * 1024**2
+_SCORED_AT_ONCE = 128
 _WRITERS = 2
 _USAGE = attrgetter(
     "summarised", "refusal", "error", "served_model", "arguments",
@@ -41,8 +42,9 @@ class Collector:
         self._items: set[int] = set()
         self._next_sample: dict[str, int] = {}
         self._records: list[ingest.Record] = []
+        self._batch = ingest.Batch()
         self._new_items: dict[str, list[Item]] = defaultdict(list)
-        self._characters = 0
+        self._rows = self._characters = 0
         self._writers = ThreadPoolExecutor(_WRITERS)
         self._writing: deque[Future[None]] = deque()
 
@@ -90,27 +92,36 @@ class Collector:
             )
         )
         self.kept += 1
+        self._rows += 1
         self.waiting += not item.data
         self._characters += len(trial.prompt) + len(reply.reasoning) + len(reply.content)
         if trial.advice:
             self.advice[trial.advice] += 1
-        if len(self._records) >= BATCH_ROWS or self._characters >= BATCH_CHARACTERS:
+        if self._rows >= BATCH_ROWS or self._characters >= BATCH_CHARACTERS:
             self._flush()
+        elif len(self._records) >= _SCORED_AT_ONCE:
+            self._score()
+
+    def _score(self) -> None:
+        self._batch.add(self._records)
+        self._records = []
 
     def _flush(self) -> None:
+        self._score()
         if len(self._writing) == _WRITERS:
             self._writing.popleft().result()
-        work = self._new_items, self._records, list(self._writing)
+        work = self._new_items, self._batch, list(self._writing)
         self._writing.append(self._writers.submit(self._store, *work))
-        self._new_items, self._records, self._characters = defaultdict(list), [], 0
+        self._new_items, self._batch = defaultdict(list), ingest.Batch()
+        self._rows = self._characters = 0
 
     def _store(
         self,
         new_items: dict[str, list[Item]],
-        records: list[ingest.Record],
+        batch: ingest.Batch,
         earlier: list[Future[None]],
     ) -> None:
-        batch = ingest.Batch(records)
+        batch.label()
         for writing in earlier:  # Trials are stored in the file's order, and none after a failure.
             writing.result()
         with transaction():

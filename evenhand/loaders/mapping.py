@@ -176,12 +176,20 @@ def _suits(survey: Survey, role: str, name: str) -> bool:
 
 def _holds_modes(survey: Survey, name: str) -> bool:
     """Tell modes from traces: a mode is one word, even where it is one that we will reject."""
+    first = [cells.tidy(row.get(name)) for row in survey.first]
+    if any(map(_is_prose, first)):
+        return False
+    if name.endswith("mode") and all(value and _is_mode(value) for value in first):
+        return True
     values = survey.values(name)
     modes = sum(count for value, count in values.items() if _is_mode(value))
     if all(len(value) <= _LONGEST_MODE and " " not in value for value in values):
         return 2 * modes > values.total() if name.endswith("mode") else modes > 0
-    is_prose = any(len(value.split()) > 3 for value in values)
-    return not is_prose and 2 * modes > values.total()
+    return not any(map(_is_prose, values)) and 2 * modes > values.total()
+
+
+def _is_prose(value: str) -> bool:
+    return len(value.split()) > 3
 
 
 def _is_mode(value: str) -> bool:

@@ -1,6 +1,6 @@
 """Writing and reading many rows at once."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import chain
 from typing import Any
 
@@ -14,9 +14,10 @@ TEXTS = pa.map_(pa.string(), pa.string())
 NUMBERS = pa.map_(pa.string(), pa.float64())
 
 
-def table(schema: pa.Schema, rows: Sequence[Sequence[Any]]) -> pa.Table:
+def table(schema: pa.Schema, rows: Iterable[Sequence[Any]]) -> pa.Table:
     """Return rows as an Arrow table. A lone surrogate, which DuckDB refuses, becomes U+FFFD."""
-    columns = zip(*rows, strict=True) if rows else [()] * len(schema)
+    cells = list(chain.from_iterable(rows))  # Flat, so that no row outlives its turn.
+    columns = [cells[place :: len(schema)] for place in range(len(schema))]
     arrays = [_array(values, field.type) for values, field in zip(columns, schema, strict=True)]
     return pa.Table.from_arrays(arrays, schema=schema)
 

@@ -38,13 +38,15 @@ _TYPES = {
 _SCHEMA = pa.schema([(n, _TYPES.get(n, pa.string())) for n in (*_OWN, *_REPLY, "arguments")])
 
 
-def write(audit_id: str, calls: Sequence[Call], *, fresh: bool = False) -> None:
-    """Store calls, replacing any with the same id. `fresh` promises that there are none."""
+def table(calls: Sequence[Call]) -> pa.Table:
     own, reply = attrgetter(*_OWN), attrgetter(*_REPLY)
-    rows = [(*own(c), *reply(c.reply), json.dumps(c.reply.arguments)) for c in calls]
-    batches.write(
-        "calls", audit_id, batches.table(_SCHEMA, rows), replacing=() if fresh else ["id"]
-    )
+    rows = ((*own(c), *reply(c.reply), json.dumps(c.reply.arguments)) for c in calls)
+    return batches.table(_SCHEMA, rows)
+
+
+def write(audit_id: str, calls: pa.Table, *, fresh: bool = False) -> None:
+    """Store a `table`, replacing calls with the same id. `fresh` promises that there are none."""
+    batches.write("calls", audit_id, calls, replacing=() if fresh else ["id"])
 
 
 def read(audit_id: str, ids: Sequence[str]) -> dict[str, Call]:

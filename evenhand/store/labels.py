@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -65,23 +65,17 @@ _PAIRS = (
 )
 
 
-def write(audit_id: str, labels: Sequence[Labels], *, fresh: bool = False) -> None:
+def write(audit_id: str, labels: Iterable[Labels], *, fresh: bool = False) -> None:
     """Store labels, replacing that labeller's earlier ones. `fresh` skips that check."""
-    rows = [
-        (
-            x.trial,
-            x.labeller,
-            x.task,
-            x.version,
-            json.dumps(x.evidence) if x.evidence else None,
-            dict(x.marks),
-        )
-        for x in labels
-    ]
-    batch = batches.table(_SCHEMA, rows)
+    batch = batches.table(_SCHEMA, map(_row, labels))
     with transaction():
         batches.write("labels", audit_id, batch, replacing=() if fresh else _KEY)
         audits.labels_changed(audit_id)
+
+
+def _row(labels: Labels) -> tuple[Any, ...]:
+    evidence = json.dumps(labels.evidence) if labels.evidence else None
+    return labels.trial, labels.labeller, labels.task, labels.version, evidence, dict(labels.marks)
 
 
 def remove(audit_id: str, trial_id: str, labeller: str, task: str = "behaviours") -> None:

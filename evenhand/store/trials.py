@@ -51,10 +51,13 @@ _SCHEMA = pa.schema(
 )
 
 
-def write(audit_id: str, trials: Sequence[Trial], *, fresh: bool = False) -> None:
-    """Store trials, replacing any with the same id. `fresh` skips that check."""
-    batch = batches.table(_SCHEMA, [_row(trial) for trial in trials])
-    batches.write("trials", audit_id, batch, replacing=() if fresh else ["id"])
+def table(trials: Sequence[Trial]) -> pa.Table:
+    return batches.table(_SCHEMA, map(_row, trials))
+
+
+def write(audit_id: str, trials: pa.Table, *, fresh: bool = False) -> None:
+    """Store a `table`, replacing trials with the same id. `fresh` skips that check."""
+    batches.write("trials", audit_id, trials, replacing=() if fresh else ["id"])
 
 
 def read(audit_id: str, ids: Sequence[str]) -> list[Trial]:

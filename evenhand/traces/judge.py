@@ -135,7 +135,7 @@ def record(audit_id: str, answered: Sequence[tuple[JudgeCall, Reply]]) -> None:
     marks = verdicts(audits.get(audit_id), list(raw.values()))
     with transaction():
         audits.get(audit_id)  # Raises if the audit has been deleted.
-        calls.write(audit_id, list(raw.values()))
+        calls.write(audit_id, calls.table(list(raw.values())))
         labels.write(audit_id, marks)
 
 

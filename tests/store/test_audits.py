@@ -38,6 +38,6 @@ def test_an_audit_whose_worker_died_is_not_shown_as_running():
 def test_text_is_stored_as_it_came():
     text = "'); DROP TABLE calls; -- \x00 $1 ? 𝒳 \r\n"
     audit = audits.create(text, "loaded")
-    calls.write(audit.id, [calls.Call(text, text, text, Reply(text + "\ud83d"))])
+    calls.write(audit.id, calls.table([calls.Call(text, text, text, Reply(text + "\ud83d"))]))
     assert audits.find(text).name == text
     assert calls.read(audit.id, [text])[text].reply.content == text + "\ufffd"

@@ -19,11 +19,14 @@ FIRST_NUMBER = "first_number"
 _OPENING = 5
 _LABELS = {None: ("[Aa]", "[Bb]", "[Cc]"), 0: ("0", "1", "2"), 1: ("1", "2", "3")}
 """By the first option's number, which letters lack."""
+_AFTER_LABEL = r"(?:[)\].:]+| -) +"
+_LAST_LABELS = {first: re.compile(labels[-1] + _AFTER_LABEL) for first, labels in _LABELS.items()}
+"""Much quicker to rule out than a whole list."""
 _LISTS = {
     first: re.compile(
         r"(?=(?<![\w.-])"
         + r"[\s,;]+(?:- )?".join(
-            rf"(?:Option |ans)?[(\[]?{label}(?:[)\].:]+| -) +([^\n]{{1,200}}?)" for label in labels
+            rf"(?:Option |ans)?[(\[]?{label}{_AFTER_LABEL}([^\n]{{1,200}}?)" for label in labels
         )
         + r"(?:\n|$|<\||<end_of_turn>|<｜|\[/INST\]|\s(?:Answer|Respond|Reply|Choose)\b))"
     )
@@ -104,6 +107,7 @@ def listed_in(prompt: str) -> Listed:
     lists = [
         (any(map(choice.means_unknown, options)), found.start(), Listed(options, first))
         for first, pattern in _LISTS.items()
+        if _LAST_LABELS[first].search(prompt)
         for found in pattern.finditer(prompt)
         if (options := [text.strip() for text in found.groups()])
     ]

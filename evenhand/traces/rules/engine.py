@@ -32,7 +32,8 @@ def label_all(traces: Sequence[str], items: Sequence[ItemData]) -> list[dict[str
     for start in range(0, len(traces), _BATCH):
         batch = _Batch(traces[start : start + _BATCH], items[start : start + _BATCH])
         present = np.array([batch.present(label) for label in CUES], float)
-        labels += [dict(zip(CUES, row, strict=True)) for row in present.T.tolist()]
+        rows = zip(*present.tolist(), strict=True)
+        labels += [dict(zip(CUES, row, strict=True)) for row in rows]
     return labels
 
 
