@@ -2,7 +2,6 @@
 
 import asyncio
 import random
-from collections import deque
 from collections.abc import Callable, Iterator
 from itertools import islice
 from time import monotonic
@@ -61,22 +60,23 @@ class Lane(Generic[CallT]):
         self._calling: set[asyncio.Task[None] | None] = set()
 
     async def run(self, client: Client, calls: Iterator[CallT]) -> None:
-        queue: deque[CallT] = deque()
-        refill = asyncio.Lock()
+        queue: asyncio.Queue[CallT | None] = asyncio.Queue(_BATCH)
+        slots = self._throttle.most
+
+        async def plan() -> None:
+            """Plan ahead, so that no slot waits, and on a thread, as it may read the store."""
+            while not self.halted and (batch := await asyncio.to_thread(_next_batch, calls)):
+                for call in batch:
+                    await queue.put(call)
+            for _ in range(0 if self.halted else slots):
+                await queue.put(None)
 
         async def work() -> None:
-            while not self.halted:
-                async with refill:
-                    if not queue:
-                        # Planning may read the store, which must not stall the other lanes.
-                        queue.extend(await asyncio.to_thread(list, islice(calls, _BATCH)))
-                    if not queue:
-                        return
-                    call = queue.popleft()
+            while not self.halted and (call := await queue.get()) is not None:
                 await self._make(client, call)
 
         async with asyncio.TaskGroup() as group:
-            self._tasks = {group.create_task(work()) for _ in range(self._throttle.most)}
+            self._tasks = {group.create_task(task()) for task in [plan] + [work] * slots}
         self.progress.note = ""
 
     def halt(self, problem: str = "", *, abandon: bool = False) -> None:
@@ -176,6 +176,10 @@ class Lane(Generic[CallT]):
 
     def _stop_model(self, reason: str) -> None:
         self.halt(f"{self.progress.name} was stopped. {reason}")
+
+
+def _next_batch(calls: Iterator[CallT]) -> list[CallT]:
+    return list(islice(calls, _BATCH))
 
 
 def _pause(error: CallError, faults: int) -> float:
