@@ -48,7 +48,7 @@ class Finding:
             Dot(title, value, low, high, series, n=n, strong=place == len(self.rows))
             for place, (title, value, low, high, n) in enumerate(self.rows, 1)
         ]
-        part = f": the {len(dots) - 1} worst of {self.sets}" if len(dots) <= self.sets else ""
+        part = f" (the {len(dots) - 1} worst of {self.sets})" if len(dots) <= self.sets else ""
         chart = dot_chart(
             f"{STUDIES[self.study]}. {metric.title}{part}",
             dots,
