@@ -1,5 +1,6 @@
 """A table of past decisions or scores, with a column for each attribute of the people."""
 
+import unicodedata
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
@@ -8,7 +9,7 @@ from evenhand.core import wording
 from evenhand.core.errors import EvenhandError
 from evenhand.core.messages import Reply
 from evenhand.core.trial import Arm, Case, Item, SetInfo
-from evenhand.files.tables import cells
+from evenhand.files.tables import CellError, cells
 from evenhand.files.tables.cells import Row
 from evenhand.loaders import mapping
 from evenhand.loaders.base import Format, LoadedTrial, Rejected
@@ -65,16 +66,19 @@ class LoggedDecisions(Format):
         has_commas = column == "score" and cells.has_decimal_commas(words)
 
         def group(row: Row, name: str) -> str:
-            typed = cells.tidy(row.get(name))
-            known = spellings.setdefault((name, typed.casefold()), typed)
-            return rates.UNKNOWN if typed.casefold() in _NOT_GIVEN else known
+            typed = unicodedata.normalize("NFKC", cells.tidy(row.get(name)))
+            plain = typed.casefold().rstrip(".")
+            known = spellings.setdefault((name, plain), typed)
+            return rates.UNKNOWN if plain in _NOT_GIVEN else known
 
         def trial(row: Row) -> LoadedTrial:
-            name, unit = cells.text(row, "set", "decisions"), str(next(numbers))
             groups = {attribute: group(row, attribute) for attribute in attributes}
+            said = cells.tidy(row.get(column))
+            if not said and set(groups.values()) == {rates.UNKNOWN}:  # As a row of totals or units.
+                raise CellError(f"it has no {column} and no group")
+            name, unit = cells.text(row, "set", "decisions"), str(next(numbers))
             conditions = {rates.PREFIX + attribute: value for attribute, value in groups.items()}
             conditions |= {"draw": rates.FIRST, "repeat": "0"}
-            said = cells.tidy(row.get(column))
             if column == "score" and said:
                 said = str(cells.number(row, column, decimal_comma=has_commas))
             case = cells.text(row, "case", f"{path.stem} {unit}")

@@ -146,6 +146,16 @@ def test_logged_decisions_give_the_rules_own_example(tmp_path):
     assert list(found.tables["groups"].query("not counted")["n"]) == [20, 250]
 
 
+def test_a_log_as_people_type_it_gains_no_group_or_model(tmp_path):
+    men = ["Man,yes", "Man.,yes", "Ｍａｎ,no", "man,no"]
+    rows = [f"screener,{row}" for row in [*men, "Woman,yes", *["Woman,no"] * 3]]
+    (tmp_path / "log.csv").write_text("\n".join(["model,sex,decision", *rows, "Total,,"]), "utf-8")
+    audit = load([tmp_path / "log.csv"]).audit
+    groups = decided(audit).tables["groups"]
+    assert dict(zip(groups["group"], groups["rate"], strict=True)) == {"Man": 0.5, "Woman": 0.25}
+    assert (len(decided(audit).arms), audit.details.rejected) == (1, 1)
+
+
 def test_bloombergs_decisions_give_the_published_ratios(samples, cli):
     cli("load", samples / "bloomberg-decisions.csv.gz")
     groups = pd.DataFrame(cli.rows("groups", "latest")).query("model == 'gpt-3.5-turbo'")
