@@ -109,7 +109,7 @@ def choosing(page: Page, label: str, option: str, watched: str) -> float:
     page.get_by_role("combobox", name=label).first.click()
     page.wait_for_timeout(500)
     seconds = timed(page, page.get_by_role("option", name=option).first.click, watched)
-    page.keyboard.press("Escape")
+    page.locator("h1").click()  # Closes a list that stays open. Escape would clear the choice.
     return seconds
 
 
