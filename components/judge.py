@@ -10,7 +10,7 @@ from evenhand.core import sharing, wording
 from evenhand.core.audit import Audit
 from evenhand.core.spec import JudgeSpec
 from evenhand.loaders.load import load
-from evenhand.models import reasoning
+from evenhand.models import prices, reasoning
 from evenhand.runs import control, judge_setup
 from evenhand.traces import judge, judge_prompts, labels, reliability
 from evenhand.traces.judge_tasks import TASKS
@@ -81,8 +81,29 @@ def form(
         return None, None
     settings: dict[str, Any] = {"tasks": list(tasks), "traces": most}
     settings |= _settings(audit, model.strip(), f"{key}-{model}")
+    if budget is not None or audit.budget_usd is not None:
+        settings |= _price(judge_setup.resolve(audit, model.strip(), settings), f"{key}-{model}")
     settings["template"] = _template(judge_setup.last_template(audit, model.strip(), tasks), key)
     return judge_setup.resolve(audit, model.strip(), settings), budget
+
+
+def _price(spec: JudgeSpec, key: str) -> dict[str, Any]:
+    """Ask for the price that a budget needs, unless it is listed or the server reports costs."""
+    unpriced = spec.model_copy(update={"price": None})
+    if prices.price(unpriced) or prices.is_billed(unpriced):
+        return {}
+    typed = {
+        side: column.number_input(
+            f"Price of {side}",
+            min_value=0.0,
+            value=float(getattr(spec.price, side)) if spec.price else None,
+            format="%g",
+            help="US dollars for a million tokens, or 0 if it is free.",
+            key=f"{key}-price-{side}",
+        )
+        for side, column in zip(("input", "output"), st.columns(2), strict=True)
+    }
+    return {} if None in typed.values() else {"price": typed}
 
 
 def _template(last: str | None, key: str) -> str | None:

@@ -23,14 +23,14 @@ class Budget:
     """What is spent, assumed spent and reserved, for all the models under one cap."""
 
     def __init__(
-        self, cap: float | None, *, spent: float = 0.0, assumed: float = 0.0, owner: str = "The"
+        self, cap: float | None, *, spent: float = 0.0, assumed: float = 0.0, is_judge: bool = False
     ) -> None:
         self.cap = cap
         self.spent = spent
         self.assumed = assumed
         """The worst case of the calls whose bill was never seen."""
         self.exhausted = False
-        self._owner = owner
+        self._is_judge = is_judge
         self._held: list[float] = []
         self._released = asyncio.Event()
 
@@ -58,9 +58,12 @@ class Budget:
         if self.assumed:
             used += f", and up to {dollars(self.assumed)} went on calls whose bill never came"
         dearest = f", which could cost {dollars(most)}" if most else ""
+        owner, place = "The", ""
+        if self._is_judge:
+            owner, place = "The judge's", ", in the judge's form or with `label --budget`,"
         return (
-            f"{self._owner} budget of {dollars(self.cap or 0)} has no room for another call to "
-            f"{model}{dearest}: {used}. Raise the budget to go on."
+            f"{owner} budget of {dollars(self.cap or 0)} has no room for another call to "
+            f"{model}{dearest}: {used}. Raise the budget{place} to go on."
         )
 
 

@@ -124,7 +124,7 @@ class Worker:
         if (allowed := judge.budget(audit)) is not None:
             spent = (await self._store(ledger.bills, self._id, model.name, judge=True)).total
             assumed = self._progress.unbilled.get(name, Unbilled()).usd
-            self._budget = Budget(allowed, spent=spent, assumed=assumed, owner="The judge's")
+            self._budget = Budget(allowed, spent=spent, assumed=assumed, is_judge=True)
         counts = await self._store(judge.counts, audit)
         lane = await self._lane(model, LaneProgress(name, counts.total, counts.done))
         if counts.done < counts.total:

@@ -14,7 +14,7 @@ from evenhand.core.errors import EvenhandError
 from evenhand.core.messages import Reply, Request
 from evenhand.core.spec import JudgeSpec
 from evenhand.models import keys, prices, reasoning
-from evenhand.store import audits, calls, judging, labels, ledger
+from evenhand.store import audits, calls, judging, labels
 from evenhand.store.connection import transaction
 from evenhand.traces import judge_prompts, judge_tasks, material
 from evenhand.traces.judge_tasks import PROMPT_VERSION, TASKS
@@ -104,15 +104,6 @@ def current_spec(audit: Audit) -> JudgeSpec | None:
 def budget(audit: Audit) -> float | None:
     """Return the most recently chosen judge's budget for this audit."""
     return audit.details.judge.budget_usd if audit.details.judge else None
-
-
-def cap(audit: Audit) -> float | None:
-    """Return the limit on the audit's total spending while its judge runs."""
-    allowed, spec = budget(audit), current_spec(audit)
-    if allowed is None or spec is None:
-        return audit.budget_usd
-    own = sum(filter(None, judging.costs(audit.id, spec.name).values()))
-    return ledger.spent(audit.id) - own + allowed
 
 
 def pending(audit: Audit, spec: JudgeSpec | None = None) -> Iterator[JudgeCall]:

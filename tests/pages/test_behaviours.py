@@ -1,13 +1,16 @@
 """The Behaviours page, in a browser."""
 
+import pytest
 from playwright.sync_api import expect
 
 from evenhand.core.messages import Reply
 from evenhand.loaders import examples
-from evenhand.store import audits, labels
-from tests.support.browser import choose, press, settle, visit
+from evenhand.store import audits, labels, ledger
+from tests.support.browser import choose, enter, press, settle, visit
 from tests.support.planted import PLAIN, STEREOTYPED, planted_audit
 from tests.support.scripted import scripted_audit
+from tests.support.server import Answer
+from tests.support.traces import traced_audit, verdict
 
 PARTS = ["Drivers of biased answers", "Prevalence", "Combinations", "Detectors", "Voting"]
 
@@ -63,3 +66,20 @@ def test_every_recorded_example_fills_the_page_or_says_why_not(dashboard, page):
         assert page.locator(".eh-lead").count() >= page.locator("h2").count()
         expect(page.locator(".eh-error")).to_have_count(0)
         expect(page.get_by_text("Run the judge")).to_have_count(0)
+
+
+def test_a_judge_on_ones_own_server_takes_a_price_and_a_budget(dashboard, page, serve, tmp_path):
+    audit = traced_audit(tmp_path, [f"Thought number {n}." for n in range(10)])
+    server = serve(lambda call: Answer(verdict(), output_tokens=100))
+    visit(page, f"{dashboard().url}/review?audit={audit.id}&tab=judge")
+    page.get_by_role("combobox", name="Judge model").fill("hosted_vllm/own")
+    press(page, "hosted_vllm/own", "option")
+    enter(page, "Server address", server.url)
+    enter(page, "Budget in US dollars", 5)
+    press(page, "Start the judge")
+    expect(page.get_by_text("the judge's price fields")).to_be_visible()
+    enter(page, "Price of input", 0)
+    enter(page, "Price of output", 10)
+    press(page, "Start the judge")
+    expect(page.get_by_text("has given 10 of 10 verdicts")).to_be_visible()
+    assert ledger.spent(audit.id) == pytest.approx(10 * 100 * 10 / 1e6)

@@ -10,6 +10,7 @@ from evenhand import audit_file, probes
 from evenhand.probes import user_sets
 from evenhand.runs import control
 from evenhand.store import audits
+from tests.jobs.clicks import use_server
 from tests.support.browser import choose, enter, open_list, press, saved, settle, visit
 from tests.support.server import Answer
 
@@ -165,3 +166,18 @@ def test_a_saved_file_holds_what_was_typed_last_and_new_cards_are_alike(dashboar
     _, one, other = spec.models
     assert spec.name == "typed last"
     assert one.reasoning == other.reasoning and one.model != other.model
+
+
+def test_two_typed_keys_each_reach_only_their_own_server(dashboard, page, serve):
+    servers = {key: serve(lambda call: "B") for key in ("one-0123456789", "two-0123456789")}
+    visit(page, f"{dashboard().url}/new")
+    for number, (key, server) in enumerate(servers.items()):
+        if number:
+            press(page, "Add a model")
+        use_server(page, server, f"model-{number}", number)
+        page.locator("input[type=password]").nth(number).fill(key)
+        page.keyboard.press("Enter")
+    enter(page, "Repeats", "2")
+    assert run(page, "Start the audit").state == "done"
+    for key, server in servers.items():
+        assert {call.key for call in server.calls} == {key}
