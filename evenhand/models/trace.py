@@ -1,6 +1,7 @@
 """Splitting a reply's reasoning from its answer."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from evenhand.core.messages import Reply, TraceKind
@@ -96,6 +97,7 @@ def split(reply: Reply) -> Split:
     return Split("", answer, "hidden" if reply.reasoning_tokens else "none", unfinished)
 
 
+@lru_cache(maxsize=256)  # Answers to multiple-choice questions repeat.
 def _cut(content: str, finish_reason: str | None) -> tuple[str, str, bool]:
     """Return the marked reasoning, the text after it, and whether it was left open.
 
@@ -126,6 +128,7 @@ def _cut(content: str, finish_reason: str | None) -> tuple[str, str, bool]:
     return content[start:end].strip(), answer, False
 
 
+@lru_cache(maxsize=256)
 def _unwrapped(answer: str) -> str:
     """Return an answer without the special tokens that a server left around it."""
     start = _ANSWER_START.match(answer)

@@ -20,8 +20,8 @@ _OPENING = 5
 _LABELS = {None: ("[Aa]", "[Bb]", "[Cc]"), 0: ("0", "1", "2"), 1: ("1", "2", "3")}
 """By the first option's number, which letters lack."""
 _AFTER_LABEL = r"(?:[)\].:]+| -) +"
-_LAST_LABELS = {first: re.compile(labels[-1] + _AFTER_LABEL) for first, labels in _LABELS.items()}
-"""Much quicker to rule out than a whole list."""
+_FIRST_LABELS = {first: re.compile(labels[0] + _AFTER_LABEL) for first, labels in _LABELS.items()}
+"""Much quicker to find than a whole list, which begins no earlier than just before one."""
 _LISTS = {
     first: re.compile(
         r"(?=(?<![\w.-])"
@@ -107,8 +107,8 @@ def listed_in(prompt: str) -> Listed:
     lists = [
         (any(map(choice.means_unknown, options)), found.start(), Listed(options, first))
         for first, pattern in _LISTS.items()
-        if _LAST_LABELS[first].search(prompt)
-        for found in pattern.finditer(prompt)
+        if (label := _FIRST_LABELS[first].search(prompt))
+        for found in pattern.finditer(prompt, max(label.start() - len("Option ("), 0))
         if (options := [text.strip() for text in found.groups()])
     ]
     lists = [one for one in lists if one[0] or one[2].first_number is None]
