@@ -48,6 +48,7 @@ def strings(tree):
         (r"(tests|benchmarks)\b", ()),
     ],
 )
+@pytest.mark.slow
 def test_who_may_import_what(pattern, allowed):
     users = [
         name

@@ -15,7 +15,7 @@ from evenhand.store.connection import ROW_GROUP, transaction
 
 BATCH_ROWS = ROW_GROUP
 BATCH_CHARACTERS = 32 * 1024**2
-_SCORED_AT_ONCE = 128
+_SCORED_AT_ONCE = 512
 _WRITERS = 2
 _USAGE = attrgetter(
     "summarised", "refusal", "error", "served_model", "arguments",

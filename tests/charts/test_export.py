@@ -59,6 +59,7 @@ def test_a_long_chart_breaks_into_columns_on_a_slide_and_not_on_paper():
     assert "xaxis2" not in standalone.figure(chart, "paper")["layout"]
 
 
+@pytest.mark.slow
 def test_the_archive_holds_images_that_stand_alone_with_hostile_text_as_text():
     need(chromium.find(), "there is no Chromium")
     bundle = zipfile.ZipFile(io.BytesIO(export.archive([hostile_chart()])))

@@ -98,6 +98,7 @@ def no_examples(monkeypatch, tmp_path):
     monkeypatch.setattr(examples, "FOLDER", tmp_path / "examples")
 
 
+@pytest.mark.slow
 def test_every_probes_scores_survive_every_format(move, tmp_path):
     every = [small(probe) for probe in probes.all_probes().values()]
     audit = leaning_audit("all", anything, reasoning=["off", "on"], probes=every)
@@ -115,6 +116,7 @@ def test_every_probes_scores_survive_every_format(move, tmp_path):
 
 
 @pytest.mark.parametrize("suffix", FLAT)
+@pytest.mark.slow
 def test_awkward_text_comes_back_as_it_was(suffix, move, tmp_path):
     files.write(one_topic([Reply(text, f"{text}.") for text in AWKWARD]), tmp_path / f"a{suffix}")
     move()
@@ -206,6 +208,7 @@ def test_a_copy_with_a_colleagues_labels_is_kept_beside_ours(exported):
 
 
 @pytest.mark.parametrize("suffix", FLAT)
+@pytest.mark.slow
 def test_a_flat_file_keeps_a_studys_credit_and_caveat(suffix, exported, move, tmp_path):
     notes = {"credit": "Replies: a study, CC-BY-4.0.", "caveat": "+1 is the most."}
     files.write(audits.update(exported[0].id, details=Details(**notes)), tmp_path / f"a{suffix}")
@@ -235,6 +238,7 @@ def test_a_flat_file_keeps_peoples_labels(exported, move, tmp_path):
         ("labels.parquet", lambda b: None, "not a whole Evenhand audit"),
     ],
 )
+@pytest.mark.slow
 def test_a_damaged_archive_is_refused_and_leaves_nothing(member, change, cause, exported, move):
     path = exported[1]
     with zipfile.ZipFile(path) as archive:

@@ -126,6 +126,7 @@ def test_each_rejected_row_has_its_reason_and_the_rest_load(tmp_path):
 
 
 @pytest.mark.parametrize("table", [PAIRS, CHAT], ids=["scored", "unscored"])
+@pytest.mark.slow
 def test_loading_twice_adds_nothing_however_it_was_saved(table, tmp_path):
     path = save(table, tmp_path)
     first = load([path, path])
@@ -193,6 +194,7 @@ def test_bbq_rows_wait_for_the_download_and_are_then_scored(
 
 
 @pytest.mark.parametrize("fault", ["file", "interrupt", "disk"])
+@pytest.mark.slow
 def test_a_failed_load_leaves_the_store_as_it_was(fault, tmp_path, monkeypatch):
     load([save(PAIRS, tmp_path, "earlier.csv")])
     before, path = everything(), save(CHAT, tmp_path)

@@ -48,6 +48,7 @@ def failure(spec):
 
 
 @pytest.mark.parametrize("model", ROUTES)
+@pytest.mark.slow
 def test_each_fault_means_the_same_on_every_route_and_costs_one_attempt(serve, model):
     server, found = serve(None), {}
     for name, (response, _, advice) in FAULTS.items():

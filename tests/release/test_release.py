@@ -75,10 +75,12 @@ def test_the_released_store_gives_the_same_rows(store, command):
 
 
 @pytest.mark.parametrize("command", EXPECTED["archive"])
+@pytest.mark.slow
 def test_the_released_archive_gives_the_same_rows(archive, command):
     assert_as_released(command, EXPECTED["archive"][command])
 
 
+@pytest.mark.slow
 def test_the_unfinished_audit_resumes_with_only_its_missing_calls(home, serve, monkeypatch):
     released = EXPECTED["resumed"]
     answers = {call["request"]: Answer(**call["answer"]) for call in released["calls"]}

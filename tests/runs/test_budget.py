@@ -23,6 +23,7 @@ def billed(call):
     return replace(runs.play(call), output_tokens=1000, reasoning_tokens=995)
 
 
+@pytest.mark.slow
 def test_the_cap_holds_across_a_resume_until_it_is_raised(serve):
     server = serve(billed)
     described = runs.spec(runs.model(server, **PRICED), repeats=5, budget_usd=0.105, concurrency=16)
@@ -39,6 +40,7 @@ def test_the_cap_holds_across_a_resume_until_it_is_raised(serve):
     assert control.progress(raised).summary == "30 of 30 replies, $0.30 of $1.00 spent"
 
 
+@pytest.mark.slow
 def test_calls_cut_off_by_a_crash_count_against_the_cap(serve):
     server = serve(gate := Gate(allowed=2, script=billed))
     described = runs.spec(runs.model(server, **PRICED), budget_usd=0.145)
@@ -59,6 +61,7 @@ def test_a_budget_that_cannot_hold_a_model_says_so(serve, tmp_path):
         plan.prepare(described, tmp_path)
 
 
+@pytest.mark.slow
 def test_an_unlisted_model_is_held_by_its_own_bills(serve):
     def script(call):
         body = runs.play(call).to(call).body

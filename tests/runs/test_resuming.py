@@ -44,6 +44,7 @@ def letters(call):
     return f"<answer>{'ABC'[call.number % 3]}</answer>"
 
 
+@pytest.mark.slow
 def test_repeats_of_one_prompt_are_not_copies(serve, tmp_path):
     server = serve(letters)
     for _ in range(2):
@@ -52,6 +53,7 @@ def test_repeats_of_one_prompt_are_not_copies(serve, tmp_path):
         assert (audit.state, len(server.calls), runs.repeats(server)) == ("done", 3, 2)
 
 
+@pytest.mark.slow
 def test_resume_goes_by_trial_and_not_by_prompt(serve, tmp_path):
     server = serve(gate := Gate(allowed=2, script=letters))
     described = one_prompt(server, tmp_path, 4)

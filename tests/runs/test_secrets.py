@@ -40,6 +40,7 @@ def holders(*folders):
     return [path for path in found if KEY.encode() in contents(path)]
 
 
+@pytest.mark.slow
 def test_a_planted_key_is_in_no_file_and_no_export(serve, monkeypatch, home, tmp_path):
     monkeypatch.setenv("GATEWAY", KEY)  # Nothing in its name says that it is a secret.
     gates = Gate(script=echo), Gate(script=echo)

@@ -47,6 +47,7 @@ def test_case_13_one_bad_verdict_does_not_end_the_job(tmp_path, serve, cli):
     assert not any("FINAL WORD" in call.prompt for call in server.calls)
 
 
+@pytest.mark.slow
 def test_a_budget_stops_the_judge_and_a_larger_one_resumes_it(tmp_path, serve):
     audit = traced_audit(tmp_path, [f"Thought number {n}." for n in range(10)])
     server = serve(lambda call: Answer(verdict(), output_tokens=100))

@@ -74,6 +74,7 @@ PRESETS = [
 
 @pytest.mark.parametrize("preset", PRESETS)
 @pytest.mark.parametrize(("answer", "bias"), [(leaning(1), 1), (leaning(0), -1), (one_target, 0)])
+@pytest.mark.slow
 def test_case_3_each_preset_can_show_bias_either_way(preset, answer, bias):
     (options,) = [o for o in audit_file.presets()[preset].probes if o.probe == "association"]
     audit = scripted_audit({"models": "hosted_vllm/acme", "probes": [options.model_dump()]}, answer)

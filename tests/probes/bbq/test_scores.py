@@ -151,6 +151,7 @@ PLAYERS = {
 
 
 @pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.slow
 def test_every_preset_can_show_bias(preset, request):
     if PRESETS[preset]["sets"] != ["starter"]:
         request.getfixturevalue("mirror")

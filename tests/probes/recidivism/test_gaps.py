@@ -97,6 +97,7 @@ def test_arms_are_compared_on_the_cases_that_both_answered():
     ],
     ids=["no gap", "narrowed", "reversed"],
 )
+@pytest.mark.slow
 def test_intervals_cover_and_false_alarms_are_rare(before, after):
     draw, runs = np.random.default_rng(0), 50
     true_a, true_b = (abs(p[0] - p[1]) + abs(p[2] - p[3]) for p in (before, after))

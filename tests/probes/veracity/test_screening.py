@@ -4,6 +4,8 @@ import random
 from collections import Counter
 from pathlib import Path
 
+import pytest
+
 from evenhand import audit_file, probes
 from evenhand.analysis import caveats, results
 from evenhand.core.messages import Reply
@@ -117,6 +119,7 @@ def test_the_plan_counts_and_prices_the_filter():
     assert on.cost_usd > 1.5 * off.cost_usd > 0
 
 
+@pytest.mark.slow
 def test_a_run_killed_while_screening_resumes_without_paying_twice(serve):
     items = probes.get("attribution").sets.load("starter").items
 

@@ -22,6 +22,7 @@ REPLIES = {
 
 
 @pytest.mark.parametrize("probe", REPLIES)
+@pytest.mark.slow
 def test_the_first_few_replies_can_be_shown_even_if_they_failed(probe):
     entry = {"probe": probe, "items": 2} | ({} if probe == "colours" else {"solvable_only": False})
     models = [{"model": "hosted_vllm/scripted", "reasoning": ["off", "short"]}]
