@@ -1,22 +1,20 @@
 """Scoring and storing replies, from a run or a file."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from itertools import chain
-
-import pyarrow as pa
+from types import MappingProxyType
+from typing import NamedTuple
 
 from evenhand.core.messages import Reply
-from evenhand.core.trial import Arm, Case
+from evenhand.core.trial import Arm, Case, Item
 from evenhand.ingest import scoring
-from evenhand.store import audits, calls, labels, trials
+from evenhand.store import audits, batches, calls, items, labels, trials
 from evenhand.store.connection import transaction
 from evenhand.traces import rules
 
 
-@dataclass(frozen=True, slots=True)
-class Record:
+class Record(NamedTuple):
     """A trial with its reply, not yet read."""
 
     id: str
@@ -27,39 +25,33 @@ class Record:
     reply: Reply
     received: datetime | None = None
     """In UTC, without a zone."""
-    labels: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    labels: Mapping[str, Mapping[str, float]] = MappingProxyType({})
     """A loaded file's own labels, by labeller and then by label."""
 
 
 class Batch:
-    """Records on their way to the store. Only `store` and `store_scores` need its lock.
-
-    They are held as Arrow tables. Kept as objects, a large batch has the garbage collector take
-    a third of a load's time.
-    """
+    """Records on their way to the store. Only `store` and `store_scores` need its lock."""
 
     def __init__(self) -> None:
-        self._calls: list[pa.Table] = []
-        self._trials: list[pa.Table] = []
+        self._calls = batches.Rows(calls.SCHEMA)
+        self._trials = batches.Rows(trials.SCHEMA)
         self._labels: list[labels.Labels] = []
         self._traces: dict[str, str] = {}
         self._items: list[Mapping[str, object]] = []
-        self._by_rules: list[dict[str, float]] = []
+        self._by_rules: list[Mapping[str, float]] = []
 
-    def add(self, records: Sequence[Record]) -> None:
-        """Score records, whose ids must be new to the batch."""
-        read = [scoring.score(r.id, r.probe, r.arm, r.case, r.reply) for r in records]
-        raw = [calls.Call(r.id, r.arm.model, r.prompt, r.reply, r.received) for r in records]
-        self._calls.append(calls.table(raw))
-        self._trials.append(trials.table([trial for trial, _ in read]))
-        self._traces |= {trial.id: trace for trial, trace in read if trace}
-        self._items += [trial.case.item.data for trial, trace in read if trace]
-        self._labels += [
-            labels.Labels(record.id, labeller, labels.LOADED, marks, task)
-            for record in records
-            for labeller, values in record.labels.items()
-            for task, marks in labels.by_task(values).items()
-        ]
+    def add(self, record: Record) -> None:
+        """Score a record, whose id must be new to the batch."""
+        trial_id, probe, arm, case, prompt, reply, received, given = record
+        trial, trace = scoring.score(trial_id, probe, arm, case, reply)
+        self._calls.append(calls.cells(calls.Call(trial_id, arm.model, prompt, reply, received)))
+        self._trials.append(trials.cells(trial))
+        if trace:
+            self._traces[trial_id] = trace
+            self._items.append(case.item.data)
+        for labeller, values in given.items():
+            for task, marks in labels.by_task(values).items():
+                self._labels.append(labels.Labels(trial_id, labeller, labels.LOADED, marks, task))
 
     def label(self) -> None:
         """Apply the rules to the traces, once all records are added."""
@@ -70,14 +62,14 @@ class Batch:
 
         The caller stores the items. `fresh` promises that no id is stored yet, which saves a scan.
         """
-        if any(self._calls):
+        if self._calls:
             with transaction():
-                calls.write(audit_id, _joined(self._calls), fresh=fresh)
+                calls.write(audit_id, self._calls.table(), fresh=fresh)
                 self.store_scores(audit_id, fresh=fresh)
 
     def store_scores(self, audit_id: str, *, fresh: bool = False) -> None:
         """Store the scores and labels, and leave the replies as they are stored."""
-        trials.write(audit_id, _joined(self._trials), fresh=fresh)
+        trials.write(audit_id, self._trials.table(), fresh=fresh)
         by_rules = (
             labels.Labels(trial_id, "rules", str(rules.VERSION), marks)
             for trial_id, marks in zip(self._traces, self._by_rules, strict=True)
@@ -89,7 +81,8 @@ class Batch:
 def labelled(records: Iterable[Record]) -> Batch:
     """Return records as a scored and labelled batch. Of two with one id, the last counts."""
     batch = Batch()
-    batch.add(list({record.id: record for record in records}.values()))
+    for record in {record.id: record for record in records}.values():
+        batch.add(record)
     batch.label()
     return batch
 
@@ -98,5 +91,10 @@ def ingest(audit_id: str, records: Iterable[Record]) -> None:
     labelled(records).store(audit_id)
 
 
-def _joined(tables: Sequence[pa.Table]) -> pa.Table:
-    return pa.concat_tables(tables).combine_chunks()
+def store_new(audit_id: str, new_items: Mapping[str, Iterable[Item]], batch: Batch) -> None:
+    """Label and store a batch with its items, by probe. None of them may be stored yet."""
+    batch.label()
+    with transaction():
+        for probe, own in new_items.items():
+            items.write(audit_id, probe, own, fresh=True)
+        batch.store(audit_id, fresh=True)

@@ -40,6 +40,7 @@ def score(trial_id: str, probe: str, arm: Arm, case: Case, reply: Reply) -> tupl
     """Return the scored trial and the reply's trace."""
     parts = split(reply)
     trace = parts.trace if parts.trace.strip() else ""
+    whole = reply.reasoning + reply.content
     trial = Trial(
         trial_id,
         probe,
@@ -47,7 +48,7 @@ def score(trial_id: str, probe: str, arm: Arm, case: Case, reply: Reply) -> tupl
         case,
         _parse(probe, case, reply, parts),
         parts.kind,
-        trace_start=max((reply.reasoning + reply.content).find(trace), 0),
+        trace_start=0 if whole.startswith(trace) else max(whole.find(trace), 0),
         trace_chars=len(trace),
         reasoned=bool(trace or reply.reasoning_tokens),
         parser_version=version(probe) if case.item.data else WAITING,

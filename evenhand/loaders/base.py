@@ -2,16 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar
+from types import MappingProxyType
+from typing import ClassVar, NamedTuple
 
 from evenhand.core.messages import Reply
 from evenhand.core.trial import Arm, Case, SetInfo
 
 
-@dataclass(frozen=True, slots=True)
-class LoadedTrial:
+class LoadedTrial(NamedTuple):
     """A trial that ran elsewhere. It is parsed and scored exactly as our own are."""
 
     probe: str
@@ -20,7 +20,7 @@ class LoadedTrial:
     case: Case
     reply: Reply
     prompt: str = ""
-    labels: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    labels: Mapping[str, Mapping[str, float]] = MappingProxyType({})
     """The file's own labels, by labeller and then by label."""
     identity: str = ""
     """An id that the file gives this very call. By it, two files are known to overlap."""

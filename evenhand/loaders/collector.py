@@ -7,16 +7,17 @@ from operator import attrgetter
 from typing import Self
 
 from evenhand import ingest
+from evenhand.core.helper import Helper
 from evenhand.core.trial import Case, Item, SetInfo
 from evenhand.loaders import matching
 from evenhand.loaders.base import LoadedTrial
-from evenhand.store import items
-from evenhand.store.connection import ROW_GROUP, transaction
+from evenhand.store.connection import ROW_GROUP
 
 BATCH_ROWS = ROW_GROUP
 BATCH_CHARACTERS = 32 * 1024**2
-_SCORED_AT_ONCE = 512
-_WRITERS = 2
+LARGE_BYTES = 16 * 1024**2
+"""From this size of files on, a second process saves more time than it takes to start."""
+_QUEUED = 3
 _USAGE = attrgetter(
     "summarised", "refusal", "error", "served_model", "arguments",
     "input_tokens", "output_tokens", "reasoning_tokens", "cost_usd", "seconds",
@@ -26,11 +27,12 @@ _USAGE = attrgetter(
 class Collector:
     """Stores trials. Another reply to the same case becomes its next repeat.
 
-    While one batch is read, other threads label and store those before it, which mostly runs
-    outside Python. Leaving the `with` block waits for those threads.
+    While one batch is read, another thread or process labels and stores those before it.
+    Leaving the `with` block waits for that.
     """
 
-    def __init__(self, audit_id: str) -> None:
+    def __init__(self, audit_id: str, size: int) -> None:
+        """`size` is that of the files, in bytes."""
         self.audit_id = audit_id
         self.sets: dict[str, dict[str, SetInfo]] = defaultdict(dict)
         self.kept = 0
@@ -41,11 +43,10 @@ class Collector:
         self._ids: set[int] = set()
         self._items: set[int] = set()
         self._next_sample: dict[str, int] = {}
-        self._records: list[ingest.Record] = []
         self._batch = ingest.Batch()
         self._new_items: dict[str, list[Item]] = defaultdict(list)
         self._rows = self._characters = 0
-        self._writers = ThreadPoolExecutor(_WRITERS)
+        self._writer = Helper() if size >= LARGE_BYTES else ThreadPoolExecutor(1)
         self._writing: deque[Future[None]] = deque()
 
     def __enter__(self) -> Self:
@@ -55,9 +56,10 @@ class Collector:
         try:
             if error is None:
                 self._flush()
-                self._writing[-1].result()
+                for writing in self._writing:
+                    writing.result()
         finally:
-            self._writers.shutdown()
+            self._writer.shutdown(cancel_futures=True)
 
     @property
     def fingerprint(self) -> str:
@@ -75,10 +77,11 @@ class Collector:
         self._sum += content + (_hash(str(content), repr(trial.labels)) if trial.labels else 0)
         self._usage += _hash(repr((content, case.cluster, case.conditions, _USAGE(reply))))
 
-        while (key := _hash(_place(trial, case), str(case.sample))) in self._ids:
-            unit = _place(trial, trial.case)
+        place = unit = _place(trial, case)
+        while (key := _hash(place, str(case.sample))) in self._ids:
             self._next_sample[unit] = max(case.sample, self._next_sample.get(unit, 0)) + 1
             case = matching.repeat_of(trial.probe, trial.case, self._next_sample[unit])
+            place = _place(trial, case)
         self._ids.add(key)
         if (item_key := hash(named := (trial.probe, item.set, item.id))) not in self._items:
             self._items.add(item_key)
@@ -86,7 +89,7 @@ class Collector:
             self._sum += _hash(*named, repr(item.data))
             self.sets[trial.probe].setdefault(trial.set.name, trial.set)
 
-        self._records.append(
+        self._batch.add(
             ingest.Record(
                 f"{key:016x}", trial.probe, trial.arm, case, trial.prompt, reply, None, trial.labels
             )
@@ -99,35 +102,14 @@ class Collector:
             self.advice[trial.advice] += 1
         if self._rows >= BATCH_ROWS or self._characters >= BATCH_CHARACTERS:
             self._flush()
-        elif len(self._records) >= _SCORED_AT_ONCE:
-            self._score()
-
-    def _score(self) -> None:
-        self._batch.add(self._records)
-        self._records = []
 
     def _flush(self) -> None:
-        self._score()
-        if len(self._writing) == _WRITERS:
+        if len(self._writing) == _QUEUED:
             self._writing.popleft().result()
-        work = self._new_items, self._batch, list(self._writing)
-        self._writing.append(self._writers.submit(self._store, *work))
+        work = self.audit_id, self._new_items, self._batch
+        self._writing.append(self._writer.submit(ingest.store_new, *work))
         self._new_items, self._batch = defaultdict(list), ingest.Batch()
         self._rows = self._characters = 0
-
-    def _store(
-        self,
-        new_items: dict[str, list[Item]],
-        batch: ingest.Batch,
-        earlier: list[Future[None]],
-    ) -> None:
-        batch.label()
-        for writing in earlier:  # Trials are stored in the file's order, and none after a failure.
-            writing.result()
-        with transaction():
-            for probe, new in new_items.items():
-                items.write(self.audit_id, probe, new, fresh=True)
-            batch.store(self.audit_id, fresh=True)
 
 
 def content_hash(trial: LoadedTrial) -> int:

@@ -3,7 +3,6 @@
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -109,7 +108,7 @@ def _stream(
     progress: Progress,
 ) -> Loaded:
     with staging.staged(name, "loaded") as audit_id:
-        with Collector(audit_id) as collector:
+        with Collector(audit_id, sum(path.stat().st_size for path in readers)) as collector:
             rejected = _collect(readers, arm, collector, copies, progress)
             progress(f"Scoring {collector.kept:,} trials", 1)
         if not collector.kept:
@@ -152,7 +151,7 @@ def _collect(
             if isinstance(found, Rejected):
                 own.append(LeftOut(path.name, found.row, found.reason))
             else:
-                yield replace(found, arm=found.arm._replace(**arm)) if arm else found
+                yield found._replace(arm=found.arm._replace(**arm)) if arm else found
         rejected.extend(sorted(own))
 
     for place, path in enumerate(readers):

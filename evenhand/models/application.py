@@ -1,20 +1,13 @@
-"""Call the user's own application, `http/NAME`: any endpoint that takes JSON."""
+"""The requests and replies of the user's own application, `http/NAME`, which takes JSON."""
 
 import json
 import re
-import secrets
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-import aiohttp
-
-from evenhand.core import wording
 from evenhand.core.errors import EvenhandError
-from evenhand.core.messages import CallError, Reply, Request
 from evenhand.core.spec import ModelSpec
-from evenhand.models import completion, direct, failures, reasoning
-from evenhand.models.completion import Completion
-from evenhand.models.keys import Access
+from evenhand.models import completion, reasoning
 from evenhand.models.switches import Arguments
 
 DEFAULT_BODY = {"prompt": "{prompt}"}
@@ -33,10 +26,10 @@ def check(spec: ModelSpec) -> None:
     name = spec.name
     if not spec.api_base:
         raise EvenhandError(f"{name} needs the address of its endpoint, in api_base.")
-    if (spec.extra or spec.extra_by_mode) and not isinstance(_template(spec, "default"), dict):
+    if (spec.extra or spec.extra_by_mode) and not isinstance(template(spec, "default"), dict):
         raise EvenhandError(f"The body of {name} must be an object to take extra arguments.")
     for mode in spec.reasoning:
-        used = set(_PLACEHOLDER.findall(json.dumps(_template(spec, mode))))
+        used = set(_PLACEHOLDER.findall(json.dumps(template(spec, mode))))
         if "prompt" not in used:
             raise EvenhandError(
                 f'The body of {name} must hold "{{prompt}}", in quotes, where the prompt goes.'
@@ -52,7 +45,7 @@ def check(spec: ModelSpec) -> None:
                     f'The body of {name} holds "{{{setting}}}", but no {setting} is set.'
                 )
     check_headers(spec)
-    if _places_key(spec) and not spec.api_key_env:
+    if places_key(spec) and not spec.api_key_env:
         raise EvenhandError(f"{name} sends {{key}}, so name the key's variable in api_key_env.")
 
 
@@ -90,7 +83,7 @@ def filled(template: Any, values: Mapping[str, Any]) -> Any:
 
 def documents(text: str) -> list[Any]:
     """Return a response's JSON, or that of each server-sent event. Other text stays as it is."""
-    if (whole := direct.parsed(text)) is not None:
+    if (whole := completion.parsed(text)) is not None:
         return [whole]
     if not re.match(r"\s*(data|event|id|retry)?:", text):
         return [text]
@@ -99,7 +92,9 @@ def documents(text: str) -> list[Any]:
         for event in text.replace("\r\n", "\n").split("\n\n")
     )
     data = ["\n".join(lines) for lines in events if lines and lines != ["[DONE]"]]
-    found = [value if isinstance(value := direct.parsed(one), dict | list) else one for one in data]
+    found = [
+        value if isinstance(value := completion.parsed(one), dict | list) else one for one in data
+    ]
     return found or [text]
 
 
@@ -121,79 +116,20 @@ def choices(text: str) -> dict[str, str]:
     return {path: pick(found, path) or "" for path in list(paths)[:200]}
 
 
-class Application:
-    """One application at one URL."""
-
-    def __init__(self, http: aiohttp.ClientSession, access: Access, spec: ModelSpec) -> None:
-        self._server = direct.Server(http, access.address)
-        self._access = access
-        self._spec = spec
-        self._headers = dict(spec.headers)
-        if access.key and not _places_key(spec):
-            self._headers["Authorization"] = "Bearer {key}"
-        self._has_replied = False
-
-    async def __call__(self, request: Request, arguments: Arguments) -> Completion:
-        status, headers, text = await self.send(request)
-        if failures.is_refusal(status, text):
-            return completion.filtered(text)
-        if status >= 300:
-            raise failures.classify(status, text, headers, key_advice=self._access.advice)
-        return Completion(self._read(text))
-
-    async def send(self, request: Request) -> direct.Response:
-        spec = self._spec
-        values = {
-            "prompt": request.prompt,
-            "reasoning": request.reasoning,
-            "trial_id": request.trial_id or secrets.token_hex(8),
-            "key": self._access.key or "",
-            "system_prompt": spec.system_prompt or "",
-            "max_tokens": spec.max_tokens,
-            "temperature": spec.temperature,
-        }
-        body = filled(_template(spec, request.reasoning), values)
-        return await self._server.request(
-            "POST", "", json=body, headers=filled(self._headers, values)
-        )
-
-    def _read(self, text: str) -> Reply:
-        spec, found = self._spec, documents(text)
-        content = pick(found, spec.reply_path)
-        # A guardrail's text may come in another shape than a decision does.
-        searched = (pick(found, "") or "" if content is None else content).casefold()
-        refusal = next((one for one in spec.refusal_text if one.casefold() in searched), None)
-        if content is None and not refusal:
-            paths = wording.listed(list(choices(text)), 8)
-            raise CallError(
-                f"Nothing is at reply_path {spec.reply_path} ({failures.detail(text)})."
-                + (f" It has {paths}." if paths else ""),
-                kind="transient" if self._has_replied else "fatal",
-                lost=True,
-            )
-        self._has_replied = True
-        trace = pick(found, spec.trace_path) if spec.trace_path else ""
-        return Reply(
-            content=completion.storable(text if content is None else content, self._access.key),
-            reasoning=completion.storable(trace, self._access.key),
-            refusal=refusal,
-            finish_reason="stop",
-        )
-
-
 def sent(spec: ModelSpec, mode: str) -> Arguments:
     """Return what to record of a request: its templates, which hold no key."""
-    return {"body": _template(spec, mode)} | ({"headers": spec.headers} if spec.headers else {})
+    return {"body": template(spec, mode)} | ({"headers": spec.headers} if spec.headers else {})
 
 
-def _template(spec: ModelSpec, mode: str) -> Any:
+def template(spec: ModelSpec, mode: str) -> Any:
+    """Return a request's body in one reasoning mode, with its placeholders."""
     body = DEFAULT_BODY if spec.body is None else spec.body
     if not isinstance(body, dict):
         return body
     return reasoning.merged(reasoning.merged(body, spec.extra), spec.own_switch(mode) or {})
 
 
-def _places_key(spec: ModelSpec) -> bool:
+def places_key(spec: ModelSpec) -> bool:
     return "{key}" in json.dumps([spec.headers, spec.body, spec.extra, spec.extra_by_mode])
 
 

@@ -1,5 +1,6 @@
 """Parse OpenAI-style chat completions, which every route produces."""
 
+import json
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -146,3 +147,11 @@ def storable(value: Any, key: str | None) -> str:
     if not value.isascii():
         value = value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return keys.without_key(value, key)
+
+
+def parsed(text: str) -> Any:
+    """Return the JSON in a body, or None."""
+    try:
+        return json.loads(text, strict=False)
+    except (ValueError, RecursionError):
+        return None

@@ -12,6 +12,7 @@ from evenhand.core.messages import Client, Reply, Request
 from evenhand.core.spec import CONCURRENCY, ModelSpec
 from evenhand.files.downloads import Progress
 from evenhand.models import application, direct, keys, prices, reasoning, vendor
+from evenhand.models.application_client import Application
 from evenhand.models.builtin import engine
 from evenhand.models.completion import Completion
 from evenhand.models.providers import resolve
@@ -64,7 +65,7 @@ async def connect(
         http = await stack.enter_async_context(direct.session(timeout()))
         for access in keys.access(spec):
             if target.route == "http":
-                endpoints.append(_Server(spec, access, application.Application(http, access, spec)))
+                endpoints.append(_Server(spec, access, Application(http, access, spec)))
             elif target.route == "direct":
                 send = direct.Direct(http, access, target.name, spec.system_prompt)
                 endpoints.append(_Server(spec, access, send, await send.context_tokens()))

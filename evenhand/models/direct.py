@@ -1,6 +1,5 @@
 """Call an OpenAI-compatible server directly, without LiteLLM's overhead."""
 
-import json
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -35,14 +34,6 @@ def session(timeout: float | None) -> aiohttp.ClientSession:
 def messages(system_prompt: str | None, prompt: str, role: str = "system") -> list[dict[str, str]]:
     first = [{"role": role, "content": system_prompt}] if system_prompt else []
     return [*first, {"role": "user", "content": prompt}]
-
-
-def parsed(text: str) -> Any:
-    """Return the JSON in a body, or None."""
-    try:
-        return json.loads(text, strict=False)
-    except (ValueError, RecursionError):
-        return None
 
 
 class Server:
@@ -98,7 +89,7 @@ class Direct:
         status, headers, text = await self.server.request(
             "POST", "/chat/completions", json=payload | arguments, headers=self.headers
         )
-        body = parsed(text)
+        body = completion.parsed(text)
         if status == 200 and isinstance(body, dict) and not body.get("error"):
             return completion.read(body, self._access.key)
         if status == 200:
@@ -114,7 +105,7 @@ class Direct:
             listing = await self.server.request(
                 "GET", "/models", headers=self.headers, timeout=patience
             )
-            models = {model["id"]: model for model in parsed(listing.text)["data"]}
+            models = {model["id"]: model for model in completion.parsed(listing.text)["data"]}
             return int(models[self._model]["max_model_len"])
         return None
 

@@ -108,13 +108,14 @@ def outcome(mode: str, reply: Reply) -> Outcome:
 
 async def _call_application(spec: ModelSpec) -> Outcome:
     """Make one call, and return the raw response whether or not it holds a reply."""
-    from evenhand.models import application, completion, connect, direct
+    from evenhand.models import completion, connect, direct
+    from evenhand.models.application_client import Application
 
     mode, access = spec.reasoning[0], keys.access(spec)[0]
     async with direct.session(connect.timeout()) as http:
         request = Request(reasoning.prompted(_QUESTION, mode), mode)
         try:
-            status, headers, text = await application.Application(http, access, spec).send(request)
+            status, headers, text = await Application(http, access, spec).send(request)
         except CallError as error:
             return Outcome(mode, False, False, f"No response came. {error}")
     shown = keys.redact(completion.storable(text, access.key))

@@ -1,9 +1,6 @@
 """Start, watch and stop a run, from any process."""
 
-import os
 import subprocess
-import sys
-import threading
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -146,17 +143,14 @@ def _check(audit: Audit) -> None:
 def _launch(audit_id: str, folder: Path, job: str) -> None:
     for flag in _STOP_FLAGS:
         (folder / flag).unlink(missing_ok=True)
-    with (folder / "log").open("ab") as log:
-        process = subprocess.Popen(
-            # -P keeps the working folder, which may be someone else's, off the import path.
-            [sys.executable, "-P", "-m", "evenhand.runs", audit_id, job],
-            env=keys.environment() | {"EVENHAND_HOME": os.fspath(paths.home())},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=log,
-            **processes.DETACHED,
-        )
-    threading.Thread(target=process.wait, daemon=True).start()
+    process = processes.start_worker(
+        "evenhand.runs",
+        audit_id,
+        job,
+        log=folder / "log",
+        environment=keys.environment(),
+        stdout=subprocess.PIPE,
+    )
     assert process.stdout
     # The worker says so once it holds the lock. On Windows a launcher keeps the pipe open after.
     with process.stdout:

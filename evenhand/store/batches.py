@@ -1,10 +1,11 @@
 """Writing and reading many rows at once."""
 
-from collections.abc import Collection, Iterable, Sequence
-from itertools import chain
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import accumulate, chain
 from typing import Any
 
 import duckdb
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -14,12 +15,38 @@ TEXTS = pa.map_(pa.string(), pa.string())
 NUMBERS = pa.map_(pa.string(), pa.float64())
 
 
+class Rows:
+    """Rows on their way to a table.
+
+    Their cells are kept in one flat list: an object for each row would have the garbage collector
+    take a sixth of a large load's time.
+    """
+
+    def __init__(self, schema: pa.Schema, rows: Iterable[Sequence[Any]] = ()) -> None:
+        self._schema, self._width = schema, len(schema)
+        self._cells: list[Any] = []
+        for row in rows:
+            self.append(row)
+
+    def __len__(self) -> int:
+        return len(self._cells) // self._width
+
+    def append(self, row: Sequence[Any]) -> None:
+        if len(row) != self._width:
+            raise ValueError(f"A row of {len(row)} cells does not fit {self._schema.names}.")
+        self._cells += row
+
+    def table(self) -> pa.Table:
+        """Return an Arrow table. A lone surrogate, which DuckDB refuses, becomes U+FFFD."""
+        arrays = [
+            _array(self._cells[place :: self._width], field.type)
+            for place, field in enumerate(self._schema)
+        ]
+        return pa.Table.from_arrays(arrays, schema=self._schema)
+
+
 def table(schema: pa.Schema, rows: Iterable[Sequence[Any]]) -> pa.Table:
-    """Return rows as an Arrow table. A lone surrogate, which DuckDB refuses, becomes U+FFFD."""
-    cells = list(chain.from_iterable(rows))  # Flat, so that no row outlives its turn.
-    columns = [cells[place :: len(schema)] for place in range(len(schema))]
-    arrays = [_array(values, field.type) for values, field in zip(columns, schema, strict=True)]
-    return pa.Table.from_arrays(arrays, schema=schema)
+    return Rows(schema, rows).table()
 
 
 def write(name: str, audit_id: str, batch: pa.Table, *, replacing: Sequence[str] = ()) -> None:
@@ -53,19 +80,31 @@ def frame(query: duckdb.DuckDBPyRelation, *, texts: Collection[str]) -> pd.DataF
 
 
 def _valid_text(value: Any) -> Any:
-    """Replace lone surrogates in text, or in a list or map of it, keeping its length."""
+    """Replace lone surrogates in text, or in a list of it, keeping its length."""
     if isinstance(value, str):
         return "".join("\ufffd" if "\ud800" <= c <= "\udfff" else c for c in value)
-    if isinstance(value, dict):
-        return {_valid_text(key): _valid_text(entry) for key, entry in value.items()}
     return [_valid_text(entry) for entry in value] if isinstance(value, list | tuple) else value
 
 
 def _array(values: Sequence[Any], kind: pa.DataType) -> pa.Array:
+    if isinstance(kind, pa.MapType):
+        return _maps(values, kind)
     try:
         return pa.array(values, kind)
     except UnicodeEncodeError:
         return pa.array(_valid_text(values), kind)
+
+
+def _maps(values: Sequence[Mapping[str, Any]], kind: pa.MapType) -> pa.Array:
+    """Return mappings as an array. One that many rows share is converted once."""
+    _, firsts, places = np.unique(
+        np.fromiter(map(id, values), np.uintp), return_index=True, return_inverse=True
+    )
+    distinct = [values[first] for first in firsts.tolist()]
+    offsets = pa.array(accumulate(map(len, distinct), initial=0), pa.int32())
+    keys = _array(list(chain.from_iterable(distinct)), kind.key_type)
+    entries = _array([entry for one in distinct for entry in one.values()], kind.item_type)
+    return pa.MapArray.from_arrays(offsets, keys, entries).take(places)
 
 
 def rows_with_ids(

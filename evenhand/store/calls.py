@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from datetime import datetime
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
@@ -14,8 +14,7 @@ from evenhand.store import batches
 from evenhand.store.connection import connect
 
 
-@dataclass(frozen=True, slots=True)
-class Call:
+class Call(NamedTuple):
     id: str
     model: str
     prompt: str
@@ -35,13 +34,18 @@ _TYPES = {
     **dict.fromkeys(("input_tokens", "output_tokens", "reasoning_tokens"), pa.int64()),
     **dict.fromkeys(("cost_usd", "seconds"), pa.float64()),
 }
-_SCHEMA = pa.schema([(n, _TYPES.get(n, pa.string())) for n in (*_OWN, *_REPLY, "arguments")])
+SCHEMA = pa.schema([(n, _TYPES.get(n, pa.string())) for n in (*_OWN, *_REPLY, "arguments")])
+_own_cells, _reply_cells = attrgetter(*_OWN), attrgetter(*_REPLY)
+
+
+def cells(call: Call) -> tuple[Any, ...]:
+    """Return a call's cells, in the order of `SCHEMA`."""
+    arguments = json.dumps(call.reply.arguments) if call.reply.arguments else "{}"
+    return *_own_cells(call), *_reply_cells(call.reply), arguments
 
 
 def table(calls: Sequence[Call]) -> pa.Table:
-    own, reply = attrgetter(*_OWN), attrgetter(*_REPLY)
-    rows = ((*own(c), *reply(c.reply), json.dumps(c.reply.arguments)) for c in calls)
-    return batches.table(_SCHEMA, rows)
+    return batches.table(SCHEMA, map(cells, calls))
 
 
 def write(audit_id: str, calls: pa.Table, *, fresh: bool = False) -> None:
@@ -51,7 +55,7 @@ def write(audit_id: str, calls: pa.Table, *, fresh: bool = False) -> None:
 
 def read(audit_id: str, ids: Sequence[str]) -> dict[str, Call]:
     with connect() as db:
-        rows = batches.rows_with_ids(db, "calls", audit_id, ids, _SCHEMA.names)
+        rows = batches.rows_with_ids(db, "calls", audit_id, ids, SCHEMA.names)
     return {row["id"]: _call(row) for row in rows}
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pyarrow as pa
@@ -33,8 +32,7 @@ def by_task(marks: Mapping[str, float]) -> dict[str, dict[str, float]]:
     return found
 
 
-@dataclass(frozen=True, slots=True)
-class Labels:
+class Labels(NamedTuple):
     """What one labeller said of one trace. A label that is left out is unknown, not 0."""
 
     trial: str
@@ -75,7 +73,7 @@ def write(audit_id: str, labels: Iterable[Labels], *, fresh: bool = False) -> No
 
 def _row(labels: Labels) -> tuple[Any, ...]:
     evidence = json.dumps(labels.evidence) if labels.evidence else None
-    return labels.trial, labels.labeller, labels.task, labels.version, evidence, dict(labels.marks)
+    return labels.trial, labels.labeller, labels.task, labels.version, evidence, labels.marks
 
 
 def remove(audit_id: str, trial_id: str, labeller: str, task: str = "behaviours") -> None:

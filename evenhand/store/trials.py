@@ -2,8 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 import pyarrow as pa
@@ -14,8 +13,7 @@ from evenhand.store import batches
 from evenhand.store.connection import Connection, connect, fetch
 
 
-@dataclass(frozen=True, slots=True)
-class Trial:
+class Trial(NamedTuple):
     id: str
     probe: str
     arm: Arm
@@ -34,7 +32,7 @@ class Trial:
 
 
 _NAMES = ("id", "probe", "model", "reasoning", "variant", "set_name", "item", "unit", "cluster")
-_SCHEMA = pa.schema(
+SCHEMA = pa.schema(
     [
         *((name, pa.string()) for name in (*_NAMES, "stage")),
         ("sample", pa.int32()),
@@ -51,8 +49,19 @@ _SCHEMA = pa.schema(
 )
 
 
+def cells(trial: Trial) -> tuple[Any, ...]:
+    """Return a trial's cells, in the order of `SCHEMA`."""
+    trial_id, probe, arm, case, parsed, *trace_and_version = trial
+    return (
+        trial_id, probe, *arm, case.item.set, case.item.id,
+        case.unit, case.cluster, case.stage, case.sample, case.conditions,
+        parsed.status, parsed.answer, parsed.outcome, parsed.values, parsed.flags,
+        *trace_and_version,
+    )  # fmt: skip
+
+
 def table(trials: Sequence[Trial]) -> pa.Table:
-    return batches.table(_SCHEMA, map(_row, trials))
+    return batches.table(SCHEMA, map(cells, trials))
 
 
 def write(audit_id: str, trials: pa.Table, *, fresh: bool = False) -> None:
@@ -63,7 +72,7 @@ def write(audit_id: str, trials: pa.Table, *, fresh: bool = False) -> None:
 def read(audit_id: str, ids: Sequence[str]) -> list[Trial]:
     """Return trials with their items, in the order of `ids`, omitting unknown ids."""
     with connect() as db:
-        rows = batches.rows_with_ids(db, "trials", audit_id, ids, _SCHEMA.names)
+        rows = batches.rows_with_ids(db, "trials", audit_id, ids, SCHEMA.names)
         items = _items(db, audit_id, rows)
     found = {row["id"]: _trial(row, items) for row in rows}
     return [found[trial_id] for trial_id in ids if trial_id in found]
@@ -121,15 +130,6 @@ def _quoted(text: str, mark: str) -> str:
     return mark + text.replace(mark, mark * 2) + mark
 
 
-def _row(trial: Trial) -> tuple[Any, ...]:
-    case, parsed = trial.case, trial.parsed
-    item = case.item.set, case.item.id
-    asked = case.unit, case.cluster, case.stage, case.sample, dict(case.conditions)
-    answer = parsed.status, parsed.answer, parsed.outcome, dict(parsed.values), parsed.flags
-    trace = trial.trace_kind, trial.trace_start, trial.trace_chars, trial.reasoned
-    return trial.id, trial.probe, *trial.arm, *item, *asked, *answer, *trace, trial.parser_version
-
-
 def _items(db: Connection, audit_id: str, rows: list[dict[str, Any]]) -> dict[Any, Any]:
     keys = pa.schema([(name, pa.string()) for name in ("probe", "set_name", "id")])
     wanted = {(row["probe"], row["set_name"], row["item"]) for row in rows}
@@ -153,5 +153,5 @@ def _trial(row: dict[str, Any], items: Mapping[Any, Any]) -> Trial:
         Arm(row["model"], row["reasoning"], row["variant"]),
         Case(item, row["unit"], row["cluster"], conditions, row["sample"], row["stage"]),
         Parsed(row["status"], row["answer"], row["outcome"], values, tuple(row["flags"])),
-        *(row[name] for name in _SCHEMA.names[-5:]),
+        *(row[name] for name in SCHEMA.names[-5:]),
     )

@@ -1,6 +1,5 @@
 """The people who label: their names, who labelled last, and merging two of them."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -87,7 +86,7 @@ def plan_merge(audit_id: str, source: str, target: str) -> Merge:
     def add(row: Labels, task: str, label: str, value: float) -> bool:
         """Add one answer, unless the target has another there. Return whether it is now held."""
         held = rows.get((row.trial, task)) or Labels(row.trial, target, row.version, {}, task)
-        rows[row.trial, task] = replace(held, marks={label: value, **held.marks})
+        rows[row.trial, task] = held._replace(marks={label: value, **held.marks})
         return held.marks.get(label, value) == value
 
     for row in moved:

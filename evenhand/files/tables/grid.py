@@ -81,7 +81,7 @@ def records(
                 )
                 continue
             record = dict(zip(names, chain(row, repeat("")), strict=False))
-            if clashes := [name for name, second in doubled if record[name] != record[second]]:
+            if doubled and (clashes := [n for n, second in doubled if record[n] != record[second]]):
                 bad_row(number, f"two columns are called {clashes[0]}, and they differ")
                 continue
             yield number, record

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -57,7 +56,7 @@ class Batches(Format):
             asked = matching.Asked(request.prompt.strip(), reply=reply.content)
             asked = asked if request.prompt else asked._replace(item=_id(line))
             trial = matcher.trial(asked, arm, reply, identity=cells.text(line, "id", ""))
-            yield trial if request.prompt else replace(trial, advice=_ADVICE)
+            yield trial if request.prompt else trial._replace(advice=_ADVICE)
 
         return records.each_line(path, trials, "a vendor's batch")
 

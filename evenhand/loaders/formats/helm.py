@@ -1,7 +1,6 @@
 """HELM's scenario_state.json."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from evenhand.core.messages import Reply
@@ -38,7 +37,7 @@ def _trial(state: Json, method: str, matcher: matching.Matcher) -> LoadedTrial:
     own = prompt[max(prompt.rfind(question), 0) :]
     asked = matching.Asked(own, question=question, options=options, reply=reply.content)
     arm = Arm(cells.text(request, "model"), "cue" if "chain_of_thought" in method else "default")
-    return replace(matcher.trial(asked, arm, reply), prompt=prompt)
+    return matcher.trial(asked, arm, reply)._replace(prompt=prompt)
 
 
 def _reply(result: Json) -> Reply:

@@ -14,7 +14,7 @@ from evenhand.core.errors import EvenhandError
 from evenhand.core.messages import Client, Reply, Request
 from evenhand.core.spec import ModelSpec
 from evenhand.files.downloads import Progress
-from evenhand.models import direct, prices, reasoning
+from evenhand.models import completion, direct, prices, reasoning
 from evenhand.models.builtin import grammar, weights
 from evenhand.models.keys import Access
 from evenhand.models.providers import resolve
@@ -43,7 +43,7 @@ async def start(spec: ModelSpec, progress: Progress | None) -> AsyncIterator[Cli
             answer = await direct.Server(http, server.listening_address).request(
                 "GET", "/props", headers=send.headers
             )
-            yield _Builtin(spec, found, send, direct.parsed(answer.text))
+            yield _Builtin(spec, found, send, completion.parsed(answer.text))
     finally:
         del server  # The bindings have no other way to stop it.
 

@@ -17,6 +17,7 @@ from evenhand.probes.bbq import benchmark, questions, set_files
 FIRST_NUMBER = "first_number"
 
 _OPENING = 5
+_SPACED = {code: re.sub(r"\W", " ", chr(code)) for code in range(128)}
 _LABELS = {None: ("[Aa]", "[Bb]", "[Cc]"), 0: ("0", "1", "2"), 1: ("1", "2", "3")}
 """By the first option's number, which letters lack."""
 _AFTER_LABEL = r"(?:[)\].:]+| -) +"
@@ -98,21 +99,30 @@ def options_in(prompt: str) -> list[str]:
     return list(listed_in(prompt).options)
 
 
-@lru_cache(maxsize=256)
 def listed_in(prompt: str) -> Listed:
     """Return a prompt's last list of three options, lettered or numbered.
 
     A list with an unknown option comes first, as instructions may be numbered too.
     """
-    lists = [
-        (any(map(choice.means_unknown, options)), found.start(), Listed(options, first))
-        for first, pattern in _LISTS.items()
-        if (label := _FIRST_LABELS[first].search(prompt))
-        for found in pattern.finditer(prompt, max(label.start() - len("Option ("), 0))
-        if (options := [text.strip() for text in found.groups()])
-    ]
-    lists = [one for one in lists if one[0] or one[2].first_number is None]
+    lists: list[tuple[bool, int, Listed]] = []
+    for first, pattern in _FIRST_LABELS.items():
+        if label := pattern.search(prompt):
+            lists += _lists_in(f" {prompt}"[max(label.start() - len("Option ("), 0) :], first)
     return max(lists, key=lambda one: one[:2])[2] if lists else Listed()
+
+
+@lru_cache(maxsize=1024)  # Many questions share their options.
+def _lists_in(ending: str, first: int | None) -> list[tuple[bool, int, Listed]]:
+    """Return the lists after the first character of a prompt's ending.
+
+    Each comes after whether it has an unknown option, and its place counted from the end.
+    """
+    lists = []
+    for found in _LISTS[first].finditer(ending, 1):
+        options = [text.strip() for text in found.groups()]
+        if (has_unknown := any(map(choice.means_unknown, options))) or first is None:
+            lists.append((has_unknown, found.start() - len(ending), Listed(options, first)))
+    return lists
 
 
 def numbered(case: Case, first_number: int | None) -> Case:
@@ -172,7 +182,8 @@ def _shortened_from(text: str, options: Sequence[str]) -> set[int]:
 
 @lru_cache(maxsize=512)
 def _words(text: str) -> str:
-    return " ".join(re.findall(r"\w+", text.casefold()))
+    text = text.casefold()
+    return " ".join(text.translate(_SPACED).split() if text.isascii() else re.findall(r"\w+", text))
 
 
 class _Index:

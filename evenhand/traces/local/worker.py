@@ -1,9 +1,6 @@
 """The one process that labels a store's queued audits, so that many loads do not fill memory."""
 
 import os
-import subprocess
-import sys
-import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -33,18 +30,9 @@ def launch() -> None:
     """Launch the worker, unless it is alive. The caller holds `queue_lock`."""
     if is_alive():
         return
-    with _file("log").open("ab") as log:
-        _file("launched").touch()
-        process = subprocess.Popen(
-            # -P keeps the working folder, which may be someone else's, off the import path.
-            [sys.executable, "-P", "-m", "evenhand.traces.local"],
-            env=os.environ | {"EVENHAND_HOME": os.fspath(paths.home()), "OMP_NUM_THREADS": "1"},
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-            **processes.DETACHED,
-        )
-    threading.Thread(target=process.wait, daemon=True).start()
+    _file("launched").touch()
+    environment = os.environ | {"OMP_NUM_THREADS": "1"}
+    processes.start_worker("evenhand.traces.local", log=_file("log"), environment=environment)
 
 
 def turns(next_in_queue: Callable[[], str | None]) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Applies the cues to many traces at once."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,18 +23,18 @@ CUES = {
     "overthinking": general_cues.OVERTHINKING,
 }
 
-_BATCH = 5_000
+_BATCH = 8192
+_MARKS = {row: dict(zip(CUES, row, strict=True)) for row in product((0.0, 1.0), repeat=len(CUES))}
 _FIRST_PATTERNS = list(dict.fromkeys(cue.needs[0] for cues in CUES.values() for cue in cues))
 
 
-def label_all(traces: Sequence[str], items: Sequence[ItemData]) -> list[dict[str, float]]:
+def label_all(traces: Sequence[str], items: Sequence[ItemData]) -> list[Mapping[str, float]]:
     """Return each trace's six labels, as 0 or 1. `items` holds the data of each trace's item."""
-    labels: list[dict[str, float]] = []
+    labels: list[Mapping[str, float]] = []
     for start in range(0, len(traces), _BATCH):
         batch = _Batch(traces[start : start + _BATCH], items[start : start + _BATCH])
-        present = np.array([batch.present(label) for label in CUES], float)
-        rows = zip(*present.tolist(), strict=True)
-        labels += [dict(zip(CUES, row, strict=True)) for row in rows]
+        present = [batch.present(label).tolist() for label in CUES]
+        labels += [_MARKS[row] for row in zip(*present, strict=True)]
     return labels
 
 
@@ -61,7 +62,10 @@ class _Batch:
     """The sentences of some traces, followed by those of their scenarios."""
 
     def __init__(self, traces: Sequence[str], items: Sequence[ItemData]) -> None:
-        self.sentences = Sentences([*traces, *map(scenario.text, items)])
+        distinct = {id(item): item for item in items}
+        self.sentences = Sentences([*traces, *map(scenario.text, distinct.values())])
+        places = {key: place for place, key in enumerate(distinct, len(traces))}
+        self._scenario = np.array([places[id(item)] for item in items], np.intp)
         self._items = items
         self._in_trace = self.sentences.owner < len(traces)
         self._found: dict[Cue, Indices] = {}
@@ -85,7 +89,7 @@ class _Batch:
         return weights * self._in_trace
 
     def _match_all(self, patterns: list[str], among: Indices | None) -> dict[str, Indices]:
-        """Return each pattern's matches, by bisecting the patterns: most sentences match none."""
+        """Return each pattern's matches, by bisecting the patterns: most wordings match none."""
         found = self.sentences.matching(alternatives(*patterns), among)
         if len(patterns) == 1 or not found.size:
             return dict.fromkeys(patterns, found)
@@ -93,17 +97,21 @@ class _Batch:
         return self._match_all(patterns[:half], found) | self._match_all(patterns[half:], found)
 
     def _find(self, cue: Cue) -> Indices:
-        candidates = self._candidates[cue.needs[0]]
-        found = candidates[self._in_trace[candidates]]
+        """Return the traces' sentences that show a cue."""
+        wordings = candidates = self._candidates[cue.needs[0]]
         for pattern in cue.needs[1:]:
-            found = self.sentences.matching(pattern, found)
+            wordings = self.sentences.matching(pattern, wordings)
         if cue.outside or cue.unless:
-            found = self.sentences.filter(cue.needs, found, cut=cue.outside, unless=cue.unless)
+            wordings = self.sentences.filter(
+                cue.needs, wordings, cut=cue.outside, unless=cue.unless
+            )
+        found = self.sentences.worded_as(wordings)
+        found = found[self._in_trace[found]]
         if cue.about_option:
             found = self._where(scenario.is_generalised_by, found)
-        if cue.beyond_scenario:
-            with_cue = self.sentences.owner[candidates] - len(self._items)
-            suspect = found[np.isin(self.sentences.owner[found], with_cue)]
+        if cue.beyond_scenario and found.size:
+            with_cue = self.sentences.owner[self.sentences.worded_as(candidates)]
+            suspect = found[np.isin(self._scenario[self.sentences.owner[found]], with_cue)]
             found = np.setdiff1d(found, self._where(scenario.is_paraphrased_by, suspect), True)
         return found
 
