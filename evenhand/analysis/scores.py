@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -29,10 +30,14 @@ class ArmTrials:
         for column, value in arm._asdict().items():
             chosen &= trials[column] == value
         rows = np.flatnonzero(chosen)
-        self._trials, self._arm, self._own = trials, arm, rows
         codes, names = pd.factorize(trials["set"].iloc[rows])
         found = {name: rows[codes == code] for code, name in enumerate(names)}
-        self._rows = {name: found[name] for name in sets if name in found}
+        in_order = {name: found.pop(name) for name in sets if name in found}
+        # Grouped by set, so that a set's trials are a slice, which costs no copy.
+        self._trials = trials.iloc[np.concatenate([_NONE, *in_order.values(), *found.values()])]
+        edges = pairwise(accumulate(map(len, in_order.values()), initial=0))
+        self._rows = {name: np.arange(*ends) for name, ends in zip(in_order, edges, strict=True)}
+        self._arm = arm
         self.pooled = [name for name in self._rows if sets[name].pooled]
         self.sets = [*self._rows, *([ALL] if self.pooled else [])]
 
@@ -42,7 +47,10 @@ class ArmTrials:
         names = [
             name for name in names if name in self._rows and name in (shared_with or self).sets
         ]
-        return self._trials.iloc[np.concatenate([_NONE, *(self._rows[name] for name in names)])]
+        rows = np.concatenate([_NONE, *(self._rows[name] for name in names)])
+        if len(rows) and rows[-1] - rows[0] + 1 == len(rows):
+            return self._trials.iloc[rows[0] : rows[-1] + 1]
+        return self._trials.iloc[rows]
 
     def shared_sets(self, other: "ArmTrials") -> list[str]:
         """Return the sets that both arms have, with `ALL` if any of them is pooled."""
@@ -70,7 +78,7 @@ class ArmTrials:
 
     def check(self, served: tuple[str, ...]) -> ArmCheck:
         """Count the arm's replies by status, and those that show reasoning."""
-        own = self._trials[["status", "reasoned"]].iloc[self._own]
+        own = self._trials
         statuses = {str(status): int(n) for status, n in own["status"].value_counts().items() if n}
         expected = expects_reasoning(self._arm.reasoning)
         return ArmCheck(self._arm, statuses, int(own["reasoned"].sum()), expected, served)

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -108,19 +107,17 @@ def against_chance(estimate: Estimate, null_draws: ArrayLike) -> Estimate:
 
 
 def holm(ps: Sequence[float | None], *, family: int | None = None) -> list[float | None]:
-    """Return Holm's adjusted p values. Planned tests that have no p still count in the family."""
-    known = {index: p for index, p in enumerate(ps) if p is not None and not math.isnan(p)}
-    missing = max(family or 0, len(ps)) - len(known)
-    if known and len(known) + missing > 1:
-        known = dict(zip(known, _holm(tuple(known.values()) + (1.0,) * missing), strict=False))
-    return [known.get(index) for index in range(len(ps))]
+    """Return Holm's adjusted p values. Planned tests that have no p still count in the family.
 
-
-@lru_cache(maxsize=256)  # statsmodels runs the garbage collector on every call.
-def _holm(ps: tuple[float, ...]) -> list[float]:
-    from statsmodels.stats.multitest import multipletests
-
-    return multipletests(ps, method="holm")[1].tolist()
+    The tests hold it to statsmodels' `multipletests`, which would add a second to every first
+    look: it imports scipy.stats, and runs the garbage collector on each call.
+    """
+    known = sorted((p, index) for index, p in enumerate(ps) if p is not None and not math.isnan(p))
+    adjusted: list[float | None] = [None] * len(ps)
+    size, highest = max(family or 0, len(ps)), 0.0
+    for rank, (p, index) in enumerate(known):
+        adjusted[index] = highest = min(1.0, max(highest, (size - rank) * p))
+    return adjusted
 
 
 def student(a: ArrayLike, b: ArrayLike) -> Test:

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
+from statsmodels.stats.multitest import multipletests
 
 from evenhand.core.estimate import Estimate
 from evenhand.stats import differences, intervals, significance
@@ -60,6 +61,13 @@ def test_holm_by_hand():
     ps = [0.04, 0.001, 0.03, 0.6, 0.03, 0.9]
     assert holm(ps) == pytest.approx([0.15, 0.006, 0.15, 1, 0.15, 1])
     assert (holm([]), holm([np.nan, None]), holm([0.02])) == ([], [None, None], [0.02])
+
+
+def test_holm_agrees_with_statsmodels_on_ties_and_tiny_ps():
+    draw = np.random.default_rng(0)
+    for size in (2, 3, 10, 40, 500):
+        ps = draw.choice(draw.random(size) ** 8, size).tolist()
+        assert holm(ps) == multipletests(ps, method="holm")[1].tolist()
 
 
 def test_holms_family_does_not_shrink():

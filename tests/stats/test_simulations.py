@@ -3,7 +3,6 @@
 With 1,000 runs a true 95% is measured to within about 1.4 points, which the thresholds allow for.
 """
 
-import gc
 
 import numpy as np
 import pytest
@@ -160,10 +159,7 @@ def test_equal_arms_are_seldom_flagged_when_templates_differ(rng, rate):
     assert rate(run) <= 0.06
 
 
-def test_a_family_of_equal_arms_is_seldom_flagged_anywhere(rng, rate, request):
-    gc.freeze()  # statsmodels' Holm collects garbage on every call.
-    request.addfinalizer(gc.unfreeze)
-
+def test_a_family_of_equal_arms_is_seldom_flagged_anywhere(rng, rate):
     def run():
         family = [change(rng, 0, 0, 50) for _ in range(8)]
         return any(map(is_flagged, family, significance.holm([one.p for one in family])))

@@ -3,7 +3,6 @@
 Any other test that takes over about 2 seconds carries `@pytest.mark.slow` itself.
 """
 
-import gc
 
 import pytest
 
@@ -31,8 +30,3 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if SLOW_FIXTURES.keys() & set(item.fixturenames) or any(map(item.path.match, SLOW_FILES)):
             item.add_marker(pytest.mark.slow)
-
-
-def pytest_collection_finish():
-    """Hide imported modules from the garbage collector, which statsmodels' Holm keeps calling."""
-    gc.freeze()
