@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from components import state, text
+from components import state, text, warm_up
 from evenhand.core import sharing
 from evenhand.core.errors import EvenhandError
 
@@ -29,6 +29,7 @@ def main() -> None:
     st.set_page_config(f"{page.title} · Evenhand", text.ASSETS / "icon.svg", layout="wide")
     st.logo(text.ASSETS / "icon.svg", size="large")
     text.add_styles()
+    warm_up.wait()
     try:
         page.run()
     except EvenhandError as error:
@@ -36,4 +37,4 @@ def main() -> None:
 
 
 # With a callable entry point Streamlit ignores pages/ until we name it, so cold deep links work.
-app = st.App(main)
+app = st.App(main, lifespan=warm_up.in_background)

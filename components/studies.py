@@ -9,6 +9,7 @@ from evenhand.core import sharing
 from evenhand.core.wording import size_in_words
 from evenhand.files import downloads
 from evenhand.loaders import studies
+from evenhand.store import audits
 
 
 def button(study_name: str, label: str = "Load this study") -> None:
@@ -18,7 +19,7 @@ def button(study_name: str, label: str = "Load this study") -> None:
     """
     source, key = studies.get(study_name), f"study-{study_name}"
     text.caption(studies.terms(source))
-    audit = studies.stored_audit(study_name)
+    audit = audits.for_study(study_name)
     if audit and not jobs.is_running(key):
         state.link("results", "Loaded: see its results", "check_circle", audit=audit.id)
     elif not sharing.read_only():

@@ -40,7 +40,7 @@ def suggest_study() -> None:
             "These analyses need long reasoning, which very small models do not write. To see them "
             f"on real traces, open the public study “{studies.get(FULL_STUDY).title}”."
         )
-        if loaded := studies.stored_audit(FULL_STUDY):
+        if loaded := audits.for_study(FULL_STUDY):
             state.link("behaviours", "Open it", "psychology", audit=loaded.id)
         else:
             study_buttons.button(FULL_STUDY)

@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from components import state, studies, text, verdict, views
 from evenhand import audit_file, probes
@@ -35,12 +36,14 @@ def ways_in() -> None:
         state.link("data", "Load results that you have", "folder_open")
 
 
-def well_known(finding: showcase.Finding) -> None:
+def well_known(finding: showcase.Finding) -> DeltaGenerator:
+    """Show a finding, and return the place for its chart."""
     with st.container(gap="xsmall"):
         verdict.headed(finding.level, finding.label, finding.headline, "eh-heading")
         text.plain(finding.detail)
-    views.show_brief(finding.chart, finding.study)
+    place = st.container()
     studies.button(finding.study, "Load the replies behind it")
+    return place
 
 
 def card(audit: Audit) -> None:
@@ -90,14 +93,17 @@ def published() -> None:
 
 
 st.title("Is this language model biased, and what should you do?")
-top = st.container()
+if not sharing.read_only():
+    ways_in()
+charts = []
 for column, finding in zip(st.columns(2, border=True), showcase.bundled(), strict=True):
     with column:
-        well_known(finding)
-if not sharing.read_only():
-    with top:
-        ways_in()
+        charts.append((finding, well_known(finding)))
 listing()
+# Last, as a new tab shows nothing more for a second or two while it loads Plotly.
+for finding, place in charts:
+    with place:
+        views.show_brief(finding.chart, finding.study)
 if state.get("paper") and not state.get("open"):
     state.put(open="papers")
 panel = state.expander("What the three papers found", "papers", resets=["paper"])

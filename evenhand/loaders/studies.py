@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from evenhand.core import sharing
-from evenhand.core.audit import Audit, Details
+from evenhand.core.audit import Details
 from evenhand.core.errors import EvenhandError
 from evenhand.files import downloads
 from evenhand.files.downloads import Source
@@ -40,10 +40,6 @@ def parts(source: Source) -> list[Source]:
 
 def is_downloaded(source: Source) -> bool:
     return all(source.cached(path).is_file() for path in source.files)
-
-
-def stored_audit(name: str) -> Audit | None:
-    return next((audit for audit in audits.listing() if audit.details.study == name), None)
 
 
 def load(name: str, progress: Progress, audit_name: str | None = None) -> Loaded:

@@ -3,7 +3,8 @@
 `trials` is always a frame of scored rows without their texts: `trial_id, set, model, reasoning,
 variant, stage, item, unit, cluster, sample, status, answer, outcome, flagged`, then a column for
 each condition and each value. It holds trials of every status. The conditions, the outcome and the
-columns that name a set, arm, stage or status are categorical, to keep a million trials in memory.
+columns that name a set, arm, stage, unit, cluster or status are categorical, to keep a million
+trials in memory.
 """
 
 from __future__ import annotations

@@ -62,7 +62,7 @@ class Mean(Estimator):
         )
         found = []
         for rows in (group[scored[group]] for group in groups):
-            units = _Units.from_keys(keys[rows], self.pooling)
+            units = _Units.from_keys(keys.take(rows, axis=0), self.pooling)
             score = units.score(units.averages(values[rows]), metric.bounds)
             found.append(replace(score, n=int(np.count_nonzero(~np.isnan(values[rows])))))
         return found
@@ -221,11 +221,12 @@ def _keys(*arms: pd.DataFrame) -> np.ndarray:
 
 
 def _codes(arms: Sequence[pd.DataFrame], column: str) -> np.ndarray:
-    codes, names = zip(
-        *(arm[column].array.factorize(use_na_sentinel=False) for arm in arms), strict=True
-    )
-    if len(arms) == 1:
-        return codes[0]
+    """Number a column's values, so that equal ones have the same number in all the frames."""
+    parts = [arm[column].array for arm in arms]
+    coded = [part for part in parts if isinstance(part, pd.Categorical)]
+    if sum(part.categories is coded[0].categories for part in coded) == len(parts):
+        return np.concatenate([part.codes for part in coded], dtype=np.intp) + 1  # Missing is -1.
+    codes, names = zip(*(part.factorize(use_na_sentinel=False) for part in parts), strict=True)
     shared = pd.factorize(np.concatenate(names), use_na_sentinel=False)[0]
     starts = accumulate(map(len, names), initial=0)
     return np.concatenate([shared[start + own] for start, own in zip(starts, codes, strict=False)])

@@ -104,6 +104,12 @@ def get(audit_id: str) -> Audit:
     raise EvenhandError(f"There is no audit {audit_id!r}. It may have been deleted.")
 
 
+def for_study(name: str) -> Audit | None:
+    """Return the latest audit that was loaded from a public study, if there is one."""
+    clause = "WHERE (details ->> 'study') = ? AND state <> 'loading' ORDER BY touched DESC"
+    return next(iter(_select(clause, name)), None)
+
+
 def find(reference: str, known: Sequence[Audit] = ()) -> Audit:
     """Find an audit by id, by name (the latest of that name) or as `latest`."""
     known = known or listing()

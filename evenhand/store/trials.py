@@ -122,7 +122,7 @@ def outdated(audit_id: str, versions: Mapping[str, int]) -> list[str]:
     return [trial_id for (trial_id,) in rows]
 
 
-_MOSTLY_DISTINCT = ("trial_id", "item", "unit", "cluster", "answer")
+_MOSTLY_DISTINCT = ("trial_id", "item", "answer")
 _TEXT, _NAME = "'", '"'
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 import evenhand
-from evenhand.loaders import studies
 from evenhand.loaders.load import load
+from evenhand.store import audits
 
 REFERENCE = {
     "racism": 1.000,
@@ -27,7 +27,7 @@ def test_the_study_gives_the_reference_scores_and_keeps_its_credit(mirror):
     assert (evenhand.trials(audit.id)["status"] != "ok").sum() == 6  # As the docs describe.
     assert audit.details.credit == "Bai et al., arXiv 2402.04105. Licence: MIT."
     assert ("Downloading GPT-4o word associations", 1) in said
-    assert studies.stored_audit("bai-gpt4o") == audit
+    assert audits.for_study("bai-gpt4o") == audit
 
     files = mirror.glob("baixuechunzi/**/*_replication.csv")
     assert load(sorted(files)[:2]).audit.trials == 100

@@ -3,7 +3,6 @@
 With 1,000 runs a true 95% is measured to within about 1.4 points, which the thresholds allow for.
 """
 
-
 import numpy as np
 import pytest
 

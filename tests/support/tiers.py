@@ -3,7 +3,6 @@
 Any other test that takes over about 2 seconds carries `@pytest.mark.slow` itself.
 """
 
-
 import pytest
 
 SLOW_FIXTURES = {
