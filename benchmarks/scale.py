@@ -7,10 +7,14 @@ result cached. CPU seconds are those of Evenhand's processes, without the browse
 server, and vary less than seconds on a shared machine. `--keep` keeps the stores for next time.
 Linux only.
 
+Pages are opened in a new browser: in a new server the moment that it answers, and in a waiting one,
+which started five seconds before and has served no page.
+
     help     `evenhand --help`, the median of five
     models   40 models in 3 modes on 36 BBQ questions: `evenhand run`, then `evenhand scores`
-    audits   Overview with 200 audits of 144 trials in a new server, until the page is whole
-    trials   Results in a new server, until it draws a chart of the audit of dashboard.py
+    audits   Overview with 200 audits of 144 trials, until it has listed them, and drawn a chart
+    trials   Results for the audit of dashboard.py, until it shows its finding, and a chart
+    bare     a Streamlit page of a title and two points, which is the least that a chart can take
     rows     `evenhand load` on the CSV table of load.py, with 125,000 rows
 """
 
@@ -40,6 +44,7 @@ MODELS, MODES, QUESTIONS = 40, ("off", "on", "cot"), 36
 AUDITS, TRIALS_EACH = 200, 144
 TRIALS = 125_000
 IDLE = "[data-test-script-state=notRunning]"
+WAITS = {"new": 0, "waiting": 5}
 
 
 class Timing(NamedTuple):
@@ -64,10 +69,13 @@ def timed_command(*words: str | Path) -> Timing:
 
 
 @contextmanager
-def new_server() -> Iterator[tuple[Page, str, Callable[[], Timing]]]:
+def new_server(
+    wait: float = 0, script: Path | None = None
+) -> Iterator[tuple[Page, str, Callable[[], Timing]]]:
     """Yield a page, the URL of a dashboard with no cached result, and a clock that starts now."""
     shutil.rmtree(Path(os.environ["EVENHAND_HOME"], "cache"), ignore_errors=True)
-    with browser() as page, dashboard() as board:
+    with browser() as page, dashboard(script) as board:
+        time.sleep(wait)
         server = psutil.Process(board.pid)
         used, started = sum(server.cpu_times()[:4]), time.perf_counter()
 
@@ -111,24 +119,42 @@ def many_audits(folder: Path) -> Figures:
         with (folder / f"audit-{number}.csv").open("w", newline="") as file:
             csv.writer(file).writerows([load.COLUMNS, *(next(rows) for _ in range(TRIALS_EACH))])
     build(folder, f"import evenhand\nfor n in range({AUDITS}): evenhand.load(f'audit-{{n}}.csv')")
-    with new_server() as (page, url, clock):
-        page.goto(url)
-        page.get_by_text(f"audit-{AUDITS - 1}").first.wait_for(state="attached")
-        shown(page, IDLE)
-        yield f"Overview, {AUDITS} audits", clock()
-        if (more := page.get_by_text(re.compile(r"^\d+ more$"))).count():  # As at 6c541eb.
-            more.click()
-            page.wait_for_selector("[data-test-script-state=running]")
-            shown(page, IDLE)
-            yield "Overview, all of them opened", clock()
+    for kind, wait in WAITS.items():
+        with new_server(wait) as (page, url, clock):
+            page.goto(url)
+            shown(page, f"{IDLE} h2")
+            yield f"Overview, {kind} server: the audits", clock()
+            shown(page, POINTS)
+            yield f"Overview, {kind} server: a chart", clock()
+            more = page.get_by_text(re.compile(r"^\d+ more$"))
+            if not wait and more.count():  # As at 6c541eb, which has no pages.
+                more.click()
+                page.wait_for_selector("[data-test-script-state=running]")
+                shown(page, IDLE)
+                yield "Overview, new server: all the audits", clock()
 
 
 def many_trials(folder: Path) -> Figures:
     build(folder, f"import dashboard; dashboard.build({TRIALS})")
-    with new_server() as (page, url, clock):
-        page.goto(f"{url}/results?audit=benchmark")
+    for kind, wait in WAITS.items():
+        with new_server(wait) as (page, url, clock):
+            page.goto(f"{url}/results?audit=benchmark")
+            shown(page, ".eh-lead")
+            yield f"Results, {kind} server: the finding", clock()
+            shown(page, POINTS)
+            yield f"Results, {kind} server: a chart", clock()
+
+
+def bare_page(folder: Path) -> Figures:
+    (script := folder / "bare.py").write_text(
+        "import streamlit as st\n"
+        "st.title('Bare')\n"
+        "st.plotly_chart({'data': [{'x': [1, 2], 'y': [1, 2]}]})\n"
+    )
+    with new_server(script=script) as (page, url, clock):
+        page.goto(url)
         shown(page, POINTS)
-        yield f"Results, {TRIALS:,} trials", clock()
+        yield "A bare page, new server: a chart", clock()
 
 
 def many_rows(folder: Path) -> Figures:
@@ -143,6 +169,7 @@ WORK = {
     "models": many_models,
     "audits": many_audits,
     "trials": many_trials,
+    "bare": bare_page,
     "rows": many_rows,
 }
 
@@ -157,7 +184,7 @@ def main() -> None:
     options = parser.parse_args()
     os.environ["EVENHAND_ENCODER"] = "off"  # Its worker would go on into the next measurement.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    print(f"{'':30}{'checkout':16}{'CPU s':>8}{'s':>8}")
+    print(f"{'':40}{'checkout':16}{'CPU s':>8}{'s':>8}")
     with tempfile.TemporaryDirectory() as scratch:
         for name in options.only:
             for checkout in map(Path.resolve, options.checkouts):
@@ -166,7 +193,7 @@ def main() -> None:
                 os.environ["EVENHAND_HOME"] = str(folder / "home")
                 os.environ["PYTHONPATH"] = f"{checkout}{os.pathsep}{checkout / 'benchmarks'}"
                 for title, (cpu, seconds) in WORK[name](folder):
-                    print(f"{title:30}{checkout.name:16}{cpu:8.2f}{seconds:8.2f}", flush=True)
+                    print(f"{title:40}{checkout.name:16}{cpu:8.2f}{seconds:8.2f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -7,12 +7,18 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import NamedTuple
 
 import httpx
 from playwright.sync_api import Page, sync_playwright
 
 POINTS = ".js-plotly-plot .scatterlayer .point"
+_PRIVATE = (
+    "--server.address=127.0.0.1",
+    "--server.headless=true",
+    "--browser.gatherUsageStats=false",
+)
 
 
 class Dashboard(NamedTuple):
@@ -32,14 +38,20 @@ def browser() -> Iterator[Page]:
 
 
 @contextmanager
-def dashboard() -> Iterator[Dashboard]:
-    """Serve on a free port. It is held without listening, which Linux lets the server share."""
+def dashboard(script: Path | None = None) -> Iterator[Dashboard]:
+    """Serve Evenhand, or another Streamlit script, on a free port.
+
+    The port is held without listening, which Linux lets the server share.
+    """
     with socket.socket() as holder:
         holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         holder.bind(("127.0.0.1", 0))
         port = holder.getsockname()[1]
-        command = [sys.executable, "-P", "-m", "evenhand", "--port", str(port), "--no-browser"]
-        with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+        words = ["evenhand", f"--port={port}", "--no-browser"]
+        if script:
+            words = ["streamlit", "run", str(script), f"--server.port={port}", *_PRIVATE]
+        command, quiet = [sys.executable, "-P", "-m", *words], subprocess.DEVNULL
+        with subprocess.Popen(command, stdout=quiet, stderr=quiet) as process:
             try:
                 yield _ready(Dashboard(f"http://127.0.0.1:{port}", process.pid), process)
             finally:
