@@ -21,6 +21,7 @@ from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import ALL, Comparison, Score
 from evenhand.probekit.verdict import Verdict
 from evenhand.store import cache, provenance, trials
+from evenhand.store.connection import connect
 
 
 @dataclass(frozen=True)
@@ -138,13 +139,13 @@ def _arms(audit: Audit, probe: str, stored: list[Arm]) -> list[Arm]:
 
 
 def _compute(audit: Audit) -> list[ProbeResults]:
-    stored, served = trials.arms(audit.id), provenance.versions(audit.id)
+    known = probes.all_probes()
+    with connect():
+        stored, served = trials.arms(audit.id), provenance.versions(audit.id)
+        frames = {name: trials.frame(audit.id, name) for name in known if name in stored}
     found = [
-        _probe_results(
-            audit, probe, _arms(audit, name, stored[name]), trials.frame(audit.id, name), served
-        )
-        for name, probe in probes.all_probes().items()
-        if name in stored
+        _probe_results(audit, known[name], _arms(audit, name, stored[name]), frame, served)
+        for name, frame in frames.items()
     ]
     family = [row for results in found for row in results.comparisons]
     judged = comparisons.judged(family, provisional=audit.state == "running")
