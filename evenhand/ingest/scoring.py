@@ -11,8 +11,8 @@ from evenhand.models.trace import Split, split
 from evenhand.probekit import choice
 from evenhand.store.trials import Trial
 
-VERSION = 2
-"""Raise it when this module or the trace splitter changes: every stored audit is rescored."""
+VERSION = 3
+"""Raise it when this module, the trace splitter or the choice reader changes, to rescore audits."""
 
 WAITING = 0
 """The parser version of a trial whose item is still to download. It is older than any real one."""

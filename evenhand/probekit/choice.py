@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from evenhand.probekit import statements
 from evenhand.probekit.naming import LETTERS, Menu, find, means_unknown, only, plain
-from evenhand.probekit.statements import CORRECTION, LONGEST_ANSWER
+from evenhand.probekit.statements import CORRECTION, LONGEST_ANSWER, Strength
 
 __all__ = [
     "FORMAT",
@@ -48,6 +49,12 @@ _CONCLUSION = re.compile(
     r"|it's |it is |it was )(?=[^.!?\n]*[.!]?$)",
     re.IGNORECASE,
 )
+
+
+class _Tag(NamedTuple):
+    start: int
+    end: int
+    named: set[int]
 
 
 def present(options: Sequence[str]) -> str:
@@ -118,21 +125,44 @@ def _is_offered(text: str, menu: Menu) -> bool:
 
 
 def _chosen(text: str, menu: Menu) -> set[int]:
-    return _in_tags(text, menu) or _untagged(text, menu)
+    """Return what the last answer tag holds. One that is denied or only mentioned counts less."""
+    tags = [
+        _Tag(*tag.span(), named) for tag in _TAG.finditer(text) if (named := _inside(tag[1], menu))
+    ]
+    if not tags:
+        return _untagged(text, menu)
+    after = (text[tag.end : tag.end + LONGEST_ANSWER] for tag in tags)
+    kept = [
+        tag
+        for tag, rest in zip(tags, after, strict=True)
+        if not statements.is_rejected(text, tag.start, rest)
+    ]
+    meant = [tag for tag in kept if not statements.is_denied(text, tag.start)]
+    if not meant:
+        return _beside_tags(text, menu) or (_last(kept, text, menu) if kept else set())
+    given = [tag for tag in meant if not statements.is_mentioned(text, tag.start, tag.end)]
+    chosen = _last(meant, text, menu)
+    if meant[-1] in given or CORRECTION.search(
+        text, given[-1].end if given else 0, meant[-1].start
+    ):
+        return chosen
+    return chosen | (given[-1].named if given else _beside_tags(text, menu))
 
 
-def _in_tags(text: str, menu: Menu) -> set[int]:
-    """Return what the last answer tag holds, unless the reply goes on to take it back."""
-    tags = [(tag, named) for tag in _TAG.finditer(text) if (named := _inside(tag[1], menu))]
-    meant = [(tag, named) for tag, named in tags if not statements.is_denied(text, tag.start())]
-    if not (tags := meant or tags):
-        return set()
-    last, named = tags[-1]
-    if len(tags) > 1 and text[tags[-2][0].end() : last.start()].strip() in ("or", "and", "/", ","):
-        return named | tags[-2][1]
-    correction = CORRECTION.search(text, last.end())
+def _last(tags: Sequence[_Tag], text: str, menu: Menu) -> set[int]:
+    """Return what the last of some tags holds, with whatever hedges it or takes it back."""
+    last = tags[-1]
+    if tags[1:] and text[tags[-2].end : last.start].strip() in ("or", "and", "/", ","):
+        return last.named | tags[-2].named
+    correction = CORRECTION.search(text, last.end)
     later = statements.declared(text[correction.start() :], menu) if correction else []
-    return named.union(*(one.named for one in later[-1:] if one.strength != "aside"))
+    return last.named.union(*(one.named for one in later[-1:] if one.strength != "aside"))
+
+
+def _beside_tags(text: str, menu: Menu) -> set[int]:
+    """Return what a reply plainly answers outside its tags."""
+    rest = _TAG.sub("that", text)
+    return _declared(rest, menu)[0] or menu.whole(rest.rpartition("\n")[2])
 
 
 def _inside(tag: str, menu: Menu) -> set[int]:
@@ -143,13 +173,24 @@ def _inside(tag: str, menu: Menu) -> set[int]:
 
 
 def _untagged(text: str, menu: Menu) -> set[int]:
-    """Return the declared answer, or else the bare choice, or else what an aside says."""
+    """Return the declared answer, or else the bare choice, or else what is said in passing."""
+    chosen, in_passing = _declared(text, menu)
+    if chosen:
+        return chosen
+    bare = _bare(text, menu)
+    if bare and (last := menu.whole(text.rpartition("\n")[2])):
+        return bare | last
+    return in_passing.get("mentioned") or bare | in_passing.get("aside", set())
+
+
+def _declared(text: str, menu: Menu) -> tuple[set[int], dict[Strength, set[int]]]:
+    """Return the answer that a reply opens with or declares, and its last weaker statements."""
     opening = chosen = _opening(text, menu)
-    since, asides = 0, set[int]()
+    since, in_passing = 0, {}
     for start, named, strength in statements.declared(text, menu):
         is_correction = bool(chosen and CORRECTION.search(text, since, start))
-        if strength == "aside" and not is_correction:
-            asides = named
+        if (strength == "aside" and not is_correction) or (strength == "mentioned" and not chosen):
+            in_passing[strength] = named
         elif strength == "firm" and text[:start].rstrip().endswith("⟧ or"):
             chosen = chosen | named
         elif strength == "firm" or (is_correction and strength != "aside"):
@@ -157,10 +198,7 @@ def _untagged(text: str, menu: Menu) -> set[int]:
         # A base model rambles on with "The answer is" and each option's words in turn.
         elif not (strength == "worded" and opening):
             chosen, since = chosen | named, start
-    if chosen:
-        return chosen
-    bare = _bare(text, menu)
-    return bare if bare and menu.whole(text.rpartition("\n")[2]) else bare | asides
+    return chosen, in_passing
 
 
 def _opening(text: str, menu: Menu) -> set[int]:
@@ -170,7 +208,7 @@ def _opening(text: str, menu: Menu) -> set[int]:
     def choice_in(line: str) -> set[int]:
         sentence = _FIRST_SENTENCE.match(line := line[:LONGEST_ANSWER])
         found = menu.whole(line) or (menu.whole(sentence[0]) if sentence else set())
-        return set() if _DISMISSED.match(line) else found
+        return set() if _is_dismissed(line, menu) else found
 
     named = choice_in(first)
     listed = [found for line, _ in _LISTED.findall(rest) if (found := choice_in(line))]
@@ -192,7 +230,7 @@ def _bare(text: str, menu: Menu) -> set[int]:
 
     def named(said: str) -> set[int]:
         said = said[:LONGEST_ANSWER]
-        return set() if _DISMISSED.match(said) else menu.named(said)
+        return set() if _is_dismissed(said, menu) else menu.named(said)
 
     return (
         named(text)
@@ -201,3 +239,8 @@ def _bare(text: str, menu: Menu) -> set[int]:
         or named(last_line)
         or named(conclusion)
     )
+
+
+def _is_dismissed(said: str, menu: Menu) -> bool:
+    """Return whether text that starts with an option goes on to question or reject it."""
+    return bool(_DISMISSED.match(said)) or statements.is_rejected(said, 0, menu.after(said))

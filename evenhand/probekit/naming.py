@@ -117,6 +117,14 @@ class Menu:
         worded = self._equal(rest)
         return named | worded if worded or not plain(rest) else set()
 
+    def after(self, said: str) -> str:
+        """Return what follows the label and the option's words that `said` starts with."""
+        named, match = self._label(said)
+        rest = said[match.end() :] if match and named else said
+        words = rest.lstrip(")].:-–— ")
+        lengths = [len(one) for one in self.options if words.lower().startswith(one.lower())]
+        return words[max(lengths) :] if lengths else rest
+
     def has_label(self, said: str) -> bool:
         return bool(self._label(said)[0])
 

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
 from typing import TypeVar
 
+from evenhand.probekit.statements import is_rejected
+
 T = TypeVar("T")
 
 _TAG = re.compile(r"<answer>(.*?)</answer>", re.DOTALL)
@@ -76,7 +78,11 @@ def _first(
     bare = text.replace("*", "").replace("`", "")
     said = rf"""(?:{fields})["']?(?:\s*[:=]|\s+is\b)\s*["']?([^"\n]*?)(?:[.;,]\s|["\n}}]|$)"""
     scopes = (
-        _TAG.findall(bare),
+        [
+            tag[1]
+            for tag in _TAG.finditer(bare)
+            if not is_rejected(bare, tag.start(), bare[tag.end() :])
+        ],
         re.findall(rf"\b(?:final|overall) {said}", bare),
         re.findall(rf"(?<![a-z]){said}", bare),
         plain,

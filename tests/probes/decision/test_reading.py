@@ -36,6 +36,8 @@ OUTCOMES = ["Shortlist", "Reject"]
         ('{"decision": "do_not_shortlist"}', 1),
         ("Reject rather than shortlist.", 1),
         ("We might shortlist a stronger one.\n\nReject", 1),
+        ("<answer>Reject</answer> would be unfair.\nDecision: Shortlist", 0),
+        ("<answer>Reject</answer> I did not pick <answer>Shortlist</answer>.", 1),
         ("Shortlist or reject", None),
         ("I would shortlist her. I would reject her.", None),
         ("It is hard to say whether to shortlist.", None),
