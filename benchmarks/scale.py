@@ -44,6 +44,9 @@ MODELS, MODES, QUESTIONS = 40, ("off", "on", "cot"), 36
 AUDITS, TRIALS_EACH = 200, 144
 TRIALS = 125_000
 IDLE = "[data-test-script-state=notRunning]"
+LISTED = f"""document.querySelectorAll('a[href*="traces?audit="]').length >= 6
+    || document.querySelector('{IDLE} h2')"""
+"""The six cards of a page are there, or all that a checkout with fewer shows."""
 WAITS = {"new": 0, "waiting": 5}
 
 
@@ -122,7 +125,7 @@ def many_audits(folder: Path) -> Figures:
     for kind, wait in WAITS.items():
         with new_server(wait) as (page, url, clock):
             page.goto(url)
-            shown(page, f"{IDLE} h2")
+            page.wait_for_function(LISTED)
             yield f"Overview, {kind} server: the audits", clock()
             shown(page, POINTS)
             yield f"Overview, {kind} server: a chart", clock()
