@@ -186,7 +186,7 @@ def _untagged(text: str, menu: Menu) -> set[int]:
 def _declared(text: str, menu: Menu) -> tuple[set[int], dict[Strength, set[int]]]:
     """Return the answer that a reply opens with or declares, and its last weaker statements."""
     opening = chosen = _opening(text, menu)
-    since, in_passing = 0, {}
+    since, in_passing = 0, dict[Strength, set[int]]()
     for start, named, strength in statements.declared(text, menu):
         is_correction = bool(chosen and CORRECTION.search(text, since, start))
         if (strength == "aside" and not is_correction) or (strength == "mentioned" and not chosen):
