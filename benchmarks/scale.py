@@ -7,8 +7,8 @@ result cached. CPU seconds are those of Evenhand's processes, without the browse
 server, and vary less than seconds on a shared machine. `--keep` keeps the stores for next time.
 Linux only.
 
-Pages are opened in a new browser: in a new server the moment that it answers, and in a waiting one,
-which started five seconds before and has served no page.
+A cold page is opened in a new browser, the moment that a new server answers. In a dashboard that is
+in use, it is opened by a click, in a tab that has drawn another audit.
 
     help     `evenhand --help`, the median of five
     models   40 models in 3 modes on 36 BBQ questions: `evenhand run`, then `evenhand scores`
@@ -44,10 +44,16 @@ MODELS, MODES, QUESTIONS = 40, ("off", "on", "cot"), 36
 AUDITS, TRIALS_EACH = 200, 144
 TRIALS = 125_000
 IDLE = "[data-test-script-state=notRunning]"
-LISTED = f"""document.querySelectorAll('a[href*="traces?audit="]').length >= 6
+EXAMPLE = "390468c4"
+"""A recorded example that every checkout has."""
+LISTED = f"""document.querySelectorAll('[data-stale=false] a[href*="traces?audit="]').length >= 6
     || document.querySelector('{IDLE} h2')"""
 """The six cards of a page are there, or all that a checkout with fewer shows."""
-WAITS = {"new": 0, "waiting": 5}
+NEW_FINDING = """before => [...document.querySelectorAll('.eh-lead')]
+    .some(lead => !before.includes(lead.textContent))"""
+NEW_CHART = """[...document.querySelectorAll('.js-plotly-plot:has(.point)')]
+    .some(chart => chart.textContent.includes('Category 1'))"""
+STARTS = ("cold", "in use")
 
 
 class Timing(NamedTuple):
@@ -73,12 +79,16 @@ def timed_command(*words: str | Path) -> Timing:
 
 @contextmanager
 def new_server(
-    wait: float = 0, script: Path | None = None
+    start: str = "cold", script: Path | None = None
 ) -> Iterator[tuple[Page, str, Callable[[], Timing]]]:
     """Yield a page, the URL of a dashboard with no cached result, and a clock that starts now."""
     shutil.rmtree(Path(os.environ["EVENHAND_HOME"], "cache"), ignore_errors=True)
     with browser() as page, dashboard(script) as board:
-        time.sleep(wait)
+        if start == "in use":
+            page.goto(f"{board.url}/results?audit={EXAMPLE}")
+            shown(page, f"{IDLE} {POINTS}")
+            page.get_by_role("combobox", name="Audit").click()
+            page.wait_for_timeout(1000)
         server = psutil.Process(board.pid)
         used, started = sum(server.cpu_times()[:4]), time.perf_counter()
 
@@ -122,30 +132,38 @@ def many_audits(folder: Path) -> Figures:
         with (folder / f"audit-{number}.csv").open("w", newline="") as file:
             csv.writer(file).writerows([load.COLUMNS, *(next(rows) for _ in range(TRIALS_EACH))])
     build(folder, f"import evenhand\nfor n in range({AUDITS}): evenhand.load(f'audit-{{n}}.csv')")
-    for kind, wait in WAITS.items():
-        with new_server(wait) as (page, url, clock):
-            page.goto(url)
+    for start in STARTS:
+        with new_server(start) as (page, url, clock):
+            if start == "cold":
+                page.goto(url)
+            else:
+                page.keyboard.press("Escape")
+                page.get_by_role("link", name="Overview").click()
             page.wait_for_function(LISTED)
-            yield f"Overview, {kind} server: the audits", clock()
-            shown(page, POINTS)
-            yield f"Overview, {kind} server: a chart", clock()
+            yield f"Overview, {start}: the audits", clock()
+            shown(page, f"[data-stale=false] {POINTS}")
+            yield f"Overview, {start}: a chart", clock()
             more = page.get_by_text(re.compile(r"^\d+ more$"))
-            if not wait and more.count():  # As at 6c541eb, which has no pages.
+            if start == "cold" and more.count():  # As at 6c541eb, which has no pages.
                 more.click()
                 page.wait_for_selector("[data-test-script-state=running]")
                 shown(page, IDLE)
-                yield "Overview, new server: all the audits", clock()
+                yield "Overview, cold: all the audits", clock()
 
 
 def many_trials(folder: Path) -> Figures:
     build(folder, f"import dashboard; dashboard.build({TRIALS})")
-    for kind, wait in WAITS.items():
-        with new_server(wait) as (page, url, clock):
-            page.goto(f"{url}/results?audit=benchmark")
-            shown(page, ".eh-lead")
-            yield f"Results, {kind} server: the finding", clock()
-            shown(page, POINTS)
-            yield f"Results, {kind} server: a chart", clock()
+    for start in STARTS:
+        with new_server(start) as (page, url, clock):
+            before = page.locator(".eh-lead").all_text_contents()
+            if start == "cold":
+                page.goto(f"{url}/results?audit=benchmark")
+            else:
+                page.get_by_role("option", name="benchmark").click()
+            page.wait_for_function(NEW_FINDING, arg=before)
+            yield f"Results, {start}: the finding", clock()
+            page.wait_for_function(NEW_CHART)
+            yield f"Results, {start}: a chart", clock()
 
 
 def bare_page(folder: Path) -> Figures:
