@@ -2,27 +2,23 @@
 
 import threading
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 
 import streamlit as st
 
 from evenhand import probes
-from evenhand.core.errors import EvenhandError
 
 
 def _load() -> None:
-    """Do what any first page would begin with."""
-    import scipy.special  # noqa: F401
-
+    """Import what any first page needs, and then the rest unless a page is waiting."""
     import components.verdict  # noqa: F401
-    from evenhand.loaders import library
     from evenhand.report import showcase
 
     probes.all_probes()
-    with suppress(EvenhandError, OSError):  # The page will meet the same fault, and show it.
-        library.listing()
-    if not _awaited.is_set():  # Otherwise a page can show its words first.
+    if not _awaited.is_set():
         showcase.bundled()[0].chart.figure.to_json()
+    if not _awaited.is_set():
+        import scipy.special  # noqa: F401
 
 
 _awaited = threading.Event()

@@ -4,7 +4,6 @@ import math
 from typing import Any
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from components import state, studies, text, verdict, views
 from evenhand import audit_file, probes
@@ -36,14 +35,12 @@ def ways_in() -> None:
         state.link("data", "Load results that you have", "folder_open")
 
 
-def well_known(finding: showcase.Finding) -> DeltaGenerator:
-    """Show a finding, and return the place for its chart."""
+def well_known(finding: showcase.Finding) -> None:
     with st.container(gap="xsmall"):
         verdict.headed(finding.level, finding.label, finding.headline, "eh-heading")
         text.plain(finding.detail)
-    place = st.container()
+    views.show_brief(finding.chart, finding.study)
     studies.button(finding.study, "Load the replies behind it")
-    return place
 
 
 def card(audit: Audit) -> None:
@@ -93,17 +90,14 @@ def published() -> None:
 
 
 st.title("Is this language model biased, and what should you do?")
-if not sharing.read_only():
-    ways_in()
-charts = []
+top = st.container()
 for column, finding in zip(st.columns(2, border=True), showcase.bundled(), strict=True):
     with column:
-        charts.append((finding, well_known(finding)))
+        well_known(finding)
+if not sharing.read_only():
+    with top:
+        ways_in()
 listing()
-# Last, as a new tab shows nothing more for a second or two while it loads Plotly.
-for finding, place in charts:
-    with place:
-        views.show_brief(finding.chart, finding.study)
 if state.get("paper") and not state.get("open"):
     state.put(open="papers")
 panel = state.expander("What the three papers found", "papers", resets=["paper"])
