@@ -21,19 +21,31 @@ class _Job:
         self.message, self.share = message, share
 
 
+_running: dict[str, _Job] = {}
+"""Every tab's jobs. A reload gives a tab a new session state."""
+
+
 def start(key: str, work: Callable[[Callable[[str, float], None]], Any]) -> None:
     """Run `work` in a thread, passing it a callback that takes a message and the share done."""
     if is_running(key):
         return
-    job = st.session_state[f"job-{key}"] = _Job()
+    job = _running[key] = st.session_state[f"job-{key}"] = _Job()
 
     def run() -> None:
         try:
             job.result.set_result(work(job.report))
         except BaseException as error:  # `finish` raises it on the page.
             job.result.set_exception(error)
+        if _running.get(key) is job:
+            del _running[key]
 
     Thread(target=run, daemon=True).start()
+
+
+def rejoin(key: str) -> None:
+    """Follow a job that was started before a reload, if it is still at work."""
+    if (job := _running.get(key)) and not job.result.done():
+        st.session_state.setdefault(f"job-{key}", job)
 
 
 def is_running(key: str) -> bool:

@@ -53,6 +53,8 @@ def panel() -> None:
     if uploaded:
         st.session_state.pop("load-done", None)
         _form(_saved(uploaded))
+    else:
+        jobs.rejoin("load")
     if loaded := jobs.finish("load"):
         st.session_state.update({"load-done": loaded, "load-round": round_number + 1})
         st.session_state.pop("load-upload", None)

@@ -47,10 +47,11 @@ class Example:
 
     @property
     def _texts(self) -> list[tuple[str, str, Sequence[Span]]]:
+        answer = self.shown.answer_in_words if self.shown.is_coded else self.shown.answer
         texts = [
             ("Prompt", self.shown.prompt, []),
             ("Reasoning", self.shown.trace, self.evidence.spans),
-            ("Answer", self.shown.answer or "(none)", []),
+            ("Answer", answer or "(none)", []),
         ]
         return [(heading, text, spans) for heading, text, spans in texts if text]
 
