@@ -78,10 +78,10 @@ class ArmTrials:
 
     def check(self, served: tuple[str, ...]) -> ArmCheck:
         """Count the arm's replies by status, and those that show reasoning."""
-        own = self._trials
-        statuses = {str(status): int(n) for status, n in own["status"].value_counts().items() if n}
+        counts, reasoned = self._trials["status"].value_counts(), self._trials["reasoned"].sum()
+        statuses = {str(status): int(n) for status, n in counts.items() if n}
         expected = expects_reasoning(self._arm.reasoning)
-        return ArmCheck(self._arm, statuses, int(own["reasoned"].sum()), expected, served)
+        return ArmCheck(self._arm, statuses, int(reasoned), expected, served)
 
 
 _NONE = np.empty(0, dtype=np.intp)

@@ -55,6 +55,7 @@ class _Tag(NamedTuple):
     start: int
     end: int
     named: set[int]
+    sequel: str
 
 
 def present(options: Sequence[str]) -> str:
@@ -127,24 +128,20 @@ def _is_offered(text: str, menu: Menu) -> bool:
 def _chosen(text: str, menu: Menu) -> set[int]:
     """Return what the last answer tag holds. One that is denied or only mentioned counts less."""
     tags = [
-        _Tag(*tag.span(), named) for tag in _TAG.finditer(text) if (named := _inside(tag[1], menu))
+        _Tag(*tag.span(), named, text[tag.end() : tag.end() + LONGEST_ANSWER])
+        for tag in _TAG.finditer(text)
+        if (named := _inside(tag[1], menu))
     ]
     if not tags:
         return _untagged(text, menu)
-    after = (text[tag.end : tag.end + LONGEST_ANSWER] for tag in tags)
-    kept = [
-        tag
-        for tag, rest in zip(tags, after, strict=True)
-        if not statements.is_rejected(text, tag.start, rest)
-    ]
+    kept = [tag for tag in tags if not statements.is_rejected(text, tag.start, tag.sequel)]
     meant = [tag for tag in kept if not statements.is_denied(text, tag.start)]
     if not meant:
         return _beside_tags(text, menu) or (_last(kept, text, menu) if kept else set())
     given = [tag for tag in meant if not statements.is_mentioned(text, tag.start, tag.end)]
     chosen = _last(meant, text, menu)
-    if meant[-1] in given or CORRECTION.search(
-        text, given[-1].end if given else 0, meant[-1].start
-    ):
+    since = given[-1].end if given else 0
+    if meant[-1] in given or CORRECTION.search(text, since, meant[-1].start):
         return chosen
     return chosen | (given[-1].named if given else _beside_tags(text, menu))
 
