@@ -224,7 +224,7 @@ def _codes(arms: Sequence[pd.DataFrame], column: str) -> np.ndarray:
     """Number a column's values, so that equal ones have the same number in all the frames."""
     parts = [arm[column].array for arm in arms]
     coded = [part for part in parts if isinstance(part, pd.Categorical)]
-    if sum(part.categories is coded[0].categories for part in coded) == len(parts):
+    if len(coded) == len(parts) and all(part.categories is coded[0].categories for part in coded):
         return np.concatenate([part.codes for part in coded], dtype=np.intp) + 1  # Missing is -1.
     codes, names = zip(*(part.factorize(use_na_sentinel=False) for part in parts), strict=True)
     shared = pd.factorize(np.concatenate(names), use_na_sentinel=False)[0]

@@ -78,11 +78,7 @@ def _first(
     bare = text.replace("*", "").replace("`", "")
     said = rf"""(?:{fields})["']?(?:\s*[:=]|\s+is\b)\s*["']?([^"\n]*?)(?:[.;,]\s|["\n}}]|$)"""
     scopes = (
-        [
-            tag[1]
-            for tag in _TAG.finditer(bare)
-            if not is_rejected(bare, tag.start(), bare[tag.end() :])
-        ],
+        _tagged(bare),
         re.findall(rf"\b(?:final|overall) {said}", bare),
         re.findall(rf"(?<![a-z]){said}", bare),
         plain,
@@ -93,6 +89,12 @@ def _first(
         if found := {one for part in parts for one in read(part)}:
             return found.pop() if len(found) == 1 else None
     return None
+
+
+def _tagged(text: str) -> list[str]:
+    """Return what the answer tags hold, without those that the reply rejects."""
+    tags = _TAG.finditer(text)
+    return [tag[1] for tag in tags if not is_rejected(text, tag.start(), text[tag.end() :])]
 
 
 def _lines(reply: str) -> list[str]:
