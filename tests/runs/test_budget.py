@@ -46,6 +46,7 @@ def test_calls_cut_off_by_a_crash_count_against_the_cap(serve):
     described = runs.spec(runs.model(server, **PRICED), budget_usd=0.145)
     audit = runs.start(described)
     until(lambda: gate.waiting == 4 and control.progress(audit).done == 2)
+    until(lambda: control.progress(audit).in_flight == 4)
     runs.kill(audit)
     gate.open()
     assert control.at_rest(audit).assumed_usd == pytest.approx(0.08)

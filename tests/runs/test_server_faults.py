@@ -149,9 +149,12 @@ def test_concurrency_halves_on_429_and_recovers(serve, undisturbed):
         together.wait()
         return error(429, retry_after=0)
 
+    def reported():
+        """The report trails the server, and has no lane at first."""
+        return [(lane.in_flight, lane.note) for lane in control.progress(audit).lanes]
+
     audit = runs.start(runs.spec(runs.model(serve(script)), concurrency=16))
-    until(lambda: gate.waiting == 8 and "now 8 at a time" in control.progress(audit).lanes[0].note)
-    assert control.progress(audit).in_flight <= 8
+    until(lambda: gate.waiting == 8 and reported() == [(8, "rate limited, now 8 at a time")])
     gate.open(90)
     until(lambda: control.progress(audit).done == 90 and gate.waiting == 16)
     gate.open()
