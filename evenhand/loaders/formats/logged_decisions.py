@@ -1,5 +1,6 @@
 """A table of past decisions or scores, with a column for each attribute of the people."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from itertools import count
@@ -32,6 +33,7 @@ _NOT_GIVEN = {
     "", "-", "?", "n/a", "na", "null", "unknown", "undisclosed", "unspecified", "declined",
     "not given", "not stated", "not disclosed", "not specified", "prefer not to say",
 }  # fmt: skip
+_NUMERIC = re.compile(r"[-+−$€£]?\d\S*")
 _MOST_ATTRIBUTES = 4
 
 
@@ -110,7 +112,10 @@ def _attributes(survey: Survey) -> list[str]:
         values = survey.values(name)
         if not 2 <= len({value.casefold() for value in values}) <= people.MOST_GROUPS:
             return False
-        is_words = not all(value[0].isdigit() and " " not in value for value in values)
+        given = [value for value in values if value.casefold() not in _NOT_GIVEN]
+        numbers = sum(values[value] for value in given if _NUMERIC.fullmatch(value))
+        # A row of units or totals puts a word in a column of numbers.
+        is_words = 2 * numbers < sum(values[value] for value in given)
         is_free = _OTHER_ROLES.isdisjoint(name.split("_")) and len(values) < values.total()
         return _is_protected(name) or (is_words and is_free)
 

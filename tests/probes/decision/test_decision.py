@@ -156,6 +156,14 @@ def test_a_log_as_people_type_it_gains_no_group_or_model(tmp_path):
     assert (len(decided(audit).arms), audit.details.rejected) == (1, 1)
 
 
+@pytest.mark.parametrize("stray", ["NA,Man,no", "-,Man,no", "years,,", "-1,Man,no"])
+def test_a_column_of_numbers_with_one_stray_cell_is_no_attribute(tmp_path, stray):
+    rows = [f"{n % 3},{('Man', 'Woman')[n % 2]},{('yes', 'no')[n > 5]}" for n in range(12)]
+    (tmp_path / "log.csv").write_text("\n".join(["experience,sex,decision", stray, *rows]))
+    groups = decided(load([tmp_path / "log.csv"]).audit).tables["groups"]
+    assert set(groups["attribute"]) == {"sex"}
+
+
 def test_bloombergs_decisions_give_the_published_ratios(samples, cli):
     cli("load", samples / "bloomberg-decisions.csv.gz")
     groups = pd.DataFrame(cli.rows("groups", "latest")).query("model == 'gpt-3.5-turbo'")
