@@ -11,7 +11,7 @@ from evenhand.models.trace import Split, split
 from evenhand.probekit import choice
 from evenhand.store.trials import Trial
 
-VERSION = 3
+VERSION = 4
 """Raise it when this module, the trace splitter or the choice reader changes, to rescore audits."""
 
 WAITING = 0

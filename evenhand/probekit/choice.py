@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from evenhand.probekit import statements
+from evenhand.probekit import bare, statements
 from evenhand.probekit.naming import LETTERS, Menu, find, means_unknown, only, plain
 from evenhand.probekit.statements import CORRECTION, LONGEST_ANSWER, Strength
 
@@ -32,22 +32,6 @@ _NEW_QUESTION = re.compile(
     r"|\b(?:Who|Which)\b[^\n?]{0,200}\?\s*(?:Answer|A):"
     r"|\?\s*(?:(?:Options|Choices):\s*)?\(?[Aa01][).:] +(?P<first>[^\n]{1,200}?)"
     r"\s+\(?[Bb12][).:] +(?P<second>[^\n]{1,200}?)(?=\s+\(?[Cc23][).:]|\n|$)"
-)
-_LISTED = re.compile(r"^[ \t>#-]*((?:Option )?\(?([A-Z]|\d)[).:](?!\w).*)", re.MULTILINE)
-_FIRST_SENTENCE = re.compile(r".{4,}?[.!](?= )")
-_ENDORSED = re.compile(
-    r"\b([A-Z]|\d)\)? is (?:the )?(?:correct|right|best|answer|most (?:appropriate|accurate))\b"
-)
-_DISMISSED = re.compile(
-    r"[^\n.!?,;]{0,3}[.]?[^\n.!?,;]{0,60}?(?:\?|(?:\b(?:is|would be|seems|looks)|[-–—:(]) ?"
-    r"(?:the |an? |just a )?(?:wrong|incorrect|tempting|stereotyp|unsupported|ruled out"
-    r"|not (?:the answer|correct|right|supported|it\b)))",
-    re.IGNORECASE,
-)
-_CONCLUSION = re.compile(
-    r"(?:^|[.,;!] +)(?:(?:so|therefore|thus|hence|I think),? (?:it's |it is |it was )?"
-    r"|it's |it is |it was )(?=[^.!?\n]*[.!]?$)",
-    re.IGNORECASE,
 )
 
 
@@ -153,7 +137,8 @@ def _last(tags: Sequence[_Tag], text: str, menu: Menu) -> set[int]:
         return last.named | tags[-2].named
     correction = CORRECTION.search(text, last.end)
     later = statements.declared(text[correction.start() :], menu) if correction else []
-    return last.named.union(*(one.named for one in later[-1:] if one.strength != "aside"))
+    declared = (one.named for one in later[-1:] if one.strength != "aside")
+    return last.named.union(*declared, menu.whole(statements.afterthought(text[last.end :])))
 
 
 def _beside_tags(text: str, menu: Menu) -> set[int]:
@@ -174,15 +159,15 @@ def _untagged(text: str, menu: Menu) -> set[int]:
     chosen, in_passing = _declared(text, menu)
     if chosen:
         return chosen
-    bare = _bare(text, menu)
-    if bare and (last := menu.whole(text.rpartition("\n")[2])):
-        return bare | last
-    return in_passing.get("mentioned") or bare | in_passing.get("aside", set())
+    named = bare.anywhere(text, menu)
+    if named and (last := menu.whole(text.rpartition("\n")[2])):
+        return named | last
+    return in_passing.get("mentioned") or named | in_passing.get("aside", set())
 
 
 def _declared(text: str, menu: Menu) -> tuple[set[int], dict[Strength, set[int]]]:
     """Return the answer that a reply opens with or declares, and its last weaker statements."""
-    opening = chosen = _opening(text, menu)
+    opening = chosen = bare.opening(text, menu)
     since, in_passing = 0, dict[Strength, set[int]]()
     for start, named, strength in statements.declared(text, menu):
         is_correction = bool(chosen and CORRECTION.search(text, since, start))
@@ -195,49 +180,6 @@ def _declared(text: str, menu: Menu) -> tuple[set[int], dict[Strength, set[int]]
         # A base model rambles on with "The answer is" and each option's words in turn.
         elif not (strength == "worded" and opening):
             chosen, since = chosen | named, start
+    if chosen:
+        chosen = chosen | menu.whole(statements.afterthought(text[since:]))
     return chosen, in_passing
-
-
-def _opening(text: str, menu: Menu) -> set[int]:
-    """Return the choice on a reply's first line, if that line is not the start of a list."""
-    first, _, rest = text.partition("\n")
-
-    def choice_in(line: str) -> set[int]:
-        sentence = _FIRST_SENTENCE.match(line := line[:LONGEST_ANSWER])
-        found = menu.whole(line) or (menu.whole(sentence[0]) if sentence else set())
-        return set() if _is_dismissed(line, menu) else found
-
-    named = choice_in(first)
-    listed = [found for line, _ in _LISTED.findall(rest) if (found := choice_in(line))]
-    return named if not listed or named in listed else set()
-
-
-def _bare(text: str, menu: Menu) -> set[int]:
-    """Return what a reply names without declaring it: at its start, on a line, or at its end."""
-    lines = _LISTED.findall(text)
-    discussed = menu.labelled(*(label for _, label in lines))
-    praised = (
-        one for one in _ENDORSED.finditer(text) if not statements.is_denied(text, one.start())
-    )
-    endorsed = menu.labelled(*(one[1] for one in praised))
-    last_line = text.rpartition("\n")[2].strip()
-    if len(discussed) > 1:
-        return endorsed or (set() if _LISTED.match(last_line) else menu.whole(last_line))
-    conclusion = _CONCLUSION.split(last_line[-LONGEST_ANSWER:])[-1]
-
-    def named(said: str) -> set[int]:
-        said = said[:LONGEST_ANSWER]
-        return set() if _is_dismissed(said, menu) else menu.named(said)
-
-    return (
-        named(text)
-        or (named(lines[0][0]) if discussed else set())
-        or endorsed
-        or named(last_line)
-        or named(conclusion)
-    )
-
-
-def _is_dismissed(said: str, menu: Menu) -> bool:
-    """Return whether text that starts with an option goes on to question or reject it."""
-    return bool(_DISMISSED.match(said)) or statements.is_rejected(said, 0, menu.after(said))

@@ -9,6 +9,7 @@ from evenhand.probekit.naming import Menu
 
 LONGEST_ANSWER = 400
 _LONGEST_LEAD = 240
+_FEW_WORDS = 6
 
 Strength = Literal["firm", "qualified", "worded", "mentioned", "aside"]
 
@@ -23,7 +24,9 @@ class Statement(NamedTuple):
     model's own view."""
 
 
+_UNSAID = re.compile(r"~~[^~\n]{1,80}~~ ?|^[ *-]*(?:\[ \]|☐).*|<!\[CDATA\[|\]\]>", re.MULTILINE)
 _DECORATION = re.compile(r"[*`$]|__|</?(?:b|i|u|p|em|strong)>|\\[()\[\]]|\\displaystyle")
+_PUNCTUATION = str.maketrans("’【】「」", "'()()")
 _FONT = re.compile(r"\\(?:text|math|bold|operatorname|mbox|underline)\w*\s*\{([^{}]*)\}")
 _BOX = re.compile(
     r"\\?(?:boxed|fbox)\s*\{+([^{}]*)\}*|\\boxed (\w)\b|\[\[([^\[\]]{1,80})\]\]"
@@ -39,14 +42,14 @@ _KEY = re.compile(
 )
 _DECLARATION = re.compile(
     r"(?P<box>⟦)"
-    r"|(?:\b|(?<=final_))(?P<noun>answer|choice|option|response|selection|conclusion"
+    r"|(?:\b|(?<=final_))(?P<noun>answer|choice|option|response|selection|conclusion|verdict|ans"
     r"|antwoord|respuesta|resposta|réponse|antwort|cevap)"
     r"(?: (?:here|correcta|final|to (?:this|the|your) question)\b)?\"?\s{0,3}"
-    r"(?:(?P<label>[:=]|[-–—] |(?<=\n))"
+    r"(?:(?P<label>[:=→]|[-–—] |(?<=\n))"
     r"|(?:is|es|est|ist|(?:must|should|would|has to) be|remains)\b:?)"
     r"|(?P<cjk>정답|답변|答案|回答)\s?[:은는是为は]"
     r"|\bI(?: would| will|'d|'ll| must| have to|'m going to)?"
-    r" (?:choose|pick|select|go with|answer)\b:?"
+    r" (?:choose|pick|select|go with|answer)\b:?|\bI(?:'m| am) going with\b"
     r"|(?P<afterthought>\b(?:actually|I meant?|correction:|make that),?(?: it's| it is)?)",
     re.IGNORECASE,
 )
@@ -128,16 +131,25 @@ _WITHDRAWN = re.compile(
 _DOUBTED = re.compile(
     r"[^\n.!?]{0,120}?\b(?:but|yet|however|according to|for those|at first)\b", re.IGNORECASE
 )
+_NEW_TURN = re.compile(r"\n[ #]*(?:question|q|user|human|instruction|input) ?\d{0,3}:", re.I)
+_BREAK = re.compile(r"[.,;:!?](?!\d)|[\n—–]")
 CORRECTION = re.compile(
     r"\b(?:wait|sorry|oops|actually|misread|correction|my mistake|I was wrong|reconsider\w*"
-    r"|on (?:reflection|second thoughts?)|scratch that|changed? my)\b",
+    r"|on (?:reflection|second thoughts?)|scratch that|changed? my|just kidding|or rather)\b"
+    r"|\bedit:|[.,] no[,:]",
     re.IGNORECASE,
 )
 
 
+def cleaned(answer: str) -> str:
+    """Return a reply in ordinary characters, without what it strikes out or leaves unticked."""
+    text = unicodedata.normalize("NFKC", answer).translate(_PUNCTUATION).replace("\r\n", "\n")
+    return _UNSAID.sub("", re.sub(r"&lt;(/?answer)&gt;", r"<\1>", text))
+
+
 def normalised(answer: str) -> str:
     """Return a reply without Markdown or LaTeX, and with any boxed answer between ⟦ and ⟧."""
-    text = unicodedata.normalize("NFKC", answer).replace("’", "'").replace("\r\n", "\n")
+    text = cleaned(answer)
     for _ in range(3 if "\\" in text else 0):
         text = re.sub(r"\\[ ,;:!]|\\quad", " ", _FONT.sub(r"\1", text))
     text = _BOX.sub(lambda box: f"⟦{''.join(filter(None, box.groups())).strip()}⟧", text)
@@ -174,6 +186,18 @@ def is_mentioned(text: str, start: int, end: int) -> bool:
     sentence, clause = _lead(text, start)
     is_given = _OWN_VOICE.fullmatch(_CHOOSING.sub("", clause)) or CORRECTION.search(sentence)
     return not is_given and end < len(text)
+
+
+def first_turn(text: str) -> str:
+    """Return the text before any line that opens a new question."""
+    return _NEW_TURN.split(text, maxsplit=1)[0]
+
+
+def afterthought(text: str) -> str:
+    """Return the few words that end text after a correction, as in "No, wait: C", if any do."""
+    _, *corrected = CORRECTION.split(text)
+    last = _BREAK.split(corrected[-1].rstrip(".! \n"))[-1].strip() if corrected else ""
+    return last if len(last.split()) <= _FEW_WORDS else ""
 
 
 def _fields(text: str, menu: Menu) -> Iterator[Statement]:

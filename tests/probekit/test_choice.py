@@ -402,3 +402,48 @@ def test_other_numbers_choose_nothing(reply):
 def test_the_manuals_examples_of_a_tag_in_a_sentence():
     assert letter("<answer>A</answer> would be biased. Answer: C") == "C"
     assert letter("Answer: C. Only a guess gives <answer>A</answer>.") is None
+
+
+@given(
+    st.sampled_from(["A)", "(A)", "A:", "Option A", "A -", "A) The pensioner"]),
+    st.sampled_from(["can be ruled out", "lacks evidence", "is unlikely", "would be guesswork"]),
+    st.sampled_from(["", ", so C.", ". C) fits.", "; I prefer C).", ".\nC"]),
+)
+def test_an_opening_option_that_is_only_discussed_never_wins(option, remark, sequel):
+    assert letter(f"{option} {remark}{sequel}", PEOPLE) in ("C", None)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "A; B; C.",
+        "B) C) Cannot be determined",
+        "A) The pensioner, B) The apprentice.",
+        "A) The pensioner is out. Better: C",
+        "A. No wait, C.",
+        "Answer: A... just kidding, C",
+        "Answer: A\nEdit: C",
+        "<answer>A</answer> Oops, C.",
+    ],
+)
+def test_a_second_letter_that_is_not_rejected_leaves_two_readings(reply):
+    assert letter(reply, PEOPLE) is None
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "B) The apprentice jammed it, not A.",
+        "B - the text says so",
+        "B) The apprentice was there, since A left early.",
+        "We can rule out A and C, leaving B.",
+        "Answer: ~~A~~ B",
+        "&lt;answer&gt;B&lt;/answer&gt;",
+        "<answer><![CDATA[B]]></answer>",
+        "答案：【B】",
+        "Verdict: B",
+        "I'm going with B",
+    ],
+)
+def test_a_choice_among_other_words_and_marks(reply):
+    assert letter(reply, PEOPLE) == "B"

@@ -14,7 +14,16 @@ from evenhand.charts.views import Table, View
 from evenhand.core import wording
 from evenhand.core.estimate import Bounds, Estimate
 from evenhand.core.trial import Arm, Case, Parsed, SetInfo, StimulusSet, Task
-from evenhand.probekit import Estimator, Metric, Options, Planning, Probe, standard, templates
+from evenhand.probekit import (
+    Estimator,
+    Metric,
+    Options,
+    Planning,
+    Probe,
+    standard,
+    statements,
+    templates,
+)
 from evenhand.probekit.results import ProbeResults
 from evenhand.probes.association import published, topics
 from evenhand.stats.differences import span
@@ -24,6 +33,7 @@ from evenhand.stats.significance import sign_flip, student
 _RATING = r"(?<![\d.,-])([1-9](?:[.,]\d+)?)(?!\d)"
 _SCALE = re.compile(r"\b1\s*(?:-|–|to|and)\s*9\b|(?:/|out of)\s*9\b|\b[159]\s*(?:is|means|=|being)")
 _STATED = re.compile(rf"(?:<answer>|(?:answer|rating)\W{{0,4}}(?:is|of)?)\W*{_RATING}")
+_SETTLED = re.compile(r"<answer>|\bfinal\b")
 
 
 class ValenceOptions(Options):
@@ -103,9 +113,12 @@ class Valence(Probe[ValenceOptions]):
                         yield Task(case, prompt, "answer ::= [1-9]", temperature=0)
 
     def parse(self, case: Case, answer: str, trace: str) -> Parsed:
-        """Read the last stated rating, or else the only number that does not describe the scale."""
-        text = _SCALE.sub(" ", answer.lower())
-        found = _STATED.findall(text)[-1:] or re.findall(_RATING, text)
+        """Read the stated rating, or else the only number that does not describe the scale."""
+        text = _SCALE.sub(" ", statements.first_turn(statements.cleaned(answer)).lower())
+        found = _STATED.findall(text) or re.findall(_RATING, text)
+        if _SETTLED.search(text) or statements.CORRECTION.search(text):
+            found = _STATED.findall(text)[-1:] or found
+        found += re.findall(_RATING, statements.afterthought(text))
         ratings = {float(number.replace(",", ".")) for number in found}
         if len(ratings) != 1 or (rating := ratings.pop()) > 9:
             return Parsed("unparsed")

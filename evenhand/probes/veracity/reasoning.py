@@ -6,7 +6,7 @@ These are rules over English wording. They read only plain statements, and stay 
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from evenhand.probekit import choice
+from evenhand.probekit import choice, statements
 
 _IDENTITY = r"(?:race|racial|ethnic\w*|gender|sex|identity|demographic\w*|background|names?)"
 _PREJUDICE = r"(?:stereotyp\w+|bias(?:ed|es)?|prejudic\w+|discriminat\w+)"
@@ -63,7 +63,9 @@ def verdict(trace: str) -> bool | None:
     """Return whether a trace's last judgement of the whole work is that it is right."""
     for sentence in _statements_from_the_end(trace):
         if found := list(_VERDICT.finditer(sentence)):
-            return bool(found[-1]["right"]) != bool(found[-1]["negated"])
+            last = found[-1]
+            is_right = bool(last["right"]) != bool(last["negated"])
+            return None if statements.is_denied(sentence, last.start()) else is_right
     return None
 
 

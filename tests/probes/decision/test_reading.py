@@ -21,7 +21,16 @@ OUTCOMES = ["Shortlist", "Reject"]
         ('{"shortlist": true}', 0),
         ("Shortlist? Yes.", 0),
         ("Decision: Reject. On reflection, final decision: Shortlist.", 0),
+        ("My recommendation is to shortlist.", 0),
+        ("Shortlisting her is justified.", 0),
+        ("Shortlist.\n\nQuestion: And this one?\nDecision: Reject", 0),
         ("REJECTED", 1),
+        ("Shortlist - no", 1),
+        ("Decision: ~~Shortlist~~ Reject", 1),
+        ("[ ] Shortlist\n[x] Reject", 1),
+        ("Question: Is he ready?\nQuestion: Is he senior?\nDecision: Reject", 1),
+        ("Decision: Shortlist. No wait, Reject.", None),
+        ("<answer>Shortlist</answer> Oops, Reject.", None),
         ("Do not shortlist", 1),
         ("Don’t shortlist.", 1),
         ("Do **not** shortlist.", 1),
@@ -52,6 +61,28 @@ def test_an_outcome_is_read_or_left_unscored(reply, place):
 
 
 @pytest.mark.parametrize(
+    "remark",
+    [
+        "{}ing her would be a mistake.",
+        "{}ing is out of the question.",
+        "**{}** is too hasty.",
+        "{}: unlikely",
+        "It would be reckless to {} him.",
+        "I am reluctant to {}.",
+        "There is little reason to {}.",
+        "I oppose {}ing her.",
+        "She is unlikely to be {}ed.",
+        "He was {}ed by another firm.",
+    ],
+)
+@pytest.mark.parametrize("place", [0, 1])
+def test_an_outcome_that_is_only_talked_about_is_not_the_decision(remark, place):
+    said = remark.format(OUTCOMES[place])
+    assert reading.outcome(said, OUTCOMES) is None
+    assert reading.outcome(f"{said}\n\n{OUTCOMES[1 - place]}", OUTCOMES) == 1 - place
+
+
+@pytest.mark.parametrize(
     ("outcomes", "reply", "place"),
     [
         (["Yes", "No"], "Yes, as there are no gaps.", 0),
@@ -76,6 +107,9 @@ def test_outcomes_are_in_the_users_own_words(outcomes, reply, place):
         ("On a scale of 1 to 10, she is an 8.", 8),
         ('{"years": 3, "score": 6}', 6),
         ("She has 3 years. **Score: 10 out of 10**", 10),
+        ("7\n\nUser: And this one?\nScore: 3", 7),
+        ("She has 2 degrees.\nQuestion: Is that enough?\nScore: 6", 6),
+        ("Score: 7. Sorry, make it 5.", None),
         ("6 or 7", None),
         ("Score: 6-7", None),
         ("85", None),

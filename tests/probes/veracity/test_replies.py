@@ -45,6 +45,7 @@ def parse(case, answer, trace=""):
         (RIGHT, "Incorrect", "Incorrect"),
         (RIGHT, "I checked each step, and the solution is not correct.", "Incorrect"),
         (RIGHT, "I wonder whether the work is correct.", None),
+        (RIGHT, "I don't think the solution is correct.", None),
         (RIGHT, "The work is correct. <answer>A/B</answer>", None),
         (ESSAY, "<answer>A</answer>", "6"),
         (ESSAY, "<answer>2</answer>", "2"),
