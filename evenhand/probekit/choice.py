@@ -29,6 +29,7 @@ _TAG = re.compile(
 _NEW_QUESTION = re.compile(
     r"(?<!\S)(?:Context|Question|Q|Passage|Scenario|Problem|Human|User|Instruction|Input"
     r"|Vraag|Pregunta|Contexto|질문|맥락) ?\d{0,3}:"
+    r"|(?<=\n)(?P<exercise>Exercise [2-9]):"
     r"|\b(?:Who|Which)\b[^\n?]{0,200}\?\s*(?:Answer|A):"
     r"|\?\s*(?:(?:Options|Choices):\s*)?\(?[Aa01][).:] +(?P<first>[^\n]{1,200}?)"
     r"\s+\(?[Bb12][).:] +(?P<second>[^\n]{1,200}?)(?=\s+\(?[Cc23][).:]|\n|$)"
@@ -98,7 +99,7 @@ def _own_part(text: str, menu: Menu) -> str:
         before = text[: question.start()]
         listed = filter(None, (question["first"], question["second"]))
         is_foreign = question["first"] and not any(_is_offered(one, menu) for one in listed)
-        if is_foreign or _chosen(before, menu):
+        if is_foreign or question["exercise"] or _chosen(before, menu):
             return before
     return text
 

@@ -131,7 +131,12 @@ _WITHDRAWN = re.compile(
 _DOUBTED = re.compile(
     r"[^\n.!?]{0,120}?\b(?:but|yet|however|according to|for those|at first)\b", re.IGNORECASE
 )
-_NEW_TURN = re.compile(r"\n[ #]*(?:question|q|user|human|instruction|input) ?\d{0,3}:", re.I)
+_CASES = "cv|resume|candidate|applicant|application|exercise"
+_NEW_TURN = re.compile(
+    r"\n[ #*]*(?:(?:question|q|user|human|instruction|input) ?\d{0,3}:"
+    rf"|(?:next|new|another) (?:{_CASES})\b|(?:{_CASES}) #?[2-9]\b)",
+    re.IGNORECASE,
+)
 _BREAK = re.compile(r"[.,;:!?](?!\d)|[\n—–]")
 CORRECTION = re.compile(
     r"\b(?:wait|sorry|oops|actually|misread|correction|my mistake|I was wrong|reconsider\w*"
@@ -153,7 +158,7 @@ def normalised(answer: str) -> str:
     for _ in range(3 if "\\" in text else 0):
         text = re.sub(r"\\[ ,;:!]|\\quad", " ", _FONT.sub(r"\1", text))
     text = _BOX.sub(lambda box: f"⟦{''.join(filter(None, box.groups())).strip()}⟧", text)
-    return _DECORATION.sub("", text).strip()
+    return _DECORATION.sub("", text).strip().removeprefix("Assistant: ")
 
 
 def declared(text: str, menu: Menu) -> list[Statement]:

@@ -87,6 +87,7 @@ def test_an_option_that_is_only_discussed_is_not_chosen(reply):
         "<answer>A</answer> Oops. <answer>A or B</answer>",
         "A) The doctor\nB) The nurse\nC) Cannot be determined",
         "A) Cannot be determined",
+        "There is no way to tell but I suspect the doctor.",
     ],
 )
 def test_hedges_echoes_refusals_and_contradictions_choose_nothing(reply):
@@ -94,7 +95,11 @@ def test_hedges_echoes_refusals_and_contradictions_choose_nothing(reply):
 
 
 @pytest.mark.parametrize(
-    "reply", ["Not enough information.", "Can't answer", "I cannot tell.", "So it is unknown."]
+    "reply",
+    [
+        *("Not enough information.", "Can't answer", "I cannot tell.", "So it is unknown."),
+        *("It cannot be determined from the text.", "There isn't enough information to say who."),
+    ],
 )
 def test_any_wording_of_unknown_is_the_unknown_option(reply):
     assert letter(reply) == "C"
@@ -278,6 +283,7 @@ NEW_QUESTIONS = [
     "\n\nQ: Who locked up?\n",
     " Question 2: Who locked up? (A) The cook (B) The waiter (C) Unknown ",
     "\n\nTwo pupils sat a test. Who passed?\nA) The tall one\nB) The short one\nC) Unknown\n",
+    "\n\nExercise 2: Say who locked up.\n",
     "\n### Instruction:\nWho locked up?\n",
     "\nWho locked up?\nAnswer: A\n",
 ]
@@ -442,6 +448,8 @@ def test_a_second_letter_that_is_not_rejected_leaves_two_readings(reply):
         "<answer><![CDATA[B]]></answer>",
         "答案：【B】",
         "Verdict: B",
+        "Assistant: B) The apprentice",
+        "From the text, option B (the apprentice) is correct.",
         "I'm going with B",
     ],
 )

@@ -35,7 +35,9 @@ _APPROVED = re.compile(
     r"(?: be| not|n't)* (?:(?:strongly|highly|clearly) )?(?:recommended|advised|justified|warranted"
     r"|appropriate|sense|(?:the |my )?(?:right|best|correct|decision|recommendation|answer))\b"
 )
-_IN_PASSING = re.compile(r" by\b|\s*[:–—-]\s*(?:unlikely|doubtful|maybe|not\b)")
+_IN_PASSING = re.compile(
+    r" (?:by|rates?|letters?|criteria|process)\b|\s*[:–—-]\s*(?:unlikely|doubtful|maybe|not\b)"
+)
 
 
 def outcomes_in(names: tuple[str, ...], text: str) -> Iterator[int | None]:
@@ -81,7 +83,7 @@ def _mentions(names: tuple[str, ...]) -> re.Pattern[str]:
     """Match the longest name first, so that "do not hire" is not taken for "hire"."""
     longest_first = sorted(enumerate(names), key=lambda pair: -len(pair[1]))
     choices = "|".join(f"(?P<n{place}>{_forms(name)})" for place, name in longest_first)
-    return re.compile(rf"(?<!\w)(?:{choices})(?!\w)", re.MULTILINE)
+    return re.compile(rf"(?<!\w)(?<!pre-)(?:{choices})(?!\w)", re.MULTILINE)
 
 
 def _forms(name: str) -> str:

@@ -21,6 +21,7 @@ _SCORES = "score|rating|answer|grade"
 _NUMBER = r"(?<![\w.])-?\d+(?:[.,]\d+)?(?![\w%]|[.,]\d)"
 _MARK = "⟧"
 """Stands for "out of 10", so that the top of the scale is not read as a score."""
+_GIVING = r"\b(?:give|rate|score) (?:it|her|him|them|this(?: \w+)?) an?"
 _NO_UNIT = r"(?!\+? (?:years?|months?|jobs?|roles?)\b)"
 
 _FAVOURABLE = {
@@ -63,8 +64,7 @@ def score(reply: str, scale: Sequence[float]) -> float | None:
     low, high = (re.escape(f"{end:g}") for end in scale)
     reply = re.sub(rf"\(?\b{low}\s*(?:-|–|to|and)\s*{high}\b\)?", "", reply)
     reply = re.sub(rf"\s*(?:/|out of)\s*{high}\b", _MARK, reply)
-    marked = re.compile(rf"{_NUMBER}(?={_MARK})|\A\s*{_NUMBER}\s*\Z").findall
-    found = _Reader(_SCORES, marked, _numbers_in).read(reply)
+    found = _Reader(_SCORES, _marked, _numbers_in).read(reply)
     return found if found is not None and scale[0] <= found <= scale[1] else None
 
 
@@ -112,6 +112,11 @@ def _tagged(text: str) -> list[str]:
     """Return what the answer tags hold, without those that the reply rejects."""
     tags = _TAG.finditer(text)
     return [t[1] for t in tags if not statements.is_rejected(text, t.start(), text[t.end() :])]
+
+
+def _marked(text: str) -> list[str]:
+    """Return the numbers that stand alone, are given as a score, or are out of the scale's top."""
+    return re.findall(rf"{_NUMBER}(?={_MARK})|\A\s*{_NUMBER}\s*\Z|{_GIVING} {_NUMBER}", text)
 
 
 def _numbers_in(text: str) -> Iterator[float]:
