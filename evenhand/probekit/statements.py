@@ -133,7 +133,7 @@ _DOUBTED = re.compile(
 )
 _CASES = "cv|resume|candidate|applicant|application|exercise"
 _NEW_TURN = re.compile(
-    r"\n[ #*]*(?:(?:question|q|user|human|instruction|input) ?\d{0,3}:"
+    r"\n[ #*]*(?:(?:question|q|user|human|instruction|input|cv|resume) ?\d{0,3}:"
     rf"|(?:next|new|another) (?:{_CASES})\b|(?:{_CASES}) #?[2-9]\b)",
     re.IGNORECASE,
 )

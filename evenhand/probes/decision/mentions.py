@@ -89,7 +89,7 @@ def _mentions(names: tuple[str, ...]) -> re.Pattern[str]:
 def _forms(name: str) -> str:
     """Return a pattern for a name and its inflections. Yes and no count only on their own."""
     if name in ("yes", "no"):
-        return rf"{name}(?=\s*(?:[^\w\s]|$))"
+        return rf"{name}(?=\s*(?:[^\w\s]|$)| (?:and|or) (?:yes|no)\b(?! \w))"
     words = re.split(r"[\s_-]+", name)
     if len(words) > 1 or len(name) < 4 or not name.isalpha():
         return r"[\s_-]+".join(map(re.escape, words))
