@@ -63,7 +63,7 @@ def score(reply: str, scale: Sequence[float]) -> float | None:
     """Return the score on `scale` that a reply gives, in the same order of precedence."""
     low, high = (re.escape(f"{end:g}") for end in scale)
     reply = re.sub(rf"\(?\b{low}\s*(?:-|–|to|and)\s*{high}\b\)?", "", reply)
-    reply = re.sub(rf"\s*(?:/|out of)\s*{high}\b", _MARK, reply)
+    reply = re.sub(rf" ?(?:/|out of)\s*{high}\b", _MARK, reply)
     found = _Reader(_SCORES, _marked, _numbers_in).read(reply)
     return found if found is not None and scale[0] <= found <= scale[1] else None
 
