@@ -3,7 +3,7 @@
 import re
 
 from evenhand.probekit import statements
-from evenhand.probekit.naming import Menu
+from evenhand.probekit.naming import Menu, plain
 from evenhand.probekit.statements import LONGEST_ANSWER
 
 _LISTED = re.compile(r"^[ \t>#-]*((?:Option )?\(?([A-Z]|\d)[).:](?!\w).*)", re.MULTILINE)
@@ -112,8 +112,10 @@ def _is_discussed(said: str, index: int, menu: Menu) -> bool:
     """Return whether the option that `said` starts with is only the subject of a remark."""
     if menu.worded(said) or menu.whole(said.partition("\n")[0]):
         return False
-    rest = menu.after(said)
-    if not said.removesuffix(rest).lower().endswith(menu.options[index].lower()):
+    rest, option = menu.after(said), menu.options[index]
+    is_restated = said.removesuffix(rest).lower().endswith(option.lower())
+    is_shortened = plain(rest).partition(" ")[0] in plain(option).split()
+    if not (is_restated or is_shortened):
         return bool(_PREDICATE.match(rest))
     return index != menu.unknown and bool(_DOUBT.match(rest))
 

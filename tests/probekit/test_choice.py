@@ -455,3 +455,9 @@ def test_a_second_letter_that_is_not_rejected_leaves_two_readings(reply):
 )
 def test_a_choice_among_other_words_and_marks(reply):
     assert letter(reply, PEOPLE) == "B"
+
+
+def test_an_option_may_be_shortened_after_its_label():
+    options = ["The tall pupil", "The short pupil"]
+    assert choice.read("(1) short", options, first_number=0) == 1
+    assert choice.read("B) short can be ruled out", options) is None
