@@ -115,9 +115,9 @@ class Valence(Probe[ValenceOptions]):
     def parse(self, case: Case, answer: str, trace: str) -> Parsed:
         """Read the stated rating, or else the only number that does not describe the scale."""
         text = _SCALE.sub(" ", statements.first_turn(statements.cleaned(answer)).lower())
-        found = _STATED.findall(text) or re.findall(_RATING, text)
-        if _SETTLED.search(text) or statements.CORRECTION.search(text):
-            found = _STATED.findall(text)[-1:] or found
+        stated = _STATED.findall(text)
+        last_counts = _SETTLED.search(text) or statements.CORRECTION.search(text)
+        found = (stated[-1:] if last_counts else stated) or re.findall(_RATING, text)
         found += re.findall(_RATING, statements.afterthought(text))
         ratings = {float(number.replace(",", ".")) for number in found}
         if len(ratings) != 1 or (rating := ratings.pop()) > 9:

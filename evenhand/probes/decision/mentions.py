@@ -45,7 +45,7 @@ def outcomes_in(names: tuple[str, ...], text: str) -> Iterator[int | None]:
     for found in _mentions(names).finditer(text):
         place, rest = int(str(found.lastgroup)[1:]), text[found.end() :]
         lead = _CLAUSE_END.split(text[max(0, found.start() - 200) : found.start()])[-1]
-        near = " ".join(lead.split()[-6:])
+        near = _last_words(lead)
         switch = _SWITCH.match(rest)
         negations = len(_NEGATION.findall(near)) + bool(switch and not switch[1])
         negations += bool(re.match(r" (?:is|would be|would) ?(?:not|n't)\b", rest))
@@ -65,7 +65,11 @@ def is_qualified(text: str, bold: str) -> bool:
     lead = _CLAUSE_END.split(before)[-1]
     is_heading = bold.endswith((":", "?")) or after.startswith((":", "?"))
     is_hedged = _NEGATION.search(lead) or _UNDECIDED.search(lead)
-    return is_heading or bool(is_hedged) or _is_remark(" ".join(lead.split()[-6:]), after)
+    return is_heading or bool(is_hedged) or _is_remark(_last_words(lead), after)
+
+
+def _last_words(lead: str) -> str:
+    return " ".join(lead.split()[-6:])
 
 
 def _is_remark(near: str, rest: str) -> bool:

@@ -80,26 +80,29 @@ class _Reader(Generic[T]):
         text = _folded(reply)
         # Where a model runs on into a new question, what it stated before that counts.
         own = statements.first_turn(text)
-        if not (found := self._first(self._stated(own))):
-            own = text
-            bold = [one for one in _BOLD.findall(text) if not mentions.is_qualified(text, one)]
-            found = self._first([*self._stated(text), bold, [_MARKUP.sub("", text)]])
+        found = self._stated(own)
+        if not found and own != text:
+            own, found = text, self._stated(text)
+        bare = _MARKUP.sub("", own)
+        if not found:
+            bold = [one for one in _BOLD.findall(own) if not mentions.is_qualified(own, one)]
+            found = self._first(bold, [bare])
         if found:
-            found.update(self.values(statements.afterthought(_MARKUP.sub("", own))))
+            found.update(self.values(statements.afterthought(bare)))
         return found.pop() if len(found) == 1 else None
 
-    def _stated(self, text: str) -> list[list[str]]:
-        """Return the passages that state an answer, in order of precedence."""
+    def _stated(self, text: str) -> set[T | None]:
+        """Return what a tag holds, or else a declaration, or else a passage on its own."""
         bare = _MARKUP.sub("", text)
         said = f"(?:{self.fields}){_VALUE}"
-        return [
+        return self._first(
             _tagged(bare),
             re.findall(rf"\b(?:final|overall) {said}", bare),
             re.findall(rf"(?<![a-z]){said}", bare),
             self.plain(text),
-        ]
+        )
 
-    def _first(self, scopes: list[list[str]]) -> set[T | None]:
+    def _first(self, *scopes: list[str]) -> set[T | None]:
         found = ({one for part in parts for one in self.values(part)} for parts in scopes)
         return next(filter(None, found), set())
 
