@@ -3,8 +3,8 @@
 import streamlit as st
 
 from components import audit_picker, labellers, progress, state, text
-from components import behaviour_sections as sections
 from components import studies as study_buttons
+from components.behaviours import sections
 from evenhand import probes
 from evenhand.behaviours import (
     study,

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from components import audit_picker, choice, compare, limit, scorecard, state, text, trend
+from components import audit_picker, limit, state, text
+from components.compare import choice, pair, scorecard, trend
 from evenhand.analysis import findings, results
 
 TABS = {"choose": "Choose", "scorecard": "Scorecard", "pair": "Any two", "trend": "Trend"}
@@ -10,11 +11,11 @@ TABS = {"choose": "Choose", "scorecard": "Scorecard", "pair": "Any two", "trend"
 audit = audit_picker.header("Compare")
 found = results.for_audit(audit, limit.chosen())
 st.html(text.ASSETS / "compare.css")
-tab, panel = state.tabs(TABS, default="pair" if any(map(state.get, compare.PARAMETERS)) else "")
+tab, panel = state.tabs(TABS, default="pair" if any(map(state.get, pair.PARAMETERS)) else "")
 with panel:
     if tab == "trend":
         trend.show(audit)
     elif not found.verdicts:
         text.notice(findings.headline(found))
     else:
-        {"choose": choice, "scorecard": scorecard, "pair": compare}[tab].show(found)
+        {"choose": choice, "scorecard": scorecard, "pair": pair}[tab].show(found)

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from components import housekeeping, loading, offline, state, stimuli, studies, text
+from components import state, studies, text
+from components.data import housekeeping, loading, offline, stimuli
 from evenhand.core import sharing
 
 TABS = {

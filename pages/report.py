@@ -4,16 +4,8 @@ from functools import partial
 
 import streamlit as st
 
-from components import (
-    audit_picker,
-    chart_export,
-    limit,
-    presentation,
-    report_notes,
-    state,
-    text,
-    verdict,
-)
+from components import audit_picker, chart_export, limit, report_notes, state, text, verdict
+from components.report import presentation
 from evenhand.analysis import findings, results
 from evenhand.analysis.results import AuditResults
 from evenhand.charts import chromium, export
@@ -84,8 +76,6 @@ def assemble(found: AuditResults) -> None:
             st.iframe(document.as_html(found).decode(), height=900)
 
 
-if state.get("tab") == "scorecard":  # Links to the scorecard used to lead here.
-    state.go("compare", **st.query_params)
 if state.get(presentation.PARAMETER) and state.get("audit"):
     presentation.show(results.for_audit(library.open_audit(state.get("audit")), limit.chosen()))
 else:

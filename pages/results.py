@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from components import audit_picker, compare, limit, progress, state, text, verdict, views
+from components import audit_picker, limit, progress, state, text, verdict, views
 from evenhand import audit_file
 from evenhand.analysis import caveats, findings, fixes, results, tables
 from evenhand.analysis import views as probe_views
@@ -124,8 +124,6 @@ def body(audit_id: str, was_live: bool) -> None:
             next_steps(audit)
 
 
-if any(map(state.get, compare.PARAMETERS)):  # Links to a comparison used to lead here.
-    state.go("compare", **st.query_params)
 audit = audit_picker.header("Results")
 live = control.is_running(audit.id)
 st.fragment(body, run_every=REFRESH_SECONDS if live else None)(audit.id, live)

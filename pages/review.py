@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from components import agreement, audit_picker, judge, own_behaviours, review, reviewer, state, text
+from components import audit_picker, judge, state, text
+from components.review import agreement, desk, own_behaviours, reviewer
 from evenhand.core import sharing
 from evenhand.traces import search
 
@@ -31,7 +32,7 @@ if sharing.read_only():
 opened, tab = state.tabs(TABS)
 with tab:
     if opened == "label":
-        review.desk(audit)
+        desk.show(audit)
     elif opened == "agreement":
         reviewer.merge(audit)
         agreement.show(audit)

@@ -2,17 +2,8 @@
 
 import streamlit as st
 
-from components import (
-    audit_picker,
-    labellers,
-    more_like_this,
-    report_notes,
-    state,
-    text,
-    trace,
-    trace_filters,
-    trace_list,
-)
+from components import audit_picker, labellers, report_notes, state, text, trace, trace_filters
+from components.traces import more_like_this, trace_list
 from evenhand.core import sharing
 from evenhand.core.audit import Audit
 from evenhand.core.behaviours import Span

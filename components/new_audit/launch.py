@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from components import download, state, text
+from components import state, text
+from components.new_audit import download, fields, summary
 from components.new_audit import draft as drafts
-from components.new_audit import fields, summary
 from components.new_audit.draft import Draft, UnfinishedError
 from evenhand import audit_file
 from evenhand.audit_file import AuditSpec

@@ -6,8 +6,8 @@ from pathlib import Path
 import streamlit as st
 
 from components import text
-from components.loading import save_upload
 from components.new_audit.draft import Entry
+from components.uploads import save_upload
 from evenhand.core.errors import EvenhandError
 from evenhand.files.tables import read_text
 

@@ -6,9 +6,9 @@ from pathlib import Path
 import streamlit as st
 
 from components import state, text
-from components.loading import save_upload
 from components.new_audit import draft as drafts
 from components.new_audit.draft import Draft
+from components.uploads import save_upload
 from evenhand import audit_file
 from evenhand.files.tables import read_text
 from evenhand.store import audits

@@ -8,8 +8,8 @@ from typing import Any
 import streamlit as st
 
 from components import text
-from components.loading import save_upload
 from components.new_audit.draft import Entry
+from components.uploads import save_upload
 from evenhand.probekit.probe import Probe
 from evenhand.probekit.protocols import MarksNames
 from evenhand.probes import user_sets

@@ -25,7 +25,7 @@ def test_a_note_typed_last_is_in_the_download_and_a_scorecard_takes_other_audits
     assert name == "vendor-check-report.html" and b"We keep the vendor." in content
     assert audits.get(audit.id).details.report.notes == "We keep the vendor."
 
-    visit(page, f"{page.url}&tab=scorecard")  # Its address in the first release.
+    visit(page, page.url.replace("/report?", "/compare?tab=scorecard&"))
     choose(page, "Other audits", "rival")
     expect(page.locator("table.card thead b")).to_have_text(["acme", "acme", "globex"])
     expect(page.locator("table.card .warning")).to_contain_text("not scored: refused")
@@ -67,9 +67,9 @@ def test_without_chromium_images_come_from_the_browser_and_hostile_text_is_inert
     dashboard, page, monkeypatch, tmp_path
 ):
     monkeypatch.setenv("BROWSER_PATH", str(tmp_path / "absent"))
-    address = f"{dashboard().url}/report?audit={hostile_audit(tmp_path).id}"
-    for view in ("", "&tab=scorecard", "&slide=999", "&slide=2"):
-        visit(page, address + view)
+    url, audit = dashboard().url, hostile_audit(tmp_path)
+    for view in ("report?", "compare?tab=scorecard&", "report?slide=999&", "report?slide=2&"):
+        visit(page, f"{url}/{view}audit={audit.id}")
         assert_inert(page)
     press(page, "Export")
     _, png = saved(page, page.get_by_role("button", name="PNG"))

@@ -8,8 +8,9 @@ from pathlib import Path
 import pandas as pd
 import streamlit as st
 
-from components import drafts, state, text
-from components.loading import save_upload
+from components import state, text
+from components.data import drafts
+from components.uploads import save_upload
 from evenhand.core import wording
 from evenhand.core.errors import EvenhandError
 from evenhand.probes import user_sets

@@ -4,7 +4,8 @@ from contextlib import suppress
 
 import streamlit as st
 
-from components import audit_picker, loading, state, text
+from components import audit_picker, state, text
+from components.data import loading
 from evenhand.core import sharing, wording
 from evenhand.core.audit import Audit
 from evenhand.core.errors import EvenhandError

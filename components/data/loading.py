@@ -1,6 +1,5 @@
 """Loading result files: upload, check the columns over a preview, load, see what was rejected."""
 
-import shutil
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -11,6 +10,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from components import jobs, state, text
+from components.uploads import save_upload
 from evenhand import probes
 from evenhand.core import wording
 from evenhand.core.errors import EvenhandError
@@ -61,16 +61,6 @@ def panel() -> None:
         st.rerun()
     if loaded := st.session_state.get("load-done"):
         _outcome(loaded)
-
-
-def save_upload(uploaded: UploadedFile, folder: Path) -> Path:
-    """Save an upload under its base name, and return the path."""
-    name = Path(uploaded.name.replace("\\", "/")).name.strip(".")[-60:] or "upload"
-    folder.mkdir(parents=True, exist_ok=True)
-    uploaded.seek(0)
-    with (folder / name).open("wb") as file:
-        shutil.copyfileobj(uploaded, file)
-    return folder / name
 
 
 def _saved(uploaded: Sequence[UploadedFile]) -> _Upload:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from components import limit, measure, state, text, verdict, views
+from components import limit, state, text, verdict, views
+from components.compare import measure
 from evenhand.analysis import choice, compare_charts, costs, findings, reasoning
 from evenhand.analysis.choice import Option
 from evenhand.analysis.results import AuditResults

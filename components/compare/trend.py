@@ -6,7 +6,8 @@ from contextlib import suppress
 import pandas as pd
 import streamlit as st
 
-from components import limit, measure, state, text, views
+from components import limit, state, text, views
+from components.compare import measure
 from evenhand.analysis import compare_charts, results, trend
 from evenhand.analysis.trend import Point
 from evenhand.core import sharing, wording

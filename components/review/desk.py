@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from components import reviewer, state, text, trace_filters
+from components import state, text, trace_filters
+from components.review import reviewer
 from evenhand.core import wording
 from evenhand.core.audit import Audit
 from evenhand.core.behaviours import BEHAVIOURS, Behaviour
@@ -16,7 +17,7 @@ _ORDERS = {"weighted": "Rare and disputed first", "random": "Random, for a fair 
 _ANSWERS = {True: "Yes", False: "No"}
 
 
-def desk(audit: Audit) -> None:
+def show(audit: Audit) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         person = reviewer.pick(audit)
         order = state.select("Order", "order", _ORDERS, default="weighted", width=240)
