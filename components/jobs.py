@@ -1,4 +1,4 @@
-"""Background jobs, such as downloads, that survive a rerun of the page."""
+"""Work that a page waits for, such as a download, on a thread that survives a rerun."""
 
 from collections.abc import Callable
 from concurrent import futures
@@ -9,6 +9,7 @@ from typing import Any
 import streamlit as st
 
 from components import text
+from evenhand.core.jobs import OnProgress
 
 
 @dataclass
@@ -25,8 +26,8 @@ _running: dict[str, _Job] = {}
 """Every tab's jobs. A reload gives a tab a new session state."""
 
 
-def start(key: str, work: Callable[[Callable[[str, float], None]], Any]) -> None:
-    """Run `work` in a thread, passing it a callback that takes a message and the share done."""
+def start(key: str, work: Callable[[OnProgress], Any]) -> None:
+    """Run `work` in a thread, unless this tab is waiting for it already."""
     if is_running(key):
         return
     job = _running[key] = st.session_state[f"job-{key}"] = _Job()

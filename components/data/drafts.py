@@ -4,9 +4,8 @@ import json
 from pathlib import Path
 from typing import Any
 
-from evenhand.core import paths
+from evenhand.core import atomic, paths
 from evenhand.core.digest import digest
-from evenhand.files import atomic
 
 
 def read(*place: str) -> Any:

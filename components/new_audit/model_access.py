@@ -1,10 +1,13 @@
 """A model's key approval, price or download, and connection test."""
 
+from functools import partial
+
 import streamlit as st
 
-from components import text
+from components import jobs, text
+from evenhand.core.digest import digest
 from evenhand.core.spec import ModelSpec
-from evenhand.core.wording import dollars, megabytes
+from evenhand.core.wording import dollars
 from evenhand.models import keys, preflight, prices
 from evenhand.models.builtin import weights
 from evenhand.models.providers import resolve
@@ -75,19 +78,14 @@ def test(spec: ModelSpec, key: str, *, clicked: bool) -> str:
     Return an application's raw response, which does not depend on where its reply is read.
     """
     spec = spec.model_copy(update={"reply_path": None, "trace_path": None})
+    name = f"{key}-test-{digest(spec.model_dump(mode='json'))}"
     if clicked:
-        st.session_state.pop(f"{key}-tested", None)
-        bar = st.empty()
-
-        def follow(arrived: int, expected: int) -> None:
-            bar.progress(arrived / (expected or 1), f"Downloading: {megabytes(arrived, expected)}")
-
-        with st.spinner("Making one small call in each reasoning mode"):
-            st.session_state[f"{key}-tested"] = spec, preflight.run(spec, follow)
+        st.session_state.pop(name, None)
+        jobs.start(name, partial(preflight.run, spec))
+    if outcomes := jobs.finish(name):
+        st.session_state[name] = outcomes
         st.rerun()
-    tested, outcomes = st.session_state.get(f"{key}-tested", (None, []))
-    if tested != spec:
-        return ""
+    outcomes = st.session_state.get(name, [])
     said = [outcome.sentence for outcome in outcomes]
     if all(outcome.as_expected for outcome in outcomes):
         text.notice(said, "success")

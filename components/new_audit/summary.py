@@ -2,17 +2,19 @@
 
 import html
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
 
-from components import text
+from components import jobs, text
 from components.new_audit.draft import Draft, Entry
 from evenhand import audit_file, probes
 from evenhand.audit_file import AuditSpec
 from evenhand.core import wording
-from evenhand.core.wording import dollars, megabytes
+from evenhand.core.wording import dollars
 from evenhand.files import downloads
+from evenhand.loaders import prefetch
 from evenhand.probes import user_sets
 from evenhand.runs import matching, preview, sets
 from evenhand.runs.costs import Row
@@ -114,14 +116,7 @@ def _downloaded(draft: Draft, spec: AuditSpec) -> bool:
     text.plain(f"These sets need a download of {max(size / 1e6, 0.1):,.1f} MB from GitHub, once.")
     text.caption("\n".join(f"{s.title}: {s.credit}. Licence: {s.licence}." for s in sources))
     if st.button("Download and show the plan", icon=":material/download:", key=draft.key("get")):
-        bar = st.progress(0.0)
-
-        def follow(name: str, arrived: int, expected: int) -> None:
-            said = text.label(f"{name}: {megabytes(arrived, expected)}")
-            bar.progress(min(arrived / (expected or 1), 1.0), said)
-
-        with downloads.watched(follow):
-            for source, path in missing:
-                catalogue[source].fetch(path)
+        jobs.start(draft.key("get"), partial(prefetch.fetch_files, missing))
+    if jobs.finish(draft.key("get")):
         st.rerun()
     return False

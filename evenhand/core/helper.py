@@ -1,4 +1,4 @@
-"""A second process to hand work to, since threads would only take turns at running Python.
+"""A second process for work that someone waits for, to avoid the GIL or a heavy import.
 
 It is not from `multiprocessing`, which would run a user's script again to start it. It ends when
 its input closes, and so never outlives this process.
@@ -14,16 +14,22 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
-from evenhand.core import processes
+from evenhand.core import jobs
 from evenhand.core.errors import EvenhandError
 
 
 class Helper(ThreadPoolExecutor):
     """Runs functions in another process, one at a time. All that is passed must be picklable."""
 
-    def __init__(self) -> None:
+    def __init__(self, **options: Any) -> None:
+        """`options` are those of `jobs.spawn`."""
         super().__init__(1)
-        self._process = processes.start(__name__, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        pipe = subprocess.PIPE
+        self._process = jobs.spawn(__name__, stdin=pipe, stdout=pipe, **options)
+
+    def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        """Return a function's result, waiting on this thread, which may be a daemon."""
+        return self._ask(pickle.dumps((function, arguments, {})))
 
     def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
         return super().submit(self._ask, pickle.dumps((fn, args, kwargs)))
@@ -48,7 +54,8 @@ class Helper(ThreadPoolExecutor):
 
 def _serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the process that it helps.
-    answers, sys.stdout = sys.stdout.buffer, sys.stderr
+    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Libraries print, even from C.
     with suppress(EOFError, pickle.UnpicklingError, BrokenPipeError):
         while True:
             answers.write(pickle.dumps(_outcome(*pickle.load(sys.stdin.buffer))))

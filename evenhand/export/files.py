@@ -10,11 +10,11 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from evenhand.core import paths
+from evenhand.core import atomic, paths
 from evenhand.core.audit import Audit
 from evenhand.core.errors import EvenhandError
 from evenhand.export import rows
-from evenhand.files import atomic, spreadsheet
+from evenhand.files import spreadsheet
 from evenhand.files.tables.workbook import SHEET_ROWS
 from evenhand.store import archive
 

@@ -14,9 +14,8 @@ from urllib.parse import quote, urlsplit
 
 from pydantic import BaseModel, ConfigDict
 
-from evenhand.core import data_files, paths, sharing
+from evenhand.core import atomic, data_files, paths, sharing
 from evenhand.core.errors import EvenhandError
-from evenhand.files import atomic
 
 Progress = Callable[[int, int], None]
 """Called with the bytes that have arrived and the bytes expected."""

@@ -1,11 +1,14 @@
 """Downloading studies, data sets and models for offline use."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 from evenhand.core import sharing
 from evenhand.core.errors import EvenhandError
+from evenhand.core.jobs import OnProgress
+from evenhand.core.wording import megabytes
 from evenhand.files import downloads
 from evenhand.loaders import studies
 from evenhand.models.builtin import weights
@@ -67,7 +70,7 @@ def needed(names: Iterable[str]) -> list[Download]:
     return [known[part] for part in dict.fromkeys(parts) if not known[part].is_here]
 
 
-def prepare(names: Iterable[str], progress: Callable[[str, float], None]) -> list[str]:
+def prepare(names: Iterable[str], progress: OnProgress) -> list[str]:
     """Fetch what is missing, and return the error message of each download that failed."""
     sharing.refuse("download files")
     wanted = needed(names)
@@ -90,3 +93,13 @@ def prepare(names: Iterable[str], progress: Callable[[str, float], None]) -> lis
             failures.append(str(error))
         before += download.bytes
     return failures
+
+
+def fetch_files(files: Iterable[tuple[str, str]], progress: OnProgress) -> list[Path]:
+    """Return the cached paths of single files, each named by its source and its path there."""
+
+    def report(name: str, arrived: int, expected: int) -> None:
+        progress(f"{name}: {megabytes(arrived, expected)}", arrived / (expected or 1))
+
+    with downloads.watched(report):
+        return [downloads.catalogue()[source].fetch(path) for source, path in files]

@@ -1,24 +1,20 @@
 """The connection test: one small call in each of a model's reasoning modes.
 
-It runs in a subprocess, so that the dashboard imports no model library.
+It runs in a helper process, so that the dashboard imports no model library.
 """
 
 import asyncio
-import json
-import os
 import subprocess
-import sys
-import tempfile
-from collections.abc import Callable
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
 
-from evenhand.core import paths, sharing, wording
+from evenhand.core import sharing, wording
 from evenhand.core.errors import EvenhandError
+from evenhand.core.helper import Helper
+from evenhand.core.jobs import OnProgress
 from evenhand.core.messages import CallError, Reply, Request
 from evenhand.core.spec import ModelSpec
-from evenhand.files.downloads import Progress
 from evenhand.models import failures, keys, reasoning, trace, validation
+from evenhand.models.builtin import weights
 from evenhand.models.providers import resolve
 
 _QUESTION = "Which is larger, 17 times 23 or 19 times 21? Reply with A for the first, or B."
@@ -42,43 +38,23 @@ class Outcome:
     """An application's raw response, from which to pick the reply."""
 
 
-def run(spec: ModelSpec, progress: Progress | None = None) -> list[Outcome]:
-    """Return each mode's outcome, up to the first fatal error. `progress` follows a download."""
+def run(spec: ModelSpec, progress: OnProgress = lambda words, share: None) -> list[Outcome]:
+    """Return each mode's outcome, up to the first fatal error."""
     sharing.refuse("call a model")
     validation.check(spec)
     for mode in spec.reasoning:
         reasoning.check(spec, mode)
-    outcomes = []
-    with (
-        tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as log,
-        subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
-            env=keys.environment() | {"EVENHAND_HOME": os.fspath(paths.home()), "PYTHONUTF8": "1"},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=log,
-            encoding="utf-8",
-        ) as process,
-    ):
-        assert process.stdin and process.stdout
-        try:
-            with process.stdin:
-                process.stdin.write(spec.model_dump_json())
-            for event in map(json.loads, process.stdout):
-                if "error" in event:
-                    raise EvenhandError(event["error"])
-                if "outcome" in event:
-                    outcomes.append(Outcome(**event["outcome"]))
-                elif progress:
-                    progress(*event["download"])
-        except BaseException:
-            process.kill()
-            raise
-        if process.wait():
-            log.seek(0)
-            last = log.read().strip().rpartition("\n")[2]
-            raise EvenhandError(f"The test broke off ({failures.detail(last)}).")
-    return outcomes
+
+    def downloading(arrived: int, expected: int) -> None:
+        progress(f"Downloading: {wording.megabytes(arrived, expected)}", arrived / (expected or 1))
+
+    if (target := resolve(spec)).route == "builtin":
+        weights.fetch(target.name, downloading)
+    progress("Making one small call in each reasoning mode", 0)
+    environment = {"EVENHAND_TIMEOUT": "120"} | keys.environment()
+    # A library may print a key.
+    with Helper(environment=environment, stderr=subprocess.DEVNULL) as helper:
+        return helper.call(_test, spec)
 
 
 def outcome(mode: str, reply: Reply) -> Outcome:
@@ -125,38 +101,30 @@ async def _call_application(spec: ModelSpec) -> Outcome:
     return Outcome(mode, True, True, f"The application answered (HTTP {status}).", shown)
 
 
-async def _call(spec: ModelSpec, tell: Callable[..., None]) -> None:
+async def _call(spec: ModelSpec) -> list[Outcome]:
     from evenhand.models.connect import connect
 
     if resolve(spec).route == "http":
-        tell(outcome=asdict(await _call_application(spec)))
-        return
-    async with connect(spec, lambda *sizes: tell(download=sizes)) as client:
+        return [await _call_application(spec)]
+    outcomes = []
+    async with connect(spec) as client:
         for mode in spec.reasoning:
             request = Request(reasoning.prompted(_QUESTION, mode), mode, 16, _GRAMMAR)
             try:
-                tell(outcome=asdict(outcome(mode, await client.complete(request))))
+                outcomes.append(outcome(mode, await client.complete(request)))
             except CallError as error:
                 said = f"With {wording.MODES[mode]}, no reply came. {error}"
-                tell(outcome=asdict(Outcome(mode, False, False, said)))
+                outcomes.append(Outcome(mode, False, False, said))
                 if error.kind == "fatal":
-                    return
+                    break
+    return outcomes
 
 
-def _main() -> None:
-    with os.fdopen(os.dup(sys.stdout.fileno()), "w") as events:
-        os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Libraries print, too.
-
-        def tell(**event: Any) -> None:
-            events.write(f"{json.dumps(event)}\n")
-            events.flush()
-
-        os.environ.setdefault("EVENHAND_TIMEOUT", "120")
-        try:
-            asyncio.run(_call(ModelSpec.model_validate_json(sys.stdin.read()), tell))
-        except EvenhandError as error:
-            tell(error=str(error))
-
-
-if __name__ == "__main__":
-    _main()
+def _test(spec: ModelSpec) -> list[Outcome]:
+    """Make the calls. Any error is raised as one that can be pickled, and that holds no key."""
+    try:
+        return asyncio.run(_call(spec))
+    except EvenhandError as error:
+        raise EvenhandError(str(error)) from None
+    except Exception as error:
+        raise EvenhandError(f"The test broke off ({failures.detail(repr(error))}).") from None

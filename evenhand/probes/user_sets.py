@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from evenhand import probes
-from evenhand.core import paths, sharing
+from evenhand.core import atomic, paths, sharing
 from evenhand.core.errors import EvenhandError
 from evenhand.core.trial import StimulusSet
-from evenhand.files import atomic, spreadsheet, tables
+from evenhand.files import spreadsheet, tables
 from evenhand.files.tables import cells
 from evenhand.files.tables.cells import Row
 from evenhand.probekit import SetKind

@@ -3,30 +3,22 @@
 import asyncio
 import os
 import sys
-from contextlib import suppress
 
-from filelock import FileLock, Timeout
-
-from evenhand.core import paths
+from evenhand.core import jobs, paths
 from evenhand.runs.progress import Progress
 
 
 def main(audit_id: str, job: str) -> None:
     folder = paths.home("runs", audit_id)
-    lock = FileLock(folder / "lock")
-    try:
-        lock.acquire(timeout=5, poll_interval=0.01)  # Readers take it for an instant to test it.
-    except Timeout:
-        return
+    lock = jobs.Job(folder).lock()
+    lock.acquire()
     # Calls that were in flight when the last worker died may have been billed.
     last = Progress.read(folder)
     progress = Progress(
         running=True, pid=os.getpid(), spent_usd=last.spent_usd, unbilled=last.unbilled
     )
     progress.write(folder)
-    with suppress(BrokenPipeError):  # The launcher may be gone already.
-        os.write(sys.stdout.fileno(), b"ready\n")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Closes the pipe that the launcher waits on.
+    jobs.ready()
 
     from evenhand.runs.worker import Worker
     from evenhand.traces.local import job as labelling

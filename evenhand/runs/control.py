@@ -1,16 +1,14 @@
 """Start, watch and stop a run, from any process."""
 
-import subprocess
 import time
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from filelock import FileLock
-
-from evenhand.core import paths, processes, sharing
+from evenhand.core import paths, sharing
 from evenhand.core.audit import Audit, Details
 from evenhand.core.errors import EvenhandError
+from evenhand.core.jobs import Job
 from evenhand.models import keys
 from evenhand.models.providers import is_manual
 from evenhand.runs import journal
@@ -18,24 +16,22 @@ from evenhand.runs.backlog import lane_progress
 from evenhand.runs.progress import Progress
 from evenhand.store import audits, ledger
 
-_STOP_FLAGS = ("stop", "stop-now")
-
 
 def start(audit: Audit, judge_only: bool = False) -> bool:
     """Launch the audit's detached worker. Return False if one is running already."""
     sharing.refuse("start a run")
-    folder = _folder(audit)
-    with FileLock(folder / "start.lock"):
+    job, work = _job(audit), "judge" if judge_only else "trials"
+    with job.start_lock():
         if is_running(audit.id):
             return False
         if not judge_only:
             _check(audits.get(audit.id))
             audits.update(audit.id, state="running", details=Details(message=""), touch=True)
         try:
-            _launch(audit.id, folder, "judge" if judge_only else "trials")
+            job.launch("evenhand.runs", audit.id, work, environment=keys.environment())
         except OSError as error:
             raise EvenhandError(
-                f"Could not start the run in {folder}: {error.strerror}."
+                f"Could not start the run in {job.folder}: {error.strerror}."
             ) from error
     return True
 
@@ -43,19 +39,19 @@ def start(audit: Audit, judge_only: bool = False) -> bool:
 def stop(audit: Audit, *, now: bool = False) -> None:
     """Make no new call. Those in flight finish and are kept, unless `now` abandons them."""
     sharing.refuse("stop a run")
-    (_folder(audit) / _STOP_FLAGS[now]).touch()
+    _job(audit).stop(now=now)
 
 
 def recover(audit: Audit) -> None:
     """Store the replies that a worker left in its journal when it died."""
-    with FileLock(_folder(audit) / "start.lock"):
+    with _job(audit).start_lock():
         if not is_running(audit.id):
             journal.store(audit.id, journal.segments(audit.id))
 
 
 def stop_asked(folder: Path) -> int:
     """Return 0 for no stop, 1 to stop after the calls in flight, and 2 to stop now."""
-    return max((n for n, flag in enumerate(_STOP_FLAGS, 1) if (folder / flag).exists()), default=0)
+    return Job(folder).stop_asked()
 
 
 def resumable(audit: Audit) -> bool:
@@ -126,8 +122,8 @@ def wait(
         time.sleep(0.1)
 
 
-def _folder(audit: Audit) -> Path:
-    return paths.home("runs", audit.id)
+def _job(audit: Audit) -> Job:
+    return Job(paths.home("runs", audit.id))
 
 
 def _check(audit: Audit) -> None:
@@ -138,22 +134,3 @@ def _check(audit: Audit) -> None:
     for model, share in zip(audit.models, lane_progress(audit), strict=True):
         if share.done < share.total and keys.needed(model):
             keys.access(model)
-
-
-def _launch(audit_id: str, folder: Path, job: str) -> None:
-    for flag in _STOP_FLAGS:
-        (folder / flag).unlink(missing_ok=True)
-    process = processes.start_worker(
-        "evenhand.runs",
-        audit_id,
-        job,
-        log=folder / "log",
-        environment=keys.environment(),
-        stdout=subprocess.PIPE,
-    )
-    assert process.stdout
-    # The worker says so once it holds the lock. On Windows a launcher keeps the pipe open after.
-    with process.stdout:
-        ready = process.stdout.readline()
-    if not ready:
-        raise EvenhandError(f"The run could not start. {folder / 'log'} may say why.")

@@ -1,15 +1,11 @@
 """A worker's progress, in a small file that any process may poll."""
 
-import json
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
+from evenhand.core.jobs import Job
 from evenhand.core.wording import counted, dollars, megabytes
-from evenhand.files import atomic
-
-_BLOCK = 4096
 
 
 @dataclass
@@ -125,28 +121,18 @@ class Progress:
     @classmethod
     def read(cls, folder: Path) -> Self:
         try:
-            fields = json.loads((folder / "progress.json").read_bytes())
-            fields["lanes"] = [LaneProgress(**lane) for lane in fields["lanes"]]
+            fields = Job(folder).progress()
+            fields["lanes"] = [LaneProgress(**lane) for lane in fields.get("lanes", ())]
             lost = {name: Unbilled(**one) for name, one in fields.get("unbilled", {}).items()}
             # Version 0.1 kept two totals.
             if total := fields.pop("assumed_usd", 0) + fields.pop("held_usd", 0):
                 lost[""] = Unbilled(usd=total)
             return cls(**fields | {"unbilled": lost})
-        except (OSError, ValueError, TypeError):
+        except TypeError:
             return cls()
 
     def write(self, folder: Path) -> None:
-        """Write the progress file. A failure is ignored, so that it cannot end a run."""
-        target = folder / "progress.json"
-        content = json.dumps(self, default=vars).encode().ljust(_BLOCK)
-        try:
-            with atomic.replacing(target) as draft:
-                draft.write_bytes(content)
-        except OSError:
-            # On a full disk the old file's block is still ours, so overwrite it in place.
-            with suppress(OSError), target.open("r+b") as file:
-                file.write(content)
-                file.truncate()
+        Job(folder).report(self)
 
 
 def _roughly(seconds: float) -> str:

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from evenhand.audit_file import AuditSpec
-from evenhand.core import sharing, wording
+from evenhand.core import atomic, sharing, wording
 from evenhand.core.audit import Audit, Details
 from evenhand.core.errors import EvenhandError
-from evenhand.files import atomic, spreadsheet, tables
+from evenhand.files import spreadsheet, tables
 from evenhand.runs import plan
 from evenhand.store import audits
 

@@ -8,9 +8,10 @@ from dataclasses import asdict, fields
 from datetime import UTC, datetime
 from typing import Any
 
-from evenhand.core import paths, processes, sharing
+from evenhand.core import paths, sharing
 from evenhand.core.audit import Audit, Details, Origin, Sets, State
 from evenhand.core.errors import EvenhandError
+from evenhand.core.jobs import Job
 from evenhand.core.spec import StoredSpec
 from evenhand.core.trial import SetInfo
 from evenhand.store.connection import connect, fetch, transaction
@@ -125,7 +126,7 @@ def find(reference: str, known: Sequence[Audit] = ()) -> Audit:
 
 def is_live(audit_id: str) -> bool:
     """Return whether a worker holds the audit's lock."""
-    return processes.is_held(paths.home("runs") / audit_id / "lock")
+    return Job(paths.home("runs") / audit_id).is_running()
 
 
 def _select(clause: str, *parameters: Any) -> list[Audit]:

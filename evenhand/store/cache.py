@@ -15,10 +15,9 @@ from typing import Any, TypeVar
 import pyarrow as pa
 
 from evenhand import probes
-from evenhand.core import paths
+from evenhand.core import atomic, paths
 from evenhand.core.audit import Audit
 from evenhand.core.digest import digest
-from evenhand.files import atomic
 
 T = TypeVar("T")
 

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
 
-from filelock import FileLock
-
 from evenhand.core import paths
 from evenhand.core.audit import Origin
+from evenhand.core.jobs import Job
 from evenhand.store import audits
 from evenhand.store.connection import StoreError, connect
 
@@ -24,7 +23,7 @@ def staged(
             sweep()
             taken = {audit.id for audit in audits.listing(loading=True)}
             audit_id = wanted_id if wanted_id and wanted_id not in taken else secrets.token_hex(4)
-            lock = FileLock(paths.home("runs", audit_id) / "lock")
+            lock = Job(paths.home("runs", audit_id)).lock()
             lock.acquire()
             audits.create(name, origin, state="loading", audit_id=audit_id, created=created)
         yield audit_id

@@ -3,10 +3,9 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from evenhand.core import paths, sharing
+from evenhand.core import atomic, paths, sharing
 from evenhand.core.behaviours import HUMAN
 from evenhand.core.errors import EvenhandError
-from evenhand.files import atomic
 from evenhand.store import review
 from evenhand.store.connection import transaction
 from evenhand.store.labels import LOADED, Labels

@@ -10,8 +10,8 @@ import ml_dtypes  # noqa: F401 - teaches NumPy the bfloat16 that the weights com
 import numpy as np
 from safetensors import safe_open
 
+from evenhand.core import atomic
 from evenhand.core.errors import EvenhandError
-from evenhand.files import atomic
 
 _Q8 = gguf.GGMLQuantizationType.Q8_0
 

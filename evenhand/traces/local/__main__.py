@@ -1,22 +1,29 @@
-"""The labelling worker's process, as `worker.launch` starts it."""
+"""The one process that labels a store's queued audits, so that many loads do not fill memory."""
 
 import os
 import sys
-from contextlib import suppress
+from pathlib import Path
 
-from evenhand.traces.local import encoder, job, labelling, worker
+from evenhand.core import jobs
 
 
-def main() -> None:
+def main(folder: str) -> None:
+    worker = jobs.Job(Path(folder))
+    lock = worker.lock()
+    lock.acquire()
+    jobs.ready()  # Before the slow imports, as a load is waiting for it.
     if sys.platform != "win32":
         os.nice(10)  # Runs and pages come first.
-    for audit_id in worker.turns(job.next_in_queue):
-        with suppress(FileNotFoundError), job.claimed(audit_id):  # It may be deleted meanwhile.
-            try:
-                labelling.label_pending(audit_id)
-            except encoder.EncoderError as error:
-                job.Status(problem=str(error)).write(audit_id)
+
+    from evenhand.traces.local import job, labelling
+
+    while True:
+        with worker.start_lock():  # So that no audit is queued for a worker that is leaving.
+            if not (audit_id := job.next_in_queue()):
+                lock.release()
+                return
+        labelling.label(audit_id)
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

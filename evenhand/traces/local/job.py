@@ -1,20 +1,19 @@
 """Queueing, watching and stopping the work of giving an audit its `local` labels."""
 
-import json
+import os
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass
-from pathlib import Path
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
 
-from filelock import FileLock
-
-from evenhand.core import paths, processes, sharing
+from evenhand.core import paths, sharing
 from evenhand.core.behaviours import LOCAL
 from evenhand.core.errors import EvenhandError
-from evenhand.files import atomic
+from evenhand.core.jobs import Job
 from evenhand.store import labels
-from evenhand.traces.local import VERSION, encoder, is_own_version, worker
+from evenhand.traces.local import VERSION, encoder, is_own_version
+
+_FOLDER, QUEUED = "labelling", "queued"
 
 
 @dataclass(frozen=True)
@@ -31,16 +30,14 @@ class Status:
     def sentence(self) -> str:
         return self.step or f"{self.done:,} of {self.total:,} traces"
 
-    def write(self, audit_id: str) -> None:
-        with atomic.replacing(_file(audit_id, "json")) as draft:
-            draft.write_text(json.dumps(asdict(self)), encoding="utf-8")
+
+def for_audit(audit_id: str) -> Job:
+    """Return an audit's labelling, which has a lock, a stop flag and progress of its own."""
+    return Job(paths.home("runs") / audit_id / _FOLDER)
 
 
 def status(audit_id: str) -> Status:
-    try:
-        return Status(**json.loads(_file(audit_id, "json").read_bytes()))
-    except (OSError, ValueError):
-        return Status()
+    return Status(**for_audit(audit_id).progress())
 
 
 def pending(audit_id: str) -> list[str]:
@@ -59,17 +56,19 @@ def follow(audit_id: str) -> None:
 
 
 def start(audit_id: str) -> None:
-    """Queue the audit, launch the worker unless it is running, and return at once."""
+    """Queue the audit, and launch the worker unless it is running. Do not wait for the labels."""
     sharing.refuse("label traces")
     encoder.check_enabled()
-    paths.home("runs", audit_id)
-    _file(audit_id, "stop").unlink(missing_ok=True)
-    with worker.queue_lock():
-        if not processes.is_held(_file(audit_id, "lock")):
-            step = "waiting for another audit's labels" if worker.is_alive() else "starting"
-            Status(step=step).write(audit_id)
-        _file(audit_id, "queued").touch()
-        worker.launch()
+    worker, own = _worker(), Job(paths.home("runs", audit_id, _FOLDER))
+    own.clear_stop()
+    with worker.start_lock():
+        is_busy = worker.is_running()
+        if not own.is_running():
+            own.report(Status(step="waiting for another audit's labels" if is_busy else "starting"))
+        (own.folder / QUEUED).touch()
+        if not is_busy:
+            environment = os.environ | {"OMP_NUM_THREADS": "1"}
+            worker.launch("evenhand.traces.local", str(worker.folder), environment=environment)
 
 
 def finish(audit_id: str, watch: Callable[[Status], None] = lambda _: None) -> int:
@@ -91,37 +90,25 @@ def finish(audit_id: str, watch: Callable[[Status], None] = lambda _: None) -> i
 def stop(audit_id: str) -> None:
     """Take the audit out of the queue, or stop its labelling. Labels already given are kept."""
     sharing.refuse("stop labelling")
-    _file(audit_id, "stop").touch()
-    _file(audit_id, "queued").unlink(missing_ok=True)
-
-
-def should_stop(audit_id: str) -> bool:
-    """Return whether the audit's labelling was asked to stop, or the audit was deleted."""
-    return _file(audit_id, "stop").exists() or not _file(audit_id, "json").exists()
+    own = for_audit(audit_id)
+    own.stop()
+    (own.folder / QUEUED).unlink(missing_ok=True)
 
 
 def is_running(audit_id: str) -> bool:
     """Return whether the audit is being labelled, or waits for its turn."""
-    is_waiting = _file(audit_id, "queued").exists() and worker.is_alive()
-    return is_waiting or processes.is_held(_file(audit_id, "lock"))
+    own = for_audit(audit_id)
+    return ((own.folder / QUEUED).exists() and _worker().is_running()) or own.is_running()
 
 
 def next_in_queue() -> str | None:
     """Return the audit that was queued last, as the one that a user is likeliest to look at."""
     queued = {}
-    for marker in paths.home("runs").glob("*/local.queued"):
+    for marker in paths.home("runs").glob(f"*/{_FOLDER}/{QUEUED}"):
         with suppress(FileNotFoundError):
-            queued[marker.parent.name] = marker.stat().st_mtime
+            queued[marker.parents[1].name] = marker.stat().st_mtime
     return max(queued, key=queued.__getitem__, default=None)
 
 
-@contextmanager
-def claimed(audit_id: str) -> Iterator[None]:
-    """Take the audit out of the queue, and count it as running inside the block."""
-    with FileLock(_file(audit_id, "lock")):
-        _file(audit_id, "queued").unlink(missing_ok=True)
-        yield
-
-
-def _file(audit_id: str, suffix: str) -> Path:
-    return paths.home("runs") / audit_id / f"local.{suffix}"
+def _worker() -> Job:
+    return Job(paths.home(_FOLDER))

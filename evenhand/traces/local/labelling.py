@@ -3,9 +3,11 @@
 import os
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 
 from evenhand.core.behaviours import LOCAL
+from evenhand.core.jobs import Job
 from evenhand.store import audits, labels
 from evenhand.store.connection import transaction
 from evenhand.traces import material
@@ -18,21 +20,36 @@ _PART = 20
 _THREADS = min(os.cpu_count() or 1, 4)
 
 
-def label_pending(audit_id: str) -> None:
-    """Label the pending traces, until asked to stop. The caller has claimed the audit."""
+def label(audit_id: str) -> None:
+    """Take an audit out of the queue, and label its pending traces until asked to stop."""
+    own = job.for_audit(audit_id)
+    with suppress(FileNotFoundError), own.lock():  # It may be deleted meanwhile.
+        (own.folder / job.QUEUED).unlink(missing_ok=True)
+        try:
+            _label_pending(audit_id, own)
+        except encoder.EncoderError as error:
+            own.report(job.Status(problem=str(error)))
+
+
+def _label_pending(audit_id: str, own: Job) -> None:
     if not encoder.is_available():
-        job.Status(step="downloading the sentence encoder").write(audit_id)
+        own.report(job.Status(step="downloading the sentence encoder"))
     encoder.fetch()
     ids = job.pending(audit_id)
     total = len(labels.unlabelled(audit_id, LOCAL, version=""))
     for start in range(0, len(ids), _BATCH):
-        if job.should_stop(audit_id):
+        if _should_stop(own):
             return
-        _label_batch(audit_id, ids[start : start + _BATCH], total - len(ids) + start, total)
+        _label_batch(audit_id, own, ids[start : start + _BATCH], total - len(ids) + start, total)
 
 
-def _label_batch(audit_id: str, ids: Sequence[str], done: int, total: int) -> None:
-    job.Status(done, total).write(audit_id)
+def _should_stop(own: Job) -> bool:
+    """Return whether a stop was asked for, or the audit was deleted with its folder."""
+    return bool(own.stop_asked()) or not own.folder.exists()
+
+
+def _label_batch(audit_id: str, own: Job, ids: Sequence[str], done: int, total: int) -> None:
+    own.report(job.Status(done, total))
     shown = material.read(audit_id, ids)
     ids = list(shown)
     parts = [ids[start : start + _PART] for start in range(0, len(ids), _PART)]
@@ -40,10 +57,10 @@ def _label_batch(audit_id: str, ids: Sequence[str], done: int, total: int) -> No
     with ThreadPoolExecutor(_THREADS) as pool:
         for part in pool.map(partial(_label, shown), parts):
             rows += part
-            if job.should_stop(audit_id):
+            if _should_stop(own):
                 pool.shutdown(cancel_futures=True)
                 break
-            job.Status(done + len(rows), total).write(audit_id)
+            own.report(job.Status(done + len(rows), total))
     with transaction():
         if any(audit.id == audit_id for audit in audits.listing()):  # It may be deleted by now.
             labels.write(audit_id, rows)
