@@ -120,7 +120,6 @@ def loads(text: str, filename: str = "audit.yaml", folder: Path | None = None) -
         keywords=("probe", "probes", "reasoning", "variants"),
         lists=("sets", "reasoning", "variants", "identities", "tasks"),
         verbatim=("extra", "extra_by_mode", "headers", "body", "system_prompt", "refusal_text"),
-        settings={*AuditSpec.model_fields, *JudgeSpec.model_fields, *Options.model_fields},
     )
     if not isinstance(data, dict):
         raise EvenhandError(f"{filename} is no audit file: it needs the keys models and probes.")

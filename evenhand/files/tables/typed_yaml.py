@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from typing import Any
 
 import yaml
@@ -15,13 +14,7 @@ from evenhand.files.tables import cells
 Keys = Collection[str]
 
 _TEXT = "tag:yaml.org,2002:str"
-_TITLE = re.compile(r"\A(?:[^\n:{\[\"'-][^\n:]*\n|\n)+|^```\s*\Z", re.MULTILINE)
-_SETTING = re.compile(
-    r"(?:export |--)?(?:(?P<assigned>\w[\w -]{0,40}?) ?=(?!=)"
-    r"|(?P<spaced>\w[\w-]{0,40}(?: [a-z]{1,12})??)[\s:;,>-]+(?P<rest>(?![a-z]+ [$\d]).*))",
-    re.IGNORECASE,
-)
-_VALUE = re.compile(r"\$?\d[\d.,]*( ?(\$|usd|dollars?))?|true|false|\S+/\S+|\[.*", re.IGNORECASE)
+_FENCE = re.compile(r"\A((?:\s*#.*\n)*\s*)```\w*[ \t]*$|^```\s*\Z", re.MULTILINE)
 _INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
 _KEY = re.compile(r"^[ \u00a0-]*(?:\w[\w -]*:[ \t\u00a0]+)?", re.MULTILINE)
 _SEPARATOR = re.compile(r"\s*[,;]\s*")
@@ -36,18 +29,17 @@ def parse(
     keywords: Keys,
     lists: Keys,
     verbatim: Keys = (),
-    settings: Keys = (),
 ) -> Any:
     """Parse YAML, allowing keys in any letter case and numbers with a decimal comma.
 
     Under the keys in `words`, a bare `null`, `no` or `2024` stays a word. Under `keywords`, letter
     case does not matter. Under `lists`, commas or semicolons make a list without brackets. What is
-    under `verbatim` stays as written. A title that looks like one of `settings` is an error.
+    under `verbatim` stays as written.
     """
-    text = text.lstrip("\ufeff").replace("\r\n", "\n")
-    _check_title(text, name, settings)
+    text = _cleaned(text.lstrip("\ufeff").replace("\r\n", "\n"))
+    _check_first_line(text, name)
     try:
-        loader = yaml.SafeLoader(_cleaned(text))
+        loader = yaml.SafeLoader(text)
         root = loader.get_single_node()
         if root is None:
             return None
@@ -57,29 +49,20 @@ def parse(
         raise EvenhandError(f"{name} is not valid YAML: {_cause(error)}") from error
 
 
-def _check_title(text: str, name: str, settings: Keys) -> None:
-    """Raise for a first line such as `budget_usd = 1`, which would be dropped as a title."""
-    title = _TITLE.match(text)
-    for number, line in enumerate(title[0].splitlines() if title else (), 1):
-        line = unicodedata.normalize("NFKC", line).strip()
-        if not settings or line.startswith(("#", "`")) or not (found := _SETTING.match(line)):
-            continue
-        key = cells.header(found["assigned"] or found["spaced"])
-        known = get_close_matches(key, settings, n=1, cutoff=0.7 if found["assigned"] else 0.75)
-        rest = found["rest"] or ""
-        is_exact = found["spaced"] in settings and " " not in rest
-        is_code = "_" in (found["assigned"] or "")
-        if is_code or (known and (found["assigned"] or is_exact or _VALUE.fullmatch(rest))):
-            meant = known[0] if known else "KEY"
-            raise EvenhandError(
-                f"{name}, line {number}: this looks like a setting, but it has no colon. Write "
-                f"`{meant}: VALUE`, or put # before the line if it is a title."
-            )
+def _check_first_line(text: str, name: str) -> None:
+    """Raise for an opening line without a colon, which YAML would blame on the line after it."""
+    lines = ((number, line.strip()) for number, line in enumerate(text.split("\n"), 1))
+    number, first = next((pair for pair in lines if pair[1][:1] not in ("", "#")), (0, ":"))
+    if ":" not in first and not first.startswith(("-", "[", "{", "%")):
+        raise EvenhandError(
+            f"{name}, line {number} has no colon. Write a setting as `KEY: VALUE`, or put # before "
+            "the line to make it a comment."
+        )
 
 
 def _cleaned(text: str) -> str:
-    """Remove a title or code fence and expand tabs, keeping line numbers."""
-    text = _TITLE.sub(lambda found: "\n" * found[0].count("\n"), text)
+    """Remove a code fence and expand tabs, keeping line numbers."""
+    text = _FENCE.sub(r"\1", text)
     if {indent[0] for indent in _INDENT.findall(text)} == {"\t"}:
         # Among lines that are indented with spaces, a tab could stand for any depth.
         text = _INDENT.sub(lambda found: found[0].expandtabs(2), text)

@@ -46,8 +46,9 @@ AUDIT_FORMS = {
     "decimal comma": lambda t: t.replace("12.5", "12,5").encode(),
     "keys": lambda t: t.replace("budget_usd", "Budget USD").replace("max_", "MAX-").encode(),
     "keywords": lambda t: t.replace("off, high", "OFF, High").replace("attr", "Attr").encode(),
-    "title": lambda t: f"Spring study\n\n{t}".encode(),
+    "comment": lambda t: f"# Spring study\n\n{t}".encode(),
     "code fence": lambda t: f"```yaml\n{t}```\n".encode(),
+    "comment and fence": lambda t: f"# Spring study\n\n```\n{t}```".encode(),
     "empty lines": lambda t: t.replace("\n", "\n\n").encode(),
     "loose accents": lambda t: unicodedata.normalize("NFD", t).encode(),
     **{word: lambda t, w=word: t.replace("true", w).encode() for word in ("TRUE", "yes", "1")},
@@ -100,6 +101,13 @@ def test_an_audit_file(form, tmp_path):
 def test_an_ambiguous_audit_file_names_the_cause(old, new, cause):
     with pytest.raises(EvenhandError, match=cause):
         audit_file.loads(AUDIT.replace(old, new))
+
+
+@pytest.mark.parametrize("line", ["max spend 5 dollars", "budget_usd = 1", "Spring study", '"Hi"'])
+def test_a_first_line_that_is_no_setting_is_refused(line):
+    with pytest.raises(EvenhandError, match=r"line 3 has no colon.*put # before") as raised:
+        audit_file.loads(f"# Notes\n\n{line}\n{AUDIT}")
+    assert line not in str(raised.value), "it could be a key"
 
 
 def test_a_template_is_kept_as_it_was_typed():
