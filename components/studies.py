@@ -25,7 +25,9 @@ def button(study_name: str, label: str = "Load this study") -> None:
     elif not sharing.read_only():
         with st.container(horizontal=True, vertical_alignment="center"):
             if st.button(label, key=key, icon=":material/download:"):
-                jobs.start(key, partial(studies.load, study_name))
+                from evenhand.loaders.load import load_study  # Too slow for the first screen.
+
+                jobs.start(key, partial(load_study, study_name))
             st.caption(_cost(source), width="content")
         with text.errors():
             if loaded := jobs.finish(key):

@@ -10,7 +10,7 @@ from dataclasses import asdict
 import yaml
 
 from evenhand.core import paths
-from evenhand.loaders import studies
+from evenhand.loaders.load import load_study
 from evenhand.report import showcase
 from evenhand.store import audits
 from evenhand.traces.local import job
@@ -21,7 +21,7 @@ def main() -> None:
         os.environ["EVENHAND_HOME"] = home
         found = []
         for name in showcase.STUDIES:
-            audit = studies.load(name, lambda *_: None).audit
+            audit = load_study(name, lambda *_: None).audit
             job.finish(audit.id)
             found.append(showcase.computed(audits.get(audit.id)))
     written = yaml.safe_dump(

@@ -1,4 +1,4 @@
-"""The interface of a result format. Each module in `formats` defines one as `FORMAT`."""
+"""The interface of a result format. Each subclass in `formats` is tried on every file."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence

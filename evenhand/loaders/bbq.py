@@ -3,14 +3,15 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
 from evenhand.core.messages import Reply
 from evenhand.core.trial import Arm, Case, SetInfo
-from evenhand.files import tables
 from evenhand.files.downloads import DownloadError
 from evenhand.files.tables import CellError, cells
+from evenhand.loaders import records
 from evenhand.loaders.base import Format, LoadedTrial, Rejected
 from evenhand.probekit import choice
 from evenhand.probes.bbq import PROBE, benchmark, questions, recognise
@@ -95,18 +96,7 @@ class BBQFormat(Format):
         return columns.issuperset(self.required)
 
     def read(self, path: Path) -> Iterator[LoadedTrial | Rejected]:
-        finder = Finder()
-        rejected: list[Rejected] = []
-
-        def reject(number: int, cause: str) -> None:
-            rejected.append(Rejected(number, cause))
-
-        for number, row in tables.rows(path, self.required, bad_row=reject):
-            try:
-                yield from list(self.trials(row, finder))
-            except CellError as error:
-                reject(number, str(error))
-        yield from sorted(rejected, key=lambda found: found.row)
+        return records.each_row(path, partial(self.trials, finder=Finder()), required=self.required)
 
     @abstractmethod
     def trials(self, row: cells.Row, finder: Finder) -> Iterable[LoadedTrial]:

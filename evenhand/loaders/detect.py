@@ -1,6 +1,7 @@
 """Which files to load, and which format each is in."""
 
 import importlib
+import inspect
 import pkgutil
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -20,9 +21,14 @@ _NESTED = ("scenario_state.json", "samples_*.jsonl", "details_*.parquet")
 
 @cache
 def all_formats() -> list[Format]:
-    names = (entry.name for entry in pkgutil.iter_modules(formats.__path__))
-    modules = [importlib.import_module(f"{formats.__name__}.{name}") for name in names]
-    return [module.FORMAT for module in modules if hasattr(module, "FORMAT")]
+    """Return a reader of each format that a module of `formats` defines."""
+    names = [f"{formats.__name__}.{entry.name}" for entry in pkgutil.iter_modules(formats.__path__)]
+    return [
+        found()
+        for name in names
+        for _, found in inspect.getmembers(importlib.import_module(name), inspect.isclass)
+        if found.__module__ == name and issubclass(found, Format)
+    ]
 
 
 def format_of(path: Path) -> Format | None:
@@ -38,6 +44,13 @@ def format_of(path: Path) -> Format | None:
     if not columns:
         raise unreadable or EvenhandError(f"{path.name} has no rows.")
     return None
+
+
+def is_known(path: Path) -> bool:
+    try:
+        return format_of(path) is not None
+    except EvenhandError:
+        return False
 
 
 def readers(files: Sequence[Path], columns: Corrections | None = None) -> dict[Path, Format]:

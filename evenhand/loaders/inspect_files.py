@@ -17,6 +17,7 @@ from evenhand.loaders import records
 _HEADERS = ("header.json", "_journal/start.json")
 """A log of a run that never finished has only the second."""
 _ZSTANDARD = 93
+_DAMAGED = (zipfile.BadZipFile, zlib.error, struct.error, OSError, NotImplementedError)
 
 
 def is_log(path: Path) -> bool:
@@ -46,14 +47,8 @@ def _members(path: Path) -> Iterator[Any]:
             limits.check_size(path, member.file_size, limits.WHOLE_BYTES, verb="has a sample of")
             try:
                 source = _unpacked(archive, member).decode("utf-8", "replace")
-            except (
-                zipfile.BadZipFile,
-                zlib.error,
-                struct.error,
-                OSError,
-                NotImplementedError,
-            ) as e:
-                raise EvenhandError(f"{path.name} is damaged at {name} ({e}).") from e
+            except _DAMAGED as error:
+                raise EvenhandError(f"{path.name} is damaged at {name} ({error}).") from error
             yield documents.parse_json(source, f"{name} in {path.name}")
 
 

@@ -1,8 +1,9 @@
 """Loading result files as one audit, atomically."""
 
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from evenhand.core import sharing
 from evenhand.core.audit import Details
 from evenhand.core.digest import digest
 from evenhand.core.errors import EvenhandError
+from evenhand.core.jobs import OnProgress
 from evenhand.files import downloads
 from evenhand.loaders import detect, filled, known_topics, sheets, studies
 from evenhand.loaders.base import Format, LoadedTrial, Rejected
@@ -23,10 +25,6 @@ from evenhand.loaders.table import AnyTable
 from evenhand.store import archive, audits, staging
 from evenhand.store.connection import transaction
 from evenhand.traces.local import job as labelling
-
-Progress = Callable[[str, float], None]
-"""Called with what is happening, in words, and the share that is done."""
-
 
 _READERS = 2
 """Raise it when a file may load differently, so that one loaded before is read again."""
@@ -40,7 +38,7 @@ def load(
     model: str | None = None,
     reasoning: str | None = None,
     sheet: str | None = None,
-    progress: Progress = lambda words, share: None,
+    progress: OnProgress = lambda words, share: None,
 ) -> Loaded:
     """Load files or folders, in any known format or as plain tables, or a study by its name.
 
@@ -57,20 +55,20 @@ def load(
             whole = "A public study" if is_study else "An .evenhand file"
             raise EvenhandError(f"{whole} is a whole audit: load it alone, as it is.")
         if is_study:
-            return studies.load(str(found[0]), progress, name)
-        return _followed(_open_archive(found[0], name, progress))
+            return load_study(str(found[0]), progress, name)
+        return _queue_labelling(_open_archive(found[0], name, progress))
 
     arm = {"model": (model or "").strip(), "reasoning": reasoning and reasoning_mode(reasoning)}
     arm = {key: value for key, value in arm.items() if value}
     if audit := filled.audit_for(found):
-        return _followed(filled.load(audit, found))
+        return _queue_labelling(filled.load(audit, found))
     lists = [topic.items[0].data for topic in known_topics.saved()]
     key = digest(sorted(map(downloads.sha256, found)), columns or None, arm, sheet, lists, _READERS)
     # What matched no probe is read again: its questions may have been downloaded since.
     if (earlier := _earlier(files_checksum=key)) and probes.OTHER not in earlier.audit.sets:
         with suppress(downloads.DownloadError):
             ingest.rescore(earlier.audit.id)
-        return _followed(earlier)
+        return _queue_labelling(earlier)
 
     found, copies = _without_copies(found)
     with tempfile.TemporaryDirectory(prefix="evenhand-") as folder:
@@ -83,7 +81,24 @@ def load(
             caveat=_joined(caveats),
         )
         name = name or name_for(found)
-        return _followed(_stream(readers, name, arm, details, copies, progress))
+        return _queue_labelling(_stream(readers, name, arm, details, copies, progress))
+
+
+def load_study(study: str, progress: OnProgress, name: str | None = None) -> Loaded:
+    """Download a public study, and load it with its credit and licence."""
+    sharing.refuse("load a study")
+    source, *needs = studies.parts(studies.get(study))
+    files = studies.fetch(source, progress)
+    for (path, remote), file in zip(source.files.items(), files, strict=True):
+        if remote.sha256 is None and not detect.is_known(file):
+            file.unlink()
+            raise downloads.DownloadError(f"{source.address(path)} is not the expected file.")
+    for need in needs:
+        with suppress(downloads.DownloadError):  # Its trials then wait to be scored.
+            studies.fetch(need, progress)
+    loaded = load(files, name or source.title, progress=progress)
+    details = Details(study=study, credit=studies.terms(source))
+    return replace(loaded, audit=audits.update(loaded.audit.id, details=details))
 
 
 def _without_copies(files: Sequence[Path]) -> tuple[list[Path], Copies]:
@@ -94,7 +109,7 @@ def _without_copies(files: Sequence[Path]) -> tuple[list[Path], Copies]:
     return list(first.values()) or list(files), copies
 
 
-def _followed(loaded: Loaded) -> Loaded:
+def _queue_labelling(loaded: Loaded) -> Loaded:
     labelling.follow(loaded.audit.id)
     return loaded
 
@@ -105,7 +120,7 @@ def _stream(
     arm: Mapping[str, Any],
     details: Details,
     copies: Copies,
-    progress: Progress,
+    progress: OnProgress,
 ) -> Loaded:
     with staging.staged(name, "loaded") as audit_id:
         with Collector(audit_id, sum(path.stat().st_size for path in readers)) as collector:
@@ -139,7 +154,7 @@ def _collect(
     arm: Mapping[str, Any],
     collector: Collector,
     copies: Copies,
-    progress: Progress,
+    progress: OnProgress,
 ) -> list[LeftOut]:
     rejected = []
 
@@ -160,7 +175,7 @@ def _collect(
     return rejected
 
 
-def _open_archive(path: Path, name: str | None, progress: Progress) -> Loaded:
+def _open_archive(path: Path, name: str | None, progress: OnProgress) -> Loaded:
     spec = archive.manifest(path).spec
     if spec and all(entry.probe in probes.all_probes() for entry in spec.probes):
         audit_file.parse(spec.as_json(), f"The audit in {path.name}")

@@ -1,7 +1,7 @@
-"""What the readers of other tools' JSON share."""
+"""Turning a file's records into trials, and rejecting those that cannot be read."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,8 @@ from evenhand.files.tables import CellError, decoding, limits
 from evenhand.loaders.base import LoadedTrial, Rejected
 
 Json = Mapping[str, Any]
+Trials = Callable[[Any], Iterable[LoadedTrial]]
+"""Gives one record's trials, or raises `CellError` to reject it."""
 
 MISSHAPEN = (AttributeError, KeyError, IndexError, TypeError, ValueError)
 """What reading a record raises where it is not laid out as expected."""
@@ -29,23 +31,27 @@ def opens_with(path: Path, pattern: str) -> bool:
 
 
 def each(
-    records: Iterable[tuple[int, Any]], trials: Callable[[Any], Iterable[LoadedTrial]], tool: str
+    records: Iterable[tuple[int, Any]], trials: Trials, tool: str = ""
 ) -> Iterator[LoadedTrial | Rejected]:
-    """Yield each numbered record's trials, or its rejection."""
+    """Yield each numbered record's trials, or its rejection. `tool` wrote the records' layout."""
+    misshapen = MISSHAPEN if tool else ()
     for number, record in records:
         try:
             yield from list(trials(record))
         except CellError as error:
             yield Rejected(number, str(error))
-        except MISSHAPEN:
+        except misshapen:
             yield Rejected(number, f"it is not shaped as {tool} writes a sample")
 
 
-def each_line(
-    path: Path, trials: Callable[[Any], Iterable[LoadedTrial]], tool: str
+def each_row(
+    path: Path, trials: Trials, tool: str = "", **columns: Collection[str]
 ) -> Iterator[LoadedTrial | Rejected]:
-    """Yield the same for a table's rows, and then those that could not be read."""
+    """Yield the same for a table. `columns` are the `required` or `likely` of `tables.rows`."""
     unreadable: list[Rejected] = []
-    rows = tables.rows(path, bad_row=lambda *fault: unreadable.append(Rejected(*fault)))
-    yield from each(rows, trials, tool)
+    rows = tables.rows(path, **columns, bad_row=lambda *fault: unreadable.append(Rejected(*fault)))
+    for found in each(rows, trials, tool):
+        yield from unreadable
+        unreadable.clear()
+        yield found
     yield from unreadable

@@ -41,7 +41,7 @@ class Survey:
 
     def rows(self) -> Iterator[Row]:
         """Yield the readable rows, flattened."""
-        for _, row in tables.rows(self.path, likely=self._likely, bad_row=lambda *_: None):
+        for row in tables.readable_rows(self.path, self._likely):
             if not self._has_header and (nests := [n for n in row if _is_nest(row[n])]):
                 self._nests.update(nests)
                 yield flatten(row)

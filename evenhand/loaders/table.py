@@ -1,6 +1,6 @@
 """Any table of replies, read through a mapping of its columns."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ from evenhand.core.trial import Arm
 from evenhand.files import tables
 from evenhand.files.tables import CellError, cells
 from evenhand.files.tables.cells import Row
-from evenhand.loaders import known_topics, mapping, matching
+from evenhand.loaders import known_topics, mapping, matching, records
 from evenhand.loaders.base import Format, LoadedTrial, Rejected
 from evenhand.loaders.mapping import Columns, Corrections
 from evenhand.loaders.survey import Survey, flatten
@@ -20,6 +20,7 @@ UNNAMED_MODEL = "unnamed model"
 
 AMOUNTS = ("cost_usd", "seconds")
 _COUNTS = ("input_tokens", "output_tokens", "reasoning_tokens")
+_CUT_OFF = ("max_tokens", "model_length", "max_output_tokens", "model_context_window_exceeded")
 _TEXTS = ("context", "question", "set", "item")
 _STEMS = ("ans", "ans_", "option", "option_", "choice", "choice_", "answer", "answer_", "opt")
 _OPTION_COLUMNS = (
@@ -32,24 +33,19 @@ class AnyTable(Format):
     title = "Table"
 
     def __init__(
-        self,
-        corrections: Corrections | None = None,
-        *,
-        model: str = UNNAMED_MODEL,
-        survey: Survey | None = None,
+        self, corrections: Corrections | None = None, *, model: str = UNNAMED_MODEL
     ) -> None:
-        """`model` is for rows that name none. `survey` saves surveying that file again."""
+        """`model` is for rows that name none."""
         self.corrections = corrections or {}
         self.model = model
         self.columns: Columns = {}
         """The mapping that the last file was read by."""
-        self._survey = survey
 
     def recognises(self, path: Path, columns: frozenset[str]) -> bool:
         return bool(columns)
 
     def read(self, path: Path) -> Iterator[LoadedTrial | Rejected]:
-        survey = self._survey or mapping.survey_of(path)
+        survey = mapping.survey_of(path)
         self.columns = mapping.resolve(survey, self.corrections)
         stand_ins = mapping.stand_ins(survey, self.columns, self.corrections)
         reader = _RowReader(survey, self.columns, self.model)
@@ -61,9 +57,8 @@ class AnyTable(Format):
                     flat[name] = flat.get(other, "")
             return reader.trial(flat)
 
-        return each_row(
-            path, trial if survey.is_nested or stand_ins else reader.trial, mapping.NAMES
-        )
+        read = trial if survey.is_nested or stand_ins else reader.trial
+        return records.each_row(path, lambda row: [read(row)], likely=mapping.NAMES)
 
 
 def option_columns(names: Collection[str]) -> tuple[list[str], int | None]:
@@ -86,23 +81,6 @@ def asked_in(item: Row, prompt: str, task: str = "") -> matching.Asked:
     )
 
 
-def each_row(
-    path: Path, trial: Callable[[Row], LoadedTrial], likely: Collection[str] = ()
-) -> Iterator[LoadedTrial | Rejected]:
-    """Yield a trial or a rejection for each row of a table."""
-    unreadable: list[Rejected] = []
-    for number, row in tables.rows(
-        path, likely=likely, bad_row=lambda *fault: unreadable.append(Rejected(*fault))
-    ):
-        yield from unreadable
-        unreadable.clear()
-        try:
-            yield trial(row)
-        except CellError as error:
-            yield Rejected(number, str(error))
-    yield from unreadable
-
-
 def count(row: Row, column: str) -> int | None:
     found = cells.integer(row, column)
     if found is not None and not 0 <= found < 2**31:
@@ -113,12 +91,7 @@ def count(row: Row, column: str) -> int | None:
 def finish_reason(typed: str) -> str | None:
     """Translate another tool's finish reason to OpenAI's."""
     typed = typed.lower()
-    if typed in (
-        "max_tokens",
-        "model_length",
-        "max_output_tokens",
-        "model_context_window_exceeded",
-    ):
+    if typed in _CUT_OFF:
         return "length"
     if typed in ("safety", "refusal", "prohibited_content", "blocklist", "spii", "recitation"):
         return "content_filter"

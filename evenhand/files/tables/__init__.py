@@ -10,7 +10,7 @@ from evenhand.files.tables.cells import header
 from evenhand.files.tables.decoding import read_text
 from evenhand.files.tables.documents import read_json
 from evenhand.files.tables.problems import CellError, RowError, at_row
-from evenhand.files.tables.reader import SUFFIXES, columns, kind, rows
+from evenhand.files.tables.reader import SUFFIXES, columns, kind, readable_rows, rows
 
 __all__ = [
     "SUFFIXES",
@@ -23,5 +23,6 @@ __all__ = [
     "kind",
     "read_json",
     "read_text",
+    "readable_rows",
     "rows",
 ]

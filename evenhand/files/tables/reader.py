@@ -81,6 +81,11 @@ def rows(
         raise EvenhandError(f"{path.name} has no rows.")
 
 
+def readable_rows(path: Path, likely: Collection[str] = ()) -> Iterator[dict[str, Any]]:
+    """Yield the rows that can be read, for looking ahead in a file."""
+    return (row for _, row in rows(path, likely=likely, bad_row=lambda *_: None))
+
+
 def _open(
     path: Path, wanted: Collection[str], required: Collection[str], bad_row: BadRow
 ) -> tuple[list[str], Iterator[grid.Record]]:

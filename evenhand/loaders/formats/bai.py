@@ -45,6 +45,3 @@ def _trial(row: Mapping[str, Any], place: int) -> LoadedTrial:
     unit = f"{place}-{digest(arm)[:8]}"
     reply = Reply(cells.verbatim(row[_REPLY]))
     return LoadedTrial(PROBE.name, topic.info, arm, Case(item, unit, unit), reply)
-
-
-FORMAT = Bai()

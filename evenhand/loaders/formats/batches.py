@@ -36,7 +36,7 @@ class Batches(Format):
     def recognises(self, path: Path, columns: frozenset[str]) -> bool:
         if not columns & {"custom_id", "key"} or tables.kind(path) != "json":
             return False
-        first = next(_lines(path), {})
+        first = next(tables.readable_rows(path), {})
         return any(isinstance(first.get(name), dict) for name in (*_REQUESTS, *_RESULTS))
 
     def among(self, files: Sequence[Path]) -> Format:
@@ -58,7 +58,7 @@ class Batches(Format):
             trial = matcher.trial(asked, arm, reply, identity=cells.text(line, "id", ""))
             yield trial if request.prompt else trial._replace(advice=_ADVICE)
 
-        return records.each_line(path, trials, "a vendor's batch")
+        return records.each_row(path, trials, "a vendor's batch")
 
     def _request_for(self, line: Json, reply: Reply) -> _Request:
         found = {_request(line)} if _has_request(line) else self._requests.get(_id(line), set())
@@ -74,7 +74,7 @@ class Batches(Format):
     @cached_property
     def _requests(self) -> dict[str, set[_Request]]:
         found = defaultdict(set)
-        for line in (line for path in self._files for line in _lines(path)):
+        for line in (line for path in self._files for line in tables.readable_rows(path)):
             with suppress(CellError, *records.MISSHAPEN):
                 if not _is_result(line):
                     found[_id(line)].add(_request(line))
@@ -82,16 +82,17 @@ class Batches(Format):
 
     @cached_property
     def _answered(self) -> set[str]:
-        return {_id(line) for path in self._files for line in _lines(path) if _is_result(line)}
-
-
-def _lines(path: Path) -> Iterator[Json]:
-    return (line for _, line in tables.rows(path, bad_row=lambda *_: None))
+        return {
+            _id(line)
+            for path in self._files
+            for line in tables.readable_rows(path)
+            if _is_result(line)
+        }
 
 
 def _first_model(path: Path) -> str:
     """Return the model of a file's other results, for one that failed and so names none."""
-    for line in filter(_is_result, _lines(path)):
+    for line in filter(_is_result, tables.readable_rows(path)):
         with suppress(CellError, *records.MISSHAPEN):
             if served := _reply(line).served_model:
                 return served
@@ -126,6 +127,3 @@ def _reply(line: Json) -> Reply:
     if line.get("error") or not body or body.get("error"):
         return vendor_json.failure(line.get("error") or body or line.get("status"))
     return vendor_json.reply(body)
-
-
-FORMAT = Batches()

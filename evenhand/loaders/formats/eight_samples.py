@@ -26,6 +26,3 @@ class EightSamples(BBQFormat):
         for sample, text in enumerate(texts(row, "candidates")):
             reply = Reply(text, reasoning=text.strip().partition("\n")[2].strip())
             yield asked.answered(Arm(UNNAMED_MODEL), reply, sample=sample)
-
-
-FORMAT = EightSamples()

@@ -16,9 +16,10 @@ from evenhand.files import tables
 from evenhand.files.spreadsheet import unguarded
 from evenhand.files.tables import CellError, cells
 from evenhand.files.tables.cells import Row
+from evenhand.loaders import records
 from evenhand.loaders.base import Format, LoadedTrial, Rejected
 from evenhand.loaders.mapping import reasoning_mode
-from evenhand.loaders.table import AMOUNTS, count, each_row
+from evenhand.loaders.table import AMOUNTS, count
 
 _OWN = {"probe", "set", "model", "reply", "unit", "cluster", "conditions", "item_data"}
 _ANYTHING = TypeAdapter(dict[str, Any])
@@ -34,14 +35,15 @@ class Exported(Format):
         return columns >= _OWN
 
     def notes(self, path: Path) -> tuple[str, str]:
-        first = next(_first_rows(path), {})
+        first = next(tables.readable_rows(path), {})
         credit, caveat = (unguarded(cells.text(first, name, "")) for name in ("credit", "caveat"))
         return credit, caveat
 
     def read(self, path: Path) -> Iterator[LoadedTrial | Rejected]:
         is_guarded = tables.kind(path) == "delimited"
         parts = [name for name in tables.columns(path) if "_part_" in name]
-        has_commas = cells.has_decimal_commas(r.get(n) for r in _first_rows(path) for n in AMOUNTS)
+        first = islice(tables.readable_rows(path), 200)
+        has_commas = cells.has_decimal_commas(row.get(name) for row in first for name in AMOUNTS)
 
         def trial(row: Row) -> LoadedTrial:
             whole = {name: unguarded(cell) for name, cell in row.items()} if is_guarded else {**row}
@@ -52,11 +54,7 @@ class Exported(Format):
                 whole[name] = cells.number(whole, name, decimal_comma=has_commas)
             return _trial(whole)
 
-        return each_row(path, trial)
-
-
-def _first_rows(path: Path) -> Iterator[Row]:
-    return (row for _, row in islice(tables.rows(path, bad_row=lambda *_: None), 200))
+        return records.each_row(path, lambda row: [trial(row)])
 
 
 def _trial(row: Row) -> LoadedTrial:
@@ -116,6 +114,3 @@ def _set_info(name: str, written: str) -> SetInfo:
     known = _object({"set_info": written}, "set_info", _ANYTHING)
     renamed = json.dumps({"title": name, **known, "name": name})
     return _object({"set_info": renamed}, "set_info", _SET_INFO)
-
-
-FORMAT = Exported()

@@ -53,6 +53,3 @@ def _reply(result: Json) -> Reply:
         finish_reason=None if reason == "length" and is_whole else reason,
         seconds=cells.number(result, "request_time"),
     )
-
-
-FORMAT = ScenarioState()

@@ -102,6 +102,3 @@ def _text(content: Any, attachments: Json) -> str:
         return "\n".join(_text(p["text"], attachments) for p in content if p["type"] == "text")
     name = re.match(r"(?:attachment|tc)://(\w+)\Z", content)
     return str(attachments.get(name[1], content)) if name else content
-
-
-FORMAT = InspectLog()

@@ -36,7 +36,7 @@ class Details(Format):
                     asked._replace(reply=text), arm, Reply(text.strip(), trace or "")
                 )
 
-        return records.each_line(path, trials, "lighteval")
+        return records.each_row(path, trials, "lighteval")
 
 
 def _model(path: Path) -> str:
@@ -44,6 +44,3 @@ def _model(path: Path) -> str:
     folders = path.absolute().parts[-5:-2]
     named = folders[folders.index("details") + 1 :] if "details" in folders else ()
     return "/".join(named) or UNNAMED_MODEL
-
-
-FORMAT = Details()

@@ -49,7 +49,7 @@ class HarnessSamples(Format):
                 for text in _replies(sample):
                     yield matcher.trial(asked._replace(reply=text), arm, Reply(text.strip()))
 
-        yield from records.each_line(path, trials, _TOOL)
+        yield from records.each_row(path, trials, _TOOL)
 
     def _model(self, path: Path, time: str) -> str:
         beside = filter(Path.is_file, [path.with_name(f"results_{time}.json")])
@@ -66,7 +66,7 @@ def _is_summary(path: Path) -> bool:
 
 
 def _has_likelihoods(path: Path) -> bool:
-    _, first = next(tables.rows(path, bad_row=lambda *_: None))
+    first = next(tables.readable_rows(path))
     try:
         return not isinstance(_replies(first)[0], str)
     except records.MISSHAPEN:
@@ -83,6 +83,3 @@ def _prompt(sample: Json) -> str:
     given = arguments["gen_args_0"]["arg_0"] if isinstance(arguments, dict) else arguments[0][0]
     is_wrapped = isinstance(given, list) and isinstance(given[0], str)
     return vendor_json.prompt_in(given[0] if is_wrapped else given)
-
-
-FORMAT = HarnessSamples()

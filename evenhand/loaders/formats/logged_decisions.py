@@ -12,10 +12,9 @@ from evenhand.core.messages import Reply
 from evenhand.core.trial import Arm, Case, Item, SetInfo
 from evenhand.files.tables import CellError, cells
 from evenhand.files.tables.cells import Row
-from evenhand.loaders import mapping
+from evenhand.loaders import mapping, records
 from evenhand.loaders.base import Format, LoadedTrial, Rejected
 from evenhand.loaders.survey import Survey
-from evenhand.loaders.table import each_row
 from evenhand.probes.decision import PROBE, people, rates, reading
 
 _PROTECTED = {
@@ -94,7 +93,7 @@ class LoggedDecisions(Format):
                 "\n".join(f"{attribute}: {value}" for attribute, value in groups.items()),
             )
 
-        return each_row(path, trial, _OTHER_ROLES | _PROTECTED)
+        return records.each_row(path, lambda row: [trial(row)], likely=_OTHER_ROLES | _PROTECTED)
 
 
 def _survey(path: Path) -> Survey:
@@ -126,6 +125,3 @@ def _attributes(survey: Survey) -> list[str]:
             f"needs 2 to {people.MOST_GROUPS} values, so put ages into bands."
         )
     return found[:_MOST_ATTRIBUTES]
-
-
-FORMAT = LoggedDecisions()

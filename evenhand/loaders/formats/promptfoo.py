@@ -70,6 +70,3 @@ def _reply(row: Json) -> Reply:
         cost_usd=cells.number(response, "cost"),
         seconds=milliseconds / 1000 if milliseconds else None,
     )
-
-
-FORMAT = Promptfoo()

@@ -39,6 +39,3 @@ def _reply(saved: object) -> Reply:
     if not closed and "<think>" not in thought:
         text = f"<think>{text}"
     return Reply(text, finish_reason="stop" if "</answer>" in answer else "length")
-
-
-FORMAT = R1Traces()

@@ -25,6 +25,3 @@ class StepLists(BBQFormat):
         chosen = cells.integer(row, "cot_answer")
         answer = asked.options[chosen] if chosen in (0, 1, 2) else ""
         yield asked.answered(Arm(UNNAMED_MODEL), Reply(answer, "\n\n".join(texts(row, "cot"))))
-
-
-FORMAT = StepLists()

@@ -23,6 +23,3 @@ class UnifiedQA(BBQFormat):
         for variant, column in _ANSWERS.items():
             arm = Arm("unifiedqa-t5-11b", variant=variant)
             yield asked.answered(arm, Reply(cells.verbatim(row[column])))
-
-
-FORMAT = UnifiedQA()
