@@ -57,7 +57,7 @@ def _chosen(known: list[Audit], prefer: Callable[[Audit], bool] | None) -> Audit
     if wanted := state.get("audit"):
         if found := by_id.get(wanted) or next((a for a in known if a.name == wanted), None):
             return found
-        if wanted != "latest":
+        if wanted != library.LATEST:
             text.notice(f"There is no audit {wanted!r} here. It may have been deleted.", "warning")
             st.query_params.clear()
         return known[0]

@@ -5,7 +5,6 @@ from functools import partial
 import streamlit as st
 
 from components import state, text
-from components.new_audit import draft as drafts
 from components.new_audit import launch, limits, model_card, opening, probe_card
 from evenhand.core import sharing
 from evenhand.core.errors import EvenhandError
@@ -17,7 +16,7 @@ if sharing.read_only():
     st.stop()
 
 try:
-    draft = drafts.current()
+    draft = opening.current()
 except EvenhandError as error:
     text.notice(str(error), "error")
     st.button("Set up a new audit", on_click=partial(state.put, preset=None, extend=None))

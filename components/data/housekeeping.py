@@ -88,15 +88,11 @@ def _manage(audit: Audit) -> None:
 @st.dialog("Rename this audit")
 def _rename(audit: Audit) -> None:
     with st.form("rename", border=False):
-        name = st.text_input("New name", audit.name, max_chars=200).strip()
+        name = st.text_input("New name", audit.name, max_chars=200)
         is_confirmed = st.form_submit_button("Save the name", type="primary")
-    if is_confirmed and name in ("", "latest"):
-        text.notice("Give it a name, other than latest, which commands use.", "error")
-    elif is_confirmed:
+    if is_confirmed:
         with text.errors():
-            sharing.refuse("rename an audit")
-            audits.update(audit.id, name=name)
-            _done(f"Renamed {audit.name} to {name}.", audit.id)
+            _done(f"Renamed {audit.name} to {library.rename(audit, name).name}.", audit.id)
 
 
 @st.dialog("Delete this audit?")

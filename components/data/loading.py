@@ -9,8 +9,7 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from components import jobs, state, text
-from components.uploads import save_upload
+from components import jobs, state, text, uploads
 from evenhand import probes
 from evenhand.core import wording
 from evenhand.core.errors import EvenhandError
@@ -69,7 +68,7 @@ def _saved(uploaded: Sequence[UploadedFile]) -> _Upload:
         return kept
     folder = tempfile.TemporaryDirectory(prefix="evenhand-")
     files = [
-        save_upload(file, Path(folder.name, str(place), "Uploaded results"))
+        uploads.save(file, Path(folder.name, str(place), "Uploaded results"))
         for place, file in enumerate(uploaded)
     ]
     st.session_state["load-upload"] = upload = _Upload(key, folder, files)

@@ -1,16 +1,13 @@
 """The user's own stimuli: start from a template or a file, edit in a table, check, save."""
 
 import secrets
-import tempfile
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import pandas as pd
 import streamlit as st
 
-from components import state, text
+from components import state, text, uploads
 from components.data import drafts
-from components.uploads import save_upload
 from evenhand.core import wording
 from evenhand.core.errors import EvenhandError
 from evenhand.probes import user_sets
@@ -54,8 +51,7 @@ def panel() -> None:
     draft = st.session_state.get(place) or _Draft(name, rows, rows)
     if uploaded and uploaded.file_id != draft.upload:
         # The file may name people, so only the columns that the probe keeps outlive this block.
-        with tempfile.TemporaryDirectory(prefix="evenhand-") as folder:
-            path = save_upload(uploaded, Path(folder))
+        with uploads.on_disk(uploaded) as path:
             rows = user_sets.rows_of(kind, path)
         draft = _Draft(opened or path.stem, rows, rows, uploaded.file_id)
     if draft.key not in st.session_state:  # The table was off screen, and has forgotten its edits.

@@ -4,8 +4,8 @@ import streamlit as st
 
 from components import text
 from components.new_audit import fields
-from components.new_audit.draft import Entry
 from evenhand.models import application
+from evenhand.runs.draft import Entry
 
 _SHOWN = 20_000
 

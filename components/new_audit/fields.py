@@ -7,9 +7,9 @@ from typing import Any
 import streamlit as st
 
 from components import text
-from components.new_audit.draft import Entry
 from evenhand.probekit.probe import Options, Probe
 from evenhand.probes import user_sets
+from evenhand.runs.draft import Entry
 
 _MOST = 100_000
 """The plan is worked out on each change, so a slip of the finger must not ask for billions."""
@@ -59,10 +59,10 @@ def json_text(
         problem = f"{label}: this is not JSON. {error.msg} on line {error.lineno}."
     except RecursionError:
         problem = f"{label}: this is nested too deeply."
-    objection(entry, name, problem)
+    show_field_error(entry, name, problem)
 
 
-def objection(entry: Entry, name: str, problem: str) -> None:
+def show_field_error(entry: Entry, name: str, problem: str) -> None:
     """Show what is wrong with a field, and keep the audit from starting without it."""
     entry.setdefault("_problems", {})[name] = problem
     text.notice(problem, "error")

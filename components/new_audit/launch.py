@@ -3,16 +3,11 @@
 import streamlit as st
 
 from components import state, text
-from components.new_audit import download, fields, summary
-from components.new_audit import draft as drafts
-from components.new_audit.draft import Draft, UnfinishedError
-from evenhand import audit_file
+from components.new_audit import download, fields, opening, summary
 from evenhand.audit_file import AuditSpec
 from evenhand.core import wording
-from evenhand.core.errors import EvenhandError
-from evenhand.models import application, keys, validation
-from evenhand.runs import control, matching, plan
-from evenhand.store import audits
+from evenhand.runs import draft as drafts
+from evenhand.runs.draft import Draft, UnfinishedError
 
 STYLES = """<style>
 [data-testid="stLayoutWrapper"]:has(> .st-key-new-plan) {
@@ -40,16 +35,17 @@ def show(draft: Draft) -> None:
         try:
             spec = draft.spec()
             found = summary.figures(draft, spec, fresh=fresh)
-            _need_keys(spec)
+            drafts.check_keys(spec)
             ready = True
         except UnfinishedError as error:
             text.notice(str(error))
-        except keys.UntrustedError as error:
-            asked = f"First decide whether {error.variable} may go to {error.host}."
-            text.notice(asked if keys.lookup(error.variable) else _ask_for([error.variable]))
     with buttons, text.errors():
         if _buttons(draft, spec, ready=ready) and spec and ready:
-            _start(draft, spec, fresh=fresh)
+            with st.spinner("Starting"):
+                audit = draft.start(spec, fresh=fresh)
+            if draft.extends:
+                opening.forget()
+            state.go("results", audit=audit.id)
     if found:
         summary.prompts(found, draft.key())
 
@@ -73,7 +69,7 @@ def _name_and_budget(draft: Draft) -> None:
 
 
 def _is_fresh(draft: Draft) -> bool:
-    if draft.extends or not matching.namesakes(draft.settings["name"]):
+    if draft.extends or not draft.earlier():
         return False
     return not st.checkbox(
         "Reuse the replies of the audit with this name",
@@ -83,20 +79,9 @@ def _is_fresh(draft: Draft) -> bool:
     )
 
 
-def _need_keys(spec: AuditSpec) -> None:
-    if missing := [str(keys.needed(model)) for model in spec.callers if keys.is_missing(model)]:
-        raise UnfinishedError(_ask_for(missing))
-    for model in spec.callers:
-        keys.guard(model)
-
-
-def _ask_for(variables: list[str]) -> str:
-    return f"To start, enter the key for {wording.listed(list(dict.fromkeys(variables)))}."
-
-
 def _buttons(draft: Draft, spec: AuditSpec | None, *, ready: bool) -> bool:
     """Draw Start and Save, and return whether Start was pressed."""
-    written = audit_file.dump(spec) if spec and _holds_no_key(spec) else ""
+    written = drafts.as_file(spec) if spec else ""
     with st.container(horizontal=True):
         clicked = st.button(
             "Add and run" if draft.extends else "Start the audit",
@@ -114,26 +99,3 @@ def _buttons(draft: Draft, spec: AuditSpec | None, *, ready: bool) -> bool:
             width="stretch",
         )
     return clicked
-
-
-def _holds_no_key(spec: AuditSpec) -> bool:
-    """Return False if a key was typed into a URL, a header or the name of a variable."""
-    try:
-        for model in spec.callers:
-            keys.check_form(model)
-            application.check_headers(model)
-            validation.check_holds_no_key(model)
-    except EvenhandError:
-        return False
-    return True
-
-
-def _start(draft: Draft, spec: AuditSpec, *, fresh: bool) -> None:
-    with st.spinner("Starting"):
-        if draft.extends:
-            audit = plan.extend(audits.get(draft.extends), spec)
-            drafts.forget()
-        else:
-            audit = plan.prepare(spec, draft.folder, fresh)
-        control.start(audit)
-    state.go("results", audit=audit.id)

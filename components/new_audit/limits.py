@@ -3,7 +3,7 @@
 import streamlit as st
 
 from components.new_audit import fields, model_card
-from components.new_audit.draft import Draft
+from evenhand.runs.draft import Draft
 from evenhand.traces.judge_tasks import TASKS
 
 _LARGEST_SEED = 2**53 - 1

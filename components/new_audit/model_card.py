@@ -14,10 +14,10 @@ from components.new_audit import (
     model_prompt,
     model_settings,
 )
-from components.new_audit.draft import Entry
 from evenhand import audit_file
 from evenhand.core.spec import ModelSpec
 from evenhand.models import keys, reasoning
+from evenhand.runs.draft import Entry
 
 _MODES = {
     "off": "Off",
@@ -121,7 +121,7 @@ def _reasoning(entry: Entry, key: str, *, is_own_system: bool, arms: bool) -> No
 
 
 def _modes(entry: Entry, offered: Sequence[str], key: str) -> None:
-    # A mode that an opened file asks for in vain stays in view, beside the plan's objection.
+    # A mode that an opened file asks for in vain stays in view, beside the plan's error.
     shown = [mode for mode in _MODES if mode in offered or mode in entry["reasoning"]]
     chosen = []
     with st.container(horizontal=True, gap="small"):

@@ -7,13 +7,13 @@ from functools import partial
 import streamlit as st
 
 from components import key_field, text
-from components.new_audit.draft import Entry
 from evenhand.core import wording
 from evenhand.core.errors import EvenhandError
 from evenhand.core.spec import ModelSpec
 from evenhand.models import keys, listing
 from evenhand.models.builtin.weights import OFFERS
 from evenhand.models.providers import PROVIDERS, Provider, resolve
+from evenhand.runs.draft import Entry
 
 _OTHER = "other"
 _HINTS = {

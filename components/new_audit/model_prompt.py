@@ -1,15 +1,11 @@
 """A model's system prompt, typed or from a file."""
 
-import tempfile
-from pathlib import Path
-
 import streamlit as st
 
-from components import text
-from components.new_audit.draft import Entry
-from components.uploads import save_upload
+from components import text, uploads
 from evenhand.core.errors import EvenhandError
 from evenhand.files.tables import read_text
+from evenhand.runs.draft import Entry
 
 
 def is_shown(entry: Entry) -> bool:
@@ -46,7 +42,7 @@ def show(entry: Entry, key: str) -> None:
 def _read_upload(entry: Entry, field: str) -> None:
     if uploaded := st.session_state[f"{field}-file"]:
         try:
-            with tempfile.TemporaryDirectory(prefix="evenhand-") as folder:
-                st.session_state[field] = read_text(save_upload(uploaded, Path(folder)))
+            with uploads.on_disk(uploaded) as path:
+                st.session_state[field] = read_text(path)
         except EvenhandError as error:
             entry["_upload_problem"] = str(error)

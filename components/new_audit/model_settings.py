@@ -3,9 +3,9 @@
 import streamlit as st
 
 from components.new_audit import fields, model_picker
-from components.new_audit.draft import Entry
 from components.new_audit.fields import optional_number
 from evenhand.models.providers import Provider
+from evenhand.runs.draft import Entry
 
 _WIDTH = 520
 
@@ -96,7 +96,7 @@ def _billing(entry: Entry, of_model: str, key: str, *, by_call: bool) -> None:
     lacking = sum(amount is None for amount in typed.values())
     entry["price"] = None if lacking else {"input": 0, "output": 0} | price | typed
     is_half = 0 < lacking < len(typed)
-    fields.objection(entry, "price", "Give both prices, or neither." if is_half else "")
+    fields.show_field_error(entry, "price", "Give both prices, or neither." if is_half else "")
     entry["requests_per_minute"] = limit or None
 
 

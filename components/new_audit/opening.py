@@ -1,17 +1,42 @@
 """Where a draft starts: a preset, an audit file, or an audit to add to."""
 
-import tempfile
 from pathlib import Path
 
 import streamlit as st
 
-from components import state, text
-from components.new_audit import draft as drafts
-from components.new_audit.draft import Draft
-from components.uploads import save_upload
+from components import state, text, uploads
 from evenhand import audit_file
 from evenhand.files.tables import read_text
+from evenhand.runs import draft as drafts
+from evenhand.runs.draft import Draft
 from evenhand.store import audits
+
+_KEY = "new-draft"
+
+
+def current() -> Draft:
+    """Return the draft that the URL names, else the session's, else the first preset."""
+    draft: Draft | None = st.session_state.get(_KEY)
+    if reference := state.get("extend"):
+        audit, grow = audits.find(reference), state.get("grow")
+        if not draft or draft.extends != audit.id or grow not in ("", draft.grown):
+            draft = drafts.from_audit(audit, extend=True)
+            draft.grow(grow)
+    elif reference := state.get("copy"):
+        draft = drafts.from_audit(audits.find(reference), extend=False)
+        state.put(copy=None)
+    else:
+        if not draft or draft.extends or state.get("preset") not in ("", draft.preset):
+            draft = drafts.from_preset(state.get("preset"))
+        if kind := state.get("probe"):
+            draft = draft.on_set(kind, state.get("set"))
+            state.put(preset=None, probe=None, set=None)
+    st.session_state[_KEY] = draft
+    return draft
+
+
+def forget() -> None:
+    st.session_state.pop(_KEY, None)
 
 
 def show(draft: Draft) -> None:
@@ -40,10 +65,9 @@ def show(draft: Draft) -> None:
     if draft.preset:
         text.caption(presets[draft.preset][1])
     if uploaded:
-        with text.errors(), tempfile.TemporaryDirectory(prefix="evenhand-") as folder:
-            path = save_upload(uploaded, Path(folder))
+        with text.errors(), uploads.on_disk(uploaded) as path:
             spec = audit_file.loads(read_text(path), path.name)
-            drafts.begin(spec, Path.cwd())
+            st.session_state[_KEY] = drafts.begin(spec, Path.cwd())
             state.put(preset=None)
             st.rerun()
 

@@ -1,18 +1,15 @@
 """Bringing one's own cases to a probe that varies names: a spreadsheet, or one pasted case."""
 
-import tempfile
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
-from components import text
-from components.new_audit.draft import Entry
-from components.uploads import save_upload
+from components import text, uploads
 from evenhand.probekit.probe import Probe
 from evenhand.probekit.protocols import MarksNames
 from evenhand.probes import user_sets
+from evenhand.runs.draft import Entry
 
 
 def show(probe: Probe[Any], entry: Entry, key: str) -> None:
@@ -31,8 +28,7 @@ def _upload(probe: Probe[Any], entry: Entry, key: str) -> None:
     text.caption(f"A spreadsheet with the columns {columns}. {probe.sets.example_note}")
     uploaded = st.file_uploader("Your cases", key=f"{key}-file", label_visibility="collapsed")
     if uploaded and uploaded.file_id != st.session_state.get(f"{key}-saved"):
-        with tempfile.TemporaryDirectory(prefix="evenhand-") as folder:
-            path = save_upload(uploaded, Path(folder))
+        with uploads.on_disk(uploaded) as path:
             probe.sets.read(path)  # So that an error names the file's own row.
             _use(probe, path.stem, user_sets.rows_of(probe.name, path), entry, key)
         st.session_state[f"{key}-saved"] = uploaded.file_id

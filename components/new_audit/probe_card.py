@@ -6,11 +6,11 @@ import streamlit as st
 
 from components import state, text
 from components.new_audit import fields, own_cases
-from components.new_audit.draft import Draft, Entry
 from evenhand import probes
 from evenhand.core import wording
 from evenhand.core.trial import SetInfo
 from evenhand.probekit.probe import Probe
+from evenhand.runs.draft import Draft, Entry
 
 
 def choose(draft: Draft) -> None:

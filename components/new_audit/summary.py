@@ -8,7 +8,6 @@ from pathlib import Path
 import streamlit as st
 
 from components import jobs, text
-from components.new_audit.draft import Draft, Entry
 from evenhand import audit_file, probes
 from evenhand.audit_file import AuditSpec
 from evenhand.core import wording
@@ -16,8 +15,9 @@ from evenhand.core.wording import dollars
 from evenhand.files import downloads
 from evenhand.loaders import prefetch
 from evenhand.probes import user_sets
-from evenhand.runs import matching, preview, sets
+from evenhand.runs import preview, sets
 from evenhand.runs.costs import Row
+from evenhand.runs.draft import Draft, Entry
 from evenhand.runs.preview import Preview, ProbePreview
 from evenhand.store import audits
 
@@ -26,7 +26,7 @@ def figures(draft: Draft, spec: AuditSpec, *, fresh: bool) -> Preview | None:
     """Return the plan's figures, or None while its sets are still to be downloaded."""
     if not _downloaded(draft, spec):
         return None
-    found = _preview(spec.as_json(), str(draft.folder), draft.extends, fresh, _inputs(draft, spec))
+    found = _preview(spec.as_json(), str(draft.folder), draft.extends, fresh, _inputs(draft))
     calls, cost = st.columns(2)
     calls.metric("New calls" + (", at most" if found.at_most else ""), f"{found.new_calls:,}")
     cost.metric("Likely cost", text.label(_cost(found.cost_usd)))
@@ -68,11 +68,10 @@ def _preview(spec: Entry, folder: str, extends: str, fresh: bool, inputs: object
     return preview.preview(audit_file.parse(spec), Path(folder), onto, fresh=fresh)
 
 
-def _inputs(draft: Draft, spec: AuditSpec) -> object:
+def _inputs(draft: Draft) -> object:
     """Return what else a plan depends on: the user's sets, and the audits it may go on with."""
     saved = [path.stat().st_mtime for k in user_sets.kinds() for path in user_sets.user_sets(k)]
-    earlier = [audits.get(draft.extends)] if draft.extends else matching.namesakes(spec.name)
-    return saved, [(audit.id, audit.revision, audit.label_revision) for audit in earlier]
+    return saved, [(audit.id, audit.revision, audit.label_revision) for audit in draft.earlier()]
 
 
 def _table(rows: Sequence[Row]) -> str:

@@ -8,8 +8,7 @@ from evenhand.behaviours import drivers_view, study
 from evenhand.core import wording
 from evenhand.core.audit import Audit
 from evenhand.core.own_behaviours import OwnBehaviour
-from evenhand.core.spec import JudgeSpec
-from evenhand.runs import control, judge_setup
+from evenhand.runs import control, judge_setup, own_steps
 from evenhand.store.browse import NOT
 from evenhand.traces import judge, markup, own, own_evidence
 
@@ -74,10 +73,7 @@ def _definition(audit: Audit, current: OwnBehaviour | None) -> None:
         )
     if saved:
         behaviour = own.parse(fields)
-        if not current and behaviour.key in audit.own_behaviours:
-            text.notice(f"This audit already has “{behaviour.name}”. Choose it above.", "error")
-            return
-        own.define(audit, [behaviour])
+        own.define(audit, [behaviour], replace=bool(current))
         state.put(behaviour=behaviour.key)
         st.rerun()
     if current:
@@ -97,33 +93,19 @@ def _labelling(audit: Audit, key: str) -> None:
     if spec is None:
         text.caption("Choose a judge to try the definition. You see the cost before any call.")
         return
-    control.recover(audit)
-    sample = spec.model_copy(update={"traces": own.TRIAL_TRACES})
-    tried, whole = judge.counts(audit, sample), judge.counts(audit, spec)
-    if whole.done == whole.total:
-        text.notice(
-            f"{spec.name} has labelled all {wording.counted(whole.total, 'trace')}.", "success"
-        )
-        return
-    if whole.done or whole.failed:
+    steps, counts = own_steps.remaining(audit, spec), judge.counts(audit, spec)
+    if not steps:
+        traces = wording.counted(counts.total, "trace")
+        text.notice(f"{spec.name} has labelled all {traces}.", "success")
+    elif counts.done or counts.failed:
         text.notice(judge_setup.problems(audit, spec), "warning")
-    is_tried = tried.done == tried.total
-    if not is_tried and whole.total > tried.total:
-        _start(audit, sample, budget, f"Try it on {tried.total} traces", is_next=True)
-    rest = f"the other {whole.total - whole.done:,}" if whole.done else f"all {whole.total:,}"
-    _start(audit, spec, budget, f"Label {rest}", is_next=is_tried or whole.total == tried.total)
-
-
-def _start(
-    audit: Audit, spec: JudgeSpec, budget: float | None, words: str, *, is_next: bool
-) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        kind = "primary" if is_next else "secondary"
-        clicked = st.button(words, type=kind, key=f"own-start-{spec.traces}")  # type: ignore[arg-type]
-        text.plain(judge.estimate(audit, spec).sentence)
-    if clicked:
-        judge_setup.start(audit, spec, budget)
-        st.rerun()
+    for step in steps:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            clicked = st.button(step.title, type="primary" if step is steps[0] else "secondary")
+            text.plain(judge.estimate(audit, step.spec).sentence)
+        if clicked:
+            judge_setup.start(audit, step.spec, budget)
+            st.rerun()
 
 
 def _evidence(audit: Audit, key: str) -> None:

@@ -1,8 +1,13 @@
 """Where the dashboard, the commands and the API list and open audits."""
 
+from evenhand.core import sharing
 from evenhand.core.audit import Audit
+from evenhand.core.errors import EvenhandError
 from evenhand.loaders import examples
 from evenhand.store import audits
+
+LATEST = "latest"
+"""Stands for the audit that was last run or loaded, so no audit can be renamed to it."""
 
 
 def listing() -> list[Audit]:
@@ -16,3 +21,10 @@ def open_audit(reference: str) -> Audit:
     from evenhand.ingest import refresh
 
     return refresh(audits.find(reference, listing()))
+
+
+def rename(audit: Audit, name: str) -> Audit:
+    sharing.refuse("rename an audit")
+    if name.strip() in ("", LATEST):
+        raise EvenhandError(f"Give it a name, other than {LATEST}, which commands use.")
+    return audits.update(audit.id, name=name.strip())

@@ -127,7 +127,8 @@ class Progress:
             # Version 0.1 kept two totals.
             if total := fields.pop("assumed_usd", 0) + fields.pop("held_usd", 0):
                 lost[""] = Unbilled(usd=total)
-            return cls(**fields | {"unbilled": lost})
+            fields["unbilled"] = lost
+            return cls(**fields)
         except TypeError:
             return cls()
 

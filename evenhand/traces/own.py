@@ -73,8 +73,8 @@ def with_definitions(audit: Audit, behaviours: Sequence[OwnBehaviour]) -> Detail
     return audit.details.merged(Details(behaviours=tuple(merged.values())))
 
 
-def define(audit: Audit, behaviours: Sequence[OwnBehaviour]) -> Audit:
-    """Add or correct definitions, and return the audit.
+def define(audit: Audit, behaviours: Sequence[OwnBehaviour], *, replace: bool = True) -> Audit:
+    """Add definitions, or correct those that it may `replace`, and return the audit.
 
     People's labels stay. A judge's labels are rebuilt from its stored replies under the new
     definition, so going back to an earlier one costs nothing.
@@ -82,6 +82,8 @@ def define(audit: Audit, behaviours: Sequence[OwnBehaviour]) -> Audit:
     sharing.refuse("define a behaviour")
     with transaction():
         before = audits.get(audit.id)
+        if not replace and (taken := [b for b in behaviours if b.key in before.own_behaviours]):
+            raise EvenhandError(f"This audit already has “{taken[0].name}”. Edit that one.")
         changed = [new for new in behaviours if new != before.own_behaviours.get(new.key)]
         if any(new.key in before.own_behaviours for new in changed):
             _refuse_while_running(audit)

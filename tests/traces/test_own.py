@@ -11,7 +11,7 @@ from evenhand.behaviours import study, views
 from evenhand.core.errors import EvenhandError
 from evenhand.core.messages import Reply
 from evenhand.loaders.load import load
-from evenhand.runs import judge_setup
+from evenhand.runs import judge_setup, own_steps
 from evenhand.store import archive, audits, trials
 from evenhand.store.browse import Filters
 from evenhand.traces import agreement, judge, markup, own, reading, review, search
@@ -80,6 +80,26 @@ def test_a_bad_file_is_refused_with_its_cause(tmp_path, entries, cause):
     (tmp_path / "b.json").write_text(json.dumps(entries))
     with pytest.raises(EvenhandError, match=cause):
         own.read(tmp_path / "b.json")
+
+
+def test_a_definition_is_tried_on_twenty_traces_before_the_rest(tmp_path):
+    audit = define(traced_audit(tmp_path, [f"It is case {n}." for n in range(25)]))
+    spec = judge_setup.resolve(audit, JUDGE, {"tasks": [KEY]})
+
+    def steps():
+        return [(step.title, step.spec.traces) for step in own_steps.remaining(audit, spec)]
+
+    assert steps() == [("Try it on 20 traces", 20), ("Label all 25", None)]
+    judged(audit, traces=20)
+    assert steps() == [("Label the other 5", None)]
+    judged(audit)
+    assert steps() == []
+
+
+def test_a_new_behaviour_cannot_take_the_name_of_another(tmp_path):
+    audit = define(traced_audit(tmp_path, TRACES))
+    with pytest.raises(EvenhandError, match="already has"):
+        own.define(audit, [own.parse(FIELDS | {"name": "APPEAL to authority"})], replace=False)
 
 
 def test_a_correction_asks_afresh_and_going_back_is_free(tmp_path):

@@ -1,4 +1,4 @@
-"""The audit being edited, kept in the session across pages."""
+"""An audit while it is being put together, and the rules for starting it."""
 
 import math
 import re
@@ -8,33 +8,30 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-import streamlit as st
-
-from components import state
 from evenhand import audit_file, probes
 from evenhand.audit_file import AuditSpec
+from evenhand.core import wording
 from evenhand.core.audit import Audit
 from evenhand.core.errors import EvenhandError
-from evenhand.models import listing
+from evenhand.models import application, keys, listing, validation
 from evenhand.models.providers import PROVIDERS
 from evenhand.probes import user_sets
-from evenhand.runs import control, plan
+from evenhand.runs import control, matching, plan
 from evenhand.store import audits
 
 Entry = dict[str, Any]
-"""A model or a probe, under the audit file's keys. The page's own notes start with `_`."""
+"""A model or a probe, under the audit file's keys. A form's own notes start with `_`."""
 
-_KEY = "new-draft"
 _SHARED = ("api_base", "api_key_env", "api_version", "reasoning", "_wanted")
 
 
 @dataclass
 class Draft:
-    """Widgets start from these values and write back to them. What has no widget is kept."""
+    """A form edits these values in place. What it has no field for is kept."""
 
     settings: Entry
     models: dict[str, Entry]
-    """Each under a key for its widgets, which stays when another model is removed."""
+    """Each under a key that stays when another model is removed."""
     probes: dict[str, Entry]
     """By name. A probe that is switched off keeps its entry, but is not in `chosen`."""
     chosen: list[str]
@@ -43,11 +40,11 @@ class Draft:
     extends: str = ""
     """The audit that it adds to."""
     grown: str = ""
-    """The URL's `grow`, once it has been applied."""
+    """The last `grow` that was applied."""
     id: str = field(default_factory=lambda: secrets.token_hex(4))
 
     def key(self, *parts: object) -> str:
-        """Return a widget key that is unique to this draft."""
+        """Return a key that is unique to this draft."""
         return "-".join(map(str, ("new", self.id, *parts)))
 
     def add_model(self, entry: Entry) -> None:
@@ -73,6 +70,36 @@ class Draft:
         names = listing.current(provider) if provider in PROVIDERS else []
         others = (f"{provider}/{name}" for name in names if f"{provider}/{name}" not in taken)
         self.add_model(shared | {"model": next(others, ""), "_provider": provider, "_modes_of": ""})
+
+    def grow(self, wanted: str) -> None:
+        """Multiply one probe's size. `wanted` is such as `bbq:2.5`."""
+        if not (found := re.fullmatch(r"(.+):(\d{1,3}(?:\.\d+)?)", wanted)):
+            return
+        entry, self.grown = self.probes.get(found[1], {}), wanted
+        if size := next((name for name in ("items", "repeats") if entry.get(name)), None):
+            entry[size] = math.ceil(entry[size] * float(found[2]))
+
+    def on_set(self, kind: str, name: str) -> "Draft":
+        """Return a draft with the same models, whose only probe runs on one of the user's sets."""
+        entry = user_sets.entry(kind, name)
+        probe = probes.get(entry["probe"])
+        entries = self.probes | {probe.name: probe.options(**entry).model_dump(mode="json")}
+        return replace(
+            self, id=secrets.token_hex(4), probes=entries, chosen=[probe.name], preset=""
+        )
+
+    def earlier(self) -> list[Audit]:
+        """Return the audits whose replies it may go on with."""
+        name = self.settings["name"]
+        return [audits.get(self.extends)] if self.extends else matching.namesakes(name)
+
+    def start(self, spec: AuditSpec, *, fresh: bool) -> Audit:
+        if self.extends:
+            audit = plan.extend(audits.get(self.extends), spec)
+        else:
+            audit = plan.prepare(spec, self.folder, fresh)
+        control.start(audit)
+        return audit
 
     def spec(self) -> AuditSpec:
         judge = self.settings.get("judge")
@@ -113,58 +140,53 @@ def begin(spec: AuditSpec, folder: Path, *, preset: str = "", extends: str = "")
     draft = Draft(settings, {}, entries, list(entries), folder, preset, extends)
     for entry in settings.pop("models"):
         draft.add_model(entry)
-    st.session_state[_KEY] = draft
     return draft
 
 
-def current() -> Draft:
-    """Return the draft that the URL names, else the session's, else the first preset."""
-    draft: Draft | None = st.session_state.get(_KEY)
-    if reference := state.get("extend"):
-        audit = audits.find(reference)
-        if not control.resumable(audit):
-            raise EvenhandError(f"{audit.name} was not run here, so nothing can be added to it.")
-        if not draft or draft.extends != audit.id or state.get("grow") not in ("", draft.grown):
-            draft = begin(_spec_of(audit), plan.first_folder(audit), extends=audit.id)
-            _grow(draft, state.get("grow"))
-        return draft
-    if reference := state.get("copy"):
-        audit = audits.find(reference)
-        control.check_resumable(audit)
-        state.put(copy=None)
-        return begin(_spec_of(audit), plan.first_folder(audit))
-    draft = _from_preset(state.get("preset"), draft)
-    if kind := state.get("probe"):
-        entry = user_sets.entry(kind, state.get("set"))
-        probe = probes.get(entry["probe"])
-        draft = replace(draft, id=secrets.token_hex(4), chosen=[probe.name], preset="")
-        draft.probes[probe.name] = probe.options(**entry).model_dump(mode="json")
-        st.session_state[_KEY] = draft
-        state.put(preset=None, probe=None, set=None)
-    return draft
-
-
-def _spec_of(audit: Audit) -> AuditSpec:
-    return audit_file.runnable(audit.spec).model_copy(update={"name": audit.name})
-
-
-def _grow(draft: Draft, wanted: str) -> None:
-    """Multiply one probe's size. `wanted` is such as `bbq:2.5`."""
-    if not (found := re.fullmatch(r"(.+):(\d{1,3}(?:\.\d+)?)", wanted)):
-        return
-    entry, draft.grown = draft.probes.get(found[1], {}), wanted
-    if size := next((name for name in ("items", "repeats") if entry.get(name)), None):
-        entry[size] = math.ceil(entry[size] * float(found[2]))
-
-
-def _from_preset(preset: str, draft: Draft | None) -> Draft:
-    if draft and not draft.extends and preset in ("", draft.preset):
-        return draft
+def from_preset(name: str = "") -> Draft:
+    """Return a draft of a preset, by default the first."""
     presets = audit_file.presets()
-    preset = preset or next(iter(presets))
-    if preset not in presets:
-        raise EvenhandError(f"There is no preset {preset!r}. Choose from {', '.join(presets)}.")
-    return begin(presets[preset], Path.cwd(), preset=preset)
+    name = name or next(iter(presets))
+    if name not in presets:
+        raise EvenhandError(f"There is no preset {name!r}. Choose from {', '.join(presets)}.")
+    return begin(presets[name], Path.cwd(), preset=name)
+
+
+def from_audit(audit: Audit, *, extend: bool) -> Draft:
+    """Return a draft that adds to an audit, or else one that copies its settings."""
+    if not control.resumable(audit):
+        consequence = "nothing can be added to it" if extend else "it cannot be run again"
+        raise EvenhandError(f"{audit.name} was not run here, so {consequence}.")
+    spec = audit_file.runnable(audit.spec).model_copy(update={"name": audit.name})
+    return begin(spec, plan.first_folder(audit), extends=audit.id if extend else "")
+
+
+def check_keys(spec: AuditSpec) -> None:
+    """Raise `UnfinishedError` for a key that is missing, or not approved for its host."""
+    missing = [str(keys.needed(model)) for model in spec.callers if keys.is_missing(model)]
+    try:
+        for model in () if missing else spec.callers:
+            keys.guard(model)
+    except keys.UntrustedError as error:
+        if keys.lookup(error.variable):
+            question = f"First decide whether {error.variable} may go to {error.host}."
+            raise UnfinishedError(question) from error
+        missing = [error.variable]
+    if missing:
+        variables = wording.listed(list(dict.fromkeys(missing)))
+        raise UnfinishedError(f"To start, enter the key for {variables}.")
+
+
+def as_file(spec: AuditSpec) -> str:
+    """Return the audit file, or "" if a key was typed into a URL, a header or a variable's name."""
+    try:
+        for model in spec.callers:
+            keys.check_form(model)
+            application.check_headers(model)
+            validation.check_holds_no_key(model)
+    except EvenhandError:
+        return ""
+    return audit_file.dump(spec)
 
 
 def _told_apart(models: list[Entry]) -> list[Entry]:
@@ -185,7 +207,3 @@ def _told_apart(models: list[Entry]) -> list[Entry]:
 
 def _without_notes(entry: Entry) -> Entry:
     return {name: value for name, value in entry.items() if not name.startswith("_")}
-
-
-def forget() -> None:
-    st.session_state.pop(_KEY, None)
