@@ -26,8 +26,14 @@ def find() -> str | None:
     return path if path and Path(path).is_file() else None
 
 
+def job(figure: Spec, kind: str, scale: float) -> tuple[Spec, Spec]:
+    """Return what `draw` takes to make an image of a figure, at its own size times `scale`."""
+    size = {side: figure["layout"][side] for side in ("width", "height")}
+    return figure, size | {"format": kind, "scale": scale}
+
+
 def draw(jobs: Sequence[tuple[Spec, Spec]]) -> list[bytes]:
-    """Return an image for each pair of a figure and its format, width, height and scale."""
+    """Return an image for each `job`."""
 
     async def render_all(path: str) -> list[bytes]:
         from kaleido import Kaleido

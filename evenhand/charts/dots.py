@@ -39,18 +39,12 @@ class Dot:
     link: TrialLink | None = None
 
 
-def dot_chart(
-    title: str,
-    dots: Sequence[Dot],
-    axis: Axis,
-    *,
-    origin: str,
-    subtitle: str = "",
-    method: str = "",
-    section: str = "",
-) -> Chart:
-    """Return a chart whose rows, headings and series follow the order of `dots`."""
-    return Chart(title, partial(_draw, dots, axis), origin, subtitle, method, section)
+def dot_chart(title: str, dots: Sequence[Dot], axis: Axis, **captions: str) -> Chart:
+    """Return a chart whose rows, headings and series follow the order of `dots`.
+
+    `captions` are a `Chart`'s: its `origin`, and any of `subtitle`, `method` and `section`.
+    """
+    return Chart(title, partial(_draw, dots, axis), **captions)
 
 
 def _draw(dots: Sequence[Dot], axis: Axis) -> Drawing:
@@ -77,14 +71,16 @@ def _draw(dots: Sequence[Dot], axis: Axis) -> Drawing:
         own = [dot for dot in dots if dot.series == one and dot.value is not None]
         traces.append(_markers(one, own, [level(dot) for dot in own], axis, links))
     if chance := [dot for dot in dots if dot.baseline is not None]:
-        traces.append(_baselines(chance, [level(dot) for dot in chance]))
+        tick = {"symbol": "line-ns", "size": 10, "line": {"color": palette.GREY, "width": 2}}
+        places = [dot.baseline for dot in chance], [level(dot) for dot in chance]
+        traces.append(frame.trace("markers", *places, "Chance alone", marker=tick))
     span = _span(dots, axis)
     numbers = [_number(dot, axis) for dot in dots]
     traces.append(_column(numbers, [level(dot) for dot in dots], span[1]))
     ends, bottom = frame.end_labels(axis.ends)
     layout = rows.layout(notes=ends) | {
         "xaxis": _scale(axis, span),
-        "shapes": rows.stripes() + _marks(axis),
+        "shapes": rows.stripes() + axis.marks("x"),
         "margin": {"l": rows.label_width, "r": lettering.width(numbers) + 20, "b": bottom},
     }
     data = pd.DataFrame(
@@ -108,13 +104,8 @@ def _cleaned(dot: Dot, axis: Axis) -> Dot:
         value = defined(value)
         return None if value is None or (axis.log and value <= 0) else value
 
-    return replace(
-        dot,
-        value=drawable(dot.value),
-        low=drawable(dot.low),
-        high=drawable(dot.high),
-        baseline=drawable(dot.baseline),
-    )
+    value, low, high, baseline = map(drawable, (dot.value, dot.low, dot.high, dot.baseline))
+    return replace(dot, value=value, low=low, high=high, baseline=baseline)
 
 
 def _number(dot: Dot, axis: Axis) -> str:
@@ -122,9 +113,7 @@ def _number(dot: Dot, axis: Axis) -> str:
 
 
 def _tooltip(dot: Dot, axis: Axis) -> str:
-    facts = axis.number(dot.value or 0)
-    if dot.low is not None and dot.high is not None:
-        facts += f" (95% interval {axis.number(dot.low)} to {axis.number(dot.high)})"
+    facts = axis.with_interval(dot.value or 0, dot.low, dot.high)
     if dot.n is not None:
         facts += f", n = {dot.n:,}"
     rest = [dot.series.name, facts, dot.note]
@@ -134,57 +123,27 @@ def _tooltip(dot: Dot, axis: Axis) -> str:
 def _markers(
     series: Series, dots: list[Dot], levels: list[float], axis: Axis, links: Links
 ) -> Spec:
-    def reach(dot: Dot, end: float | None) -> float:
-        return 0 if end is None or dot.value is None else abs(end - dot.value)
-
-    return {
-        "type": "scatter",
-        "mode": "markers",
-        "name": lettering.escape(series.name),
-        "showlegend": bool(series.name),
-        "x": [dot.value for dot in dots] or [None],
-        "y": levels or [None],
-        "marker": {"color": series.colour, "symbol": series.symbol, "size": 10}
-        | {"line": {"color": series.colour, "width": 2 if "open" in series.symbol else 0.5}},
-        "unselected": {"marker": {"opacity": 1}},
-        "error_x": {"type": "data", "symmetric": False, "width": 0, "thickness": 2.2}
-        | {"color": palette.translucent(series.colour, 0.7)}
-        | {"array": [reach(dot, dot.high) for dot in dots]}
-        | {"arrayminus": [reach(dot, dot.low) for dot in dots]},
-        "hovertext": [_tooltip(dot, axis) for dot in dots],
-        "hoverinfo": "text",
-        "customdata": [links.add(dot.link) for dot in dots],
-        "cliponaxis": False,
-    }
-
-
-def _baselines(dots: list[Dot], levels: list[float]) -> Spec:
-    return {
-        "type": "scatter",
-        "mode": "markers",
-        "name": "Chance alone",
-        "showlegend": True,
-        "x": [dot.baseline for dot in dots],
-        "y": levels,
-        "marker": {"symbol": "line-ns", "size": 10, "line": {"color": palette.GREY, "width": 2}},
-        "hoverinfo": "skip",
-    }
+    outline = {"color": series.colour, "width": 2 if "open" in series.symbol else 0.5}
+    intervals = [(dot.value, dot.low, dot.high) for dot in dots]
+    return frame.trace(
+        "markers",
+        [dot.value for dot in dots] or [None],
+        levels or [None],
+        series.name,
+        marker={"color": series.colour, "symbol": series.symbol, "size": 10, "line": outline},
+        unselected={"marker": {"opacity": 1}},
+        error_x=frame.whiskers(intervals, palette.translucent(series.colour, 0.7)),
+        hovertext=[_tooltip(dot, axis) for dot in dots],
+        customdata=[links.add(dot.link) for dot in dots],
+        cliponaxis=False,
+    )
 
 
 def _column(numbers: list[str], levels: list[float], edge: float) -> Spec:
     """Return the trace that prints the values down the right-hand side."""
-    return {
-        "type": "scatter",
-        "mode": "text",
-        "showlegend": False,
-        "x": [edge] * len(levels),
-        "y": levels,
-        "text": ["  " + lettering.escape(number) for number in numbers],
-        "textposition": "middle right",
-        "textfont": {"size": 12},
-        "hoverinfo": "skip",
-        "cliponaxis": False,
-    }
+    text = ["  " + lettering.escape(number) for number in numbers]
+    look: Spec = {"textposition": "middle right", "textfont": {"size": 12}, "cliponaxis": False}
+    return frame.trace("text", [edge] * len(levels), levels, text=text, **look)
 
 
 def _span(dots: Sequence[Dot], axis: Axis) -> tuple[float, float]:
@@ -208,8 +167,6 @@ def _scale(axis: Axis, span: tuple[float, float]) -> Spec:
         "tickangle": 0,
         "showgrid": True,
         "gridcolor": palette.GRID,
-        "zeroline": False,
-        "fixedrange": True,
     }
     if axis.percent:
         scale["tickformat"] = ".1~%"
@@ -220,16 +177,3 @@ def _scale(axis: Axis, span: tuple[float, float]) -> Spec:
         scale |= {"type": "log", "range": [low, high]}
         scale |= {"tickvals": ticks, "ticktext": [f"{tick:g}" for tick in ticks]}
     return scale
-
-
-def _marks(axis: Axis) -> list[Spec]:
-    if axis.zero is None:
-        return []
-    upright = {"yref": "paper", "y0": 0, "y1": 1, "layer": "below"}
-    line = {"x0": axis.zero, "x1": axis.zero, "line": {"color": palette.GREY, "width": 1.5}}
-    marks = [upright | line | {"type": "line"}]
-    if axis.margin:
-        band = {"x0": axis.zero - axis.margin, "x1": axis.zero + axis.margin, "line": {"width": 0}}
-        shade = {"type": "rect", "fillcolor": palette.translucent(palette.GREEN, 0.12)}
-        marks.insert(0, upright | band | shade)
-    return marks

@@ -71,14 +71,7 @@ def _scale(figure: Spec, size: Size) -> float:
 
 def _job(chart: Chart, kind: str, size: Size) -> tuple[Spec, Spec]:
     figure = standalone.figure(chart, size)
-    layout = figure["layout"]
-    scale = _scale(figure, size) if kind == "png" else 1
-    return figure, {
-        "format": kind,
-        "width": layout["width"],
-        "height": layout["height"],
-        "scale": scale,
-    }
+    return chromium.job(figure, kind, _scale(figure, size) if kind == "png" else 1)
 
 
 def _csv(chart: Chart) -> bytes:

@@ -6,6 +6,7 @@ Figures are plain dictionaries. They set no text or background colour, so they s
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from evenhand.charts import lettering, palette
 from evenhand.charts.lettering import LINE, SIZE
@@ -24,6 +25,7 @@ _LABEL_COLUMNS = 34
 _HEADING_COLUMNS = 14
 _UNMEASURED = {"automargin": False, "ticklabeloverflow": "allow"}
 """Our margins fit the labels. A browser that measured them would draw each figure once more."""
+_PLAIN_AXIS = {"showgrid": False, "zeroline": False, "fixedrange": True}
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +47,26 @@ class Axis:
         else:
             text = f"{round(value, 2) + 0.0:.2f}"
         return text.replace("-", "−")
+
+    def with_interval(self, value: float, low: float | None, high: float | None) -> str:
+        if low is None or high is None:
+            return self.number(value)
+        return f"{self.number(value)} (95% interval {self.number(low)} to {self.number(high)})"
+
+    def marks(self, along: str) -> list[Spec]:
+        """Return the band and the line at `zero`, for an axis that runs along `x` or `y`."""
+        if self.zero is None:
+            return []
+        other = "y" if along == "x" else "x"
+
+        def shape(kind: str, low: float, high: float, **look: Any) -> Spec:
+            extent = {f"{along}0": low, f"{along}1": high, f"{other}0": 0, f"{other}1": 1}
+            return {"type": kind, f"{other}ref": "paper", "layer": "below", **extent, **look}
+
+        zero, margin, shade = self.zero, self.margin or 0, palette.translucent(palette.GREEN, 0.12)
+        band = shape("rect", zero - margin, zero + margin, fillcolor=shade, line={"width": 0})
+        line = shape("line", zero, zero, line={"color": palette.GREY, "width": 1.5})
+        return [band, line] if margin else [line]
 
 
 class Rows:
@@ -91,9 +113,6 @@ class Rows:
             "ticktext": [lettering.markup(words, bold=bold) for words, bold in self._labels],
             "tickfont": {"size": SIZE},
             "ticklabelstandoff": 8,
-            "showgrid": False,
-            "zeroline": False,
-            "fixedrange": True,
         }
         rows, groups = [top for top, _ in self._bands], list(self._headings)
         meta = {"rows": rows, "groups": groups, "narrowest": narrowest}
@@ -134,6 +153,30 @@ def defined(value: float | None) -> float | None:
     return None if value is None or not math.isfinite(value) else float(value)
 
 
+def trace(kind: str, x: Sequence[Any], y: Sequence[Any], name: str = "", **look: Any) -> Spec:
+    """Return a trace: `bar`, or a scatter mode. With a `name`, it is in the legend."""
+    drawn = (
+        {"type": "scatter", "mode": kind} if kind != "bar" else {"type": kind, "orientation": "h"}
+    )
+    legend = {"name": lettering.escape(name), "showlegend": bool(name)}
+    hover = "text" if "hovertext" in look else "skip"
+    return {**drawn, "x": x, "y": y, **legend, "hoverinfo": hover, **look}
+
+
+def whiskers(intervals: Sequence[tuple[Any, float | None, float | None]], colour: str) -> Spec:
+    """Return error bars, from each point's value and its low and high ends."""
+    above = [0 if high is None else abs(high - value) for value, _, high in intervals]
+    below = [0 if low is None else abs(value - low) for value, low, _ in intervals]
+    style = {"type": "data", "symmetric": False, "width": 0, "thickness": 2.2, "color": colour}
+    return style | {"array": above, "arrayminus": below}
+
+
+def note(markup: str, **look: Any) -> Spec:
+    """Return an annotation that hangs from the plot's bottom left corner, by default."""
+    place = {"xref": "paper", "x": 0, "xanchor": "left", "yref": "paper", "y": 0, "yanchor": "top"}
+    return {"text": markup, "showarrow": False, **place, **look}
+
+
 def end_labels(ends: tuple[str, str]) -> tuple[list[Spec], int]:
     """Return labels for both ends of the horizontal axis, and the bottom margin they need."""
     notes, depth = [], 0
@@ -142,11 +185,8 @@ def end_labels(ends: tuple[str, str]) -> tuple[list[Spec], int]:
             rows = lettering.lines(arrow.format(words[0].upper() + words[1:]), 32)
             edge = ("left", "right")[side]
             depth = max(depth, len(rows))
-            notes.append(
-                {"text": lettering.markup(rows), "showarrow": False, "font": {"size": SIZE}}
-                | {"xref": "paper", "x": side, "xanchor": edge, "align": edge}
-                | {"yref": "paper", "y": 0, "yanchor": "top", "yshift": -26}
-            )
+            place = {"x": side, "xanchor": edge, "align": edge, "yshift": -26}
+            notes.append(note(lettering.markup(rows), font={"size": SIZE}, **place))
     return notes, 34 + LINE * depth
 
 
@@ -161,7 +201,7 @@ def legend_height(names: Sequence[str], room: float) -> int:
 
 def figure(traces: Sequence[Spec], layout: Spec, *, plot_height: float) -> Spec:
     """Return a figure in the default style. `layout` overrides it, and margins are merged."""
-    names = [trace["name"] for trace in traces if trace.get("showlegend")]
+    names = [one["name"] for one in traces if one.get("showlegend")]
     margin = {"l": 10, "r": 16, "t": 6, "b": 34} | layout.get("margin", {})
     margin["t"] += legend_height(names, LEGEND_ROOM - margin["l"])
     style = {
@@ -177,5 +217,5 @@ def figure(traces: Sequence[Spec], layout: Spec, *, plot_height: float) -> Spec:
         "hoverlabel": {"align": "left"},
         "dragmode": False,
     }
-    axes = {name: layout.get(name, {}) | _UNMEASURED for name in ("xaxis", "yaxis")}
+    axes = {name: _PLAIN_AXIS | layout.get(name, {}) | _UNMEASURED for name in ("xaxis", "yaxis")}
     return {"data": list(traces), "layout": style | layout | axes | {"margin": margin}}

@@ -21,18 +21,9 @@ class Cell:
     link: TrialLink | None = None
 
 
-def heatmap(
-    title: str,
-    cells: Sequence[Cell],
-    axis: Axis,
-    *,
-    origin: str,
-    subtitle: str = "",
-    method: str = "",
-    section: str = "",
-) -> Chart:
+def heatmap(title: str, cells: Sequence[Cell], axis: Axis, **captions: str) -> Chart:
     """Return a chart shaded by distance from `axis.zero`: orange above it and blue below."""
-    return Chart(title, partial(_draw, cells, axis), origin, subtitle, method, section)
+    return Chart(title, partial(_draw, cells, axis), **captions)
 
 
 def _draw(cells: Sequence[Cell], axis: Axis) -> Drawing:
@@ -49,38 +40,27 @@ def _draw(cells: Sequence[Cell], axis: Axis) -> Drawing:
     numbers = ["–" if value is None else axis.number(value) for value in values]
     links = Links()
     # Markers carry the numbers and take the clicks, which a heatmap trace cannot report.
-    targets = {
-        "type": "scatter",
-        "mode": "markers+text",
-        "showlegend": False,
-        "x": xs,
-        "y": ys,
-        "text": numbers,
-        "marker": {"symbol": "square", "size": 28, "color": palette.CLEAR},
-        "hovertext": [
+    targets = frame.trace(
+        "markers+text",
+        xs,
+        ys,
+        text=numbers,
+        marker={"symbol": "square", "size": 28, "color": palette.CLEAR},
+        hovertext=[
             lettering.wrapped("\n".join((cell.row, cell.column, number, cell.note)))
             for cell, number in zip(cells, numbers, strict=True)
         ],
-        "hoverinfo": "text",
-        "customdata": [links.add(cell.link) for cell in cells],
-    }
-    tiles = {
-        "type": "bar",
-        "orientation": "h",
-        "showlegend": False,
-        "base": [x - 0.49 for x in xs],
-        "x": [0.98] * len(cells),
-        "y": ys,
-        "width": 28,
-        "marker": {"color": [_shade(value, zero, reach) for value in values], "line": {"width": 0}},
-        "hoverinfo": "skip",
-    }
+        customdata=[links.add(cell.link) for cell in cells],
+    )
+    shades = {"color": [_shade(value, zero, reach) for value in values], "line": {"width": 0}}
+    lefts = [x - 0.49 for x in xs]
+    tiles = frame.trace("bar", [0.98] * len(cells), ys, base=lefts, width=28, marker=shades)
     key = _key(axis, diverges=any(value < zero for value in extent))
     narrowest = max(320, len(columns) * (max(map(lettering.width, heads), default=0) + 8))
     layout = rows.layout(narrowest=narrowest, notes=key) | {
         "xaxis": {"range": [-0.5, len(columns) - 0.5], "side": "top", "tickangle": 0}
         | {"tickvals": list(range(len(columns))), "ticktext": list(map(lettering.markup, heads))}
-        | {"showgrid": False, "zeroline": False, "fixedrange": True, "tickfont": {"size": 12}},
+        | {"tickfont": {"size": 12}},
         "margin": {"l": rows.label_width, "t": 12 + 16 * max(map(len, heads), default=0)},
     }
     data = pd.DataFrame(
@@ -114,5 +94,4 @@ def _key(axis: Axis, *, diverges: bool) -> list[Spec]:
         for colour, words in entries
         if words
     )
-    place = {"xref": "paper", "x": 0, "xanchor": "left", "yref": "paper", "y": 0, "yanchor": "top"}
-    return [place | {"text": text, "showarrow": False, "yshift": -8}] if text else []
+    return [frame.note(text, yshift=-8)] if text else []

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import pandas as pd
@@ -62,12 +62,16 @@ def draw(points: Sequence[Point], across: Across, axis: Axis) -> Drawing:
     if not across.steps:
         traces.append(_names(points, xaxis, span))
     ends = [
-        {"text": lettering.escape(words), "showarrow": False, "font": {"size": 12}}
-        | {"xref": "paper", "x": 0, "xanchor": "left", "yref": "paper", "y": y, "yanchor": edge}
+        frame.note(lettering.escape(words), font={"size": 12}, y=y, yanchor=edge)
         for words, y, edge in ((f"↓ {axis.ends[0]}", 0, "bottom"), (f"↑ {axis.ends[1]}", 1, "top"))
     ]
-    yaxis = {"range": list(span), "gridcolor": palette.GRID, "zeroline": False, "fixedrange": True}
-    layout = {"xaxis": xaxis, "yaxis": yaxis, "shapes": _band(axis), "annotations": ends}
+    yaxis = {"range": list(span), "showgrid": True, "gridcolor": palette.GRID}
+    layout = {
+        "xaxis": xaxis,
+        "yaxis": yaxis,
+        "shapes": replace(axis, zero=axis.zero or 0.0).marks("y"),
+        "annotations": ends,
+    }
     figure = frame.figure(traces, layout | {"margin": {"l": 48, "b": 60}}, plot_height=_HEIGHT)
     data = pd.DataFrame(
         {
@@ -88,9 +92,6 @@ def _across(points: Sequence[Point], across: Across) -> Spec:
         "title": {"text": lettering.escape(across.title), "standoff": 8, "font": {"size": 13}},
         "tickprefix": lettering.escape(across.prefix),
         "tickangle": 0,
-        "showgrid": False,
-        "zeroline": False,
-        "fixedrange": True,
     }
     if count := len(across.steps):
         shown = list(range(count - 1, -1, -math.ceil(count / 6)))
@@ -116,59 +117,37 @@ def _span(points: Sequence[Point], axis: Axis) -> tuple[float, float]:
 
 def _markers(points: list[Point], offset: float, axis: Axis, links: Links) -> Spec:
     def tooltip(point: Point) -> str:
-        facts = axis.number(point.value)
-        if point.low is not None and point.high is not None:
-            facts += f" (95% interval {axis.number(point.low)} to {axis.number(point.high)})"
+        facts = axis.with_interval(point.value, point.low, point.high)
         details = lettering.wrapped(f"{facts}\n{point.note}")
         return f"<b>{lettering.wrapped(point.name)}</b><br>{details}"
 
-    series = points[0].series
-    return {
-        "type": "scatter",
-        "mode": "markers",
-        "name": lettering.escape(series.name),
-        "legendgroup": series.name,
-        "showlegend": True,
-        "x": [point.place + offset for point in points],
-        "y": [point.value for point in points],
-        "marker": {"color": series.colour, "symbol": series.symbol, "size": 11},
-        "unselected": {"marker": {"opacity": 1}},
-        "error_y": {"type": "data", "symmetric": False, "width": 0, "thickness": 2.2}
-        | {"color": palette.translucent(series.colour, 0.55)}
-        | {"array": [0 if p.high is None else p.high - p.value for p in points]}
-        | {"arrayminus": [0 if p.low is None else p.value - p.low for p in points]},
-        "hovertext": [tooltip(point) for point in points],
-        "hoverinfo": "text",
-        "customdata": [links.add(point.link) for point in points],
-    }
+    series, intervals = points[0].series, [(p.value, p.low, p.high) for p in points]
+    return frame.trace(
+        "markers",
+        [point.place + offset for point in points],
+        [point.value for point in points],
+        series.name,
+        legendgroup=series.name,
+        marker={"color": series.colour, "symbol": series.symbol, "size": 11},
+        unselected={"marker": {"opacity": 1}},
+        error_y=frame.whiskers(intervals, palette.translucent(series.colour, 0.55)),
+        hovertext=[tooltip(point) for point in points],
+        customdata=[links.add(point.link) for point in points],
+    )
 
 
 def _lines(points: list[Point], offset: float) -> Spec:
-    segments = [(a, b, None) for a, b in pairwise(points) if b.joined]
-    return {
-        "type": "scatter",
-        "mode": "lines",
-        "showlegend": False,
-        "legendgroup": points[0].series.name,
-        "x": [point and point.place + offset for segment in segments for point in segment],
-        "y": [point and point.value for segment in segments for point in segment],
-        "line": {"color": points[0].series.colour, "width": 1.5},
-        "hoverinfo": "skip",
-    }
+    ends = [end for a, b in pairwise(points) if b.joined for end in (a, b, None)]
+    x, y = [end and end.place + offset for end in ends], [end and end.value for end in ends]
+    series = points[0].series
+    line = {"color": series.colour, "width": 1.5}
+    return frame.trace("lines", x, y, legendgroup=series.name, line=line)
 
 
 def _rings(mark: str, points: list[Point], offsets: dict[Series, float]) -> Spec:
-    return {
-        "type": "scatter",
-        "mode": "markers",
-        "name": lettering.escape(mark),
-        "showlegend": True,
-        "x": [point.place + offsets[point.series] for point in points],
-        "y": [point.value for point in points],
-        "marker": {"symbol": "circle-open", "size": 22, "color": palette.GREY}
-        | {"line": {"width": 2}},
-        "hoverinfo": "skip",
-    }
+    x, y = [p.place + offsets[p.series] for p in points], [p.value for p in points]
+    ring = {"symbol": "circle-open", "size": 22, "color": palette.GREY, "line": {"width": 2}}
+    return frame.trace("markers", x, y, mark, marker=ring)
 
 
 def _names(points: Sequence[Point], xaxis: Spec, span: tuple[float, float]) -> Spec:
@@ -191,25 +170,11 @@ def _names(points: Sequence[Point], xaxis: Spec, span: tuple[float, float]) -> S
                 taken.append((start, end, y))
                 named.append((point, side, lettering.markup(words)))
                 break
-    return {
-        "type": "scatter",
-        "mode": "text",
-        "showlegend": False,
-        "x": [point.place for point, _, _ in named],
-        "y": [point.value for point, _, _ in named],
-        "text": [f"\u2003 {words}\u2003 " for _, _, words in named],
-        "textposition": [f"middle {side}" for _, side, _ in named],
-        "textfont": {"size": 12},
-        "hoverinfo": "skip",
-    }
-
-
-def _band(axis: Axis) -> list[Spec]:
-    zero, margin = axis.zero or 0.0, axis.margin or 0.0
-    wide = {"xref": "paper", "x0": 0, "x1": 1, "layer": "below"}
-    shade = {"type": "rect", "fillcolor": palette.translucent(palette.GREEN, 0.12)}
-    line = {"type": "line", "line": {"color": palette.GREY, "width": 1.5}}
-    return [
-        wide | shade | {"y0": zero - margin, "y1": zero + margin, "line": {"width": 0}},
-        wide | line | {"y0": zero, "y1": zero},
-    ]
+    return frame.trace(
+        "text",
+        [point.place for point, _, _ in named],
+        [point.value for point, _, _ in named],
+        text=[f"\u2003 {words}\u2003 " for _, _, words in named],
+        textposition=[f"middle {side}" for _, side, _ in named],
+        textfont={"size": 12},
+    )

@@ -10,7 +10,7 @@ import pandas as pd
 from evenhand.charts import frame, lettering, palette
 from evenhand.charts.frame import Axis, Links, Rows
 from evenhand.charts.palette import Series
-from evenhand.charts.views import Chart, Drawing, TrialLink
+from evenhand.charts.views import Chart, Drawing, Spec, TrialLink
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,17 +22,9 @@ class Part:
     link: TrialLink | None = None
 
 
-def share_bars(
-    title: str,
-    parts: Sequence[Part],
-    *,
-    origin: str,
-    subtitle: str = "",
-    method: str = "",
-    section: str = "",
-) -> Chart:
+def share_bars(title: str, parts: Sequence[Part], **captions: str) -> Chart:
     """Return a chart with one bar for each row, whose parts add up to 100%."""
-    return Chart(title, partial(_draw, parts), origin, subtitle, method, section)
+    return Chart(title, partial(_draw, parts), **captions)
 
 
 def _draw(parts: Sequence[Part]) -> Drawing:
@@ -44,40 +36,35 @@ def _draw(parts: Sequence[Part]) -> Drawing:
     def share(part: Part) -> float:
         return part.count / (totals[part.group, part.row] or 1)
 
-    percent = Axis(percent=True).number
-    links = Links()
-    traces = []
-    for series in dict.fromkeys(part.series for part in parts):
-        own = [part for part in parts if part.series == series]
-        traces.append(
-            {
-                "type": "bar",
-                "orientation": "h",
-                "name": lettering.escape(series.name),
-                "showlegend": True,
-                "x": [share(part) for part in own],
-                "y": [rows.centre[part.group, part.row] for part in own],
-                "width": 24,
-                "marker": {"color": palette.translucent(series.colour, 0.7), "line": {"width": 0}},
-                "text": [percent(share(part)) if share(part) >= 0.06 else "" for part in own],
-                "textposition": "inside",
-                "insidetextanchor": "middle",
-                "textangle": 0,
-                "hovertext": [
-                    lettering.wrapped(
-                        f"{part.row}\n{series.name}: {percent(share(part))} "
-                        f"({part.count:,.10g} of {totals[part.group, part.row]:,.10g})"
-                    )
-                    for part in own
-                ],
-                "hoverinfo": "text",
-                "customdata": [links.add(part.link) for part in own],
-            }
+    percent, links = Axis(percent=True).number, Links()
+
+    def tooltip(part: Part) -> str:
+        counts = f"{part.count:,.10g} of {totals[part.group, part.row]:,.10g}"
+        return lettering.wrapped(
+            f"{part.row}\n{part.series.name}: {percent(share(part))} ({counts})"
         )
+
+    def bars(series: Series) -> Spec:
+        own = [part for part in parts if part.series == series]
+        return frame.trace(
+            "bar",
+            [share(part) for part in own],
+            [rows.centre[part.group, part.row] for part in own],
+            series.name,
+            width=24,
+            marker={"color": palette.translucent(series.colour, 0.7), "line": {"width": 0}},
+            text=[percent(share(part)) if share(part) >= 0.06 else "" for part in own],
+            textposition="inside",
+            insidetextanchor="middle",
+            textangle=0,
+            hovertext=[tooltip(part) for part in own],
+            customdata=[links.add(part.link) for part in own],
+        )
+
+    traces = [bars(series) for series in dict.fromkeys(part.series for part in parts)]
     layout = rows.layout() | {
         "barmode": "stack",
-        "xaxis": {"range": [0, 1], "tickformat": ".0%", "fixedrange": True, "zeroline": False}
-        | {"showgrid": False, "tickfont": {"size": 12}},
+        "xaxis": {"range": [0, 1], "tickformat": ".0%", "tickfont": {"size": 12}},
         "margin": {"l": rows.label_width, "r": 24},
     }
     data = pd.DataFrame(

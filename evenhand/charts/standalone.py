@@ -68,18 +68,10 @@ def _captioned(chart: Chart, spec: Spec) -> Spec:
         size *= grow
         columns = int((width - 2 * _EDGE) / (0.54 * size))
         rows = [row for part in text.splitlines() for row in lettering.lines(part, columns)]
-        note = {
-            "text": lettering.markup(rows, bold=bold) if rows else " ",
-            "font": {"size": size, "color": colour},
-            "showarrow": False,
-            "align": "left",
-            "xref": "paper",
-            "x": 0,
-            "xanchor": "left",
-            "xshift": -margin["l"],
-            "yref": "paper",
-            "yanchor": "top",
-        }
+        text = lettering.markup(rows, bold=bold) if rows else " "
+        note = frame.note(
+            text, font={"size": size, "color": colour}, align="left", xshift=-margin["l"]
+        )
         return note, 1.3 * size * len(rows)
 
     title, title_height = block(chart.title, _TITLE, palette.INK, bold=True)
@@ -94,7 +86,7 @@ def _captioned(chart: Chart, spec: Spec) -> Spec:
         title | {"y": 1, "yshift": margin["t"] + above},
         verdict | {"y": 1, "yshift": margin["t"] + above - title_height - 4},
         subtitle | {"y": 1, "yshift": margin["t"] + above - title_height - verdict_height - 6},
-        foot | {"y": 0, "yshift": -margin["b"] - 8},
+        foot | {"yshift": -margin["b"] - 8},
     ]
     top, bottom = above + _EDGE - 6, foot_height + _EDGE
     layout["height"] = round(layout["height"] + top + bottom)

@@ -64,9 +64,8 @@ def render(results: AuditResults) -> bytes:
 
 
 def _job(staged: Staged) -> tuple[dict[str, Any], dict[str, Any]]:
-    size = {side: staged.spec["layout"][side] for side in ("width", "height")}
     scale = standalone.PIXELS["slide"] / staged.width
-    return standalone.whitened(staged.spec), size | {"format": "png", "scale": scale}
+    return chromium.job(standalone.whitened(staged.spec), "png", scale)
 
 
 def _widescreen(title: str) -> Any:
@@ -75,9 +74,8 @@ def _widescreen(title: str) -> Any:
     stretch = Pt(_WIDTH) / (file.slide_width or 1)
     file.slide_width, file.slide_height = Pt(_WIDTH), Pt(_HEIGHT)
     shapes = [s for part in (file.slide_master, *file.slide_layouts) for s in part.placeholders]
-    for shape, (left, top, width, height) in [
-        (s, (s.left, s.top, s.width, s.height)) for s in shapes
-    ]:
+    boxes = [(s.left, s.top, s.width, s.height) for s in shapes]  # Layouts inherit, so read first.
+    for shape, (left, top, width, height) in zip(shapes, boxes, strict=True):
         _move(shape, [round(left * stretch), top, round(width * stretch), height])
     about = file.core_properties
     about.title, about.comments = _clean(title)[:255], ""
@@ -210,11 +208,8 @@ def _write(
     shape: Any, paragraphs: Sequence[str], style: _Style, align: PP_ALIGN = PP_ALIGN.LEFT
 ) -> None:
     frame = shape.text_frame
-    frame.word_wrap, frame.auto_size, frame.vertical_anchor = (
-        True,
-        MSO_AUTO_SIZE.NONE,
-        MSO_ANCHOR.TOP,
-    )
+    frame.word_wrap, frame.auto_size = True, MSO_AUTO_SIZE.NONE
+    frame.vertical_anchor = MSO_ANCHOR.TOP
     frame.margin_left = frame.margin_right = frame.margin_top = frame.margin_bottom = 0
     for number, text in enumerate(paragraphs):
         paragraph = frame.add_paragraph() if number else frame.paragraphs[0]
