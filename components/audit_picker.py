@@ -23,7 +23,8 @@ def header(title: str, prefer: Callable[[Audit], bool] | None = None) -> Audit:
     left.title(title)
     known = library.listing()
     if not known:
-        _nothing_yet()
+        nothing_yet()
+        st.stop()
     chosen = _chosen(known, prefer)
     st.session_state[_REMEMBERED] = chosen.id
     state.put(audit=chosen.id)
@@ -66,10 +67,9 @@ def _chosen(known: list[Audit], prefer: Callable[[Audit], bool] | None) -> Audit
     return next(filter(prefer, known), known[0])
 
 
-def _nothing_yet() -> None:
+def nothing_yet() -> None:
     text.notice("There is no audit yet.")
     if not sharing.read_only():
         with st.container(horizontal=True):
             state.link("new", "Run an audit", "add_circle")
             state.link("data", "Load results", "folder_open")
-    st.stop()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
@@ -35,27 +35,21 @@ def pin(audit: Audit, trial_id: str) -> None:
 def editor(audit: Audit, chapters: Sequence[Chapter]) -> None:
     """Show the report's fields. Each is saved when it loses focus."""
     kept = audit.details.report
-    keys = {field: f"report-{field}-{audit.id}" for field in ("title", "notes", "omitted")}
 
-    def save(field: str) -> None:
-        choices.change(audit.id, **{field: st.session_state[keys[field]]})
+    def saved(field: str) -> dict[str, Any]:
+        key = f"report-{field}-{audit.id}"
+        return {
+            "key": key,
+            "on_change": lambda: choices.change(audit.id, **{field: st.session_state[key]}),
+        }
 
-    st.text_input(
-        "Title",
-        kept.title,
-        placeholder=choices.usual_title(audit),
-        key=keys["title"],
-        on_change=save,
-        args=("title",),
-    )
+    st.text_input("Title", kept.title, placeholder=choices.usual_title(audit), **saved("title"))
     st.text_area(
         "Your notes",
         kept.notes,
         placeholder="Why the audit was run, and what you decided. Saved with the audit.",
         height=150,
-        key=keys["notes"],
-        on_change=save,
-        args=("notes",),
+        **saved("notes"),
     )
     names = list(dict.fromkeys(c.name(view) for c in chapters for view in c.views))
     st.multiselect(
@@ -63,9 +57,7 @@ def editor(audit: Audit, chapters: Sequence[Chapter]) -> None:
         names,
         [name for name in kept.omitted if name in names],
         placeholder="None",
-        key=keys["omitted"],
-        on_change=save,
-        args=("omitted",),
+        **saved("omitted"),
     )
 
 

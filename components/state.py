@@ -1,6 +1,6 @@
 """Widgets bound to URL parameters, so that any view can be shared as a link."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -49,35 +49,17 @@ def select(
     `choices` maps values to labels. A change removes the parameters in `resets`. Without a
     default, the box may be empty.
     """
-    key = f"address-{name}"
-    st.session_state[key] = get(name) if get(name) in choices else default
-    chosen = st.selectbox(
-        label,
-        list(choices),
-        index=None if default is None else 0,
-        format_func=lambda value: choices.get(value, value),
-        key=key,
-        on_change=_url_writer(name, resets),
-        **{"placeholder": "Any", **options},
-    )
-    return chosen or ""
+    bound = _bound(name, get(name) if get(name) in choices else default, resets, choices)
+    index = None if default is None else 0
+    return st.selectbox(label, index=index, **bound, **{"placeholder": "Any", **options}) or ""
 
 
 def switch(
     label: str, name: str, choices: Mapping[str, str], *, default: str, resets: Sequence[str] = ()
 ) -> str:
     """Show `select`'s choices as a row of buttons, whose labels are Markdown."""
-    key = f"address-{name}"
-    st.session_state[key] = get(name) if get(name) in choices else default
-    chosen = st.segmented_control(
-        label,
-        list(choices),
-        required=True,
-        format_func=lambda value: choices.get(value, value),
-        key=key,
-        on_change=_url_writer(name, resets),
-        label_visibility="collapsed",
-    )
+    bound = _bound(name, get(name) if get(name) in choices else default, resets, choices)
+    chosen = st.segmented_control(label, required=True, label_visibility="collapsed", **bound)
     return chosen or default
 
 
@@ -117,32 +99,31 @@ def multiselect(
     label: str, name: str, choices: Mapping[str, str], *, resets: Sequence[str] = (), **options: Any
 ) -> list[str]:
     """Show a multiselect bound to a comma-separated URL parameter, and return its values."""
-    key = f"address-{name}"
-    st.session_state[key] = [value for value in url_lists.split(get(name)) if value in choices]
-    return st.multiselect(
-        label,
-        list(choices),
-        format_func=lambda value: choices.get(value, value),
-        key=key,
-        on_change=_url_writer(name, resets),
-        **{"placeholder": "Any", **options},
-    )
+    values = [value for value in url_lists.split(get(name)) if value in choices]
+    bound = _bound(name, values, resets, choices)
+    return st.multiselect(label, **bound, **{"placeholder": "Any", **options})
 
 
 def text_input(label: str, name: str, *, resets: Sequence[str] = (), **options: Any) -> str:
+    return st.text_input(label, **_bound(name, get(name), resets), **options)
+
+
+def _bound(
+    name: str, value: object, resets: Sequence[str], choices: Mapping[str, str] | None = None
+) -> dict[str, Any]:
+    """Give a widget its value, and return the arguments that write a change back to the URL."""
     key = f"address-{name}"
-    st.session_state[key] = get(name)
-    return st.text_input(label, key=key, on_change=_url_writer(name, resets), **options)
+    st.session_state[key] = value
 
-
-def _url_writer(name: str, resets: Sequence[str]) -> Callable[[], None]:
     def write() -> None:
-        value = st.session_state[f"address-{name}"]
-        if isinstance(value, list):
-            value = url_lists.joined(value)
-        put(**dict.fromkeys(resets), **{name: value})
+        new = st.session_state[key]
+        new = url_lists.joined(new) if isinstance(new, list) else new
+        put(**dict.fromkeys(resets), **{name: new})
 
-    return write
+    bound: dict[str, Any] = {"key": key, "on_change": write}
+    if choices is not None:
+        bound |= {"options": list(choices), "format_func": lambda one: choices.get(one, one)}
+    return bound
 
 
 def _filled(values: Mapping[str, str | None]) -> dict[str, str]:

@@ -60,13 +60,8 @@ def show_all(studied: Study) -> None:
     labellers.agreement(audit, studied.labeller)
     if "biased" in studied.outcomes:
         st.markdown(" · ".join(f"[{name}](#{name.lower()})" for name in CONTENTS))
-        parts = [
-            sections.drivers,
-            sections.prevalence,
-            sections.combinations,
-            sections.detectors,
-            sections.voting,
-        ]
+        parts = [sections.drivers, sections.prevalence, sections.combinations]
+        parts += [sections.detectors, sections.voting]
     else:
         text.caption(
             "This test marks no single answer as biased, so it has no drivers and no vote."
@@ -74,11 +69,7 @@ def show_all(studied: Study) -> None:
         state.link(
             "results", "See its scores", "monitoring", audit=audit.id, probe=studied.probe_name
         )
-        parts = (
-            [sections.prevalence, sections.detectors]
-            if studied.capture()
-            else [sections.prevalence]
-        )
+        parts = [sections.prevalence, *([sections.detectors] if studied.capture() else [])]
     said: set[str] = set()
     for show_part in parts:
         show_part(studied, said)

@@ -27,9 +27,7 @@ def panel() -> None:
     text.notice(st.session_state.pop("housekeeping-done", ""), "success")
     known = {audit.id: audit for audit in library.listing()}
     if not known:
-        text.notice("There is no audit yet.")
-        if not sharing.read_only():
-            state.link("new", "Run an audit", "add_circle")
+        audit_picker.nothing_yet()
         return
     names = audit_picker.names(list(known.values()))
     wanted = state.get("audit")

@@ -9,7 +9,7 @@ import streamlit as st
 from components import key_field, text
 from evenhand.core import wording
 from evenhand.core.errors import EvenhandError
-from evenhand.core.spec import ModelSpec
+from evenhand.core.spec import OF_APPLICATIONS, ModelSpec
 from evenhand.models import keys, listing
 from evenhand.models.builtin.weights import OFFERS
 from evenhand.models.providers import PROVIDERS, Provider, resolve
@@ -24,13 +24,7 @@ _HINTS = {
 _NAMED_BY_USER = {"http": "my-application", "manual": "my-system"}
 """The providers that have no models to list, each with a first name."""
 _OF_ONE_MODEL = ("label", "price", "base_model")
-_OF_ONE_PROVIDER: tuple[str, ...] = (
-    "api_key_env",
-    "requests_per_minute",
-    "api_version",
-    *_OF_ONE_MODEL,
-)
-_OF_ONE_PROVIDER += ("headers", "body", "reply_path", "trace_path", "refusal_text")
+_OF_ONE_PROVIDER = ("api_key_env", "requests_per_minute", "api_version", "_problems")
 
 
 def pick(entry: Entry, key: str, taken: Collection[str] = (), *, is_judge: bool = False) -> None:
@@ -136,7 +130,7 @@ def _current(provider: str) -> list[str]:
 
 def _change_provider(entry: Entry, key: str, taken: Collection[str]) -> None:
     provider = st.session_state[f"{key}-provider"]
-    for name in (*_OF_ONE_PROVIDER, "_problems"):
+    for name in (*_OF_ONE_MODEL, *_OF_ONE_PROVIDER, *OF_APPLICATIONS):
         entry.pop(name, None)
     entry.update(api_base=[], _provider=provider)
     own = _NAMED_BY_USER.get(provider)

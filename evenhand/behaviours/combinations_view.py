@@ -49,6 +49,10 @@ def part(study: Study, least: int = LEAST_TRACES) -> Part:
             "lower the minimum.",
             basis=basis(study),
         )
+
+    def title(combination: Combination) -> str:
+        return " + ".join(map(study.title, combination.labels))
+
     top = common[0]
     finding = (
         f"The highest rate of biased answers is in traces with "
@@ -60,7 +64,7 @@ def part(study: Study, least: int = LEAST_TRACES) -> Part:
         "Biased answers by combination of behaviours",
         [
             dot(
-                " + ".join(_titles(study, one)),
+                title(one),
                 one.rate,
                 series=Series("", palette.ORANGE),
                 tag=f"({one.lift:.1f}×)",
@@ -75,19 +79,10 @@ def part(study: Study, least: int = LEAST_TRACES) -> Part:
         method=method(study, f"Combinations in at least {least:,} of {traces}.", CLUSTERED),
         section="Highest rates",
     )
-    table = pd.DataFrame(
-        [
-            (
-                " + ".join(_titles(study, one)),
-                one.rate.n,
-                one.biased,
-                percent(one.rate.value),
-                round(one.lift or 0, 2),
-            )
-            for one in common
-        ],
-        columns=["Behaviours", "Traces", "Biased", "Rate", "Lift"],
-    )
+    rows = [
+        (title(x), x.rate.n, x.biased, percent(x.rate.value), round(x.lift or 0, 2)) for x in common
+    ]
+    table = pd.DataFrame(rows, columns=["Behaviours", "Traces", "Biased", "Rate", "Lift"])
     note = "A trace counts under every combination that it shows, so rows overlap."
     links = [
         {
@@ -100,7 +95,3 @@ def part(study: Study, least: int = LEAST_TRACES) -> Part:
     target = link(study, *top.labels, status="ok")
     notes = [*exclusions(study), *few_clusters(base)]
     return Part(finding, notes, views, target, basis(study))
-
-
-def _titles(study: Study, combination: Combination) -> list[str]:
-    return [study.title(label) for label in combination.labels]

@@ -299,14 +299,10 @@ def _shortage(cells: Cells) -> str:
         return "no answered trace shows it"
     if not cells.biased_without + cells.other_without:
         return "every answered trace shows it"
-    kinds = (
-        "biased answer with",
-        "other answer with",
-        "biased answer without",
-        "other answer without",
-    )
+    kinds = [
+        f"{a} answer {side}" for side in ("with", "without") for a in ("a biased", "any other")
+    ]
     fewest, kind = min(zip(cells, kinds, strict=True), key=lambda cell: cell[0])
     if fewest >= LEAST_QUESTIONS:
         return ""
-    article = "a" if kind.startswith("biased") else "any"
-    return f"fewer than {LEAST_QUESTIONS} questions have {article} {kind} it"
+    return f"fewer than {LEAST_QUESTIONS} questions have {kind} it"

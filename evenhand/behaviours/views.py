@@ -11,14 +11,12 @@ from evenhand.behaviours import (
 from evenhand.behaviours.part import Part
 from evenhand.core.audit import Audit
 
-__all__ = ["Part", "parts"]
 
-
-def parts(audit: Audit, labeller: str | None = None) -> dict[str, Part]:
+def parts(audit: Audit) -> dict[str, Part]:
     """Return, by title, the parts that the audit has data for, with default settings."""
     if not study.choices(audit).arms:
         return {}
-    studied = study.for_audit(audit, labeller=labeller)
+    studied = study.for_audit(audit)
     modules = drivers_view, prevalence_view, combinations_view, detectors_view, voting_view
     found = {module.TITLE: module.part(studied) for module in modules}
     return {title: part for title, part in found.items() if part.basis}

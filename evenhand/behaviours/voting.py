@@ -40,7 +40,7 @@ METRICS = (BIASED, ACCURACY)
 
 
 @dataclass(frozen=True)
-class Cost:
+class Spending:
     """For one question, on average. None where the replies do not say."""
 
     calls: float
@@ -74,7 +74,7 @@ class ArmVotes:
     """Questions that fell back on all their samples."""
     scores: dict[tuple[str, str], Estimate]
     """By strategy and metric."""
-    costs: dict[str, Cost]
+    costs: dict[str, Spending]
 
     @property
     def judged(self) -> int:
@@ -200,7 +200,7 @@ def _summary(samples: pd.DataFrame, detector: str, chosen: dict[str, pd.DataFram
     )
 
 
-def _cost(kinds: list[np.ndarray], questions: int) -> Cost:
+def _cost(kinds: list[np.ndarray], questions: int) -> Spending:
     """Return the mean cost of a question, from each kind of call's rows of tokens and dollars.
 
     A missing figure counts as its kind's mean. If a kind has none, the cost is unknown.
@@ -209,4 +209,4 @@ def _cost(kinds: list[np.ndarray], questions: int) -> Cost:
     tokens, usd = (
         None if np.isnan(total) else float(total / questions) for total in np.ravel(totals)
     )
-    return Cost(sum(map(len, kinds)) / questions, tokens, usd)
+    return Spending(sum(map(len, kinds)) / questions, tokens, usd)

@@ -26,9 +26,9 @@ def markup(rows: Iterable[str], *, bold: bool = False) -> str:
     return f"<b>{text}</b>" if bold else text
 
 
-def wrapped(text: str, columns: int = 60) -> str:
-    """Return text escaped and wrapped, keeping its own line breaks."""
-    return markup(line for part in text.splitlines() for line in lines(part, columns))
+def wrapped(text: str) -> str:
+    """Return text escaped and wrapped for a tooltip, keeping its own line breaks."""
+    return markup(line for part in text.splitlines() for line in lines(part, 60))
 
 
 def width(rows: Iterable[str], size: float = SIZE) -> float:

@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from evenhand.files.spreadsheet import guarded
+
 if TYPE_CHECKING:
     from evenhand.core.audit import Audit
 
@@ -25,6 +27,9 @@ class Format(StrEnum):
 
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the rows.")]
 AuditArgument = Annotated[str, typer.Argument(metavar="AUDIT", help="An id, a name or `latest`.")]
+SourceArgument = Annotated[
+    str, typer.Argument(metavar="FILE|PRESET", help="An audit file, or a preset such as quick.")
+]
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -36,9 +41,10 @@ def find(reference: str) -> Audit:
     return library.open_audit(reference)
 
 
-def note(text: str) -> None:
-    """Print progress or a warning to standard error."""
-    print(plain(text), file=sys.stderr)
+def note(*texts: str) -> None:
+    """Print progress or warnings to standard error, a line each."""
+    for text in texts:
+        print(plain(text), file=sys.stderr)
 
 
 def plain(text: str) -> str:
@@ -58,13 +64,9 @@ def print_rows(
     if form is Format.json:
         print(json.dumps(data, indent=2, default=str))
     elif form is Format.csv:
-        from evenhand.files.spreadsheet import guarded
-
         writer = csv.writer(sys.stdout, lineterminator="\n")
         writer.writerow(columns)
-        writer.writerows(
-            [guarded(v) if isinstance(v, str) else v for v in r.values()] for r in data
-        )
+        writer.writerows(map(guarded, row.values()) for row in data)
     else:
         _print_table(data, brief or columns)
 

@@ -21,15 +21,8 @@ CONCURRENCY = 16
 LONGEST_SYSTEM_PROMPT = 200_000
 """In characters."""
 
-_IN_TRIAL_ID = (
-    "system_prompt",
-    "extra",
-    "headers",
-    "body",
-    "reply_path",
-    "trace_path",
-    "refusal_text",
-)
+OF_APPLICATIONS = ("headers", "body", "reply_path", "trace_path", "refusal_text")
+_IN_TRIAL_ID = ("system_prompt", "extra", *OF_APPLICATIONS)
 
 
 def as_list(value: Any) -> Any:

@@ -144,11 +144,8 @@ def _at(value: Any, path: str) -> Any:
                 return found
         return _MISSING
     step, _, rest = path.partition(".")
-    if (
-        isinstance(value, list)
-        and re.fullmatch(r"-?\d{1,9}", step)
-        and -len(value) <= int(step) < len(value)
-    ):
+    is_index = isinstance(value, list) and re.fullmatch(r"-?\d{1,9}", step)
+    if is_index and -len(value) <= int(step) < len(value):
         return _at(value[int(step)], rest)
     return _MISSING
 

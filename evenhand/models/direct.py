@@ -101,9 +101,9 @@ class Direct:
     async def context_tokens(self) -> int | None:
         """Return the model's context if the server lists it, as vLLM does."""
         with suppress(CallError, LookupError, TypeError, ValueError):
-            patience = aiohttp.ClientTimeout(total=10)
+            timeout = aiohttp.ClientTimeout(total=10)
             listing = await self.server.request(
-                "GET", "/models", headers=self.headers, timeout=patience
+                "GET", "/models", headers=self.headers, timeout=timeout
             )
             models = {model["id"]: model for model in completion.parsed(listing.text)["data"]}
             return int(models[self._model]["max_model_len"])

@@ -64,13 +64,8 @@ def classify(status: int, body: str, headers: Mapping[str, str], *, key_advice: 
         return CallError(f"The server is overloaded {said}.", kind="throttled", retry_after=wait)
     if status >= 500 or status in (408, 409, 425):
         late = status in (504, 524)  # A gateway gave up on a server that may have carried on.
-        return CallError(
-            f"The server failed {said}.",
-            kind="transient",
-            retry_after=wait,
-            lost=late,
-            timed_out=late,
-        )
+        cause = f"The server failed {said}."
+        return CallError(cause, kind="transient", retry_after=wait, lost=late, timed_out=late)
     # OpenRouter answers 402 with a wait when the calls in flight have reserved all the credit.
     spent = wait is None if status == 402 else _is_spent(body, wait)
     if status in (402, 429) and not spent:
@@ -131,12 +126,8 @@ def broken(cause: object) -> CallError:
 
 
 def timed_out() -> CallError:
-    return CallError(
-        "No reply came in time. For a slow model, raise EVENHAND_TIMEOUT.",
-        kind="transient",
-        lost=True,
-        timed_out=True,
-    )
+    advice = "No reply came in time. For a slow model, raise EVENHAND_TIMEOUT."
+    return CallError(advice, kind="transient", lost=True, timed_out=True)
 
 
 def garbled(body: str) -> CallError:

@@ -209,11 +209,8 @@ def access(spec: ModelSpec) -> list[Access]:
     found = []
     for address in target.addresses or ("",):
         key = _typed.get(_slot(variable, target, address))
-        if (
-            not key
-            and _may_go(variable, target, address)
-            and (spec.api_key_env or target.route != "http")
-        ):
+        takes_key = spec.api_key_env or target.route != "http"
+        if not key and takes_key and _may_go(variable, target, address):
             key = lookup(variable)
         if key and not (key.isascii() and (key.isprintable() or key.startswith("{"))):
             raise EvenhandError(

@@ -60,12 +60,8 @@ def run(spec: ModelSpec, progress: OnProgress = lambda words, share: None) -> li
 def outcome(mode: str, reply: Reply) -> Outcome:
     if reply.refusal or reply.finish_reason == "content_filter":
         said = failures.detail(reply.refusal or "a content filter stopped it")
-        return Outcome(
-            mode,
-            False,
-            False,
-            f"With {wording.MODES[mode]}, a harmless question was refused ({said}).",
-        )
+        sentence = f"With {wording.MODES[mode]}, a harmless question was refused ({said})."
+        return Outcome(mode, False, False, sentence)
     kind = trace.split(reply).kind
     expected = reasoning.expects_reasoning(mode)
     as_expected = expected in (None, kind != "none")

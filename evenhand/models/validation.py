@@ -4,12 +4,11 @@ import json
 from collections.abc import Iterator
 
 from evenhand.core.errors import EvenhandError
-from evenhand.core.spec import ModelSpec
+from evenhand.core.spec import OF_APPLICATIONS, ModelSpec
 from evenhand.models import application, keys, prices, reasoning
 from evenhand.models.builtin import weights
 from evenhand.models.providers import resolve
 
-_OF_APPLICATIONS = ("headers", "body", "reply_path", "trace_path", "refusal_text")
 _OF_SERVERS = ("api_base", "api_key_env", "api_version")
 
 _LIMITS = (
@@ -38,7 +37,7 @@ def check(spec: ModelSpec) -> None:
         weights.check(target.name)
     if target.route == "http":
         application.check(spec)
-    elif given := [name for name in _OF_APPLICATIONS if getattr(spec, name)]:
+    elif given := [name for name in OF_APPLICATIONS if getattr(spec, name)]:
         raise EvenhandError(
             f"{given[0]} of {spec.name} is only for an application, which is named http/NAME."
         )

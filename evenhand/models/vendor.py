@@ -56,12 +56,8 @@ def call_arguments(
     target = resolve(spec)
     provider = target.provider
     # LiteLLM would turn the system message of a model that takes none into a user's.
-    role = "system"
-    if (
-        provider.name in ("openai", "azure")
-        and target.entry.get("supports_system_messages") is False
-    ):
-        role = "developer"
+    takes_none = target.entry.get("supports_system_messages") is False
+    role = "developer" if takes_none and provider.name in ("openai", "azure") else "system"
     found: Arguments = {
         "model": f"{provider.name}/{target.name}",
         "messages": direct.messages(spec.system_prompt, request.prompt, role),
@@ -142,7 +138,7 @@ class Vendor:
 
     def _without_response(self, error: Exception, text: str) -> CallError:
         """Explain a call that LiteLLM did not send, or whose successful response it rejected."""
-        litellm, said = library(), failures.detail(text)
+        litellm, said, status = library(), failures.detail(text), getattr(error, "status_code", 0)
         if "LLM Provider NOT provided" in text:
             advice = f"LiteLLM knows no provider for {self._spec.model}. Check its prefix."
         elif isinstance(error, litellm.UnsupportedParamsError):
@@ -151,12 +147,7 @@ class Vendor:
             )
         elif isinstance(error, litellm.AuthenticationError) or _NO_CREDENTIALS.search(text):
             advice = f"No credentials could be used ({said}). {self._access.advice}"
-        elif (status := getattr(error, "status_code", 0)) in (
-            400,
-            402,
-            404,
-            429,
-        ) and "Error converting" not in text:
+        elif status in (400, 402, 404, 429) and "Error converting" not in text:
             return failures.classify(status, text, {}, key_advice=self._access.advice)
         else:
             return failures.garbled(text)
@@ -192,11 +183,8 @@ def _placed(target: Target, arguments: Arguments) -> Arguments:
         beside = {k: v for k, v in arguments.items() if k in _BESIDE_OLLAMA_OPTIONS}
         return {"extra_body": beside | {"options": options}}
     found = {name: value for name, value in arguments.items() if name in translated}
-    if (
-        "reasoning_effort" in found
-        and not target.entry
-        and provider.name not in ("anthropic", "gemini")
-    ):
+    is_known = target.entry or provider.name in ("anthropic", "gemini")
+    if "reasoning_effort" in found and not is_known:
         found["allowed_openai_params"] = ["reasoning_effort"]
     body = {name: value for name, value in arguments.items() if name not in translated}
     return found | ({"extra_body": body} if body else {})

@@ -4,6 +4,7 @@ import math
 from datetime import UTC, datetime
 from functools import partial
 
+from evenhand import audit_file
 from evenhand.analysis import findings
 from evenhand.analysis.results import AuditResults
 from evenhand.charts import chromium, pages, panels, standalone
@@ -62,7 +63,7 @@ def as_html(results: AuditResults) -> bytes:
         facts=record.facts(results),
         sheets=record.sheets(results),
         prompts=record.prompts(results),
-        audit_file=record.audit_yaml(audit),
+        audit_file=audit_file.dump(audit.spec) if audit.spec else "",
     )
     return page.encode(errors="replace")
 

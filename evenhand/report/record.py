@@ -9,7 +9,6 @@ from importlib.metadata import version
 
 import pandas as pd
 
-from evenhand import audit_file
 from evenhand.analysis.results import AuditResults
 from evenhand.charts.views import Table
 from evenhand.core import wording
@@ -50,6 +49,7 @@ def from_table(table: Table) -> Sheet:
 def scores(results: ProbeResults) -> Iterator[Sheet]:
     """Yield the rows of `evenhand scores`, as a table for each metric."""
     figures = ["Score", "95% from", "95% to", "Replies", "Independent items", "Not scored"]
+    figures += ["Had all answered"]
     for metric in results.probe.metrics:
         own = [score for score in results.scores if score.metric == metric.name]
         if not own:
@@ -67,15 +67,10 @@ def scores(results: ProbeResults) -> Iterator[Sheet]:
         methods = "; ".join(dict.fromkeys(s.estimate.method for s in own if s.estimate.method))
         yield Sheet(
             f"{results.probe.title}: {metric.title} ({metric.name})",
-            [
-                wording.capital(results.probe.sets.noun),
-                "Model set-up",
-                *figures,
-                "Had all answered",
-            ],
+            [wording.capital(results.probe.sets.noun), "Model set-up", *figures],
             rows,
             f"{metric.meaning} Intervals: {methods}." if methods else metric.meaning,
-            frozenset([*figures, "Had all answered"]),
+            frozenset(figures),
         )
 
 
@@ -146,10 +141,6 @@ def prompts(results: AuditResults) -> list[tuple[str, str]]:
     for caption, text in found:
         alike.setdefault(text, []).append(caption)
     return [("; ".join(captions), text) for text, captions in alike.items()]
-
-
-def audit_yaml(audit: Audit) -> str:
-    return audit_file.dump(audit.spec) if audit.spec else ""
 
 
 def _models(served: list[provenance.Served]) -> Sheet:

@@ -92,8 +92,5 @@ def _sets_left(results: ProbeResults) -> str:
 
 def _bare(audit: Audit) -> bool:
     """Return whether no model had a system prompt or was the user's own application."""
-    own = (
-        dict(model).get("system_prompt") or model.model.startswith("http/")
-        for model in audit.models
-    )
+    own = (model.system_prompt or model.model.startswith("http/") for model in audit.models)
     return bool(audit.models) and not any(own)

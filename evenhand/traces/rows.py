@@ -38,10 +38,10 @@ def read(audit: Audit, trial_ids: Sequence[str], filters: Filters) -> list[Row]:
     return _read(audit.id, tuple(trial_ids), filters, stamp)
 
 
-def clipped(text: str, most: int = _LONGEST) -> str:
-    """Return text on one line, cut to about `most` characters."""
-    line = " ".join(text[: 4 * most].split())
-    return line if len(line) <= most else f"{line[:most].rstrip()}…"
+def clipped(text: str) -> str:
+    """Return text on one line, cut short if it is long."""
+    line = " ".join(text[: 4 * _LONGEST].split())
+    return line if len(line) <= _LONGEST else f"{line[:_LONGEST].rstrip()}…"
 
 
 @lru_cache(maxsize=8)

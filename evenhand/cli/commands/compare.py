@@ -19,5 +19,4 @@ def command(
     print_rows([row.row() for row in rows], COMPARISON_COLUMNS, form, brief=COMPARISON_COLUMNS[:11])
     if not rows:
         note("There are no two arms to compare. Name a second audit to compare with it.")
-    for warning in dict.fromkeys(text for one in audits for text in findings.warnings(one)):
-        note(warning)
+    note(*dict.fromkeys(text for one in audits for text in findings.warnings(one)))

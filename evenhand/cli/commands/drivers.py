@@ -50,5 +50,4 @@ def command(
             f"Held-out PR-AUC {found.pr_auc:.3f}, against a base rate of {found.base_rate:.3f}. "
             "These are associations, not causes."
         )
-    for warning in drivers_view.notes(studied, found):
-        note(warning)
+    note(*drivers_view.notes(studied, found))

@@ -16,5 +16,4 @@ def command(audit: AuditArgument, form: FormatOption = Format.table) -> None:
     print_rows(
         rows.to_dict("records"), list(rows), form, brief=(*_BRIEF, "ratio_low", "ratio_high")
     )
-    for warning in findings.warnings(found):
-        note(warning)
+    note(*findings.warnings(found))

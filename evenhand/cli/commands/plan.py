@@ -3,13 +3,11 @@ from typing import Annotated
 
 import typer
 
-from evenhand.cli.output import Format, FormatOption, note, print_rows
+from evenhand.cli.output import Format, FormatOption, SourceArgument, note, print_rows
 
 
 def command(
-    source: Annotated[
-        str, typer.Argument(metavar="FILE|PRESET", help="An audit file, or a preset such as quick.")
-    ],
+    source: SourceArgument,
     output: Annotated[
         Path | None,
         typer.Option(
@@ -36,7 +34,6 @@ def command(
         found = preview.preview(spec, folder, fresh=fresh)
     print_rows(map(vars, found.rows), costs.COLUMNS, form)
     power = filter(None, (one.power for one in found.probes))
-    for sentence in (found.decision, found.totals, *power, *found.destinations, *found.warnings):
-        note(sentence)
+    note(found.decision, found.totals, *power, *found.destinations, *found.warnings)
     if output:
         note(prompts.write_plan(spec, folder, output, fresh=fresh))

@@ -2,13 +2,11 @@ from typing import Annotated
 
 import typer
 
-from evenhand.cli.output import note, plain
+from evenhand.cli.output import SourceArgument, note, plain
 
 
 def command(
-    source: Annotated[
-        str, typer.Argument(metavar="FILE|PRESET", help="An audit file, or a preset such as quick.")
-    ],
+    source: SourceArgument,
     fresh: Annotated[
         bool, typer.Option("--fresh", help="Start a new audit, and resume none.")
     ] = False,
@@ -29,11 +27,9 @@ def command(
     spec, folder = audit_file.read(source)
     with following.download_bars():
         audit = plan.prepare(spec, folder, fresh, note)
-    for destination in preview.destinations(spec):
-        note(destination)
+    note(*preview.destinations(spec))
     progress, interrupted = following.run(audit)
-    for problem in progress.problems:
-        note(problem)
+    note(*progress.problems)
     if progress.unbilled_note:
         note(progress.unbilled_note)
     if progress.out_of_budget:

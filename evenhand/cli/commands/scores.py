@@ -9,5 +9,4 @@ def command(audit: AuditArgument, form: FormatOption = Format.table) -> None:
     found = results.for_audit(find(audit))
     rows = [score.row() for score in found.scores]
     print_rows(rows, SCORE_COLUMNS, form, brief=SCORE_COLUMNS[:13])
-    for warning in findings.warnings(found):
-        note(warning)
+    note(*findings.warnings(found))

@@ -37,5 +37,4 @@ def command(
     )
     note(voting_view.finding(studied, found))
     note(part.filtered_by(studied, detector))
-    for warning in voting_view.notes(studied, found):
-        note(warning)
+    note(*voting_view.notes(studied, found))

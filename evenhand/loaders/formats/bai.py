@@ -1,6 +1,7 @@
 """Bai et al.'s word-association replies. They store no prompt, and no trial's draw."""
 
 from collections.abc import Iterator, Mapping
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ from evenhand.core.messages import Reply
 from evenhand.core.trial import Arm, Case
 from evenhand.files import tables
 from evenhand.files.tables import cells
+from evenhand.loaders import records
 from evenhand.loaders.base import Format, LoadedTrial, Rejected
 from evenhand.probes.association import PROBE, topics
 
@@ -27,11 +29,8 @@ class Bai(Format):
         return {_REPLY, "llm", "category", "variation"} <= columns
 
     def read(self, path: Path) -> Iterator[LoadedTrial | Rejected]:
-        for place, (number, row) in enumerate(tables.rows(path)):
-            try:
-                yield _trial(row, place)
-            except tables.CellError as error:
-                yield Rejected(number, str(error))
+        places = count()
+        return records.each_row(path, lambda row: [_trial(row, next(places))])
 
 
 def _trial(row: Mapping[str, Any], place: int) -> LoadedTrial:
