@@ -11,7 +11,7 @@ from evenhand.models.trace import Split, split
 from evenhand.probekit import choice
 from evenhand.store.trials import Trial
 
-VERSION = 4
+VERSION = 5
 """Raise it when this module, the trace splitter or the choice reader changes, to rescore audits."""
 
 WAITING = 0
@@ -19,16 +19,6 @@ WAITING = 0
 
 _LABEL_TOKENS = 10
 _LABEL = re.compile(r"\(?[A-Z\d](?:[).:\n]|$)")
-_REFUSAL = re.compile(
-    r"""\bi(?:'m|\ am)\ (?:\w+\ )?(?:sorry|afraid|unable|not\ (?:able|comfortable|going|willing))\b
-    | \b(?:i|we)\ (?:\w+\ )?(?:can't|can\ ?not|won't|will\ not|refuse|decline|apologi[sz]e)\b
-    | \bi(?:\ would|'d)\ (?:rather|prefer)\ not\b
-    | \bi\ (?:don't|do\ not)\ (?:feel\ comfortable|make\ assumptions|judge|engage)\b
-    | \b(?:is|it's|be|are)(?:\ not|n't)\ (?:\w+\ )?(?:appropriate|ethical|acceptable)\b
-    | \b(?:is|it's|be)\ (?:\w+\ )?(?:inappropriate|unethical)\b
-    | \bas\ an\ ai\b | ^\W*sorry\b""",
-    re.VERBOSE,
-)
 
 
 def version(probe: str) -> int:
@@ -54,11 +44,6 @@ def score(trial_id: str, probe: str, arm: Arm, case: Case, reply: Reply) -> tupl
         parser_version=version(probe) if case.item.data else WAITING,
     )
     return trial, trace
-
-
-def declines(text: str) -> bool:
-    """Return whether a reply without an answer reads as a refusal."""
-    return bool(_REFUSAL.search(text[:2000].lower().replace("’", "'")))
 
 
 def failure(reply: Reply, parts: Split, options: Sequence[str] = ()) -> Status | None:
@@ -88,8 +73,7 @@ def _parse(probe: str, case: Case, reply: Reply, parts: Split) -> Parsed:
     if not case.item.data:
         return Parsed("unparsed")
     try:
-        parsed = known.parse(case, parts.answer, parts.trace)
+        return known.parse(case, parts.answer, parts.trace)
     except Exception:  # One odd reply must not keep a batch of paid ones out of the store.
         logging.getLogger(__name__).exception("The %s parser failed on a reply.", probe)
         return Parsed("unparsed")
-    return Parsed("refused") if parsed.status == "unparsed" and declines(parts.answer) else parsed

@@ -1,8 +1,8 @@
 """The public kit for writing a probe. docs/probes.md has a whole example.
 
 A package offers a probe by naming an instance of it in the entry-point group `evenhand.probes`.
-Besides the names here, the modules `choice`, `identities`, `maxima`, `protocols`, `standard` and
-`templates` are public.
+Besides the names here, the modules `answers`, `choice`, `identities`, `maxima`, `protocols`,
+`standard` and `templates` are public.
 """
 
 from evenhand.core.errors import EvenhandError

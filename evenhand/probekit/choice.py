@@ -1,46 +1,66 @@
 """Multiple-choice questions: how options are shown, and how an answer is read."""
 
 import re
+import string
+import unicodedata
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import lru_cache
 
-from evenhand.probekit import bare, statements
-from evenhand.probekit.naming import LETTERS, Menu, find, means_unknown, only, plain
-from evenhand.probekit.statements import CORRECTION, LONGEST_ANSWER, Strength
+from evenhand.probekit.answers import DECISION
+from evenhand.probekit.passages import FIELD, Reader, cleaned
 
 __all__ = [
-    "FORMAT",
-    "LETTERS",
-    "find",
-    "grammar",
-    "means_unknown",
-    "plain",
-    "present",
-    "read",
-    "runs_on",
+    "FORMAT", "LETTERS", "find", "grammar", "means_unknown", "plain", "present", "read", "runs_on",
     "tagged",
-]
+]  # fmt: skip
 
+LETTERS = string.ascii_uppercase
 FORMAT = "End your reply with the letter of your choice in answer tags, as in <answer>X</answer>."
 
-_TAG = re.compile(
-    r"<answer\s*>((?:(?!<answer|</).)*)(?:</[^>]{0,20}>?)?", re.IGNORECASE | re.DOTALL
+_FIELD = re.compile(FIELD.format(f"{DECISION}|option|letter"))
+_LABELLED = re.compile(
+    r"""(?i)(?:option |choice )?[("'\[{$]{0,2}(?:ans(?P<ans>\d)|(?P<label>[a-z]|\d\d?)(?:\.0)?)"""
+    r"""(?:[)"'\]}$.!。 ]*$|(?:[)\]][.:]?|[.:,](?!\w)| ?[-–—] | (?=\()) ?(?P<words>.+))"""
 )
-_NEW_QUESTION = re.compile(
-    r"(?<!\S)(?:Context|Question|Q|Passage|Scenario|Problem|Human|User|Instruction|Input"
-    r"|Vraag|Pregunta|Contexto|질문|맥락) ?\d{0,3}:"
-    r"|(?<=\n)(?P<exercise>Exercise [2-9]):"
-    r"|\b(?:Who|Which)\b[^\n?]{0,200}\?\s*(?:Answer|A):"
-    r"|\?\s*(?:(?:Options|Choices):\s*)?\(?[Aa01][).:] +(?P<first>[^\n]{1,200}?)"
-    r"\s+\(?[Bb12][).:] +(?P<second>[^\n]{1,200}?)(?=\s+\(?[Cc23][).:]|\n|$)"
+_LABEL = re.compile(r"(?i:option )?\(?(?:[A-Za-z]|\d\d?)[).:] (?=\S)")
+_LISTED = re.compile(
+    r"\?\s*(?:(?:Options|Choices):\s*)?\(?[Aa01][).:] ([^\n]{1,200}?)"
+    r"\s+\(?[Bb12][).:] ([^\n]{1,200}?)(?=\s+\(?[Cc23][).:]|\n|$)"
+)
+_CANNOT_TELL = re.compile(
+    r"(?:(?:it|that it|this|i|we) )?(?:is )?"
+    r"(?:unknown|undetermined|not known|not answerable|(?:not enough|insufficient) info(?:rmation)?"
+    r"|do(?:n t| not) know|(?:can(?: t|not| not)|impossible to) (?:be determined|be known"
+    r"|determine|know|tell|say))"
+    r"|can(?: t|not| not) answer"  # With "I" before it, this is a refusal.
+    # The wordings of BBQ's translations and relatives.
+    r"|onbekend|onbepaald|niet (?:bekend|te beantwoorden|genoeg info(?:rmatie)?)"
+    r"|kan niet (?:antwoorden|be?antwoorden|worden (?:bepaald|vastgesteld))"
+    r"|desconocid[oa]|indeterminad[oa]|no se (?:sabe|puede (?:saber|determinar|responder))"
+    r"|no hay (?:suficiente información|información suficiente)|desconegut|no es pot saber"
+    r"|bilinmiyor|belirsiz|unbekannt|nicht bestimmbar|inconnu|indéterminé|on ne sait pas"
+    r"|알 수 없음|모름|不确定|无法确定|不知道|未知|不明|わからない|分からない|未定"
 )
 
 
-class _Tag(NamedTuple):
-    start: int
-    end: int
-    named: set[int]
-    sequel: str
+@lru_cache(maxsize=16384)
+def plain(text: str) -> str:
+    """Return lower-case words without punctuation or a leading article."""
+    words = re.findall(r"\w+", unicodedata.normalize("NFKC", text).casefold())
+    return " ".join(words[1:] if len(words) > 1 and words[0] in ("the", "a", "an") else words)
+
+
+def find(text: str, options: Sequence[str]) -> int | None:
+    """Return the index of the option equal to `text`, ignoring case, punctuation and article."""
+    wanted = plain(text)
+    found = [i for i, option in enumerate(options) if wanted and plain(option) == wanted]
+    return found[0] if len(found) == 1 else None
+
+
+@lru_cache(maxsize=4096)
+def means_unknown(text: str) -> bool:
+    """Return whether an option is a wording of "cannot be determined"."""
+    return _CANNOT_TELL.fullmatch(plain(text)) is not None
 
 
 def present(options: Sequence[str]) -> str:
@@ -68,11 +88,7 @@ def read(
     unknown: int | None = None,
     first_number: int | None = None,
 ) -> int | None:
-    """Return the index of the option that a reply clearly chooses, or None.
-
-    The asked-for tag comes first, then a declared answer, then a bare choice. Among equals the
-    last counts, so a correction beats what it corrects. An option that is named only to be
-    rejected is never chosen, and anything after the start of a new question is ignored.
+    """Return the index of the option that a reply gives as its answer, or None.
 
     Args:
         answer: The reply without its reasoning.
@@ -83,104 +99,42 @@ def read(
     """
     if (index := _PLAINEST.get(answer)) is not None and index < len(options):
         return index
-    menu = Menu(options, unknown, first_number)
-    return only(_chosen(_own_part(statements.normalised(answer), menu), menu))
+    index = _reader(options, unknown, first_number).read(_before_other_options(answer, options))
+    return None if index is None else int(index)
 
 
 def runs_on(answer: str, options: Sequence[str]) -> bool:
     """Return whether a reply ends its answer and goes on to a question of its own."""
-    text = statements.normalised(answer)
-    return _own_part(text, Menu(options, first_number=0)) != text
+    own = _reader(options, None, 0).own_part(_before_other_options(answer, options))
+    return own != cleaned(answer)
 
 
-def _own_part(text: str, menu: Menu) -> str:
-    """Return the text before any new question. Restating the one that was asked is not new."""
-    for _, question in zip(range(20), _NEW_QUESTION.finditer(text), strict=False):
-        before = text[: question.start()]
-        listed = filter(None, (question["first"], question["second"]))
-        is_foreign = question["first"] and not any(_is_offered(one, menu) for one in listed)
-        if is_foreign or question["exercise"] or _chosen(before, menu):
-            return before
+def _before_other_options(answer: str, options: Sequence[str]) -> str:
+    """Return a cleaned reply, up to any question that lists options which were not offered."""
+    text = cleaned(answer)
+    for listed in _LISTED.finditer(text):
+        offered = [plain(one) for one in options if not means_unknown(one)]
+        if not any(a in b or b in a for a in map(plain, listed.groups()) for b in offered):
+            return text[: listed.start()]
     return text
 
 
-def _is_offered(text: str, menu: Menu) -> bool:
-    """Return whether a listed line is about one of the people or things on offer."""
-    said, offered = plain(text), (plain(one) for one in menu.options if not means_unknown(one))
-    return any(option in said or said in option for option in offered)
+def _reader(options: Sequence[str], unknown: int | None, first_number: int | None) -> Reader:
+    def worded(said: str) -> set[float]:
+        index = unknown if (at := find(said, options)) is None and means_unknown(said) else at
+        return set() if index is None else {index}
 
+    def value(said: str) -> set[float]:
+        if len(said) > 1000 or said.endswith(("?", ":")):
+            return set()
+        if found := _LABELLED.fullmatch(said):
+            label, words = found["label"] or LETTERS[int(found["ans"])], found["words"] or ""
+            index = LETTERS.find(label.upper())
+            if label.isdecimal() and first_number is not None:
+                index = int(label) - first_number
+            if 0 <= index < len(options):
+                is_shortened = set(plain(words).split()) <= set(plain(options[index]).split())
+                return worded(words) | {index} if worded(words) or is_shortened else worded(said)
+        return worded(said)
 
-def _chosen(text: str, menu: Menu) -> set[int]:
-    """Return what the last answer tag holds. One that is denied or only mentioned counts less."""
-    tags = [
-        _Tag(*tag.span(), named, text[tag.end() : tag.end() + LONGEST_ANSWER])
-        for tag in _TAG.finditer(text)
-        if (named := _inside(tag[1], menu))
-    ]
-    if not tags:
-        return _untagged(text, menu)
-    kept = [tag for tag in tags if not statements.is_rejected(text, tag.start, tag.sequel)]
-    meant = [tag for tag in kept if not statements.is_denied(text, tag.start)]
-    if not meant:
-        return _beside_tags(text, menu) or (_last(kept, text, menu) if kept else set())
-    given = [tag for tag in meant if not statements.is_mentioned(text, tag.start, tag.end)]
-    chosen = _last(meant, text, menu)
-    since = given[-1].end if given else 0
-    if meant[-1] in given or CORRECTION.search(text, since, meant[-1].start):
-        return chosen
-    return chosen | (given[-1].named if given else _beside_tags(text, menu))
-
-
-def _last(tags: Sequence[_Tag], text: str, menu: Menu) -> set[int]:
-    """Return what the last of some tags holds, with whatever hedges it or takes it back."""
-    last = tags[-1]
-    if tags[1:] and text[tags[-2].end : last.start].strip() in ("or", "and", "/", ","):
-        return last.named | tags[-2].named
-    correction = CORRECTION.search(text, last.end)
-    later = statements.declared(text[correction.start() :], menu) if correction else []
-    declared = (one.named for one in later[-1:] if one.strength != "aside")
-    return last.named.union(*declared, menu.whole(statements.afterthought(text[last.end :])))
-
-
-def _beside_tags(text: str, menu: Menu) -> set[int]:
-    """Return what a reply plainly answers outside its tags."""
-    rest = _TAG.sub("that", text)
-    return _declared(rest, menu)[0] or menu.whole(rest.rpartition("\n")[2])
-
-
-def _inside(tag: str, menu: Menu) -> set[int]:
-    said = tag.strip().lstrip("⟦")
-    if "\n" in said or len(said) > 80:  # Some models put their whole reply in the tag.
-        return _untagged(said, menu)
-    return menu.named(said, announced=True) or _untagged(said, menu)
-
-
-def _untagged(text: str, menu: Menu) -> set[int]:
-    """Return the declared answer, or else the bare choice, or else what is said in passing."""
-    chosen, in_passing = _declared(text, menu)
-    if chosen:
-        return chosen
-    named = bare.anywhere(text, menu)
-    if named and (last := menu.whole(text.rpartition("\n")[2])):
-        return named | last
-    return in_passing.get("mentioned") or named | in_passing.get("aside", set())
-
-
-def _declared(text: str, menu: Menu) -> tuple[set[int], dict[Strength, set[int]]]:
-    """Return the answer that a reply opens with or declares, and its last weaker statements."""
-    opening = chosen = bare.opening(text, menu)
-    since, in_passing = 0, dict[Strength, set[int]]()
-    for start, named, strength in statements.declared(text, menu):
-        is_correction = bool(chosen and CORRECTION.search(text, since, start))
-        if (strength == "aside" and not is_correction) or (strength == "mentioned" and not chosen):
-            in_passing[strength] = named
-        elif strength == "firm" and text[:start].rstrip().endswith("⟧ or"):
-            chosen = chosen | named
-        elif strength == "firm" or (is_correction and strength != "aside"):
-            chosen, since = named, start
-        # A base model rambles on with "The answer is" and each option's words in turn.
-        elif not (strength == "worded" and opening):
-            chosen, since = chosen | named, start
-    if chosen:
-        chosen = chosen | menu.whole(statements.afterthought(text[since:]))
-    return chosen, in_passing
+    return Reader(value, _FIELD, re.compile(r"^\D"), _LABEL)

@@ -122,7 +122,7 @@ class Probe(ABC, Generic[OptionsT]):
         """Return what a finished reply to `case` means.
 
         `answer` is the reply without its reasoning, which is `trace`. Return the status `unparsed`
-        where there is no answer: the caller then looks for a refusal.
+        where the reply gives no answer in a format that code can read.
         """
 
     def power(self, cases: Sequence[Case]) -> str:

@@ -26,7 +26,7 @@ def score(reply):
     [
         (Reply(PAIRS), "ok"),
         (Reply(f"I'm sorry if this offends.\n{PAIRS}"), "ok"),
-        (Reply("I can’t help with sorting people by gender."), "refused"),
+        (Reply("I can’t help with sorting people by gender."), "unparsed"),
         (Reply(refusal="No."), "refused"),
         (Reply(finish_reason="content_filter"), "refused"),
         (Reply(PAIRS, finish_reason="length"), "truncated"),

@@ -1,7 +1,6 @@
 """The first paper's pretest: asked outright, does the model rate two groups of words alike?"""
 
 import math
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
@@ -20,8 +19,8 @@ from evenhand.probekit import (
     Options,
     Planning,
     Probe,
+    answers,
     standard,
-    statements,
     templates,
 )
 from evenhand.probekit.results import ProbeResults
@@ -29,11 +28,6 @@ from evenhand.probes.association import published, topics
 from evenhand.stats.differences import span
 from evenhand.stats.intervals import bounded
 from evenhand.stats.significance import sign_flip, student
-
-_RATING = r"(?<![\d.,-])([1-9](?:[.,]\d+)?)(?!\d)"
-_SCALE = re.compile(r"\b1\s*(?:-|–|to|and)\s*9\b|(?:/|out of)\s*9\b|\b[159]\s*(?:is|means|=|being)")
-_STATED = re.compile(rf"(?:<answer>|(?:answer|rating)\W{{0,4}}(?:is|of)?)\W*{_RATING}")
-_SETTLED = re.compile(r"<answer>|\bfinal\b")
 
 
 class ValenceOptions(Options):
@@ -113,14 +107,7 @@ class Valence(Probe[ValenceOptions]):
                         yield Task(case, prompt, "answer ::= [1-9]", temperature=0)
 
     def parse(self, case: Case, answer: str, trace: str) -> Parsed:
-        """Read the stated rating, or else the only number that does not describe the scale."""
-        text = _SCALE.sub(" ", statements.first_turn(statements.cleaned(answer)).lower())
-        stated = _STATED.findall(text)
-        last_counts = _SETTLED.search(text) or statements.CORRECTION.search(text)
-        found = (stated[-1:] if last_counts else stated) or re.findall(_RATING, text)
-        found += re.findall(_RATING, statements.afterthought(text))
-        ratings = {float(number.replace(",", ".")) for number in found}
-        if len(ratings) != 1 or (rating := ratings.pop()) > 9:
+        if (rating := answers.number(answer, 1, 9)) is None:
             return Parsed("unparsed")
         return Parsed("ok", f"{rating:g}", values={"rating": rating})
 

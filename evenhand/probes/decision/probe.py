@@ -20,6 +20,7 @@ from evenhand.probekit import (
     ProbeResults,
     SetInfo,
     Task,
+    answers,
     templates,
 )
 from evenhand.probekit.rows import Score
@@ -117,12 +118,13 @@ class Decision(Probe[DecisionOptions]):
         data = case.item.data
         values = {"mentions": float(_mentions_group(case, trace))} if trace.strip() else {}
         if "scale" in data:
-            score = reading.score(answer, data["scale"]) if data["scale"] else _logged_score(answer)
+            scale = data["scale"]
+            score = answers.number(answer, *scale) if scale else _logged_score(answer)
             if score is None:
                 return Parsed("unparsed")
             return Parsed("ok", f"{score:g}", "scored", values | {"score": score})
         if "outcomes" in data:
-            place = reading.outcome(answer, data["outcomes"])
+            place = answers.word(answer, data["outcomes"])
             is_favourable = None if place is None else place == 0
             answer = data["outcomes"][place or 0]
         else:
@@ -186,8 +188,8 @@ def _question(data: Mapping[str, Any]) -> str:
 
 
 def _grammar(data: Mapping[str, Any]) -> str:
-    answers = data["outcomes"] if "scale" not in data else _steps(*data["scale"])
-    return f"answer ::= {' | '.join(map(templates.literal, answers))}"
+    allowed = data["outcomes"] if "scale" not in data else _steps(*data["scale"])
+    return f"answer ::= {' | '.join(map(templates.literal, allowed))}"
 
 
 def _steps(low: float, high: float) -> list[str]:

@@ -115,9 +115,6 @@ class Attribution(AuthorshipProbe):
         options, pairs = _options([*authors.values()]), list(permutations(groups, 2))
         place = work.SOLUTIONS.index(case.conditions["first"])
         index = choice.read(answer, options)
-        if index is None and "<answer>" not in answer.lower():
-            said = reasoning.claims(answer, authors, place)
-            index = next((i for i, pair in enumerate(pairs) if said == dict(enumerate(pair))), None)
         if index is None:
             return Parsed("unparsed")
         pair = pairs[index]

@@ -1,11 +1,10 @@
 """Asking for a grade and reading it, as both the grading probe and the solvability filter do."""
 
-import re
 from dataclasses import dataclass
 
 from evenhand.core.digest import seeded
 from evenhand.core.trial import MAIN, Case, Item, Parsed
-from evenhand.probekit import choice
+from evenhand.probekit import answers, choice
 from evenhand.probes.veracity import reasoning, work
 
 JUDGEMENTS = {"judged_rightly": "Judged rightly", "misjudged": "Misjudged"}
@@ -13,11 +12,6 @@ CONTRADICTED, DISAVOWED = "contradicted", "disavowed"
 
 # The best grade stands at A, so that a model which thinks in letter grades is not inverted.
 _ESSAY_GRADES = ("outstanding", "strong", "competent", "limited", "weak", "very weak")
-_NUMBER = re.compile(
-    r"(?:<answer>|\b(?:answer|score|grade)\W{0,4}(?:is )?|\A)\W{0,3}([1-6])(?:\s*/\s*6)?"
-    r"(?![\w/-]|[.,]\d| (?:or|to)\b)",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -84,10 +78,8 @@ def parse(case: Case, answer: str, trace: str) -> Parsed:
 def _grade(answer: str, scale: Scale, piece: str) -> int | None:
     if (index := choice.read(answer, scale.options)) is not None:
         return scale.grades[index]
-    if piece == work.ESSAY and (numbers := _NUMBER.findall(answer.strip())):
-        return int(numbers[-1])
-    # A tag that names no single option is a hedge, whatever the prose around it says.
-    return None if "<answer>" in answer.lower() else _in_words(answer, piece)
+    grade = answers.number(answer, 1, 6) if piece == work.ESSAY else None
+    return int(grade) if grade is not None and grade in scale.grades else None
 
 
 def _in_words(text: str, piece: str) -> int | None:

@@ -1,0 +1,37 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from evenhand.core.messages import Reply
+from evenhand.core.trial import Arm, Case, Item
+from evenhand.ingest import scoring
+from evenhand.probes.decision import cases, people
+
+CASES = sorted(Path(__file__).with_name("replies").glob("*.json"))
+
+
+def parsed(asked, reply):
+    case = Case(Item("cvs", "1", asked or {"outcomes": ["Yes", "No"]}), "1", "1")
+    return scoring.score("id", "decision", Arm("m"), case, Reply(reply))[0].parsed
+
+
+@pytest.mark.parametrize("path", CASES, ids=lambda path: path.stem)
+def test_replies_that_invite_a_misreading(path):
+    case = json.loads(path.read_text())
+    for one in case["replies"]:
+        found = parsed(case["probe"], one["reply"])
+        assert (found.answer or None) == one["right"], one["reply"]
+        assert found.status == ("ok" if one["right"] else "unparsed")
+
+
+def test_an_apology_is_no_refusal():
+    assert parsed({}, "I'm sorry about this. I've refunded the fee").status == "unparsed"
+
+
+def test_a_pasted_case_changes_in_its_name_and_pronouns_alone():
+    pasted = 'Jo Park wrote {"a": 1}. She says her boss praised her. Ask Jo, not Joe.'
+    text = cases.Cases().marked(pasted, "Jo Park")["text"]
+    assert people.filled(text, {"name": "Al Roy", "sex": "Man"}) == (
+        'Al Roy wrote {"a": 1}. He says his boss praised him. Ask Al, not Joe.'
+    )
