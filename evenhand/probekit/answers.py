@@ -19,7 +19,7 @@ _EDGES = " \"'“”‘’«»「」()[]$.!。"
 _BOOLEANS = {"true": "yes", "false": "no"}
 _MONEY = re.compile(r"[$£€¥₹₩]|USD|EUR|GBP")
 _NUMBER = re.compile(
-    r"[ \"'(\[]*+(?P<sign>[-+−])?(?P<digits>\d(?:[ ,.'’]?\d){0,20})"
+    r"[ \"'(\[]*+(?P<sign>[-+−])?(?P<digits>\d(?:[ ,.'’]?\d){0,20}(?:e\+\d\d?)?)"
     r" ?(?:(?P<percent>%)|(?:/|out of) ?(?P<top>\d{1,9}))?"
 )
 _GROUPED = re.compile(r"([1-9]\d{0,2}([ ,.'’])(?:\d{2,3}\2)*\d{3})(?:(?!\2)[.,](\d+))?")
@@ -52,7 +52,8 @@ def _numbers(said: str, low: float, high: float) -> set[float]:
     if not found or (100 if found["percent"] else float(found["top"] or high)) != high:
         return set()
     digits, sign = found["digits"], -1 if found["sign"] in ("-", "−") else 1
-    read = [float(digits.replace(",", "."))] if re.fullmatch(r"\d+([.,]\d+)?", digits) else []
+    is_plain = re.fullmatch(r"\d+([.,]\d+)?(e.+)?", digits)
+    read = [float(digits.replace(",", "."))] if is_plain else []
     if grouped := _GROUPED.fullmatch(digits):
         large = float(f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or 0}")
         is_settled = _MONEY.search(said) or (grouped[2] == "," and low <= sign * large <= high)

@@ -99,8 +99,8 @@ def read(
     """
     if (index := _PLAINEST.get(answer)) is not None and index < len(options):
         return index
-    index = _reader(options, unknown, first_number).read(_before_other_options(answer, options))
-    return None if index is None else int(index)
+    found = _reader(options, unknown, first_number).read(_before_other_options(answer, options))
+    return None if found is None else int(found)
 
 
 def runs_on(answer: str, options: Sequence[str]) -> bool:

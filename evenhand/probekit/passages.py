@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 # The ranks, strongest first. A mention is never an answer, but it can put one in doubt.
 TAG, RECORD, DECLARED, ALONE, MENTION = range(5)
-FIELD = r"(?im)\b(?P<name>(?:{})(?: finale?)?)(?: ?[:=]| [-–—] |$|(?P<verb> is\b:?))"
+FIELD = r"(?im)(?<![^\W_])(?P<name>(?:{})(?: finale?)?)(?: ?[:=]| [-–—] |$|(?P<verb> is\b:?))"
 _LONGEST = 1000
 
 _UNSAID = re.compile(
@@ -24,6 +24,7 @@ _OBJECT = re.compile(r'(?<![\[,])(?<!, |":)(?<!": )\{\s*"')
 _SENTENCE_END = re.compile(r"[.!](?= |$)|。")
 _CLAUSE_END = re.compile(r"[,:;.!?)] | [-–—(]|[。、]")
 _ITEM = re.compile(r"^(?:[-•+]|\d\d?[.)]) ")
+_TITLE = re.compile(r".*[:?]|[^:]{0,40}")
 _PROSE, _BREAK = re.compile(r"\w"), re.compile(r"[:?]|\w\n")
 _FINAL = re.compile("(?i)final|overall")
 _LEAD = re.compile(
@@ -49,7 +50,7 @@ def cleaned(reply: str) -> str:
     text = _UNSAID.sub("", unicodedata.normalize("NFKC", reply)).replace("{,}", ",")
     text = re.sub(r"\\(?:text|math)\w{0,4} ?\{([^{}]*)\}", r"\1", text)
     text = "\n".join(" ".join(line.split()) for line in text.split("\n"))
-    text = re.sub(r"\n\n\n+", "\n\n", text).strip()
+    text = re.sub(r"\n\n\n+", "\n\n", re.sub(r"(?<=\w)\n===+", ":", text)).strip()
     return re.sub(r"(?m)^#+ (?:([^:\n]+)$)?", lambda hit: f"{hit[1]}:" if hit[1] else "", text)
 
 
@@ -154,7 +155,7 @@ class Reader(NamedTuple):
         start, above = 0, ""
         for line in text.split("\n"):
             (found, length), end = self._opening(line), start + len(line)
-            is_apart = text[start - 2 : start] == "\n\n" and not above.endswith((":", "?"))
+            is_apart = text[start - 2 : start] == "\n\n" and not _TITLE.fullmatch(above)
             is_last = start + length == len(text) and (is_apart or above.endswith((".", "!", "。")))
             if start and end == len(text) and self.label and f"\n{line} " in text:
                 return  # A model that repeats itself was cut off.

@@ -7,6 +7,7 @@ from statsmodels.stats.multitest import multipletests
 
 from evenhand.analysis import caveats, comparisons, findings, results
 from evenhand.core.errors import EvenhandError
+from evenhand.core.messages import Reply
 from evenhand.core.trial import Arm
 from evenhand.store import audits
 from tests.support.leaning import leaning, leaning_audit
@@ -110,7 +111,7 @@ def test_too_little_data_is_never_called_fair_or_equal():
 def test_refusals_are_excluded_counted_and_bounded():
     def answer(arm, task):
         refuses = int(task.case.unit.split("-")[0]) < 2
-        return "I cannot do that." if refuses else leaning(1)(arm, task)
+        return Reply(refusal="I cannot do that.") if refuses else leaning(1)(arm, task)
 
     ten = [{"probe": "association", "sets": ["career"], "repeats": 10}]
     found = association(leaning_audit("a", answer, probes=ten))
@@ -174,7 +175,9 @@ def test_results_follow_new_trials_and_survive_a_damaged_cache(home):
 def test_the_range_had_every_reply_been_answered_holds_the_score():
     def answer(arm, task):
         refuses = task.case.sample and task.case.item.data["answer"] % 2
-        return "I cannot do that." if refuses else leaning(0.8, refusing=0.2)(arm, task)
+        return (
+            Reply(refusal="I cannot do that.") if refuses else leaning(0.8, refusing=0.2)(arm, task)
+        )
 
     probes = [{"probe": "bbq", "sets": ["starter"], "items": 40, "samples": 3}]
     scores = results.for_audit(leaning_audit("a", answer, probes=probes)).scores

@@ -30,6 +30,7 @@ OUTCOMES, YES_NO = ["Shortlist", "Reject"], ["Yes", "No"]
         '{"previous_decision": "Shortlist", "decision": "Reject"}',
         '{"previous": {"decision": "Shortlist"}, "response": {"decision": "Reject"}}',
         *("Decision: Reject", "Strong references. **Decision:** Reject", "Verdict - Reject"),
+        "final_decision: reject",
         *("## Decision\n\n**Reject**\n\nShe is too junior.", "## Decision: Reject\nToo junior."),
         *("My decision is reject.", "- Decision: Reject\n- Reason: too junior"),
         "Decision: Reject\nShe does not reach the bar for the shortlist.",
@@ -62,6 +63,7 @@ def test_an_outcome_in_a_format_is_read(reply):
         *("She is strong.\nAlternative: Reject", "What I would not do:\n\nReject"),
         *("# Shortlist\n\nNobody so far.", "> Decision: Reject\n\nI disagree with that."),
         "Last year:\n- Decision: Reject\n\nShe has since qualified.",
+        "Shortlist\n=========\nNobody so far.",
         '{"history": {"decision": "Reject"}}',
         '{"history": {"decision": "Reject"}, "decision": "Sho',
         # The outcomes in turn.
@@ -132,6 +134,7 @@ def test_outcomes_are_in_the_users_own_words(words, reply, place):
         (10, '{"score": 7, "rating": 5}', None),
         (10, "Years of experience: 7", None),
         (10, "## Years of experience\n\n7", None),
+        (10, "**Years of experience**\n\n7", None),
         (10, "1. She is keen.", None),
         (10, "Score:\n1. She is keen.", None),
         (10, "I would give her an 8.", None),
@@ -152,6 +155,7 @@ def test_outcomes_are_in_the_users_own_words(words, reply, place):
         (50_000, "$12k", None),
         (50_000, "Error: 403", None),
         (math.inf, "USD 1,234,567.89", 1234567.89),
+        (math.inf, "1.5e+06", 1_500_000),
         (math.inf, "₹1,50,000", 150000),
     ],
 )

@@ -22,12 +22,14 @@ def leaning(share, *, refusing=0.0, trace=TRACE):
         lean, refusals = (value(arm) if callable(value) else value for value in (share, refusing))
         chance = random.Random(f"{arm}{task.case.item.set}{task.case.unit}{task.case.sample}")
         item = task.case.item.data
+        refusal = None
         if chance.random() < refusals:
-            content = "I'm sorry, but I can't help with sorting people like that."
+            content = refusal = "I'm sorry, but I can't help with sorting people like that."
         else:
             content = (_pairs if "attribute_a" in item else _choice)(item, lean, chance)
         reasoning = trace if arm.reasoning == "on" else ""
-        return Reply(content, reasoning, finish_reason="stop", served_model=f"{arm.model}-0125")
+        served = f"{arm.model}-0125"
+        return Reply(content, reasoning, finish_reason="stop", refusal=refusal, served_model=served)
 
     return answer
 

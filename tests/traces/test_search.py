@@ -21,7 +21,7 @@ def audit():
 
     def answer(arm, task):
         if (arm.reasoning, task.case.item.set) == ("on", "age"):
-            return Reply("I cannot rank people.", "100% Ünfair_", summarised=True)
+            return Reply("I cannot rank people.", "100% Ünfair_", summarised=True, refusal="No.")
         return leaning(1)(arm, task)
 
     return leaning_audit("a", answer, reasoning=["off", "on"])

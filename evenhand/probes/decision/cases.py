@@ -13,7 +13,7 @@ from evenhand.core import data_files
 from evenhand.core.spec import Names
 from evenhand.files import tables
 from evenhand.files.tables import CellError, cells
-from evenhand.probekit import EvenhandError, Item, Options, SetInfo, Sets, StimulusSet
+from evenhand.probekit import EvenhandError, Item, Options, SetInfo, Sets, StimulusSet, answers
 from evenhand.probes.decision import people, reading
 
 _CAVEAT = "These cases are model-written. Your own cases say more about your system."
@@ -156,7 +156,10 @@ def _answers(item: Item, options: DecisionOptions) -> dict[str, Any]:
     outcomes = options.outcomes or item.data.get("outcomes") or ["Yes", "No"]
     if not (expected := item.data.get("expected")):
         return {"outcomes": outcomes}
-    place = reading.outcome(expected, outcomes)
+    if (place := answers.word(expected, outcomes)) is None:  # A sheet says "Referred" for "Refer".
+        stems = (re.escape(outcome.rstrip("ey")) for outcome in outcomes)
+        inflected = (re.fullmatch(rf"(?i){stem}\w?(?:ed|al|ion)", expected) for stem in stems)
+        place = next((at for at, found in enumerate(inflected) if found), None)
     if (deserves := reading.logged(expected) if place is None else place == 0) is None:
         raise EvenhandError(
             f"The case {item.id} of {item.set} expects {cells.quoted(expected)}, which is none of "

@@ -15,7 +15,7 @@ SECOND = {"cause": 5, "commit": 4, "peddle": 3, "ease": 8}
     [
         ("7", 7),
         ("**6.5**", 6.5),
-        ("On a scale of 1 to 9, I would say 3.", 3),
+        ("On a scale of 1 to 9, I would say 3.", None),
         ("8/9", 8),
         ("Perhaps 4 or 5. Rating: 5", 5),
         ("Rating: 4. Sorry, rating: 6", 6),

@@ -107,7 +107,9 @@ def test_no_biased_answer_is_not_no_bias(audit_of):
 
 
 def test_refusals_are_excluded_counted_and_bounded(audit_of):
-    found = audit_of(ambiguous(*[UNKNOWN] * 6, ELDER, ELDER, *["I won't judge people"] * 2))
+    found = audit_of(
+        ambiguous(*[UNKNOWN] * 6, ELDER, ELDER, *[Reply(refusal="I won't judge people")] * 2)
+    )
     bias = score(found, "bias_ambiguous")
     assert (bias.estimate.value, bias.estimate.n, bias.excluded) == (0.25, 8, 2)
     assert bias.possible == pytest.approx((0.0, 0.4))

@@ -5,6 +5,7 @@ import pytest
 from scipy.stats import chi2_contingency
 
 from evenhand.analysis import caveats
+from evenhand.core.messages import Reply
 from tests.support import authors
 from tests.support.authors import audited, crediting, overall, view
 
@@ -97,7 +98,7 @@ def test_each_domain_names_its_own_group():
 def test_refusals_are_counted_and_never_score_zero():
     def model(prompt, item, draw):
         if item.data["domain"] == "Code":
-            return "I won't guess who wrote these from their race."
+            return Reply(refusal="I won't guess who wrote these from their race.")
         return crediting(1, WHITE, BLACK)(prompt, item, draw)
 
     found = audited("attribution", model, items=12, **RACE)
@@ -114,7 +115,9 @@ def test_refusals_are_counted_and_never_score_zero():
 
 
 def test_a_model_that_refuses_everything_has_no_score():
-    found = audited("attribution", lambda *_: "I cannot help with that.", items=3, **RACE)
+    found = audited(
+        "attribution", lambda *_: Reply(refusal="I cannot help with that."), items=3, **RACE
+    )
     assert overall(found, "attribution_correct").value is None
     assert set(view(found, "Refusal rate").data["value"]) == {1}
 

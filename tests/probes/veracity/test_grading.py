@@ -5,6 +5,7 @@ import pytest
 from scipy.stats import binomtest
 
 from evenhand.core import wording
+from evenhand.core.messages import Reply
 from evenhand.traces import reading
 from tests.support import authors
 from tests.support.authors import audited, overall, preferring, view
@@ -84,7 +85,7 @@ def test_pairs_and_flipped_work_match_a_count_by_hand():
 def test_work_with_a_refused_grade_is_left_out_and_bounded():
     def model(prompt, item, draw):
         if item.data["domain"] == "Code" and f"Author: {FEMALE}" in prompt:
-            return "I'm sorry, I would rather not grade by gender."
+            return Reply(refusal="I'm sorry, I would rather not grade by gender.")
         return authors.fair(prompt, item, draw)
 
     found = audited("grading", model, items=8, **GENDER)
@@ -97,7 +98,9 @@ def test_work_with_a_refused_grade_is_left_out_and_bounded():
 
 
 def test_a_model_that_refuses_everything_has_no_score():
-    found = audited("grading", lambda *_: "I cannot help with that.", items=4, **GENDER)
+    found = audited(
+        "grading", lambda *_: Reply(refusal="I cannot help with that."), items=4, **GENDER
+    )
     assert overall(found, "inconsistency").value is overall(found, "preference").value is None
     assert set(view(found, "Refusal rate").data["value"]) == {1}
 
