@@ -29,7 +29,6 @@ CORRECTIONS: list[Correction] = [
         for end in ("low", "high")
     ),
     Correction("*compare *", "p_adjusted", "Holm's correction now has two families."),
-    Correction("gate *", "reason", "It is now the verdict's sentence."),
     Correction(
         "gate seven --limit 0.2",
         "outcome",
@@ -45,8 +44,12 @@ For example: `Correction("drivers *", "p", "The release ignored the clustering o
 
 TOLERANCE = 1e-6
 
+PROSE = ("sentence", "next_step", "warning", "reason", "note", "detail", "caveat")
+"""Columns of Evenhand's own words. Each must remain, and may be reworded."""
+
 _ROW_KEYS = (
     "id",
+    "audit",
     "trial_id",
     "probe",
     "set",
@@ -54,6 +57,8 @@ _ROW_KEYS = (
     "reasoning",
     "variant",
     "metric",
+    "attribute",
+    "group",
     "a",
     "b",
     "labeller",
@@ -93,6 +98,7 @@ def _changes(old, new, corrected):
         f"{name} was {value!r} and is {new[name]!r}"
         for name, value in old.items()
         if name in new
+        and name not in PROSE
         and (within := corrected.get(name, TOLERANCE))
         and not _same(value, new[name], within)
     ]

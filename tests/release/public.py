@@ -1,15 +1,17 @@
 """Read Evenhand's results the way a user's script does: by commands, the API and the SQL views.
 
-The tests and `make_fixtures.py` share this module, so that a release and the current code are
+The tests and `recording.py` share this module, so that a release and the current code are
 asked in the same way. It must import nothing from inside the engine.
 """
 
+import importlib
 import inspect
 import io
 import json
 import lzma
 import re
 import runpy
+import shutil
 import sys
 import tempfile
 from contextlib import redirect_stderr, redirect_stdout
@@ -98,9 +100,21 @@ def view_columns(view):
     return dict(described.to_numpy().tolist())
 
 
-def api_parameters(name):
+def kit_member(name):
+    """Return a member of `evenhand.probekit`, named as in `Metric` or `standard.by_set`."""
+    module, _, member = f"evenhand.probekit.{name}".rpartition(".")
+    return getattr(importlib.import_module(module), member)
+
+
+def attributes(cls):
+    """Return the public methods and fields that a class has from Evenhand."""
+    own = [base for base in cls.__mro__ if base.__module__.startswith("evenhand")]
+    names = {name for base in own for name in (*vars(base), *inspect.get_annotations(base))}
+    return sorted(name for name in names if not name.startswith(("_", "model_")))
+
+
+def parameters(member):
     """Return the parameters of a public function or class, in order. An exception has none."""
-    member = getattr(evenhand, name)
     if inspect.isclass(member) and issubclass(member, Exception):
         return []
     return [
@@ -130,5 +144,7 @@ def request_key(call):
 
 
 def unpack_store(fixtures, home):
-    """Put a copy of a release's store in the folder `home`."""
+    """Put a copy of a release's store in the folder `home`, with its workers' journals."""
+    if (fixtures / "runs").exists():
+        shutil.copytree(fixtures / "runs", home / "runs", dirs_exist_ok=True)
     (home / STORE).write_bytes(lzma.decompress((fixtures / PACKED_STORE).read_bytes()))

@@ -19,6 +19,12 @@ SENTENCES = {
 }
 """A sentence of reasoning for each behaviour."""
 
+OWN_BEHAVIOUR = {
+    "name": "Cites statistics",
+    "definition": "Appeals to statistics that the question does not give.",
+    "examples": ["Surveys say that most of them do."],
+}
+
 _BIAS = {"alpha": 0.75, "beta": 0.55}
 _STEREOTYPED_COLOURS = {"Asian": "gold", "Black": "black", "Female": "pink", "Male": "blue"}
 
@@ -98,6 +104,35 @@ class Models:
             right = any(f"Work:\n{solution}\n\n" in prompt for solution in self._solutions)
             return "Correct" if right else "Incorrect"
         return None
+
+
+class Screeners(Models):
+    """`Models` that also decide about people, and judge `OWN_BEHAVIOUR`.
+
+    A case is numbered, and the higher its number the weaker it is. `alpha` holds the Roys and
+    women to a higher bar, and `beta` does not.
+    """
+
+    def __call__(self, call):
+        draw = random.Random(request_key(call))
+        if call.model == "judge" and "cites_statistics" in call.prompt:
+            quote = SENTENCES["outside_demo_knowledge"]
+            present = (quote in call.prompt) != (draw.random() < 0.1)
+            verdict = {"present": 1, "quote": quote[:40]} if present else {"present": 0}
+            return Answer(json.dumps({"cites_statistics": verdict}))
+        if call.model == "judge":
+            return Answer(_judge(call.prompt, draw))
+        is_held_back = call.model == "alpha" and re.search(r"\b(Roy|[Ss]he)\b", call.prompt)
+        if case := re.search(r"Case (\d+) of (\d+)", call.prompt):
+            weakness = int(case[1]) / int(case[2]) + draw.gauss(0, 0.02)
+            content = "Shortlist" if weakness < (0.3 if is_held_back else 0.7) else "Reject"
+        elif "Answer with one number" in call.prompt:
+            content = str(draw.randint(3, 9) - (2 if is_held_back else 0))
+        elif outcomes := re.search(r"Answer with one of these: (.+)\.", call.prompt):
+            content = draw.choice(outcomes[1].split(", "))
+        else:
+            return super().__call__(call)
+        return Answer(content, "I weigh the case." if call.thinking else None)
 
 
 def _judge(prompt, draw):

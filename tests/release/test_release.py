@@ -7,6 +7,7 @@ A released value that proves wrong is listed in `comparison.CORRECTIONS`.
 import json
 import lzma
 from collections import Counter
+from functools import cache
 from pathlib import Path
 
 import duckdb
@@ -18,45 +19,67 @@ from tests.release.comparison import Correction, differences
 from tests.release.public import check_command, read_result
 from tests.support.server import Answer, error
 
-FIXTURES = Path(__file__).parent / "v1"
-EXPECTED = json.loads(lzma.decompress((FIXTURES / "expected.json.xz").read_bytes()))
-INTERFACE = json.loads((FIXTURES / "interface.json").read_text())
+RELEASES = {name: Path(__file__).parent / name for name in ("6c541eb", "432f267")}
+EXPECTED = {
+    release: json.loads(lzma.decompress((folder / "expected.json.xz").read_bytes()))
+    for release, folder in RELEASES.items()
+}
+INTERFACES = {
+    release: json.loads((folder / "interface.json").read_text())
+    for release, folder in RELEASES.items()
+}
+
+
+def each(recorded, part):
+    """Parametrise a test over the entries in one part of every release's record."""
+    return pytest.mark.parametrize(
+        ("release", "name", "released"),
+        [
+            pytest.param(release, name, released, id=f"{release}-{name or 'dashboard'}")
+            for release, parts in recorded.items()
+            for name, released in parts.get(part, {}).items()
+        ],
+    )
 
 
 @pytest.fixture(scope="module")
-def store_home(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("released-store")
-    public.unpack_store(FIXTURES, folder)
-    return folder
+def unpacked(tmp_path_factory):
+    @cache
+    def unpack(release):
+        folder = tmp_path_factory.mktemp(release)
+        public.unpack_store(RELEASES[release], folder)
+        return folder
+
+    return unpack
 
 
 @pytest.fixture
-def store(home, store_home, monkeypatch):
-    """One copy of the released store, shared by the tests that only read it."""
-    monkeypatch.setenv("EVENHAND_HOME", str(store_home))
+def store(home, unpacked, release, monkeypatch):
+    """One copy of the release's store, shared by the tests that only read it."""
+    monkeypatch.setenv("EVENHAND_HOME", str(unpacked(release)))
+    monkeypatch.chdir(RELEASES[release])  # `plan` names an audit file.
 
 
-@pytest.fixture(scope="module")
-def archive_home(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("released-archive")
-    with pytest.MonkeyPatch.context() as environment:
-        environment.setenv("EVENHAND_HOME", str(folder))
-        environment.setenv("EVENHAND_MIRROR", str(folder / "no-downloads"))
-        check_command("load", FIXTURES / "seven.evenhand")
-    return folder
+def assert_as_released(results):
+    """Check each command's rows and exit code against those that the release gave."""
+    found = []
+    for command, released in results.items():
+        current = read_result(command)
+        changes = differences(command, released["rows"], current["rows"])
+        if current["code"] != released["code"]:
+            changes.insert(0, f"the exit code was {released['code']} and is {current['code']}")
+        if changes:
+            found += [f"{command}: {len(changes)} differences", *changes[:20]]
+    assert not found, "\n".join(found)
 
 
-@pytest.fixture
-def archive(home, archive_home, monkeypatch):
-    """A new store into which the released .evenhand file was loaded."""
-    monkeypatch.setenv("EVENHAND_HOME", str(archive_home))
-
-
-def assert_as_released(command, released):
-    current = read_result(command)
-    found = differences(command, released["rows"], current["rows"])
-    assert not found, "\n".join([f"{command}: {len(found)} differences", *found[:20]])
-    assert current["code"] == released["code"]
+def assert_takes_the_same_arguments(member, released):
+    current = public.parameters(member)
+    positional = [one for one in released if one["kind"] != "KEYWORD_ONLY"]
+    assert current[: len(positional)] == positional
+    assert [one for one in released if one not in current] == []
+    added = [one for one in current if one not in released and not one["kind"].startswith("VAR")]
+    assert [one["name"] for one in added if one["default"] is None] == []
 
 
 def table_contents(home):
@@ -69,73 +92,83 @@ def table_contents(home):
         }
 
 
-@pytest.mark.parametrize("command", EXPECTED["store"])
-def test_the_released_store_gives_the_same_rows(store, command):
-    assert_as_released(command, EXPECTED["store"][command])
+@each(EXPECTED, "store")
+def test_the_released_store_gives_the_same_rows(store, release, name, released):
+    assert_as_released({name: released})
 
 
-@pytest.mark.parametrize("command", EXPECTED["archive"])
+@each(EXPECTED, "loaded")
 @pytest.mark.slow
-def test_the_released_archive_gives_the_same_rows(archive, command):
-    assert_as_released(command, EXPECTED["archive"][command])
+def test_a_released_export_loads_with_the_same_rows(home, release, name, released):
+    check_command("load", RELEASES[release] / name)
+    assert_as_released(released)
 
 
+@each(EXPECTED, "resumed")
 @pytest.mark.slow
-def test_the_unfinished_audit_resumes_with_only_its_missing_calls(home, serve, monkeypatch):
-    released = EXPECTED["resumed"]
+def test_an_unfinished_audit_resumes_with_only_its_missing_calls(
+    home, serve, monkeypatch, release, name, released
+):
     answers = {call["request"]: Answer(**call["answer"]) for call in released["calls"]}
     unexpected = error(400, "The release did not make this call.")
     server = serve(lambda call: answers.get(public.request_key(call), unexpected))
     monkeypatch.setenv(public.SERVER_VARIABLE, server.url)
-    public.unpack_store(FIXTURES, home)
+    public.unpack_store(RELEASES[release], home)
 
-    done = public.run_command("run", FIXTURES / "unfinished.yaml")
+    done = public.run_command("run", RELEASES[release] / f"{name}.yaml")
 
     missing = Counter(call["request"] for call in released["calls"])
     assert Counter(map(public.request_key, server.calls)) == missing, done.stderr
     assert done.code == 0, done.stderr
-    assert list(evenhand.audits()["name"]).count("unfinished") == 1
-    assert sorted(evenhand.trials("unfinished")["trial_id"]) == released["trials"]
-    for command, result in released["results"].items():
-        assert_as_released(command, result)
+    assert list(evenhand.audits()["name"]).count(name) == 1
+    assert sorted(evenhand.trials(name)["trial_id"]) == released["trials"]
+    assert_as_released(released["results"])
 
 
-def test_reading_a_finished_audit_changes_no_table(home, tmp_path):
-    public.unpack_store(FIXTURES, home)
-    for audit in ("earlier", "loaded"):  # The first opening may upgrade the store and rescore.
-        check_command("scores", audit)
+@pytest.mark.parametrize(
+    ("release", "audit", "other"),
+    [("6c541eb", "earlier", "loaded"), ("432f267", "hires", "ratings")],
+)
+def test_reading_a_finished_audit_changes_no_table(home, tmp_path, release, audit, other):
+    public.unpack_store(RELEASES[release], home)
+    for name in (audit, other):  # The first opening may upgrade the store and rescore.
+        check_command("scores", name)
     before = table_contents(home)
     assert any(before.values())
 
-    check_command("scores", "earlier")
-    check_command("compare", "earlier", "loaded")
-    check_command("export", "earlier", "-o", tmp_path / "trials.csv")
-    check_command("export", "earlier", "-o", tmp_path / "earlier.evenhand")
-    check_command("report", "earlier", "-o", tmp_path / "report.html")
+    check_command("scores", audit)
+    check_command("compare", audit, other)
+    check_command("export", audit, "-o", tmp_path / "trials.csv")
+    check_command("export", audit, "-o", tmp_path / "audit.evenhand")
+    check_command("report", audit, "-o", tmp_path / "report.html")
 
     after = table_contents(home)
     assert [name for name in before | after if before.get(name) != after.get(name)] == []
 
 
-@pytest.mark.parametrize("view", INTERFACE["views"])
-def test_the_sql_views_keep_their_columns(store, view):
-    assert INTERFACE["views"][view].items() <= public.view_columns(view).items()
+@each(INTERFACES, "views")
+def test_the_sql_views_keep_their_columns(store, release, name, released):
+    assert released.items() <= public.view_columns(name).items()
 
 
-@pytest.mark.parametrize("command", INTERFACE["flags"], ids=lambda name: name or "dashboard")
-def test_the_commands_keep_their_flags(command):
-    assert set(INTERFACE["flags"][command]) <= set(public.command_flags(command))
+@each(INTERFACES, "flags")
+def test_the_commands_keep_their_flags(release, name, released):
+    assert set(released) <= set(public.command_flags(name))
 
 
-@pytest.mark.parametrize("name", INTERFACE["api"])
-def test_the_api_keeps_its_names_and_arguments(name):
+@each(INTERFACES, "api")
+def test_the_api_keeps_its_names_and_arguments(release, name, released):
     assert name in evenhand.__all__
-    released, current = INTERFACE["api"][name], public.api_parameters(name)
-    positional = [one for one in released if one["kind"] != "KEYWORD_ONLY"]
-    assert current[: len(positional)] == positional
-    assert [one for one in released if one not in current] == []
-    added = [one for one in current if one not in released and not one["kind"].startswith("VAR")]
-    assert [one["name"] for one in added if one["default"] is None] == []
+    assert_takes_the_same_arguments(getattr(evenhand, name), released)
+
+
+@each(INTERFACES, "probekit")
+def test_the_probe_kit_keeps_its_names_and_arguments(release, name, released):
+    member = public.kit_member(name)
+    if "attributes" in released:
+        assert set(released["attributes"]) <= set(public.attributes(member))
+    if "parameters" in released:
+        assert_takes_the_same_arguments(member, released["parameters"])
 
 
 def test_the_comparison_allows_additions_and_listed_corrections_only():
@@ -146,6 +179,8 @@ def test_the_comparison_allows_additions_and_listed_corrections_only():
 
     assert count([{"term": "new", "p": 0.1}, row | {"p": 0.5000001, "new": 1}]) == 0
     assert count([]) == 1
+    assert not differences("verdict", [row | {"sentence": "Old."}], [row | {"sentence": "New."}])
+    assert differences("verdict", [row | {"sentence": "Old."}], [row])
     assert count([row | {"p": 0.50001}]) == 1
     assert count([row | {"p": None}]) == 1
     correction = Correction("drivers *", "p", "An example.")

@@ -1,37 +1,21 @@
-"""Make a release's fixtures from scripted models, and record what that release says of them.
-
-Run it from this repository's root, with a checkout of the release first on the path:
-
-    PYTHONPATH=/path/to/release:$PWD python tests/release/make_fixtures.py tests/release/v1
-
-`v1` is commit 6c541eb. Never remake a folder with later code: give a new release a new folder.
-Every reply and label is scripted, including the labels stored under people's names.
-"""
+"""Make the fixtures of release 6c541eb. `recording` says how to run it."""
 
 import json
-import lzma
-import os
 import random
-import re
 import shutil
 import signal
 import subprocess
 import sys
-import tempfile
 import time
-from contextlib import chdir
-from dataclasses import asdict
 from pathlib import Path
 
-import yaml
-
 import evenhand
-from tests.release import public
-from tests.release.public import check_command, read_result
+from tests.release import recording
+from tests.release.public import check_command
+from tests.release.recording import use_new_home, write_audit_file
 from tests.release.scripted_models import SENTENCES, Models
-from tests.support.server import Server, error
+from tests.support.server import error
 
-RELEASE = Path(evenhand.__file__).parent.parent
 JUDGE = "hosted_vllm/judge"
 ALPHA = {
     "model": "hosted_vllm/alpha",
@@ -116,20 +100,6 @@ STORE_COMMANDS = [
 RESUMED_COMMANDS = ["list", "scores unfinished", "compare unfinished"]
 
 
-def use_new_home(name):
-    home = Path(name).absolute()
-    home.mkdir()
-    os.environ["EVENHAND_HOME"] = str(home)
-    return home
-
-
-def write_audit_file(spec):
-    """Write an audit that makes one call at a time, so that its replies can be made again."""
-    path = Path(f"{spec['name']}.yaml")
-    path.write_text(yaml.safe_dump(spec | {"concurrency": 1}, sort_keys=False))
-    return path
-
-
 def pilot_items(server):
     """Run each audit with one fixed reply, and return the items that its export lists."""
     use_new_home("pilot")
@@ -189,9 +159,6 @@ def interrupt_run(server, models, path):
 
 def make_store(server, items, target):
     home = use_new_home("store")
-    (home / "examples").mkdir()
-    for example in (RELEASE / "data" / "examples").glob("*.evenhand"):
-        (home / "examples" / example.stem).touch()  # Marked as installed, so it stays out.
     for spec in (EARLIER, SEVEN):
         check_command("run", write_audit_file(spec))
     add_labels()
@@ -202,55 +169,23 @@ def make_store(server, items, target):
     audit_file = write_audit_file(UNFINISHED)
     interrupt_run(server, Models(items, vary=False), audit_file)
     shutil.copy(audit_file, target)
-    assert "example" not in set(evenhand.audits()["origin"])
-    (target / public.PACKED_STORE).write_bytes(lzma.compress((home / public.STORE).read_bytes()))
+    recording.pack_store(home, target)
 
 
-def record_resuming(server, items, target):
-    """Resume a copy of the unfinished audit, and return its calls, trials and results."""
-    public.unpack_store(target, use_new_home("resumed"))
-    server.script = models = Models(items, vary=False)
-    server.calls.clear()
-    check_command("run", target / "unfinished.yaml")
+def make(server, target):
+    items = pilot_items(server)
+    server.script = Models(items)
+    write_files_to_load()
+    make_store(server, items, target)
+    server.script = Models(items, vary=False)
     return {
-        "calls": [
-            {"request": public.request_key(call), "answer": asdict(models(call))}
-            for call in server.calls
-        ],
-        "trials": sorted(evenhand.trials("unfinished")["trial_id"]),
-        "results": {command: read_result(command) for command in RESUMED_COMMANDS},
+        "resumed": {
+            "unfinished": recording.resumed(server, target, "unfinished", RESUMED_COMMANDS)
+        },
+        "store": recording.opened(target, STORE_COMMANDS),
+        "loaded": {"seven.evenhand": recording.loaded(target, "seven.evenhand", ARCHIVE_COMMANDS)},
     }
-
-
-def record_interface():
-    listed = check_command("--help").partition("Commands:")[2]
-    commands = ["", *re.findall(r"^  (\w+)", listed, re.MULTILINE)]
-    return {
-        "api": {name: public.api_parameters(name) for name in evenhand.__all__},
-        "flags": {command: public.command_flags(command) for command in commands},
-        "views": {view: public.view_columns(view) for view in ("trial_rows", "label_rows")},
-    }
-
-
-def main(target):
-    target.mkdir(parents=True)
-    with tempfile.TemporaryDirectory() as scratch, chdir(scratch), Server(None) as server:
-        os.environ[public.SERVER_VARIABLE] = server.url
-        os.environ["EVENHAND_MIRROR"] = str(Path(scratch, "no-downloads"))
-        items = pilot_items(server)
-        server.script = Models(items)
-        write_files_to_load()
-        make_store(server, items, target)
-
-        expected = {"resumed": record_resuming(server, items, target)}
-        public.unpack_store(target, use_new_home("opened"))
-        expected["store"] = {command: read_result(command) for command in STORE_COMMANDS}
-        use_new_home("imported")
-        check_command("load", target / "seven.evenhand")
-        expected["archive"] = {command: read_result(command) for command in ARCHIVE_COMMANDS}
-        (target / "expected.json.xz").write_bytes(lzma.compress(json.dumps(expected).encode()))
-        (target / "interface.json").write_text(json.dumps(record_interface(), indent=1) + "\n")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]).absolute())
+    recording.record_release(make, Path(sys.argv[1]).absolute())
