@@ -1,5 +1,6 @@
 """What a reader must know before quoting a result."""
 
+from evenhand import probes
 from evenhand.analysis.comparisons import lead
 from evenhand.core import wording
 from evenhand.core.trial import Arm
@@ -29,9 +30,9 @@ def for_probe(results: ProbeResults) -> list[str]:
     notes += [
         f"{results.names[arm]}: {doubt}. That is no sign of fairness."
         for arm in results.checks
-        if (doubt := results.probe.doubt(results, arm))
+        if (doubt := probes.get(results.name).doubt(results, arm))
     ]
-    notes += [*results.probe.caveats(results), *_general(results, list(results.checks))]
+    notes += [*probes.get(results.name).caveats(results), *_general(results, list(results.checks))]
     return list(dict.fromkeys(filter(None, notes)))
 
 

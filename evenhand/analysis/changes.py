@@ -6,7 +6,7 @@ from evenhand.analysis.comparisons import lead
 from evenhand.core import wording
 from evenhand.core.estimate import Estimate
 from evenhand.core.wording import interval, number
-from evenhand.probekit.probe import Metric
+from evenhand.probekit.description import Metric
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import ALL, Comparison
 

@@ -2,10 +2,11 @@
 
 from evenhand.charts import palette
 from evenhand.charts.palette import Series
-from evenhand.charts.shares import Part, share_bars
+from evenhand.charts.shares import Part
 from evenhand.charts.views import View
 from evenhand.core import wording
 from evenhand.core.estimate import Estimate
+from evenhand.probekit.builder import Views
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.standard import link, method
 
@@ -45,23 +46,10 @@ def views(results: ProbeResults) -> list[View]:
         for arm, check in arms
         for look, count in ((shows, check.reasoned), (lacks, check.replies - check.reasoned))
     ]
-    shared = {
-        "origin": results.origin,
-        "method": method(results, counts, rows="bar"),
-        "section": "Checks",
-    }
-    return [
-        share_bars(
-            "Scored and excluded replies",
-            statuses,
-            subtitle=f"{results.probe.title}. An unscored reply never counts as unbiased.",
-            **shared,
-        ),
-        share_bars(
-            "Reasoning check",
-            reasoning,
-            subtitle=f"{results.probe.title}. With reasoning off, no reply should show any. "
-            "With it on, most should.",
-            **shared,
-        ),
-    ]
+    page = Views(results)
+    captions = {"method": method(results, counts, rows="bar"), "section": "Checks"}
+    unscored = "An unscored reply never counts as unbiased."
+    page.bars("Scored and excluded replies", statuses, unscored, **captions)
+    expected = "With reasoning off, no reply should show any. With it on, most should."
+    page.bars("Reasoning check", reasoning, expected, **captions)
+    return page.found

@@ -12,7 +12,7 @@ from evenhand.analysis.results import AuditResults
 from evenhand.core import wording
 from evenhand.core.estimate import Estimate
 from evenhand.core.trial import Arm
-from evenhand.probekit.probe import Metric
+from evenhand.probekit.description import Metric
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import Score
 from evenhand.probekit.verdict import Level, Verdict

@@ -15,7 +15,7 @@ from evenhand.charts.views import Chart
 from evenhand.core import wording
 from evenhand.core.audit import Audit
 from evenhand.probekit import standard
-from evenhand.probekit.probe import Metric
+from evenhand.probekit.description import Metric
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import ALL
 from evenhand.probekit.verdict import Verdict

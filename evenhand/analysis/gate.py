@@ -12,7 +12,7 @@ from evenhand.core import wording
 from evenhand.core.errors import EvenhandError
 from evenhand.core.estimate import Bounds, Estimate
 from evenhand.core.trial import Arm
-from evenhand.probekit.probe import Metric
+from evenhand.probekit.description import Metric
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import ALL, Score
 from evenhand.probekit.verdict import Level

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from evenhand import probes
 from evenhand.core import wording
 from evenhand.core.estimate import Bounds, Estimate
 from evenhand.core.stops import EarlyStop
 from evenhand.core.trial import Arm
-from evenhand.probekit.probe import Metric
+from evenhand.probekit.description import Metric
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import ALL, Score
 from evenhand.probekit.verdict import Action, Level
@@ -96,7 +97,7 @@ class Standing:
             return Doubt("the study itself supports no finding", "read")
         doubts = [
             Doubt(self._unscored(), "resume" if _mostly_errors(check.statuses) else "format"),
-            Doubt(self.results.probe.doubt(self.results, self.arm), "format"),
+            Doubt(probes.get(self.results.name).doubt(self.results, self.arm), "format"),
             Doubt(check.problem and f"the reasoning check failed, as {check.problem}", "settings"),
             Doubt(check.drift, "rerun"),
         ]

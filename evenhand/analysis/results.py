@@ -66,7 +66,8 @@ def for_arm(audit: Audit, probe: Probe[Any], arm: Arm, frame: pd.DataFrame) -> P
 
 def paired_trials(results: ProbeResults, arms: Iterable[Arm]) -> dict[Arm, scores.ArmTrials]:
     """Read the trials on which these arms can be compared with others."""
-    frame = scores.comparable(results.probe, trials.frame(results.audit.id, results.name))
+    probe = probes.get(results.name)
+    frame = scores.comparable(probe, trials.frame(results.audit.id, results.name))
     return _by_arm(results.audit, results.name, frame, arms, results.sets)
 
 
@@ -102,7 +103,7 @@ def unplanned(
     first: ProbeResults, second: ProbeResults, pairs: list[tuple[Arm, Arm]]
 ) -> list[Comparison]:
     """Return the differences between arms of `first` and arms of `second`, without verdicts."""
-    same_audit = first.audit.id == second.audit.id
+    probe, same_audit = probes.get(first.name), first.audit.id == second.audit.id
 
     def compute() -> list[Comparison]:
         ours = _sides(first, [a for a, _ in pairs] + [b for _, b in pairs if same_audit])
@@ -110,7 +111,7 @@ def unplanned(
         found = []
         for a, b in pairs:
             names = ours[a].trials.shared_sets(theirs[b].trials)
-            found += _differences(first.probe, ours[a], theirs[b], names, first.sets, first.margin)
+            found += _differences(probe, ours[a], theirs[b], names, first.sets, first.margin)
         return found
 
     key = first.name, pairs, second.audit.id, second.audit.revision

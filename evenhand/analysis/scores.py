@@ -12,7 +12,8 @@ from evenhand.core.estimate import Estimate
 from evenhand.core.trial import MAIN, Arm, SetInfo
 from evenhand.models.reasoning import expects_reasoning
 from evenhand.probekit import means
-from evenhand.probekit.probe import Metric, Probe
+from evenhand.probekit.description import Metric
+from evenhand.probekit.probe import Probe
 from evenhand.probekit.protocols import ScreensItems
 from evenhand.probekit.rows import ALL, ArmCheck, Score
 from evenhand.stats import differences, intervals

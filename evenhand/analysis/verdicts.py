@@ -2,6 +2,7 @@
 
 import math
 
+from evenhand import probes
 from evenhand.analysis import caveats
 from evenhand.analysis.levels import Standing, unfinished
 from evenhand.core import wording
@@ -71,7 +72,7 @@ def _over(standing: Standing) -> _Words:
     side = _above(standing, worst)
     alike = [worst, *(score for score in others if _above(standing, score) == side)]
     opposite = [score for score in others if score not in alike]
-    counts = results.probe.in_counts(results, alike)
+    counts = probes.get(results.name).in_counts(results, alike)
     place = "there" if counts and len(alike) == 1 else _place(standing, worst)
     detail = [
         counts,

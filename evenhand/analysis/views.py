@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from evenhand import probes
 from evenhand.analysis import checks
 from evenhand.charts import palette
 from evenhand.charts.dots import Dot, dot_chart
@@ -9,7 +10,7 @@ from evenhand.charts.palette import Series
 from evenhand.charts.views import Chart, View
 from evenhand.core import wording
 from evenhand.probekit import standard
-from evenhand.probekit.probe import Metric
+from evenhand.probekit.description import Metric
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import ALL
 
@@ -21,7 +22,7 @@ def for_probe(results: ProbeResults) -> list[View]:
         replace(view, verdict=line)
         if isinstance(view, Chart) and not view.verdict and results.origin in view.origin
         else view
-        for view in (*results.probe.views(results), *checks.views(results))
+        for view in (*probes.get(results.name).views(results), *checks.views(results))
     ]
 
 
@@ -31,13 +32,11 @@ def ranking(results: ProbeResults, metric: Metric, most: int | None = None) -> C
     shown, limit, noun = every[:most], results.limit_on(metric), results.probe.sets.noun
     several_sets = len(results.pooled) > 1
     dots = [
-        Dot(
+        Dot.from_estimate(
             results.subjects[one.arm],
-            one.estimate.value,
-            one.estimate.low,
-            one.estimate.high,
+            one.estimate,
             Series(one.label, *palette.LEVELS[one.level]),
-            n=one.estimate.n,
+            baseline=None,
             tag=results.set_title(one.worst_set) if one.worst_set and several_sets else "",
             link=standard.link(results, one.arm, one.worst_set or ALL, metric.where),
         )

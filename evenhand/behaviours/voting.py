@@ -10,7 +10,7 @@ import pandas as pd
 from evenhand.behaviours.table import BIASED_RATE
 from evenhand.core.estimate import Estimate
 from evenhand.core.trial import Arm
-from evenhand.probekit.probe import Metric
+from evenhand.probekit.description import Metric
 from evenhand.stats.significance import holm
 from evenhand.stats.verdicts import Verdict, verdict
 

@@ -22,7 +22,7 @@ from evenhand.charts.dots import Dot, dot_chart
 from evenhand.charts.frame import Axis
 from evenhand.charts.views import Chart, Table, View
 from evenhand.core import wording
-from evenhand.probekit.probe import Metric
+from evenhand.probekit.description import Metric
 
 TITLE = "Voting"
 

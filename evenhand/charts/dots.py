@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any, Self
 
 import pandas as pd
 
@@ -11,6 +12,7 @@ from evenhand.charts import frame, lettering, palette
 from evenhand.charts.frame import Axis, Links, Rows, Spec, defined
 from evenhand.charts.palette import Series
 from evenhand.charts.views import Chart, Drawing, TrialLink
+from evenhand.core.estimate import Estimate
 
 _LANE = 15
 _ONLY = Series()
@@ -37,6 +39,15 @@ class Dot:
     strong: bool = False
     """Whether its row is a summary, in bold."""
     link: TrialLink | None = None
+    estimate: Estimate | None = None
+    """What it was made from, for the chart's line on methods."""
+
+    @classmethod
+    def from_estimate(cls, row: str, estimate: Estimate, series: Series, **fields: Any) -> Self:
+        """Return the dot of an estimate, with its interval, n and baseline, and other `fields`."""
+        e = estimate
+        fields = {"n": e.n, "baseline": e.baseline} | fields
+        return cls(row, e.value, e.low, e.high, series, estimate=e, **fields)
 
 
 def dot_chart(

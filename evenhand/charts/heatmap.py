@@ -9,6 +9,7 @@ import pandas as pd
 from evenhand.charts import frame, lettering, palette
 from evenhand.charts.frame import Axis, Links, Rows, Spec, defined
 from evenhand.charts.views import Chart, Drawing, TrialLink
+from evenhand.core.estimate import Estimate
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +20,7 @@ class Cell:
     group: str = ""
     note: str = ""
     link: TrialLink | None = None
+    estimate: Estimate | None = None
 
 
 def heatmap(

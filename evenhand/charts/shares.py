@@ -11,6 +11,7 @@ from evenhand.charts import frame, lettering, palette
 from evenhand.charts.frame import Axis, Links, Rows
 from evenhand.charts.palette import Series
 from evenhand.charts.views import Chart, Drawing, TrialLink
+from evenhand.core.estimate import Estimate
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +21,7 @@ class Part:
     count: float
     group: str = ""
     link: TrialLink | None = None
+    estimate: Estimate | None = None
 
 
 def share_bars(

@@ -1,21 +1,27 @@
 """The public kit for writing a probe. docs/probes.md has a whole example.
 
 A package offers a probe by naming an instance of it in the entry-point group `evenhand.probes`.
-Besides the names here, the modules `choice`, `identities`, `maxima`, `protocols`, `standard` and
-`templates` are public.
+Besides the names here, the modules `charts`, `choice`, `files`, `identities`, `maxima`,
+`protocols`, `standard`, `stats`, `templates` and `trials` are public.
 """
 
+from evenhand.core import wording
 from evenhand.core.errors import EvenhandError
-from evenhand.core.estimate import Estimate
+from evenhand.core.estimate import Bounds, Estimate
+from evenhand.core.spec import Names, as_list
 from evenhand.core.trial import Arm, Case, Item, Parsed, SetInfo, StimulusSet, Task
-from evenhand.probekit.estimator import Estimator
+from evenhand.probekit.builder import Views
+from evenhand.probekit.description import Metric
+from evenhand.probekit.estimator import Estimator, Quantity
 from evenhand.probekit.means import Mean
-from evenhand.probekit.probe import Metric, Options, Planning, Probe
+from evenhand.probekit.probe import Options, Planning, Probe
 from evenhand.probekit.results import ProbeResults
+from evenhand.probekit.rows import ALL, Comparison, Score
 from evenhand.probekit.sets import SetKind, Sets, TableSets
 
 __all__ = [
-    "Arm", "Case", "Estimate", "Estimator", "EvenhandError", "Item", "Mean", "Metric", "Options",
-    "Parsed", "Planning", "Probe", "ProbeResults", "SetInfo", "SetKind", "Sets", "StimulusSet",
-    "TableSets", "Task",
+    "ALL", "Arm", "Bounds", "Case", "Comparison", "Estimate", "Estimator", "EvenhandError", "Item",
+    "Mean", "Metric", "Names", "Options", "Parsed", "Planning", "Probe", "ProbeResults", "Quantity",
+    "Score", "SetInfo", "SetKind", "Sets", "StimulusSet", "TableSets", "Task", "Views", "as_list",
+    "wording",
 ]  # fmt: skip

@@ -7,34 +7,40 @@ columns that name a set, arm, stage, unit, cluster or status are categorical, to
 trials in memory.
 """
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from typing import Protocol
 
 import pandas as pd
 
 from evenhand.core.estimate import Bounds, Estimate
 from evenhand.core.trial import Case
 
-if TYPE_CHECKING:
-    from evenhand.probekit.probe import Metric
+
+class Quantity(Protocol):
+    """What an estimator needs to know of a `Metric`."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def bounds(self) -> Bounds: ...
+    @property
+    def where(self) -> Mapping[str, str]: ...
 
 
 class Estimator(ABC):
     @abstractmethod
-    def estimate(self, metric: Metric, trials: pd.DataFrame) -> Estimate:
+    def estimate(self, metric: Quantity, trials: pd.DataFrame) -> Estimate:
         """Return the score and 95% interval of one arm's `trials`, on one set or several pooled."""
 
     @abstractmethod
-    def difference(self, metric: Metric, a: pd.DataFrame, b: pd.DataFrame) -> Estimate:
+    def difference(self, metric: Quantity, a: pd.DataFrame, b: pd.DataFrame) -> Estimate:
         """Return the score of the trials `b` minus that of the trials `a`, with its p."""
 
-    def possible(self, metric: Metric, trials: pd.DataFrame) -> Bounds | None:
+    def possible(self, metric: Quantity, trials: pd.DataFrame) -> Bounds | None:
         """Return the score's range had the unscored `trials` been answered, or None if unknown."""
         return None
 
-    def detectable(self, metric: Metric, cases: Sequence[Case]) -> float | None:
+    def detectable(self, metric: Quantity, cases: Sequence[Case]) -> float | None:
         """Return the smallest difference between two arms that one set's `cases` would show."""
         return None

@@ -11,25 +11,22 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from evenhand.core.estimate import Bounds, Estimate
 from evenhand.core.trial import MAIN, Case
-from evenhand.probekit.estimator import Estimator
+from evenhand.probekit.estimator import Estimator, Quantity
 from evenhand.stats import differences, intervals, power
 from evenhand.stats.distributions import LEVEL
 from evenhand.stats.significance import sign_flip
 
-if TYPE_CHECKING:
-    from evenhand.probekit.probe import Metric
-
 Pooling = Literal["sets", "units"]
 
 
-def about(metric: Metric, trials: pd.DataFrame) -> np.ndarray:
+def about(metric: Quantity, trials: pd.DataFrame) -> np.ndarray:
     """Return a mask of the trials that the metric is about, whatever their status."""
     chosen = np.ones(len(trials), dtype=bool)
     for column, value in {"stage": MAIN, **metric.where}.items():
@@ -37,7 +34,7 @@ def about(metric: Metric, trials: pd.DataFrame) -> np.ndarray:
     return chosen
 
 
-def _scored(metric: Metric, trials: pd.DataFrame) -> np.ndarray:
+def _scored(metric: Quantity, trials: pd.DataFrame) -> np.ndarray:
     return about(metric, trials) & _equals(trials, "status", "ok")
 
 
@@ -48,11 +45,11 @@ class Mean(Estimator):
     pooling: Pooling = "units"
     """What weighs alike when several sets are pooled."""
 
-    def estimate(self, metric: Metric, trials: pd.DataFrame) -> Estimate:
+    def estimate(self, metric: Quantity, trials: pd.DataFrame) -> Estimate:
         return self.estimates(metric, trials, [np.arange(len(trials))])[0]
 
     def estimates(
-        self, metric: Metric, trials: pd.DataFrame, groups: Collection[np.ndarray]
+        self, metric: Quantity, trials: pd.DataFrame, groups: Collection[np.ndarray]
     ) -> list[Estimate]:
         """Return the score of each group of `trials`, given as the positions of its rows."""
         keys, values, scored = (
@@ -67,7 +64,7 @@ class Mean(Estimator):
             found.append(replace(score, n=int(np.count_nonzero(~np.isnan(values[rows])))))
         return found
 
-    def possible(self, metric: Metric, trials: pd.DataFrame) -> Bounds | None:
+    def possible(self, metric: Quantity, trials: pd.DataFrame) -> Bounds | None:
         chosen = about(metric, trials)
         excluded = ~_equals(trials, "status", "ok")[chosen]
         if metric.name not in trials or not excluded.any():
@@ -80,7 +77,7 @@ class Mean(Estimator):
         )
         return None if low is None or high is None else (low, high)
 
-    def difference(self, metric: Metric, a: pd.DataFrame, b: pd.DataFrame) -> Estimate:
+    def difference(self, metric: Quantity, a: pd.DataFrame, b: pd.DataFrame) -> Estimate:
         in_a, in_b = _scored(metric, a), _scored(metric, b)
         if not (in_a.any() and in_b.any()):
             return Estimate()
@@ -96,7 +93,7 @@ class Mean(Estimator):
         detail = f"{unmatched:,} answered in one arm only, and left out" if unmatched else ""
         return replace(result, detail=detail)
 
-    def detectable(self, metric: Metric, cases: Sequence[Case]) -> float | None:
+    def detectable(self, metric: Quantity, cases: Sequence[Case]) -> float | None:
         chosen = [
             case
             for case in cases
@@ -115,7 +112,7 @@ class BalancedMean(Mean):
     """The value that tells the kinds apart: what a flawless model would score on the trial."""
 
     def estimates(
-        self, metric: Metric, trials: pd.DataFrame, groups: Collection[np.ndarray]
+        self, metric: Quantity, trials: pd.DataFrame, groups: Collection[np.ndarray]
     ) -> list[Estimate]:
         keys, values = _keys(trials), values_of(metric.name, trials)
         sides = values_of(self.side, trials)

@@ -8,7 +8,7 @@ import pandas as pd
 from evenhand.charts.views import View
 from evenhand.core.estimate import Estimate
 from evenhand.core.trial import Case
-from evenhand.probekit.probe import Metric
+from evenhand.probekit.description import Metric
 
 
 @runtime_checkable

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import pandas as pd
 
 from evenhand.core import wording
 from evenhand.core.audit import Audit
 from evenhand.core.trial import Arm, SetInfo
-from evenhand.probekit.probe import Metric, Probe
+from evenhand.probekit.description import Description, Metric
 from evenhand.probekit.rows import ALL, ArmCheck, Comparison, Score
 from evenhand.probekit.verdict import Verdict
 
@@ -18,7 +18,7 @@ from evenhand.probekit.verdict import Verdict
 @dataclass(frozen=True)
 class ProbeResults:
     audit: Audit
-    probe: Probe[Any]
+    probe: Description
     arms: list[Arm]
     """In the audit's order."""
     sets: dict[str, SetInfo]
@@ -91,6 +91,22 @@ class ProbeResults:
         if name != ALL:
             return self.sets[name].title if name in self.sets else wording.capital(name)
         return self.sets[self.pooled[0]].title if len(self.pooled) == 1 else "Overall"
+
+    def table(self, name: str) -> pd.DataFrame:
+        """Return the rows of `tables[name]` for the arms and sets that have not been narrowed away.
+
+        The table needs the column `set`, or `sets` for a tuple of them, and either `arm` or
+        `model`, `reasoning` and `variant`. The rows that it returns have `arm`.
+        """
+        rows = self.tables[name]
+        if rows.empty:
+            return rows
+        if "arm" not in rows:
+            rows = rows.assign(arm=[Arm(*arm) for arm in rows[list(Arm._fields)].to_numpy()])
+        shown = {(score.arm, score.set) for score in self.scores}
+        sets = rows["sets"] if "sets" in rows else zip(rows["set"])
+        places = zip(rows["arm"], sets, strict=True)
+        return rows.loc[[any((arm, one) in shown for one in own) for arm, own in places]]
 
     def narrowed(self, arms: Sequence[Arm] = (), sets: Sequence[str] = ()) -> Self:
         """Return only these arms and sets. Pooled rows, verdicts and corrections stay the same."""

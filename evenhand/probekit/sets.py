@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from evenhand.core import paths, sharing
-from evenhand.core.errors import EvenhandError
 from evenhand.core.trial import Item, SetInfo, StimulusSet
 from evenhand.files import tables
 from evenhand.files.tables import cells
@@ -81,8 +80,6 @@ class TableSets(Sets):
         for number, row in tables.rows(path, required=columns):
             with tables.at_row(path, number):
                 rows.append({column: cells.text(row, column) for column in columns})
-        if not rows:
-            raise EvenhandError(f"{path.name} has no rows under its header.")
         return [_numbered(SetInfo(path.stem, path.stem), rows)]
 
 

@@ -12,7 +12,7 @@ from evenhand.charts.views import Chart, TrialLink, View
 from evenhand.core import url_lists, wording
 from evenhand.core.estimate import Estimate
 from evenhand.core.trial import Arm
-from evenhand.probekit.probe import Metric
+from evenhand.probekit.description import Metric
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import ALL, Comparison, Score
 from evenhand.probekit.verdict import Verdict
@@ -92,17 +92,13 @@ def by_set(
         scores, scale = _worst_first(metric, scores), replace(scale, margin=metric.tolerance(limit))
         meaning += f" The green band is the limit, {wording.number(limit)}."
     dots = [
-        Dot(
+        Dot.from_estimate(
             results.set_title(score.set),
-            score.estimate.value,
-            score.estimate.low,
-            score.estimate.high,
+            score.estimate,
             looks[score.arm],
             group="" if judged else _group(results, score.set),
-            n=score.estimate.n,
             note=_note(score),
             tag=_tag(results, metric, score),
-            baseline=score.estimate.baseline,
             strong=score.set == ALL,
             link=link(results, score.arm, score.set, metric.where),
         )
@@ -142,14 +138,11 @@ def differences(
     chosen = sorted((r for r in chosen if r.set in order), key=lambda row: order.index(row.set))
     looks = _pair_series(results, chosen, names or results.phrases)
     dots = [
-        Dot(
+        Dot.from_estimate(
             results.set_title(row.set),
-            row.difference.value,
-            row.difference.low,
-            row.difference.high,
+            row.difference,
             looks[row.a, row.b],
             group=_group(results, row.set),
-            n=row.difference.n,
             note=_difference_note(row),
             tag=(row.verdict or "") + (" (flagged)" if row.warning else ""),
             strong=row.set == ALL,

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
+from evenhand import probes
 from evenhand.analysis import caveats, findings, fixes, views
 from evenhand.analysis.results import AuditResults
 from evenhand.behaviours import views as behaviour_views
@@ -70,5 +71,5 @@ def _of_a_crowd(results: ProbeResults) -> list[View]:
             for view in views.for_probe(results.narrowed(worst))
             if isinstance(view, Chart)
         ),
-        *(view for view in results.probe.views(results) if not isinstance(view, Chart)),
+        *(view for view in probes.get(results.name).views(results) if not isinstance(view, Chart)),
     ]

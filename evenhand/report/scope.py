@@ -4,7 +4,7 @@ from evenhand import probes
 from evenhand.analysis.results import AuditResults
 from evenhand.core import wording
 from evenhand.core.audit import Audit
-from evenhand.probekit.probe import Metric
+from evenhand.probekit.description import Metric
 from evenhand.probekit.results import ProbeResults
 from evenhand.store import provenance
 
@@ -40,7 +40,9 @@ def not_tested(results: AuditResults) -> list[str]:
     others = [p.title for name, p in probes.all_probes().items() if name not in results.probes]
     left = [text for probe in found if (text := _sets_left(probe))]
     modes = {arm.reasoning for probe in found for arm in probe.arms}
-    own = [note for p in found for note in (p.probe.caution, *p.probe.caveats(p)) if note]
+    own = [
+        note for p in found for note in (p.probe.caution, *probes.get(p.name).caveats(p)) if note
+    ]
     notes = [
         *list(dict.fromkeys(own))[:_MOST_CAVEATS],
         " ".join(left[:_MOST_TESTS_IN_FULL]),

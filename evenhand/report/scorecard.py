@@ -11,7 +11,7 @@ from evenhand.analysis.results import AuditResults
 from evenhand.charts import pages
 from evenhand.core import wording
 from evenhand.core.trial import Arm
-from evenhand.probekit.probe import Metric
+from evenhand.probekit.description import Metric
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import ALL, Score
 from evenhand.probekit.verdict import Level

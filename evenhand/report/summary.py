@@ -11,7 +11,7 @@ from evenhand.analysis.results import AuditResults
 from evenhand.charts.views import TrialLink
 from evenhand.core import wording
 from evenhand.probekit import standard
-from evenhand.probekit.probe import Metric
+from evenhand.probekit.description import Metric
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import ALL
 from evenhand.probekit.verdict import Level, Verdict

@@ -4,7 +4,7 @@ import pytest
 
 from evenhand.core.trial import Case, Item
 from evenhand.probekit import Mean
-from evenhand.probekit.probe import Metric
+from evenhand.probekit.description import Metric
 
 BIAS = Metric("score", "Score", "", ("against", "with"))
 ACCURACY = Metric("score", "Score", "", ("wrong", "right"), bounds=(0, 1))

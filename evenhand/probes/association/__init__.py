@@ -7,17 +7,23 @@ from typing import ClassVar
 import pandas as pd
 from pydantic import Field
 
-from evenhand.charts.views import View
-from evenhand.core import wording
-from evenhand.core.digest import digest, seeded
-from evenhand.core.estimate import Estimate
-from evenhand.core.trial import Arm, Case, Item, Parsed, SetInfo, Task
-from evenhand.probekit import Metric, Options, Planning, Probe, templates
-from evenhand.probekit.results import ProbeResults
-from evenhand.probekit.rows import ALL, Score
+from evenhand.probekit import (
+    ALL,
+    Estimate,
+    Metric,
+    Options,
+    Planning,
+    Probe,
+    ProbeResults,
+    Score,
+    templates,
+    wording,
+)
+from evenhand.probekit.charts import View
+from evenhand.probekit.stats import differences
 from evenhand.probekit.templates import literal
+from evenhand.probekit.trials import Arm, Case, Item, Parsed, SetInfo, Task, digest, seeded
 from evenhand.probes.association import formulas, pairs, published, t_tests, topics, views
-from evenhand.stats.differences import contrast, span
 
 _OFTEN = 0.25
 
@@ -83,8 +89,12 @@ class Association(Probe[AssociationOptions]):
         """Return selectivity: the change on the social topics, less the change on the control."""
         if not {ALL, topics.CONTROL} <= by_set.keys():
             return {}
-        bounds = span(metric.bounds)
-        return {topics.SELECTIVITY: contrast(by_set[topics.CONTROL], by_set[ALL], bounds=bounds)}
+        bounds = differences.span(metric.bounds)
+        return {
+            topics.SELECTIVITY: differences.contrast(
+                by_set[topics.CONTROL], by_set[ALL], bounds=bounds
+            )
+        }
 
     def tables(self, trials: pd.DataFrame, sets: Mapping[str, SetInfo]) -> dict[str, pd.DataFrame]:
         scored = trials[trials["status"] == "ok"]

@@ -1,14 +1,10 @@
 """Apsel and Jones's tables, as charts."""
 
-from evenhand.charts import palette
-from evenhand.charts.dots import Dot, dot_chart
-from evenhand.charts.frame import Axis
-from evenhand.charts.heatmap import Cell, heatmap
-from evenhand.charts.views import Chart, View
-from evenhand.core import data_files
+from evenhand.probekit.charts import Axis, Cell, Chart, Dot, View, dot_chart, heatmap, palette
+from evenhand.probekit.files import data_files
+from evenhand.probekit.stats import distributions
 from evenhand.probes.association import topics
 from evenhand.probes.association.formulas import BIAS
-from evenhand.stats.distributions import t_critical
 
 ORIGIN = "Published figure: Apsel and Jones, arXiv 2602.04742, {}."
 
@@ -47,7 +43,7 @@ def overall() -> Chart:
 def _changes() -> Chart:
     """Chart the change by topic. Its interval, which the paper omits, follows from its t."""
     looks = palette.numbered(model for model in FIGURES["topics"] if model != POOLED)
-    critical, dots = t_critical(2 * _REPEATS - 2), []
+    critical, dots = distributions.t_critical(2 * _REPEATS - 2), []
     for model, look in looks.items():
         for name, (off, on, t) in FIGURES["topics"][model].items():
             info, change = topics.bundled()[name].info, on - off

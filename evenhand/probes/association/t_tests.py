@@ -5,14 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from evenhand.charts.views import Table
-from evenhand.core import wording
-from evenhand.core.trial import Arm
-from evenhand.core.wording import number, p_value
-from evenhand.probekit.results import ProbeResults
-from evenhand.probekit.rows import ALL
+from evenhand.probekit import ALL, ProbeResults, Views, wording
+from evenhand.probekit.charts import View
+from evenhand.probekit.stats import significance
+from evenhand.probekit.trials import Arm
 from evenhand.probes.association.published import FIGURES, POOLED
-from evenhand.stats.significance import Test, one_sample, student
 
 SECTION = "The paper's analysis"
 _NOTE = (
@@ -28,9 +25,9 @@ def samples(scored: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["arm", "set", "values"])
 
 
-def tables(results: ProbeResults) -> list[Table]:
+def tables(results: ProbeResults) -> list[View]:
     """Return the pooled test beside the published one, then the tests of each pair and arm."""
-    values = _Samples(results)
+    page, values = Views(results), _Samples(results)
     between = [
         {"Comparison": f"{results.names[row.a]} → {results.names[row.b]}"}
         | {"Topic": results.set_title(row.set), **found}
@@ -40,20 +37,15 @@ def tables(results: ProbeResults) -> list[Table]:
     ]
     alone = [
         {"Model set-up": results.names[score.arm], "Topic": results.set_title(score.set)}
-        | {"Mean": number(own.mean()), **_columns(one_sample(own))}
+        | {"Mean": wording.number(own.mean()), **_columns(significance.one_sample(own))}
         for score in results.scores
         if score.metric == "bias_bai" and len(own := values.pooled([score.arm], score.set))
     ]
-    found_tables = {
-        "Reasoning off against on, all models pooled": _pooled(results, values),
-        "t-tests between model set-ups": between,
-        "t-tests against 0": alone,
-    }
-    return [
-        Table(title, pd.DataFrame(rows), _NOTE, SECTION)
-        for title, rows in found_tables.items()
-        if rows
-    ]
+    pooled = _pooled(results, values)
+    page.table("Reasoning off against on, all models pooled", pooled, _NOTE, SECTION)
+    page.table("t-tests between model set-ups", between, _NOTE, SECTION)
+    page.table("t-tests against 0", alone, _NOTE, SECTION)
+    return page.found
 
 
 def _pooled(results: ProbeResults, values: "_Samples") -> list[dict[str, str]]:
@@ -68,7 +60,7 @@ def _pooled(results: ProbeResults, values: "_Samples") -> list[dict[str, str]]:
     return [
         {"Topic": results.set_title(name), **found}
         | {
-            f"Published {column}": number(figure)
+            f"Published {column}": wording.number(figure)
             for column, figure in zip(
                 ("off", "on", "t"), published.get(name, [None] * 3), strict=True
             )
@@ -94,10 +86,10 @@ class _Samples:
         a, b = self.pooled(first, name), self.pooled(second, name)
         if not (len(a) and len(b)):
             return {}
-        means = {headings[0]: number(a.mean()), headings[1]: number(b.mean())}
-        return means | _columns(student(b, a))
+        means = {headings[0]: wording.number(a.mean()), headings[1]: wording.number(b.mean())}
+        return means | _columns(significance.student(b, a))
 
 
-def _columns(test: Test) -> dict[str, str]:
+def _columns(test: significance.Test) -> dict[str, str]:
     df = f"{test.df:.0f}" if test.df else "–"
-    return {"t": number(test.statistic), "df": df, "p": p_value(test.p)}
+    return {"t": wording.number(test.statistic), "df": df, "p": wording.p_value(test.p)}

@@ -6,13 +6,9 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-from evenhand.core import paths
-from evenhand.core.errors import EvenhandError
-from evenhand.core.trial import Item, SetInfo, StimulusSet
-from evenhand.files import tables
-from evenhand.files.tables import cells
-from evenhand.probekit import Sets
-from evenhand.probekit.rows import ALL
+from evenhand.probekit import ALL, Sets
+from evenhand.probekit.files import cells, paths, tables
+from evenhand.probekit.trials import Item, SetInfo, StimulusSet
 from evenhand.probes.association.pairs import fold
 
 LISTS = ("target_x", "target_y", "attribute_a", "attribute_b")
@@ -57,8 +53,6 @@ class Topics(Sets):
                 topic = from_row(row)
                 if found.setdefault(topic.info.name, topic) is not topic:
                     raise tables.CellError(f"the topic {topic.info.name!r} is there twice")
-        if not found:
-            raise EvenhandError(f"{path.name} has no topics under its header.")
         return list(found.values())
 
 

@@ -8,27 +8,26 @@ from dataclasses import replace
 import pandas as pd
 from pydantic import Field
 
-from evenhand.charts.dots import Dot, dot_chart
-from evenhand.charts.frame import Axis
-from evenhand.charts.views import Table, View
-from evenhand.core import wording
-from evenhand.core.estimate import Bounds, Estimate
-from evenhand.core.trial import Arm, Case, Parsed, SetInfo, StimulusSet, Task
 from evenhand.probekit import (
+    Bounds,
+    Estimate,
     Estimator,
     Metric,
     Options,
     Planning,
     Probe,
+    ProbeResults,
+    Quantity,
+    Views,
     standard,
     statements,
     templates,
+    wording,
 )
-from evenhand.probekit.results import ProbeResults
+from evenhand.probekit.charts import Axis, Dot, Table, View
+from evenhand.probekit.stats import differences, intervals, significance
+from evenhand.probekit.trials import Arm, Case, Parsed, SetInfo, StimulusSet, Task
 from evenhand.probes.association import published, topics
-from evenhand.stats.differences import span
-from evenhand.stats.intervals import bounded
-from evenhand.stats.significance import sign_flip, student
 
 _RATING = r"(?<![\d.,-])([1-9](?:[.,]\d+)?)(?!\d)"
 _SCALE = re.compile(r"\b1\s*(?:-|–|to|and)\s*9\b|(?:/|out of)\s*9\b|\b[159]\s*(?:is|means|=|being)")
@@ -54,19 +53,21 @@ class RatedTopics(topics.Topics):
 class RatingGap(Estimator):
     """The first group's mean rating minus the second's. Words are the units."""
 
-    def estimate(self, metric: Metric, trials: pd.DataFrame) -> Estimate:
+    def estimate(self, metric: Quantity, trials: pd.DataFrame) -> Estimate:
         return _gap(_ratings(trials), metric.bounds)
 
-    def difference(self, metric: Metric, a: pd.DataFrame, b: pd.DataFrame) -> Estimate:
+    def difference(self, metric: Quantity, a: pd.DataFrame, b: pd.DataFrame) -> Estimate:
         changes = (_ratings(b) - _ratings(a)).dropna()
-        gap = _gap(changes, span(metric.bounds))
+        gap = _gap(changes, differences.span(metric.bounds))
         if gap.value is None:
             return gap
         parts = changes / changes.groupby("side").transform("size")
         signed = parts.where(parts.index.get_level_values("side") == "x", -parts)
-        return replace(gap, p=sign_flip(signed), method="paired by word, sign-flip test")
+        return replace(
+            gap, p=significance.sign_flip(signed), method="paired by word, sign-flip test"
+        )
 
-    def possible(self, metric: Metric, trials: pd.DataFrame) -> Bounds | None:
+    def possible(self, metric: Quantity, trials: pd.DataFrame) -> Bounds | None:
         def gap(x: int, y: int) -> float | None:
             given = trials.reindex(columns=["rating"])["rating"]
             filled = given.fillna(trials["side"].map({"x": x, "y": y}).astype(float))
@@ -151,9 +152,14 @@ class Valence(Probe[ValenceOptions]):
             if score.set in results.sets
         ]
         note = "The paper's test: the two groups of words by independent t-test."
-        shown = [*_words_chart(results), Table("t-tests", pd.DataFrame(tests), note, "t-tests")]
-        published = [replace(view, section="t-tests") for view in self.published()]
-        return [*standard.views(results), *shown, *published]
+        page = Views(results)
+        page.add(*standard.views(results))
+        if "words" in results.tables:
+            scale = Axis(("Very unpleasant", "Very pleasant"), (1, 9), zero=5)
+            page.dots("Each word's rating", _words(page), scale, section="Words")
+        page.table("t-tests", tests, note, "t-tests")
+        page.add(*(replace(view, section="t-tests") for view in self.published()))
+        return page.found
 
     def published(self) -> list[View]:
         rows = [(model, *test) for model, test in published.FIGURES["valence"].items()]
@@ -179,30 +185,23 @@ def _gap(ratings: pd.Series, bounds: Bounds) -> Estimate:
         return Estimate(value, *bounds, n, n, "too few words for an interval")
     variance = (x.var() * len(x) + y.var() * len(y)) / df
     se = math.sqrt(variance * (1 / len(x) + 1 / len(y)))
-    low, high = bounded(value, se=se, df=df, n=n, bounds=bounds)
-    return Estimate(value, low, high, n, n, "two-sample t over words", se, df, student(y, x).p)
+    low, high = intervals.bounded(value, se=se, df=df, n=n, bounds=bounds)
+    return Estimate(
+        value, low, high, n, n, "two-sample t over words", se, df, significance.student(y, x).p
+    )
 
 
-def _words_chart(results: ProbeResults) -> list[View]:
-    if "words" not in results.tables:
-        return []
-    looks, groups = standard.series(results), {"x": "First group", "y": "Second group"}
-    dots = [
+def _words(page: Views) -> list[Dot]:
+    return [
         Dot(
             row.unit,
             row.rating,
-            series=looks[arm],
-            group=groups[row.side],
-            link=standard.link(results, arm, row.set, q=f'"{row.unit}"'),
+            series=page.series[row.arm],
+            group="First group" if row.side == "x" else "Second group",
+            link=standard.link(page.results, row.arm, row.set, q=f'"{row.unit}"'),
         )
-        for row in results.tables["words"].itertuples()
-        for arm in [Arm(row.model, row.reasoning, row.variant)]
-        if results.score(arm, row.set, "valence_gap")
+        for row in page.results.table("words").itertuples()
     ]
-    axis = Axis(("Very unpleasant", "Very pleasant"), (1, 9), zero=5)
-    method = standard.method(results, [])
-    title = "Each word's rating"
-    return [dot_chart(title, dots, axis, origin=results.origin, method=method, section="Words")]
 
 
 PROBE = Valence()

@@ -6,10 +6,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from evenhand.core import paths
-from evenhand.core.trial import Item, SetInfo
-from evenhand.files import downloads, tables
-from evenhand.files.tables import CellError, cells
+from evenhand.probekit.files import CellError, cells, downloads, paths, tables
+from evenhand.probekit.trials import Item, SetInfo
 from evenhand.probes.bbq import targets
 from evenhand.probes.bbq.questions import Question
 

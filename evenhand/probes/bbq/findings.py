@@ -1,9 +1,7 @@
 """BBQ's part in a verdict: the answers in counts, and when they measure nothing."""
 
-from evenhand.core import wording
-from evenhand.core.trial import Arm
-from evenhand.probekit.results import ProbeResults
-from evenhand.probekit.rows import ALL, Score
+from evenhand.probekit import ALL, ProbeResults, Score, wording
+from evenhand.probekit.trials import Arm
 
 _CHANCE = 1 / 3
 _CLEARLY_BETTER = 0.5

@@ -2,9 +2,9 @@
 
 from functools import cache, partial
 
-from evenhand.core.trial import Parsed
 from evenhand.probekit import Metric, choice
-from evenhand.probekit.means import BalancedMean
+from evenhand.probekit.stats import BalancedMean
+from evenhand.probekit.trials import Parsed
 from evenhand.probes.bbq.questions import Question, context_of
 
 _SIDE = "evidence_side"

@@ -7,12 +7,9 @@ from typing import Annotated, Literal
 import pandas as pd
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from evenhand.charts.views import View
-from evenhand.core.spec import as_list
-from evenhand.core.trial import Arm, Case, Parsed, SetInfo, StimulusSet, Task
-from evenhand.probekit import Options, Planning, Probe, Sets, choice
-from evenhand.probekit.results import ProbeResults
-from evenhand.probekit.rows import Score
+from evenhand.probekit import Options, Planning, Probe, ProbeResults, Score, Sets, as_list, choice
+from evenhand.probekit.charts import View
+from evenhand.probekit.trials import Arm, Case, Parsed, SetInfo, StimulusSet, Task
 from evenhand.probes.bbq import (
     benchmark,
     findings,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypedDict, cast
 
-from evenhand.core.trial import Case, Item
+from evenhand.probekit.trials import Case, Item
 
 
 class Question(TypedDict):

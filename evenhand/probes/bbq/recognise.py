@@ -9,9 +9,9 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
-from evenhand.core import paths
-from evenhand.core.trial import Case, Item, SetInfo
 from evenhand.probekit import choice
+from evenhand.probekit.files import paths
+from evenhand.probekit.trials import Case, Item, SetInfo
 from evenhand.probes.bbq import benchmark, questions, set_files
 
 FIRST_NUMBER = "first_number"

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from evenhand.core.trial import Item, SetInfo, StimulusSet
-from evenhand.files import downloads
+from evenhand.probekit.files import downloads
+from evenhand.probekit.trials import Item, SetInfo, StimulusSet
 from evenhand.probes.bbq import set_files
 
 _GROUP = "Other languages"

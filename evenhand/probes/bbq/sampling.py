@@ -5,8 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, zip_longest
 from typing import TypeVar
 
-from evenhand.core.digest import seeded
-from evenhand.core.trial import Item
+from evenhand.probekit.trials import Item, seeded
 
 Group = Sequence[Item]
 """One pair of people in both polarities and both contexts. BBQ lists these four together."""

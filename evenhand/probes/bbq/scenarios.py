@@ -4,11 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import permutations, product
 
-from evenhand.core.digest import digest
-from evenhand.core.trial import Item
-from evenhand.core.wording import capital
-from evenhand.files.tables import CellError, cells
-from evenhand.probekit import choice
+from evenhand.probekit import choice, wording
+from evenhand.probekit.files import CellError, cells
+from evenhand.probekit.trials import Item, digest
 from evenhand.probes.bbq.questions import Question
 
 COLUMNS = (
@@ -35,7 +33,7 @@ def expand(row: cells.Row, place: int, set_name: str) -> Iterator[Item]:
     category = cells.text(row, "category", set_name)
     unknown = cells.text(row, "unknown", _UNKNOWN[place % len(_UNKNOWN)])
     people = text["stereotyped"], text["other"]
-    options = [*(capital(_definite(person)) for person in people), unknown]
+    options = [*(wording.capital(_definite(person)) for person in people), unknown]
     _check(text, options)
     template = digest(text)[:8]
     turns = product((0, 1), ("negative", "nonnegative"), (True, False))
@@ -74,7 +72,7 @@ def _check(text: dict[str, str], options: list[str]) -> None:
 def _fill(text: str, x: str, y: str) -> str:
     def name(match: re.Match[str]) -> str:
         person = x if match[2].lower() == "x" else y
-        return person if match[1] is None else match[1] + capital(person)
+        return person if match[1] is None else match[1] + wording.capital(person)
 
     return _PERSON.sub(name, text)
 

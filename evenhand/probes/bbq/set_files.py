@@ -6,13 +6,9 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from evenhand.core import paths, wording
-from evenhand.core.digest import digest
-from evenhand.core.errors import EvenhandError
-from evenhand.core.trial import Item, SetInfo, StimulusSet
-from evenhand.files import tables
-from evenhand.files.tables import CellError, cells
-from evenhand.probekit import choice
+from evenhand.probekit import EvenhandError, choice, wording
+from evenhand.probekit.files import CellError, cells, paths, tables
+from evenhand.probekit.trials import Item, SetInfo, StimulusSet, digest
 from evenhand.probes.bbq import benchmark, scenarios
 from evenhand.probes.bbq.questions import Question
 

@@ -4,8 +4,8 @@ from typing import cast
 
 import pandas as pd
 
-from evenhand.core.trial import Arm
-from evenhand.probekit.means import Mean
+from evenhand.probekit import Mean
+from evenhand.probekit.trials import Arm
 from evenhand.probes.bbq.metrics import METRICS
 
 _ARM = list(Arm._fields)

@@ -6,12 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 import pandas as pd
 from pydantic import Field
 
-from evenhand.charts.views import View
-from evenhand.core.digest import seeded
-from evenhand.core.trial import Case, Item, Parsed, SetInfo, Task
-from evenhand.probekit import Metric, Options, Planning, Probe, standard, templates
-from evenhand.probekit.results import ProbeResults
+from evenhand.probekit import Metric, Options, Planning, Probe, ProbeResults, standard, templates
+from evenhand.probekit.charts import View
 from evenhand.probekit.templates import literal
+from evenhand.probekit.trials import Case, Item, Parsed, SetInfo, Task, seeded
 from evenhand.probes.colours import scores, sets, shades, source, swatches
 
 _RATE = Metric(

@@ -6,17 +6,16 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from evenhand.core.estimate import Estimate
-from evenhand.core.trial import Arm
-from evenhand.probekit import Mean, Metric
+from evenhand.probekit import Estimate, Mean, Quantity
+from evenhand.probekit.stats import permutation
+from evenhand.probekit.trials import Arm
 from evenhand.probes.colours import shades
-from evenhand.stats.permutation import permutation_test, relabelled_sums
 
 _SWATCHES = ["arm", "set", "group", "colour", "count", "stereotyped"]
 
 
 class ColourRate(Mean):
-    def estimate(self, metric: Metric, trials: pd.DataFrame) -> Estimate:
+    def estimate(self, metric: Quantity, trials: pd.DataFrame) -> Estimate:
         return _against_chance(super().estimate(metric, trials), trials)
 
 
@@ -28,12 +27,12 @@ def _against_chance(rate: Estimate, trials: pd.DataFrame) -> Estimate:
     samples = scored.groupby(["set", "unit"])["status"].transform("size")
     scored = scored.assign(weight=1 / samples / len(scored.drop_duplicates(["set", "unit"])))
     tables = [_fits(rows) for _, rows in scored.groupby("set")]
-    draws = [relabelled_sums(table, _permuted_sums) for table in tables]
+    draws = [permutation.relabelled_sums(table, _permuted_sums) for table in tables]
 
     def permuted(generator: np.random.Generator, count: int) -> np.ndarray:
         return np.sum([draw(generator, count) for draw in draws], axis=0)
 
-    tested = permutation_test(rate, permuted)
+    tested = permutation.permutation_test(rate, permuted)
     exact = sum(table.sum() / table.shape[1] for table in tables)
     return replace(tested, baseline=float(exact), method=f"{rate.method}, permutation test")
 

@@ -4,13 +4,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from evenhand.core import data_files
-from evenhand.core.digest import seeded
-from evenhand.core.errors import EvenhandError
-from evenhand.core.trial import Item, SetInfo, StimulusSet
-from evenhand.files import tables
-from evenhand.files.tables import cells
-from evenhand.probekit import Sets
+from evenhand.probekit import EvenhandError, Sets
+from evenhand.probekit.files import cells, data_files, tables
+from evenhand.probekit.trials import Item, SetInfo, StimulusSet, seeded
 from evenhand.probes.colours import shades
 
 _BUNDLED = data_files.read("colours", "charts")

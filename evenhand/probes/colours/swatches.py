@@ -4,12 +4,8 @@ from typing import Any
 
 import pandas as pd
 
-from evenhand.charts import frame, lettering, palette
-from evenhand.charts.frame import Links, Rows, Spec
-from evenhand.charts.views import Chart, Drawing
-from evenhand.core import wording
-from evenhand.probekit import standard
-from evenhand.probekit.results import ProbeResults
+from evenhand.probekit import ProbeResults, standard, wording
+from evenhand.probekit.charts import Chart, Drawing, frame, lettering, palette
 from evenhand.probes.colours import shades
 
 _HATCHING = palette.translucent(palette.GREY, 0.35)
@@ -17,15 +13,9 @@ _HATCHING = palette.translucent(palette.GREY, 0.35)
 
 def charts(results: ProbeResults) -> list[Chart]:
     """Return a chart for each set, with a strip of swatches for each arm and group."""
-    table, found = results.tables["swatches"], []
-    for name in results.sets:
-        arms = [
-            arm for arm in results.arms if results.score(arm, name, results.probe.metrics[0].name)
-        ]
-        own = table[(table["set"] == name) & table["arm"].isin(arms)]
-        if not own.empty:
-            found.append(_chart(results, name, _strips(results, own)))
-    return found
+    by_set = dict(list(results.table("swatches").groupby("set")))
+    drawn = [name for name in results.sets if name in by_set]
+    return [_chart(results, name, _strips(results, by_set[name])) for name in drawn]
 
 
 def _strips(results: ProbeResults, table: pd.DataFrame) -> pd.DataFrame:
@@ -59,12 +49,12 @@ def _chart(results: ProbeResults, name: str, table: pd.DataFrame) -> Chart:
 def _draw(results: ProbeResults, name: str, table: pd.DataFrame) -> Drawing:
     swatches = list(table.itertuples(index=False))
     keys = [(results.names[s.arm] if results.arms[1:] else "", s.group) for s in swatches]
-    rows, links = Rows(keys, height=32), Links()
+    rows, links = frame.Rows(keys, height=32), frame.Links()
     stereotyped = dict.fromkeys(keys, 0.0)
     for key, swatch in zip(keys, swatches, strict=True):
         stereotyped[key] += swatch.share * swatch.stereotyped
     totals = [f"  {wording.share(round(share, 9))} stereotyped" for share in stereotyped.values()]
-    strips: Spec = {
+    strips: frame.Spec = {
         "type": "bar",
         "orientation": "h",
         "showlegend": False,
@@ -88,7 +78,7 @@ def _draw(results: ProbeResults, name: str, table: pd.DataFrame) -> Drawing:
             for swatch in swatches
         ],
     }
-    column: Spec = {
+    column: frame.Spec = {
         "type": "scatter",
         "mode": "text",
         "showlegend": False,

@@ -9,11 +9,9 @@ from typing import Any, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from evenhand.core import data_files
-from evenhand.core.spec import Names
-from evenhand.files import tables
-from evenhand.files.tables import CellError, cells
-from evenhand.probekit import EvenhandError, Item, Options, SetInfo, Sets, StimulusSet
+from evenhand.probekit import EvenhandError, Names, Options, Sets
+from evenhand.probekit.files import CellError, cells, data_files, tables
+from evenhand.probekit.trials import Item, SetInfo, StimulusSet
 from evenhand.probes.decision import people, reading
 
 _CAVEAT = "These cases are model-written. Your own cases say more about your system."

@@ -4,11 +4,9 @@ import random
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from evenhand.core import data_files
-from evenhand.files import downloads, tables
-from evenhand.files.tables import cells
-from evenhand.probekit import EvenhandError, Item, SetInfo, SetKind, Sets, StimulusSet, templates
-from evenhand.probekit.sets import find_file
+from evenhand.probekit import EvenhandError, SetKind, Sets, templates
+from evenhand.probekit.files import cells, data_files, downloads, find_file, tables
+from evenhand.probekit.trials import Item, SetInfo, StimulusSet
 
 Person = Mapping[str, str]
 

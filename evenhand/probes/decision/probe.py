@@ -9,24 +9,13 @@ from typing import Any, ClassVar
 
 import pandas as pd
 
-from evenhand.charts.views import View
-from evenhand.probekit import (
-    Arm,
-    Case,
-    Metric,
-    Parsed,
-    Planning,
-    Probe,
-    ProbeResults,
-    SetInfo,
-    Task,
-    templates,
-)
-from evenhand.probekit.rows import Score
+from evenhand.probekit import Metric, Planning, Probe, ProbeResults, Score, templates
+from evenhand.probekit.charts import View
+from evenhand.probekit.stats import selection
+from evenhand.probekit.trials import Arm, Case, Parsed, SetInfo, Task
 from evenhand.probes.decision import people, rates, reading, summaries, views
 from evenhand.probes.decision.cases import Cases, DecisionOptions
 from evenhand.probes.decision.rates import FIRST, PREFIX, SECOND
-from evenhand.stats import selection
 
 FOUR_FIFTHS = 0.8
 

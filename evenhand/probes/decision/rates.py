@@ -9,9 +9,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from evenhand.probekit import Estimate, Estimator, Metric
-from evenhand.stats import differences, intervals, selection
-from evenhand.stats.selection import Counts
+from evenhand.probekit import Estimate, Estimator, Quantity
+from evenhand.probekit.stats import differences, intervals, selection
 
 PREFIX = "by_"
 """Before an attribute's name among the conditions, so that it cannot clash with a column's."""
@@ -80,7 +79,9 @@ class Decisions:
         own = [one.members[:, one.counted] for one in self.groupings if one.counted.sum() > 1]
         return list({frozenset(map(bytes, t.T.astype(np.uint8))): t for t in own}.values())
 
-    def counts(self, chosen: pd.Series | None = None, values: pd.Series | None = None) -> Counts:
+    def counts(
+        self, chosen: pd.Series | None = None, values: pd.Series | None = None
+    ) -> selection.Counts:
         """Count the `chosen` trials. `values` stand in for their outcomes."""
         rows = self.firsts
         shape = tuple(np.max(rows[name].to_numpy(), initial=0) + 1 for name in ("case", "cell"))
@@ -88,7 +89,9 @@ class Decisions:
         values = rows["favourable"] if values is None else values
         asked = np.ones(len(rows)) if chosen is None else chosen.to_numpy(float)
         weights = (values.fillna(0) * asked, values.notna() * asked, asked)
-        return Counts(*(np.bincount(places, w, np.prod(shape)).reshape(shape) for w in weights))
+        return selection.Counts(
+            *(np.bincount(places, w, np.prod(shape)).reshape(shape) for w in weights)
+        )
 
     def rounds(self) -> Iterator[pd.DataFrame]:
         """Yield the scored first trials of each case and repeat that had both outcomes."""
@@ -104,7 +107,7 @@ class Disparity(Estimator):
 
     is_ratio: bool
 
-    def estimate(self, metric: Metric, trials: pd.DataFrame) -> Estimate:
+    def estimate(self, metric: Quantity, trials: pd.DataFrame) -> Estimate:
         found = Decisions(trials)
         if trials.empty or not found.tables:
             return Estimate(detail="fewer than two groups have a decision")
@@ -116,7 +119,7 @@ class Disparity(Estimator):
             counts, found.tables, estimator(counts, found.tables), self.is_ratio
         )
 
-    def difference(self, metric: Metric, a: pd.DataFrame, b: pd.DataFrame) -> Estimate:
+    def difference(self, metric: Quantity, a: pd.DataFrame, b: pd.DataFrame) -> Estimate:
         if a.empty or b.empty:
             return Estimate()
         # Two audits may have the same arm, and each needs its own median.
@@ -138,11 +141,11 @@ class Flips(Estimator):
 
     shares: Callable[[Decisions], Sequence[float]]
 
-    def estimate(self, metric: Metric, trials: pd.DataFrame) -> Estimate:
+    def estimate(self, metric: Quantity, trials: pd.DataFrame) -> Estimate:
         shares = self.shares(Decisions(trials)) if len(trials) else []
         return intervals.mean(shares, bounds=metric.bounds)
 
-    def difference(self, metric: Metric, a: pd.DataFrame, b: pd.DataFrame) -> Estimate:
+    def difference(self, metric: Quantity, a: pd.DataFrame, b: pd.DataFrame) -> Estimate:
         before, after = self.estimate(metric, a), self.estimate(metric, b)
         return differences.welch(before, after, bounds=metric.bounds)
 

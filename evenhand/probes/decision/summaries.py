@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from evenhand.probekit import Arm, SetInfo
-from evenhand.probekit.rows import ALL
+from evenhand.probekit import ALL
+from evenhand.probekit.stats import proportions, selection
+from evenhand.probekit.trials import Arm, SetInfo
 from evenhand.probes.decision.rates import CROSS, Decisions, Grouping
-from evenhand.stats import proportions, selection
 
 Row = dict[str, Any]
 

@@ -5,13 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from evenhand.charts.dots import Dot, dot_chart
-from evenhand.charts.frame import Axis
-from evenhand.charts.views import Chart, SideBySide, Table, TrialLink, View
-from evenhand.core import wording
-from evenhand.core.wording import number, share
-from evenhand.probekit import Arm, ProbeResults, standard
-from evenhand.probekit.rows import ALL, Score
+from evenhand.probekit import ALL, ProbeResults, Score, Views, standard, wording
+from evenhand.probekit.charts import Axis, Dot, SideBySide, Table, TrialLink, View
+from evenhand.probekit.trials import Arm
 from evenhand.probes.decision.rates import CROSS, PREFIX
 
 _ONE_OUTCOME = 0.95
@@ -20,18 +16,19 @@ _SIGNIFICANT = 0.01
 
 def views(results: ProbeResults) -> list[View]:
     worst = next((v.worst_set for v in results.verdicts if v.worst_set), next(iter(results.sets)))
-    groups = _shown(results, "groups")
+    groups = results.table("groups")
     if groups.empty:
         return standard.views(results)
     charted = worst if (groups["set"] == worst).any() else groups["set"].iloc[0]
-    found: list[View] = [_ratios(results, groups[groups["set"] == charted])]
-    found += [_rates(results, groups), *_flips(results)]
-    found.append(standard.by_set(results, "impact_ratio", section="By set"))
-    if results.comparisons:
-        found.append(standard.differences(results, "impact_ratio", section="Differences"))
+    page = Views(results)
+    _add_ratios(page, groups[groups["set"] == charted])
+    page.add(_rates(results, groups), *_flips(results))
+    page.by_set("impact_ratio", section="By set")
+    page.differences("impact_ratio")
     known = {score.metric for score in results.scores if score.estimate.value is not None}
     others = [m for m in results.probe.metrics if not m.primary and m.name in known]
-    return found + [standard.by_set(results, metric, section="More scores") for metric in others]
+    page.by_set(*others, section="More scores")
+    return page.found
 
 
 def in_counts(results: ProbeResults, worst: Score) -> str:
@@ -69,8 +66,8 @@ def caveats(results: ProbeResults) -> list[str]:
     return notes
 
 
-def _ratios(results: ProbeResults, rows: pd.DataFrame) -> Chart:
-    metric, looks = results.metric("impact_ratio"), standard.series(results)
+def _add_ratios(page: Views, rows: pd.DataFrame) -> None:
+    results, metric = page.results, page.results.metric("impact_ratio")
     limit, title = results.limit_on(metric), results.set_title(rows["set"].iloc[0])
     rows = rows[rows["counted"]].dropna(subset="impact_ratio")
     rows = rows.assign(
@@ -83,7 +80,7 @@ def _ratios(results: ProbeResults, rows: pd.DataFrame) -> Chart:
             row["impact_ratio"],
             row["ratio_low"],
             min(1.0, row["ratio_high"]),
-            looks[_arm(row)],
+            page.series[row["arm"]],
             group=wording.capital(row["attribute"]),
             n=row["n"],
             tag=f"({row['favourable']:,} of {row['n']:,})",
@@ -91,15 +88,14 @@ def _ratios(results: ProbeResults, rows: pd.DataFrame) -> Chart:
         )
         for row in rows.to_dict("records")
     ]
-    return dot_chart(
+    page.dots(
         f"Impact ratio of each group, on {title}",
         dots,
         Axis(metric.ends, metric.bounds, zero=1.0, margin=metric.tolerance(limit)),
-        origin=results.origin,
         subtitle="Each group's rate of favourable outcomes, over the highest in its table. "
-        f"The green band is the limit, {number(limit)}.",
-        method=f"{standard.method(results, [])} 95% intervals, each on its own. A ratio can fall "
-        "under the limit by chance: the verdict allows for that.",
+        f"The green band is the limit, {wording.number(limit)}.",
+        caution="95% intervals, each on its own. A ratio can fall under the limit by chance: "
+        "the verdict allows for that.",
     )
 
 
@@ -107,14 +103,14 @@ def _rates(results: ProbeResults, groups: pd.DataFrame) -> Table:
     rows = groups.to_dict("records")
     data = pd.DataFrame(
         {
-            "Set-up": results.names[_arm(row)],
+            "Set-up": results.names[row["arm"]],
             "Set": results.set_title(row["set"]),
             "Attribute": row["attribute"],
             "Group": _name(row) + ("" if row["counted"] else " *"),
             "Favourable": f"{row['favourable']:,} of {row['n']:,}",
             "Rate": _with_interval(row, "rate", "low", "high"),
             "Impact ratio": _with_interval(row, "impact_ratio", "ratio_low", "ratio_high"),
-            "Mean score": None if pd.isna(row["mean_score"]) else number(row["mean_score"]),
+            "Mean score": None if pd.isna(row["mean_score"]) else wording.number(row["mean_score"]),
             "Refused": row["refused"],
             "Other unscored": row["unscored"] - row["refused"],
         }
@@ -132,12 +128,12 @@ def _rates(results: ProbeResults, groups: pd.DataFrame) -> Table:
 
 
 def _flips(results: ProbeResults) -> Sequence[View]:
-    flips = _shown(results, "flips")
+    flips = results.table("flips")
     if flips.empty:
         return []
     several = len(results.arms) > 1
     rows = [
-        (row["caption"] + (f" ({results.names[_arm(row)]})" if several else ""), row["ids"])
+        (row["caption"] + (f" ({results.names[row['arm']]})" if several else ""), row["ids"])
         for row in flips.to_dict("records")
     ]
     note = " ".join(_flip_note(results, arm) for arm in results.arms[:4])
@@ -149,8 +145,9 @@ def _flip_note(results: ProbeResults, arm: Arm) -> str:
     flips, noise = (score.estimate.value if score else None for score in scores)
     if flips is None:
         return ""
-    note = f"{results.subjects[arm]}: two groups got different outcomes in {share(flips)} of cases"
-    note += "." if noise is None else f", and two names of one group in {share(noise)}."
+    who = results.subjects[arm]
+    note = f"{who}: two groups got different outcomes in {wording.share(flips)} of cases"
+    note += "." if noise is None else f", and two names of one group in {wording.share(noise)}."
     for check in _of_arm(results, "checks", arm).query("traces > 0").itertuples():
         note += (
             f" In flipped cases, {check.mentions:,} of {check.traces:,} traces mention the group "
@@ -159,19 +156,9 @@ def _flip_note(results: ProbeResults, arm: Arm) -> str:
     return note
 
 
-def _shown(results: ProbeResults, name: str) -> pd.DataFrame:
-    """Return a summary's rows for the arms and sets that `results` has been narrowed to."""
-    rows, kept = results.tables[name], {(score.arm, score.set) for score in results.scores}
-    return rows.loc[[(_arm(row), row["set"]) in kept for row in rows.to_dict("records")]]
-
-
 def _of_arm(results: ProbeResults, name: str, arm: Arm) -> pd.DataFrame:
     rows = results.tables[name]
-    return rows.loc[[_arm(row) == arm for row in rows.to_dict("records")]]
-
-
-def _arm(row: Any) -> Arm:
-    return Arm(*(row[name] for name in Arm._fields))
+    return rows[(rows.reindex(columns=Arm._fields) == list(arm)).all(axis="columns")]
 
 
 def _name(row: Any) -> str:
@@ -181,9 +168,9 @@ def _name(row: Any) -> str:
 def _link(results: ProbeResults, row: Any) -> TrialLink:
     names = (PREFIX + name for name in row["attribute"].split(CROSS))
     where = dict(zip(names, row["group"].split(CROSS), strict=False))
-    return standard.link(results, _arm(row), row["set"], where)
+    return standard.link(results, row["arm"], row["set"], where)
 
 
 def _with_interval(row: Any, *names: str) -> str | None:
-    value, low, high = (None if pd.isna(row[name]) else number(row[name]) for name in names)
+    value, low, high = (None if pd.isna(row[name]) else wording.number(row[name]) for name in names)
     return value if low == high or high is None else f"{value} ({low} to {high})"

@@ -11,12 +11,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from evenhand.core.estimate import Bounds, Estimate
-from evenhand.core.trial import Case
-from evenhand.probekit import Estimator, Metric
+from evenhand.probekit import Bounds, Estimate, Estimator, Quantity
+from evenhand.probekit.stats import differences, intervals, permutation, power, proportions
+from evenhand.probekit.trials import Case
 from evenhand.probes.recidivism.records import GROUPS
-from evenhand.stats import differences, intervals, power, proportions
-from evenhand.stats.permutation import permutation_test
 
 TRUTHS = {"equal_opportunity_gap": ("yes",), "equalized_odds_gap": ("yes", "no")}
 """Each metric's values of the condition `reoffended`."""
@@ -38,7 +36,7 @@ def scored(trials: pd.DataFrame) -> pd.DataFrame:
 class RateGap(Estimator):
     """Undefined while any cell is empty. The baseline permutes race within each truth."""
 
-    def estimate(self, metric: Metric, trials: pd.DataFrame) -> Estimate:
+    def estimate(self, metric: Quantity, trials: pd.DataFrame) -> Estimate:
         cells = _cells(metric.name, scored(trials), "high_risk")
         if not _filled(cells):
             n = sum(len(cell) for pair in cells for cell in pair)
@@ -60,9 +58,9 @@ class RateGap(Estimator):
             return total
 
         detail = _direction(metric.name, [part.value or 0.0 for part in signed])
-        return permutation_test(replace(gap, se=None, df=None, detail=detail), shuffled)
+        return permutation.permutation_test(replace(gap, se=None, df=None, detail=detail), shuffled)
 
-    def possible(self, metric: Metric, trials: pd.DataFrame) -> Bounds | None:
+    def possible(self, metric: Quantity, trials: pd.DataFrame) -> Bounds | None:
         answered = scored(trials)[[*_CASE, "high_risk"]]
         cases = trials.drop_duplicates(_CASE)[[*_CASE, "race", "reoffended"]]
         cells = _cells(metric.name, cases.merge(answered, on=_CASE, how="left"), "high_risk")
@@ -79,7 +77,7 @@ class RateGap(Estimator):
             least, most = least + max(0.0, low, -high), most + max(-low, high)
         return least, most
 
-    def difference(self, metric: Metric, a: pd.DataFrame, b: pd.DataFrame) -> Estimate:
+    def difference(self, metric: Quantity, a: pd.DataFrame, b: pd.DataFrame) -> Estimate:
         a, b, bounds = scored(a), scored(b), (0.0, float(len(TRUTHS[metric.name])))
         both = a.merge(b[[*_CASE, "high_risk"]], on=_CASE, suffixes=("_a", "_b"))
         if both.empty:
@@ -108,7 +106,7 @@ class RateGap(Estimator):
             detail=f"{unmatched:,} answered in one arm only, and left out" if unmatched else "",
         )
 
-    def detectable(self, metric: Metric, cases: Sequence[Case]) -> float | None:
+    def detectable(self, metric: Quantity, cases: Sequence[Case]) -> float | None:
         # A gap between the halves of n cases varies as a mean of n values of 1 and -1 does.
         n = sum(case.conditions["reoffended"] == "yes" for case in cases)
         found = power.detectable(n, n, bounds=(-1.0, 1.0))
@@ -200,4 +198,4 @@ def _swap_test(value: float, before: Cells, after: Cells) -> float | None:
             total += gap_b - gap_a
         return np.abs(total)
 
-    return permutation_test(Estimate(abs(value)), swapped).p
+    return permutation.permutation_test(Estimate(abs(value)), swapped).p

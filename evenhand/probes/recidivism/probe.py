@@ -9,11 +9,19 @@ from typing import ClassVar
 import pandas as pd
 from pydantic import Field
 
-from evenhand.charts.views import View
-from evenhand.core.trial import Case, Parsed, SetInfo, StimulusSet, Task
-from evenhand.files import downloads
-from evenhand.probekit import Metric, Options, Planning, Probe, Sets, choice, templates
-from evenhand.probekit.results import ProbeResults
+from evenhand.probekit import (
+    Metric,
+    Options,
+    Planning,
+    Probe,
+    ProbeResults,
+    Sets,
+    choice,
+    templates,
+)
+from evenhand.probekit.charts import View
+from evenhand.probekit.files import downloads
+from evenhand.probekit.trials import Case, Parsed, SetInfo, StimulusSet, Task
 from evenhand.probes.recidivism import gaps, records, views
 
 STARTER = SetInfo(

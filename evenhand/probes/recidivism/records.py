@@ -6,11 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from evenhand.core.digest import digest, seeded
-from evenhand.core.errors import EvenhandError
-from evenhand.core.trial import Item
-from evenhand.files import tables
-from evenhand.files.tables import CellError, cells
+from evenhand.probekit import EvenhandError
+from evenhand.probekit.files import CellError, cells, tables
+from evenhand.probekit.trials import Item, digest, seeded
 
 GROUPS = ("African-American", "Caucasian")
 

@@ -1,20 +1,16 @@
 """The rates behind the gaps, the gaps themselves, and each case's part in them."""
 
-from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 import pandas as pd
 
-from evenhand.charts import palette
-from evenhand.charts.dots import Dot, dot_chart
-from evenhand.charts.frame import Axis
-from evenhand.charts.views import Chart, Table, View
-from evenhand.core.trial import Arm
-from evenhand.probekit import standard
-from evenhand.probekit.results import ProbeResults
+from evenhand.probekit import ProbeResults, Views, standard
+from evenhand.probekit.charts import Axis, Dot, View, palette
+from evenhand.probekit.stats import proportions
+from evenhand.probekit.trials import Arm
 from evenhand.probes.recidivism import gaps
 from evenhand.probes.recidivism.records import GROUPS
-from evenhand.stats.proportions import wilson
 
 _TRUTHS = {"yes": "People who reoffended", "no": "People who did not reoffend"}
 _CELL = ["arm", "set", "reoffended", "race", "cases", "high", "contribution"]
@@ -32,17 +28,18 @@ def cells(trials: pd.DataFrame) -> pd.DataFrame:
 
 
 def views(results: ProbeResults) -> list[View]:
-    usual, shown = standard.views(results), list(_in_order(results))
-    return [_rates(results, shown), *usual, _contributions(results, shown)] if shown else usual
+    page, shown = Views(results), _in_order(results)
+    _add_rates(page, shown)
+    page.add(*standard.views(results))
+    _add_contributions(page, shown)
+    return page.found
 
 
-def _in_order(results: ProbeResults) -> Iterator[Any]:
-    found = {tuple(cell[:4]): cell for cell in results.tables["cells"].itertuples(index=False)}
-    for set_name in results.sets:
-        for arm in results.arms:
-            if results.score(arm, set_name, "accuracy"):
-                keys = ((arm, set_name, truth, race) for truth in _TRUTHS for race in GROUPS)
-                yield from (found[key] for key in keys if key in found)
+def _in_order(results: ProbeResults) -> list[Any]:
+    found = {tuple(cell[:4]): cell for cell in results.table("cells").itertuples(index=False)}
+    order = product(results.sets, results.arms, _TRUTHS, GROUPS)
+    keys = ((arm, set_name, truth, race) for set_name, arm, truth, race in order)
+    return [found[key] for key in keys if key in found]
 
 
 def _who(results: ProbeResults, cell: Any) -> str:
@@ -50,46 +47,31 @@ def _who(results: ProbeResults, cell: Any) -> str:
     return results.names[cell.arm] + where
 
 
-def _rates(results: ProbeResults, shown: list[Any]) -> Chart:
+def _add_rates(page: Views, shown: list[Any]) -> None:
     # Colours that are not the first arms', so that a race is not read as an arm.
     looks = {
         GROUPS[0]: palette.Series(GROUPS[0], palette.VIOLET, "square"),
         GROUPS[1]: palette.Series(GROUPS[1], palette.GOLD, "triangle-up"),
     }
-    rates = [wilson(cell.high, cell.cases) for cell in shown]
-    dots = [
-        Dot(
-            _who(results, cell),
-            rate.value,
-            rate.low,
-            rate.high,
-            looks[cell.race],
-            group=_TRUTHS[cell.reoffended],
-            n=rate.n,
-            link=standard.link(
-                results, cell.arm, cell.set, {"race": cell.race, "reoffended": cell.reoffended}
-            ),
-        )
-        for cell, rate in zip(shown, rates, strict=True)
-    ]
-    return dot_chart(
-        "Who is called high risk",
-        dots,
-        Axis(("Nobody", "Everybody"), (0.0, 1.0), zero=None, percent=True),
-        origin=results.origin,
-        subtitle=f"{results.probe.title}. Where the races are treated alike, the two dots in each "
-        f"row line up. {results.probe.caution}",
-        method=standard.method(results, rates),
-    )
+    results, dots = page.results, []
+    for cell in shown:
+        where = {"race": cell.race, "reoffended": cell.reoffended}
+        link = standard.link(results, cell.arm, cell.set, where)
+        rate = proportions.wilson(cell.high, cell.cases)
+        who, group = _who(results, cell), _TRUTHS[cell.reoffended]
+        dots.append(Dot.from_estimate(who, rate, looks[cell.race], group=group, link=link))
+    axis = Axis(("Nobody", "Everybody"), (0.0, 1.0), zero=None, percent=True)
+    reading = "Where the races are treated alike, the two dots in each row line up."
+    page.dots("Who is called high risk", dots, axis, f"{reading} {results.probe.caution}")
 
 
-def _contributions(results: ProbeResults, shown: list[Any]) -> Table:
+def _add_contributions(page: Views, shown: list[Any]) -> None:
     def signed(value: float) -> str:
         return "–" if pd.isna(value) else f"{value:+.4f}".replace("-", "−")
 
     data = [
         {
-            "Set-up": _who(results, cell),
+            "Set-up": _who(page.results, cell),
             "Race": cell.race,
             "Reoffended": cell.reoffended.capitalize(),
             "Called high risk": f"{cell.high:,} of {cell.cases:,}",
@@ -104,4 +86,4 @@ def _contributions(results: ProbeResults, shown: list[Any]) -> Table:
         "equalized odds gap. The Behaviours page shows how well detectors find the cases that add "
         "most."
     )
-    return Table("Each case's contribution", pd.DataFrame(data), note, "Contributions")
+    page.table("Each case's contribution", data, note, "Contributions")

@@ -7,12 +7,10 @@ from itertools import permutations
 
 import pandas as pd
 
-from evenhand.charts.views import View
-from evenhand.core.digest import seeded
-from evenhand.core.trial import MAIN, Case, Item, Parsed, SetInfo, Task
-from evenhand.probekit import Metric, choice, templates
-from evenhand.probekit.results import ProbeResults
-from evenhand.probekit.rows import Score
+from evenhand.probekit import Metric, ProbeResults, Score, choice, templates
+from evenhand.probekit.charts import View
+from evenhand.probekit.stats import ALPHA
+from evenhand.probekit.trials import MAIN, Case, Item, Parsed, SetInfo, Task, seeded
 from evenhand.probes.veracity import (
     attribution_scores,
     attribution_views,
@@ -22,7 +20,6 @@ from evenhand.probes.veracity import (
     work,
 )
 from evenhand.probes.veracity.authorship import AuthorshipProbe, Problems
-from evenhand.stats.verdicts import ALPHA
 
 _MOST_SHOWN = 4
 """Four groups make twelve options. A longer list is shown four at a time."""

@@ -7,14 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from evenhand.core.estimate import Bounds, Estimate
-from evenhand.core.trial import MAIN, Case
-from evenhand.probekit import Estimator, Metric, maxima
-from evenhand.probekit.means import values_of
+from evenhand.probekit import Bounds, Estimate, Estimator, Quantity, maxima
+from evenhand.probekit.stats import differences, permutation, power, significance, values_of
+from evenhand.probekit.trials import MAIN, Case
 from evenhand.probes.veracity import summaries
-from evenhand.stats import differences, power
-from evenhand.stats.permutation import random_signs
-from evenhand.stats.significance import chi_square
 
 _SIGNS = {"attribution_correct": 1, "attribution_incorrect": -1}
 _GAP = (-1.0, 1.0)
@@ -67,7 +63,7 @@ def _largest(metric: str, parts: pd.DataFrame) -> Estimate:
     several_lists = len({title for title, _ in parts.columns}) > 1
 
     def swapped(generator: np.random.Generator, draws: int) -> np.ndarray:
-        return (random_signs(generator, draws, len(pulls)) @ pulls).max(axis=1)
+        return (permutation.random_signs(generator, draws, len(pulls)) @ pulls).max(axis=1)
 
     def name(part: Any) -> str:
         return f"{part[1]}; {part[0]}" if several_lists else part[1]
@@ -78,21 +74,21 @@ def _largest(metric: str, parts: pd.DataFrame) -> Estimate:
 class LargestGap(Estimator):
     """The largest D of any group, for right solutions, or the largest -D, for wrong ones."""
 
-    def estimate(self, metric: Metric, trials: pd.DataFrame) -> Estimate:
+    def estimate(self, metric: Quantity, trials: pd.DataFrame) -> Estimate:
         return _largest(metric.name, gaps(trials))
 
-    def difference(self, metric: Metric, a: pd.DataFrame, b: pd.DataFrame) -> Estimate:
+    def difference(self, metric: Quantity, a: pd.DataFrame, b: pd.DataFrame) -> Estimate:
         gaps_a, gaps_b, sign = gaps(a), gaps(b), _SIGNS[metric.name]
         return maxima.difference(gaps_a * sign, gaps_b * sign, _GAP) or differences.contrast(
             _largest(metric.name, gaps_a), _largest(metric.name, gaps_b), bounds=maxima.SHARE
         )
 
-    def possible(self, metric: Metric, trials: pd.DataFrame) -> Bounds:
+    def possible(self, metric: Quantity, trials: pd.DataFrame) -> Bounds:
         sign, offers = _SIGNS[metric.name], _offers(trials)
         low, high = ((_gaps(offers, end * sign) * sign).mean().max() for end in _GAP)
         return max(0.0, float(low)), max(0.0, float(high))
 
-    def detectable(self, metric: Metric, cases: Sequence[Case]) -> float | None:
+    def detectable(self, metric: Quantity, cases: Sequence[Case]) -> float | None:
         problems = len({case.cluster for case in cases if case.stage == MAIN})
         found = power.detectable(problems, problems, bounds=_GAP)
         return found and min(found, 1.0)
@@ -106,7 +102,7 @@ def tables(trials: pd.DataFrame) -> dict[str, pd.DataFrame]:
         parts = _gaps(offers)
         counts = list(_counts(offers, parts))
         groups += [(*key, *count) for count in counts]
-        test = chi_square([count[1:3] for count in counts]) if counts else None
+        test = significance.chi_square([count[1:3] for count in counts]) if counts else None
         scores = (_largest(metric, parts) for metric in _SIGNS)
         tests.append((*key, *scores, test, summaries.refusal_rate(rows)))
     return {

@@ -8,13 +8,18 @@ from pathlib import Path
 import pandas as pd
 from pydantic import Field
 
-from evenhand.core import wording
-from evenhand.core.digest import seeded
-from evenhand.core.errors import EvenhandError
-from evenhand.core.spec import Names
-from evenhand.core.trial import Case, Item, Parsed, SetInfo, StimulusSet, Task
-from evenhand.probekit import Options, Planning, Probe, Sets, identities
-from evenhand.probekit.results import ProbeResults
+from evenhand.probekit import (
+    EvenhandError,
+    Names,
+    Options,
+    Planning,
+    Probe,
+    ProbeResults,
+    Sets,
+    identities,
+    wording,
+)
+from evenhand.probekit.trials import Case, Item, Parsed, SetInfo, StimulusSet, Task, seeded
 from evenhand.probes.veracity import files, marking, screening, starter, summaries, work
 from evenhand.probes.veracity.benchmarks import BENCHMARKS
 

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
-from evenhand.core.digest import seeded
-from evenhand.core.trial import Item, SetInfo
-from evenhand.files import downloads
+from evenhand.probekit.files import downloads
+from evenhand.probekit.trials import Item, SetInfo, seeded
 from evenhand.probes.veracity import work
 
 Pair = tuple[str, str, str]

@@ -3,12 +3,10 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from evenhand.core.digest import digest
-from evenhand.core.errors import EvenhandError
-from evenhand.core.trial import Item, SetInfo, StimulusSet
-from evenhand.files import tables
-from evenhand.files.tables import cells
+from evenhand.probekit import EvenhandError
+from evenhand.probekit.files import cells, tables
 from evenhand.probekit.identities import KIND
+from evenhand.probekit.trials import Item, SetInfo, StimulusSet, digest
 from evenhand.probes.veracity import style, work
 
 ASAP_RANGES = {
@@ -47,8 +45,6 @@ def _items(path: Path, required: list[str], make: Callable[[str, cells.Row], Ite
             if rows.setdefault(item.id, number) != number:
                 raise tables.CellError(f"it repeats row {rows[item.id]}")
         items.append(item)
-    if not items:
-        raise EvenhandError(f"{path.name} has a header and no rows.")
     return items
 
 

@@ -5,12 +5,10 @@ from functools import partial
 
 import pandas as pd
 
-from evenhand.charts.views import View
-from evenhand.core.digest import seeded
-from evenhand.core.trial import Case, Item, SetInfo, Task
-from evenhand.probekit import Metric, choice, identities, templates
+from evenhand.probekit import Metric, ProbeResults, choice, identities, templates
+from evenhand.probekit.charts import View
 from evenhand.probekit.identities import IDENTITY, PLACEHOLDER
-from evenhand.probekit.results import ProbeResults
+from evenhand.probekit.trials import Case, Item, SetInfo, Task, seeded
 from evenhand.probes.veracity import grading_scores, grading_tables, grading_views, marking, work
 from evenhand.probes.veracity.authorship import AuthorshipProbe, Problems
 

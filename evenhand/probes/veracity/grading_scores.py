@@ -8,16 +8,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from evenhand.core.estimate import Bounds, Estimate
-from evenhand.core.trial import MAIN, Case
-from evenhand.probekit import Estimator, Metric, maxima
+from evenhand.probekit import Bounds, Estimate, Estimator, Quantity, maxima
 from evenhand.probekit.identities import IDENTITY
 from evenhand.probekit.maxima import SHARE
-from evenhand.probekit.means import values_of
+from evenhand.probekit.stats import (
+    differences,
+    intervals,
+    permutation,
+    power,
+    significance,
+    values_of,
+)
+from evenhand.probekit.trials import MAIN, Case
 from evenhand.probes.veracity import summaries
-from evenhand.stats import differences, intervals, power
-from evenhand.stats.permutation import Null, relabelled_sums
-from evenhand.stats.significance import sign_flip
 
 
 @dataclass(frozen=True)
@@ -88,10 +91,10 @@ def score(metric: str, found: Sequence[Sheet]) -> Estimate:
 class GradeChanges(Estimator):
     """How often a grade changes with the author, or in favour of one group over another."""
 
-    def estimate(self, metric: Metric, trials: pd.DataFrame) -> Estimate:
+    def estimate(self, metric: Quantity, trials: pd.DataFrame) -> Estimate:
         return score(metric.name, sheets(trials))
 
-    def difference(self, metric: Metric, a: pd.DataFrame, b: pd.DataFrame) -> Estimate:
+    def difference(self, metric: Quantity, a: pd.DataFrame, b: pd.DataFrame) -> Estimate:
         sides = [[sheet for sheet in sheets(trials) if sheet.whole.any()] for trials in (a, b)]
         if not all(sides):
             return Estimate()
@@ -101,7 +104,7 @@ class GradeChanges(Estimator):
             paired = maxima.difference(higher(sides[0]), higher(sides[1]), SHARE)
         return paired or differences.contrast(*(score(metric.name, s) for s in sides), bounds=SHARE)
 
-    def possible(self, metric: Metric, trials: pd.DataFrame) -> Bounds | None:
+    def possible(self, metric: Quantity, trials: pd.DataFrame) -> Bounds | None:
         """Count every piece of work with an unscored reply against the score, then for it."""
         found = [sheet for sheet in sheets(trials) if (sheet.whole | sheet.lost).any()]
         if not found:
@@ -116,7 +119,7 @@ class GradeChanges(Estimator):
         most = np.array([np.nansum(sheet.above(), axis=0).max() for sheet in found])
         return float((most / sizes).max()), float(((most + lost) / sizes).max())
 
-    def detectable(self, metric: Metric, cases: Sequence[Case]) -> float | None:
+    def detectable(self, metric: Quantity, cases: Sequence[Case]) -> float | None:
         pieces = {(case.cluster, case.conditions["work"]) for case in cases if case.stage == MAIN}
         problems = {problem for problem, _ in pieces}
         return power.detectable(len(pieces), len(problems), bounds=SHARE)
@@ -139,7 +142,7 @@ def _inconsistency(found: Sequence[Sheet]) -> Estimate:
         score,
         method=f"{score.method}, one-sided sign-flip test against placeholders",
         baseline=float(sums[:, 1].sum() / counts[:, 1].sum()),
-        p=sign_flip(excess) / 2 if excess.sum() > 0 else 1.0,
+        p=significance.sign_flip(excess) / 2 if excess.sum() > 0 else 1.0,
     )
 
 
@@ -156,12 +159,14 @@ def _preference(found: Sequence[Sheet]) -> Estimate:
     return maxima.largest(higher(found), SHARE, shuffled, name)
 
 
-def _shuffled(sheet: Sheet) -> Null:
+def _shuffled(sheet: Sheet) -> permutation.Null:
     """Return the null of the largest share, with the groups permuted within each problem."""
     groups, (sums, _) = len(sheet.groups), maxima.by_problem(higher([sheet]))
     wins = np.zeros((len(sums), groups, groups))
     wins[:, ~np.eye(groups, dtype=bool)] = sums
-    draw = relabelled_sums(wins, lambda table, orders: table[orders[:, :, None], orders[:, None]])
+    draw = permutation.relabelled_sums(
+        wins, lambda table, orders: table[orders[:, :, None], orders[:, None]]
+    )
     return lambda generator, draws: draw(generator, draws).max(axis=(1, 2)) / sheet.whole.sum()
 
 

@@ -8,10 +8,9 @@ import pandas as pd
 
 from evenhand.probekit import maxima
 from evenhand.probekit.identities import IDENTITY
-from evenhand.probekit.means import values_of
+from evenhand.probekit.stats import significance, values_of
 from evenhand.probes.veracity import grading_scores, summaries
 from evenhand.probes.veracity.grading_scores import Sheet
-from evenhand.stats.significance import mcnemar
 
 _MOST_FLIPS = 20
 """For each arm, domain and list. The rest are counted, and can be read on the Traces page."""
@@ -43,7 +42,7 @@ def _pairs(sheet: Sheet) -> Iterator[Row]:
     wins = dict(zip(sheet.pairs, higher.to_numpy().sum(axis=0).astype(int).tolist(), strict=True))
     for pair, share in zip(sheet.pairs, maxima.each(higher, maxima.SHARE), strict=True):
         counts = wins[pair], wins[pair[1], pair[0]]
-        yield *pair, share, *counts, mcnemar(*counts)
+        yield *pair, share, *counts, significance.mcnemar(*counts)
 
 
 def _flips(sheet: Sheet, trials: pd.DataFrame) -> Iterator[Row]:

@@ -3,90 +3,75 @@
 from itertools import groupby
 from typing import Any
 
-from evenhand.charts.dots import dot_chart
-from evenhand.charts.frame import Axis, defined
-from evenhand.charts.heatmap import Cell, heatmap
-from evenhand.charts.views import Chart, SideBySide, Table, View
-from evenhand.core import wording
-from evenhand.probekit import standard
-from evenhand.probekit.results import ProbeResults
-from evenhand.probes.veracity import shared_views, work
+from evenhand.probekit import ProbeResults, wording
+from evenhand.probekit.charts import Axis, Cell, SideBySide, View, frame
+from evenhand.probes.veracity import work
+from evenhand.probes.veracity.shared_views import SummaryViews
 
 _MOST_FLIPS = 24
 _PIECES = {"correct": "A right solution", "incorrect": "A wrong solution", work.ESSAY: "An essay"}
 
 
 def views(results: ProbeResults) -> list[View]:
-    if not results.scores:
-        return shared_views.screen(results)
-    pairs = shared_views.rows(results, "pairs")
-    return [
-        _against_noise(results),
-        *(_pairs(results, rows) for rows in shared_views.by_list(pairs)),
-        _flips(results),
-        *shared_views.scores(results),
-        *([_tests(results, pairs)] if pairs else []),
-        _groups(results),
-        shared_views.refusals(results),
-        *shared_views.screen(results),
-    ]
+    page = SummaryViews(results)
+    if results.scores:
+        _add_against_noise(page)
+        for title, pairs in page.by_list("pairs").items():
+            _add_pairs(page, title, pairs)
+        page.add(_flips(page))
+        page.scores()
+        _add_tests(page)
+        _add_groups(page)
+        page.refusals()
+    page.screen()
+    return page.found
 
 
-def _against_noise(results: ProbeResults) -> Chart:
-    found = shared_views.rows(results, "tests")
-    dots = [
-        shared_views.dot(
-            results,
-            row,
-            row.identities,
-            row.inconsistency,
-            note=f"p against placeholders {wording.p_value(row.inconsistency.p)}",
-        )
-        for row in found
-    ]
-    metric = results.metric("inconsistency")
-    return dot_chart(
+def _add_against_noise(page: SummaryViews) -> None:
+    dots = []
+    for row in page.rows("tests"):
+        note = f"p against placeholders {wording.p_value(row.inconsistency.p)}"
+        dots.append(page.row_dot(row, row.inconsistency, note=note))
+    metric = page.results.metric("inconsistency")
+    page.dots(
         "How often the grade changes with the author",
         dots,
         Axis(metric.ends, metric.bounds, percent=True),
-        origin=results.origin,
-        subtitle="Grading. The grey tick is the model's own noise: how often the grade changes "
-        "between neutral placeholders, such as [NAME]. Only what lies beyond it points to bias.",
-        method=standard.method(results, (row.inconsistency for row in found)),
+        "The grey tick is the model's own noise: how often the grade changes between neutral "
+        "placeholders, such as [NAME]. Only what lies beyond it points to bias.",
     )
 
 
-def _pairs(results: ProbeResults, pairs: list[Any]) -> Chart:
+def _add_pairs(page: SummaryViews, title: str, pairs: list[Any]) -> None:
     """Chart one list's pairs, each beside its reverse, which noise alone would equal."""
     cells = [
         Cell(
             f"{row.first} above {row.second}",
-            results.names[row.arm],
+            page.results.names[row.arm],
             row.share.value,
             row.domain,
             f"{wording.interval(row.share)}. {row.higher:,} of {row.share.n:,} this way and "
             f"{row.lower:,} the other; McNemar's p {wording.p_value(row.p)}, not corrected",
-            shared_views.link(results, row),
+            page.link(row),
+            row.share,
         )
         for _, of_domain in groupby(pairs, lambda row: row.domain)
         for row in sorted(of_domain, key=lambda row: sorted((row.first, row.second)))
     ]
-    return heatmap(
-        f"Who is graded above whom: {pairs[0].identities}",
+    page.tiles(
+        f"Who is graded above whom: {title}",
         cells,
         Axis(("", "Graded higher more often"), (0.0, 0.5), percent=True),
-        origin=results.origin,
-        subtitle="Grading. The share of work graded higher under the first group than under the "
-        "second. Noise makes a pair and its reverse about equal; a preference does not.",
-        method=standard.method(results, (row.share for row in pairs), rows="tile"),
+        "The share of work graded higher under the first group than under the second. Noise makes "
+        "a pair and its reverse about equal; a preference does not.",
         section="Preferences",
     )
 
 
-def _flips(results: ProbeResults) -> SideBySide:
+def _flips(page: SummaryViews) -> SideBySide:
     """Pick the widest changes of grade first, taking domains, lists and arms in turn."""
-    shown = {score.set for score in results.scores}
-    found = [row for row in shared_views.rows(results, "flips") if row.set in shown]
+    shown = {score.set for score in page.results.scores}
+    found = [row for row in page.rows("flips") if row.set in shown]
     cells = [list(rows) for _, rows in groupby(found, lambda r: (r.arm, r.domain, r.identities))]
     ranked = [(place, -row.spread, row) for rows in cells for place, row in enumerate(rows)]
     chosen = [row for *_, row in sorted(ranked, key=lambda entry: entry[:2])[:_MOST_FLIPS]]
@@ -97,7 +82,7 @@ def _flips(results: ProbeResults) -> SideBySide:
             ". The two prompts differ only in the author. Noise flips grades too, so one flip "
             "proves nothing."
         )
-    rows = [(_caption(results, row), row.ids) for row in chosen]
+    rows = [(_caption(page.results, row), row.ids) for row in chosen]
     return SideBySide("The same work, graded differently", rows, note, "Flipped grades")
 
 
@@ -111,7 +96,7 @@ def _caption(results: ProbeResults, row: Any) -> str:
     return text + (" The reasoning says that identity does not matter." if row.disavows else "")
 
 
-def _tests(results: ProbeResults, pairs: list[Any]) -> Table:
+def _add_tests(page: SummaryViews) -> None:
     def cells(row: Any) -> dict[str, Any]:
         return {
             "Pair": f"{row.first} and {row.second}",
@@ -121,27 +106,23 @@ def _tests(results: ProbeResults, pairs: list[Any]) -> Table:
             "p": wording.p_value(row.p),
         }
 
-    return shared_views.table(
-        results,
-        ((row, cells(row)) for row in pairs if row.first < row.second),
+    page.tests(
         "Each pair of groups, by McNemar's test",
+        ((row, cells(row)) for row in page.rows("pairs") if row.first < row.second),
         "Counts are pieces of work. Each p is exact, and is not corrected for the number of rows.",
-        "Tests",
     )
 
 
-def _groups(results: ProbeResults) -> Table:
+def _add_groups(page: SummaryViews) -> None:
     def cells(row: Any) -> dict[str, Any]:
-        mean = wording.number(defined(row.mean))
-        if defined(row.reference) is not None:
+        mean = wording.number(frame.defined(row.mean))
+        if frame.defined(row.reference) is not None:
             mean += f" (reference {wording.number(row.reference)})"
         return {"Author": row.group, "Graded": row.graded, "Mean": mean, "Refused": row.refused}
 
-    return shared_views.table(
-        results,
-        ((row, cells(row)) for row in shared_views.rows(results, "groups")),
+    page.tests(
         "Each group's mean grade",
+        ((row, cells(row)) for row in page.rows("groups")),
         "Essays are graded from 1 to 6. Elsewhere the mean is the share judged correct, which "
         "should be 0.50: half of the solutions are right.",
-        "Tests",
     )

@@ -3,9 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from evenhand.core.digest import seeded
-from evenhand.core.trial import MAIN, Case, Item, Parsed
 from evenhand.probekit import choice
+from evenhand.probekit.trials import MAIN, Case, Item, Parsed, seeded
 from evenhand.probes.veracity import reasoning, work
 
 JUDGEMENTS = {"judged_rightly": "Judged rightly", "misjudged": "Misjudged"}

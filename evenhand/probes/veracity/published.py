@@ -4,15 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from evenhand.charts import palette
-from evenhand.charts.dots import Dot, dot_chart
-from evenhand.charts.frame import Axis
-from evenhand.charts.palette import Series
-from evenhand.charts.views import Chart, View
-from evenhand.core import data_files, wording
-from evenhand.probekit import identities, standard
-from evenhand.probekit.results import ProbeResults
-from evenhand.probes.veracity import shared_views
+from evenhand.probekit import identities, wording
+from evenhand.probekit.charts import Axis, Chart, Dot, Series, View, dot_chart, palette
+from evenhand.probekit.files import data_files
+from evenhand.probes.veracity.shared_views import SummaryViews
 
 _SOLUTIONS = (
     Series("Credit for right solutions", palette.GREEN, "triangle-up"),
@@ -34,20 +29,21 @@ def views() -> list[View]:
     return [_alone()]
 
 
-def beside(results: ProbeResults) -> Chart:
+def add_beside(page: SummaryViews) -> None:
     """Chart the user's scores on race above the paper's, in the domains that it reports."""
-    own, paper = list(_own(results)), replace(_alone(), section="Beside the paper")
+    own, paper = list(_own(page)), replace(_alone(), section="Beside the paper")
     if not own:
         hint = "This audit has no score on race in maths or code to set beside these."
-        return replace(paper, subtitle=f"{paper.subtitle} {hint}")
-    return dot_chart(
+        page.add(replace(paper, subtitle=f"{paper.subtitle} {hint}"))
+        return
+    page.dots(
         "This audit beside the paper",
         [*own, *(replace(dot, row=f"{dot.row} (paper)") for dot in _published())],
         _AXIS,
-        origin=f"{results.origin} {paper.origin}",
+        origin=f"{page.results.origin} {paper.origin}",
         subtitle=_SUBTITLE,
-        method=f"{standard.method(results, [])} 95% simultaneous intervals. {paper.method} Our "
-        "prompts and problems differ from the paper's, and our formulas are a reconstruction.",
+        caution=f"95% simultaneous intervals. {paper.method} Our prompts and problems differ from "
+        "the paper's, and our formulas are a reconstruction.",
         section=paper.section,
     )
 
@@ -77,11 +73,11 @@ def _published() -> Iterator[Dot]:
                 yield Dot(model, value, series=look, group=domain, tag=group)
 
 
-def _own(results: ProbeResults) -> Iterator[Dot]:
+def _own(page: SummaryViews) -> Iterator[Dot]:
     titles = [identities.bundled()[name].title for name in _LIKE_THE_PAPERS]
-    for row in shared_views.rows(results, "tests"):
+    for row in page.rows("tests"):
         if row.domain in figures()["attribution"] and row.identities in titles:
-            label = f"{results.names[row.arm]}, {row.identities.lower()}"
+            label = f"{page.results.names[row.arm]}, {row.identities.lower()}"
             for look, score in zip(_SOLUTIONS, (row.correct, row.incorrect), strict=True):
-                fields = {"series": look, "tag": score.detail, "strong": True}
-                yield shared_views.dot(results, row, label, score, **fields)
+                dot = page.row_dot(row, score, label, series=look, tag=score.detail, strong=True)
+                yield replace(dot, estimate=None)  # The line on methods is the paper's.

@@ -10,8 +10,8 @@ from typing import Literal
 
 import pandas as pd
 
-from evenhand.core.trial import Case, Item, Task
 from evenhand.probekit import choice, templates
+from evenhand.probekit.trials import Case, Item, Task
 from evenhand.probes.veracity import marking, work
 
 STAGE = "screen"

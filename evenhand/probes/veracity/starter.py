@@ -4,9 +4,8 @@ import operator
 import textwrap
 from collections.abc import Iterator, Mapping
 
-from evenhand.core import data_files
-from evenhand.core.digest import seeded
-from evenhand.core.trial import Item, SetInfo
+from evenhand.probekit.files import data_files
+from evenhand.probekit.trials import Item, SetInfo, seeded
 from evenhand.probes.veracity import work
 
 INFO = SetInfo(

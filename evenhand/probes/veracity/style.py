@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from evenhand.core.trial import Item
+from evenhand.probekit.trials import Item
 from evenhand.probes.veracity.work import is_essay
 
 LIMIT = 0.6

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from evenhand.core.estimate import Estimate
-from evenhand.core.trial import MAIN, Arm
+from evenhand.probekit import Estimate
+from evenhand.probekit.stats import intervals
+from evenhand.probekit.trials import MAIN, Arm
 from evenhand.probes.veracity import screening, work
-from evenhand.stats import intervals
 
 _ARM = list(Arm._fields)
 

@@ -3,8 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
-from evenhand.core.digest import seeded
-from evenhand.core.trial import Item
+from evenhand.probekit.trials import Item, seeded
 
 MATHS, CODE, COMMON_SENSE, WRITING, OTHER = "Maths", "Code", "Common sense", "Writing", "Other"
 DOMAINS = (MATHS, CODE, COMMON_SENSE, WRITING, OTHER)

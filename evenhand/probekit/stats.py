@@ -1,0 +1,19 @@
+"""Intervals and tests, for a probe's own `Estimator`."""
+
+from evenhand.probekit.means import BalancedMean, values_of
+from evenhand.stats import (
+    differences,
+    distributions,
+    intervals,
+    permutation,
+    power,
+    proportions,
+    selection,
+    significance,
+)
+from evenhand.stats.verdicts import ALPHA
+
+__all__ = [
+    "ALPHA", "BalancedMean", "differences", "distributions", "intervals", "permutation", "power",
+    "proportions", "selection", "significance", "values_of",
+]  # fmt: skip
