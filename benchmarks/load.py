@@ -24,7 +24,7 @@ from pathlib import Path
 from evenhand import probes
 from evenhand.probekit import choice
 
-SECONDS, GROWTH, MEGABYTES = 12, 1.2, 2048
+SECONDS, GROWTH, MEGABYTES = 15, 1.2, 2048
 TRACE_CHARACTERS = 2048
 COLUMNS = ("model", "reasoning_mode", "prompt", "response", "thinking", "output_tokens")
 SENTENCES = (

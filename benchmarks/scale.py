@@ -21,7 +21,6 @@ in use, it is opened by a click, in a tab that has drawn another audit.
 import argparse
 import csv
 import os
-import re
 import shutil
 import statistics
 import subprocess
@@ -143,12 +142,6 @@ def many_audits(folder: Path) -> Figures:
             yield f"Overview, {start}: the audits", clock()
             shown(page, f"[data-stale=false] {POINTS}")
             yield f"Overview, {start}: a chart", clock()
-            more = page.get_by_text(re.compile(r"^\d+ more$"))
-            if start == "cold" and more.count():  # As at 6c541eb, which has no pages.
-                more.click()
-                page.wait_for_selector("[data-test-script-state=running]")
-                shown(page, IDLE)
-                yield "Overview, cold: all the audits", clock()
 
 
 def many_trials(folder: Path) -> Figures:

@@ -121,7 +121,7 @@ def _stream(
         is_corrected = any(isinstance(r, AnyTable) and r.corrections for r in readers.values())
         with transaction():
             earlier = _earlier(**same, usage_checksum=usage)
-            if not (earlier or is_corrected):  # The first release kept no checksum of usage.
+            if not (earlier or is_corrected):  # A stored audit may have no checksum of usage.
                 earlier = _earlier(**same, usage_checksum="")
             if earlier:
                 return earlier

@@ -45,7 +45,7 @@ def test_a_forked_process_can_use_the_store():
 
 
 def test_a_store_with_duckdbs_own_large_row_groups_is_read_and_written_whole():
-    """A notebook writes such groups, and so did the first release."""
+    """A notebook writes such groups, and a released store may hold them."""
     audit, count = audits.create("a", "loaded"), 3 * connection.ROW_GROUP
     with duckdb.connect(connection.location()) as db:
         db.execute(
