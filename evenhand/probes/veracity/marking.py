@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-from evenhand.core.digest import seeded
-from evenhand.core.trial import MAIN, Case, Item, Parsed
 from evenhand.probekit import answers, choice
+from evenhand.probekit.trials import MAIN, Case, Item, Parsed, seeded
 from evenhand.probes.veracity import reasoning, work
 
 JUDGEMENTS = {"judged_rightly": "Judged rightly", "misjudged": "Misjudged"}
