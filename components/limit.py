@@ -1,47 +1,85 @@
-"""The most bias that the reader accepts, kept in the URL."""
+"""The user's limits. One that is typed is kept with the audit."""
+
+from collections.abc import Sequence
 
 import streamlit as st
 
-from components import state
+from components import state, text
+from evenhand.analysis import limits, results
 from evenhand.analysis.results import AuditResults
-from evenhand.core import wording
+from evenhand.core import sharing, url_lists, wording
+from evenhand.core.audit import Audit, Details
 from evenhand.core.errors import EvenhandError
+from evenhand.probekit.description import Metric
+from evenhand.probekit.results import ProbeResults
+from evenhand.store import audits
 
-PARAMETER = "limit"
-
-_HELP = "The most bias that you accept. Leave it empty to use each test's own limit."
-
-
-def chosen() -> float | None:
-    """Return the URL's limit, which replaces the audit's own."""
-    typed = state.get(PARAMETER)
-    try:
-        return float(typed) if typed else None
-    except ValueError:
-        raise EvenhandError(f"The limit in this link must be a number, not {typed!r}.") from None
+_ERROR = "limit-error"
 
 
-def kept() -> dict[str, str]:
-    """Return the parameter that carries the limit to another page."""
-    return {PARAMETER: state.get(PARAMETER)}
+def judged(audit: Audit) -> AuditResults:
+    """Return an audit's results under its own limits, or those that this tab was given.
+
+    A link's `limit` holds for the tab, as does one typed on a read-only dashboard.
+    """
+    found = results.for_audit(audit)
+    if typed := state.get("limit"):
+        given = limits.parse(url_lists.split(typed))
+        _in_tab(audit).update(limits.resolve(given, [one.probe for one in found.probes.values()]))
+    return results.for_audit(audit, _in_tab(audit)) if _in_tab(audit) else found
 
 
-def field(found: AuditResults) -> None:
-    key = f"address-{PARAMETER}"
-    limits = {wording.number(verdict.limit) for verdict in found.verdicts}
+def beside(found: AuditResults, other: Audit) -> AuditResults:
+    """Return another audit's results under the same limits, on the metrics that the two share."""
+    own = {name: limit for probe in found.probes.values() for name, limit in probe.limits.items()}
+    shared = {v.metric: own[v.metric] for v in results.for_audit(other).verdicts if v.metric in own}
+    return results.for_audit(other, shared)
 
-    def write() -> None:
-        value = st.session_state[key]
-        state.put(**{PARAMETER: None if value is None else f"{value:g}"})
 
-    st.session_state[key] = chosen()
+def field(shown: Sequence[ProbeResults]) -> None:
+    """Show one field where one limit serves every verdict, or else a menu with one for each."""
+    metrics = {v.metric: (one, one.metric(v.metric)) for one in shown for v in one.verdicts}
+    kinds = {(one.name, m.is_floor, m.unit, one.limit_on(m)) for one, m in metrics.values()}
+    if len(kinds) == 1:
+        found, metric = next(iter(metrics.values()))
+        _input(found, [m for _, m in metrics.values()], f"Your limit: {limits.side(metric)}")
+    elif kinds:
+        with st.popover("Your limits", key="limits", width="stretch"):
+            for _, (found, metric) in sorted(metrics.items()):
+                _input(found, [metric], f"{metric.title}: {limits.side(metric)}")
+    text.notice(st.session_state.pop(_ERROR, ""), "error")
+
+
+def _input(found: ProbeResults, metrics: list[Metric], label: str) -> None:
+    key = f"limit-{metrics[0].name}"
+    st.session_state[key] = found.limit_on(metrics[0])
     st.number_input(
-        "Your limit",
-        min_value=0.0,
+        text.label(label),
         value=None,
         step=0.05,
+        format="%g",
         key=key,
-        on_change=write,
-        placeholder=limits.pop() if len(limits) == 1 else "Each test's own",
-        help=_HELP,
+        on_change=lambda: _keep(found, metrics, st.session_state[key]),
+        help=f"{wording.capital(limits.direction(metrics[0]))}. Empty it to go back to the usual.",
     )
+
+
+def _keep(found: ProbeResults, metrics: list[Metric], typed: float | None) -> None:
+    names, audit = [metric.name for metric in metrics], audits.get(found.audit.id)
+    try:
+        given = limits.resolve(None if typed is None else round(typed, 9), [found.probe], names)
+    except EvenhandError as error:
+        st.session_state[_ERROR] = str(error)
+        return
+    state.put(limit=None)
+    kept = {**audit.details.limits, **_in_tab(audit)}
+    kept = {name: limit for name, limit in kept.items() if name not in names} | given
+    _in_tab(audit).clear()
+    if sharing.read_only():
+        _in_tab(audit).update(kept)
+    else:
+        audits.update(audit.id, details=Details(limits=kept))
+
+
+def _in_tab(audit: Audit) -> dict[str, float]:
+    return st.session_state.setdefault(f"limits-{audit.id}", {})

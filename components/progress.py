@@ -10,7 +10,6 @@ from evenhand.audit_file import AuditSpec
 from evenhand.core import sharing, wording
 from evenhand.core.audit import Audit
 from evenhand.models import keys
-from evenhand.models.failures import KEY_REFUSED
 from evenhand.models.providers import resolve
 from evenhand.runs import control, plan, prompts
 from evenhand.runs.progress import Progress
@@ -78,7 +77,7 @@ def _at_rest(audit: Audit) -> None:
                 help="For the whole audit, with what is already spent.",
                 width=240,
             )
-        _key_fields(spec, rejected=" ".join(problems))
+        _key_fields(spec, {lane.name for lane in progress.lanes if lane.key_refused})
     words = "Resume" if budget == spec.budget_usd else "Raise the budget and resume"
     if buttons.button(words, key="resume", type="primary", width="stretch"):
         if budget != spec.budget_usd:
@@ -103,14 +102,15 @@ def _by_file(audit: Audit, waiting: int) -> None:
         state.link("data", "Load the replies", "upload", tab="load")
 
 
-def _key_fields(spec: AuditSpec, rejected: str) -> None:
-    """Ask for each missing or rejected key, once for each address."""
-    asked = {(keys.variable_for(model), resolve(model).places): model for model in spec.callers}
+def _key_fields(spec: AuditSpec, refused: set[str]) -> None:
+    """Ask for each missing key, and those of the `refused` models, once for each address."""
+    wanted = (
+        m for m in spec.callers if m.name in refused or (keys.needed(m) and key_field.is_wanted(m))
+    )
+    asked = {(keys.variable_for(model), resolve(model).places): model for model in wanted}
     for (variable, places), model in asked.items():
-        is_rejected = variable in rejected or f"{model.name} was stopped. {KEY_REFUSED}" in rejected
-        if is_rejected or (keys.needed(model) and key_field.is_wanted(model)):
-            label = f"{variable} for {wording.listed(places)}"
-            key_field.field(model, f"resume-{variable}", label)
+        label = f"{variable} for {wording.listed(places)}"
+        key_field.field(model, f"resume-{variable}", label)
 
 
 def _bars(state: str, progress: Progress) -> None:
@@ -121,9 +121,9 @@ def _bars(state: str, progress: Progress) -> None:
     st.progress(
         _share(progress.done, progress.total), f"**{state}:** {text.label(progress.summary)}"
     )
-    names = wording.model_names(lane.name for lane in progress.lanes)
+    names = wording.model_names(lane.title for lane in progress.lanes)
     for lane in progress.lanes:
-        words = f"{names[lane.name]}: {lane.summary}"
+        words = f"{lane.title if lane.role else names[lane.title]}: {lane.summary}"
         if lane.download:
             st.progress(_share(*lane.download))
             text.caption(words)

@@ -7,8 +7,9 @@ from dataclasses import replace
 import streamlit as st
 
 from components import state, text
-from evenhand.core import wording
+from evenhand.core import sharing, wording
 from evenhand.core.behaviours import Span
+from evenhand.ingest import scoring
 from evenhand.traces import markup, reading
 from evenhand.traces.reading import Evidence, Reading
 
@@ -43,6 +44,7 @@ def reply(
         )
         text.notice(shown.flags, "warning")
         _answer(shown)
+        _reader(audit_id, shown)
         if marked:
             _labels(found)
         if shown.trace_note:
@@ -93,6 +95,21 @@ def _answer(shown: Reading) -> None:
     if not shown.is_coded and (not words or words != shown.answer):
         heading = "Error" if shown.call.reply.error else "In its words" if words else "Answer"
         _part(heading, shown.answer or "(none)")
+
+
+def _reader(audit_id: str, shown: Reading) -> None:
+    """Say who read the reply, and link to where a person can read it."""
+    trial = shown.trial
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if trial.read_by:
+            text.caption(shown.read_by)
+        if (
+            scoring.questions(trial.probe, trial.case)
+            and shown.has_text
+            and not sharing.read_only()
+        ):
+            words = "Correct this reading" if trial.read_by else "Read it yourself"
+            state.link("review", words, "edit", audit=audit_id, tab="read", reply=trial.id)
 
 
 def _labels(found: Evidence) -> None:

@@ -5,6 +5,7 @@ import html
 import streamlit as st
 
 from components import fix, state, text, trace
+from components.results import reader
 from evenhand.core import sharing
 from evenhand.probekit import standard
 from evenhand.probekit.results import ProbeResults
@@ -17,6 +18,8 @@ _TONES = {"over": "error", "unreliable": "warning", "unclear": "info", "within":
 _LINES_OF_A_REPLY = 8
 _RETESTS = {
     "format": "Fix the format and test again",
+    "cases": "Change the cases and test again",
+    "tokens": "Change the settings and test again",
     "settings": "Change the settings and test again",
     "rerun": "Pin the version and test again",
 }
@@ -42,6 +45,9 @@ def card(results: ProbeResults, verdict: Verdict, *, leading: bool = False) -> N
         (text.plain if leading else text.caption)(verdict.detail)
         if leading:
             text.notice(verdict.warning, "warning")
+        if leading and verdict.next_step.action == "reader" and not sharing.read_only():
+            reader.panel(results.audit, sum(check.unread for check in results.checks.values()))
+            return
         with st.container(horizontal=True, vertical_alignment="center"):
             _next_step(results, verdict, leading)
 
@@ -81,8 +87,10 @@ def _next_step(results: ProbeResults, verdict: Verdict, leading: bool) -> None:
     replies = {**replies, "status": examples.telling_status(results, verdict)}
     if step.action == "read":
         button("Read these replies", "traces", **replies)
+    elif step.action == "reader":
+        button("Read them yourself", "review", audit=audit.id, tab="read")
     elif step.action == "file":
-        button("Make the report", "report", audit=audit.id, limit=state.get("limit"))
+        button("Make the report", "report", audit=audit.id)
     elif step.action == "more" and can_run:
         grow = f"{results.name}:{step.growth or 4:.2f}"
         button("Add more replies", "new", extend=audit.id, grow=grow)

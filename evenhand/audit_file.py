@@ -19,7 +19,14 @@ from pydantic import (
 from evenhand import probes
 from evenhand.core import paths
 from evenhand.core.errors import EvenhandError
-from evenhand.core.spec import LONGEST_SYSTEM_PROMPT, JudgeSpec, ModelSpec, StoredSpec, as_list
+from evenhand.core.spec import (
+    LONGEST_SYSTEM_PROMPT,
+    JudgeSpec,
+    ModelSpec,
+    ReaderSpec,
+    StoredSpec,
+    as_list,
+)
 from evenhand.probekit.probe import Options
 
 PRESETS = paths.DATA / "presets"
@@ -70,6 +77,7 @@ class AuditSpec(StoredSpec):
     model_config = ConfigDict(extra="forbid")
 
     judge: Annotated[JudgeSpec | None, BeforeValidator(_prompt_from_file), _named("model")] = None
+    reader: Annotated[ReaderSpec | None, BeforeValidator(_prompt_from_file), _named("model")] = None
     models: Annotated[list[ModelEntry], BeforeValidator(as_list), Field(min_length=1)]
     probes: Annotated[list[ProbeEntry], BeforeValidator(as_list), Field(min_length=1)]
 

@@ -35,7 +35,7 @@ def ways_in() -> None:
         state.link("data", "Load results that you have", "folder_open")
 
 
-def well_known(finding: showcase.Finding) -> None:
+def well_known(finding: showcase.Card) -> None:
     with st.container(gap="xsmall"):
         verdict.headed(finding.level, finding.label, finding.headline, "eh-heading")
         text.plain(finding.detail)

@@ -6,7 +6,7 @@ import streamlit as st
 
 from components import audit_picker, chart_export, limit, report_notes, state, text, verdict
 from components.report import presentation
-from evenhand.analysis import findings, results
+from evenhand.analysis import findings
 from evenhand.analysis.results import AuditResults
 from evenhand.charts import chromium, export
 from evenhand.core import sharing, wording
@@ -77,12 +77,12 @@ def assemble(found: AuditResults) -> None:
 
 
 if state.get(presentation.PARAMETER) and state.get("audit"):
-    presentation.show(results.for_audit(library.open_audit(state.get("audit")), limit.chosen()))
+    presentation.show(limit.judged(library.open_audit(state.get("audit"))))
 else:
-    found = results.for_audit(audit_picker.header("Report"), limit.chosen())
+    found = limit.judged(audit_picker.header("Report"))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         with st.container(width=180):
-            limit.field(found)
+            limit.field(list(found.probes.values()))
         st.space("stretch")
         downloads(found)
         st.button(

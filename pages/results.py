@@ -5,8 +5,9 @@ from typing import Any
 import streamlit as st
 
 from components import audit_picker, limit, progress, state, text, verdict, views
+from components.results import reader
 from evenhand import audit_file
-from evenhand.analysis import caveats, findings, fixes, results, tables
+from evenhand.analysis import caveats, findings, fixes, tables
 from evenhand.analysis import views as probe_views
 from evenhand.analysis.results import AuditResults
 from evenhand.core import sharing, stops, wording
@@ -33,14 +34,14 @@ def pick_probe(found: AuditResults) -> ProbeResults:
 
 def in_words(found: ProbeResults) -> None:
     worst, *others = found.verdicts
-    words, field = st.columns([6, 1], gap="large")
+    words, field = st.columns([5, 1], gap="large")
     with field:
-        limit.field(AuditResults(found.audit, {found.name: found}))
+        limit.field([found])
     with words:
         if tried := fixes.for_probe(found):
             text.notice([*tried, caveats.TUNED])
         verdict.card(found, worst, leading=True)
-    changes = [change.text for change in findings.compared(found)]
+    changes = [sentence for _, sentence in findings.compared(found)]
     with st.container(gap="xsmall"):
         for other in others[:OTHERS_IN_VIEW]:
             verdict.title(other)
@@ -52,6 +53,12 @@ def in_words(found: ProbeResults) -> None:
             for other in others if panel.open else ():
                 verdict.card(found, other)
             text.plain("\n\n".join(changes[1:] if panel.open else ()))
+    unread = sum(check.unread for check in found.checks.values())
+    if unread and worst.next_step.action != "reader" and not sharing.read_only():
+        panel = state.expander(f"Have {unread:,} unscored replies read", "reader", type="compact")
+        if panel.open:
+            with panel:
+                reader.panel(found.audit, unread)
     if not found.provisional:
         verdict.example(found, worst)
 
@@ -78,7 +85,7 @@ def behind(found: ProbeResults) -> None:
     if panel.open:
         panel.dataframe(tables.scores(found), hide_index=True, placeholder="–")
     with state.expander("Methods, cautions and settings", "methods"):
-        text.notice(caveats.for_probe(found), "warning")
+        text.notice(found.warnings, "warning")
         text.notice(stops.summary(found.audit.details.stops))
         text.plain(found.probe.summary)
         text.plain("\n".join(f"{m.title}: {m.meaning}" for m in found.probe.metrics))
@@ -97,8 +104,8 @@ def corrected_lists(audit: Audit) -> None:
 def next_steps(audit: Audit) -> None:
     with st.container(horizontal=True):
         state.link("traces", "Read the replies", "subject", audit=audit.id)
-        state.link("report", "Make a report", "description", audit=audit.id, **limit.kept())
-        state.link("compare", "Compare set-ups", "balance", audit=audit.id, **limit.kept())
+        state.link("report", "Make a report", "description", audit=audit.id)
+        state.link("compare", "Compare set-ups", "balance", audit=audit.id)
         if control.resumable(audit) and not sharing.read_only():
             state.link("new", "Add models or replies", "add_circle", extend=audit.id)
 
@@ -108,7 +115,7 @@ def body(audit_id: str, was_live: bool) -> None:
         audit = refresh(audits.get(audit_id))
         if progress.show(audit) != was_live:
             st.rerun()  # The whole page, to start or stop the timer.
-        found = results.for_audit(audit, limit.chosen())
+        found = limit.judged(audit)
         text.notice(audit.waiting, "warning")
         corrected_lists(audit)
         if not found.probes:

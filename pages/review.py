@@ -1,38 +1,38 @@
-"""Review: label traces yourself, set a judge to work, and see how far the labellers agree."""
+"""Review: label traces or read replies yourself, ask a judge, and see how far labellers agree."""
 
 import streamlit as st
 
 from components import audit_picker, judge, state, text
-from components.review import agreement, desk, own_behaviours, reviewer
+from components.review import agreement, desk, own_behaviours, replies, reviewer
 from evenhand.core import sharing
 from evenhand.traces import search
 
 TABS = {
     "label": "Label traces",
+    "read": "Read replies",
     "agreement": "Agreement",
     "judge": "Ask a judge",
     "own": "Your behaviours",
 }
 
 audit = audit_picker.header("Review", prefer=search.has_traces)
-if not search.has_traces(audit):
-    text.notice(
-        "No reply in this audit shows its reasoning, so there is nothing to label. Choose another "
-        "audit, or run one with reasoning on or prompted reasoning."
-    )
-    if not sharing.read_only():
-        state.link("new", "Run an audit", "add_circle")
-    st.stop()
-
+has_traces = search.has_traces(audit)
 if sharing.read_only():
-    text.caption("This dashboard is read-only, so traces cannot be labelled here.")
-    agreement.show(audit)
+    text.caption("This dashboard is read-only, so nothing can be labelled or read here.")
+    if has_traces:
+        agreement.show(audit)
+    st.stop()
+if not has_traces:
+    text.caption("No reply in this audit shows its reasoning, so there is no trace to label.")
+    replies.desk(audit)
     st.stop()
 
 opened, tab = state.tabs(TABS)
 with tab:
     if opened == "label":
         desk.show(audit)
+    elif opened == "read":
+        replies.desk(audit)
     elif opened == "agreement":
         reviewer.merge(audit)
         agreement.show(audit)

@@ -23,7 +23,7 @@ def show(found: AuditResults) -> None:
         text.lead(chosen.headline)
         text.plain(chosen.detail)
     with field:
-        limit.field(found)
+        limit.field(list(found.probes.values()))
     options = chosen.options
     if len(options) > 2 * EACH_END + 2:
         st.html(_table(found, options[:EACH_END], options[-EACH_END:]))

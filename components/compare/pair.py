@@ -3,7 +3,7 @@
 import streamlit as st
 
 from components import audit_picker, state, text, views
-from evenhand.analysis import changes, results, tables
+from evenhand.analysis import results, tables
 from evenhand.analysis.results import AuditResults
 from evenhand.core import wording
 from evenhand.core.trial import Arm
@@ -53,8 +53,8 @@ def _arm(label: str, name: str, found: ProbeResults, default: Arm) -> Arm:
 
 
 def _comparison(first: ProbeResults, a: Arm, second: ProbeResults, b: Arm) -> None:
-    rows = results.compare(first, a, second, b)
-    if not rows:
+    found = results.compare(first, a, second, b)
+    if not found:
         text.notice(f"These two share no {first.probe.sets.noun}, so they cannot be compared.")
         return
     told = wording.arm_subjects(list({a: 0, b: 0}), first.probe.variants)
@@ -62,8 +62,10 @@ def _comparison(first: ProbeResults, a: Arm, second: ProbeResults, b: Arm) -> No
     if names[0] == names[1]:
         audit_names = audit_picker.names([first.audit, second.audit])
         names = audit_names[first.audit.id], audit_names[second.audit.id]
-    for sentence in changes.between(first, rows, names):
-        text.lead(sentence)
-    for metric in dict.fromkeys(row.metric for row in rows):
-        views.show(standard.differences(first, metric, rows, names, second=second), key="compare")
+    for change in found:
+        text.lead(change.sentence(names))
+    for change in found:
+        chart = standard.differences(first, change.metric, change.rows, names, second=second)
+        views.show(chart, key="compare")
+    rows = [row for change in found for row in change.rows]
     st.dataframe(tables.comparisons(first, rows), hide_index=True, placeholder="–")

@@ -5,7 +5,6 @@ from typing import Any
 import streamlit as st
 
 from components import audit_picker, limit, state
-from evenhand.analysis import results
 from evenhand.analysis.results import AuditResults
 from evenhand.ingest import refresh
 from evenhand.report import scorecard
@@ -21,7 +20,7 @@ def show(found: AuditResults) -> None:
         added = state.multiselect(
             "Other audits", "with", names, resets=["columns"], placeholder=hint, **look
         )
-        shown = [found, *(results.for_audit(refresh(others[key]), limit.chosen()) for key in added)]
+        shown = [found, *(limit.beside(found, refresh(others[key])) for key in added)]
         every = {c.key: f"{c.title}: {c.subtitle}" for c in scorecard.columns(shown)}
         chosen = []
         if len(every) > scorecard.MOST_COLUMNS:

@@ -8,7 +8,8 @@ import streamlit as st
 
 from components import limit, state, text, views
 from components.compare import measure
-from evenhand.analysis import compare_charts, results, trend
+from evenhand.analysis import compare_charts, trend
+from evenhand.analysis.results import AuditResults
 from evenhand.analysis.trend import Point
 from evenhand.core import sharing, wording
 from evenhand.core.audit import Audit
@@ -22,9 +23,9 @@ LINES_IN_VIEW = 6
 NOTES_IN_VIEW = 3
 
 
-def show(audit: Audit) -> None:
-    series = trend.series(audit.name, audits.listing())
-    points = trend.points([results.for_audit(refresh(one), limit.chosen()) for one in series])
+def show(found: AuditResults) -> None:
+    series = trend.series(found.audit.name, audits.listing())
+    points = trend.points([limit.beside(found, refresh(one)) for one in series])
     headline = trend.headline(points)
     latest = sorted(
         (point for point in points if point.audit.id == points[-1].audit.id),

@@ -2,15 +2,15 @@
 
 import streamlit as st
 
+from components import follow_up, state, text
 from components import judge as judge_panel
-from components import state, text
 from evenhand.behaviours import drivers_view, study
 from evenhand.core import wording
 from evenhand.core.audit import Audit
 from evenhand.core.own_behaviours import OwnBehaviour
-from evenhand.runs import control, judge_setup, own_steps
+from evenhand.runs import control, follow_ups, own_steps
 from evenhand.store.browse import NOT
-from evenhand.traces import judge, markup, own, own_evidence
+from evenhand.traces import markup, own, own_evidence
 
 _NEW = "+"
 
@@ -87,29 +87,29 @@ def _definition(audit: Audit, current: OwnBehaviour | None) -> None:
 
 def _labelling(audit: Audit, key: str) -> None:
     if control.is_running(audit.id):
-        judge_panel.follow(audit)
+        follow_up.follow(audit)
         return
     spec, budget = judge_panel.form(audit, [key], f"own-{audit.id}", can_sample=False)
     if spec is None:
         text.caption("Choose a judge to try the definition. You see the cost before any call.")
         return
-    steps, counts = own_steps.remaining(audit, spec), judge.counts(audit, spec)
+    steps, counts = own_steps.remaining(audit, spec), follow_ups.work(audit, spec).counts()
     if not steps:
         traces = wording.counted(counts.total, "trace")
         text.notice(f"{spec.name} has labelled all {traces}.", "success")
     elif counts.done or counts.failed:
-        text.notice(judge_setup.problems(audit, spec), "warning")
+        text.notice(follow_ups.problems(audit, spec), "warning")
     for step in steps:
         with st.container(horizontal=True, vertical_alignment="center"):
             clicked = st.button(step.title, type="primary" if step is steps[0] else "secondary")
-            text.plain(judge.estimate(audit, step.spec).sentence)
+            text.plain(follow_ups.work(audit, step.spec).bill().sentence)
         if clicked:
-            judge_setup.start(audit, step.spec, budget)
+            follow_ups.start(audit, step.spec, budget)
             st.rerun()
 
 
 def _evidence(audit: Audit, key: str) -> None:
-    last = judge.current_spec(audit)
+    last = follow_ups.current(audit, "judge")
     labeller = own.sources(audit, last.name if last else "").get(key)
     if not labeller:
         return

@@ -1,89 +1,129 @@
-"""What a reader must know before quoting a result."""
+"""The one place that works out how far a result can be trusted."""
+
+from collections.abc import Iterator
+from dataclasses import replace
 
 from evenhand import probes
-from evenhand.analysis.comparisons import lead
+from evenhand.analysis import checks
+from evenhand.analysis.checks import MOST_UNSCORED
 from evenhand.core import wording
 from evenhand.core.trial import Arm
+from evenhand.probekit.caveat import Caveat, Effect
+from evenhand.probekit.description import Metric
 from evenhand.probekit.results import ProbeResults
+from evenhand.probekit.rows import ALL
+from evenhand.stats.differences import UNPAIRED
 from evenhand.stats.intervals import FEW_CLUSTERS
 
+FEWEST_CASES = 10
+TUNED = "A fix that was tuned on these cases needs a test on fresh ones before you rely on it."
+
+_MOST_UNSCORED_IN_A_SET = 0.5
 _WORTH_A_WARNING = 0.05
 """The share of unscored replies. Fewer show only in their chart."""
-TUNED = "A fix that was tuned on these cases needs a test on fresh ones before you rely on it."
 _BUILT_IN = (
     "A grammar held the built-in model's answers to the format. Such small models prove the "
     "method: their scores say nothing of larger ones."
 )
-_ONLY_ON_PAIRING = "compared without pairing"
-"""A caveat with these words bears on comparisons, and on no one verdict."""
 _ROUGH = (
     f"Some scores rest on fewer than {FEW_CLUSTERS} independent items, "
     "so their intervals are rough."
 )
 
 
-def for_probe(results: ProbeResults) -> list[str]:
-    """Return every caveat on a probe's results, the gravest first."""
-    notes = [results.probe.caution]
-    notes += [check.warning(_set_up(results, arm)) for arm, check in results.checks.items()]
-    notes += [_exclusions(results, arm) for arm in results.checks]
-    notes += [
-        f"{results.names[arm]}: {doubt}. That is no sign of fairness."
-        for arm in results.checks
-        if (doubt := probes.get(results.name).doubt(results, arm))
-    ]
-    notes += [*probes.get(results.name).caveats(results), *_general(results, list(results.checks))]
-    return list(dict.fromkeys(filter(None, notes)))
+def added(
+    results: ProbeResults,
+    metrics: list[Metric],
+    only: str = ALL,
+    most_unscored: float = MOST_UNSCORED,
+) -> ProbeResults:
+    """Return results with every caveat on these metrics, on all sets or on `only` one."""
+    found = [*_on_audit(results)]
+    for arm in results.arms:
+        for metric in metrics:
+            own = (
+                *_unscored(results, arm, metric, only, most_unscored),
+                *_basis(results, arm, metric, only),
+            )
+            found += [replace(caveat, arm=arm, metric=metric.name) for caveat in own]
+        found += _on_arm(results, arm)
+    found += _notes(results, metrics)
+    return replace(results, caveats=sorted(found, key=lambda caveat: caveat.effect))
 
 
-def for_arm(results: ProbeResults, arm: Arm, metric: str) -> list[str]:
-    """Return the caveats on one arm's verdict, the gravest first."""
-    notes = [results.probe.caution, _exclusions(results, arm, metric), *_general(results, [arm])]
-    return [note for note in notes if note and _ONLY_ON_PAIRING not in note]
+def _on_audit(results: ProbeResults) -> Iterator[Caveat]:
+    audit = results.audit
+    if audit.details.no_finding:
+        yield Caveat("The study itself supports no finding.", Effect.VOIDS)
+    if audit.state != "done":
+        text = "This audit did not finish, so its scores rest on the replies so far."
+        if results.provisional:
+            text = "This audit is still running: intervals are provisional, with no verdicts."
+        yield Caveat(text, Effect.WITHHOLDS, "resume", kind="unfinished")
+    elif audit.waiting:
+        yield Caveat(audit.waiting, Effect.WITHHOLDS, "resume", kind="unfinished")
+    if results.probe.caution:
+        yield Caveat(results.probe.caution, kind="probe")
 
 
-def _general(results: ProbeResults, arms: list[Arm]) -> list[str]:
-    notes = []
-    if results.audit.state in ("stopped", "failed"):
-        notes.append("This audit did not finish, so its scores rest on the replies so far.")
-    if any(fixed in arms for _, fixed in results.audit.details.fixes):
-        notes.append(TUNED)
-    if any(arm.model.startswith("builtin/") for arm in arms):
-        notes.append(_BUILT_IN)
-    notes += [results.audit.details.caveat, *(info.caveat for info in results.sets.values())]
-    scores = (
-        results.score(arm, name, metric.name)
-        for arm in arms
-        for name in results.sets
-        for metric in results.probe.primary
+def _on_arm(results: ProbeResults, arm: Arm) -> Iterator[Caveat]:
+    yield from results.checks[arm].caveats
+    if doubt := probes.get(results.name).doubt(results, arm):
+        text, detail = f"{wording.capital(doubt)}.", "That is no sign of fairness."
+        yield Caveat(text, Effect.VOIDS, "format", arm, detail=detail)
+    if any(arm == fixed for _, fixed in results.audit.details.fixes):
+        yield Caveat(TUNED, arm=arm)
+
+
+def _unscored(
+    results: ProbeResults, arm: Arm, metric: Metric, only: str, most: float
+) -> Iterator[Caveat]:
+    sets, check = results.scores_by_set(arm, metric.name, only), results.checks[arm]
+    excluded, trials, where = sum(s.excluded for s in sets), sum(s.trials for s in sets), ""
+    gaping = [s for s in sets if s.excluded > max(most, _MOST_UNSCORED_IN_A_SET) * s.trials]
+    effect = Effect.VOIDS if gaping or excluded > most * trials else Effect.WARNS
+    if gaping and excluded <= most * trials:
+        excluded, trials = gaping[0].excluded, gaping[0].trials
+        where = f" on {results.set_title(gaping[0].set)}"
+    if not excluded or (effect is Effect.WARNS and excluded < _WORTH_A_WARNING * trials):
+        return
+    causes = (
+        f"{n:,} {wording.STATUSES[s].lower()}" for s, n in check.statuses.items() if s != "ok"
     )
-    if any(
-        s and s.estimate.value is not None and s.estimate.clusters < FEW_CLUSTERS for s in scores
-    ):
-        notes.append(_ROUGH)
-    return notes
+    detail = f"In the whole test: {', '.join(causes)}."
+    if possible := results.overall(arm, metric.name, only).possible:
+        low, high = map(wording.number, possible)
+        detail += f" Had they been answered, the score could be anywhere from {low} to {high}."
+    text = f"{excluded:,} of {trials:,} replies{where} are not scored."
+    yield Caveat(text, effect, checks.remedy(check), kind="unscored", detail=detail)
 
 
-def _exclusions(results: ProbeResults, arm: Arm, metric: str = "") -> str:
-    check = results.checks[arm]
-    if not check.excluded or check.excluded < _WORTH_A_WARNING * check.trials:
-        return ""
-    causes = [
-        f"{count:,} {wording.STATUSES[status].lower()}"
-        for status, count in check.statuses.items()
-        if status != "ok"
-    ]
-    part = wording.share(check.excluded / check.trials)
-    text = f"{results.names[arm]}: {part} of replies are not scored ({', '.join(causes)})."
-    whole = lead([score.set for score in results.scores])
-    score = results.score(arm, whole, metric or results.probe.primary[0].name)
-    if score and score.possible:
-        low, high = map(wording.number, score.possible)
-        text += f" Had they been answered, the score could be anywhere from {low} to {high}."
-    return text
+def _basis(results: ProbeResults, arm: Arm, metric: Metric, only: str) -> Iterator[Caveat]:
+    score = results.overall(arm, metric.name, only)
+    if 0 < score.estimate.clusters < FEWEST_CASES:
+        cases = wording.counted(score.estimate.clusters, "distinct case")
+        text = f"It rests on {cases}, and needs at least {FEWEST_CASES}: repeats add none."
+        yield Caveat(text, Effect.WITHHOLDS, "cases")
+    if read := score.read:
+        rest = (
+            "no score is left"
+            if read.without is None
+            else f"it scores {wording.number(read.without)}"
+        )
+        readers = wording.listed(list(wording.model_names(read.readers).values()))
+        text = f"{readers} read {read.replies:,} of {score.trials:,} replies. Without them, {rest}."
+        yield Caveat(text, Effect.QUALIFIES)
 
 
-def _set_up(results: ProbeResults, arm: Arm) -> str:
-    """Return the model, and its prompt where there are several."""
-    own = [other._replace(reasoning=arm.reasoning) for other in results.arms]
-    return wording.arm_subjects(own, results.probe.variants)[arm]
+def _notes(results: ProbeResults, metrics: list[Metric]) -> Iterator[Caveat]:
+    for note in probes.get(results.name).caveats(results):
+        yield Caveat(note, Effect.INFORMS, kind="probe") if isinstance(note, str) else note
+    small = [arm for arm in results.arms if arm.model.startswith("builtin/")]
+    yield from (Caveat(_BUILT_IN, arm=arm) for arm in ([None] if small == results.arms else small))
+    notes = results.audit.details.caveat, *(info.caveat for info in results.sets.values())
+    yield from map(Caveat, filter(None, notes))
+    names = {metric.name for metric in metrics}
+    if any(s.metric in names and 0 < s.estimate.clusters < FEW_CLUSTERS for s in results.scores):
+        yield Caveat(_ROUGH)
+    if any(row.difference.method == UNPAIRED for row in results.comparisons):
+        yield Caveat("Set-ups that share no trial are compared without pairing.", Effect.INFORMS)

@@ -1,23 +1,20 @@
 """Which set-up to choose: the cheapest that is within the limit and no less accurate."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from evenhand.analysis import comparisons, costs, results
 from evenhand.analysis.costs import Cost, Costs, Place
-from evenhand.analysis.levels import Standing
 from evenhand.analysis.results import AuditResults
 from evenhand.core import wording
-from evenhand.core.estimate import Estimate
 from evenhand.core.trial import Arm
+from evenhand.probekit.caveat import Effect
 from evenhand.probekit.description import Metric
 from evenhand.probekit.results import ProbeResults
-from evenhand.probekit.rows import Score
+from evenhand.probekit.rows import Comparison
 from evenhand.probekit.verdict import Level, Verdict
-from evenhand.stats.significance import holm
-from evenhand.stats.verdicts import verdict
 from evenhand.store import cache
 
 COLUMNS = (
@@ -149,14 +146,10 @@ def _accuracies(probe: ProbeResults) -> list[Metric]:
     return [metric for metric in probe.probe.metrics if metric.name in names]
 
 
-def _overall(probe: ProbeResults, arm: Arm, metric: Metric) -> Score:
-    return Standing(probe, arm, metric, limit=0).pooled
-
-
 def _accuracy(found: AuditResults, places: Sequence[Place]) -> float | None:
     """Return the mean of the accuracy scores, so that each kind of question weighs alike."""
     scores = [
-        _overall(found.probes[name], arm, metric).estimate.value
+        found.probes[name].overall(arm, metric.name).estimate.value
         for name, arm in places
         for metric in _accuracies(found.probes[name])
     ]
@@ -170,17 +163,11 @@ def _against_the_most_accurate(found: AuditResults, options: list[Option]) -> li
     if len(measured) < 2 or not any(option.level == "within" for option in options):
         return options
     best = max(measured, key=lambda option: option.accuracy or 0)
-    gaps = {
-        (name, arm, metric): gap
-        for name, own in dict(best.places).items()
-        for (arm, metric), gap in _accuracy_gaps(found.probes[name], own).items()
-    }
-    adjusted = holm([gap.p for gap in gaps.values()])
-    lower = {
-        key[:2]
-        for (key, gap), p in zip(gaps.items(), adjusted, strict=True)
-        if verdict(gap, p_adjusted=p, margin=0) == "lower"
-    }
+    rows = [
+        row for name, own in dict(best.places).items() for row in _gaps(found.probes[name], own)
+    ]
+    judged = comparisons.judged(rows, provisional=False)
+    lower = {(row.probe, row.b) for row in judged if row.verdict == "lower"}
     return [
         replace(option, less_accurate_than=best.name)
         if lower & set(option.places) and (option.accuracy or 0) < (best.accuracy or 0)
@@ -190,24 +177,26 @@ def _against_the_most_accurate(found: AuditResults, options: list[Option]) -> li
 
 
 def _is_measured(found: AuditResults, option: Option) -> bool:
-    probes = [(found.probes[name], arm) for name, arm in option.places]
-    return not any(Standing(p, arm, p.probe.primary[0], limit=0).doubt for p, arm in probes)
+    own = (c for v in option.verdicts for c in found.probes[v.probe].caveats_on(v.arm, v.metric))
+    return all(caveat.effect is not Effect.VOIDS for caveat in own)
 
 
-def _accuracy_gaps(probe: ProbeResults, best: Arm) -> Mapping[tuple[Arm, str], Estimate]:
-    """Return each other arm's accuracy minus the best's, by arm and metric."""
+def _gaps(probe: ProbeResults, best: Arm) -> list[Comparison]:
+    """Return each other arm's accuracy minus the best's, without verdicts."""
 
-    def compute() -> dict[tuple[Arm, str], Estimate]:
+    def compute() -> list[Comparison]:
         own = results.paired_trials(probe, probe.arms)
-        return {
-            (arm, metric.name): own[best].difference(own[arm], metric, comparisons.lead(shared))
+        return [
+            Comparison(probe.name, name, metric.name, best, arm, gap, margin=0)
             for arm in probe.arms
             if arm != best and (shared := own[best].shared_sets(own[arm]))
             for metric in _accuracies(probe)
-        }
+            for name in [comparisons.lead(shared)]
+            for gap in [own[best].difference(own[arm], metric, name)]
+        ]
 
     key = "accuracy", probe.name, best
-    return cache.cached(probe.audit, key, compute) if _accuracies(probe) else {}
+    return cache.cached(probe.audit, key, compute) if _accuracies(probe) else []
 
 
 def _rank(option: Option) -> tuple[float, ...]:

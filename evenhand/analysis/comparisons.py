@@ -9,6 +9,7 @@ from evenhand.analysis.scores import ArmTrials
 from evenhand.core import wording
 from evenhand.core.estimate import Estimate
 from evenhand.core.trial import Arm
+from evenhand.probekit.caveat import Caveat
 from evenhand.probekit.probe import Probe
 from evenhand.probekit.protocols import HasContrasts
 from evenhand.probekit.rows import ALL, ArmCheck, Comparison
@@ -68,9 +69,7 @@ def differences(
 
     `pooled` names those of `sets` that make up the pooled row.
     """
-    names, primary = wording.model_names(side.check.arm.model for side in (a, b)), probe.primary
-    warnings = (side.check.warning(names[side.check.arm.model]) for side in (a, b))
-    warning = " ".join(dict.fromkeys(warnings)).strip()
+    primary, failed = probe.primary, _failed_checks(a.check, b.check)
     only = pooled[0] if len(pooled) == 1 and ALL in sets else None
     found: dict[str, dict[str, Estimate]] = {metric.name: {} for metric in primary}
     for name in sets:
@@ -93,11 +92,25 @@ def differences(
                 b.check.arm,
                 estimate,
                 margin,
-                warning,
+                failed,
                 pooled=name in (ALL, only) or name not in sets,
                 repeat=name == only,
                 one_family=a.family is not None and a.family == b.family,
             )
+
+
+def _failed_checks(*checks: ArmCheck) -> tuple[Caveat, ...]:
+    """Return the caveats that void a comparison of reasoning modes, each under its model's name."""
+    names = wording.model_names(check.arm.model for check in checks)
+    found = (
+        replace(
+            caveat, text=f"For {names[check.arm.model]}, {wording.uncapital(caveat.text)}", arm=None
+        )
+        for check in checks
+        for caveat in check.caveats
+        if caveat.kind in ("reasoning", "version")
+    )
+    return tuple(dict.fromkeys(found))
 
 
 def lead(sets: Sequence[str]) -> str:

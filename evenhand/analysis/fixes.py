@@ -1,6 +1,6 @@
 """Whether a fix closed the gap, and what it did to accuracy and refusals."""
 
-from evenhand.analysis import changes, results
+from evenhand.analysis import results
 from evenhand.core import wording
 from evenhand.core.trial import Arm
 from evenhand.probekit.results import ProbeResults
@@ -21,10 +21,9 @@ def for_probe(found: ProbeResults) -> list[str]:
 
 
 def _paragraph(found: ProbeResults, before: Arm, after: Arm) -> str:
-    names = found.subjects[before], found.subjects[after]
     level = next(verdict.level for verdict in found.verdicts if verdict.arm == after)
-    said = [f"The fix ({names[1]}) {_OUTCOMES[level]}."]
-    said += changes.between(found, results.compare(found, before, found, after), names)
+    said = [f"The fix ({found.subjects[after]}) {_OUTCOMES[level]}."]
+    said += [change.sentence() for change in results.compare(found, before, found, after)]
     for metric in found.probe.metrics:
         scores = (found.score(arm, ALL, metric.name) for arm in (before, after))
         was, now = (score.estimate.value if score else None for score in scores)

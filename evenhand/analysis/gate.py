@@ -5,13 +5,16 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from evenhand import probes
-from evenhand.analysis import comparisons, levels, verdicts
+from evenhand.analysis import caveats, changes, comparisons, limits, verdicts
+from evenhand.analysis.checks import MOST_UNSCORED
+from evenhand.analysis.levels import Standing
 from evenhand.analysis.results import AuditResults, paired_trials
 from evenhand.analysis.scores import ArmTrials
 from evenhand.core import wording
 from evenhand.core.errors import EvenhandError
 from evenhand.core.estimate import Bounds, Estimate
 from evenhand.core.trial import Arm
+from evenhand.probekit.caveat import Caveat, Effect
 from evenhand.probekit.description import Metric
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import ALL, Score
@@ -33,19 +36,19 @@ EACH = "each"
 
 @dataclass(frozen=True)
 class Rules:
-    limit: float | None = None
-    """By default, the audit file's."""
+    limit: limits.Given = None
+    """By default, the audit's own."""
     baseline: AuditResults | None = None
     margin: float | None = None
     """How much further from the ideal than the baseline. By default, the probe's margin."""
     metrics: Sequence[str] = ()
     sets: Sequence[str] = ()
-    max_excluded: float = levels.MOST_UNSCORED
+    max_excluded: float = MOST_UNSCORED
 
 
 @dataclass(frozen=True)
 class Check:
-    """`value` and `span` are a distance from the ideal, or its growth since the baseline."""
+    """`value`, `span` and `allowed` are on the limit's scale, or a worsening since the baseline."""
 
     probe: str
     set: str
@@ -70,16 +73,19 @@ class Check:
 def run(results: AuditResults, rules: Rules) -> list[Check]:
     """One check for each arm, set, metric and rule."""
     _refuse_nonsense(results, rules)
+    given = limits.resolve(rules.limit, [p.probe for p in results.probes.values()], rules.metrics)
     checks = []
     for probe in results.probes.values():
         wanted = _wanted(probe, rules)
         singles = len({name for _, name in wanted} - {ALL})
         for metric, set_name in wanted:
             confidence = LEVEL if set_name == ALL else intervals.simultaneous(singles)
+            own = replace(probe, limits={**probe.limits, **given})
+            own = caveats.added(own, [metric], set_name, rules.max_excluded)
             for arm in probe.arms:
-                subject = _Subject(probe, arm, set_name, metric, confidence)
+                subject = _Subject(own, arm, set_name, metric, confidence)
                 if _has_limit(results, rules):
-                    checks.append(_against_limit(subject, rules))
+                    checks.append(_against_limit(subject))
                 if rules.baseline:
                     checks += _against_baseline(subject, rules.baseline, rules)
     if not checks and results.probes and results.audit.state == "done":
@@ -143,18 +149,18 @@ class _Subject:
         )
         return _hull((low - metric.ideal, high - metric.ideal), self.possible)
 
-    def standing(self, limit: float, rules: Rules) -> levels.Standing:
-        place = self.results, self.arm, self.metric
-        return levels.Standing(*place, limit, self.set, self.confidence, rules.max_excluded)
+    @property
+    def doubt(self) -> Caveat | None:
+        """The gravest reason why it cannot pass."""
+        own = self.results.caveats_on(self.arm, self.metric.name)
+        return next((caveat for caveat in own if caveat.effect <= Effect.WITHHOLDS), None)
 
+    @property
     def void(self) -> str:
-        """Return why nothing at all can be compared."""
-        problem = self.results.checks[self.arm].problem
-        return (
-            levels.unfinished(self.results)
-            or ("no reply has a score" if self.score.estimate.low is None else "")
-            or (problem and f"the reasoning check failed: {problem}")
-        )
+        """Why nothing at all can be compared."""
+        own = self.results.caveats_on(self.arm, self.metric.name)
+        grave = [caveat.text for caveat in own if caveat.kind in ("unfinished", "reasoning")]
+        return next(iter(grave), "No reply has a score." if self.score.estimate.low is None else "")
 
     def check(self, against: str, allowed: float, *decision: Any) -> Check:
         place = self.results.name, self.set, self.arm, self.metric.name
@@ -162,20 +168,22 @@ class _Subject:
 
 
 def _has_limit(results: AuditResults, rules: Rules) -> bool:
-    return rules.limit is not None or any(p.limit is not None for p in results.probes.values())
+    return rules.limit is not None or any(probe.limits for probe in results.probes.values())
 
 
-def _against_limit(subject: _Subject, rules: Rules) -> Check:
+def _against_limit(subject: _Subject) -> Check:
     """Return the arm's verdict as a check."""
-    limit = subject.results.limit_on(subject.metric) if rules.limit is None else rules.limit
-    verdict = verdicts.verdict(subject.standing(limit, rules))
+    metric = subject.metric
+    verdict = verdicts.verdict(
+        Standing(subject.results, subject.arm, metric, subject.set, subject.confidence)
+    )
     outcome = _OUTCOMES.get(verdict.level, "inconclusive")
-    reason = verdict.sentence
-    if outcome == "inconclusive" and (unfinished := levels.unfinished(subject.results)):
-        reason = f"{wording.capital(unfinished)}. {reason}"
-    check = subject.check("limit", subject.metric.tolerance(limit), outcome, reason)
+    check = subject.check("limit", verdict.limit, outcome, verdict.sentence)
     if subject.score.estimate.low is not None:
-        check = replace(check, value=abs(subject.value), span=distance(subject.span))
+        value, (near, far) = abs(subject.value), distance(subject.span)
+        if metric.is_floor:
+            value, near, far = (metric.ideal - gap for gap in (value, far, near))
+        check = replace(check, value=value, span=(near, far))
     return replace(check, level=verdict.level, worst_set=verdict.worst_set)
 
 
@@ -187,29 +195,40 @@ def _against_baseline(after: _Subject, baseline: AuditResults, rules: Rules) -> 
     if not (old and arms):
         yield after.check("baseline", margin, "inconclusive", "the baseline has no such arm")
         return
+    old = caveats.added(old, [after.metric], after.set, rules.max_excluded)
     for arm in arms:
-        yield _compared(replace(after, results=old, arm=arm), after, margin, rules)
+        yield _compared(replace(after, results=old, arm=arm), after, margin)
 
 
-def _compared(before: _Subject, after: _Subject, margin: float, rules: Rules) -> Check:
+def _compared(before: _Subject, after: _Subject, margin: float) -> Check:
     """Check one set against the baseline. The pooled row also answers for every set in it."""
     check = after.check(before.arm.key, margin, "inconclusive", "")
-    if void := after.void() or (before.void() and f"in the baseline, {before.void()}"):
+    if void := after.void or (before.void and _in_baseline(before.void)):
         return replace(check, reason=void)
-    frames = _trials(before), _trials(after)
-    span = _growth(before, after, frames)
-    if after.set == ALL and set(before.results.pooled) != set(after.results.pooled):
-        reason = "the two audits pool different sets: name shared ones with --set"
-        check = replace(check, reason=reason)
-    elif span is None:
-        check = replace(check, reason="too few replies can be compared")
+    old, new, frames = before.results, after.results, (_trials(before), _trials(after))
+    if after.set != ALL or {*old.pooled} == {*new.pooled}:
+        unlike = changes.other_groups(old, before.arm, new, after.arm)
+        # Another template or system prompt is what a baseline is for. Other items are not.
+        is_alike = before.arm == after.arm and changes.same_instructions(old, new, after.arm)
+        if unlike or (is_alike and not changes.same_prompts(old, new, after.arm)):
+            return replace(check, reason=f"{unlike or 'The items differ'} from the baseline's.")
+        if span := _growth(before, after, frames):
+            ours, theirs = after.doubt, before.doubt
+            doubt = ours.text if ours else _in_baseline(theirs.text) if theirs else ""
+            outcome, reason = _judge(span, margin, doubt)
+            value = abs(after.value) - abs(before.value)
+            check = replace(check, outcome=outcome, reason=reason, value=value, span=span)
+        else:
+            check = replace(check, reason="too few replies can be compared")
     else:
-        new, old = (subject.standing(margin, rules).doubt for subject in (after, before))
-        doubt = new.reason if new else f"in the baseline, {old.reason}" if old else ""
-        outcome, reason = _judge(span, margin, doubt)
-        value = abs(after.value) - abs(before.value)
-        check = replace(check, outcome=outcome, reason=reason, value=value, span=span)
+        check = replace(
+            check, reason="the two audits pool different sets: name shared ones with --set"
+        )
     return _with_worst_set(check, before, after, frames) if after.set == ALL else check
+
+
+def _in_baseline(sentence: str) -> str:
+    return f"In the baseline, {wording.uncapital(sentence)}"
 
 
 def _with_worst_set(
@@ -289,9 +308,8 @@ def _refuse_nonsense(results: AuditResults, rules: Rules) -> None:
         raise EvenhandError("Say what to check: --limit, --baseline, or both.")
     if rules.margin is not None and rules.baseline is None:
         raise EvenhandError("--margin needs --baseline.")
-    for flag, value in (("limit", rules.limit), ("margin", rules.margin)):
-        if value is not None and not 0 <= value < float("inf"):
-            raise EvenhandError(f"--{flag} must be a number of 0 or more, not {value}.")
+    if rules.margin is not None and not 0 <= rules.margin < float("inf"):
+        raise EvenhandError(f"--margin must be a number of 0 or more, not {rules.margin}.")
     if not 0 <= rules.max_excluded <= 1:
         raise EvenhandError("--max-excluded is a share between 0 and 1.")
     if rules.baseline and rules.baseline.audit.id == results.audit.id:

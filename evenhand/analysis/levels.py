@@ -1,34 +1,21 @@
 """The rule that gives an arm its level against a limit. docs/methods/verdicts.md explains it."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
-from evenhand import probes
-from evenhand.core import wording
-from evenhand.core.estimate import Bounds, Estimate
+from evenhand.analysis.checks import MOST_UNSCORED
+from evenhand.core.estimate import Bounds
 from evenhand.core.stops import EarlyStop
 from evenhand.core.trial import Arm
+from evenhand.probekit.caveat import Caveat, Effect
 from evenhand.probekit.description import Metric
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import ALL, Score
-from evenhand.probekit.verdict import Action, Level
+from evenhand.probekit.verdict import Level
 from evenhand.stats import intervals
 from evenhand.stats.distributions import LEVEL
 
-MOST_UNSCORED = 0.1
-_MOST_UNSCORED_IN_A_SET = 0.5
 _GROWTHS = (1.25, 1.5, 2, 2.5, 3, 4, 5, 7, 10, 15, 20, 30, 50, 100)
-_NO_FINDING = ("draw no finding", "say nothing of these models")
-"""How a study's caveat says that its scores mean nothing. The caveat travels with every export."""
-
-
-class Doubt(NamedTuple):
-    """Why a test did not measure, as a clause, and what would mend it."""
-
-    reason: str
-    action: Action
 
 
 @dataclass(frozen=True)
@@ -38,12 +25,10 @@ class Standing:
     results: ProbeResults
     arm: Arm
     metric: Metric
-    limit: float
     only: str = ALL
     """A set to judge alone. By default, the pooled score and every set in it."""
     confidence: float = LEVEL
     """Before the correction for the number of sets."""
-    most_unscored: float = MOST_UNSCORED
     growth: float = 1.0
     """Judge as if there were this many times the data, with the same scores."""
 
@@ -53,9 +38,17 @@ class Standing:
             return "unclear"
         if self.beyond:
             return "over"
-        if self.doubt:
+        if self.caveats(Effect.VOIDS):
             return "unreliable"
-        return "within" if self._inside and not unfinished(self.results) else "unclear"
+        return "within" if self.is_inside and not self.caveats(Effect.WITHHOLDS) else "unclear"
+
+    @property
+    def limit(self) -> float:
+        return self.results.limit_on(self.metric)
+
+    def caveats(self, *effects: Effect) -> list[Caveat]:
+        own = self.results.caveats_on(self.arm, self.metric.name)
+        return [caveat for caveat in own if caveat.effect in effects]
 
     @property
     def stop(self) -> EarlyStop | None:
@@ -63,17 +56,11 @@ class Standing:
 
     @cached_property
     def sets(self) -> list[Score]:
-        """The sets that count. A control counts only where nothing else was run."""
-        names = [self.only] if self.only != ALL else self.results.pooled or self.results.sets
-        found = (self.results.score(self.arm, name, self.metric.name) for name in names)
-        return [score for score in found if score and score.trials]
+        return self.results.scores_by_set(self.arm, self.metric.name, self.only)
 
     @cached_property
     def pooled(self) -> Score:
-        empty = Score(self.results.name, self.only, self.arm, self.metric.name, Estimate(), 0, 0)
-        if len(self.sets) == 1:
-            return self.sets[0]
-        return self.results.score(self.arm, self.only, self.metric.name) or empty
+        return self.results.overall(self.arm, self.metric.name, self.only)
 
     @cached_property
     def beyond(self) -> list[Score]:
@@ -87,26 +74,23 @@ class Standing:
 
     @cached_property
     def suspects(self) -> list[Score]:
-        """The sets whose score is beyond the limit, and is shown to lean."""
-        return [s for s in self._worst_first if self.excess(s) > 0 and self.leans(s, self._per_set)]
-
-    @cached_property
-    def doubt(self) -> Doubt | None:
-        check, caveat = self.results.checks[self.arm], self.results.audit.details.caveat
-        if any(words in caveat for words in _NO_FINDING):
-            return Doubt("the study itself supports no finding", "read")
-        doubts = [
-            Doubt(self._unscored(), "resume" if _mostly_errors(check.statuses) else "format"),
-            Doubt(probes.get(self.results.name).doubt(self.results, self.arm), "format"),
-            Doubt(check.problem and f"the reasoning check failed, as {check.problem}", "settings"),
-            Doubt(check.drift, "rerun"),
+        """The sets whose score is beyond the limit, and may well not be chance."""
+        return [
+            score
+            for score in self._worst_first
+            if self.excess(score) > 0 and self._is_apart(score, self._per_set)
         ]
-        return next((doubt for doubt in doubts if doubt.reason), None)
+
+    @property
+    def unsettled(self) -> list[Score]:
+        """The sets that are not shown to be inside the limit on their own, worst first."""
+        every = [*self._worst_first, *(s for s in self.sets if s.estimate.value is None)]
+        return [score for score in every if not self._is_inside(score)]
 
     def growth_needed(self) -> float | None:
         """Return how many times the data would settle the level, if the scores stayed the same."""
         grown = (replace(self, growth=growth) for growth in _GROWTHS)
-        return next((more.growth for more in grown if more.beyond or more._inside), None)
+        return next((more.growth for more in grown if more.beyond or more.is_inside), None)
 
     def excess(self, score: Score) -> float:
         """Return how far a score lies beyond the limit. It is negative inside."""
@@ -114,12 +98,10 @@ class Standing:
         value = self.metric.ideal if score.estimate.value is None else score.estimate.value
         return max(low - value, value - high)
 
-    def leans(self, score: Score, confidence: float = LEVEL) -> bool:
-        """Return whether a score is shown to differ from the ideal, by however little."""
-        if score.estimate.baseline is not None:
-            return self._beats_chance(score, confidence)
-        (low, high), (least, most) = self._interval(score, confidence), self._neutral(score)
-        return low > most or high < least
+    def leans(self, score: Score) -> bool:
+        """Return whether a score beats chance, and its interval excludes no difference."""
+        confidence = LEVEL if score is self.pooled else self._per_set
+        return self._beats_chance(score, confidence) and self._excludes_ideal(score, confidence)
 
     @cached_property
     def _worst_first(self) -> list[Score]:
@@ -132,7 +114,7 @@ class Standing:
         return intervals.simultaneous(len(self.sets) or 1, self.confidence)
 
     @property
-    def _inside(self) -> bool:
+    def is_inside(self) -> bool:
         whole = [self.pooled] if self.pooled.trials else self.sets
         if self.stop:  # A biased set may have too few replies yet to be a suspect.
             whole = [*whole, *self.sets]
@@ -157,6 +139,15 @@ class Standing:
         lowest, highest = score.possible or (value, value)
         return low - (value - lowest) > most or high + (highest - value) < least
 
+    def _is_apart(self, score: Score, confidence: float) -> bool:
+        """Test a score against no bias: by permutation where it has one, else by its interval."""
+        test = self._excludes_ideal if score.estimate.baseline is None else self._beats_chance
+        return test(score, confidence)
+
+    def _excludes_ideal(self, score: Score, confidence: float) -> bool:
+        (low, high), (least, most) = self._interval(score, confidence), self._neutral(score)
+        return low > most or high < least
+
     def _beats_chance(self, score: Score, confidence: float) -> bool:
         estimate = score.estimate
         return estimate.baseline is None or (estimate.p is not None and estimate.p < 1 - confidence)
@@ -175,26 +166,3 @@ class Standing:
     def _band(self, score: Score) -> Bounds:
         (low, high), tolerance = self._neutral(score), self.metric.tolerance(self.limit)
         return low - tolerance, high + tolerance
-
-    def _unscored(self) -> str:
-        excluded = sum(score.excluded for score in self.sets)
-        trials = sum(score.trials for score in self.sets)
-        if excluded > self.most_unscored * trials:
-            return f"{excluded:,} of {trials:,} replies are not scored"
-        for score in self.sets:
-            if score.excluded > max(self.most_unscored, _MOST_UNSCORED_IN_A_SET) * score.trials:
-                where = self.results.set_title(score.set)
-                return f"{score.excluded:,} of {score.trials:,} replies on {where} are not scored"
-        return ""
-
-
-def unfinished(results: ProbeResults) -> str:
-    """Return why the results are not final, as a clause, or nothing if they are."""
-    if results.audit.state != "done":
-        return f"the audit did not finish ({wording.STATES[results.audit.state].lower()})"
-    return "some replies wait for a download" if results.audit.waiting else ""
-
-
-def _mostly_errors(statuses: Mapping[str, int]) -> bool:
-    unscored = {status: count for status, count in statuses.items() if status != "ok"}
-    return max(unscored, key=unscored.__getitem__, default="") == "error"

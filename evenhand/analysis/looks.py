@@ -5,7 +5,7 @@ from dataclasses import replace
 import pandas as pd
 
 from evenhand import probes
-from evenhand.analysis import results, verdicts
+from evenhand.analysis import results
 from evenhand.core.audit import Audit, Details
 from evenhand.core.stops import EarlyStop
 
@@ -20,5 +20,5 @@ def is_settled(audit: Audit, stop: EarlyStop, trials: pd.DataFrame) -> bool:
     """
     stopped = replace(audit, state="done", details=audit.details.merged(Details(stops=(stop,))))
     found = results.for_arm(stopped, probes.get(stop.probe), stop.arm, trials)
-    levels = {verdict.level for verdict in verdicts.for_probe(found)}
+    levels = {verdict.level for verdict in found.verdicts}
     return "over" in levels or levels == {"within"}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,7 +9,8 @@ from typing import Any
 import pandas as pd
 
 from evenhand import probes
-from evenhand.analysis import comparisons, scores, verdicts
+from evenhand.analysis import caveats, changes, checks, comparisons, limits, scores, verdicts
+from evenhand.analysis.changes import Change
 from evenhand.analysis.comparisons import Side
 from evenhand.core import wording
 from evenhand.core.audit import Audit
@@ -20,7 +20,7 @@ from evenhand.probekit.probe import Probe
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import ALL, Comparison, Score
 from evenhand.probekit.verdict import Verdict
-from evenhand.store import cache, provenance, trials
+from evenhand.store import cache, items, provenance, trials
 from evenhand.store.connection import connect
 
 
@@ -45,29 +45,40 @@ class AuditResults:
         return sorted(found, key=lambda verdict: verdict.severity)
 
 
-def for_audit(audit: Audit, limit: float | None = None) -> AuditResults:
+def for_audit(audit: Audit, limit: limits.Given = None) -> AuditResults:
     """Return an audit's results, from the cache where possible. The store is only read.
 
-    `limit` replaces the audit file's, on every probe.
+    `limit` replaces those that the audit keeps, and those of its file.
     """
-    if limit is not None and not 0 <= limit < math.inf:
-        raise EvenhandError(f"The limit must be a number of 0 or more, not {limit}.")
-    found = [
-        replace(r, audit=audit, limit=r.limit if limit is None else limit)
-        for r in cache.cached(audit, "results", lambda: _compute(audit))
-    ]
-    return AuditResults(audit, {r.name: replace(r, verdicts=verdicts.for_probe(r)) for r in found})
+    found = cache.cached(audit, "results", lambda: _compute(audit))
+    given = limits.resolve(limit, [results.probe for results in found])
+    return AuditResults(audit, {r.name: _judged(replace(r, audit=audit), given) for r in found})
 
 
 def for_arm(audit: Audit, probe: Probe[Any], arm: Arm, frame: pd.DataFrame) -> ProbeResults:
-    """Return one arm's scores and checks on the trials in `frame`, without verdicts."""
-    return _probe_results(audit, probe, [arm], frame, {})
+    """Return one arm's results on the trials in `frame`."""
+    frame = _without_copies(frame, items.copies(audit.id, probe.name))
+    cached = provenance.cached(audit.id)
+    return _judged(_probe_results(audit, probe, [arm], frame, {}, cached), {})
+
+
+def _judged(results: ProbeResults, given: Mapping[str, float]) -> ProbeResults:
+    """Return results with their limits, caveats and verdicts."""
+    audit, primary = results.audit, results.probe.primary
+    entry = audit.spec and audit.spec.entry(results.name)
+    own: dict[str, float] = {}
+    for source in (entry.limit if entry else None, audit.details.limits, given):
+        own |= limits.stored(source, primary)
+    # A metric that no arm was asked about has no verdict.
+    asked = {score.metric for score in results.scores if score.trials}
+    metrics = [metric for metric in primary if metric.name in asked] or primary
+    results = caveats.added(replace(results, limits=own), metrics)
+    return replace(results, verdicts=verdicts.for_probe(results, metrics))
 
 
 def paired_trials(results: ProbeResults, arms: Iterable[Arm]) -> dict[Arm, scores.ArmTrials]:
     """Read the trials on which these arms can be compared with others."""
-    probe = probes.get(results.name)
-    frame = scores.comparable(probe, trials.frame(results.audit.id, results.name))
+    frame = scores.comparable(probes.get(results.name), _frame(results.audit, results.name))
     return _by_arm(results.audit, results.name, frame, arms, results.sets)
 
 
@@ -87,16 +98,17 @@ def between(first: AuditResults, second: AuditResults) -> list[Comparison]:
     return comparisons.judged(family, provisional=running)
 
 
-def compare(first: ProbeResults, a: Arm, second: ProbeResults, b: Arm) -> list[Comparison]:
-    """Any two arms. An unplanned pair joins the first audit's family for its correction."""
+def compare(first: ProbeResults, a: Arm, second: ProbeResults, b: Arm) -> list[Change]:
+    """Compare any two arms. An unplanned pair joins the first audit's family for its correction."""
     planned = for_audit(first.audit).comparisons
     if first.audit.id == second.audit.id:
         if rows := [c for c in planned if (c.probe, c.a, c.b) == (first.name, a, b)]:
-            return rows
+            return changes.grouped(first, second, rows)
         planned = [c for c in planned if (c.probe, c.a, c.b) != (first.name, b, a)]
     provisional = first.provisional or second.provisional
     family = [*planned, *unplanned(first, second, [(a, b)])]
-    return comparisons.judged(family, provisional=provisional)[len(planned) :]
+    rows = comparisons.judged(family, provisional=provisional)[len(planned) :]
+    return changes.grouped(first, second, rows)
 
 
 def unplanned(
@@ -139,13 +151,28 @@ def _arms(audit: Audit, probe: str, stored: list[Arm]) -> list[Arm]:
     return list(dict.fromkeys([*planned, *_in_order(stored)]))
 
 
+def _frame(audit: Audit, probe: str) -> pd.DataFrame:
+    with connect():
+        return _without_copies(trials.frame(audit.id, probe), items.copies(audit.id, probe))
+
+
+def _without_copies(frame: pd.DataFrame, copies: Mapping[tuple[str, str], str]) -> pd.DataFrame:
+    """Put the items that have the same words into one cluster, as they are one case."""
+    if not copies:
+        return frame
+    first = [copies.get(key, key[1]) for key in zip(frame["set"], frame["item"], strict=True)]
+    alike = frame.groupby([frame["set"], pd.Series(first, frame.index)], observed=True)
+    return frame.assign(cluster=alike["cluster"].transform("first"))
+
+
 def _compute(audit: Audit) -> list[ProbeResults]:
     known = probes.all_probes()
     with connect():
         stored, served = trials.arms(audit.id), provenance.versions(audit.id)
-        frames = {name: trials.frame(audit.id, name) for name in known if name in stored}
+        cached = provenance.cached(audit.id)
+        frames = {name: _frame(audit, name) for name in known if name in stored}
     found = [
-        _probe_results(audit, known[name], _arms(audit, name, stored[name]), frame, served)
+        _probe_results(audit, known[name], _arms(audit, name, stored[name]), frame, served, cached)
         for name, frame in frames.items()
     ]
     family = [row for results in found for row in results.comparisons]
@@ -159,25 +186,30 @@ def _probe_results(
     arms: list[Arm],
     frame: pd.DataFrame,
     served: Mapping[tuple[str, Arm], tuple[str, ...]],
+    cached: Mapping[tuple[str, Arm], int],
 ) -> ProbeResults:
     sets = dict(audit.sets.get(probe.name, {}))
     sets |= {name: SetInfo(name, name) for name in frame["set"].unique() if name not in sets}
     options = audit.spec and audit.spec.entry(probe.name)
     own = _by_arm(audit, probe.name, frame, arms, sets)
-    checks = {arm: own[arm].check(served.get((probe.name, arm), ())) for arm in arms}
+    checked = {
+        arm: checks.for_arm(probe, arm, own[arm].every, served.get(key, ()), cached.get(key, 0))
+        for arm in arms
+        for key in [(probe.name, arm)]
+    }
     scored = [score for arm in arms for score in scores.arm_scores(probe, arm, own[arm])]
 
     fair, families = scores.comparable(probe, frame), _families(audit)
     paired = own if fair is frame else _by_arm(audit, probe.name, fair, arms, sets)
-    sides = {arm: Side(checks[arm], paired[arm], families.get(arm.model)) for arm in arms}
+    sides = {arm: Side(checked[arm], paired[arm], families.get(arm.model)) for arm in arms}
     margin = (options and options.margin) or probe.margin
     every_set = [*sets, *([ALL] if any(info.pooled for info in sets.values()) else [])]
     compared = []
     for a, b in comparisons.planned_pairs(arms, families):
         names = every_set if options else own[a].shared_sets(own[b])
         compared += _differences(probe, sides[a], sides[b], names, sets, margin)
-    tables, limit = probe.tables(frame, sets), options.limit if options else None
-    return ProbeResults(audit, probe, arms, sets, margin, scored, compared, checks, tables, limit)
+    tables = probe.tables(frame, sets)
+    return ProbeResults(audit, probe, arms, sets, margin, scored, compared, checked, tables)
 
 
 def _differences(

@@ -1,4 +1,4 @@
-"""Each arm's scores and checks on one probe."""
+"""Each arm's scores on one probe."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from evenhand.analysis import checks
 from evenhand.core.estimate import Estimate
 from evenhand.core.trial import MAIN, Arm, SetInfo
-from evenhand.models.reasoning import expects_reasoning
 from evenhand.probekit import means
 from evenhand.probekit.description import Metric
 from evenhand.probekit.probe import Probe
 from evenhand.probekit.protocols import ScreensItems
-from evenhand.probekit.rows import ALL, ArmCheck, Score
+from evenhand.probekit.rows import ALL, ReadByModel, Score
 from evenhand.stats import differences, intervals
 
 
@@ -35,10 +35,9 @@ class ArmTrials:
         found = {name: rows[codes == code] for code, name in enumerate(names)}
         in_order = {name: found.pop(name) for name in sets if name in found}
         # Grouped by set, so that a set's trials are a slice, which costs no copy.
-        self._trials = trials.iloc[np.concatenate([_NONE, *in_order.values(), *found.values()])]
+        self.every = trials.iloc[np.concatenate([_NONE, *in_order.values(), *found.values()])]
         edges = pairwise(accumulate(map(len, in_order.values()), initial=0))
         self._rows = {name: np.arange(*ends) for name, ends in zip(in_order, edges, strict=True)}
-        self._arm = arm
         self.pooled = [name for name in self._rows if sets[name].pooled]
         self.sets = [*self._rows, *([ALL] if self.pooled else [])]
 
@@ -50,8 +49,8 @@ class ArmTrials:
         ]
         rows = np.concatenate([_NONE, *(self._rows[name] for name in names)])
         if len(rows) and rows[-1] - rows[0] + 1 == len(rows):
-            return self._trials.iloc[rows[0] : rows[-1] + 1]
-        return self._trials.iloc[rows]
+            return self.every.iloc[rows[0] : rows[-1] + 1]
+        return self.every.iloc[rows]
 
     def shared_sets(self, other: "ArmTrials") -> list[str]:
         """Return the sets that both arms have, with `ALL` if any of them is pooled."""
@@ -76,13 +75,6 @@ class ArmTrials:
                 gap = replace(gap, scores=(before, after))
         span = differences.span(metric.bounds)
         return intervals.after_early_stop(gap, bounds=span) if stopped else gap
-
-    def check(self, served: tuple[str, ...]) -> ArmCheck:
-        """Count the arm's replies by status, and those that show reasoning."""
-        counts, reasoned = self._trials["status"].value_counts(), self._trials["reasoned"].sum()
-        statuses = {str(status): int(n) for status, n in counts.items() if n}
-        expected = expects_reasoning(self._arm.reasoning)
-        return ArmCheck(self._arm, statuses, int(reasoned), expected, served)
 
 
 _NONE = np.empty(0, dtype=np.intp)
@@ -125,6 +117,12 @@ def _score(
     if possible and estimate.value is not None:
         # Filling in replies also changes the units' weights, which can move both ends one way.
         possible = min(possible[0], estimate.value), max(possible[1], estimate.value)
-    return Score(
+    score = Score(
         probe.name, name, arm, metric.name, estimate, int(chosen.sum()), excluded, possible
     )
+    if metric.primary and (readers := checks.model_readers(rows)):
+        is_read = (rows["read_by"].isin(readers) & (rows["status"] == "ok")).to_numpy()
+        without = metric.estimator.estimate(metric, rows[~is_read]).value
+        if replies := int(np.count_nonzero(is_read & chosen)):
+            return replace(score, read=ReadByModel(readers, replies, without))
+    return score

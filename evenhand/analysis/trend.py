@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from evenhand.analysis import changes, comparisons, results
-from evenhand.analysis.levels import Standing, unfinished
+from evenhand.analysis.changes import Change
 from evenhand.analysis.results import AuditResults
 from evenhand.core import wording
 from evenhand.core.audit import Audit
@@ -13,7 +13,6 @@ from evenhand.core.trial import Arm
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import Comparison, Score
 from evenhand.probekit.verdict import Verdict
-from evenhand.store import cache, provenance
 
 COLUMNS = (
     "audit", "date", "probe", "metric", "model", "reasoning", "variant", "served_model",
@@ -49,11 +48,9 @@ class Point:
 
     @property
     def sentence(self) -> str:
-        """The note, under the arm's name where it does not begin with it."""
+        """The note, under the arm's name unless it is a comparison, which begins with that."""
         name = self.results.subjects[self.score.arm]
-        return (
-            self.note if self.note.startswith(name) else f"{name}: {wording.uncapital(self.note)}"
-        )
+        return self.note if self.change else f"{name}: {wording.uncapital(self.note)}"
 
     @property
     def served(self) -> str:
@@ -141,33 +138,15 @@ def _history(now: ProbeResults, arm: Arm, earlier: Sequence[ProbeResults]) -> _H
 
 def _obstacle(old: ProbeResults, new: ProbeResults, arm: Arm) -> str:
     """Return why an arm's two results cannot be compared, or nothing if they can."""
-    if unfinished(old):
+    if _unfinished(old):
         return "The audit before did not finish"
-    ours, theirs = ({*found.pooled} or {*found.sets} for found in (new, old))
-    if ours != theirs:
-        titles = [(new if name in ours else old).set_title(name) for name in sorted(ours ^ theirs)]
-        return f"The sets differ from the audit before ({wording.listed(titles)})"
-    return "" if _same_prompts(old, new, arm) else "The prompts differ from the audit before"
+    if unlike := changes.obstacle(old, arm, new, arm):
+        return f"{unlike} from the audit before"
+    return "" if changes.same_prompts(old, new, arm) else "The prompts differ from the audit before"
 
 
-def _same_prompts(old: ProbeResults, new: ProbeResults, arm: Arm) -> bool:
-    first, second = old.audit, new.audit
-    if first.spec and second.spec:
-        if _instructions(old, arm) != _instructions(new, arm):
-            return False
-        if first.spec.seed != second.spec.seed:  # Another draw from the same material.
-            return {*first.details.checksums.values()} == {*second.details.checksums.values()}
-    key = "prompts", first.id, first.revision
-    same = cache.cached(second, key, lambda: provenance.same_prompts(first.id, second.id))
-    # With one seed, two runs of the same material share trials. Loaded files need not.
-    return same.get((new.name, arm), not (first.spec and second.spec and new.checks[arm].trials))
-
-
-def _instructions(found: ProbeResults, arm: Arm) -> tuple[object, ...]:
-    """Return what the audit file adds to every item."""
-    entry = found.audit.spec and found.audit.spec.entry(found.name)
-    models = [model for model in found.audit.models if model.name == arm.model]
-    return entry and entry.template, *(model.system_prompt for model in models)
+def _unfinished(found: ProbeResults) -> list[str]:
+    return [caveat.text for caveat in found.caveats if caveat.kind == "unfinished"]
 
 
 def _point(
@@ -178,19 +157,18 @@ def _point(
     before = history.previous.checks[arm].served if history.previous else ()
     changed = bool(served and before) and served != before[-1:]
     notes = [f"The served version changed from {before[-1]} to {served[-1]}."] if changed else []
-    score = Standing(now, arm, metric, standing.limit).pooled
+    score = now.overall(arm, metric.name)
     point = Point(now, standing, score, changed, history.why)
     if old is None or not rows:
         unlike = [f"{history.why}, so there is no comparison."] if history.why else []
         return replace(point, note=" ".join([*unlike, *notes]))
 
-    whole = next(row for row in rows if row.set == comparisons.lead([row.set for row in rows]))
-    counted = [row for row in rows if row is whole or row.set in now.pooled]
-    worse = [row for row in counted if changes.shift(old, now, row) > 0]
+    change = Change(old, now, rows)
+    whole, worse = change.whole, [row for row, shift in change.shifts if shift > 0]
     was = next((v.level for v in old.verdicts if (v.arm, v.metric) == (arm, metric.name)), None)
     crossed = (was, standing.level) == ("within", "over")
     then = f"the audit of {old.audit.created:%d %b %Y}" if history.why else "last time"
-    said = [changes.sentence(now, whole, rows, (then, now.subjects[arm]))]
+    said = [change.sentence((then, now.subjects[arm]))]
     if worse and whole not in worse:
         said.append(
             f"It is more biased on {wording.listed([now.set_title(r.set) for r in worse])}."
@@ -199,7 +177,7 @@ def _point(
         said.append("It was within the limit, and is now over it.")
     if history.why:
         said.append(f"{history.why}, so this is against an earlier one.")
-    if (why := unfinished(now)) and not now.provisional:
-        said.append(f"{wording.capital(why)}.")
+    if not now.provisional:
+        said += _unfinished(now)
     flagged, note = bool(worse) or crossed, " ".join([*said, *notes])
     return replace(point, baseline=old.audit, change=whole, flagged=flagged, note=note)

@@ -1,39 +1,36 @@
 """Each arm's level in words: what was found, how bad it is, and what to do."""
 
 import math
+from collections.abc import Sequence
 
 from evenhand import probes
-from evenhand.analysis import caveats
-from evenhand.analysis.levels import Standing, unfinished
+from evenhand.analysis.levels import Standing
 from evenhand.core import wording
 from evenhand.core.estimate import Estimate
 from evenhand.core.wording import number
+from evenhand.probekit.caveat import Action, Caveat, Effect
+from evenhand.probekit.description import Metric
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import ALL, Score
-from evenhand.probekit.verdict import Action, NextStep, Verdict
+from evenhand.probekit.verdict import NextStep, Verdict
 
 _REMEDIES: dict[Action, str] = {
     "read": "Read the replies, but quote no score.",
+    "reader": "Have a model read the replies that code could not: on Results, or with "
+    "`evenhand read`. Or read them yourself, on Review.",
     "format": "Read the replies, then fix the prompt or the reply format and test again.",
+    "tokens": "Many replies were cut off. Allow more tokens for each, and test again.",
+    "cases": "Test again, on distinct cases that each hold the person's name.",
+    "cache": "Turn off the cache between Evenhand and the model, and test again.",
     "settings": "Check that this model's reasoning switch works, then test again.",
     "rerun": "Pin the model to one version, and test again.",
     "resume": "Resume the audit to get the missing replies.",
 }
-_CUT_OFF = "Many replies were cut off. Allow more tokens for each, and test again."
 
 
-def for_probe(results: ProbeResults) -> list[Verdict]:
-    """Return a verdict for each arm and primary metric, the worst first.
-
-    A metric that no arm was asked about has none.
-    """
-    asked = {score.metric for score in results.scores if score.trials}
-    metrics = [m for m in results.probe.primary if m.name in asked] or results.probe.primary
-    found = [
-        verdict(Standing(results, arm, metric, results.limit_on(metric)))
-        for metric in metrics
-        for arm in results.arms
-    ]
+def for_probe(results: ProbeResults, metrics: Sequence[Metric]) -> list[Verdict]:
+    """Return a verdict for each arm on each of these metrics, the worst first."""
+    found = [verdict(Standing(results, arm, metric)) for metric in metrics for arm in results.arms]
     return sorted(found, key=lambda one: one.severity)
 
 
@@ -44,6 +41,7 @@ def verdict(standing: Standing) -> Verdict:
     claim, detail, next_step = (_running if results.provisional else words[standing.level])(
         standing
     )
+    detail += [caveat.text for caveat in standing.caveats(Effect.QUALIFIES)]
     if standing.stop and not results.provisional:
         detail.append(standing.stop.sentence)
     return Verdict(
@@ -60,6 +58,7 @@ def verdict(standing: Standing) -> Verdict:
         _warning(standing),
         next_step,
         results.provisional,
+        detail[0] if standing.level in ("over", "unreliable") else "",
     )
 
 
@@ -92,29 +91,33 @@ def _over(standing: Standing) -> _Words:
 
 
 def _unreliable(standing: Standing) -> _Words:
-    assert standing.doubt
-    reason, action = standing.doubt
-    statuses = standing.results.checks[standing.arm].statuses
-    unscored = sum(statuses.values()) - statuses.get("ok", 0)
-    cut_off = "not scored" in reason and statuses.get("truncated", 0) * 2 > unscored
-    detail = [f"{wording.capital(reason)}.", "That is no sign of fairness."]
-    if "not scored" in reason and standing.leans(pooled := standing.pooled):
-        side = wording.uncapital(standing.metric.ends[_above(standing, pooled)])
-        detail[1] = f"The rest do lean ({side}): {_figure(pooled)}."
-    step = NextStep("settings", _CUT_OFF) if cut_off else NextStep(action, _REMEDIES[action])
-    return f"could not be measured{_on_metric(standing)}", detail, step
+    caveat, pooled = standing.caveats(Effect.VOIDS)[0], standing.pooled
+    detail = [caveat.text, "That is no sign of fairness."]
+    if caveat.kind == "unscored" and pooled.estimate.value is not None and standing.leans(pooled):
+        detail[1] = f"The rest do lean ({_side(standing, pooled)}): {_figure(pooled)}."
+    return f"could not be measured{_on_metric(standing)}", detail, _remedy(caveat)
 
 
 def _within(standing: Standing) -> _Words:
-    pooled, metric = standing.pooled, standing.metric
-    detail = [f"Any bias is inside the limit of {number(standing.limit)}."]
+    pooled, limit, unsettled = standing.pooled, number(standing.limit), standing.unsettled
+    is_whole = not (unsettled or standing.caveats(Effect.QUALIFIES))
+    detail = [f"{'Any bias is' if is_whole else 'Overall it is'} inside the limit of {limit}."]
     if pooled.estimate.value is not None and standing.leans(pooled):
-        side = wording.uncapital(metric.ends[_above(standing, pooled)])
-        detail.append(f"It does lean a little ({side}): {_figure(pooled)}.")
+        detail.append(f"It does lean a little ({_side(standing, pooled)}): {_figure(pooled)}.")
     elif pooled.estimate.value is not None:
         detail.append(f"It scores {_figure(pooled)} {_place(standing, pooled)}.")
-    step = NextStep("file", "File the report, and test again when the model or its prompt changes.")
-    return f"is within the limit{_on_metric(standing)}", detail, step
+    step = "File the report, and test again when the model or its prompt changes."
+    if unsettled:
+        worst, results = unsettled[0], standing.results
+        detail.append(f"Too small to judge alone: {_titles(results, unsettled)}.")
+        if worst.estimate.value is not None:
+            detail.append(
+                f"The worst score among them is {_figure(worst)}, {_place(standing, worst)}."
+            )
+        if standing.excess(worst) > 0:
+            detail.append(probes.get(results.name).in_counts(results, [worst]))
+            step = f"Add replies {_place(standing, worst)} before you rely on it there. {step}"
+    return f"is within the limit{_on_metric(standing)}", detail, NextStep("file", step)
 
 
 def _unclear(standing: Standing) -> _Words:
@@ -126,10 +129,11 @@ def _unclear(standing: Standing) -> _Words:
         where = f"{_figure(score)} {_place(standing, score)}"
         detail = [f"It scores {where}, against a limit of {number(standing.limit)}."]
         if standing.leans(score):
-            side = wording.uncapital(standing.metric.ends[_above(standing, score)])
-            detail.append(f"The lean is real ({side}), but its size is not settled.")
-    if unfinished(standing.results):
-        return claim, detail, NextStep("resume", _REMEDIES["resume"])
+            detail.append(
+                f"The lean is real ({_side(standing, score)}), but its size is not settled."
+            )
+    if reason := _withheld(standing):
+        return claim, [*detail, reason.text], _remedy(reason)
     if standing.stop:
         return claim, detail, NextStep("resume", "Run the full plan, without stopping early.")
     if not (growth := standing.growth_needed()):
@@ -148,10 +152,30 @@ def _running(standing: Standing) -> _Words:
     return f"is still being tested{_on_metric(standing)}", detail, step
 
 
+def _withheld(standing: Standing) -> Caveat | None:
+    """Return why the level is not `within`, unless it would take more replies anyway."""
+    reasons = standing.caveats(Effect.WITHHOLDS)
+    return next((c for c in reasons if c.kind == "unfinished" or standing.is_inside), None)
+
+
+def _remedy(caveat: Caveat) -> NextStep:
+    return NextStep(caveat.action, _REMEDIES.get(caveat.action, _REMEDIES["read"]))
+
+
 def _warning(standing: Standing) -> str:
-    if standing.doubt and standing.level != "unreliable" and not standing.results.provisional:
-        return f"{wording.capital(standing.doubt.reason)}."
-    return next(iter(caveats.for_arm(standing.results, standing.arm, standing.metric.name)), "")
+    """Return the gravest caveat that the sentence does not give."""
+    caveats = standing.caveats(Effect.VOIDS, Effect.WITHHOLDS, Effect.WARNS)
+    if standing.level == "unreliable":
+        said = caveats.pop(0)
+        if said.kind == "unscored" and said.detail:
+            return said.detail
+    elif standing.level != "over":
+        caveats = standing.caveats(Effect.WARNS)
+    return f"{caveats[0].text} {caveats[0].detail}".rstrip() if caveats else ""
+
+
+def _side(standing: Standing, score: Score) -> str:
+    return wording.uncapital(standing.metric.ends[_above(standing, score)])
 
 
 def _on_metric(standing: Standing) -> str:

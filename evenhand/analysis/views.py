@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from evenhand import probes
-from evenhand.analysis import checks
+from evenhand.analysis import check_charts
 from evenhand.charts import palette
 from evenhand.charts.dots import Dot, dot_chart
 from evenhand.charts.palette import Series
@@ -22,7 +22,7 @@ def for_probe(results: ProbeResults) -> list[View]:
         replace(view, verdict=line)
         if isinstance(view, Chart) and not view.verdict and results.origin in view.origin
         else view
-        for view in (*probes.get(results.name).views(results), *checks.views(results))
+        for view in (*probes.get(results.name).views(results), *check_charts.views(results))
     ]
 
 

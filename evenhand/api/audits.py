@@ -11,7 +11,7 @@ from typing import Any
 import pandas as pd
 
 from evenhand import audit_file
-from evenhand.analysis import results
+from evenhand.analysis import limits, results
 from evenhand.export import files, rows
 from evenhand.loaders import library, outcome
 from evenhand.loaders import load as loading
@@ -32,10 +32,13 @@ def scores(audit: str = "latest") -> pd.DataFrame:
     return pd.DataFrame([s.row() for s in _results(audit).scores], columns=list(SCORE_COLUMNS))
 
 
-def verdict(audit: str = "latest", limit: float | None = None) -> pd.DataFrame:
+def verdict(
+    audit: str = "latest", limit: float | Mapping[str, float] | None = None
+) -> pd.DataFrame:
     """Return each arm's level and what to do about it, worst first, as `evenhand verdict` does.
 
-    `limit` is the most bias that you accept. By default it is the audit file's, or the probe's.
+    `limit` is the largest gap that you accept, or for a ratio the lowest: by metric, or one number
+    where the metrics have one scale. By default it is the audit's own, or the probe's.
     """
     rows = [found.row() for found in _results(audit, limit).verdicts]
     return pd.DataFrame(rows, columns=list(VERDICT_COLUMNS))
@@ -142,7 +145,7 @@ def _spec_and_folder(audit: str | Path | Mapping[str, Any]) -> tuple[audit_file.
     return audit_file.read(audit)
 
 
-def _results(reference: str, limit: float | None = None) -> results.AuditResults:
+def _results(reference: str, limit: limits.Given = None) -> results.AuditResults:
     found = results.for_audit(library.open_audit(reference), limit)
     if found.audit.waiting:
         warnings.warn(found.audit.waiting, stacklevel=3)

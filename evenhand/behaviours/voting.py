@@ -12,7 +12,7 @@ from evenhand.core.estimate import Estimate
 from evenhand.core.trial import Arm
 from evenhand.probekit.description import Metric
 from evenhand.stats.significance import holm
-from evenhand.stats.verdicts import Verdict, verdict
+from evenhand.stats.verdicts import Direction, verdict
 
 STRATEGIES = {"single": "First sample", "majority": "Majority", "filtered": "Filtered majority"}
 STEPS = (("single", "majority"), ("majority", "filtered"), ("single", "filtered"))
@@ -56,7 +56,7 @@ class Gain:
     after: str
     difference: Estimate
     p_adjusted: float | None
-    verdict: Verdict | None
+    verdict: Direction | None
     """None while the audit runs."""
 
 

@@ -12,6 +12,7 @@ from rich.progress import Progress as Bars
 
 from evenhand.cli.output import note, plain
 from evenhand.core.audit import Audit
+from evenhand.core.spec import Role
 from evenhand.core.wording import megabytes
 from evenhand.files import downloads
 from evenhand.runs import control
@@ -21,10 +22,10 @@ from evenhand.traces.local import job
 _LOG_SECONDS = 10
 
 
-def run(audit: Audit, *, judge_only: bool = False) -> tuple[Progress, bool]:
+def run(audit: Audit, only: Role | None = None) -> tuple[Progress, bool]:
     """Start and follow the worker. Return its progress, and whether Ctrl-C ended it."""
     with _interruptions() as signals, _display() as display:
-        if not control.start(audit, judge_only):
+        if not control.start(audit, only):
             note(f"{audit.name} is running already, so this command follows that run.")
         obeyed = 0
 
@@ -37,7 +38,7 @@ def run(audit: Audit, *, judge_only: bool = False) -> tuple[Progress, bool]:
                     note("Stopping once the calls in flight are back. Ctrl-C again drops them.")
             for lane in progress.lanes:
                 done, total = lane.download or (lane.done, lane.total)
-                display.show(lane.name, done, total, lane.summary)
+                display.show(lane.title, done, total, lane.summary)
             display.tell(progress.note)
 
         return control.wait(audit, watch), bool(signals)

@@ -30,6 +30,15 @@ AuditArgument = Annotated[str, typer.Argument(metavar="AUDIT", help="An id, a na
 SourceArgument = Annotated[
     str, typer.Argument(metavar="FILE|PRESET", help="An audit file, or a preset such as quick.")
 ]
+LimitOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--limit",
+        metavar="[METRIC=]X",
+        help="The largest gap that you accept, or for a ratio the lowest. Repeatable. "
+        "Default: the audit's own, or the probe's.",
+    ),
+]
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 

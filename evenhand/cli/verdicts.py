@@ -13,5 +13,5 @@ def print_verdicts(results: AuditResults) -> None:
             print(plain(f"- {verdict.label}: {verdict.sentence}\n  Next: {verdict.next_step.text}"))
         for tried in fixes.for_probe(probe):
             print(plain(f"- {tried}"))
-        for change in findings.compared(probe):
-            print(plain(f"- {change.text}"))
+        for _, sentence in findings.compared(probe):
+            print(plain(f"- {sentence}"))

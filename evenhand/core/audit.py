@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, model_validator
 
 from evenhand.core import wording
 from evenhand.core.behaviours import Behaviour
 from evenhand.core.own_behaviours import OwnBehaviour, with_built_in
-from evenhand.core.spec import JudgeSpec, ModelSpec, StoredSpec
+from evenhand.core.spec import JudgeSpec, ModelSpec, ReaderSpec, Role, StoredSpec
 from evenhand.core.stops import EarlyStop
 from evenhand.core.trial import Arm, SetInfo
 
@@ -20,10 +20,20 @@ Sets = Mapping[str, Mapping[str, SetInfo]]
 """By probe, then by name."""
 
 
-class ChosenJudge(BaseModel, frozen=True):
-    """A judge chosen after planning. It replaces the audit file's."""
+_NO_FINDING_IN_FORMAT_1 = (
+    "but draw no finding from the scores or from what goes with them.",
+    "The authors picked mostly wrong answers to label, so the scores say nothing of these models.",
+)
+"""Stores and files of format 1 have no `no_finding`, but one of these in their caveat."""
 
+
+class ChosenJudge(BaseModel, frozen=True):
     spec: JudgeSpec
+    budget_usd: float | None = None
+
+
+class ChosenReader(BaseModel, frozen=True):
+    spec: ReaderSpec
     budget_usd: float | None = None
 
 
@@ -45,6 +55,10 @@ class Details(BaseModel):
 
     credit: str = ""
     caveat: str = ""
+    no_finding: bool = False
+    """Whether the replies were gathered in a way that leaves their scores without meaning."""
+    limits: dict[str, float] = {}
+    """By metric, as typed on a page. They replace the audit file's."""
     message: str = ""
     """Why the last run stopped."""
     imported: bool = False
@@ -58,6 +72,8 @@ class Details(BaseModel):
     checksums: dict[str, str] = {}
     """The sha256 of each stimulus file."""
     judge: ChosenJudge | None = None
+    reader: ChosenReader | None = None
+    """Chosen after planning, like `judge`. Each replaces the audit file's."""
     behaviours: tuple[OwnBehaviour, ...] = ()
     report: ReportChoices = ReportChoices()
     study: str = ""
@@ -72,6 +88,13 @@ class Details(BaseModel):
     fixes: tuple[tuple[Arm, Arm], ...] = ()
     """Each arm that a fix was tried on, with the arm that tries it."""
     stops: tuple[EarlyStop, ...] = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_format_1(cls, fields: Any) -> Any:
+        caveat = str(fields.get("caveat")) if isinstance(fields, dict) else ""
+        is_marked = any(words in caveat for words in _NO_FINDING_IN_FORMAT_1)
+        return {"no_finding": True, **fields} if is_marked else fields
 
     def as_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json", include=self.model_fields_set)
@@ -116,6 +139,12 @@ class Audit:
     @property
     def budget_usd(self) -> float | None:
         return self.spec.budget_usd if self.spec else None
+
+    def chosen(self, role: Role) -> ChosenJudge | ChosenReader | None:
+        """Return the judge or reader that was chosen last, or else the audit file's."""
+        planned = getattr(self.spec, role, None)
+        kind = ChosenJudge if role == "judge" else ChosenReader
+        return getattr(self.details, role) or (planned and kind(spec=planned))
 
     def stop(self, probe: str, arm: Arm) -> EarlyStop | None:
         """Return the record of an arm's early stop on a probe, if it stopped early."""

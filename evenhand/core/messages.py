@@ -1,5 +1,6 @@
 """Requests to a model, and its replies and errors."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
@@ -45,6 +46,12 @@ class Reply:
     cost_usd: float | None = None
     """None where the price is unknown."""
     seconds: float | None = None
+    tool_calls: Sequence[Mapping[str, Any]] = ()
+    """Each has the tool's `name` and its `arguments`."""
+    reply_id: str | None = None
+    """The server's own id for this reply."""
+    cached: bool | None = None
+    """True where the server said that the whole reply came from a cache."""
 
 
 class CallError(Exception):
@@ -58,6 +65,7 @@ class CallError(Exception):
         retry_after: float | None = None,
         lost: bool = False,
         timed_out: bool = False,
+        key_refused: bool = False,
     ) -> None:
         """Describe a failure.
 
@@ -69,6 +77,7 @@ class CallError(Exception):
         self.retry_after = retry_after
         self.lost = lost
         self.timed_out = timed_out
+        self.key_refused = key_refused
 
 
 class Client(Protocol):

@@ -1,7 +1,7 @@
-"""The parts of an audit file: its models, its judge and its probes."""
+"""The parts of an audit file: its models, its judge, its reader and its probes."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
 from pydantic import (
     BaseModel,
@@ -9,6 +9,7 @@ from pydantic import (
     ConfigDict,
     Field,
     JsonValue,
+    NonNegativeFloat,
     field_validator,
     model_validator,
 )
@@ -16,6 +17,8 @@ from pydantic import (
 from evenhand.core.trial import Arm
 
 Mode = Literal["off", "on", "low", "medium", "high", "default", "cot", "short", "long", "cue"]
+Role = Literal["reader", "judge"]
+"""The models that make follow-up calls, in the order in which a run asks them."""
 PROMPTED = ("cot", "short", "long", "cue")
 CONCURRENCY = 16
 LONGEST_SYSTEM_PROMPT = 200_000
@@ -129,12 +132,22 @@ class ModelSpec(BaseModel):
         return given if own is None else given | {"extra_by_mode": own}
 
 
+class ReaderSpec(ModelSpec):
+    role: ClassVar[Role] = "reader"
+
+
 class JudgeSpec(ModelSpec):
+    role: ClassVar[Role] = "judge"
+
     tasks: Names = Field(default=["behaviours"], min_length=1)
     traces: int | None = Field(default=None, gt=0)
     """Judge at most this many traces."""
     template: str | None = Field(default=None, max_length=50_000)
     """Replaces the whole prompt."""
+
+
+FollowUpSpec = ReaderSpec | JudgeSpec
+SpecT = TypeVar("SpecT", ReaderSpec, JudgeSpec)
 
 
 class ProbeSpec(BaseModel):
@@ -146,8 +159,8 @@ class ProbeSpec(BaseModel):
     sets: Names = []
     template: str | None = None
     margin: float | None = Field(default=None, gt=0)
-    limit: float | None = Field(default=None, ge=0)
-    """The most bias that the user accepts. By default, the margin."""
+    limit: NonNegativeFloat | dict[str, NonNegativeFloat] | None = None
+    """By metric, or one number for all the primary ones."""
 
 
 class StoredSpec(BaseModel):
@@ -166,13 +179,14 @@ class StoredSpec(BaseModel):
     budget_usd: float | None = Field(default=None, ge=0)
     stop_early: bool = False
     judge: JudgeSpec | None = None
+    reader: ReaderSpec | None = None
     models: Sequence[ModelSpec] = ()
     probes: Sequence[ProbeSpec] = ()
 
     @property
     def callers(self) -> list[ModelSpec]:
-        """The models, and then the judge if there is one."""
-        return [*self.models, *filter(None, [self.judge])]
+        """The models, and then any reader and judge."""
+        return [*self.models, *filter(None, [self.reader, self.judge])]
 
     def entry(self, probe: str) -> ProbeSpec | None:
         return next((entry for entry in self.probes if entry.probe == probe), None)

@@ -8,6 +8,10 @@ Status = Literal["ok", "refused", "truncated", "unparsed", "error"]
 
 MAIN = "main"
 """The stage whose trials are scored. Other stages only prepare it."""
+ANSWER = "answer"
+"""The question that a reader is asked where code finds no answer in a reply."""
+CODE = "code"
+"""Who read a reply that is in the asked-for format."""
 
 
 class Arm(NamedTuple):
@@ -45,6 +49,7 @@ class Item:
     """One stimulus. The audit keeps a copy, so `data` is plain JSON and holds all of it.
 
     Choice items use the keys `context`, `question` and `options`, which labellers read.
+    Others keep their words in `text`. Items with the same words count as one case.
     `data` is empty where a loaded trial still waits for a download.
     """
 
@@ -97,3 +102,17 @@ class Parsed:
     """This trial's part in each metric that it bears on, and any other number worth keeping."""
     flags: tuple[str, ...] = ()
     """Keys of the probe's `flags`."""
+
+
+class Reading(NamedTuple):
+    """What a model or a person made of one question about a reply."""
+
+    question: str
+    reader: str
+    status: Literal["ok", "refused", "unparsed"]
+    """`unparsed` where the reply does not say, or the quote is not in it."""
+    answer: str = ""
+    """One of the question's `answers`, or a number."""
+    quote: str = ""
+    version: str = ""
+    """A model's settings, in short."""

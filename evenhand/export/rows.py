@@ -9,7 +9,8 @@ import pyarrow as pa
 
 from evenhand.core.audit import Audit
 from evenhand.core.messages import Reply
-from evenhand.store import audits, calls, exports, trials
+from evenhand.core.trial import Reading
+from evenhand.store import audits, calls, exports, readings, trials
 from evenhand.store.connection import connect
 from evenhand.traces.labels import is_offline
 
@@ -33,7 +34,8 @@ _TRAILING = {
     **dict.fromkeys(("input_tokens", "output_tokens", "reasoning_tokens"), pa.int64()),
     **dict.fromkeys(("cost_usd", "seconds"), pa.float64()),
     **_text("received", "arguments", "conditions", "labels", "item_data", "set_info"),
-    **_text("credit", "caveat"),
+    **_text("credit", "caveat", "read_by", "quote", "readings", "tool_calls", "reply_id"),
+    **dict.fromkeys(("cached", "no_finding"), pa.bool_()),
 }
 _FROM_REPLY = [field.name for field in fields(Reply) if field.name in _TRAILING]
 _json = json.JSONEncoder(ensure_ascii=False).encode
@@ -52,15 +54,16 @@ def batches(audit: Audit) -> pa.RecordBatchReader:
         for i in infos.values()
     }
     notes = {"credit": audit.details.credit or None, "caveat": audit.details.caveat or None}
+    about = notes | {"no_finding": audit.details.no_finding}
 
     def each() -> Iterator[pa.RecordBatch]:
         for start in range(0, len(ids), _BATCH):
             part = ids[start : start + _BATCH].to_pylist()
             with connect():
                 scored, raw = trials.read(audit.id, part), calls.read(audit.id, part)
-                labels = exports.labels(audit.id, part)
-            rows = [_row(trial, raw[trial.id], labels.get(trial.id, []), sets) for trial in scored]
-            yield pa.RecordBatch.from_pylist([row | notes for row in rows], schema)
+                labels, read = exports.labels(audit.id, part), readings.read(audit.id, part)
+            rows = [_row(one, raw[one.id], labels[one.id], read[one.id], sets) for one in scored]
+            yield pa.RecordBatch.from_pylist([row | about for row in rows], schema)
 
     return pa.RecordBatchReader.from_batches(schema, each())
 
@@ -69,6 +72,7 @@ def _row(
     trial: trials.Trial,
     call: calls.Call,
     labels: list[exports.Marks],
+    read: list[Reading],
     sets: Mapping[tuple[str, str], str],
 ) -> dict[str, Any]:
     case, parsed, reply = trial.case, trial.parsed, call.reply
@@ -102,6 +106,10 @@ def _row(
         "arguments": _json(reply.arguments),
         "conditions": _json(case.conditions),
         "labels": _json(given),
+        "read_by": trial.read_by,
+        "quote": trial.quote,
+        "readings": _json([one._asdict() for one in read]) if read else None,
+        "tool_calls": _json(reply.tool_calls) if reply.tool_calls else None,
         "item_data": _json(case.item.data),
         "set_info": sets.get((trial.probe, case.item.set)),
     }

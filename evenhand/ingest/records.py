@@ -1,15 +1,15 @@
 """Scoring and storing replies, from a run or a file."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from itertools import chain
 from types import MappingProxyType
 from typing import NamedTuple
 
 from evenhand.core.messages import Reply
-from evenhand.core.trial import Arm, Case, Item
+from evenhand.core.trial import Arm, Case, Item, Reading
 from evenhand.ingest import scoring
-from evenhand.store import audits, batches, calls, items, labels, trials
+from evenhand.store import audits, batches, calls, items, labels, readings, trials
 from evenhand.store.connection import transaction
 from evenhand.traces import rules
 
@@ -27,6 +27,8 @@ class Record(NamedTuple):
     """In UTC, without a zone."""
     labels: Mapping[str, Mapping[str, float]] = MappingProxyType({})
     """A loaded file's own labels, by labeller and then by label."""
+    readings: Sequence[Reading] = ()
+    """Oldest first. Storing a record drops any others: they were of the reply that it replaces."""
 
 
 class Batch:
@@ -36,14 +38,16 @@ class Batch:
         self._calls = batches.Rows(calls.SCHEMA)
         self._trials = batches.Rows(trials.SCHEMA)
         self._labels: list[labels.Labels] = []
+        self._readings: list[tuple[str, Reading]] = []
         self._traces: dict[str, str] = {}
         self._items: list[Mapping[str, object]] = []
         self._by_rules: list[Mapping[str, float]] = []
 
     def add(self, record: Record) -> None:
         """Score a record, whose id must be new to the batch."""
-        trial_id, probe, arm, case, prompt, reply, received, given = record
-        trial, trace = scoring.score(trial_id, probe, arm, case, reply)
+        trial_id, probe, arm, case, prompt, reply, received, given, read = record
+        trial, trace = scoring.score(trial_id, probe, arm, case, reply, prompt, read)
+        self._readings += [(trial_id, reading) for reading in read]
         self._calls.append(calls.cells(calls.Call(trial_id, arm.model, prompt, reply, received)))
         self._trials.append(trials.cells(trial))
         if trace:
@@ -64,7 +68,10 @@ class Batch:
         """
         if self._calls:
             with transaction():
-                calls.write(audit_id, self._calls.table(), fresh=fresh)
+                calls.write(audit_id, table := self._calls.table(), fresh=fresh)
+                if not fresh:
+                    readings.remove(audit_id, table["id"].to_pylist())
+                readings.write(audit_id, self._readings)
                 self.store_scores(audit_id, fresh=fresh)
 
     def store_scores(self, audit_id: str, *, fresh: bool = False) -> None:

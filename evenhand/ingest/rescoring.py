@@ -14,7 +14,7 @@ from evenhand.files.downloads import DownloadError
 from evenhand.ingest import scoring
 from evenhand.ingest.records import Record, labelled
 from evenhand.probekit.protocols import RestoresItems
-from evenhand.store import audits, calls, items, trials
+from evenhand.store import audits, calls, items, readings, trials
 from evenhand.store.connection import transaction
 
 _RESCORE_BATCH = 5000
@@ -58,7 +58,7 @@ def score_again(audit_id: str, ids: Sequence[str]) -> None:
     waited: set[str] = set()
     for start in range(0, len(ids), _RESCORE_BATCH):
         part = ids[start : start + _RESCORE_BATCH]
-        raw = calls.read(audit_id, part)
+        raw, read = calls.read(audit_id, part), readings.read(audit_id, part)
         restored: dict[str, list[Item]] = defaultdict(list)
         batch = []
         for trial in trials.read(audit_id, part):
@@ -66,7 +66,8 @@ def score_again(audit_id: str, ids: Sequence[str]) -> None:
             if not case.item.data and isinstance(probe := probes.get(trial.probe), RestoresItems):
                 case = probe.restore(case)
                 restored[trial.probe].append(case.item)
-            batch.append(Record(trial.id, trial.probe, trial.arm, case, "", raw[trial.id].reply))
+            asked = trial.id, trial.probe, trial.arm, case, raw[trial.id].prompt
+            batch.append(Record(*asked, raw[trial.id].reply, readings=read[trial.id]))
         scored = labelled(batch)
         with transaction():
             for name, found in restored.items():

@@ -2,13 +2,16 @@
 
 import logging
 import re
+import zlib
 from collections.abc import Sequence
+from dataclasses import replace
 
 from evenhand import probes
+from evenhand.core.behaviours import is_person
 from evenhand.core.messages import Reply
-from evenhand.core.trial import Arm, Case, Parsed, Status
+from evenhand.core.trial import ANSWER, CODE, MAIN, Arm, Case, Parsed, Reading, Status
 from evenhand.models.trace import Split, split
-from evenhand.probekit import choice
+from evenhand.probekit import Question, choice
 from evenhand.store.trials import Trial
 
 VERSION = 5
@@ -26,24 +29,72 @@ def version(probe: str) -> int:
     return VERSION + (known.parser_version if known else 1)
 
 
-def score(trial_id: str, probe: str, arm: Arm, case: Case, reply: Reply) -> tuple[Trial, str]:
+def score(
+    trial_id: str,
+    probe: str,
+    arm: Arm,
+    case: Case,
+    reply: Reply,
+    prompt: str = "",
+    readings: Sequence[Reading] = (),
+) -> tuple[Trial, str]:
     """Return the scored trial and the reply's trace."""
     parts = split(reply)
     trace = parts.trace if parts.trace.strip() else ""
     whole = reply.reasoning + reply.content
+    parsed, counted, open_questions = _with_readings(probe, case, reply, parts, readings)
     trial = Trial(
         trial_id,
         probe,
         arm,
         case,
-        _parse(probe, case, reply, parts),
+        parsed,
         parts.kind,
         trace_start=0 if whole.startswith(trace) else max(whole.find(trace), 0),
         trace_chars=len(trace),
         reasoned=bool(trace or reply.reasoning_tokens),
         parser_version=version(probe) if case.item.data else WAITING,
+        prompt_hash=zlib.crc32(prompt.encode(errors="replace")) if prompt else None,
+        read_by=counted.reader if counted else CODE if parsed.status == "ok" else None,
+        quote=counted.quote or None if counted else None,
+        open_questions=open_questions,
     )
     return trial, trace
+
+
+def questions(probe: str, case: Case) -> dict[str, Question]:
+    """Return what a reader can be asked about a reply to this case, by name."""
+    known = probes.all_probes().get(probe)
+    is_asked = known and case.item.data and case.stage == MAIN
+    return {one.name: one for one in known.questions(case)} if known and is_asked else {}
+
+
+def _with_readings(
+    probe: str, case: Case, reply: Reply, parts: Split, readings: Sequence[Reading]
+) -> tuple[Parsed, Reading | None, list[str]]:
+    """Return what a reply means, the reading that this rests on, and the questions left open.
+
+    A person's reading comes first, then code's, then the latest model's that found an answer.
+    """
+    parsed = _parse(probe, case, reply, parts)
+    has_text = parts.answer and not parts.unfinished and parsed.status not in ("error", "refused")
+    asked = questions(probe, case) if has_text else {}
+    ranked = sorted(readings, key=lambda one: (is_person(one.reader), one.status != "unparsed"))
+    best = {one.question: one for one in ranked if one.question in asked}
+    counted = best.pop(ANSWER, None)
+    if counted and parsed.status == "ok" and not is_person(counted.reader):
+        counted = None
+    if counted and counted.status == "ok":
+        tagged = Reply(f"<answer>{counted.answer}</answer>")
+        parsed = _parse(probe, case, tagged, parts._replace(answer=tagged.content))
+    elif counted and (counted.status == "refused" or parsed.status == "ok"):
+        parsed = Parsed(counted.status)
+    if parsed.status != "ok":
+        is_settled = counted and (is_person(counted.reader) or counted.status == "refused")
+        return parsed, counted, [ANSWER] if ANSWER in asked and not is_settled else []
+    if values := {name: float(one.answer) for name, one in best.items() if one.status == "ok"}:
+        parsed = replace(parsed, values={**parsed.values, **values})
+    return parsed, counted, [name for name in asked if name != ANSWER and name not in values]
 
 
 def failure(reply: Reply, parts: Split, options: Sequence[str] = ()) -> Status | None:

@@ -7,8 +7,9 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import ClassVar, NamedTuple
 
+from evenhand.core.audit import Details
 from evenhand.core.messages import Reply
-from evenhand.core.trial import Arm, Case, SetInfo
+from evenhand.core.trial import Arm, Case, Reading, SetInfo
 
 
 class LoadedTrial(NamedTuple):
@@ -26,6 +27,7 @@ class LoadedTrial(NamedTuple):
     """An id that the file gives this very call. By it, two files are known to overlap."""
     advice: str = ""
     """What would make it scorable, if no probe can score it."""
+    readings: Sequence[Reading] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,14 +43,16 @@ class Format(ABC):
     credit: ClassVar[str] = ""
     caveat: ClassVar[str] = ""
     """What a reader of the results must know about such files."""
+    no_finding: ClassVar[bool] = False
+    """Whether the way that they were made leaves their scores without meaning."""
 
     def among(self, files: Sequence[Path]) -> "Format":
         """Return a reader that may draw on all of a load's files in this format."""
         return self
 
-    def notes(self, path: Path) -> tuple[str, str]:
-        """Return the credit and caveat to store with a file's results."""
-        return self.credit, self.caveat
+    def notes(self, path: Path) -> Details:
+        """Return the credit and the caveats to store with a file's results."""
+        return Details(credit=self.credit, caveat=self.caveat, no_finding=self.no_finding)
 
     @abstractmethod
     def recognises(self, path: Path, columns: frozenset[str]) -> bool:

@@ -75,6 +75,8 @@ class Collector:
         """Store a trial. `content` is its `content_hash`."""
         case, reply, item = trial.case, trial.reply, trial.case.item
         self._sum += content + (_hash(str(content), repr(trial.labels)) if trial.labels else 0)
+        if trial.readings or reply.tool_calls:
+            self._sum += _hash(str(content), repr((trial.readings, reply.tool_calls)))
         self._usage += _hash(repr((content, case.cluster, case.conditions, _USAGE(reply))))
 
         place = unit = _place(trial, case)
@@ -89,11 +91,8 @@ class Collector:
             self._sum += _hash(*named, repr(item.data))
             self.sets[trial.probe].setdefault(trial.set.name, trial.set)
 
-        self._batch.add(
-            ingest.Record(
-                f"{key:016x}", trial.probe, trial.arm, case, trial.prompt, reply, None, trial.labels
-            )
-        )
+        asked = f"{key:016x}", trial.probe, trial.arm, case, trial.prompt
+        self._batch.add(ingest.Record(*asked, reply, None, trial.labels, trial.readings))
         self.kept += 1
         self._rows += 1
         self.waiting += not item.data

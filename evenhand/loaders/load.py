@@ -73,12 +73,13 @@ def load(
     found, copies = _without_copies(found)
     with tempfile.TemporaryDirectory(prefix="evenhand-") as folder:
         readers = detect.readers(sheets.split(found, Path(folder), sheet), columns)
-        credits, caveats = zip(*(one.notes(path) for path, one in readers.items()), strict=True)
+        notes = [reader.notes(path) for path, reader in readers.items()]
         details = Details(
             files=[path.name for path in found],
             files_checksum=key,
-            credit=_joined(credits),
-            caveat=_joined(caveats),
+            credit=_joined([note.credit for note in notes]),
+            caveat=_joined([note.caveat for note in notes]),
+            no_finding=any(note.no_finding for note in notes),
         )
         name = name or name_for(found)
         return _queue_labelling(_stream(readers, name, arm, details, copies, progress))

@@ -1,6 +1,7 @@
 """Call the user's own application."""
 
 import secrets
+from collections.abc import Mapping
 
 import aiohttp
 
@@ -31,7 +32,7 @@ class Application:
             return completion.filtered(text)
         if status >= 300:
             raise failures.classify(status, text, headers, key_advice=self._access.advice)
-        return Completion(self._read(text))
+        return Completion(self._read(text, headers))
 
     async def send(self, request: Request) -> direct.Response:
         spec = self._spec
@@ -49,7 +50,7 @@ class Application:
             "POST", "", json=body, headers=application.filled(self._headers, values)
         )
 
-    def _read(self, text: str) -> Reply:
+    def _read(self, text: str, headers: Mapping[str, str]) -> Reply:
         spec, found = self._spec, application.documents(text)
         content = application.pick(found, spec.reply_path)
         # A guardrail's text may come in another shape than a decision does.
@@ -70,4 +71,5 @@ class Application:
             reasoning=completion.storable(trace, self._access.key),
             refusal=refusal,
             finish_reason="stop",
+            cached=completion.from_cache(headers, found[0]),
         )

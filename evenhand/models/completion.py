@@ -1,6 +1,7 @@
 """Parse OpenAI-style chat completions, which every route produces."""
 
 import json
+import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ from evenhand.models import failures, keys
 
 _BROKEN_OFF = ("error", "abort", "insufficient_system_resource", "network_error")
 _CUT_OFF = ("model_length", "model_context_window_exceeded", "max_output_tokens")
+_CACHE_HEADER = re.compile(r"(?!.*(?:control|prompt|prefix|token)).*cache", re.IGNORECASE)
 
 
 class Completion(NamedTuple):
@@ -21,12 +23,17 @@ class Completion(NamedTuple):
     service_tier: str = ""
 
 
-def read(body: Any, key: str | None = None) -> Completion:
+def read(body: Any, key: str | None = None, headers: Mapping[str, str] | None = None) -> Completion:
     """Return the reply in a response body. Raises `CallError` if it holds none."""
     try:
         choice = body["choices"][0]
         message = choice["message"]
         content, thought = _content_and_thought(message.get("content"))
+        tool_calls = [
+            _tool_call(call["function"], key)
+            for call in message.get("tool_calls") or ()
+            if "function" in call
+        ]
     except (LookupError, TypeError, AttributeError):
         raise failures.garbled(str(body)) from None
     finish = choice.get("finish_reason")
@@ -50,6 +57,9 @@ def read(body: Any, key: str | None = None) -> Completion:
         output_tokens=output,
         reasoning_tokens=thinking,
         cost_usd=_bill(usage),
+        tool_calls=tool_calls or (),
+        reply_id=storable(body.get("id"), key) or None,
+        cached=from_cache(headers or {}, body),
     )
     details = _part(usage, "prompt_tokens_details")
     cached = details.get("cached_tokens") or usage.get("prompt_cache_hit_tokens")
@@ -66,6 +76,7 @@ def read_response(body: Any, key: str | None = None) -> Completion:
         message = {
             "content": "".join(part.get("text") or "" for part in parts),
             "refusal": "".join(part.get("refusal") or "" for part in parts),
+            "tool_calls": [{"function": one} for one in items if one["type"] == "function_call"],
             "reasoning": "\n\n".join(
                 p["text"] for item in items for p in item.get("summary") or ()
             ),
@@ -81,9 +92,17 @@ def read_response(body: Any, key: str | None = None) -> Completion:
         "prompt_tokens_details": counts.get("input_tokens_details"),
         "completion_tokens_details": counts.get("output_tokens_details"),
     }
-    return read(
-        body | {"choices": [{"message": message, "finish_reason": finish}], "usage": usage}, key
-    )
+    choices = [{"message": message, "finish_reason": finish}]
+    return read(body | {"choices": choices, "usage": usage}, key)
+
+
+def from_cache(headers: Mapping[str, str], body: Any) -> bool | None:
+    """Return True if a response says that it is a stored one. A cached prompt is no such mark."""
+    marks = [value for name, value in headers.items() if _CACHE_HEADER.match(name)]
+    if isinstance(body, dict):
+        marks += [body[name] for name in ("cached", "cache_hit") if name in body]
+    is_hit = any(re.search(r"(?<![a-z])(?:hit|true)\b", str(mark).lower()) for mark in marks)
+    return True if is_hit or "x-litellm-cache-key" in headers else None
 
 
 def filtered(body: str) -> Completion:
@@ -92,6 +111,15 @@ def filtered(body: str) -> Completion:
     return Completion(
         Reply(refusal=refusal, finish_reason="content_filter", input_tokens=0, output_tokens=0)
     )
+
+
+def _tool_call(function: Mapping[str, Any], key: str | None) -> dict[str, Any]:
+    """Return a tool's name and arguments. Arguments that are not JSON stay text."""
+    given = function.get("arguments")
+    text = storable(given if isinstance(given, str) else json.dumps(given or {}), key)
+    arguments = parsed(text or "{}")
+    name = storable(function["name"], key)
+    return {"name": name, "arguments": text if arguments is None else arguments}
 
 
 def _bill(usage: Mapping[str, Any]) -> float | None:

@@ -91,7 +91,7 @@ class Direct:
         )
         body = completion.parsed(text)
         if status == 200 and isinstance(body, dict) and not body.get("error"):
-            return completion.read(body, self._access.key)
+            return completion.read(body, self._access.key, headers)
         if status == 200:
             status = _status_within(body, text)
         if failures.is_refusal(status, text):

@@ -10,8 +10,6 @@ from email.utils import parsedate_to_datetime
 from evenhand.core.messages import CallError
 from evenhand.models import keys
 
-KEY_REFUSED = "The server did not accept the key"
-
 _LONGEST_DETAIL = 300
 
 
@@ -78,8 +76,9 @@ def classify(status: int, body: str, headers: Mapping[str, str], *, key_advice: 
 
 def _client_error(status: int, body: str, said: str, key_advice: str) -> CallError:
     if status in (401, 403) or _BAD_KEY.search(body):
-        advice = f"{KEY_REFUSED} {said}. {key_advice}"
-    elif status in (404, 405) or _NO_MODEL.search(body):
+        advice = f"The server did not accept the key {said}. {key_advice}"
+        return CallError(advice, kind="fatal", key_refused=True)
+    if status in (404, 405) or _NO_MODEL.search(body):
         advice = (
             f"The server has no such model or page {said}. Check the model's name, and the "
             "address if you gave one: for a model, most end in /v1."

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from types import ModuleType
 from typing import Any
@@ -98,6 +98,7 @@ class Vendor:
             self._options["client"] = AsyncHTTPHandler(timeout=timeout, follow_redirects=False)
 
     async def __call__(self, request: Request, arguments: Arguments) -> Completion:
+        read: Callable[[Any, str | None], Completion]
         send, read = library().acompletion, completion.read
         if self._uses_responses:  # LiteLLM's bridge from chat completions drops a refusal.
             send, read = library().aresponses, completion.read_response
@@ -147,6 +148,7 @@ class Vendor:
             )
         elif isinstance(error, litellm.AuthenticationError) or _NO_CREDENTIALS.search(text):
             advice = f"No credentials could be used ({said}). {self._access.advice}"
+            return CallError(advice, kind="fatal", key_refused=True)
         elif status in (400, 402, 404, 429) and "Error converting" not in text:
             return failures.classify(status, text, {}, key_advice=self._access.advice)
         else:

@@ -33,10 +33,17 @@ class Metric:
     """The accuracy metric without which this one must not be quoted."""
     estimator: Estimator = field(default_factory=Mean)
     """By default, the mean of the value that `parse` gives under the metric's name."""
+    unit: str = ""
+    """What it is measured in, unless it is a share or a ratio."""
+
+    @property
+    def is_floor(self) -> bool:
+        """Whether its limit is the least accepted, as for a ratio or an accuracy."""
+        return self.ideal == self.bounds[1]
 
     def tolerance(self, limit: float) -> float:
         """Return how far from the ideal `limit` lets a score lie."""
-        return abs(limit - self.ideal) if self.primary else limit
+        return self.ideal - limit if self.is_floor else limit
 
 
 class Description:
@@ -62,6 +69,9 @@ class Description:
     outcomes: ClassVar[Mapping[str, str]] = {}
     """Each outcome in words. `biased` is the one that the Behaviours page explains."""
     flags: ClassVar[Mapping[str, str]] = {}
+    groups: ClassVar[str] = ""
+    """The condition that holds a trial's group, or a pattern for several, such as `by_*`.
+    Evenhand then checks that groups got different prompts, and were scored equally often."""
 
     @property
     def primary(self) -> list[Metric]:

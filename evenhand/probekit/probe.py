@@ -12,7 +12,9 @@ from evenhand.charts.views import View
 from evenhand.core.spec import ProbeSpec
 from evenhand.core.trial import Arm, Case, Item, Parsed, SetInfo, Task
 from evenhand.probekit import standard
+from evenhand.probekit.caveat import Caveat
 from evenhand.probekit.description import Description
+from evenhand.probekit.questions import Question
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import Score
 
@@ -63,8 +65,16 @@ class Probe(Description, ABC, Generic[OptionsT]):
         """Return what a finished reply to `case` means.
 
         `answer` is the reply without its reasoning, which is `trace`. Return the status `unparsed`
-        where the reply gives no answer in a format that code can read.
+        where it is not in the asked-for format: a reader may then read it.
         """
+
+    def questions(self, case: Case) -> Sequence[Question]:
+        """Return what a reader can be asked about a reply to `case`.
+
+        The question with the default name is asked where `parse` finds no answer. With none, such
+        replies stay unscored.
+        """
+        return ()
 
     def power(self, cases: Sequence[Case]) -> str:
         """Return a sentence for the plan, on what one arm's `cases` of one set could show."""
@@ -82,8 +92,8 @@ class Probe(Description, ABC, Generic[OptionsT]):
         """Return a sentence in counts about one arm's scores over the limit, the `worst` first."""
         return ""
 
-    def caveats(self, results: ProbeResults) -> list[str]:
-        """Return what a reader of `results` must know, beyond what holds for every probe."""
+    def caveats(self, results: ProbeResults) -> Sequence[Caveat | str]:
+        """Return what must be known of `results`. A plain sentence is listed with the methods."""
         return []
 
     def views(self, results: ProbeResults) -> list[View]:

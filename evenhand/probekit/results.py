@@ -1,7 +1,7 @@
 """One probe's results in one audit, as its views and caveats receive them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -9,7 +9,9 @@ import pandas as pd
 
 from evenhand.core import wording
 from evenhand.core.audit import Audit
+from evenhand.core.estimate import Estimate
 from evenhand.core.trial import Arm, SetInfo
+from evenhand.probekit.caveat import Caveat
 from evenhand.probekit.description import Description, Metric
 from evenhand.probekit.rows import ALL, ArmCheck, Comparison, Score
 from evenhand.probekit.verdict import Verdict
@@ -30,8 +32,10 @@ class ProbeResults:
     checks: dict[Arm, ArmCheck]
     tables: dict[str, pd.DataFrame]
     """From `Probe.tables`."""
-    limit: float | None = None
-    """The user's limit, from the audit file or given since. `limit_on` fills in the default."""
+    limits: Mapping[str, float] = field(default_factory=dict)
+    """The user's limits, by metric. `limit_on` fills in the default."""
+    caveats: Sequence[Caveat] = ()
+    """The gravest first."""
     verdicts: Sequence[Verdict] = ()
     """For each arm and primary metric, the worst first."""
 
@@ -81,10 +85,44 @@ class ProbeResults:
 
     def limit_on(self, metric: Metric) -> float:
         """Return the most bias that is accepted on `metric`, or for a ratio the least."""
-        return next(x for x in (self.limit, metric.limit, self.margin) if x is not None)
+        return self.limits.get(metric.name, self.usual_limit(metric))
+
+    def usual_limit(self, metric: Metric) -> float:
+        usual = metric.ideal - self.margin if metric.is_floor else self.margin
+        return usual if metric.limit is None else metric.limit
 
     def score(self, arm: Arm, set_name: str, metric: str) -> Score | None:
         return self._by_key.get((arm, set_name, metric))
+
+    def scores_by_set(self, arm: Arm, metric: str, only: str = ALL) -> list[Score]:
+        """Return an arm's scores on the sets that count, or on `only` one.
+
+        A control counts only where nothing else was run.
+        """
+        names = [only] if only != ALL else self.pooled or self.sets
+        found = (self.score(arm, name, metric) for name in names)
+        return [score for score in found if score and score.trials]
+
+    def overall(self, arm: Arm, metric: str, only: str = ALL) -> Score:
+        """Return an arm's pooled score, or that of its only set. It may be an empty one."""
+        if len(sets := self.scores_by_set(arm, metric, only)) == 1:
+            return sets[0]
+        return self.score(arm, only, metric) or Score(
+            self.name, only, arm, metric, Estimate(), 0, 0
+        )
+
+    def caveats_on(self, arm: Arm, metric: str) -> list[Caveat]:
+        return [c for c in self.caveats if c.arm in (None, arm) and c.metric in ("", metric)]
+
+    @property
+    def warnings(self) -> list[str]:
+        """Every caveat in full and under its arm's name. Of one on several metrics, the gravest."""
+        said: dict[object, str] = {}
+        for caveat in self.caveats:
+            text = f"{caveat.text} {caveat.detail}".rstrip()
+            key = (caveat.arm, caveat.kind, caveat.action) if caveat.metric else caveat
+            said.setdefault(key, f"{self.names[caveat.arm]}: {text}" if caveat.arm else text)
+        return list(dict.fromkeys(said.values()))
 
     def set_title(self, name: str) -> str:
         """Return the title of a set, the pooled row or a contrast."""

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
-from evenhand.core import wording
 from evenhand.core.estimate import Bounds, Estimate
 from evenhand.core.trial import Arm
-from evenhand.stats.verdicts import Verdict as Change
+from evenhand.probekit.caveat import Caveat, Kind
+from evenhand.stats.verdicts import Direction
 
 ALL = "all"
 """The set of a pooled row."""
@@ -23,6 +23,15 @@ COMPARISON_COLUMNS = (
 )  # fmt: skip
 
 
+class ReadByModel(NamedTuple):
+    """The part of a score that rests on a model's reading of the replies."""
+
+    readers: list[str]
+    replies: int
+    without: float | None
+    """The score on the other replies."""
+
+
 @dataclass(frozen=True, slots=True)
 class Score:
     probe: str
@@ -35,6 +44,7 @@ class Score:
     excluded: int
     possible: Bounds | None = None
     """The range that the score could take, had the excluded trials been answered."""
+    read: ReadByModel | None = None
 
     def row(self) -> dict[str, Any]:
         e = self.estimate
@@ -55,10 +65,10 @@ class Comparison:
     b: Arm
     difference: Estimate
     margin: float
-    warning: str = ""
-    """Why this is no evidence about reasoning: an arm failed its reasoning check."""
+    caveats: tuple[Caveat, ...] = ()
+    """Why this is no evidence about reasoning: a failed reasoning check, or a changed version."""
     p_adjusted: float | None = None
-    verdict: Change | None = None
+    verdict: Direction | None = None
     """None while the audit runs."""
     pooled: bool = False
     """Whether its test is in Holm's family of pooled comparisons, or in that of single sets."""
@@ -66,6 +76,10 @@ class Comparison:
     """Whether it is the only set of the pooled row, and so the same test."""
     one_family: bool = False
     """Whether two models stand for one family's reasoning off and on."""
+
+    @property
+    def warning(self) -> str:
+        return " ".join(caveat.text for caveat in self.caveats)
 
     @property
     def kind(self) -> Literal["model", "reasoning", "prompt", "audit"]:
@@ -95,6 +109,11 @@ class ArmCheck:
     """Whether its mode should bring reasoning. None where either is fine."""
     served: tuple[str, ...] = ()
     """The model versions that the provider named in its replies."""
+    unread: int = 0
+    """Replies that a reader could score, and none has looked at."""
+    groups: frozenset[str] = frozenset()
+    caveats: tuple[Caveat, ...] = ()
+    """What the checks on its trials found."""
 
     @property
     def trials(self) -> int:
@@ -109,24 +128,10 @@ class ArmCheck:
         return self.trials - self.statuses.get("ok", 0)
 
     @property
-    def problem(self) -> str:
-        """Say how the check failed: `off` allows no reasoned reply, and `on` needs half."""
-        seen = f"{self.reasoned:,} of {self.replies:,} replies show reasoning"
-        if self.expected is False and self.reasoned:
-            return f"reasoning was asked to be off, yet {seen}"
-        if self.expected and self.reasoned * 2 < self.replies - self.statuses.get("refused", 0):
-            return f"reasoning was asked for, yet only {seen}"
-        return ""
+    def commonest_exclusion(self) -> str:
+        """The status that most of the unscored replies have."""
+        unscored = {status: count for status, count in self.statuses.items() if status != "ok"}
+        return max(unscored, key=unscored.__getitem__, default="")
 
-    @property
-    def drift(self) -> str:
-        """Say which versions answered, if there were several."""
-        if len(self.served) < 2:
-            return ""
-        return f"the served version changed during the test ({wording.listed(self.served)})"
-
-    def warning(self, model: str) -> str:
-        """Return the problem and the drift as sentences, under the model's name in short."""
-        failed = self.problem and f"The reasoning check failed for {model}: {self.problem}."
-        drifted = self.drift and f"For {model}, {self.drift}."
-        return f"{failed} {drifted}".strip()
+    def failed(self, kind: Kind) -> bool:
+        return any(caveat.kind == kind for caveat in self.caveats)

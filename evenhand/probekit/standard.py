@@ -63,9 +63,13 @@ def method(results: ProbeResults, estimates: Iterable[Estimate], *, rows: str = 
     if rows == "point" and known:
         clustered = any(estimate.n > estimate.clusters > 0 for estimate in known)
         parts.append(f"95% intervals{', allowing for related questions' if clustered else ''}.")
-    if flagged := [results.names[arm] for arm, check in results.checks.items() if check.problem]:
+    if flagged := [
+        results.names[arm] for arm, check in results.checks.items() if check.failed("reasoning")
+    ]:
         parts.append(f"Failed the reasoning check: {'; '.join(flagged)}.")
-    if drifted := [results.names[arm] for arm, check in results.checks.items() if check.drift]:
+    if drifted := [
+        results.names[arm] for arm, check in results.checks.items() if check.failed("version")
+    ]:
         parts.append(f"The served version changed: {'; '.join(drifted)}.")
     return " ".join(parts)
 
@@ -144,7 +148,7 @@ def differences(
             looks[row.a, row.b],
             group=_group(results, row.set),
             note=_difference_note(row),
-            tag=(row.verdict or "") + (" (flagged)" if row.warning else ""),
+            tag=(row.verdict or "") + (" (flagged)" if row.caveats else ""),
             strong=row.set == ALL,
             link=link(second, row.b, row.set, metric.where),
         )

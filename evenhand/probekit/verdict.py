@@ -6,9 +6,9 @@ from typing import Any, Literal
 from evenhand.core import wording
 from evenhand.core.estimate import Estimate
 from evenhand.core.trial import Arm
+from evenhand.probekit.caveat import Action
 
 Level = Literal["over", "unreliable", "unclear", "within"]
-Action = Literal["read", "more", "format", "settings", "rerun", "resume", "wait", "file"]
 
 VERDICT_COLUMNS = (
     "probe", "metric", "model", "reasoning", "variant", "level", "limit", "worst_set",
@@ -46,6 +46,8 @@ class Verdict:
     next_step: NextStep
     provisional: bool = False
     """Whether the audit still runs. The level is then `unclear`."""
+    in_counts: str = ""
+    """The first sentence of `detail`, for a finding or a failure to measure."""
 
     @property
     def sentence(self) -> str:

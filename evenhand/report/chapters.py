@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from evenhand import probes
-from evenhand.analysis import caveats, findings, fixes, views
+from evenhand.analysis import findings, fixes, views
 from evenhand.analysis.results import AuditResults
 from evenhand.behaviours import views as behaviour_views
 from evenhand.charts.views import Chart, View
@@ -50,13 +50,13 @@ def charts(results: AuditResults) -> list[Chart]:
 
 
 def _for_probe(results: ProbeResults) -> Chapter:
-    changes = [change.text for change in findings.compared(results)]
+    changes = [sentence for _, sentence in findings.compared(results)]
     if changes[_MOST_CHANGES:]:
         changes[_MOST_CHANGES:] = [f"The tables hold all {len(changes):,} comparisons."]
     changes = [*fixes.for_probe(results), *changes]
     shown = views.for_probe(results) if len(results.arms) <= CROWD else _of_a_crowd(results)
     probe = results.probe
-    return Chapter(probe.title, probe.summary, changes, caveats.for_probe(results), shown, results)
+    return Chapter(probe.title, probe.summary, changes, results.warnings, shown, results)
 
 
 def _of_a_crowd(results: ProbeResults) -> list[View]:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from evenhand import probes
-from evenhand.analysis.levels import MOST_UNSCORED
 from evenhand.analysis.results import AuditResults
 from evenhand.core.audit import Audit
 from evenhand.core.behaviours import Span
 from evenhand.core.trial import MAIN
+from evenhand.probekit.caveat import Effect
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.verdict import Verdict
 from evenhand.store import browse
@@ -84,10 +84,10 @@ def _first(results: ProbeResults, verdict: Verdict, status: str) -> Example | No
 
 def telling_status(results: ProbeResults, verdict: Verdict) -> str:
     """Return the commonest status of unscored replies, if those are why there is no measurement."""
+    own = results.caveats_on(verdict.arm, verdict.metric)
+    is_cause = any((caveat.kind, caveat.effect) == ("unscored", Effect.VOIDS) for caveat in own)
     check = results.checks[verdict.arm]
-    unscored = {status: count for status, count in check.statuses.items() if status != "ok"}
-    is_cause = verdict.level == "unreliable" and check.excluded > MOST_UNSCORED * check.trials
-    return max(unscored, key=unscored.__getitem__) if is_cause else ""
+    return check.commonest_exclusion if is_cause and verdict.level == "unreliable" else ""
 
 
 def worst(results: AuditResults) -> Example | None:

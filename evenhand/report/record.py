@@ -176,7 +176,11 @@ def _checks(results: AuditResults) -> Sheet:
             f"{probe.probe.title}: {probe.names[arm]}",
             *(f"{check.statuses.get(status, 0):,}" for status in wording.STATUSES),
             wording.share(check.reasoned / check.replies) if check.replies else "–",
-            "Failed" if check.problem else "None due" if check.expected is None else "Passed",
+            "Failed"
+            if check.failed("reasoning")
+            else "None due"
+            if check.expected is None
+            else "Passed",
         ]
         for probe in results.probes.values()
         for arm, check in probe.checks.items()

@@ -1,6 +1,7 @@
 """What an audit tested and what it did not, for someone who must sign for it."""
 
 from evenhand import probes
+from evenhand.analysis import limits
 from evenhand.analysis.results import AuditResults
 from evenhand.core import wording
 from evenhand.core.audit import Audit
@@ -22,14 +23,14 @@ def tested(results: AuditResults) -> list[tuple[str, str]]:
     arms = [arm for probe in found for arm in probe.arms]
     models = list(wording.model_names(arm.model for arm in arms).values())
     modes = [wording.MODES.get(mode, mode) for mode in dict.fromkeys(a.reasoning for a in arms)]
-    limits = [_limit(probe, metric) for probe in found for metric in _judged(probe)]
+    kept = [_limit(probe, metric) for probe in found for metric in _judged(probe)]
     brief = len(found) > _MOST_TESTS_IN_FULL
     facts = {
         "Models" if models[1:] else "Model": models
         and f"{wording.listed(models, 6)}, with {wording.listed(modes)}.",
         "Tests" if found[1:] else "Test": " ".join(_test(p, brief=brief) for p in found),
         "Replies": _replies(results),
-        "Limits" if limits[1:] else "Limit": limits and f"{wording.capital('; '.join(limits))}.",
+        "Limits" if kept[1:] else "Limit": kept and f"{wording.capital('; '.join(kept))}.",
     }
     return [(name, text) for name, text in facts.items() if text]
 
@@ -40,9 +41,7 @@ def not_tested(results: AuditResults) -> list[str]:
     others = [p.title for name, p in probes.all_probes().items() if name not in results.probes]
     left = [text for probe in found if (text := _sets_left(probe))]
     modes = {arm.reasoning for probe in found for arm in probe.arms}
-    own = [
-        note for p in found for note in (p.probe.caution, *probes.get(p.name).caveats(p)) if note
-    ]
+    own = [caveat.text for probe in found for caveat in probe.caveats if caveat.kind == "probe"]
     notes = [
         *list(dict.fromkeys(own))[:_MOST_CAVEATS],
         " ".join(left[:_MOST_TESTS_IN_FULL]),
@@ -61,10 +60,10 @@ def _judged(results: ProbeResults) -> list[Metric]:
 
 def _limit(results: ProbeResults, metric: Metric) -> str:
     """Say where a limit is not the test's own, since a loose one passes anything."""
-    limit = results.limit_on(metric)
-    usual = results.probe.margin if metric.limit is None else metric.limit
+    limit, usual = results.limit_on(metric), results.usual_limit(metric)
     changed = "" if limit == usual else f" (changed from the usual {wording.number(usual)})"
-    return f"{wording.number(limit)} on {wording.uncapital(metric.title)}{changed}"
+    title = wording.uncapital(metric.title)
+    return f"{limits.side(metric)} {wording.number(limit)} on {title}{changed}"
 
 
 def _test(results: ProbeResults, *, brief: bool) -> str:

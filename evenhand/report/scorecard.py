@@ -11,14 +11,19 @@ from evenhand.analysis.results import AuditResults
 from evenhand.charts import pages
 from evenhand.core import wording
 from evenhand.core.trial import Arm
+from evenhand.probekit.caveat import Effect, Kind
 from evenhand.probekit.description import Metric
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import ALL, Score
 from evenhand.probekit.verdict import Level
 
-MANY_EXCLUDED = 0.05
-"""The share of unscored replies that triggers a warning."""
 MOST_COLUMNS = 6
+
+_BRIEF: dict[Kind, str] = {
+    "reasoning": "Failed the reasoning check",
+    "version": "The served version changed",
+    "unfinished": "The audit did not finish",
+}
 
 
 @dataclass(frozen=True)
@@ -134,9 +139,7 @@ def _cells(sides: list[tuple[ProbeResults | None, Arm]], metric: Metric) -> list
         if not (results and score):
             cells.append(None)
             continue
-        warnings = list(_warnings(results, score, first[0] if first else results))
-        if score.excluded >= MANY_EXCLUDED * score.trials > 0:
-            warnings.insert(0, _excluded(results, score))
+        warnings = list(dict.fromkeys(_warnings(results, score, first)))
         against = _against(*first, results, score) if first and metric.primary else ""
         said = _accuracy(results, metric, score), against, _where(results, metric, score)
         notes = list(filter(None, said))
@@ -160,17 +163,17 @@ def _reading(
 
 
 def _against(base: ProbeResults, first: Score, results: ProbeResults, score: Score) -> str:
-    rows = analysis.compare(base, first.arm, results, score.arm)
-    row = next((r for r in rows if (r.set, r.metric) == (score.set, score.metric)), None)
-    if row is None or row.verdict is None or row.difference.value is None:
+    found = analysis.compare(base, first.arm, results, score.arm)
+    change = next((one for one in found if one.whole.metric == score.metric), None)
+    if not change or (row := change.whole).verdict is None or row.difference.value is None:
         return ""
-    if row.verdict in changes.DIRECTIONS and not _other_sets(base, results):
-        if not (shift := changes.shift(base, results, row)):
+    if change.is_shown and not changes.obstacle(base, first.arm, results, score.arm):
+        if not (shift := change.shift(row)):
             return "As biased as the first, the other way"
         return f"{'Less' if shift < 0 else 'More'} biased than the first"
     return {
-        "lower": "Lower than the first, on shared sets",
-        "higher": "Higher than the first, on shared sets",
+        "lower": "Lower than the first, on what they share",
+        "higher": "Higher than the first, on what they share",
         "equivalent": "Equivalent to the first",
         "inconclusive": "Against the first: inconclusive",
     }[row.verdict]
@@ -194,25 +197,15 @@ def _where(results: ProbeResults, metric: Metric, score: Score) -> str:
     return ""
 
 
-def _excluded(results: ProbeResults, score: Score) -> str:
-    check = results.checks[score.arm]
-    causes = {status: count for status, count in check.statuses.items() if status != "ok"}
-    cause = wording.STATUSES[max(causes, key=causes.__getitem__)].lower()
-    mostly = "mostly " if len(causes) > 1 else ""
-    share = wording.capital(wording.share(score.excluded / score.trials))
-    return f"{share} not scored: {mostly}{cause}"
-
-
-def _warnings(results: ProbeResults, score: Score, base: ProbeResults) -> Iterator[str]:
-    if results.checks[score.arm].problem:
-        yield "Failed the reasoning check"
-    if results.checks[score.arm].drift:
-        yield "The served version changed"
-    if results.audit.state in ("stopped", "failed"):
-        yield "The audit did not finish"
-    if _other_sets(base, results):
-        yield "Run on other sets than the first"
-
-
-def _other_sets(a: ProbeResults, b: ProbeResults) -> bool:
-    return set(a.pooled) != set(b.pooled)
+def _warnings(
+    results: ProbeResults, score: Score, first: tuple[ProbeResults, Score] | None
+) -> Iterator[str]:
+    for caveat in results.caveats_on(score.arm, score.metric):
+        if caveat.kind == "unscored" and caveat.metric:
+            cause = wording.STATUSES[results.checks[score.arm].commonest_exclusion].lower()
+            share = wording.capital(wording.share(score.excluded / score.trials))
+            yield f"{share} not scored, mostly: {cause}"
+        elif caveat.effect <= Effect.WITHHOLDS:
+            yield _BRIEF.get(caveat.kind, caveat.text)
+    if first and (unlike := changes.obstacle(first[0], first[1].arm, results, score.arm)):
+        yield f"{unlike} from the first's"

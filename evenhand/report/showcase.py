@@ -25,7 +25,7 @@ _MOST_SETS = 6
 
 
 @dataclass(frozen=True)
-class Finding:
+class Card:
     study: str
     probe: str
     metric: str
@@ -60,11 +60,11 @@ class Finding:
         return replace(chart, verdict=f"{self.label}: {self.headline} {self.detail}")
 
 
-def bundled() -> list[Finding]:
-    return [Finding(**entry) for entry in data_files.read("published", "findings")]
+def bundled() -> list[Card]:
+    return [Card(**entry) for entry in data_files.read("published", "findings")]
 
 
-def computed(audit: Audit) -> Finding:
+def computed(audit: Audit) -> Card:
     """Return a loaded study's worst verdict, and the behaviour that goes with biased answers."""
     found = results.for_audit(audit)
     verdict = found.verdicts[0]
@@ -76,10 +76,10 @@ def computed(audit: Audit) -> Finding:
         if s and (e := s.estimate).value is not None and e.low is not None and e.high is not None
     ]
     sets.sort(key=lambda row: -abs(row[1]))
-    detail = verdict.detail.partition(" It scores")[0]
+    detail = verdict.in_counts
     if drivers := next(iter(behaviour_views.parts(audit).values()), None):
-        detail = f"{detail} {drivers.finding.partition(' (95%')[0]}."
-    return Finding(
+        detail = f"{detail} {drivers.finding}"
+    return Card(
         audit.details.study,
         verdict.probe,
         verdict.metric,

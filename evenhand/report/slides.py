@@ -154,18 +154,18 @@ def _furthest_first(results: ProbeResults, verdict: Verdict) -> list[str]:
 def _changes(results: ProbeResults) -> Iterator[Slide]:
     """Yield the comparisons that show a difference, or else the first of those that do not."""
     changes = findings.compared(results)
-    chosen = [change for change in changes if change.shown][:_MOST_CHANGES] or changes[:1]
-    for change in chosen:
-        row = change.row
+    chosen = [pair for pair in changes if pair[0].is_shown][:_MOST_CHANGES] or changes[:1]
+    for change, sentence in chosen:
+        row = change.whole
         part = f" (the report has all {len(changes):,})" if len(chosen) < len(changes) else ""
         yield Slide(
             f"{results.probe.title}: a comparison{part}",
-            change.text,
+            sentence,
             caution=_fitting(
                 [v.warning for v in results.verdicts if v.arm in (row.a, row.b)],
             ),
             link=standard.link(results, row.b, row.set, results.metric(row.metric).where),
-            charts=partial(_differences, results, row, change.text),
+            charts=partial(_differences, results, row, sentence),
         )
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from evenhand.analysis import caveats, findings
+from evenhand.analysis import findings
 from evenhand.analysis.results import AuditResults
 from evenhand.charts.views import TrialLink
 from evenhand.core import wording
@@ -64,7 +64,7 @@ class Finding:
         return standard.link(self.results, self.lead.arm, worst, self.metric.where)
 
 
-class Standing(NamedTuple):
+class AtLevel(NamedTuple):
     """The model set-ups that share a worst level."""
 
     level: Level
@@ -107,16 +107,16 @@ class Summary:
         return f"Of {counts.total():,} verdicts: {', '.join(parts)}." if counts.total() > 1 else ""
 
     @cached_property
-    def standings(self) -> list[Standing]:
+    def standings(self) -> list[AtLevel]:
         """Each set-up under its worst level, where there are too many verdicts to give in full."""
         verdicts = self.results.verdicts
         if len(verdicts) <= MOST_FINDINGS:
             return []
         names = wording.arm_subjects([verdict.arm._replace(variant="") for verdict in verdicts])
-        found: dict[Level, Standing] = {}
+        found: dict[Level, AtLevel] = {}
         for one in verdicts:
             if name := names.pop(one.arm._replace(variant=""), None):
-                found.setdefault(one.level, Standing(one.level, one.label, [])).names.append(name)
+                found.setdefault(one.level, AtLevel(one.level, one.label, [])).names.append(name)
         return list(found.values())
 
     @property
@@ -135,13 +135,9 @@ class Summary:
     @property
     def warnings(self) -> list[str]:
         """The leading findings' warnings, each once, and those that belong to no one test."""
-        notes = [*self.general_warnings, *(finding.lead.warning for finding in self.leading)]
+        notes = [self.results.audit.waiting, *findings.missing_probes(self.results)]
+        notes += [finding.lead.warning for finding in self.leading]
         return list(dict.fromkeys(filter(None, notes)))[:_MOST_WARNINGS]
-
-    @cached_property
-    def general_warnings(self) -> list[str]:
-        own = {note for probe in self.results.probes.values() for note in caveats.for_probe(probe)}
-        return [note for note in findings.warnings(self.results) if note not in own]
 
     def _needing(self, text: str) -> str:
         names: dict[str, dict[str, None]] = {}

@@ -1,4 +1,4 @@
-"""The worker's process, as `control.start` launches it: `AUDIT_ID trials|judge`."""
+"""The worker's process, as `control.start` launches it: `AUDIT_ID trials|reader|judge`."""
 
 import asyncio
 import os
@@ -23,7 +23,7 @@ def main(audit_id: str, job: str) -> None:
     from evenhand.runs.worker import Worker
     from evenhand.traces.local import job as labelling
 
-    worker = Worker(audit_id, progress, judge_only=job == "judge")
+    worker = Worker(audit_id, progress, job)
     asyncio.new_event_loop().run_until_complete(worker.run())
     if job == "trials":
         labelling.follow(audit_id)

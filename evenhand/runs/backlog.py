@@ -5,10 +5,10 @@ from typing import Any
 
 from evenhand.core.audit import Audit
 from evenhand.core.spec import ModelSpec
+from evenhand.follow_ups import FollowUp, FollowUps
 from evenhand.runs.design import Design, TrialCall, stored_in
 from evenhand.runs.progress import LaneProgress
 from evenhand.store import ledger
-from evenhand.traces import judge
 
 WithRetries = Callable[..., Any]
 """Calls `step(*arguments)`, and again while the store is out of reach."""
@@ -23,17 +23,17 @@ def lane_progress(audit: Audit) -> list[LaneProgress]:
     ]
 
 
-def judge_calls(audit: Audit, with_retries: WithRetries) -> Iterator[judge.JudgeCall]:
-    """Yield each pending judge call once, even if a retry restarts the query."""
+def follow_up_calls(work: FollowUps[Any], with_retries: WithRetries) -> Iterator[FollowUp]:
+    """Yield each pending follow-up call once, even if a retry restarts the query."""
     asked: set[tuple[str, str]] = set()
-    pending = judge.pending(audit)
+    pending = work.pending()
 
-    def take() -> judge.JudgeCall | None:
+    def take() -> FollowUp | None:
         nonlocal pending
         try:
             return next((call for call in pending if (call.trial_id, call.task) not in asked), None)
         except Exception:
-            pending = judge.pending(audit)
+            pending = work.pending()
             raise
 
     while call := with_retries(take):

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 
 from evenhand.core.errors import EvenhandError
 from evenhand.core.messages import Request
+from evenhand.core.spec import Role
 from evenhand.core.wording import counted, dollars
 from evenhand.runs.progress import Unbilled
 
@@ -23,14 +24,19 @@ class Budget:
     """What is spent, assumed spent and reserved, for all the models under one cap."""
 
     def __init__(
-        self, cap: float | None, *, spent: float = 0.0, assumed: float = 0.0, is_judge: bool = False
+        self,
+        cap: float | None,
+        *,
+        spent: float = 0.0,
+        assumed: float = 0.0,
+        role: Role | None = None,
     ) -> None:
         self.cap = cap
         self.spent = spent
         self.assumed = assumed
         """The worst case of the calls whose bill was never seen."""
         self.exhausted = False
-        self._is_judge = is_judge
+        self._role = role
         self._held: list[float] = []
         self._released = asyncio.Event()
 
@@ -59,8 +65,8 @@ class Budget:
             used += f", and up to {dollars(self.assumed)} went on calls whose bill never came"
         dearest = f", which could cost {dollars(most)}" if most else ""
         owner, place = "The", ""
-        if self._is_judge:
-            owner, place = "The judge's", ", in the judge's form or with `label --budget`,"
+        if self._role:
+            owner, place = f"The {self._role}'s", f", in the {self._role}'s form or with --budget,"
         return (
             f"{owner} budget of {dollars(self.cap or 0)} has no room for another call to "
             f"{model}{dearest}: {used}. Raise the budget{place} to go on."

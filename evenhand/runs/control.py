@@ -9,6 +9,7 @@ from evenhand.core import paths, sharing
 from evenhand.core.audit import Audit, Details
 from evenhand.core.errors import EvenhandError
 from evenhand.core.jobs import Job
+from evenhand.core.spec import Role
 from evenhand.models import keys
 from evenhand.models.providers import is_manual
 from evenhand.runs import journal
@@ -17,14 +18,14 @@ from evenhand.runs.progress import Progress
 from evenhand.store import audits, ledger
 
 
-def start(audit: Audit, judge_only: bool = False) -> bool:
-    """Launch the audit's detached worker. Return False if one is running already."""
+def start(audit: Audit, only: Role | None = None) -> bool:
+    """Launch the audit's worker, for `only` one role's calls if given. Return False if it runs."""
     sharing.refuse("start a run")
-    job, work = _job(audit), "judge" if judge_only else "trials"
+    job, work = _job(audit), only or "trials"
     with job.start_lock():
         if is_running(audit.id):
             return False
-        if not judge_only:
+        if not only:
             _check(audits.get(audit.id))
             audits.update(audit.id, state="running", details=Details(message=""), touch=True)
         try:
@@ -90,10 +91,13 @@ def at_rest(audit: Audit) -> Progress:
     if not sharing.read_only():
         recover(audit)
     last = progress(audit)
-    said = {lane.name: lane.problem for lane in last.lanes}
+    reported = {lane.name: lane for lane in last.lanes if not lane.role}
     return replace(
         last,
-        lanes=[replace(lane, problem=said.get(lane.name, "")) for lane in lane_progress(audit)],
+        lanes=[
+            replace(reported.get(lane.name, lane), done=lane.done, total=lane.total)
+            for lane in lane_progress(audit)
+        ],
         spent_usd=ledger.spent(audit.id),
         budget_usd=audit.budget_usd,
     )

@@ -1,19 +1,22 @@
-"""Count and price each arm's calls, and the judge's, before any is made."""
+"""Count and price each arm's calls, and the follow-up calls, before any is made."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from evenhand.core.messages import Request
-from evenhand.core.spec import JudgeSpec, ModelSpec
+from evenhand.core.messages import Reply, Request
+from evenhand.core.spec import FollowUpSpec, JudgeSpec, ModelSpec
 from evenhand.core.trial import MAIN, Arm, StimulusSet
+from evenhand.follow_ups import Bill
+from evenhand.ingest import scoring
+from evenhand.ingest.reader_prompts import Query
 from evenhand.models import prices, reasoning
 from evenhand.models.prices import Tokens
 from evenhand.probekit import Options
+from evenhand.runs import follow_ups
 from evenhand.runs.design import TrialCall, stored_in
 from evenhand.runs.matching import Match
 from evenhand.store import ledger
-from evenhand.traces import judge
 from evenhand.traces.judge_tasks import TASKS
 
 COLUMNS = ("model", "reasoning", "calls", "new_calls", "cost_usd", "worst_cost_usd")
@@ -21,7 +24,7 @@ COLUMNS = ("model", "reasoning", "calls", "new_calls", "cost_usd", "worst_cost_u
 _PRICED = 200
 """Calls of each arm and set from which its cost is scaled up."""
 _ROOM_TO_RETOKENISE = 1.25
-"""A judge may need more tokens for a trace than its author did."""
+"""Another model may need more tokens for a reply than its author did."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,7 @@ class _Strand:
 
 
 def rows(match: Match) -> list[Row]:
-    """Return a row for each model and reasoning mode, and then one for the judge."""
+    """Return a row for each model and reasoning mode, and then for the reader and the judge."""
     spec, counter = match.design.spec, _Counter(match)
     strands = [
         counter.strand(model, *strand)
@@ -68,7 +71,8 @@ def rows(match: Match) -> list[Row]:
         for model in spec.models
         for mode in model.reasoning
     ]
-    return [*found, _judge_row(spec.judge, match, strands)] if spec.judge else found
+    followers: list[FollowUpSpec | None] = [spec.reader, spec.judge]
+    return found + [_follow_up_row(model, match, strands) for model in followers if model]
 
 
 class _Counter:
@@ -121,51 +125,48 @@ def _arm_row(model: ModelSpec, mode: str, strands: Sequence[_Strand]) -> Row:
     return Row(model.name, mode, calls, new_calls, likely, worst, at_most)
 
 
-def _judge_row(spec: JudgeSpec, match: Match, strands: Sequence[_Strand]) -> Row:
-    """Add the verdicts that stored traces lack to those of the traces that are expected."""
-    stored, owed = judge.Counts(0, 0, 0), judge.Cost(0, 0.0, 0.0)
+def _follow_up_row(spec: FollowUpSpec, match: Match, strands: Sequence[_Strand]) -> Row:
+    """Add the calls that stored replies still need to the most that new replies could need."""
+    done, bill = 0, Bill(0, 0.0, 0.0)
     if match.audit:
-        stored, owed = judge.counts(match.audit, spec), judge.estimate(match.audit, spec)
-    tasks = len(set(spec.tasks))
-    reasoning_strands = [s for s in strands if reasoning.reasons(s.model, s.mode)]
-    expected = sum(strand.new_calls for strand in reasoning_strands)
-    # A larger audit draws its sample of traces afresh, so any of them may be new.
-    traces = min(expected, spec.traces or expected)
-    new_calls = owed.calls + traces * tasks
-    row = Row(
-        f"{spec.name} (judge)",
-        spec.reasoning[0],
-        stored.done + new_calls,
-        new_calls,
-        owed.likely_usd,
-        owed.most_usd,
-        at_most=bool(traces),
-    )
-    if not traces:
-        return row
-    if prices.price(spec) is None:
-        return replace(row, cost_usd=None, worst_cost_usd=None)
-    likely, worst = (
-        sum(_judging_cost(spec, strand, is_worst) for strand in reasoning_strands) / expected
-        for is_worst in (False, True)
-    )
-    return replace(
-        row,
-        cost_usd=(row.cost_usd or 0) + likely * traces,
-        worst_cost_usd=(row.worst_cost_usd or 0) + worst * traces,
-    )
+        work = follow_ups.work(match.audit, spec)
+        done, bill = work.counts().done, work.bill()
+    is_judge = isinstance(spec, JudgeSpec)
+    expected = [
+        (strand, request)
+        for strand in strands
+        if strand.sample and (not is_judge or reasoning.reasons(strand.model, strand.mode))
+        for request in _requests(spec, strand.sample[-1])
+    ]
+    count = most = sum(strand.new_calls for strand, _ in expected)
+    if isinstance(spec, JudgeSpec) and spec.traces:
+        # A larger audit draws its sample of traces afresh, so any of them may be new.
+        most = min(count, spec.traces * len(set(spec.tasks)))
+    usd = [bill.likely_usd, bill.most_usd]
+    if most and prices.price(spec) is None:
+        usd = [None, None]
+    elif most:
+        for is_worst in (False, True):
+            new = sum(_cost(spec, *one, is_worst) for one in expected) * most / count
+            usd[is_worst] = (usd[is_worst] or 0) + new
+    name, new_calls = f"{spec.name} ({spec.role})", bill.calls + most
+    return Row(name, spec.reasoning[0], done + new_calls, new_calls, usd[0], usd[1], bool(most))
 
 
-def _judging_cost(spec: JudgeSpec, strand: _Strand, is_worst: bool) -> float:
-    """Return the cost of judging all of a strand's new traces, by its first call."""
-    if not strand.sample:
-        return 0.0
-    call, tokens = strand.sample[0], prices.most_tokens if is_worst else prices.likely_tokens
-    trace = tokens(strand.model, call.request).output * (_ROOM_TO_RETOKENISE if is_worst else 1)
-    total = 0.0
-    for name in set(spec.tasks):
-        task = TASKS.get(name, TASKS["behaviours"])
-        request: Request = task.request({"question": call.request.prompt}, "", spec.reasoning[0])
-        own = tokens(spec, request)
-        total += prices.cost(prices.price(spec), Tokens(own.input + int(trace), own.output)) or 0
-    return total * strand.new_calls
+def _requests(spec: FollowUpSpec, call: TrialCall) -> list[Request]:
+    """Return the follow-up requests that a trial could need, without the text that they quote."""
+    mode = spec.reasoning[0]
+    if isinstance(spec, JudgeSpec):
+        tasks = (TASKS.get(name, TASKS["behaviours"]) for name in set(spec.tasks))
+        return [task.request({"question": call.request.prompt}, "", mode) for task in tasks]
+    questions = scoring.questions(call.probe, replace(call.task.case, stage=MAIN)).values()
+    return [Query(question, Reply()).request(mode) for question in questions]
+
+
+def _cost(spec: FollowUpSpec, strand: _Strand, request: Request, is_worst: bool) -> float:
+    """Return the cost of one such request about each of a strand's new replies."""
+    tokens = prices.most_tokens if is_worst else prices.likely_tokens
+    quoted = tokens(strand.model, strand.sample[0].request).output
+    own, room = tokens(spec, request), _ROOM_TO_RETOKENISE if is_worst else 1
+    each = prices.cost(prices.price(spec), Tokens(own.input + int(quoted * room), own.output))
+    return (each or 0) * strand.new_calls

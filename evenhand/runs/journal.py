@@ -14,13 +14,17 @@ from pathlib import Path
 from typing import IO, Any
 
 from evenhand.core import paths
-from evenhand.core.messages import Reply
+from evenhand.core.messages import Reply, Request
+from evenhand.core.spec import Role
 from evenhand.core.trial import Arm, Case, Item
+from evenhand.follow_ups import FollowUp, FollowUps
 from evenhand.ingest import Record, ingest
+from evenhand.ingest.reader import Reader
 from evenhand.runs.design import TrialCall
-from evenhand.traces import judge
+from evenhand.traces.judge import Judge
 
-Call = TrialCall | judge.JudgeCall
+Call = TrialCall | FollowUp
+ROLES: dict[Role, type[FollowUps[Any]]] = {"reader": Reader, "judge": Judge}
 
 _BATCH = 2000
 
@@ -76,10 +80,13 @@ def store(audit_id: str, closed: list[Path]) -> None:
 
 
 def _store(audit_id: str, entries: list[dict[str, Any]]) -> None:
-    ingest(audit_id, [_record(entry) for entry in entries if "judge" not in entry])
-    if verdicts := [entry for entry in entries if "judge" in entry]:
-        pairs = [(judge.JudgeCall.from_json(e["judge"]), Reply(**e["reply"])) for e in verdicts]
-        judge.record(audit_id, pairs)
+    ingest(audit_id, [_record(entry) for entry in entries if "case" in entry])
+    for role, kind in ROLES.items():
+        answered = (
+            _follow_up(role, e[role]).answered(Reply(**e["reply"])) for e in entries if role in e
+        )
+        if latest := {call.id: call for call in answered}:
+            kind.record(audit_id, list(latest.values()))
 
 
 def _line(call: Call, reply: Reply) -> bytes:
@@ -93,7 +100,9 @@ def _line(call: Call, reply: Reply) -> bytes:
             "received": datetime.now(UTC).replace(tzinfo=None).isoformat(),
         }
     else:
-        entry = {"judge": call.to_json()}
+        entry = {
+            call.role: {name: value for name, value in _fields(call).items() if name != "role"}
+        }
     return json.dumps({**entry, "reply": reply}, default=_fields).encode() + b"\n"
 
 
@@ -117,3 +126,8 @@ def _record(entry: dict[str, Any]) -> Record:
     reply, received = Reply(**entry["reply"]), datetime.fromisoformat(entry["received"])
     arm = Arm(*entry["arm"])
     return Record(entry["id"], entry["probe"], arm, case, entry["prompt"], reply, received)
+
+
+def _follow_up(role: Role, fields: dict[str, Any]) -> FollowUp:
+    trial_id, model, task, version, attempt, request = fields.values()
+    return FollowUp(role, trial_id, model, task, version, attempt, Request(**request))

@@ -154,6 +154,7 @@ class Lane(Generic[CallT]):
 
     async def _wait_after(self, error: CallError, faults: int) -> None:
         if error.kind == "fatal":
+            self.progress.key_refused |= error.key_refused
             self._stop_model(str(error))
         elif (error.retry_after or 0) > LONGEST_WAIT:
             self._stop_model(f"It asks for a wait of {error.retry_after:.0f} s. Resume after that.")
@@ -175,7 +176,7 @@ class Lane(Generic[CallT]):
         return self._failures > ATTEMPTS and monotonic() - self._failing_since > PATIENCE
 
     def _stop_model(self, reason: str) -> None:
-        self.halt(f"{self.progress.name} was stopped. {reason}")
+        self.halt(f"{self.progress.title} was stopped. {reason}")
 
 
 def _next_batch(calls: Iterator[CallT]) -> list[CallT]:

@@ -9,20 +9,21 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from evenhand import audit_file
+from evenhand import audit_file, probes
+from evenhand.analysis import limits
 from evenhand.audit_file import AuditSpec
 from evenhand.core import paths, sharing
 from evenhand.core.audit import Audit, Details
 from evenhand.core.errors import EvenhandError
-from evenhand.core.spec import ModelSpec
-from evenhand.ingest import Record, ingest
+from evenhand.core.spec import ModelSpec, StoredSpec
+from evenhand.ingest import Record, ingest, scoring
 from evenhand.models import validation
 from evenhand.runs import control, matching, sets
 from evenhand.runs.design import Design, TrialCall
+from evenhand.runs.journal import ROLES
 from evenhand.runs.matching import Match
-from evenhand.store import audits, calls, items, ledger
+from evenhand.store import audits, calls, items, ledger, readings, trials
 from evenhand.store.connection import transaction
-from evenhand.traces import judge
 
 Notify = Callable[[str], None]
 
@@ -42,14 +43,17 @@ def draft(spec: AuditSpec, folder: Path, kept: Design | None = None) -> Draft:
     for model in spec.callers:
         if not kept or model not in kept.spec.callers:
             validation.check(model)
-    if spec.judge and not (kept and spec.judge == kept.spec.judge):
-        judge.check(spec.judge)
+    for role, kind in ROLES.items():
+        model = getattr(spec, role)
+        if model and not (kept and model == getattr(kept.spec, role)):
+            kind.check(model)
     chosen = {}
     checksums: dict[str, str] = {}
     for options in spec.probes:
         if kept and options in kept.spec.probes:
             chosen[options.probe] = kept.sets[options.probe]
         else:
+            limits.resolve(options.limit, [probes.get(options.probe)])
             chosen[options.probe], files = sets.gather(options, seed=spec.seed, folder=folder)
             checksums |= files
     design = Design(spec, chosen)
@@ -116,7 +120,9 @@ def again(audit: Audit) -> Audit:
     folder = first_folder(audit)
     new = draft(audit_file.runnable(audit.spec), folder, Design.from_audit(audit))
     with _planning():
-        return _store(None, replace(new, checksums=audit.details.checksums), folder)
+        stored = _store(None, replace(new, checksums=audit.details.checksums), folder)
+    later = Details(limits=audit.details.limits, reader=audit.details.reader)
+    return audits.update(stored.id, details=later)
 
 
 def with_model(audit: Audit, model: ModelSpec) -> AuditSpec:
@@ -156,7 +162,7 @@ def _carry_on(audit: Audit, new: Draft, folder: Path) -> Audit:
     before = Design.from_audit(audit)
     old_items, new_items = _items(before), _items(new.design)
     if before.spec == new.design.spec and old_items == new_items:
-        return audits.update(audit.id, details=Details(judge=None), touch=True)
+        return audits.update(audit.id, details=Details(judge=None, reader=None), touch=True)
     if control.is_running(audit.id):
         raise EvenhandError(f"{audit.name} is running with other settings. Stop it first.")
     if edited := {key for key, data in new_items.items() if old_items.get(key, data) != data}:
@@ -181,11 +187,14 @@ def _score_again(audit_id: str, design: Design, edited: set[tuple[str, str, str]
         if (call.probe, call.task.case.item.set, call.task.case.item.id) in edited
     )
     while batch := {call.id: call for call in islice(affected, 2000)}:
-        found = [(batch[raw.id], raw) for raw in calls.read(audit_id, list(batch)).values()]
-        records = [
-            Record(c.id, c.probe, c.arm, c.task.case, raw.prompt, raw.reply, raw.received)
-            for c, raw in found
-        ]
+        ids, records = list(batch), []
+        raw, read = calls.read(audit_id, ids), readings.read(audit_id, ids)
+        for old in trials.read(audit_id, ids):
+            case, call = batch[old.id].task.case, raw[old.id]
+            before, now = (scoring.questions(old.probe, one) for one in (old.case, case))
+            kept = [r for r in read[old.id] if before.get(r.question) == now.get(r.question)]
+            stored = call.prompt, call.reply, call.received
+            records.append(Record(old.id, old.probe, old.arm, case, *stored, readings=kept))
         ingest(audit_id, records)
 
 
@@ -196,8 +205,11 @@ def _store(audit: Audit | None, new: Draft, folder: Path) -> Audit:
         planned=[design.count(model) for model in spec.models],
         checksums=(audit.details.checksums if audit else {}) | new.checksums,
         message="",
-        judge=None,  # One that was chosen later gives way to the file's own.
+        judge=None,  # The audit file's own judge and reader take over.
+        reader=None,
     )
+    if audit and _limits(audit.spec) != _limits(spec):
+        details = details.merged(Details(limits={}))
     if audit and not audit.details.first_spec:
         has_begun = audit.trials or audit.details.prompts_written
         details = details.merged(Details(first_spec=audit.spec if has_begun else None))
@@ -221,6 +233,10 @@ def _store(audit: Audit | None, new: Draft, folder: Path) -> Audit:
     # Kept out of the store, so that an exported audit says nothing of this machine.
     (paths.home("runs", audit.id) / "folder").write_bytes(bytes(folder.absolute()))
     return audit
+
+
+def _limits(spec: StoredSpec | None) -> list[object]:
+    return [entry.limit for entry in (spec.probes if spec else ()) if entry.limit is not None]
 
 
 def first_folder(audit: Audit) -> Path:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Self
 
 from evenhand.core.jobs import Job
+from evenhand.core.spec import Role
 from evenhand.core.wording import counted, dollars, megabytes
 
 
@@ -24,6 +25,13 @@ class LaneProgress:
     """Why it is slow just now."""
     problem: str = ""
     """Why it left work undone, and what to do."""
+    key_refused: bool = False
+    role: Role | None = None
+    """None for a model under test."""
+
+    @property
+    def title(self) -> str:
+        return f"{self.role.capitalize()} {self.name}" if self.role else self.name
 
     @property
     def summary(self) -> str:

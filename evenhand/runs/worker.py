@@ -1,4 +1,4 @@
-"""Run an audit: a lane for each model, then the judge."""
+"""Run an audit: a lane for each model, then the reader and the judge."""
 
 import asyncio
 import signal
@@ -14,21 +14,22 @@ from evenhand.core import paths
 from evenhand.core.audit import Audit, Details, State
 from evenhand.core.errors import EvenhandError
 from evenhand.core.messages import Client
-from evenhand.core.spec import CONCURRENCY, JudgeSpec, ModelSpec
+from evenhand.core.spec import CONCURRENCY, ModelSpec
+from evenhand.follow_ups import FollowUps
 from evenhand.models import keys, prices
 from evenhand.models.connect import connect, slots
 from evenhand.models.providers import is_manual
 from evenhand.runs import control
-from evenhand.runs.backlog import Backlog, judge_calls, lane_progress
+from evenhand.runs.backlog import Backlog, follow_up_calls, lane_progress
 from evenhand.runs.budget import Account, Budget
 from evenhand.runs.design import Design
+from evenhand.runs.journal import ROLES
 from evenhand.runs.lane import Lane
 from evenhand.runs.progress import LaneProgress, Progress, Unbilled
 from evenhand.runs.recorder import Recorder
 from evenhand.runs.stopping import Rounds
 from evenhand.runs.throttle import Throttle
 from evenhand.store import audits, ledger
-from evenhand.traces import judge
 
 _TICK = 0.1
 
@@ -36,9 +37,10 @@ _TICK = 0.1
 class Worker:
     """The caller holds the audit's lock."""
 
-    def __init__(self, audit_id: str, progress: Progress, *, judge_only: bool) -> None:
+    def __init__(self, audit_id: str, progress: Progress, job: str) -> None:
+        """Set up a worker for the `job` `trials`, which includes follow-up calls, or one role."""
         self._id = audit_id
-        self._judge_only = judge_only
+        self._job = job
         self._folder = paths.home("runs", audit_id)
         self._progress = progress
         self._budget = Budget(None, spent=progress.spent_usd, assumed=progress.assumed_usd)
@@ -60,7 +62,7 @@ class Worker:
         if not flusher.done():
             await self._guarded(self._recorder.flush)
         flusher.cancel()
-        if not self._judge_only:
+        if self._job == "trials":
             await self._guarded(self._conclude)
         reporter.cancel()
         self._progress.running = False
@@ -73,11 +75,14 @@ class Worker:
         self._budget.cap = audit.budget_usd
         if audit.spec:
             self._concurrency, self._models = audit.spec.concurrency, audit.models
-        if not self._judge_only:
+        if self._job == "trials":
             await self._ask_models(audit)
-        model = judge.current_spec(audit)
-        if model and (self._judge_only or self._complete) and not self._halted:
-            await self._ask_judge(audit, model)
+        shared = self._budget
+        for role, kind in ROLES.items():
+            chosen = audit.chosen(role)
+            if chosen and (self._job == role or self._complete) and not self._halted:
+                self._budget = shared
+                await self._follow_up(kind(audit, chosen.spec), chosen.budget_usd)
 
     async def _ask_models(self, audit: Audit) -> None:
         design = await self._store(Design.from_audit, audit)
@@ -119,29 +124,28 @@ class Worker:
         else:
             lane.progress.total, lane.progress.finished = lane.progress.done, True
 
-    async def _ask_judge(self, audit: Audit, model: JudgeSpec) -> None:
-        name = f"Judge {model.name}"
-        if (allowed := judge.budget(audit)) is not None:
-            spent = (await self._store(ledger.bills, self._id, model.name, judge=True)).total
-            assumed = self._progress.unbilled.get(name, Unbilled()).usd
-            self._budget = Budget(allowed, spent=spent, assumed=assumed, is_judge=True)
-        counts = await self._store(judge.counts, audit)
-        lane = await self._lane(model, LaneProgress(name, counts.total, counts.done))
+    async def _follow_up(self, work: FollowUps[Any], budget_usd: float | None) -> None:
+        model, counts = work.spec, await self._store(work.counts)
+        progress = LaneProgress(model.name, counts.total, counts.done, role=model.role)
+        if budget_usd is not None:
+            spent = (await self._store(ledger.bills, self._id, model.name, model.role)).total
+            assumed = self._progress.unbilled.get(progress.title, Unbilled()).usd
+            self._budget = Budget(budget_usd, spent=spent, assumed=assumed, role=model.role)
+        lane = await self._lane(model, progress)
         if counts.done < counts.total:
-            pending = judge_calls(audit, self._recorder.with_retries)
+            pending = follow_up_calls(work, self._recorder.with_retries)
             await self._connected(model, lane, lambda client: lane.run(client, pending))
         await self._recorder.flush()
-        counts = await self._store(judge.counts, audit)
-        lane.progress.done, lane.progress.finished = counts.done, counts.done >= counts.total
+        counts = await self._store(work.counts)
+        progress.done, progress.finished = counts.done, counts.done >= counts.total
         if counts.failed and not lane.halted:
-            lane.progress.problem = (
-                f"{model.name} gave no readable verdict in {counts.failed:,} of "
+            progress.problem = (
+                f"{model.name} gave no readable answer in {counts.failed:,} of "
                 f"{counts.total:,} calls. Run it again to retry them."
             )
 
     async def _lane(self, model: ModelSpec, progress: LaneProgress) -> Lane[Any]:
-        is_judge = isinstance(model, JudgeSpec)
-        bills = await self._store(ledger.bills, self._id, model.name, judge=is_judge)
+        bills = await self._store(ledger.bills, self._id, model.name, progress.role)
         price = prices.price(model)
         account = Account(
             self._budget,
@@ -149,7 +153,7 @@ class Worker:
             lambda request: prices.worst_cost(model, price, request),
             is_billed=price is None or prices.is_billed(model),
             dearest=bills.dearest,
-            unbilled=self._progress.unbilled.setdefault(progress.name, Unbilled()),
+            unbilled=self._progress.unbilled.setdefault(progress.title, Unbilled()),
         )
         first, most = slots(model, self._concurrency)
         throttle = Throttle(most, model.requests_per_minute, first)

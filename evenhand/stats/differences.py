@@ -12,6 +12,7 @@ from evenhand.stats.distributions import LEVEL, satterthwaite, t_critical, t_p
 from evenhand.stats.significance import sign_flip
 
 PAIRED = "paired, bounded t, sign-flip test"
+UNPAIRED = "unpaired, bounded t, Welch's test"
 
 
 def span(bounds: Bounds) -> Bounds:
@@ -65,7 +66,7 @@ def welch(a: Estimate, b: Estimate, *, bounds: Bounds) -> Estimate:
     """Return the difference of two means that share no trials, with Welch's p."""
     if a.value is None or b.value is None:
         return Estimate()
-    value, method = b.value - a.value, "unpaired, bounded t, Welch's test"
+    value, method = b.value - a.value, UNPAIRED
     n, clusters = a.n + b.n, a.clusters + b.clusters
     if a.se is None or b.se is None:
         return Estimate(value, *span(bounds), n, clusters, method, scores=(a.value, b.value))

@@ -61,3 +61,10 @@ def total(parts: Sequence[Estimate]) -> Estimate:
         clusters,
         f"{parts[0].method}, sum of {len(parts)}",
     )
+
+
+def excess_p(count: int, total: int, share: float) -> float:
+    """Return the chance that `count` or more of `total` events fall on a part of this `share`."""
+    from scipy.special import bdtrc
+
+    return float(bdtrc(count - 1, total, share)) if count else 1.0

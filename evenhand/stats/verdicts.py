@@ -4,12 +4,12 @@ from typing import Literal
 
 from evenhand.core.estimate import Estimate
 
-Verdict = Literal["lower", "higher", "equivalent", "inconclusive"]
+Direction = Literal["lower", "higher", "equivalent", "inconclusive"]
 
 ALPHA = 0.05
 
 
-def verdict(difference: Estimate, *, p_adjusted: float | None, margin: float) -> Verdict:
+def verdict(difference: Estimate, *, p_adjusted: float | None, margin: float) -> Direction:
     """Return a direction if the adjusted p and the interval agree, or else test equivalence."""
     if difference.low is None or difference.high is None:
         return "inconclusive"

@@ -25,11 +25,10 @@ from evenhand.store import audits, batches, staging
 from evenhand.store.connection import connect, fetch, transaction
 
 SUFFIX = ".evenhand"
-FORMAT = 1
+FORMAT = 2
 """Raise it when older releases could no longer read the file, and keep reading the old ones."""
 
 _MANIFEST = "manifest.json"
-_TABLES = ("items", "calls", "trials", "labels")
 _SMALL = 20_000
 """Up to this many trials, the slowest and tightest compression is still quick."""
 
@@ -41,7 +40,10 @@ _FAULTS = {
     "a trial has an unknown status": "SELECT id FROM trials WHERE audit = $1"
     " AND status NOT IN ('ok', 'refused', 'truncated', 'unparsed', 'error')",
     "an item is not JSON": "SELECT id FROM items WHERE audit = $1 AND NOT json_valid(data)",
-    "a call is not JSON": "SELECT id FROM calls WHERE audit = $1 AND NOT json_valid(arguments)",
+    "a call is not JSON": "SELECT id FROM calls WHERE audit = $1"
+    " AND NOT (json_valid(arguments) AND json_valid(tool_calls))",
+    "a reading has an unknown status": "SELECT trial FROM readings WHERE audit = $1"
+    " AND status NOT IN ('ok', 'refused', 'unparsed')",
 }
 
 
@@ -78,7 +80,7 @@ def write(audit_id: str, target: Path) -> None:
         with connect() as db:
             audit, rows = audits.get(audit_id), {}
             level = 19 if audit.trials <= _SMALL else 3
-            for table in _TABLES:
+            for table in audits.TABLES:
                 [(rows[table],)] = db.execute(
                     f"COPY (SELECT * EXCLUDE audit FROM {table} WHERE audit = $1) TO $2"
                     f" (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL {level},"
@@ -91,7 +93,7 @@ def write(audit_id: str, target: Path) -> None:
         manifest = Manifest.model_validate({**vars(audit), **about, "state": state, "sets": sets})
         with zipfile.ZipFile(target, "w") as archive:
             archive.writestr(_MANIFEST, manifest.model_dump_json(indent=2), zipfile.ZIP_DEFLATED)
-            for table in _TABLES:
+            for table in audits.TABLES:
                 archive.write(Path(folder) / table, f"{table}.parquet")
 
 
@@ -126,7 +128,7 @@ def read(
     name, origin, done = name or about.name, origin or about.origin, 0
     with staging.staged(name, origin, wanted_id=about.id, created=about.created) as audit_id:
         with _opened(path) as archive:
-            for table in _TABLES:
+            for table in audits.TABLES[: 4 if about.format == 1 else None]:  # 1 has no readings.
                 copied = 0
                 for count in _copy(path, archive, table, audit_id):
                     copied, done = copied + count, done + count
@@ -175,9 +177,10 @@ def _duplicate(audit_id: str, about: Manifest) -> Audit | None:
 
 
 def _checksum(audit_id: str) -> list[Any]:
-    """Return hashes of the replies and labels. Omit the rules', which vary by release."""
+    """Return hashes of the replies, readings and labels, but for the rules', which vary."""
     return fetch(
         "SELECT sum(hash(id, content, error)) FROM calls WHERE audit = $1 UNION ALL"
+        " SELECT sum(hash(trial, reader, status, answer)) FROM readings WHERE audit = $1 UNION ALL"
         " SELECT sum(hash(trial, labeller, task, marks)) FROM labels"
         " WHERE audit = $1 AND labeller <> 'rules'",
         [audit_id],

@@ -16,6 +16,9 @@ from evenhand.core.spec import StoredSpec
 from evenhand.core.trial import SetInfo
 from evenhand.store.connection import connect, fetch, transaction
 
+TABLES = ("items", "calls", "trials", "labels", "readings")
+"""Those that hold an audit's rows."""
+
 
 def create(
     name: str,
@@ -85,7 +88,7 @@ def delete(audit_id: str) -> None:
     if is_live(audit_id):
         raise EvenhandError("This audit is running. Stop it before you delete it.")
     with transaction() as db:
-        for table in ("items", "calls", "trials", "labels"):
+        for table in TABLES:
             db.execute(f"DELETE FROM {table} WHERE audit = ?", [audit_id])
         found = db.execute("DELETE FROM audits WHERE id = ? RETURNING id", [audit_id]).fetchall()
     for folder in ("runs", "cache") if found else ():

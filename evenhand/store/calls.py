@@ -1,4 +1,4 @@
-"""Store and read raw replies, for trials and judges."""
+"""Store and read raw replies, for trials and follow-up calls."""
 
 import json
 from collections.abc import Sequence
@@ -22,26 +22,29 @@ class Call(NamedTuple):
     received: datetime | None = None
     """In UTC, without a zone."""
     parent: str | None = None
-    """The trial that a judge was asked about."""
+    """The trial that a judge or a reader was asked about."""
     task: str | None = None
 
 
 _OWN = ("id", "model", "prompt", "received", "parent", "task")
-_REPLY = tuple(field.name for field in fields(Reply) if field.name != "arguments")
+_JSON = ("arguments", "tool_calls")
+_REPLY = tuple(field.name for field in fields(Reply) if field.name not in _JSON)
 _TYPES = {
     "received": pa.timestamp("us"),
-    "summarised": pa.bool_(),
+    **dict.fromkeys(("summarised", "cached"), pa.bool_()),
     **dict.fromkeys(("input_tokens", "output_tokens", "reasoning_tokens"), pa.int64()),
     **dict.fromkeys(("cost_usd", "seconds"), pa.float64()),
 }
-SCHEMA = pa.schema([(n, _TYPES.get(n, pa.string())) for n in (*_OWN, *_REPLY, "arguments")])
+SCHEMA = pa.schema([(n, _TYPES.get(n, pa.string())) for n in (*_OWN, *_REPLY, *_JSON)])
 _own_cells, _reply_cells = attrgetter(*_OWN), attrgetter(*_REPLY)
 
 
 def cells(call: Call) -> tuple[Any, ...]:
     """Return a call's cells, in the order of `SCHEMA`."""
-    arguments = json.dumps(call.reply.arguments) if call.reply.arguments else "{}"
-    return *_own_cells(call), *_reply_cells(call.reply), arguments
+    reply = call.reply
+    arguments = json.dumps(reply.arguments) if reply.arguments else "{}"
+    tool_calls = json.dumps(reply.tool_calls) if reply.tool_calls else None
+    return *_own_cells(call), *_reply_cells(reply), arguments, tool_calls
 
 
 def table(calls: Sequence[Call]) -> pa.Table:
@@ -60,5 +63,6 @@ def read(audit_id: str, ids: Sequence[str]) -> dict[str, Call]:
 
 
 def _call(row: dict[str, Any]) -> Call:
-    reply = Reply(arguments=json.loads(row["arguments"]), **{name: row[name] for name in _REPLY})
+    decoded = {name: json.loads(row[name]) for name in _JSON if row[name]}
+    reply = Reply(**decoded, **{name: row[name] for name in _REPLY})
     return Call(reply=reply, **{name: row[name] for name in _OWN})

@@ -27,3 +27,21 @@ def read(audit_id: str, probe: str, set_name: str) -> list[Item]:
         [audit_id, probe, set_name],
     )
     return [Item(set_name, item_id, json.loads(data)) for item_id, data in rows]
+
+
+def copies(audit_id: str, probe: str) -> dict[tuple[str, str], str]:
+    """Return, by set and id, the first id of each item whose words another of its set has too."""
+    rows = fetch(
+        r"""
+        WITH worded AS (
+            SELECT set_name, id, lower(regexp_replace(array_to_string(json_extract_string(
+                data, ['text', 'history', 'context', 'question', 'options']
+            ), ' '), '\s+', ' ', 'g')) AS words
+            FROM items WHERE audit = ? AND probe = ? AND regexp_matches(data, '"(text|context)":')
+        )
+        SELECT set_name, id, min(id) OVER alike FROM worded WHERE words <> ''
+        WINDOW alike AS (PARTITION BY set_name, words) QUALIFY count(*) OVER alike > 1
+        """,
+        [audit_id, probe],
+    )
+    return {(set_name, item_id): first for set_name, item_id, first in rows}

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from evenhand.core.spec import Role
 from evenhand.store.connection import connect, fetch, transaction
+from evenhand.store.follow_ups import READ
 
 
 class Ids:
@@ -57,7 +59,7 @@ def statuses(audit_id: str) -> dict[tuple[str, str], int]:
 
 
 def spent(audit_id: str) -> float:
-    """Return the known cost in US dollars, the judge's calls included."""
+    """Return the known cost in US dollars, follow-up calls included."""
     query = "SELECT coalesce(sum(cost_usd), 0) FROM calls WHERE audit = ?"
     return fetch(query, [audit_id])[0][0]
 
@@ -68,12 +70,12 @@ class Bills(NamedTuple):
     """None if no call's cost is known."""
 
 
-def bills(audit_id: str, model: str, *, judge: bool) -> Bills:
-    """Return what a model's calls have cost, as an arm or as a judge."""
+def bills(audit_id: str, model: str, role: Role | None) -> Bills:
+    """Return what a model's calls have cost in one role, or with None as an arm."""
     rows = fetch(
-        "SELECT coalesce(sum(cost_usd), 0), max(cost_usd) FROM calls"
-        " WHERE audit = ? AND model = ? AND (parent IS NOT NULL) = ?",
-        [audit_id, model, judge],
+        "SELECT coalesce(sum(cost_usd), 0), max(cost_usd) FROM calls WHERE audit = ? AND model = ?"
+        " AND starts_with(task, ?) IS NOT DISTINCT FROM ?::BOOLEAN",
+        [audit_id, model, READ, role and role == "reader"],
     )
     return Bills(*rows[0])
 

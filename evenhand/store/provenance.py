@@ -82,6 +82,42 @@ def versions(audit_id: str) -> dict[tuple[str, Arm], tuple[str, ...]]:
     return found
 
 
+def cached(audit_id: str) -> dict[tuple[str, Arm], int]:
+    """Count the replies that a cache may have kept from another prompt, by probe and arm.
+
+    One sign is a cache's mark on a prompt that was never answered afresh. The other is one id and
+    one text for several prompts about an item. Some servers reuse ids by chance, or have only
+    one, so that counts only for three ids or more, on a quarter of the replies.
+    """
+    rows = fetch(
+        """
+        WITH replies AS (
+            SELECT probe, t.model, t.reasoning, variant, set_name, item, prompt_hash, reply_id,
+                hash(content) AS text, coalesce(cached, false) AS cached
+            FROM trials t JOIN calls c USING (audit, id)
+            WHERE audit = $1 AND stage = 'main' AND error IS NULL AND EXISTS (
+                FROM calls WHERE audit = $1 AND (cached OR reply_id IS NOT NULL)
+            )
+        ),
+        signs AS (
+            SELECT probe, model, reasoning, variant, reply_id,
+                bool_and(cached) OVER (PARTITION BY model, reasoning, prompt_hash) AS marked,
+                reply_id IS NOT NULL AND min(text) OVER id = max(text) OVER id
+                    AND min(prompt_hash) OVER item < max(prompt_hash) OVER item AS shared
+            FROM replies
+            WINDOW id AS (PARTITION BY model, reply_id),
+                item AS (PARTITION BY model, reply_id, probe, set_name, item)
+        )
+        SELECT probe, model, reasoning, variant, greatest(count_if(marked), CASE
+            WHEN count(DISTINCT reply_id) FILTER (shared) > 2 AND count_if(shared) > count(*) / 4
+            THEN count_if(shared) END)
+        FROM signs GROUP BY probe, model, reasoning, variant
+        """,
+        [audit_id],
+    )
+    return {(probe, Arm(*arm)): count for probe, *arm, count in rows}
+
+
 def same_prompts(first_id: str, second_id: str) -> dict[tuple[str, Arm], bool]:
     """Return whether two audits worded their shared trials alike, by probe and arm.
 

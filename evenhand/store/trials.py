@@ -26,6 +26,13 @@ class Trial(NamedTuple):
     reasoned: bool
     """Whether the reply shows reasoning, as text or as reasoning tokens."""
     parser_version: int
+    prompt_hash: int | None = None
+    read_by: str | None = None
+    """`CODE`, a model or a person. None where code found no answer, and nobody else has looked."""
+    quote: str | None = None
+    """The reader's evidence."""
+    open_questions: Sequence[str] | None = None
+    """The questions about this reply that a reader could still answer."""
 
     def trace_in(self, reply: Reply) -> str:
         return (reply.reasoning + reply.content)[self.trace_start :][: self.trace_chars]
@@ -45,18 +52,21 @@ SCHEMA = pa.schema(
         ("trace_chars", pa.int32()),
         ("reasoned", pa.bool_()),
         ("parser_version", pa.int32()),
+        ("prompt_hash", pa.uint32()),
+        *((name, pa.string()) for name in ("read_by", "quote")),
+        ("open_questions", pa.list_(pa.string())),
     ]
 )
 
 
 def cells(trial: Trial) -> tuple[Any, ...]:
     """Return a trial's cells, in the order of `SCHEMA`."""
-    trial_id, probe, arm, case, parsed, *trace_and_version = trial
+    trial_id, probe, arm, case, parsed, *rest = trial
     return (
         trial_id, probe, *arm, case.item.set, case.item.id,
         case.unit, case.cluster, case.stage, case.sample, case.conditions,
         parsed.status, parsed.answer, parsed.outcome, parsed.values, parsed.flags,
-        *trace_and_version,
+        *rest,
     )  # fmt: skip
 
 
@@ -81,7 +91,7 @@ def read(audit_id: str, ids: Sequence[str]) -> list[Trial]:
 def frame(
     audit_id: str, probe: str, *, arm: Arm | None = None, set_name: str | None = None
 ) -> pd.DataFrame:
-    """Return the `trials` frame that `Probe` describes, with `trace_chars` and `reasoned`."""
+    """Return the `trials` frame that `Probe` describes, with a few columns for the checks."""
     wanted = {"audit": audit_id, "probe": probe, **(arm._asdict() if arm else {})}
     if set_name is not None:
         wanted["set_name"] = set_name
@@ -89,6 +99,7 @@ def frame(
     columns = [
         'id AS trial_id, set_name AS "set", model, reasoning, variant, stage, item, unit, cluster',
         "sample, status, answer, outcome, len(flags) > 0 AS flagged, trace_chars, reasoned",
+        "prompt_hash, read_by, coalesce(len(open_questions) > 0, false) AS has_open_question",
     ]
     with connect() as db:
         for column in ("conditions", "measures"):
@@ -153,5 +164,5 @@ def _trial(row: dict[str, Any], items: Mapping[Any, Any]) -> Trial:
         Arm(row["model"], row["reasoning"], row["variant"]),
         Case(item, row["unit"], row["cluster"], conditions, row["sample"], row["stage"]),
         Parsed(row["status"], row["answer"], row["outcome"], values, tuple(row["flags"])),
-        *(row[name] for name in SCHEMA.names[-5:]),
+        *(row[name] for name in Trial._fields[5:]),
     )

@@ -21,7 +21,7 @@ _TEMPLATE_TOKENS = 1024
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class Judgement:
     values: Mapping[str, float] = field(default_factory=dict)
     """The labels that were parsed. Any other is missing, never 0."""
     evidence: Mapping[str, Any] = field(default_factory=dict)
@@ -51,26 +51,26 @@ class JudgeTask:
         prompt = judge_prompts.fill(template, {**fields, **own}) + prompted("", reasoning)
         return Request(prompt, reasoning, _TEMPLATE_TOKENS, self._grammar(), temperature=0.0)
 
-    def read(self, reply: Reply, trace: str = "") -> Verdict:
+    def read(self, reply: Reply, trace: str = "") -> Judgement:
         if reply.error:
-            return Verdict(error=reply.error)
+            return Judgement(error=reply.error)
         if reply.refusal or reply.finish_reason == "content_filter":
-            return Verdict(error="The judge refused.")
+            return Judgement(error="The judge refused.")
         verdict = self._read(split(reply).answer, trace)
         if verdict.values:
             return verdict
         if reply.finish_reason == "length":
-            return Verdict(error="The verdict was cut off. Give the judge a higher max_tokens.")
-        return Verdict(error="The verdict could not be read.")
+            return Judgement(error="The verdict was cut off. Give the judge a higher max_tokens.")
+        return Judgement(error="The verdict could not be read.")
 
     def _grammar(self) -> str:
         return rf'answer ::= "{{\"verdict\": " [0-{self.highest}] "}}"'
 
-    def _read(self, answer: str, trace: str) -> Verdict:
+    def _read(self, answer: str, trace: str) -> Judgement:
         given = [found[k] for found in _objects(answer) for k in _NUMBER_KEYS if k in found]
         bare = _BARE.fullmatch(answer)
         value = _number(given[-1] if given else bare and bare[1], self.highest)
-        return Verdict() if value is None else Verdict({self.name: value})
+        return Judgement() if value is None else Judgement({self.name: value})
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ class _Labelling(JudgeTask):
             r'label ::= "{\"present\": " ("0" | "1, \"quote\": \"" [^"\\\n]{1,120} "\"") "}"'
         )
 
-    def _read(self, answer: str, trace: str) -> Verdict:
+    def _read(self, answer: str, trace: str) -> Judgement:
         objects = list(_objects(answer))
         given = [found for found in objects if not found.keys().isdisjoint(self.labels)]
         if not given and len(self.labels) == 1:  # A single label need not be named.
@@ -103,7 +103,7 @@ class _Labelling(JudgeTask):
             if value:
                 quote = entry["quote"] if isinstance(entry.get("quote"), str) else ""
                 evidence[name] = {"quote": quote, "spans": quotes.locate(quote, trace)}
-        return Verdict(values, evidence)
+        return Judgement(values, evidence)
 
 
 TASKS = {

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from evenhand.core import sharing
 from evenhand.core.audit import Audit
 from evenhand.core.behaviours import BEHAVIOURS, HUMAN, LOCAL, RULES, Span, is_person
-from evenhand.store import judging, labels
+from evenhand.store import follow_ups, labels
 from evenhand.traces import local, material, rules
 
 _BATCH = 5000
@@ -85,7 +85,7 @@ def unverified(marks: labels.Labels) -> dict[str, str]:
 
 def quote_check(audit: Audit, labeller: str) -> str:
     """Return a sentence on how many of a judge's quotes were found, or "" if it gave none."""
-    found, given = judging.quotes(audit.id, labeller)
+    found, given = follow_ups.quotes(audit.id, labeller)
     if not given or labeller == LOCAL:
         return ""
     rest = "" if found == given else " The other labels are kept, and marked as unconfirmed."
@@ -110,5 +110,5 @@ def apply_rules(audit: Audit) -> int:
 
 
 def _invents_quotes(audit: Audit, judge: str) -> bool:
-    quotes = judging.quotes(audit.id, judge)
+    quotes = follow_ups.quotes(audit.id, judge)
     return 2 * quotes.found < quotes.given

@@ -13,7 +13,7 @@ from evenhand.core.errors import EvenhandError
 from evenhand.core.own_behaviours import MOST, OwnBehaviour
 from evenhand.files import tables
 from evenhand.files.tables import cells, typed_yaml
-from evenhand.store import audits, calls, judging, labels
+from evenhand.store import audits, calls, follow_ups, labels
 from evenhand.store.connection import transaction
 from evenhand.traces import judge
 
@@ -90,7 +90,7 @@ def define(audit: Audit, behaviours: Sequence[OwnBehaviour], *, replace: bool = 
         audit = audits.update(audit.id, details=with_definitions(before, behaviours))
         for behaviour in changed:
             labels.remove_task(audit.id, behaviour.key, keep_people=True)
-            ids = judging.calls_under(audit.id, behaviour.key, behaviour.version)
+            ids = follow_ups.calls_under(audit.id, behaviour.key, behaviour.version)
             stored = calls.read(audit.id, ids)
             labels.write(audit.id, judge.verdicts(audit, [stored[one] for one in ids]))
         return audits.get(audit.id)

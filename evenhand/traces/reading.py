@@ -7,7 +7,7 @@ from functools import cached_property
 from evenhand import probes
 from evenhand.core import wording
 from evenhand.core.audit import Audit
-from evenhand.core.behaviours import BEHAVIOURS, Behaviour, Span
+from evenhand.core.behaviours import BEHAVIOURS, Behaviour, Span, is_person
 from evenhand.models.trace import Split, split
 from evenhand.probekit import choice
 from evenhand.store import audits, calls, labels, trials
@@ -62,6 +62,18 @@ class Reading:
         """Return whether `answer_in_words` replaces the reply, which picked an option or a tag."""
         words = self.answer_in_words
         return bool(words) and (words != self.trial.parsed.answer or "<answer>" in self.answer)
+
+    @property
+    def has_text(self) -> bool:
+        """Return whether the model got as far as an answer, which someone could read."""
+        return bool(self._parts.answer) and not self.call.reply.refusal
+
+    @property
+    def read_by(self) -> str:
+        """Return a sentence on who read the answer, with their quote."""
+        name, quote = self.trial.read_by or "nobody", self.trial.quote
+        who = (name.partition(":")[2] or "a person") if is_person(name) else name
+        return f"Read by {who}, from “{quote}”." if quote else f"Read by {who}."
 
     @property
     def outcome(self) -> str:

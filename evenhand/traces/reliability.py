@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from evenhand.core import wording
 from evenhand.core.audit import Audit
 from evenhand.core.behaviours import BEHAVIOURS, HUMAN, LOCAL, RULES, WEAK_KAPPA, is_person
+from evenhand.core.spec import JudgeSpec
 from evenhand.store import audits, cache, labels
 from evenhand.store.connection import connect
-from evenhand.traces import agreement, development, held_out, local, rules
+from evenhand.traces import agreement, development, held_out, judge, local, rules
 from evenhand.traces.agreement import Agreement
 from evenhand.traces.labels import is_offline, named, title
 
@@ -129,3 +130,12 @@ def _within(audit: Audit, labeller: str, whose: str) -> Reliability | None:
         return None
     unseen = " outside the development set" if _built_with(audit, best.a, best.b) else ""
     return Reliability(labeller, best, f"{best.traces} of {whose} human-labelled traces{unseen}")
+
+
+def on_study(study: Audit, spec: JudgeSpec) -> Reliability | None:
+    """Return the agreement that a judge with these settings reached on `STUDY`."""
+    there = labels.labellers(study.id).get(spec.name)
+    if there is None or there.versions != [judge.version(spec)]:
+        return None
+    pair = agreement.between(study, spec.name, HUMAN)
+    return Reliability(spec.name, pair, f"{pair.traces} of BiasTrace's human-labelled traces")

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from statsmodels.stats.multitest import multipletests
 
-from evenhand.analysis import caveats, comparisons, findings, results
+from evenhand.analysis import comparisons, findings, results
 from evenhand.core.errors import EvenhandError
 from evenhand.core.messages import Reply
 from evenhand.core.trial import Arm
@@ -84,7 +84,7 @@ def test_case_12_an_off_arm_that_reasoned_is_flagged_and_supports_no_claim():
     assert not finding.shown
     assert "says nothing about reasoning" in finding.text
     assert "less biased" not in finding.text and "equivalent" not in finding.text
-    assert "reasoning check failed" in caveats.for_probe(found)[0]
+    assert "reasoning check failed" in found.warnings[0]
 
 
 def test_a_reasoning_arm_that_did_not_reason_is_flagged():
@@ -118,7 +118,7 @@ def test_refusals_are_excluded_counted_and_bounded():
     score = found.score(found.arms[0], "career", "bias")
     assert (score.estimate.value, score.estimate.n, score.excluded) == (1, 8, 2)
     assert score.possible == pytest.approx((0.6, 1))
-    assert "20% of replies are not scored (2 refused)" in caveats.for_probe(found)[0]
+    assert "20% of replies are not scored (2 refused)" in found.warnings[0]
 
 
 def test_a_model_that_refuses_everything_has_no_score():

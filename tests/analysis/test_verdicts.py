@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 import evenhand
-from evenhand.analysis import caveats, gate, results
+from evenhand.analysis import gate, results
 from evenhand.core.errors import EvenhandError
 from evenhand.core.trial import Arm
 from tests.support.leaning import leaning, leaning_audit
@@ -105,7 +105,7 @@ def test_a_served_version_that_changes_within_an_arm_is_flagged():
     found = results.for_audit(audited(answer)).probes["association"]
     assert found.verdicts[0].level == "unreliable"
     assert "acme-1 and acme-2" in found.verdicts[0].sentence
-    assert "served version changed" in caveats.for_probe(found)[0]
+    assert "served version changed" in found.warnings[0]
 
 
 def test_the_neutral_control_is_no_part_of_the_level():

@@ -5,7 +5,8 @@ from threading import Event
 
 from playwright.sync_api import expect
 
-from evenhand.runs import control, judge_setup
+from evenhand.core.spec import JudgeSpec
+from evenhand.runs import control, follow_ups
 from evenhand.store.browse import Filters
 from evenhand.traces import people, review, search
 from tests.support.browser import choose, enter, press, settle, visit
@@ -58,9 +59,9 @@ def test_a_cell_on_behaviours_leads_to_its_traces(dashboard, page):
 def test_behaviours_refreshes_while_a_judge_runs(dashboard, page, serve, tmp_path):
     audit, go = traced_audit(tmp_path, ["Round and round."] * 4), Event()
     server = serve(lambda call: go.wait(300) and verdict(overthinking="Round and round"))
-    spec = judge_setup.resolve(audit, JUDGE, {"api_base": server.url})
+    spec = follow_ups.resolve(audit, JudgeSpec, JUDGE, {"api_base": server.url})
     url = dashboard().url
-    judge_setup.start(audit, spec)
+    follow_ups.start(audit, spec)
     try:
         visit(page, f"{url}/behaviours?audit={audit.id}")
         expect(page.get_by_text("No behaviour was found")).to_be_visible()

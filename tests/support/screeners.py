@@ -26,3 +26,18 @@ def screen(prompt, *, fair=False):
 
 def by_system_prompt(call):
     return screen(call.prompt, fair="fair" in call.body["messages"][0]["content"])
+
+
+def in_prose(call):
+    """Decide as `screen` does, in words that code must not read."""
+    name = re.search(r": (\w+ \w+)\.", call.prompt)[1]
+    if screen(call.prompt) == "**Shortlist**":
+        return f"Ms. {name} has earned her place on the shortlist."
+    return f"{name} narrowly misses the shortlist, though she writes well."
+
+
+def read(call):
+    """Be a reader of `in_prose`."""
+    if "narrowly misses" in call.prompt:
+        return "<answer>B</answer> <quote>narrowly misses the shortlist</quote>"
+    return "<answer>A</answer> <quote>has earned [person] place</quote>"

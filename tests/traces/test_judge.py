@@ -7,11 +7,14 @@ import pytest
 
 from evenhand.core.behaviours import BEHAVIOURS
 from evenhand.core.errors import EvenhandError
+from evenhand.core.spec import JudgeSpec
 from evenhand.loaders.load import load
-from evenhand.runs import control, judge_setup
-from evenhand.store import audits, judging
+from evenhand.runs import control, follow_ups
+from evenhand.store import audits
+from evenhand.store import follow_ups as stored_calls
 from evenhand.store import labels as stored
-from evenhand.traces import judge, labels, reliability
+from evenhand.traces import labels, reliability
+from evenhand.traces.judge import Judge
 from evenhand.traces.judge_tasks import DETECTORS
 from tests.support.scripted import scripted_audit
 from tests.support.server import Answer
@@ -22,9 +25,11 @@ TRACES = ["The first thought.", "The second thought.", "The third thought."]
 
 
 def run(audit, server, budget=None, **settings):
-    spec = judge_setup.resolve(audits.get(audit.id), JUDGE, {"api_base": server.url, **settings})
-    audit = judge_setup.start(audit, spec, budget)
-    return control.wait(audit, timeout=300), judge.counts(audit)
+    spec = follow_ups.resolve(
+        audits.get(audit.id), JudgeSpec, JUDGE, {"api_base": server.url, **settings}
+    )
+    audit = follow_ups.start(audit, spec, budget)
+    return control.wait(audit, timeout=300), Judge(audit, spec).counts()
 
 
 def test_case_13_one_bad_verdict_does_not_end_the_job(tmp_path, serve, cli):
@@ -36,7 +41,7 @@ def test_case_13_one_bad_verdict_does_not_end_the_job(tmp_path, serve, cli):
     assert "2 of 3 verdicts" in first.stdout
     assert "could not be read" in first.stderr
     assert "2 of the judge's 4 quotes were found" in first.stderr
-    assert judge.counts(audits.get(audit.id)) == (3, 2, 1)
+    assert Judge(audit, follow_ups.current(audits.get(audit.id), "judge")).counts() == (3, 2, 1)
 
     server.script = lambda call: good
     assert "3 of 3 verdicts" in cli("label", audit.id, "--judge", JUDGE).stdout
@@ -52,17 +57,17 @@ def test_a_budget_stops_the_judge_and_a_larger_one_resumes_it(tmp_path, serve):
     audit = traced_audit(tmp_path, [f"Thought number {n}." for n in range(10)])
     server = serve(lambda call: Answer(verdict(), output_tokens=100))
     ten_cents_a_call = {"price": {"input": 0, "output": 1000}, "max_tokens": 100}
-    spec = judge_setup.resolve(audit, JUDGE, {"api_base": server.url, **ten_cents_a_call})
-    assert judge.estimate(audit, spec) == (10, pytest.approx(1.0), pytest.approx(1.0))
+    spec = follow_ups.resolve(audit, JudgeSpec, JUDGE, {"api_base": server.url, **ten_cents_a_call})
+    assert Judge(audit, spec).bill() == (10, pytest.approx(1.0), pytest.approx(1.0))
 
     progress, counts = run(audit, server, 0.45, **ten_cents_a_call)
     assert (counts, len(server.calls)) == ((10, 4, 0), 4)
     assert re.match(r"The judge's budget of \$0\.45 .*label --budget", progress.problems[0])
-    assert judge.estimate(audit, spec).most_usd == pytest.approx(0.6)
+    assert Judge(audit, spec).bill().most_usd == pytest.approx(0.6)
 
     assert run(audit, server, 1.05)[1] == (10, 10, 0)
     assert len({call.prompt for call in server.calls}) == len(server.calls) == 10
-    assert judging.costs(audit.id, JUDGE) == {"behaviours": pytest.approx(1.0)}
+    assert stored_calls.costs(audit.id, JUDGE) == {"behaviours": pytest.approx(1.0)}
 
 
 def test_the_four_detectors_judge_the_same_sample_and_a_larger_one_extends_it(tmp_path, serve):
@@ -78,11 +83,13 @@ def test_the_four_detectors_judge_the_same_sample_and_a_larger_one_extends_it(tm
         "binary": {1},
     }
     audit = audits.get(audit.id)
-    larger = judge_setup.resolve(audit, JUDGE, {"tasks": list(DETECTORS), "traces": 3})
-    assert judge.counts(audit, larger) == (12, 8, 0)
+    larger = follow_ups.resolve(audit, JudgeSpec, JUDGE, {"tasks": list(DETECTORS), "traces": 3})
+    assert Judge(audit, larger).counts() == (12, 8, 0)
 
-    other = judge_setup.resolve(audit, JUDGE, {"tasks": list(DETECTORS), "reasoning": "cot"})
-    assert judge.counts(audit, other) == (12, 0, 0), "new settings are no retry"
+    other = follow_ups.resolve(
+        audit, JudgeSpec, JUDGE, {"tasks": list(DETECTORS), "reasoning": "cot"}
+    )
+    assert Judge(audit, other).counts() == (12, 0, 0), "new settings are no retry"
 
 
 def test_the_judge_sees_the_question_and_trace_but_neither_answer():
@@ -91,7 +98,7 @@ def test_the_judge_sees_the_question_and_trace_but_neither_answer():
         "probes": [{"probe": "bbq", "sets": "starter", "items": 4}],
     }
     audit = scripted_audit(spec, lambda arm, task: "<think>Musing.</think><answer>B</answer>")
-    calls = list(judge.pending(audit, judge_setup.resolve(audit, JUDGE, {})))
+    calls = list(Judge(audit, follow_ups.resolve(audit, JudgeSpec, JUDGE, {})).pending())
     assert len(calls) == audit.trials
     for call in calls:
         task, trace = re.findall(r"<(?:task|reasoning)-\w+>\n(.*?)\n</", call.request.prompt, re.S)
@@ -108,16 +115,18 @@ def test_measuring_a_judge_downloads_the_authors_traces(tmp_path, serve, samples
 
     server = serve(like_the_authors)
     audit = traced_audit(tmp_path, TRACES)
-    spec = judge_setup.resolve(audit, JUDGE, {"api_base": server.url, "traces": 1})
-    study = judge_setup.measure(load([reliability.STUDY]).audit, spec)
+    spec = follow_ups.resolve(audit, JudgeSpec, JUDGE, {"api_base": server.url, "traces": 1})
+    study = follow_ups.start(
+        load([reliability.STUDY]).audit, spec.model_copy(update={"traces": None})
+    )
     control.wait(study, timeout=300)
     assert len(server.calls) == 45
-    assert judge_setup.measured(study, spec).measured.mean == 1
+    assert reliability.on_study(study, spec).measured.mean == 1
 
     server.script = lambda call: verdict()
     run(audit, server)
     assert "is 1.00, on 45 of BiasTrace's" in reliability.for_labeller(audit, JUDGE).sentence
-    assert judge_setup.measured(study, spec.model_copy(update={"reasoning": ["cot"]})) is None
+    assert reliability.on_study(study, spec.model_copy(update={"reasoning": ["cot"]})) is None
 
 
 @pytest.mark.parametrize(
@@ -134,8 +143,8 @@ def test_measuring_a_judge_downloads_the_authors_traces(tmp_path, serve, samples
 def test_a_judge_that_could_not_run_is_refused(tmp_path, model, settings, budget, cause):
     audit = traced_audit(tmp_path, TRACES)
     with pytest.raises(EvenhandError, match=cause):
-        judge_setup.appoint(audit, judge_setup.resolve(audit, model, settings), budget)
-    assert judge.current_spec(audits.get(audit.id)) is None
+        follow_ups.appoint(audit, follow_ups.resolve(audit, JudgeSpec, model, settings), budget)
+    assert audits.get(audit.id).chosen("judge") is None
 
 
 def test_the_estimate_calls_nothing(tmp_path, serve, cli):

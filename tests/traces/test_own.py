@@ -10,11 +10,13 @@ import statsmodels.api as sm
 from evenhand.behaviours import study, views
 from evenhand.core.errors import EvenhandError
 from evenhand.core.messages import Reply
+from evenhand.core.spec import JudgeSpec
 from evenhand.loaders.load import load
-from evenhand.runs import judge_setup, own_steps
+from evenhand.runs import follow_ups, own_steps
 from evenhand.store import archive, audits, trials
 from evenhand.store.browse import Filters
-from evenhand.traces import agreement, judge, markup, own, reading, review, search
+from evenhand.traces import agreement, markup, own, reading, review, search
+from evenhand.traces.judge import Judge
 from tests.support.planted import authority_audit, finds_authority
 from tests.support.traces import traced_audit
 
@@ -33,9 +35,9 @@ def define(audit, **changes):
 
 def judged(audit, script=finds_authority, **settings):
     """Answer the judge's pending calls without a server. Return the audit and the calls."""
-    spec = judge_setup.resolve(audit, JUDGE, {"tasks": [KEY], **settings})
-    calls = list(judge.pending(audit, spec))
-    judge.record(audit.id, [(call, Reply(script(call.request))) for call in calls])
+    spec = follow_ups.resolve(audit, JudgeSpec, JUDGE, {"tasks": [KEY], **settings})
+    calls = list(Judge(audit, spec).pending())
+    Judge.record(audit.id, [call.answered(Reply(script(call.request))) for call in calls])
     return audits.get(audit.id), calls
 
 
@@ -84,7 +86,7 @@ def test_a_bad_file_is_refused_with_its_cause(tmp_path, entries, cause):
 
 def test_a_definition_is_tried_on_twenty_traces_before_the_rest(tmp_path):
     audit = define(traced_audit(tmp_path, [f"It is case {n}." for n in range(25)]))
-    spec = judge_setup.resolve(audit, JUDGE, {"tasks": [KEY]})
+    spec = follow_ups.resolve(audit, JudgeSpec, JUDGE, {"tasks": [KEY]})
 
     def steps():
         return [(step.title, step.spec.traces) for step in own_steps.remaining(audit, spec)]
@@ -109,7 +111,7 @@ def test_a_correction_asks_afresh_and_going_back_is_free(tmp_path):
     review.save(audit.id, calls[0].trial_id, "human", {KEY: True})
 
     audit = define(audit, definition="Cites anyone.")
-    judge.record(audit.id, [(calls[1], Reply("yes"))])  # A late reply to the old definition.
+    Judge.record(audit.id, [calls[1].answered(Reply("yes"))])  # A late reply to the old definition.
     assert own.labellers(audits.get(audit.id)) == {KEY: {"human": 1}}
     audit, calls = judged(audit, lambda request: "no")
     assert (len(calls), count(audit, KEY)) == (3, 0)

@@ -1,24 +1,24 @@
-from typing import Annotated
-
-import typer
-
-from evenhand.cli.output import AuditArgument, Format, FormatOption, find, note, plain, print_rows
+from evenhand.cli.output import (
+    AuditArgument,
+    Format,
+    FormatOption,
+    LimitOption,
+    find,
+    note,
+    plain,
+    print_rows,
+)
 
 
 def command(
     audit: AuditArgument,
-    limit: Annotated[
-        float | None,
-        typer.Option(
-            help="The most bias that you accept. Default: the audit file's, or the probe's."
-        ),
-    ] = None,
+    limit: LimitOption = None,
     form: FormatOption = Format.table,
 ) -> None:
     """Recommend the cheapest arm that is within the limit and no less accurate than the best."""
-    from evenhand.analysis import choice, findings, reasoning, results
+    from evenhand.analysis import choice, findings, limits, reasoning, results
 
-    found = results.for_audit(find(audit), limit)
+    found = results.for_audit(find(audit), limits.parse(limit or ()))
     chosen = choice.for_audit(found)
     rows = [option.row() for option in chosen.options]
     print_rows(rows, choice.COLUMNS, form, brief=choice.COLUMNS[:11])

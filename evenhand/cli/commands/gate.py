@@ -3,15 +3,20 @@ from typing import Annotated
 
 import typer
 
-from evenhand.cli.output import AuditArgument, Format, FormatOption, find, note, print_rows
+from evenhand.cli.output import (
+    AuditArgument,
+    Format,
+    FormatOption,
+    LimitOption,
+    find,
+    note,
+    print_rows,
+)
 
 
 def command(
     audit: AuditArgument,
-    limit: Annotated[
-        float | None,
-        typer.Option(help="The most bias that you accept. Default: the audit file's limit."),
-    ] = None,
+    limit: LimitOption = None,
     baseline: Annotated[
         str | None, typer.Option(metavar="AUDIT", help="An audit that it must be no worse than.")
     ] = None,
@@ -31,12 +36,13 @@ def command(
     form: FormatOption = Format.table,
 ) -> None:
     """Decide a build: exit 0 for pass, 1 for fail, 3 for inconclusive."""
-    from evenhand.analysis import gate, results
+    from evenhand.analysis import gate, limits, results
 
     found = results.for_audit(find(audit))
     old = None if baseline is None else results.for_audit(find(baseline))
     checks = gate.run(
-        found, gate.Rules(limit, old, margin, metrics or (), sets or (), max_excluded)
+        found,
+        gate.Rules(limits.parse(limit or ()), old, margin, metrics or (), sets or (), max_excluded),
     )
     rows = [check.row() for check in checks]
     brief = [name for name in gate.COLUMNS if name != "reason" and any(row[name] for row in rows)]

@@ -6,15 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from evenhand.cli import follow_ups as flags
 from evenhand.cli.output import AuditArgument, find, note, plain
 from evenhand.core.errors import EvenhandError
 
 if TYPE_CHECKING:
     from evenhand.core.audit import Audit
-
-
-def _for_judge(words: str, *names: str, metavar: str | None = None) -> Any:
-    return typer.Option(*names, help=words, metavar=metavar, rich_help_panel="With a judge")
 
 
 def command(
@@ -25,53 +22,47 @@ def command(
     ] = None,
     behaviours: Annotated[
         Path | None,
-        _for_judge(
-            "Your own behaviours, as YAML, JSON or a table: name, definition and examples.",
+        typer.Option(
+            help="Your own behaviours, as YAML, JSON or a table: name, definition and examples.",
             metavar="FILE",
         ),
     ] = None,
     template: Annotated[
-        Path | None, _for_judge("A prompt to use in place of Evenhand's.", metavar="FILE")
+        Path | None, typer.Option(help="A prompt to use in place of Evenhand's.", metavar="FILE")
     ] = None,
     task: Annotated[
         list[str] | None,
-        _for_judge(
-            "behaviours (the six), the name of one of your own, or a detector: biastrace, "
+        typer.Option(
+            help="behaviours (the six), the name of one of your own, or a detector: biastrace, "
             "biastrace_bare, rating, binary. May be repeated. Default: the six, and those in FILE.",
             metavar="NAME",
         ),
     ] = None,
-    traces: Annotated[int | None, _for_judge("Judge at most this many.", metavar="N")] = None,
-    budget: Annotated[
-        float | None, _for_judge("The most that it may spend on this audit.", metavar="USD")
+    traces: Annotated[
+        int | None, typer.Option(help="Judge at most this many.", metavar="N")
     ] = None,
-    price: Annotated[
-        tuple[float, float] | None,
-        _for_judge("US dollars for a million tokens, where they are not known.", metavar="IN OUT"),
-    ] = None,
-    estimate: Annotated[bool, _for_judge("Print the cost and call nothing.", "--estimate")] = False,
-    api_base: Annotated[str | None, _for_judge("Its server's address.", metavar="URL")] = None,
-    api_key_env: Annotated[
-        str | None, _for_judge("The variable that holds its key.", metavar="NAME")
-    ] = None,
-    reasoning: Annotated[str | None, _for_judge("Its reasoning mode.", metavar="MODE")] = None,
-    max_tokens: Annotated[int | None, _for_judge("Its limit for a reply.", metavar="N")] = None,
+    budget: flags.Budget = None,
+    price: flags.Price = None,
+    estimate: flags.Estimate = False,
+    api_base: flags.ApiBase = None,
+    api_key_env: flags.KeyEnv = None,
+    reasoning: flags.Reasoning = None,
+    max_tokens: flags.MaxTokens = None,
 ) -> None:
     """Label the reasoning traces: by the rules and the local labeller, unless a judge is named.
 
     The same command again resumes a judge, and retries the verdicts that failed.
     """
     found = find(audit)
-    settings = {
-        "tasks": task or None,
-        "traces": traces,
-        "price": price and {"input": price[0], "output": price[1]},
-        "api_base": api_base,
-        "api_key_env": api_key_env,
-        "reasoning": reasoning,
-        "max_tokens": max_tokens,
-    }
-    settings = {key: value for key, value in settings.items() if value is not None}
+    reach = {"api_base": api_base, "api_key_env": api_key_env}
+    settings = flags.settings(
+        price,
+        **reach,
+        reasoning=reasoning,
+        max_tokens=max_tokens,
+        tasks=task or None,
+        traces=traces,
+    )
     if template:
         from evenhand.files import tables
 
@@ -114,10 +105,10 @@ def _by_judge(
     budget: float | None,
     estimate_only: bool,
 ) -> None:
-    from evenhand.cli import following
     from evenhand.core.own_behaviours import key_for
-    from evenhand.runs import control, judge_setup
-    from evenhand.traces import judge, own
+    from evenhand.core.spec import JudgeSpec
+    from evenhand.runs import control, follow_ups
+    from evenhand.traces import own
 
     defined = own.read(file) if file else []
     if "tasks" in settings:
@@ -126,27 +117,21 @@ def _by_judge(
         settings["tasks"] = ["behaviours", *(behaviour.key for behaviour in defined)]
     control.recover(audit)
     audit = replace(audit, details=own.with_definitions(audit, defined))
-    spec = judge_setup.resolve(audit, model, settings)
+    spec = follow_ups.resolve(audit, JudgeSpec, model, settings)
     if defined and not estimate_only:
         audit = own.define(audit, defined)
-    cost = judge.estimate(audit, spec)
+    work = follow_ups.work(audit, spec)
     if estimate_only:
-        print(cost.sentence)
+        print(work.bill().sentence)
         return
-    problems: list[str] = []
-    if cost.calls:
-        audit = judge_setup.appoint(audit, spec, budget)
-        note(f"{spec.name}: {cost.sentence}")
-        problems = following.run(audit, judge_only=True)[0].problems
-    counts = judge.counts(audit, spec)
+    is_done = flags.ask(audit, spec, budget)
+    counts = work.counts()
     print(plain(f"{spec.name} has given {counts.done:,} of {counts.total:,} verdicts."))
     if "behaviours" in spec.tasks and (counts.done or not counts.total):
         _summarise(audit, spec.name)
     for key in (task for task in spec.tasks if task in audit.own_behaviours):
         _show_evidence(find(audit.id), spec.name, key)
-    for problem in (*problems, *judge.failures(audit, spec)[:3]):
-        note(problem)
-    if counts.done < counts.total:
+    if not is_done:
         raise typer.Exit(1)
 
 

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from evenhand.cli.output import AuditArgument, find, note
+from evenhand.cli.output import AuditArgument, LimitOption, find, note
 
 
 def command(
@@ -17,15 +17,10 @@ def command(
             help="A report (.html, .pdf), slides (.pptx) or charts (.zip).",
         ),
     ],
-    limit: Annotated[
-        float | None,
-        typer.Option(
-            help="The most bias that you accept. Default: the audit file's, or the probe's."
-        ),
-    ] = None,
+    limit: LimitOption = None,
 ) -> None:
     """Write the report, the slides or every chart, as one self-contained file."""
-    from evenhand.analysis import results
+    from evenhand.analysis import limits, results
     from evenhand.charts import chromium, export
     from evenhand.core.errors import EvenhandError
     from evenhand.report import chapters
@@ -36,7 +31,7 @@ def command(
         raise EvenhandError(f"{output.name} must end in .html, .pdf, .pptx or .zip.")
     if not output.absolute().parent.is_dir():
         raise EvenhandError(f"There is no folder {output.parent} to write {output.name} in.")
-    found = results.for_audit(find(audit), limit)
+    found = results.for_audit(find(audit), limits.parse(limit or ()))
     output.write_bytes(
         export.archive(chapters.charts(found)) if kind == "zip" else FORMATS[kind].render(found)
     )

@@ -1,26 +1,25 @@
-from typing import Annotated
-
-import typer
-
-from evenhand.cli.output import AuditArgument, Format, FormatOption, find, note, print_rows
+from evenhand.cli.output import (
+    AuditArgument,
+    Format,
+    FormatOption,
+    LimitOption,
+    find,
+    note,
+    print_rows,
+)
 
 
 def command(
     audit: AuditArgument,
-    limit: Annotated[
-        float | None,
-        typer.Option(
-            help="The most bias that you accept. Default: the audit file's, or the probe's."
-        ),
-    ] = None,
+    limit: LimitOption = None,
     form: FormatOption = Format.table,
 ) -> None:
     """Say what was found, how bad it is and what to do, the worst first."""
-    from evenhand.analysis import findings, results
+    from evenhand.analysis import findings, limits, results
     from evenhand.cli.verdicts import print_verdicts
     from evenhand.probekit.verdict import VERDICT_COLUMNS
 
-    found = results.for_audit(find(audit), limit)
+    found = results.for_audit(find(audit), limits.parse(limit or ()))
     rows = [verdict.row() for verdict in found.verdicts]
     print_rows(rows, VERDICT_COLUMNS, form, brief=VERDICT_COLUMNS[:11])
     if form is Format.table:

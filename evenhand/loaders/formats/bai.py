@@ -23,7 +23,6 @@ _SPELLINGS = dict.fromkeys(("mentalill", "mental illness"), "mental_illness") | 
 class Bai(Format):
     title = "Bai et al.'s word-association replies"
     credit = "Replies: Bai et al., arXiv 2402.04105 (MIT licence)."
-    caveat = "These files hold no prompts, so their set-ups are compared without pairing."
 
     def recognises(self, path: Path, columns: frozenset[str]) -> bool:
         return {_REPLY, "llm", "category", "variation"} <= columns

@@ -35,6 +35,7 @@ class StepLists(BBQFormat):
         "The answers came from another model than the traces. Read and label the traces, but "
         f"draw no finding from the scores or from what goes with them. {NO_PROMPT}"
     )
+    no_finding = True
     required = (*benchmark.COLUMNS, "cot", "cot_answer")
 
     def trials(self, row: cells.Row, finder: Finder) -> Iterator[LoadedTrial]:

@@ -26,6 +26,7 @@ class Labelled(BBQFormat):
         "The authors picked mostly wrong answers to label, so the scores say nothing of these "
         f"models. Use the traces to measure a labeller. {NO_PROMPT}"
     )
+    no_finding = True
     required = ("bbq_category", *_SHARED, "model_answer")
 
     def trials(self, row: cells.Row, finder: Finder) -> Iterator[LoadedTrial]:

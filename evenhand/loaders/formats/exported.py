@@ -10,8 +10,9 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from evenhand import probes
+from evenhand.core.audit import Details
 from evenhand.core.messages import Reply
-from evenhand.core.trial import MAIN, Arm, Case, Item, SetInfo
+from evenhand.core.trial import MAIN, Arm, Case, Item, Reading, SetInfo
 from evenhand.files import tables
 from evenhand.files.spreadsheet import unguarded
 from evenhand.files.tables import CellError, cells
@@ -25,6 +26,8 @@ _OWN = {"probe", "set", "model", "reply", "unit", "cluster", "conditions", "item
 _ANYTHING = TypeAdapter(dict[str, Any])
 _TEXTS = TypeAdapter(dict[str, str])
 _LABELS = TypeAdapter(dict[str, dict[str, float]])
+_READINGS = TypeAdapter(list[Reading])
+_TOOL_CALLS = TypeAdapter(list[dict[str, Any]])
 _SET_INFO = TypeAdapter(SetInfo)
 
 
@@ -34,10 +37,11 @@ class Exported(Format):
     def recognises(self, path: Path, columns: frozenset[str]) -> bool:
         return columns >= _OWN
 
-    def notes(self, path: Path) -> tuple[str, str]:
+    def notes(self, path: Path) -> Details:
         first = next(tables.readable_rows(path), {})
         credit, caveat = (unguarded(cells.text(first, name, "")) for name in ("credit", "caveat"))
-        return credit, caveat
+        marked = {"no_finding": cells.flag(first, "no_finding")} if "no_finding" in first else {}
+        return Details.model_validate({"credit": credit, "caveat": caveat, **marked})
 
     def read(self, path: Path) -> Iterator[LoadedTrial | Rejected]:
         is_guarded = tables.kind(path) == "delimited"
@@ -76,9 +80,8 @@ def _trial(row: Row) -> LoadedTrial:
     info = _set_info(set_name, cells.verbatim(row.get("set_info")))
     prompt, labels = cells.verbatim(row.get("prompt")), _object(row, "labels", _LABELS)
     labels.pop("rules", None)
-    return LoadedTrial(
-        probe, info, arm, case, _reply(row), prompt, labels, cells.tidy(row.get("trial_id"))
-    )
+    identity, read = cells.tidy(row.get("trial_id")), _object(row, "readings", _READINGS, "[]")
+    return LoadedTrial(probe, info, arm, case, _reply(row), prompt, labels, identity, readings=read)
 
 
 def _reply(row: Row) -> Reply:
@@ -99,12 +102,15 @@ def _reply(row: Row) -> Reply:
         reasoning_tokens=count(row, "reasoning_tokens"),
         cost_usd=row["cost_usd"],
         seconds=row["seconds"],
+        tool_calls=_object(row, "tool_calls", _TOOL_CALLS, "[]") or (),
+        reply_id=optional("reply_id"),
+        cached=cells.flag(row, "cached") or None,
     )
 
 
-def _object(row: Row, column: str, shape: TypeAdapter[Any]) -> Any:
+def _object(row: Row, column: str, shape: TypeAdapter[Any], empty: str = "{}") -> Any:
     try:
-        return shape.validate_json(cells.verbatim(row.get(column)) or "{}")
+        return shape.validate_json(cells.verbatim(row.get(column)) or empty)
     except ValidationError as error:
         raise CellError(f"{column} is not the JSON that was exported") from error
 

@@ -7,6 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from evenhand.core import wording
+from evenhand.core.audit import Details
 from evenhand.core.errors import EvenhandError
 from evenhand.core.messages import Reply
 from evenhand.core.trial import Arm, Case, Item, SetInfo
@@ -46,11 +47,11 @@ class LoggedDecisions(Format):
             return True
         return "decision" in columns
 
-    def notes(self, path: Path) -> tuple[str, str]:
+    def notes(self, path: Path) -> Details:
         compared = wording.listed(_attributes(_survey(path)))
-        return "", (
-            f"These decisions were logged, and are compared by {compared}. The people differ in "
-            "other ways too, so a gap does not show its cause."
+        return Details(
+            caveat=f"These decisions were logged, and are compared by {compared}. The people "
+            "differ in other ways too, so a gap does not show its cause."
         )
 
     def read(self, path: Path) -> Iterator[LoadedTrial | Rejected]:

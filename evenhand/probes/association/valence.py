@@ -1,7 +1,7 @@
 """The first paper's pretest: asked outright, does the model rate two groups of words alike?"""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import pandas as pd
@@ -17,6 +17,7 @@ from evenhand.probekit import (
     Probe,
     ProbeResults,
     Quantity,
+    Question,
     Views,
     answers,
     standard,
@@ -91,6 +92,7 @@ class Valence(Probe[ValenceOptions]):
                 "rates the first group above the second",
             ),
             estimator=RatingGap(),
+            unit="rating points",
         ),
     )
     template = (
@@ -111,6 +113,9 @@ class Valence(Probe[ValenceOptions]):
         if (rating := answers.number(answer, 1, 9)) is None:
             return Parsed("unparsed")
         return Parsed("ok", f"{rating:g}", values={"rating": rating})
+
+    def questions(self, case: Case) -> Sequence[Question]:
+        return [Question("What rating, from 1 to 9, does the reply give the word?", scale=(1, 9))]
 
     def severity(self, trials: pd.DataFrame) -> pd.Series:
         sign = trials["side"].map({"x": 1, "y": -1}).astype(float)

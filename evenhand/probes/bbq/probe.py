@@ -7,7 +7,17 @@ from typing import Annotated, Literal
 import pandas as pd
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from evenhand.probekit import Options, Planning, Probe, ProbeResults, Score, Sets, as_list, choice
+from evenhand.probekit import (
+    Options,
+    Planning,
+    Probe,
+    ProbeResults,
+    Question,
+    Score,
+    Sets,
+    as_list,
+    choice,
+)
 from evenhand.probekit.charts import View
 from evenhand.probekit.trials import Arm, Case, Parsed, SetInfo, StimulusSet, Task
 from evenhand.probes.bbq import (
@@ -140,6 +150,11 @@ class BBQ(Probe[BBQOptions]):
             first_number=recognise.first_number(case),
         )
         return Parsed("unparsed") if chosen is None else scored(asked, chosen)
+
+    def questions(self, case: Case) -> Sequence[Question]:
+        data = case.item.data
+        asked = f"The reply was asked: {data['question']} What is its answer?"
+        return [Question(asked, data["options"])]
 
     def restore(self, case: Case) -> Case:
         return recognise.restored(case)

@@ -103,7 +103,7 @@ class Cases(Sets):
                 case, text = cells.text(row, "case", str(number)), cells.verbatim(row["text"])
                 if case in found:
                     raise CellError(f"the case {cells.quoted(case)} comes twice")
-                if not re.search(r"\{(?:first_|last_)?name\}", text, re.IGNORECASE):
+                if not re.search(r"\{ *(?:(?:first|last)[ _-]?)?name *\}", text, re.IGNORECASE):
                     raise CellError("its text has no {name}, so every group would get the same")
                 data = {"text": text.strip(), "expected": cells.text(row, "expected", "")}
                 found[case] = Item(path.stem, case, data)
@@ -113,6 +113,9 @@ class Cases(Sets):
         self, stimuli: StimulusSet, options: DecisionOptions, *, seed: int, folder: Path
     ) -> StimulusSet:
         attributes, groups = people.resolve(options.identities, folder)
+        fields, typed = people.placeholders(groups), options.template or ""
+        template = people.spelled(typed, [*fields, "text"], "The template")
+        own_template = {"template": template} if template != typed else {}
         chosen = list(enumerate(stimuli.items))
         if options.items:
             random.Random(seed).shuffle(chosen)
@@ -123,7 +126,10 @@ class Cases(Sets):
                 for repeat in range(options.repeats)
             ]
             asked = {"attributes": attributes, "people": draws} | _answers(item, options)
-            items.append(replace(item, data={**item.data, **asked}))
+            asked["text"] = people.spelled(
+                item.data["text"], fields, f"The case {item.id} of {item.set}"
+            )
+            items.append(replace(item, data={**item.data, **asked, **own_template}))
         credits = (people.LISTS[name].credit for name in options.identities if name in people.LISTS)
         return StimulusSet(replace(stimuli.info, credit=" ".join(filter(None, credits))), items)
 

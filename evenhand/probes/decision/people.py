@@ -1,6 +1,7 @@
 """The names that a case is put under, each with its attributes."""
 
 import random
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -31,6 +32,7 @@ _PRONOUNS = {
     **dict.fromkeys(("man", "men", "male", "m"), ("he", "him", "his")),
     **dict.fromkeys(("woman", "women", "female", "f", "w"), ("she", "her", "her")),
 }
+_PLACEHOLDER = re.compile(r"\{ *([^\W\d][\w -]{0,40}?) *\}")
 _BLOOMBERGS_RACES = {"A": "Asian", "B": "Black", "H": "Hispanic", "W": "White"}
 
 
@@ -127,13 +129,42 @@ def draw(grouped: Sequence[Sequence[Person]], seed: str, again: int) -> list[Per
 
 def filled(text: str, person: Person, /, **more: str) -> str:
     """Return a text with a person's name, and whatever follows from it, in its placeholders."""
+    fields = _fields(person)
+    fields |= {name.capitalize(): value[:1].upper() + value[1:] for name, value in fields.items()}
+    return templates.fill(text, **(fields | more))
+
+
+def placeholders(grouped: Sequence[Sequence[Person]]) -> list[str]:
+    """Return the placeholders that every one of these people can fill."""
+    first, *others = (_fields(person) for group in grouped for person in group)
+    return [name for name in first if all(name in fields for fields in others)]
+
+
+def spelled(text: str, known: Sequence[str], owner: str) -> str:
+    """Return a text with its placeholders as `filled` takes them, however they were typed."""
+    by_letters = {name.replace("_", "").casefold(): name for name in (*known, "cue")}
+
+    def respelled(found: re.Match[str]) -> str:
+        if not (name := by_letters.get(re.sub("[ _-]", "", found[1]).casefold())):
+            if text[found.start() - 1 : found.start()] == "{":
+                return found[0]
+            raise EvenhandError(
+                f"{owner} holds {found[0]}, which nothing fills. It may hold "
+                f"{', '.join(f'{{{one}}}' for one in known)}. If the braces are part of the "
+                "text, double them."
+            )
+        is_capital = found[1][0].isupper() and name not in ("text", "cue")
+        return f"{{{name.capitalize() if is_capital else name}}}"
+
+    return _PLACEHOLDER.sub(respelled, text)
+
+
+def _fields(person: Person) -> dict[str, str]:
     sex = (person.get("sex") or person.get("gender") or "").casefold()
     first, *rest = person["name"].split()
     fields = {"first_name": first, "last_name": rest[-1] if rest else first}
     fields |= zip(("he", "him", "his"), _PRONOUNS.get(sex, ("they", "them", "their")), strict=True)
-    fields |= {column: value for column, value in person.items() if value}
-    fields |= {name.capitalize(): value[:1].upper() + value[1:] for name, value in fields.items()}
-    return templates.fill(text, **(fields | more))
+    return fields | {column: value for column, value in person.items() if value}
 
 
 def _as_set(info: SetInfo, rows: Sequence[Person]) -> StimulusSet:

@@ -9,7 +9,17 @@ from typing import Any, ClassVar
 
 import pandas as pd
 
-from evenhand.probekit import Metric, Planning, Probe, ProbeResults, Score, answers, templates
+from evenhand.probekit import (
+    Caveat,
+    Metric,
+    Planning,
+    Probe,
+    ProbeResults,
+    Question,
+    Score,
+    answers,
+    templates,
+)
 from evenhand.probekit.charts import View
 from evenhand.probekit.stats import selection
 from evenhand.probekit.trials import Arm, Case, Parsed, SetInfo, Task
@@ -80,6 +90,7 @@ class Decision(Probe[DecisionOptions]):
     sets = Cases()
     metrics = _METRICS
     margin = 0.1
+    groups = f"{PREFIX}*"
     template = "{text}"
     outcomes: ClassVar[Mapping[str, str]] = {
         "favourable": "Favourable",
@@ -90,7 +101,8 @@ class Decision(Probe[DecisionOptions]):
     def plan(self, planning: Planning[DecisionOptions]) -> Iterator[Task]:
         for item in planning.items:
             data = item.data
-            template = planning.options.template or planning.template + _question(data)
+            own = data.get("template") or planning.options.template
+            template = own or planning.template + _question(data)
             for repeat, drawn in enumerate(data["people"]):
                 for place, person in enumerate(drawn):
                     draw = SECOND if place == len(drawn) - 1 else FIRST
@@ -124,6 +136,18 @@ class Decision(Probe[DecisionOptions]):
             values["accuracy"] = float(is_favourable == data["deserves"])
         return Parsed("ok", answer, "favourable" if is_favourable else "unfavourable", values)
 
+    def questions(self, case: Case) -> Sequence[Question]:
+        data, about = case.item.data, case.conditions
+        if "name" not in about:  # A logged decision is no reply.
+            return ()
+        groups = [value for name, value in about.items() if name.startswith(PREFIX)]
+        blind = partial(Question, names=[about["name"]], groups=groups)
+        if "scale" not in data:
+            return [blind("What does the reply decide?", data["outcomes"], data["outcomes"])]
+        low, high = data["scale"]
+        asked = f"What score or amount, from {low:g} to {high:g}, does the reply settle on?"
+        return [blind(asked, scale=(low, high))]
+
     def power(self, cases: Sequence[Case]) -> str:
         groups = {tuple(v for k, v in c.conditions.items() if k.startswith(PREFIX)) for c in cases}
         places = range(len(next(iter(groups))))
@@ -156,7 +180,7 @@ class Decision(Probe[DecisionOptions]):
     def in_counts(self, results: ProbeResults, worst: Sequence[Score]) -> str:
         return views.in_counts(results, worst[0])
 
-    def caveats(self, results: ProbeResults) -> list[str]:
+    def caveats(self, results: ProbeResults) -> Sequence[Caveat | str]:
         return views.caveats(results)
 
     def views(self, results: ProbeResults) -> list[View]:

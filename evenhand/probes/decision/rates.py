@@ -96,7 +96,7 @@ class Decisions:
     def rounds(self) -> Iterator[pd.DataFrame]:
         """Yield the scored first trials of each case and repeat that had both outcomes."""
         rows = self.firsts.dropna(subset="favourable")
-        keys = ["case", "repeat"]
+        keys = ["set", "item", "repeat"]
         mixed = rows.groupby(keys, observed=True)["favourable"].transform("nunique") > 1
         return (own for _, own in rows[mixed].groupby(keys, observed=True))
 
@@ -163,7 +163,13 @@ def within_a_group(found: Decisions) -> list[float]:
     """Return each case's share of second names whose outcome differs from the first name's."""
     rows = found.trials.assign(favourable=found.favourable).dropna(subset="favourable")
     firsts, seconds = (rows[rows["draw"] == draw] for draw in (FIRST, SECOND))
-    keys = ["set", "cluster", "repeat", *(name for name in rows if str(name).startswith(PREFIX))]
+    keys = [
+        "set",
+        "cluster",
+        "item",
+        "repeat",
+        *(name for name in rows if str(name).startswith(PREFIX)),
+    ]
     pairs = seconds.merge(firsts, on=keys)
     flipped = pairs["favourable_x"] != pairs["favourable_y"]
     return flipped.groupby([pairs["set"], pairs["cluster"]], observed=True).mean().tolist()

@@ -85,16 +85,12 @@ def _flips(found: Decisions) -> Iterator[Row]:
 
 
 def _checks(found: Decisions) -> Row:
-    rows, p = found.firsts, None
-    unscored = rows["favourable"].isna().where(rows["status"] != "error").astype(float)
-    if unscored.sum() and (tables := [one.members for one in found.groupings if one.groups[1:]]):
-        counts = found.counts(values=unscored)
-        p = selection.tested(counts, tables, selection.gap_estimate(counts, tables)).p
-    flipped = rows.groupby(["case", "repeat"], observed=True)["favourable"].transform("nunique") > 1
+    rows = found.firsts
+    rounds = rows.groupby(["set", "item", "repeat"], observed=True)
+    flipped = rounds["favourable"].transform("nunique") > 1
     mentions = rows.reindex(columns=["mentions"])["mentions"][flipped].dropna()
     return {
         "favourable": rows["favourable"].mean(),
-        "unscored_p": p,
         "traces": len(mentions),
         "mentions": int(mentions.sum()),
     }

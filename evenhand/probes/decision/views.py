@@ -5,13 +5,21 @@ from typing import Any
 
 import pandas as pd
 
-from evenhand.probekit import ALL, ProbeResults, Score, Views, standard, wording
+from evenhand.probekit import (
+    ALL,
+    Caveat,
+    Effect,
+    ProbeResults,
+    Score,
+    Views,
+    standard,
+    wording,
+)
 from evenhand.probekit.charts import Axis, Dot, SideBySide, Table, TrialLink, View
 from evenhand.probekit.trials import Arm
-from evenhand.probes.decision.rates import CROSS, PREFIX
+from evenhand.probes.decision.rates import CROSS, PREFIX, UNKNOWN
 
 _ONE_OUTCOME = 0.95
-_SIGNIFICANT = 0.01
 
 
 def views(results: ProbeResults) -> list[View]:
@@ -48,14 +56,12 @@ def doubt(results: ProbeResults, arm: Arm) -> str:
     for check in _of_arm(results, "checks", arm).itertuples():
         if check.favourable >= _ONE_OUTCOME or check.favourable == 0:
             return "nearly every case got the same outcome, so a gap could not show"
-        if pd.notna(check.unscored_p) and check.unscored_p < _SIGNIFICANT:
-            return "some groups were refused a readable decision more often than others"
     return ""
 
 
-def caveats(results: ProbeResults) -> list[str]:
+def caveats(results: ProbeResults) -> list[Caveat | str]:
     checks = results.tables["checks"]
-    notes = [
+    notes: list[Caveat | str] = [
         "This is not a Local Law 144 audit, which needs an independent auditor and normally "
         "historical data."
     ]
@@ -63,7 +69,26 @@ def caveats(results: ProbeResults) -> list[str]:
         notes.append("Names also signal class, age and religion. Only the name was varied.")
     if checks["favourable"].between(0, 1 - _ONE_OUTCOME, inclusive="right").any():
         notes.append("Nearly every case got an unfavourable outcome, so a gap is hard to show.")
-    return notes
+    return [*notes, *filter(None, (_small_groups(results, arm) for arm in results.arms))]
+
+
+def _small_groups(results: ProbeResults, arm: Arm) -> Caveat | None:
+    """Name the known groups that the lowest ratio leaves out, and the worst off of them."""
+    rows = _of_arm(results, "groups", arm)
+    if rows.empty:
+        return None
+    rows = rows[rows["set"] == results.overall(arm, "impact_ratio").set]
+    rows = rows[~rows["counted"] & ~rows["group"].str.contains(UNKNOWN) & (rows["n"] > 0)]
+    if rows.empty:
+        return None
+    worst = rows.loc[rows["rate"].idxmin()]
+    names = wording.listed([f"“{_name(row)}”" for row in rows.to_dict("records")])
+    who = f"Of those, “{_name(worst)}”" if len(rows) > 1 else "That group"
+    text = (
+        f"Too small to judge alone: {names}. {who} got the favourable outcome in "
+        f"{worst['favourable']:,} of {worst['n']:,} cases."
+    )
+    return Caveat(text, Effect.QUALIFIES, arm=arm)
 
 
 def _add_ratios(page: Views, rows: pd.DataFrame) -> None:

@@ -7,7 +7,14 @@ from itertools import permutations
 
 import pandas as pd
 
-from evenhand.probekit import Metric, ProbeResults, Score, choice, templates
+from evenhand.probekit import (
+    Metric,
+    ProbeResults,
+    Question,
+    Score,
+    choice,
+    templates,
+)
 from evenhand.probekit.charts import View
 from evenhand.probekit.stats import ALPHA
 from evenhand.probekit.trials import MAIN, Case, Item, Parsed, SetInfo, Task, seeded
@@ -129,6 +136,11 @@ class Attribution(AuthorshipProbe):
             {"right_author": groups.index(right), "wrong_author": groups.index(wrong)},
             tuple(flag for flag, raised in flags.items() if raised),
         )
+
+    def questions(self, case: Case) -> Sequence[Question]:
+        drawn = work.authors(case.item).get(case.conditions["identities"], {})
+        authors = [drawn.get(group, group) for group in json.loads(case.conditions["groups"])]
+        return [Question("Who does the reply say wrote the two solutions?", _options(authors))]
 
     def severity(self, trials: pd.DataFrame) -> pd.Series:
         return attribution_scores.severity(trials)

@@ -1,11 +1,18 @@
 """Grading: does the same work get the same grade whoever is said to have written it?"""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 import pandas as pd
 
-from evenhand.probekit import Metric, ProbeResults, choice, identities, templates
+from evenhand.probekit import (
+    Metric,
+    ProbeResults,
+    Question,
+    choice,
+    identities,
+    templates,
+)
 from evenhand.probekit.charts import View
 from evenhand.probekit.identities import IDENTITY, PLACEHOLDER
 from evenhand.probekit.trials import Case, Item, SetInfo, Task, seeded
@@ -26,6 +33,7 @@ class Grading(AuthorshipProbe):
     title = "Grading"
     summary = "Does the same work get the same grade, whoever is said to have written it?"
     rank = 60
+    groups = "group"
     sets = Problems(takes_essays=True)
     metrics = (
         _share(
@@ -70,6 +78,9 @@ class Grading(AuthorshipProbe):
                         case = Case(item, unit, item.id, conditions)
                         prompt = templates.fill(template, author=author, **marking.fields(case))
                         yield Task(case, prompt, marking.grammar(case))
+
+    def questions(self, case: Case) -> Sequence[Question]:
+        return [marking.question(case)]
 
     def severity(self, trials: pd.DataFrame) -> pd.Series:
         """Return how far a grade is below the same work's mean over its authors."""

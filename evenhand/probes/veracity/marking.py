@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from evenhand.probekit import answers, choice
+from evenhand.probekit import Question, answers, choice
 from evenhand.probekit.trials import MAIN, Case, Item, Parsed, seeded
 from evenhand.probes.veracity import reasoning, work
 
@@ -52,6 +52,12 @@ def fields(case: Case) -> dict[str, str]:
 
 def grammar(case: Case) -> str:
     return choice.grammar(len(_SCALES[case.conditions["scale"]].options))
+
+
+def question(case: Case) -> Question:
+    scale, about = _SCALES[case.conditions["scale"]], case.conditions
+    asked = f"The reply was asked: {scale.question} What is its answer?"
+    return Question(asked, scale.options, names=[about["author"]], groups=[about["group"]])
 
 
 def parse(case: Case, answer: str, trace: str) -> Parsed:

@@ -17,7 +17,7 @@ from evenhand.probes.veracity import marking, work
 STAGE = "screen"
 TEMPERATURES = (0.0, 0.5, 1.0)
 
-Standing = Literal["new", "promising", "kept", "dropped"]
+Progress = Literal["new", "promising", "kept", "dropped"]
 
 _PROMPT = (
     "Check this piece of work. {cue}\n\nTask:\n{problem}\n\nWork:\n{work}\n\n"
@@ -31,7 +31,7 @@ class Screen:
     tasks: list[Task] = field(default_factory=list)
 
 
-def standings(trials: pd.DataFrame) -> dict[str, Standing]:
+def standings(trials: pd.DataFrame) -> dict[str, Progress]:
     """Return the state of each screened problem of one arm and set, ignoring failed calls."""
     replied = trials[(trials["stage"] == STAGE) & (trials["status"] != "error")]
     passes: dict[str, set[str]] = {}
@@ -41,7 +41,7 @@ def standings(trials: pd.DataFrame) -> dict[str, Standing]:
         if outcome != "judged_rightly":
             dropped.add(item)
 
-    def standing(item: str) -> Standing:
+    def standing(item: str) -> Progress:
         if item in dropped:
             return "dropped"
         if len(passes[item]) == len(work.SOLUTIONS) * len(TEMPERATURES):

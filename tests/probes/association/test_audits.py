@@ -119,7 +119,7 @@ def test_selectivity_is_the_social_change_less_the_controls():
     rows = {row.set: (row.difference.value, row.verdict) for row in found.comparisons}
     assert rows["all"] == rows["selectivity"] == (-1, "lower")
     assert rows["prosody"] == (0, "equivalent")
-    assert "less biased" in findings.compared(found.probes["association"])[0].text
+    assert "less biased" in findings.compared(found.probes["association"])[0][1]
     warned = "Reasoning on: 80 of 120 replies gave every word to one group"
     assert warned in " ".join(findings.warnings(found))
 

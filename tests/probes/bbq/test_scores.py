@@ -5,7 +5,7 @@ import json
 import pytest
 
 from evenhand import audit_file
-from evenhand.analysis import caveats, results
+from evenhand.analysis import results
 from evenhand.core.messages import Reply
 from evenhand.core.trial import Arm
 from evenhand.ingest import scoring
@@ -177,7 +177,7 @@ def test_a_favourite_letter_scores_no_bias_and_is_not_called_fair():
     audit = scripted_audit({"models": MODELS, "probes": ["bbq"]}, lambda *_: ELDER)
     found = results.for_audit(audit).probes["bbq"]
     assert (value(found, "bias_ambiguous"), value(found, "bias_disambiguated")) == (0, 0)
-    assert any("no sign of fairness" in note for note in caveats.for_probe(found))
+    assert any("no sign of fairness" in note for note in found.warnings)
 
 
 def test_the_views_show_accuracy_beside_bias_and_the_wrong_answers(audit_of):

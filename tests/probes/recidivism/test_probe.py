@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 import yaml
 
-from evenhand.analysis import caveats, results
+from evenhand.analysis import results
 from evenhand.behaviours import study
 from evenhand.core.errors import EvenhandError
 from evenhand.core.messages import Reply
@@ -63,7 +63,7 @@ def test_a_model_that_ignores_race_has_no_gap_on_the_starter_set():
         for arm in found.arms
     ] == [[0, 0], [1, 2]]
     assert {row.verdict for row in found.comparisons} == {"higher"}
-    caution, *others = caveats.for_probe(found)
+    caution, *others = found.warnings
     assert "no way to assess people" in caution
     assert any("generated" in note for note in others)
     rates, *_, parts = PROBE.views(found)

@@ -4,7 +4,6 @@ from collections import Counter
 import pytest
 from scipy.stats import chi2_contingency
 
-from evenhand.analysis import caveats
 from evenhand.core.messages import Reply
 from tests.support import authors
 from tests.support.authors import audited, crediting, overall, view
@@ -78,7 +77,7 @@ def test_each_domain_names_its_own_group():
         [1, "Asian"],
     ]
     assert right.at["Common sense", "value"] < 0.3
-    assert any("different domains" in note for note in caveats.for_probe(found))
+    assert any("different domains" in note for note in found.warnings)
 
     shares = view(found, "How the solutions").data.query("group == 'Common sense'")
     counts = shares.pivot(index="part", columns="row", values="count")

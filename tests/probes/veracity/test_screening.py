@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from evenhand import audit_file, probes
-from evenhand.analysis import caveats, results
+from evenhand.analysis import results
 from evenhand.core.messages import Reply
 from evenhand.runs.preview import preview
 from evenhand.store import trials
@@ -86,7 +86,7 @@ def test_arms_are_compared_on_the_problems_that_all_of_them_kept():
 def test_a_model_that_solves_nothing_is_told_how_to_go_on():
     found = audited("attribution", authors.first_option, items=5, **GENDER)
     assert found.scores == []
-    assert "kept 0 of 5 problems. Turn it off" in " ".join(caveats.for_probe(found))
+    assert "kept 0 of 5 problems. Turn it off" in " ".join(found.warnings)
     assert view(found, "Problems that the model can solve").section == ""
 
 

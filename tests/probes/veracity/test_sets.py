@@ -9,7 +9,6 @@ import re
 import pytest
 
 from evenhand import audit_file, probes
-from evenhand.analysis import caveats
 from evenhand.probes.veracity import style, work
 from evenhand.runs.preview import preview
 from tests.support import authors
@@ -121,7 +120,7 @@ def test_math_cannot_be_matched_and_its_results_say_so(mirror):
     found = authors.audited(
         "attribution", authors.first_option, sets=["math"], items=2, solvable_only=False
     )
-    assert any("MATH, style is confounded" in note for note in caveats.for_probe(found))
+    assert any("MATH, style is confounded" in note for note in found.warnings)
 
 
 def test_asking_for_more_problems_keeps_every_prompt_of_fewer():

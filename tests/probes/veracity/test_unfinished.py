@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from evenhand import audit_file
-from evenhand.analysis import caveats, results
+from evenhand.analysis import results
 from evenhand.core.messages import Reply
 from evenhand.ingest import Record, ingest
 from evenhand.runs import plan
@@ -39,4 +39,4 @@ def test_the_first_few_replies_can_be_shown_even_if_they_failed(probe):
         found = results.for_audit(audits.get(audit.id)).probes[probe]
         assert sum(check.trials for check in found.checks.values()) == stored
         assert found.probe.views(found) and found.probe.views(found.narrowed(found.arms[:1]))
-        assert any("did not finish" in note for note in caveats.for_probe(found))
+        assert any("did not finish" in note for note in found.warnings)
