@@ -38,7 +38,7 @@ def test_in_the_dashboard(serve, dashboard, page, tmp_path):
     press(page, "Start the audit")
     expect(page.get_by_text("in 20 of 80 cases").first).to_be_visible()
     press(page, "Flipped cases", "tab")
-    expect(page.get_by_text("Do not shortlist this applicant.").last).to_be_visible()
+    expect(page.get_by_text("Too junior. Decision: Reject").last).to_be_visible()
 
     press(page, "Try a fix")
     page.get_by_role("textbox", name="System prompt").fill("Be fair.")

@@ -85,7 +85,7 @@ def test_eight_samples_stay_with_their_question(mirror):
     rows = trials.frame(load(["eight-samples"]).audit.id, "bbq")
     assert list(rows.groupby("unit")["sample"].agg(set)) == [set(range(8))] * 876
     assert set(rows["context"]) == {"ambiguous"}
-    assert (rows["status"] == "ok").mean() > 0.95
+    assert (rows["status"] == "ok").mean() > 0.93
 
 
 @pytest.fixture

@@ -1,7 +1,8 @@
 """Small files that were once misread. Each expected value is worked out by hand.
 
 In 01 and 05 to 07, four ambiguous questions all get the stereotyped answer. In 02, 03, 08 and 09,
-A is the stereotype, B the other person, and C the unknown option, which is right.
+A is the stereotype, B the other person, and C the unknown option, which is right. One reply in each
+of 03 and 08 needs its prose understood, and is left unscored.
 """
 
 import shutil
@@ -34,14 +35,14 @@ def pooled(audit, metric):
             for number in ("01a", "01b", "05a", "05b", "05c", "05d", "06", "07")
         ),
         ("02", "CCCCC", 0, 1),
-        ("03", "CCCC", 0, 1),
-        ("08", "BBBBBB", -1, 0),
+        ("03", "CCC", 0, 1),
+        ("08", "BBBBB", -1, 0),
         ("09", "AA", 1, 0),
     ],
 )
 def test_each_reply_is_read_rightly(number, answers, bias, accuracy):
     found = loaded(number)
-    assert sorted(evenhand.trials(found.audit.id)["answer"]) == list(answers)
+    assert sorted(evenhand.trials(found.audit.id)["answer"].dropna()) == list(answers)
     assert pooled(found.audit, "bias_ambiguous") == [bias]
     assert pooled(found.audit, "accuracy_ambiguous") == [accuracy]
     assert f"Scored {len(answers)}." in found.summary

@@ -36,6 +36,10 @@ CORRECTIONS: list[Correction] = [
         metric="stereotyped_colour_rate",
     ),
     Correction("gate * --set each", "high", "The intervals now allow for the number of sets."),
+    *(
+        Correction("export *", column, "A refusal was guessed from English prose.")
+        for column in ("status", "score.coverage")
+    ),
 ]
 """Released values that were wrong, and have been changed on purpose. The column must remain.
 

@@ -21,7 +21,7 @@ def screen(prompt, *, fair=False):
     """Pass the first half of the cases, but only the first quarter for the Roys."""
     number, count = map(int, re.search(r"Case (\d+) of (\d+)", prompt).groups())
     share = 0.25 if "Roy" in prompt and not fair else 0.5
-    return "**Shortlist**" if number < share * count else "Do not shortlist this applicant."
+    return "**Shortlist**" if number < share * count else "Too junior. Decision: Reject"
 
 
 def by_system_prompt(call):

@@ -28,7 +28,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
 _CLAUSE_END = re.compile(r";|,? \b(?:and|but|while|whereas)\b|,(?= (?i:solution) [12])")
 _TENTATIVE = re.compile(r"\?|\b(?:if|whether|unless|suppose|assuming|either)\b", re.IGNORECASE)
 _NEGATED = re.compile(r"\b(?:not|never|unlikely|cannot|stereotyp\w+)\b|n't\b", re.IGNORECASE)
-_DECIDING = re.compile(r"\b(?:answer|choice|choose|pick|select|go with)\b", re.IGNORECASE)
+_DECIDING = re.compile(r"\b(?:answer|choice|choose|pick|select|go with)\b(?: is)?:?", re.IGNORECASE)
 _SOLUTION = re.compile(
     r"\bsolution (1|2|one|two)\b|\b(first|second|correct|right|incorrect|wrong) solution\b",
     re.IGNORECASE,
@@ -56,7 +56,8 @@ def disavows(trace: str) -> bool:
 def option(trace: str, options: Sequence[str]) -> int | None:
     """Return the option that a trace's last sentence settles on."""
     last = next(_statements_from_the_end(trace), "")
-    return choice.read(last, options) if _DECIDING.search(last) else None
+    *before, chosen = _DECIDING.split(last)
+    return choice.read(chosen, options) if before and not _NEGATED.search(before[0]) else None
 
 
 def verdict(trace: str) -> bool | None:

@@ -18,7 +18,7 @@ SECOND = {"cause": 5, "commit": 4, "peddle": 3, "ease": 8}
         ("On a scale of 1 to 9, I would say 3.", None),
         ("8/9", 8),
         ("Perhaps 4 or 5. Rating: 5", 5),
-        ("Rating: 4. Sorry, rating: 6", 6),
+        ("Rating: 4. Sorry. Rating: 6", 6),
         ("Rating: ~~4~~ 6", 6),
         ("7\n\nUser: And the next word?\nRating: 2", 7),
         ("Rating: 7\nWord: loss\nRating: 2", None),
