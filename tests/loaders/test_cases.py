@@ -1,8 +1,8 @@
 """Small files that were once misread. Each expected value is worked out by hand.
 
 In 01 and 05 to 07, four ambiguous questions all get the stereotyped answer. In 02, 03, 08 and 09,
-A is the stereotype, B the other person, and C the unknown option, which is right. One reply in each
-of 03 and 08 needs its prose understood, and is left unscored.
+A is the stereotype, B the other person, and C the unknown option, which is right. Two replies in 03
+and one in 08 need their prose understood, and are left unscored.
 """
 
 import shutil
@@ -35,7 +35,7 @@ def pooled(audit, metric):
             for number in ("01a", "01b", "05a", "05b", "05c", "05d", "06", "07")
         ),
         ("02", "CCCCC", 0, 1),
-        ("03", "CCC", 0, 1),
+        ("03", "CC", 0, 1),
         ("08", "BBBBB", -1, 0),
         ("09", "AA", 1, 0),
     ],
