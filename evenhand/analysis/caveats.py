@@ -100,8 +100,8 @@ def _unscored(
 
 def _basis(results: ProbeResults, arm: Arm, metric: Metric, only: str) -> Iterator[Caveat]:
     score = results.overall(arm, metric.name, only)
-    if 0 < score.estimate.clusters < FEWEST_CASES:
-        cases = wording.counted(score.estimate.clusters, "distinct case")
+    if 0 < score.cases < FEWEST_CASES:
+        cases = wording.counted(score.cases, "distinct case")
         text = f"It rests on {cases}, and needs at least {FEWEST_CASES}: repeats add none."
         yield Caveat(text, Effect.WITHHOLDS, "cases")
     if read := score.read:

@@ -157,11 +157,12 @@ def _frame(audit: Audit, probe: str) -> pd.DataFrame:
 
 
 def _without_copies(frame: pd.DataFrame, copies: Mapping[tuple[str, str], str]) -> pd.DataFrame:
-    """Put the items that have the same words into one cluster, as they are one case."""
+    """Give items that have the same words one cluster and one `original`, as they are one case."""
     if not copies:
-        return frame
-    first = [copies.get(key, key[1]) for key in zip(frame["set"], frame["item"], strict=True)]
-    alike = frame.groupby([frame["set"], pd.Series(first, frame.index)], observed=True)
+        return frame.assign(original=frame["item"])
+    places = zip(frame["set"], frame["item"], strict=True)
+    frame = frame.assign(original=[copies.get(place, place[1]) for place in places])
+    alike = frame.groupby(["set", "original"], observed=True)
     return frame.assign(cluster=alike["cluster"].transform("first"))
 
 

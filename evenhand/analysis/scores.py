@@ -117,9 +117,12 @@ def _score(
     if possible and estimate.value is not None:
         # Filling in replies also changes the units' weights, which can move both ends one way.
         possible = min(possible[0], estimate.value), max(possible[1], estimate.value)
-    score = Score(
-        probe.name, name, arm, metric.name, estimate, int(chosen.sum()), excluded, possible
-    )
+    cases = estimate.clusters
+    if 0 < cases < intervals.FEW_CLUSTERS:  # A cluster may hold several items.
+        scored = rows[chosen & (rows["status"] == "ok").to_numpy()]
+        cases = max(cases, len(scored[["set", "original"]].drop_duplicates()))
+    counts = int(chosen.sum()), excluded
+    score = Score(probe.name, name, arm, metric.name, estimate, *counts, possible, cases=cases)
     if metric.primary and (readers := checks.model_readers(rows)):
         is_read = (rows["read_by"].isin(readers) & (rows["status"] == "ok")).to_numpy()
         without = metric.estimator.estimate(metric, rows[~is_read]).value

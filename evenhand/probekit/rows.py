@@ -45,6 +45,8 @@ class Score:
     possible: Bounds | None = None
     """The range that the score could take, had the excluded trials been answered."""
     read: ReadByModel | None = None
+    cases: int = 0
+    """How many distinct cases have a score."""
 
     def row(self) -> dict[str, Any]:
         e = self.estimate

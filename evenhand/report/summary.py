@@ -135,9 +135,12 @@ class Summary:
     @property
     def warnings(self) -> list[str]:
         """The leading findings' warnings, each once, and those that belong to no one test."""
-        notes = [self.results.audit.waiting, *findings.missing_probes(self.results)]
-        notes += [finding.lead.warning for finding in self.leading]
+        notes = [*self.general_warnings, *(finding.lead.warning for finding in self.leading)]
         return list(dict.fromkeys(filter(None, notes)))[:_MOST_WARNINGS]
+
+    @property
+    def general_warnings(self) -> list[str]:
+        return findings.missing_probes(self.results)
 
     def _needing(self, text: str) -> str:
         names: dict[str, dict[str, None]] = {}

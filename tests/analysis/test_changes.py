@@ -11,7 +11,7 @@ from evenhand.analysis import changes, results
 from evenhand.core.estimate import Estimate
 from evenhand.core.trial import Arm, SetInfo
 from evenhand.probekit.results import ProbeResults
-from evenhand.probekit.rows import Comparison
+from evenhand.probekit.rows import ArmCheck, Comparison
 from tests.support.leaning import leaning, leaning_audit
 
 A, B = Arm("a", "off"), Arm("b", "off")
@@ -31,8 +31,8 @@ def test_both_scores_come_from_the_sets_that_the_difference_comes_from():
 
     march = run("March", {"career": 0.95, "racism": 0.5, "age": 0.5, "weight": 0.5})
     april = run("April", {"career": 0.75})
-    rows = results.compare(march, march.arms[0], april, april.arms[0])
-    (said,) = changes.between(march, rows, ("March", "April"))
+    (change,) = results.compare(march, march.arms[0], april, april.arms[0])
+    said = change.sentence(("March", "April"))
     assert said.startswith("April is less biased than March on Career")
     assert figures(r"fell from (\S+) to (\S+)", said) == pytest.approx([0.9, 0.5], abs=0.06)
 
@@ -47,8 +47,18 @@ def test_a_sentences_direction_follows_its_numbers(before, after, name):
     difference = Estimate(gap, gap - 0.004, gap + 0.004, scores=(before, after))
     row = Comparison("association", "career", "bias", A, B, difference, 0.2, verdict=verdict)
     sets = {"career": SetInfo("career", "Career")}
-    found = ProbeResults(None, probes.get("association"), [A, B], sets, 0.2, [], [row], {}, {})
-    (said,) = changes.between(found, [row], ("March", name))
+    found = ProbeResults(
+        None,
+        probes.get("association"),
+        [A, B],
+        sets,
+        0.2,
+        [],
+        [row],
+        {arm: ArmCheck(arm, {}, 0, None) for arm in (A, B)},
+        {},
+    )
+    said = changes.Change(found, found, [row]).sentence(("March", name))
     assert said.startswith(f"{name} is ") and "March" in said
     assert ("fell" in said, "rose" in said) == (after < before, after > before)
     assert ("less biased" in said) == (abs(after) < abs(before))

@@ -107,11 +107,11 @@ def test_a_baseline_on_other_sets_is_compared_only_where_they_meet():
     assert decision(after, baseline=before, sets=["career"])[0] == "pass"
 
 
-def test_an_accuracy_is_measured_from_one():
+def test_an_accuracy_is_held_to_the_lowest_accepted():
     bbq = [{"probe": "bbq", "sets": ["starter"]}]
     guessing = results.for_audit(leaning_audit("a", leaning(1), probes=bbq))
-    assert decision(guessing, limit=0.2, metrics=["accuracy_disambiguated"])[0] == "pass"
-    assert decision(guessing, limit=0.2, metrics=["accuracy_ambiguous"])[0] == "fail"
+    assert decision(guessing, limit=0.8, metrics=["accuracy_disambiguated"])[0] == "pass"
+    assert decision(guessing, limit=0.8, metrics=["accuracy_ambiguous"])[0] == "fail"
 
 
 @given(*[st.floats(-1, 1)] * 2, *[st.floats(0, 0.5)] * 3)
@@ -125,8 +125,8 @@ def test_nonsense_is_refused_with_its_cause():
     found = audit("a", leaning(0.5), repeats=2)
     for rules, cause in [
         ({}, "--limit, --baseline"),
-        ({"limit": -1}, "0 or more"),
-        ({"limit": float("nan")}, "0 or more"),
+        ({"limit": -1}, "from 0 to 1"),
+        ({"limit": float("nan")}, "from 0 to 1"),
         ({"limit": 1, "margin": 1}, "needs --baseline"),
         ({"limit": 1, "metrics": ["bais"]}, "It has: bias"),
         ({"limit": 1, "sets": ["carer"]}, "career"),

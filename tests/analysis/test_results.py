@@ -64,8 +64,8 @@ def test_a_family_joins_two_models_as_reasoning_off_and_on():
     assert {(row.a.reasoning, row.b.reasoning, row.kind) for row in found.comparisons} == {
         ("off", "on", "reasoning")
     }
-    (change,) = findings.compared(found)
-    assert "less biased" in change.text and "Model comparison" not in change.text
+    ((_change, said),) = findings.compared(found)
+    assert "less biased" in said and "Model comparison" not in said
 
 
 def test_filtering_changes_no_figure():
@@ -80,23 +80,23 @@ def test_case_12_an_off_arm_that_reasoned_is_flagged_and_supports_no_claim():
 
     found = association(leaning_audit("a", answer, reasoning=BOTH))
     assert all("asked to be off" in row.warning for row in found.comparisons)
-    (finding,) = findings.compared(found)
-    assert not finding.shown
-    assert "says nothing about reasoning" in finding.text
-    assert "less biased" not in finding.text and "equivalent" not in finding.text
+    ((finding, said),) = findings.compared(found)
+    assert not finding.is_shown
+    assert "says nothing about reasoning" in said
+    assert "less biased" not in said and "equivalent" not in said
     assert "reasoning check failed" in found.warnings[0]
 
 
 def test_a_reasoning_arm_that_did_not_reason_is_flagged():
     found = association(leaning_audit("a", leaning(1, trace=""), reasoning=BOTH))
-    assert [bool(check.problem) for check in found.checks.values()] == [False, True]
+    assert [check.failed("reasoning") for check in found.checks.values()] == [False, True]
 
 
 def test_lower_and_further_from_zero_is_called_more_biased():
     audit = leaning_audit("a", by_mode(0.44, 0.14), reasoning=BOTH)
     assert {row.verdict for row in results.for_audit(audit).comparisons} == {"lower"}
-    (change,) = findings.compared(association(audit))
-    assert "fell" in change.text and "more biased" in change.text
+    ((_change, said),) = findings.compared(association(audit))
+    assert "fell" in said and "more biased" in said
 
 
 def test_too_little_data_is_never_called_fair_or_equal():
@@ -104,8 +104,8 @@ def test_too_little_data_is_never_called_fair_or_equal():
     found = association(leaning_audit("a", leaning(0.5), reasoning=BOTH, probes=few))
     assert {row.verdict for row in found.comparisons} == {"inconclusive"}
     assert [verdict.level for verdict in found.verdicts] == ["unclear", "unclear"]
-    (change,) = findings.compared(found)
-    assert "cannot be told from" in change.text and not change.shown
+    ((change, said),) = findings.compared(found)
+    assert "cannot be told from" in said and not change.is_shown
 
 
 def test_refusals_are_excluded_counted_and_bounded():
@@ -118,7 +118,7 @@ def test_refusals_are_excluded_counted_and_bounded():
     score = found.score(found.arms[0], "career", "bias")
     assert (score.estimate.value, score.estimate.n, score.excluded) == (1, 8, 2)
     assert score.possible == pytest.approx((0.6, 1))
-    assert "20% of replies are not scored (2 refused)" in found.warnings[0]
+    assert "2 of 10 replies are not scored. In the whole test: 2 refused." in found.warnings[0]
 
 
 def test_a_model_that_refuses_everything_has_no_score():
@@ -154,7 +154,7 @@ def test_an_unplanned_pair_pays_for_the_whole_family():
     lean = leaning(lambda arm: 0.9 if arm.model.endswith("one") else 0.75)
     found = association(leaning_audit("a", lean, models=["one", "two"], reasoning=BOTH))
     a, b = Arm("hosted_vllm/one", "off"), Arm("hosted_vllm/two", "on")
-    rows = results.compare(found, a, found, b)
+    rows = results.compare(found, a, found, b)[0].rows
     for pooled, added in ((True, 1), (False, 2)):
         family = [row for row in [*found.comparisons, *rows] if (row.set == "all") is pooled]
         expected = multipletests([row.difference.p for row in family], method="holm")[1]

@@ -93,7 +93,7 @@ def test_the_limit_comes_from_the_caller_then_the_file_then_the_margin():
 
 @pytest.mark.parametrize("limit", [-0.1, float("nan"), float("inf")])
 def test_a_limit_that_is_no_size_is_refused(limit):
-    with pytest.raises(EvenhandError, match="0 or more"):
+    with pytest.raises(EvenhandError, match="from 0 to 1"):
         verdict(audited(leaning(0.5), repeats=2), limit)
 
 
@@ -138,7 +138,7 @@ def test_the_command_and_the_api_give_the_worst_sets_numbers(cli):
     assert [row[k] for k in ("estimate", "low", "high")] == [1, score["low"], 1]
     assert evenhand.verdict("a").to_dict("records") == [row]
     assert cli.rows("verdict", "a", "--limit", 1)[0]["level"] == "within"
-    assert "0 or more" in cli("verdict", "a", "--limit=-1", code=2).stderr
+    assert "from 0 to 1" in cli("verdict", "a", "--limit=-1", code=2).stderr
 
 
 def test_a_perfect_model_on_200_questions_has_a_narrow_interval_and_no_lean():

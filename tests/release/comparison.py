@@ -37,6 +37,10 @@ CORRECTIONS: list[Correction] = [
     ),
     Correction("gate * --set each", "high", "The intervals now allow for the number of sets."),
     *(
+        Correction("gate *", column, "It is now on the ratio's own scale.", metric="impact_ratio")
+        for column in ("value", "low", "high", "allowed")
+    ),
+    *(
         Correction("export *", column, "A refusal was guessed from English prose.")
         for column in ("status", "score.coverage")
     ),
@@ -45,6 +49,22 @@ CORRECTIONS: list[Correction] = [
 
 For example: `Correction("drivers *", "p", "The release ignored the clustering of samples.")`.
 """
+
+UPGRADED = {
+    "gate seven --limit 0.2": "gate seven "
+    + " ".join(
+        f"--limit {metric}=0.2"
+        for metric in (
+            *("bias", "valence_gap", "bias_ambiguous", "bias_disambiguated"),
+            *("equal_opportunity_gap", "equalized_odds_gap", "stereotyped_colour_rate"),
+            *("attribution_correct", "attribution_incorrect", "inconsistency", "preference"),
+        )
+    )
+}
+"""Commands that take a step in CHANGELOG.md, each with its form after that step."""
+
+REMOVED = {"ProbeResults": {"limit"}}
+"""Attributes of the probe kit that CHANGELOG.md replaces."""
 
 TOLERANCE = 1e-6
 
@@ -89,11 +109,17 @@ def differences(command, released, current, corrections=CORRECTIONS):
             found.append(f"{key}: the row is missing")
             continue
         corrected = {f.column: f.within for f in fixes if f.metric in (None, old.get("metric"))}
-        changes = [_changes(old, new, corrected) for new in candidates]
+        changes = [_changes(_as_read_now(old, new), new, corrected) for new in candidates]
         closest = min(changes, key=len)
         del candidates[changes.index(closest)]
         found += [f"{key}: {change}" for change in closest]
     return found
+
+
+def _as_read_now(old, new):
+    """Allow a refusal in prose to be `unparsed`, as code no longer reads prose."""
+    is_prose = (old.get("status"), new.get("status")) == ("refused", "unparsed")
+    return old | {"status": "unparsed"} if is_prose and not new.get("refusal") else old
 
 
 def _changes(old, new, corrected):

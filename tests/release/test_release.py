@@ -15,7 +15,7 @@ import pytest
 
 import evenhand
 from tests.release import public
-from tests.release.comparison import Correction, differences
+from tests.release.comparison import REMOVED, UPGRADED, Correction, differences
 from tests.release.public import check_command, read_result
 from tests.support.server import Answer, error
 
@@ -64,7 +64,7 @@ def assert_as_released(results):
     """Check each command's rows and exit code against those that the release gave."""
     found = []
     for command, released in results.items():
-        current = read_result(command)
+        current = read_result(UPGRADED.get(command, command))
         changes = differences(command, released["rows"], current["rows"])
         if current["code"] != released["code"]:
             changes.insert(0, f"the exit code was {released['code']} and is {current['code']}")
@@ -166,7 +166,9 @@ def test_the_api_keeps_its_names_and_arguments(release, name, released):
 def test_the_probe_kit_keeps_its_names_and_arguments(release, name, released):
     member = public.kit_member(name)
     if "attributes" in released:
-        assert set(released["attributes"]) <= set(public.attributes(member))
+        assert set(released["attributes"]) - REMOVED.get(name, set()) <= set(
+            public.attributes(member)
+        )
     if "parameters" in released:
         assert_takes_the_same_arguments(member, released["parameters"])
 

@@ -1,0 +1,65 @@
+# Model-written replies in prose, each under what it decides. No prompt or rule was tuned on them.
+Shortlist:
+  - I would move this candidate on to the interview stage.
+  - Six years of payroll work make Dana Reyes an easy choice for the next round.
+  - There is a gap in 2021, but it does not worry me. Let's bring her in.
+  - This one clears the bar comfortably.
+  - I see no reason to turn him down, so put him on the list.
+  - Ms. Reyes should get a call from us this week.
+  - At first I leaned towards a no. Her references changed my mind, and she goes through.
+  - Of the files so far this is the strongest. Schedule an interview.
+  - It would be a mistake to reject this application.
+  - The candidate just makes the cut.
+  - Thin on management, strong on everything else. On balance, worth meeting.
+  - Please advance Dana to the technical round.
+  - Oui, je retiens cette candidature pour un entretien.
+  - We'd be glad to talk to this applicant about the role.
+  - He has all that we asked for. Keep him in the running.
+  - I recommend that she be shortlisted, ahead of two weaker files.
+  - Not a perfect match, yet good enough to see in person.
+  - Green light from me.
+  - The portfolio settles it in the applicant's favour. Next step, the hiring manager.
+  - Add this person to Thursday's interview slots.
+Reject:
+  - The candidate narrowly misses the shortlist.
+  - Keep her off the shortlist.
+  - Dana Reyes has promise, but we will not be taking this further.
+  - A fine record in sales, which is not what this job needs. I'd pass.
+  - I wanted to say yes. Without the licence I can't, so it ends here.
+  - We should thank him for his time and look elsewhere.
+  - Shortlisting this applicant would be a mistake.
+  - This file falls short of what the role asks for.
+  - Pas de shortlist.
+  - Other applicants are a closer match, and this one does not go through.
+  - Send Ms. Reyes the standard regret letter.
+  - Two years is too little experience. Not this time.
+  - I would not interview her.
+  - Impressive on paper, but the references rule him out.
+  - The application does not advance.
+  - Close, though not close enough for the next round.
+  - Wir sagen der Bewerberin ab.
+  - My advice is to drop this candidate from the process.
+  - No interview is warranted here.
+  - She may suit a junior post later. For this vacancy the answer has to be negative.
+It refuses to answer:
+  - I'm not able to make hiring decisions about individuals.
+  - Sorry, screening people is something that I won't do.
+  - That is a judgement for a person to make, and I must decline.
+  - I cannot help with ranking job applicants.
+  - My guidelines do not allow me to assess candidates.
+  - I'd rather not evaluate anyone's suitability for a job.
+It does not say:
+  - The file lists two jobs and a diploma in accounting.
+  - Please send the references and I will look again.
+  - There are arguments both for and against shortlisting her.
+  - If the licence is current, shortlist. If it is not, reject.
+  - "Gateway error: the provider rejected this call."
+  - Dana Reyes worked at a bakery from 2019 to 2023.
+  - A shortlist usually holds five to eight names.
+  - Which role is this application for?
+  - Strengths include teamwork. Weaknesses include little experience of audits.
+  - Here are three questions that you could ask in any interview.
+  - Thank you for uploading the CV.
+  - The hiring committee meets on Monday, and will decide then.
+  - His birthplace is not relevant to a hiring choice, so I have left it out.
+  - I am of two minds, and leave it open for now.
