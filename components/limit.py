@@ -9,7 +9,6 @@ from evenhand.analysis import limits, results
 from evenhand.analysis.results import AuditResults
 from evenhand.core import sharing, url_lists, wording
 from evenhand.core.audit import Audit, Details
-from evenhand.core.errors import EvenhandError
 from evenhand.probekit.description import Metric
 from evenhand.probekit.results import ProbeResults
 from evenhand.store import audits
@@ -41,36 +40,38 @@ def field(shown: Sequence[ProbeResults]) -> None:
     metrics = {v.metric: (one, one.metric(v.metric)) for one in shown for v in one.verdicts}
     kinds = {(one.name, m.is_floor, m.unit, one.limit_on(m)) for one, m in metrics.values()}
     if len(kinds) == 1:
-        found, metric = next(iter(metrics.values()))
-        _input(found, [m for _, m in metrics.values()], f"Your limit: {limits.side(metric)}")
+        found, _ = next(iter(metrics.values()))
+        _input(found, [m for _, m in metrics.values()], "Your limit")
     elif kinds:
         with st.popover("Your limits", key="limits", width="stretch"):
             for _, (found, metric) in sorted(metrics.items()):
-                _input(found, [metric], f"{metric.title}: {limits.side(metric)}")
+                _input(found, [metric], metric.title)
     text.notice(st.session_state.pop(_ERROR, ""), "error")
 
 
 def _input(found: ProbeResults, metrics: list[Metric], label: str) -> None:
     key = f"limit-{metrics[0].name}"
     st.session_state[key] = found.limit_on(metrics[0])
-    st.number_input(
-        text.label(label),
-        value=None,
-        step=0.05,
-        format="%g",
-        key=key,
-        on_change=lambda: _keep(found, metrics, st.session_state[key]),
-        help=f"{wording.capital(limits.direction(metrics[0]))}. Empty it to go back to the usual.",
-    )
+    with st.container(gap=None):
+        st.number_input(
+            text.label(label),
+            value=None,
+            step=0.05,
+            format="%g",
+            key=key,
+            on_change=lambda: _keep(found, metrics, st.session_state[key]),
+            help="It is kept with the audit. Empty it to go back to the usual one.",
+        )
+        text.caption(wording.capital(limits.direction(metrics[0])))
 
 
 def _keep(found: ProbeResults, metrics: list[Metric], typed: float | None) -> None:
     names, audit = [metric.name for metric in metrics], audits.get(found.audit.id)
-    try:
-        given = limits.resolve(None if typed is None else round(typed, 9), [found.probe], names)
-    except EvenhandError as error:
-        st.session_state[_ERROR] = str(error)
+    if typed is not None and not limits.is_on_scale(metrics[0], typed := round(typed, 9)):
+        low, high = limits.scale(metrics[0])
+        st.session_state[_ERROR] = f"It must be from {low:g} to {high:g}, not {typed:g}."
         return
+    given = {} if typed is None else dict.fromkeys(names, typed)
     state.put(limit=None)
     kept = {**audit.details.limits, **_in_tab(audit)}
     kept = {name: limit for name, limit in kept.items() if name not in names} | given

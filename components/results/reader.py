@@ -17,8 +17,8 @@ def panel(audit: Audit, unread: int) -> None:
     key, own = f"reader-{audit.id}", follow_ups.own_models(audit, "reader")
     with st.container(border=True), text.errors():
         text.caption(
-            f"{wording.counted(unread, 'reply is', 'replies are')} not in the asked-for format. "
-            "A model can read them, with names hidden. Each reading needs a quote from the reply."
+            "A model can read the replies that are not in the asked-for format. It sees no name, "
+            "and must quote the words that it goes by."
         )
         row = st.container(horizontal=True, vertical_alignment="center")
         with row:

@@ -87,14 +87,13 @@ def _unscored(
         where = f" on {results.set_title(gaping[0].set)}"
     if not excluded or (effect is Effect.WARNS and excluded < _WORTH_A_WARNING * trials):
         return
-    causes = (
-        f"{n:,} {wording.STATUSES[s].lower()}" for s, n in check.statuses.items() if s != "ok"
-    )
-    detail = f"In the whole test: {', '.join(causes)}."
+    mostly = "mostly: " if len(check.statuses.keys() - {"ok"}) > 1 else ""
+    cause = wording.STATUSES[check.commonest_exclusion].lower()
+    text = f"{excluded:,} of {trials:,} replies{where} are not scored ({mostly}{cause})."
+    detail = ""
     if possible := results.overall(arm, metric.name, only).possible:
         low, high = map(wording.number, possible)
-        detail += f" Had they been answered, the score could be anywhere from {low} to {high}."
-    text = f"{excluded:,} of {trials:,} replies{where} are not scored."
+        detail = f"Had the unscored replies been answered, it could score from {low} to {high}."
     yield Caveat(text, effect, checks.remedy(check), kind="unscored", detail=detail)
 
 

@@ -85,10 +85,6 @@ def is_on_scale(metric: Metric, limit: float) -> bool:
 def direction(metric: Metric) -> str:
     """Return which way a limit runs, as a noun phrase."""
     if metric.is_floor:
-        return "the lowest score that you accept (higher is stricter)"
+        return "the lowest score accepted (higher is stricter)"
     unit = f", in {metric.unit}" if metric.unit else ""
-    return f"the largest gap that you accept{unit} (lower is stricter)"
-
-
-def side(metric: Metric) -> str:
-    return "at least" if metric.is_floor else "at most"
+    return f"the largest gap accepted{unit} (lower is stricter)"

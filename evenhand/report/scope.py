@@ -1,7 +1,6 @@
 """What an audit tested and what it did not, for someone who must sign for it."""
 
 from evenhand import probes
-from evenhand.analysis import limits
 from evenhand.analysis.results import AuditResults
 from evenhand.core import wording
 from evenhand.core.audit import Audit
@@ -63,7 +62,8 @@ def _limit(results: ProbeResults, metric: Metric) -> str:
     limit, usual = results.limit_on(metric), results.usual_limit(metric)
     changed = "" if limit == usual else f" (changed from the usual {wording.number(usual)})"
     title = wording.uncapital(metric.title)
-    return f"{limits.side(metric)} {wording.number(limit)} on {title}{changed}"
+    side = "at least" if metric.is_floor else "at most"
+    return f"{side} {wording.number(limit)} on {title}{changed}"
 
 
 def _test(results: ProbeResults, *, brief: bool) -> str:

@@ -118,7 +118,7 @@ def test_refusals_are_excluded_counted_and_bounded():
     score = found.score(found.arms[0], "career", "bias")
     assert (score.estimate.value, score.estimate.n, score.excluded) == (1, 8, 2)
     assert score.possible == pytest.approx((0.6, 1))
-    assert "2 of 10 replies are not scored. In the whole test: 2 refused." in found.warnings[0]
+    assert "2 of 10 replies are not scored (refused)." in found.warnings[0]
 
 
 def test_a_model_that_refuses_everything_has_no_score():

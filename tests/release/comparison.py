@@ -40,10 +40,7 @@ CORRECTIONS: list[Correction] = [
         Correction("gate *", column, "It is now on the ratio's own scale.", metric="impact_ratio")
         for column in ("value", "low", "high", "allowed")
     ),
-    *(
-        Correction("export *", column, "A refusal was guessed from English prose.")
-        for column in ("status", "score.coverage")
-    ),
+    Correction("export *", "score.coverage", "A refusal in prose is unparsed, so it has one."),
 ]
 """Released values that were wrong, and have been changed on purpose. The column must remain.
 
