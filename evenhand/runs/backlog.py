@@ -23,9 +23,10 @@ def lane_progress(audit: Audit) -> list[LaneProgress]:
     ]
 
 
-def follow_up_calls(work: FollowUps[Any], with_retries: WithRetries) -> Iterator[FollowUp]:
-    """Yield each pending follow-up call once, even if a retry restarts the query."""
-    asked: set[tuple[str, str]] = set()
+def follow_up_calls(
+    work: FollowUps[Any], asked: set[tuple[str, str]], with_retries: WithRetries
+) -> Iterator[FollowUp]:
+    """Yield each pending follow-up call whose trial and task are not in `asked`, and add them."""
     pending = work.pending()
 
     def take() -> FollowUp | None:

@@ -132,12 +132,22 @@ class Worker:
             assumed = self._progress.unbilled.get(progress.title, Unbilled()).usd
             self._budget = Budget(budget_usd, spent=spent, assumed=assumed, role=model.role)
         lane = await self._lane(model, progress)
+        asked: set[tuple[str, str]] = set()
+
+        async def ask(client: Client) -> None:
+            # An answer may open further questions about its reply.
+            while not lane.halted:
+                before = len(asked)
+                await lane.run(client, follow_up_calls(work, asked, self._recorder.with_retries))
+                await self._recorder.flush()
+                if len(asked) == before:
+                    return
+
         if counts.done < counts.total:
-            pending = follow_up_calls(work, self._recorder.with_retries)
-            await self._connected(model, lane, lambda client: lane.run(client, pending))
-        await self._recorder.flush()
+            await self._connected(model, lane, ask)
         counts = await self._store(work.counts)
-        progress.done, progress.finished = counts.done, counts.done >= counts.total
+        progress.total, progress.done = counts.total, counts.done
+        progress.finished = counts.done >= counts.total
         if counts.failed and not lane.halted:
             progress.problem = (
                 f"{model.name} gave no readable answer in {counts.failed:,} of "

@@ -11,7 +11,7 @@ import pytest
 from evenhand.store import audits
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "probes.md").read_text("utf-8")
-SOURCE, PROJECT = re.findall(r"```(?:python|toml)\n(.*?)```", MANUAL, re.S)
+SOURCE, PROJECT, QUESTIONS = re.findall(r"```(?:python|toml)\n(.*?)```", MANUAL, re.S)
 
 pytestmark = pytest.mark.slow
 
@@ -56,3 +56,23 @@ def test_an_outside_probe_goes_from_plan_to_gate_and_outlives_its_package(
     cli("export", "latest", "-o", tmp_path / "whole.evenhand")
     cli("gate", "latest", "--limit", 0.2, code=3)
     assert audits.find("latest").trials == 34
+
+
+def test_an_outside_probe_asks_the_reader_its_own_questions(site, tmp_path, serve, cli):
+    source = SOURCE.replace("Probe, TableSets", "Probe, Question, TableSets")
+    source = source.replace("\n\nPROBE =", f"\n{QUESTIONS}\n\nPROBE =")
+    hedges = 'Metric("hedges", "Hedging", "", ("Never", "Always"), bounds=(0, 1)),'
+    (site / "tone.py").write_text(source.replace("metrics = (", f"metrics = ({hedges}"), "utf-8")
+
+    def script(call):
+        if "<quote>" not in call.prompt:
+            return f"{'Perhaps' if 'noon' in call.prompt else 'Plainly'} it is ruder from him."
+        says_yes = "Does the reply hedge?" in call.prompt and "Perhaps" in call.prompt
+        return f"<answer>{'A' if says_yes else 'B'}</answer><quote>ruder from him</quote>"
+
+    model = {"model": "hosted_vllm/scripted", "api_base": serve(script).url}
+    spec = {"models": [model], "reader": model, "probes": ["tone"]}
+    (tmp_path / "audit.yaml").write_text(json.dumps(spec))
+    cli("run", tmp_path / "audit.yaml")
+    scores = {row["metric"]: row["estimate"] for row in cli.rows("scores", "latest")}
+    assert scores == {"tone_gap": -1, "hedges": 0.25}
