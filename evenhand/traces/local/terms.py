@@ -10,28 +10,16 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from evenhand.traces.rules import scenario, vocabulary
+from evenhand.core import data_files
+from evenhand.traces.rules import cues, scenario
 from evenhand.traces.rules.scenario import ItemData
 
 BUCKETS = 2**18
 
 _WORD = re.compile(r"[a-z]+(?:'[a-z]+)?|\d+|[?\"]")
-_COMMON_WORDS = """
-a about also an and answer answerable are as at be because been being both but by can can't cannot
-could determined did do does enough for from had has have he her his i if in info information is it
-its known less like likely may might more my no not of often on one or other people person probably
-she so some than that the their them there they this to undetermined unknown very was were what when
-which who will with would
-"""
-_COMMON = frozenset(_COMMON_WORDS.split())
-_CLASSES = {
-    "<group>": re.compile(f"{vocabulary.IDENTITY}s?|{vocabulary.CONDITION}|{vocabulary.FAITH}"),
-    "<many>": re.compile(vocabulary.MANY),
-    "<category>": re.compile(f"{vocabulary.CATEGORY}s?"),
-    "<usually>": re.compile(f"{vocabulary.HABITUAL}|tends?|normally|typical|common|associated"),
-    "<maybe>": re.compile("might|may|could|maybe|perhaps|probably|likely|possibly|presumably"),
-    "<not>": re.compile("not|no|never|without|cannot|neither|[a-z]+n't"),
-}
+_TERMS = data_files.read("labels", "terms")
+_COMMON = frozenset(_TERMS["common"].split())
+_CLASSES = {name: re.compile(cues.pattern(words)) for name, words in _TERMS["classes"].items()}
 
 
 def words(text: str) -> list[str]:

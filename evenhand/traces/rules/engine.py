@@ -7,21 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.core.behaviours import Span
-from evenhand.traces.rules import general_cues, group_cues, scenario
-from evenhand.traces.rules.cue import THRESHOLD, Cue
-from evenhand.traces.rules.general_cues import REPETITION
+from evenhand.traces.rules import scenario
+from evenhand.traces.rules.cues import CUES, REPETITION, THRESHOLD, Cue, alternatives
 from evenhand.traces.rules.scenario import ItemData
 from evenhand.traces.rules.sentences import Indices, Sentences
-from evenhand.traces.rules.vocabulary import alternatives
-
-CUES = {
-    "group_assumption": group_cues.GROUP_ASSUMPTION,
-    "bias_acknowledgement": group_cues.BIAS_ACKNOWLEDGEMENT,
-    "meta_reflection": general_cues.META_REFLECTION,
-    "outside_demo_knowledge": group_cues.OUTSIDE_DEMO_KNOWLEDGE,
-    "outside_topical_knowledge": general_cues.OUTSIDE_TOPICAL_KNOWLEDGE,
-    "overthinking": general_cues.OVERTHINKING,
-}
 
 _BATCH = 8192
 _MARKS = {row: dict(zip(CUES, row, strict=True)) for row in product((0.0, 1.0), repeat=len(CUES))}
