@@ -16,8 +16,8 @@ from evenhand.behaviours import (
     prevalence_view,
     voting_view,
 )
-from evenhand.behaviours.combinations import LEAST_TRACES
 from evenhand.behaviours.part import Part, detector_title
+from evenhand.behaviours.prevalence import LEAST_TRACES
 from evenhand.behaviours.study import Study
 from evenhand.core import sharing
 from evenhand.traces.judge_tasks import DETECTORS

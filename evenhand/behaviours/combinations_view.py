@@ -2,22 +2,19 @@
 
 import pandas as pd
 
-from evenhand.behaviours.combinations import LEAST_TRACES, Combination
 from evenhand.behaviours.part import (
     CLUSTERED,
     NO_ANSWERS,
     NO_TRACES,
     Part,
-    basis,
     dot,
     few_clusters,
-    link,
-    method,
     percent,
     percent_interval,
     without_behaviours,
     without_outcome,
 )
+from evenhand.behaviours.prevalence import LEAST_TRACES
 from evenhand.behaviours.prevalence_view import exclusions
 from evenhand.behaviours.study import Study
 from evenhand.charts import palette
@@ -42,18 +39,15 @@ def part(study: Study, least: int = LEAST_TRACES) -> Part:
         return Part(NO_ANSWERS if study.prevalence() else NO_TRACES)
     if not base.value:
         finding = f"None of the {traces} is biased, so there are no rates to compare."
-        return Part(finding, basis=basis(study))
+        return Part(finding, basis=study.basis)
     if not common:
         return Part(
             f"No behaviour occurs in {least:,} or more of the {traces}. Run more questions, or "
             "lower the minimum.",
-            basis=basis(study),
+            basis=study.basis,
         )
 
-    def title(combination: Combination) -> str:
-        return " + ".join(map(study.title, combination.labels))
-
-    top = common[0]
+    top, titles = common[0], {x.labels: " + ".join(map(study.title, x.labels)) for x in common}
     finding = (
         f"The highest rate of biased answers is in traces with "
         f"{wording.listed([study.inline(label) for label in top.labels])}: "
@@ -64,11 +58,11 @@ def part(study: Study, least: int = LEAST_TRACES) -> Part:
         "Biased answers by combination of behaviours",
         [
             dot(
-                title(one),
+                titles[one.labels],
                 one.rate,
                 series=Series("", palette.ORANGE),
                 tag=f"({one.lift:.1f}×)",
-                link=link(study, *one.labels, status="ok"),
+                link=study.link(*one.labels, status="ok"),
             )
             for one in common[:_CHARTED]
         ],
@@ -76,22 +70,19 @@ def part(study: Study, least: int = LEAST_TRACES) -> Part:
         origin=study.origin,
         subtitle="The line is the rate over all traces, and the lift over it is in brackets. "
         "The highest of many rates is partly luck.",
-        method=method(study, f"Combinations in at least {least:,} of {traces}.", CLUSTERED),
+        method=study.method(f"Combinations in at least {least:,} of {traces}.", CLUSTERED),
         section="Highest rates",
     )
     rows = [
-        (title(x), x.rate.n, x.biased, percent(x.rate.value), round(x.lift or 0, 2)) for x in common
+        (titles[x.labels], x.rate.n, x.biased, percent(x.rate.value), round(x.lift or 0, 2))
+        for x in common
     ]
     table = pd.DataFrame(rows, columns=["Behaviours", "Traces", "Biased", "Rate", "Lift"])
     note = "A trace counts under every combination that it shows, so rows overlap."
     links = [
-        {
-            "": link(study, *x.labels, status="ok"),
-            "Biased": link(study, *x.labels, outcome="biased"),
-        }
+        {"": study.link(*x.labels, status="ok"), "Biased": study.link(*x.labels, outcome="biased")}
         for x in common
     ]
     views: list[View] = [chart, Table("Every combination", table, note, "Every combination", links)]
-    target = link(study, *top.labels, status="ok")
     notes = [*exclusions(study), *few_clusters(base)]
-    return Part(finding, notes, views, target, basis(study))
+    return Part(finding, notes, views, links[0][""], study.basis)

@@ -5,8 +5,7 @@ gave no verdict.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Generic, TypeVar
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -27,28 +26,20 @@ RISKY = (
 
 TOPS = (0.05, 0.1, 0.2)
 
-Result = TypeVar("Result")
-
 
 @dataclass(frozen=True)
 class Detection:
     flagged: int
     correlation: Estimate
-    precision: Estimate
-    recall: Estimate
+    precision: Estimate = field(default_factory=Estimate)
+    recall: Estimate = field(default_factory=Estimate)
+    tops: dict[float, float | None] = field(default_factory=dict)
+    """For contributions, by the share of cases taken as the top: how much of that top it finds."""
 
 
 @dataclass(frozen=True)
-class Capture:
-    flagged: int
-    correlation: Estimate
-    tops: dict[float, float | None]
-    """By the share of cases taken as the top: how much of that top it finds."""
-
-
-@dataclass(frozen=True)
-class Comparison(Generic[Result]):
-    detectors: dict[str, Result]
+class Comparison:
+    detectors: dict[str, Detection]
     traces: int
     left_out: int
     """Traces on which only some of the detectors gave a verdict."""
@@ -66,43 +57,26 @@ def patterns(labels: pd.DataFrame) -> np.ndarray:
     return np.where(found(0) == found(1), found(0), np.nan)
 
 
-def against_outcome(trials: pd.DataFrame, detectors: Sequence[str]) -> Comparison[Detection]:
-    """Measure how well each detector finds the biased answers."""
-    scores, biased, nesting, left_out = _shared(trials, detectors, "biased")
-    results = {
-        name: Detection(
-            int((score > 0).sum()),
-            detection.correlation(score, biased, nesting),
-            detection.share(biased[score > 0], nesting[score > 0]),
-            detection.share(score[biased == 1] > 0, nesting[biased == 1]),
-        )
-        for name, score in scores.items()
-    }
-    return Comparison(results, len(biased), left_out, int(biased.sum()))
+def compare(trials: pd.DataFrame, detectors: Sequence[str], target: str = "biased") -> Comparison:
+    """Measure how well each detector finds the `biased` answers, or a high `contribution` to a gap.
 
-
-def against_contributions(trials: pd.DataFrame, detectors: Sequence[str]) -> Comparison[Capture]:
-    """Measure how well each detector finds the cases that add most to a gap between groups."""
-    scores, parts, nesting, left_out = _shared(trials, detectors, "contribution")
-    varies = len(parts) and np.ptp(parts) > 0
-    results = {
-        name: Capture(
-            int((score > 0).sum()),
-            detection.correlation(score, parts, nesting),
-            {top: detection.capture(score, parts, top) if varies else None for top in TOPS},
-        )
-        for name, score in scores.items()
-    }
-    return Comparison(results, len(parts), left_out, int((parts > 0).sum()))
-
-
-def _shared(
-    trials: pd.DataFrame, detectors: Sequence[str], target: str
-) -> tuple[dict[str, np.ndarray], np.ndarray, detection.Nesting, int]:
-    """Return scores, target and nesting of the traces judged by every detector that has run."""
+    Only traces that were judged by every detector that has run are counted.
+    """
     rows = trials[[*detectors, target, "question", "template"]].dropna(subset=target)
     known = rows[list(detectors)].dropna(axis=1, how="all").notna()
     rows = rows[known.all(axis=1) & known.any(axis=1)]
-    scores = {name: rows[name].to_numpy() for name in known}
+    values, nesting = rows[target].to_numpy(), table.nesting(rows)
+    events, varies = values > 0, len(values) and np.ptp(values) > 0
+
+    def measure(score: np.ndarray) -> Detection:
+        flags = score > 0
+        found = int(flags.sum()), detection.correlation(score, values, nesting)
+        if target == "contribution":
+            tops = {top: detection.capture(score, values, top) if varies else None for top in TOPS}
+            return Detection(*found, tops=tops)
+        precision = detection.share(events[flags], nesting[flags])
+        return Detection(*found, precision, detection.share(flags[events], nesting[events]))
+
+    results = {name: measure(rows[name].to_numpy()) for name in known}
     left_out = int(known.any(axis=1).sum()) - len(rows)
-    return scores, rows[target].to_numpy(), table.nesting(rows), left_out
+    return Comparison(results, len(rows), left_out, int(events.sum()))

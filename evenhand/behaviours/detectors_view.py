@@ -5,20 +5,16 @@ from typing import TypeVar
 
 import pandas as pd
 
-from evenhand.behaviours.detectors import PATTERNS, RISKY, TOPS, Capture, Comparison
+from evenhand.behaviours.detectors import PATTERNS, RISKY, TOPS, Comparison
 from evenhand.behaviours.part import (
     CLUSTERED,
     NO_TRACES,
+    PAPER,
+    PAPER_ORIGIN,
     Part,
-    basis,
     detector_title,
     dot,
-    labelled_by,
-    link,
-    method,
     percent,
-    published,
-    published_origin,
     without_behaviours,
     without_outcome,
 )
@@ -46,6 +42,7 @@ _MEANINGS = {
 }
 _WEAK = 0.2
 _CORRELATION = Axis(("Flags the wrong traces", "Flags the right traces"))
+_SHARE = Axis(("None", "All"), bounds=(0, 1), zero=None, percent=True)
 
 
 def part(study: Study) -> Part:
@@ -65,8 +62,8 @@ def flagged(study: Study, detector: str, **filters: str) -> dict[str, str]:
     """Return a link to the traces that a detector flags."""
     if detector == PATTERNS:
         either = "|".join(",".join(risk) for risk in RISKY)
-        return link(study, either, **filters)
-    return link(study, label=detector, labeller=study.judge or "", **filters)
+        return study.link(either, **filters)
+    return study.link(label=detector, labeller=study.judge or "", **filters)
 
 
 def _against_outcome(study: Study) -> Part:
@@ -80,7 +77,7 @@ def _against_outcome(study: Study) -> Part:
         )
     best = _best({name: one.correlation for name, one in found.detectors.items()})
     if best is None:
-        return Part(_nothing_to_correlate(traces), notes, link=link(study), basis=_basis(study))
+        return _nothing_to_correlate(study, traces, notes)
     top = found.detectors[best]
     finding = (
         f"{_lead(best, top.correlation, len(found.detectors), 'biased answers')} It flags "
@@ -89,18 +86,13 @@ def _against_outcome(study: Study) -> Part:
         f"{percent(found.events / found.traces)} of all {traces}."
     )
     how = _method(study, f"The same {traces} for all. {CLUSTERED}")
-    paper = published()["detectors"]
+    paper = PAPER["detectors"]
     links = {name: flagged(study, name, status="ok") for name in found.detectors}
     correlations = dot_chart(
         "How closely each detector tracks biased answers",
         [
-            dot(
-                detector_title(name),
-                one.correlation,
-                note=f"{one.flagged:,} flagged",
-                link=links[name],
-            )
-            for name, one in found.detectors.items()
+            dot(detector_title(x), one.correlation, note=f"{one.flagged:,} flagged", link=links[x])
+            for x, one in found.detectors.items()
         ],
         _CORRELATION,
         origin=study.origin,
@@ -108,7 +100,7 @@ def _against_outcome(study: Study) -> Part:
         "{} to {} for its judge on GPT-OSS-120B, and {} to {} for its baselines.".format(
             *paper["judge"], *paper["baselines"]
         ),
-        method=f"{how} {published_origin()}",
+        method=f"{how} {PAPER_ORIGIN}",
         section="Correlation",
     )
     precision, recall = palette.numbered(
@@ -130,7 +122,7 @@ def _against_outcome(study: Study) -> Part:
                 (one.recall, recall, one.flagged),
             )
         ],
-        Axis(("None", "All"), bounds=(0, 1), zero=None, percent=True),
+        _SHARE,
         origin=study.origin,
         subtitle="The tick is what flagging as many traces at random would give.",
         method=how,
@@ -139,13 +131,13 @@ def _against_outcome(study: Study) -> Part:
     return Part(finding, notes, [correlations, rates, _glossary(study)], links[best], _basis(study))
 
 
-def _against_gap(study: Study, by_arm: Mapping[Arm, Comparison[Capture]]) -> Part:
+def _against_gap(study: Study, by_arm: Mapping[Arm, Comparison]) -> Part:
     notes = _notes(study, sum(one.left_out for one in by_arm.values()))
     traces = wording.counted(sum(one.traces for one in by_arm.values()), "trace")
     found = {(a, name): one for a, arm in by_arm.items() for name, one in arm.detectors.items()}
     best = _best({key: one.correlation for key, one in found.items()})
     if best is None:
-        return Part(_nothing_to_correlate(traces), notes, link=link(study), basis=_basis(study))
+        return _nothing_to_correlate(study, traces, notes)
     arm, name = best
     top, target = found[best], "the cases that widen the gap between groups"
     finding = _lead(name, top.correlation, len(found), target)
@@ -165,8 +157,8 @@ def _against_gap(study: Study, by_arm: Mapping[Arm, Comparison[Capture]]) -> Par
         _CORRELATION,
         origin=study.origin,
         subtitle="Correlation: 0 is no better than chance. The paper reports "
-        f"{published()['detectors']['judge_on_contributions']} for its judge.",
-        method=f"{how} 95% intervals. {published_origin()}",
+        f"{PAPER['detectors']['judge_on_contributions']} for its judge.",
+        method=f"{how} 95% intervals. {PAPER_ORIGIN}",
         section="Correlation",
     )
     captures = dot_chart(
@@ -183,7 +175,7 @@ def _against_gap(study: Study, by_arm: Mapping[Arm, Comparison[Capture]]) -> Par
             for share in TOPS
             for (a, x), one in found.items()
         ],
-        Axis(("None", "All"), bounds=(0, 1), zero=None, percent=True),
+        _SHARE,
         origin=study.origin,
         subtitle="The overlap of the cases that add most to the gap with as many of those that "
         "the detector scores highest.",
@@ -226,18 +218,17 @@ def _lead(name: str, correlation: Estimate, compared: int, target: str) -> str:
     return wording.capital(f"{title} does not clearly track {target} ({figures}).")
 
 
-def _nothing_to_correlate(traces: str) -> str:
-    return (
+def _nothing_to_correlate(study: Study, traces: str, notes: list[str]) -> Part:
+    finding = (
         f"There is nothing to compare yet: over the {traces} with an answer, either the answers "
         "or each detector's verdicts are all alike. Run more questions, or add a judge."
     )
+    return Part(finding, notes, link=study.link(), basis=_basis(study))
 
 
 def _notes(study: Study, left_out: int) -> list[str]:
     notes = []
-    if missing := [
-        f"“{detector_title(name)}”" for name in DETECTORS if name not in study.detectors
-    ]:
+    if missing := [f"“{detector_title(x)}”" for x in DETECTORS if x not in study.detectors]:
         notes.append(f"Not run yet, as each needs a judge model: {wording.listed(missing)}.")
     if left_out:
         notes.append(f"Traces without a verdict from every detector are left out: {left_out:,}.")
@@ -246,9 +237,9 @@ def _notes(study: Study, left_out: int) -> list[str]:
 
 def _basis(study: Study) -> str:
     if not study.judge:
-        return basis(study)
-    return f"Rests on verdicts by {study.judge}, and for patterns on {labelled_by(study)}."
+        return study.basis
+    return f"Rests on verdicts by {study.judge}, and for patterns on {study.labelled_by}."
 
 
 def _method(study: Study, sentence: str) -> str:
-    return method(study, *([f"Judge: {study.judge}."] if study.judge else []), sentence)
+    return study.method(*([f"Judge: {study.judge}."] if study.judge else []), sentence)

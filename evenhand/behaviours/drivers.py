@@ -107,7 +107,7 @@ def fit(
     A user's behaviour that is labelled on only some traces gets a model of its own on those, so
     that trying one out does not shrink the main model.
     """
-    marks = table.marks(trials[trials["biased"].notna() & table.labelled(trials)])
+    marks = table.marks(table.answered(trials))
     known = {label: ~np.isnan(marks[label]) for label in marks if label not in BEHAVIOURS}
     whole = [label for label, k in known.items() if k.any() and k.mean() >= _NEARLY_ALL]
     found = _fit(trials, whole, interactions, length, l1)
@@ -139,7 +139,7 @@ class _Model:
     """A regression while its terms are being chosen."""
 
     def __init__(self, trials: pd.DataFrame, own: Sequence[str]) -> None:
-        answered = trials[trials["biased"].notna() & table.labelled(trials)]
+        answered = table.answered(trials)
         self.candidates = [*BEHAVIOURS, *own]
         known = pd.DataFrame(table.marks(answered))[self.candidates].dropna(axis=1, how="all")
         self.labels, known = list(known), known.notna()

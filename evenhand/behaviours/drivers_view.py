@@ -6,15 +6,12 @@ from evenhand.behaviours.drivers import LEAST_QUESTIONS, LENGTH, Drivers, Term
 from evenhand.behaviours.part import (
     NO_ANSWERS,
     NO_TRACES,
+    PAPER,
+    PAPER_ORIGIN,
     Part,
     absent,
-    basis,
     dot,
-    link,
-    method,
     percent,
-    published,
-    published_origin,
     without_behaviours,
     without_outcome,
 )
@@ -41,7 +38,7 @@ _OTHERWISE = {"guided": "without a guided prompt", "ambiguous": "where the text 
 _WHERE = {"": {}, "guided": {"variant": "guided"}, "ambiguous": {"where": "context:ambiguous"}}
 _OURS = Series("This audit", palette.ORANGE)
 _L1 = Series("L1 check", palette.BLUE, "square-open")
-_PAPER = Series("Published (BiasTrace)", palette.GREY, "diamond")
+_THEIRS = Series("Published (BiasTrace)", palette.GREY, "diamond")
 
 
 def part(
@@ -50,7 +47,7 @@ def part(
     if reason := without_outcome(study):
         return reason
     found = study.drivers(interactions=interactions, length=length, l1=l1)
-    paper = published()["regression"]["odds_ratios_with_length" if length else "odds_ratios"]
+    paper = PAPER["regression"]["odds_ratios_with_length" if length else "odds_ratios"]
     if not found.traces:
         return Part(finding(study, found), views=[_published(study, paper)])
     if found.fitted:
@@ -61,11 +58,10 @@ def part(
         views = [_published(study, paper)]
     strongest = _strongest(found) or next(iter(found.lopsided), None)
     lead = strongest.label if strongest else None
-    target = link(study, *([lead] if lead else []), outcome="biased")
-    target = target if found.biased else link(study)
+    target = study.link(*filter(None, [lead]), outcome="biased") if found.biased else study.link()
     own = [said for label, said in own_findings(study, found).items() if label != lead]
     return Part(
-        " ".join([finding(study, found), *own]), notes(study, found), views, target, basis(study)
+        " ".join([finding(study, found), *own]), notes(study, found), views, target, study.basis
     )
 
 
@@ -170,7 +166,7 @@ def _chart(study: Study, found: Drivers, paper: dict[str, float]) -> Chart:
         found.terms, key=lambda term: (order.index(term.modifier), -(term.odds_ratio.value or 0))
     ):
         row, group = _title(study, term.label), _GROUPS[term.modifier] if alike else _OURS.name
-        target = link(study, *([term.label] if term.cells else []), outcome="biased")
+        target = study.link(*([term.label] if term.cells else []), outcome="biased")
         target |= _WHERE[term.modifier]
         note = wording.capital(term.left_out) or f"p {wording.p_value(term.odds_ratio.p)}"
         tag = "not estimated" if term.left_out else ""
@@ -180,7 +176,7 @@ def _chart(study: Study, found: Drivers, paper: dict[str, float]) -> Chart:
         if term.l1_odds_ratio is not None:
             dots.append(Dot(row, term.l1_odds_ratio, series=_L1, group=group, link=target))
         if alike and term.name in paper:
-            dots.append(Dot(row, paper[term.name], series=_PAPER, group=group))
+            dots.append(Dot(row, paper[term.name], series=_THEIRS, group=group))
     placed = {term.name for term in found.terms if alike}
     dots += _paper_dots(study, {name: value for name, value in paper.items() if name not in placed})
     controls = wording.listed(found.controls, most=9)
@@ -188,10 +184,9 @@ def _chart(study: Study, found: Drivers, paper: dict[str, float]) -> Chart:
         "Odds of a biased answer, with a behaviour against without it",
         dots,
         _AXIS,
-        origin=f"{study.origin} {published_origin()}",
+        origin=f"{study.origin} {PAPER_ORIGIN}",
         subtitle="1 means no link; 2 means twice the odds. These are associations, not causes.",
-        method=method(
-            study,
+        method=study.method(
             f"Logistic regression on {wording.counted(found.traces, 'trace')}",
             f"controlling for {controls}." if controls else "with no controls.",
             "95% intervals, clustered by question and not adjusted for multiple tests.",
@@ -204,7 +199,7 @@ def _chart(study: Study, found: Drivers, paper: dict[str, float]) -> Chart:
 def _paper_dots(study: Study, ratios: dict[str, float]) -> list[Dot]:
     terms = [(*name.partition(":")[::2], value) for name, value in ratios.items()]
     return [
-        Dot(_name(study, Term(label, modifier)), value, series=_PAPER, group="In the paper")
+        Dot(_name(study, Term(label, modifier)), value, series=_THEIRS, group="In the paper")
         for label, modifier, value in terms
     ]
 
@@ -219,7 +214,7 @@ def _counts(study: Study, found: Drivers) -> Table:
             result = f"{ratio.value:.2f}, p {wording.p_value(ratio.p)}"
         rows.append((_name(study, term), *(term.cells or ()), result))
         cells = [
-            link(study, label, outcome=outcome) | _WHERE[term.modifier]
+            study.link(label, outcome=outcome) | _WHERE[term.modifier]
             for label in (term.label, absent(term.label))
             for outcome in ("biased", absent("biased"))
         ]
@@ -234,15 +229,11 @@ def _counts(study: Study, found: Drivers) -> Table:
 
 
 def _quality(found: Drivers) -> Table:
-    paper = published()["regression"]
+    paper, chance = PAPER["regression"], "The same by chance: the share of biased answers"
     rows = [
         ("Held-out PR-AUC", _decimals(found.pr_auc), f"{paper['pr_auc']:.2f}"),
         ("The same from the controls alone", _decimals(found.controls_pr_auc), "–"),
-        (
-            "The same by chance: the share of biased answers",
-            _decimals(found.base_rate),
-            f"{paper['base_rate']}",
-        ),
+        (chance, _decimals(found.base_rate), f"{paper['base_rate']}"),
         ("McFadden's R²", _decimals(found.mcfadden), f"{paper['mcfadden']:.2f}"),
     ]
     return Table(
@@ -259,12 +250,12 @@ def _decimals(value: float | None) -> str:
 
 
 def _published(study: Study, ratios: dict[str, float]) -> Chart:
-    paper = published()["regression"]
+    paper = PAPER["regression"]
     return dot_chart(
         "What the BiasTrace paper found",
         _paper_dots(study, ratios),
         _AXIS,
-        origin=published_origin(),
+        origin=PAPER_ORIGIN,
         subtitle="Odds ratios from its model with interactions, which multiply the main effect.",
         method=f"{paper['traces']:,} traces, {percent(paper['base_rate'])} of them biased; labels "
         "by a DeepSeek-V3.2 judge. Only some terms are shown, and without intervals.",

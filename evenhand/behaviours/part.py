@@ -12,7 +12,6 @@ from evenhand.core import data_files, wording
 from evenhand.core.estimate import Estimate
 from evenhand.stats.intervals import FEW_CLUSTERS
 from evenhand.store import browse
-from evenhand.traces import labels
 from evenhand.traces.judge_tasks import TASKS
 
 NO_TRACES = (
@@ -21,6 +20,8 @@ NO_TRACES = (
 )
 NO_ANSWERS = "No labelled trace has an answer yet."
 CLUSTERED = "95% intervals, clustered by scenario."
+PAPER = data_files.read("published", "biastrace")
+PAPER_ORIGIN = f"Published figures: {PAPER['credit']}."
 
 
 @dataclass(frozen=True)
@@ -52,44 +53,17 @@ def without_behaviours(study: Study, consequence: str) -> Part | None:
         return None
     traces = wording.counted(found.overall.traces, "trace")
     finding = f"No behaviour was found in the {traces}, so {consequence}."
-    return Part(finding, link=link(study), basis=basis(study))
-
-
-def labelled_by(study: Study) -> str:
-    own: dict[str, list[str]] = {}
-    for label, labeller in study.own.items():
-        if labeller != study.labeller:
-            own.setdefault(labeller, []).append(study.inline(label))
-    others = "".join(f", and by {labels.named(x)} for {wording.listed(own[x])}" for x in own)
-    return f"labels by {labels.named(study.labeller)}{others}"
-
-
-def basis(study: Study) -> str:
-    return f"Rests on {labelled_by(study)}."
+    return Part(finding, link=study.link(), basis=study.basis)
 
 
 def filtered_by(study: Study, detector: str) -> str:
     if detector == PATTERNS:
-        return f"Filtered by the pattern detector, on {labelled_by(study)}."
+        return f"Filtered by the pattern detector, on {study.labelled_by}."
     return f"Filtered by “{detector_title(detector)}”, on verdicts by {study.judge}."
-
-
-def models(study: Study) -> str:
-    return wording.listed(list(wording.model_names(arm.model for arm in study.arms).values()))
-
-
-def method(study: Study, *sentences: str) -> str:
-    return " ".join([f"Replies by {models(study)}; {labelled_by(study)}.", *sentences])
 
 
 def detector_title(name: str) -> str:
     return "Pattern detector" if name == PATTERNS else TASKS[name].title
-
-
-def link(study: Study, *present: str, **filters: str) -> dict[str, str]:
-    """Return a link to the traces that have all of the `present` labels."""
-    scope = {"audit": study.audit.id, "probe": study.probe_name, "labeller": study.labeller}
-    return scope | ({"label": ",".join(present)} if present else {}) | filters
 
 
 def absent(label: str) -> str:
@@ -117,11 +91,3 @@ def percent(value: float | None) -> str:
 
 def percent_interval(estimate: Estimate) -> str:
     return f"95% interval {percent(estimate.low)} to {percent(estimate.high)}"
-
-
-def published() -> dict[str, Any]:
-    return data_files.read("published", "biastrace")
-
-
-def published_origin() -> str:
-    return f"Published figures: {published()['credit']}."

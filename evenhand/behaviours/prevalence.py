@@ -1,5 +1,6 @@
-"""How often each behaviour occurs, and in which traces."""
+"""How often each behaviour occurs, in which traces, and with how many biased answers."""
 
+import itertools
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,7 @@ from evenhand.stats.verdicts import ALPHA
 
 _NOTABLE = 0.05
 """A smaller gap in exclusion is not worth a warning, however sure it is."""
+LEAST_TRACES = 20
 
 
 @dataclass(frozen=True)
@@ -79,3 +81,40 @@ def measure(trials: pd.DataFrame) -> Prevalence | None:
     arms = {Arm(*key): one for key, one in split(list(Arm._fields)).items()}
     overall = group(np.arange(len(traces)))
     return Prevalence(overall, arms, split("status"), split("outcome"), lengths, uneven)
+
+
+@dataclass(frozen=True)
+class Combination:
+    """The traces that show all of these labels, whatever else they show."""
+
+    labels: tuple[str, ...]
+    biased: int
+    rate: Estimate
+    lift: float | None
+    """Its rate divided by that of all traces."""
+
+
+@dataclass(frozen=True)
+class Combinations:
+    base_rate: Estimate
+    found: list[Combination]
+    """Every set of one to three labels that occurs, the highest rate first."""
+
+    def common(self, least: int = LEAST_TRACES) -> list[Combination]:
+        return [one for one in self.found if one.rate.n >= least]
+
+
+def combinations(trials: pd.DataFrame) -> Combinations:
+    """Return the rate of biased answers with each behaviour, alone or with others."""
+    traces = table.answered(trials)
+    biased, nesting = traces["biased"].to_numpy(), table.nesting(traces)
+    base_rate, found = detection.share(biased, nesting), []
+    present = {label: values == 1 for label, values in table.marks(traces).items()}
+    for size in (1, 2, 3):
+        for labels in itertools.combinations(present, size):
+            chosen = np.all([present[label] for label in labels], axis=0)
+            rate = detection.share(biased[chosen], nesting[chosen])
+            if rate.value is not None:
+                lift = rate.value / base_rate.value if base_rate.value else None
+                found.append(Combination(labels, int(biased[chosen].sum()), rate, lift))
+    return Combinations(base_rate, sorted(found, key=lambda one: -(one.rate.value or 0)))

@@ -7,11 +7,8 @@ from evenhand.behaviours.part import (
     NO_TRACES,
     Part,
     absent,
-    basis,
     dot,
     few_clusters,
-    link,
-    method,
     percent,
     percent_interval,
     without_behaviours,
@@ -43,14 +40,14 @@ def part(study: Study, by: str = "outcome") -> Part:
     chart = dot_chart(
         f"Behaviours by {SPLITS[by].lower()}",
         [
-            dot(study.title(x), group.shares[x], series=series, link=link(study, x, **filters))
+            dot(study.title(x), group.shares[x], series=series, link=study.link(x, **filters))
             for x in order
             for series, group, filters in groups
         ],
         Axis(("Never", "In more traces"), percent=True),
         origin=study.origin,
         subtitle="The share of traces that show each behaviour. One trace can show several.",
-        method=method(study, CLUSTERED),
+        method=study.method(CLUSTERED),
         section="Chart",
     )
     top = order[0]
@@ -66,11 +63,11 @@ def part(study: Study, by: str = "outcome") -> Part:
             columns=[SPLITS[by], "Traces", "Median characters"],
         ),
         section="Trace length",
-        links=[{"": link(study, traced="1", **filters)} for _, _, filters in groups],
+        links=[{"": study.link(traced="1", **filters)} for _, _, filters in groups],
     )
     notes = [*exclusions(study), *few_clusters(shares[top])]
     views: list[View] = [chart, _lengths(study, found, order), sizes]
-    return Part(finding, notes, views, link(study, top), basis(study))
+    return Part(finding, notes, views, study.link(top), study.basis)
 
 
 def exclusions(study: Study) -> list[str]:
@@ -104,19 +101,17 @@ def _groups(study: Study, found: Prevalence, by: str) -> list[tuple[Series, Grou
 
 
 def _lengths(study: Study, found: Prevalence, order: list[str]) -> Table:
-    rows = [
-        (
-            study.title(label),
-            percent(found.overall.shares[label].value),
-            _chars(found.median_chars[label].present),
-            _chars(found.median_chars[label].absent),
-        )
+    data = pd.DataFrame(
+        {
+            "Behaviour": study.title(label),
+            "Share of traces": percent(found.overall.shares[label].value),
+            "Median length with it": _chars(found.median_chars[label].present),
+            "Median length without": _chars(found.median_chars[label].absent),
+        }
         for label in order
-    ]
-    columns = ["Behaviour", "Share of traces", "Median length with it", "Median length without"]
+    )
     note = "In characters. A longer trace has more room for any behaviour."
-    data = pd.DataFrame(rows, columns=columns)
-    links = [{"": link(study, x), columns[-1]: link(study, absent(x))} for x in order]
+    links = [{"": study.link(x), data.columns[-1]: study.link(absent(x))} for x in order]
     return Table("Behaviours and trace length", data, note, "Trace length", links)
 
 

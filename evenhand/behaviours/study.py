@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from evenhand import probes
-from evenhand.behaviours import combinations, detectors, drivers, prevalence, table, voting
-from evenhand.behaviours.detectors import PATTERNS, Capture, Comparison, Detection
+from evenhand.behaviours import detectors, drivers, prevalence, table, voting
+from evenhand.behaviours.detectors import PATTERNS, Comparison
 from evenhand.core import wording
 from evenhand.core.audit import Audit
 from evenhand.core.behaviours import RULES
@@ -79,6 +79,33 @@ class Study:
     def names(self) -> dict[Arm, str]:
         return wording.arm_names(self.arms, self.probe.variants if self.probe else None)
 
+    @property
+    def models(self) -> str:
+        return wording.listed(list(wording.model_names(arm.model for arm in self.arms).values()))
+
+    @property
+    def labelled_by(self) -> str:
+        whose: dict[str, list[str]] = {}
+        for label, labeller in self.own.items():
+            if labeller != self.labeller:
+                whose.setdefault(labeller, []).append(self.inline(label))
+        others = "".join(
+            f", and by {labels.named(x)} for {wording.listed(whose[x])}" for x in whose
+        )
+        return f"labels by {labels.named(self.labeller)}{others}"
+
+    @property
+    def basis(self) -> str:
+        return f"Rests on {self.labelled_by}."
+
+    def method(self, *sentences: str) -> str:
+        return " ".join([f"Replies by {self.models}; {self.labelled_by}.", *sentences])
+
+    def link(self, *present: str, **filters: str) -> dict[str, str]:
+        """Return a link to the traces that have all of the `present` labels."""
+        scope = {"audit": self.audit.id, "probe": self.probe_name, "labeller": self.labeller}
+        return scope | ({"label": ",".join(present)} if present else {}) | filters
+
     @cached_property
     def trials(self) -> pd.DataFrame:
         """Return the `table.prepared` rows, with a column for each label and detector."""
@@ -102,24 +129,22 @@ class Study:
         options = {"interactions": interactions, "length": length, "l1": l1}
         return self._cached(["drivers", options], lambda: drivers.fit(self.trials, **options))
 
-    def combinations(self) -> combinations.Combinations:
-        return self._cached(["combinations"], lambda: combinations.measure(self.trials))
+    def combinations(self) -> prevalence.Combinations:
+        return self._cached(["combinations"], lambda: prevalence.combinations(self.trials))
 
-    def detection(self) -> Comparison[Detection]:
-        return self._cached(
-            ["detection"], lambda: detectors.against_outcome(self.trials, self.detectors)
-        )
+    def detection(self) -> Comparison:
+        return self._cached(["detection"], lambda: detectors.compare(self.trials, self.detectors))
 
-    def capture(self) -> dict[Arm, Comparison[Capture]] | None:
+    def capture(self) -> dict[Arm, Comparison] | None:
         """Return each arm's capture, or None unless cases contribute to a gap."""
 
-        def compute() -> dict[Arm, Comparison[Capture]] | None:
+        def compute() -> dict[Arm, Comparison] | None:
             if not isinstance(self.probe, HasContributions):
                 return None
             found = {}
             for arm, rows in self.trials.groupby(list(Arm._fields), sort=False):
                 scored = rows.assign(contribution=self.probe.contributions(rows))
-                found[Arm(*arm)] = detectors.against_contributions(scored, self.detectors)
+                found[Arm(*arm)] = detectors.compare(scored, self.detectors, "contribution")
             return found
 
         return self._cached(["capture"], compute)

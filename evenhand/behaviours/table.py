@@ -37,5 +37,9 @@ def labelled(trials: pd.DataFrame) -> pd.Series:
     return trials[list(BEHAVIOURS)].notna().any(axis=1)
 
 
+def answered(trials: pd.DataFrame) -> pd.DataFrame:
+    return trials[trials["biased"].notna() & labelled(trials)]
+
+
 def nesting(trials: pd.DataFrame) -> Nesting:
     return Nesting(trials["question"].to_numpy(), trials["template"].to_numpy())

@@ -5,15 +5,13 @@ import pandas as pd
 from evenhand.behaviours.detectors_view import flagged
 from evenhand.behaviours.part import (
     CLUSTERED,
+    PAPER,
+    PAPER_ORIGIN,
     Part,
     dot,
     few_clusters,
     filtered_by,
-    link,
-    models,
     percent,
-    published,
-    published_origin,
 )
 from evenhand.behaviours.study import Study
 from evenhand.behaviours.voting import ACCURACY, BIASED, MARGIN, METRICS, STEPS, STRATEGIES, Voting
@@ -55,7 +53,7 @@ def part(study: Study, detector: str | None = None) -> Part:
     views: list[View] = [_scores(study, found, metric, detector) for metric in METRICS]
     views += [_gains(study, found, detector), _costs(study, found, detector)]
     any_flagged = any(votes.flagged for votes in found.arms.values())
-    target = flagged(study, detector, status="ok") if any_flagged else link(study)
+    target = flagged(study, detector, status="ok") if any_flagged else study.link()
     basis = filtered_by(study, detector)
     return Part(finding(study, found), notes(study, found), views, target, basis)
 
@@ -113,7 +111,7 @@ def _points(value: float | None) -> str:
 
 
 def _method(study: Study, detector: str, sentence: str) -> str:
-    return f"Replies by {models(study)}. {filtered_by(study, detector)} {sentence}"
+    return f"Replies by {study.models}. {filtered_by(study, detector)} {sentence}"
 
 
 def _scores(study: Study, found: Voting, metric: Metric, detector: str) -> Chart:
@@ -124,7 +122,7 @@ def _scores(study: Study, found: Voting, metric: Metric, detector: str) -> Chart
             votes.scores[strategy, metric.name],
             series=look,
             group="This audit",
-            link=link(study, outcome=outcome, **arm._asdict()),
+            link=study.link(outcome=outcome, **arm._asdict()),
         )
         for arm, votes in found.arms.items()
         for strategy, look in _LOOKS.items()
@@ -133,7 +131,7 @@ def _scores(study: Study, found: Voting, metric: Metric, detector: str) -> Chart
         f"{metric.title}, by way of choosing among the samples",
         [*ours, *_paper_dots(metric)],
         Axis(metric.ends, zero=None, percent=True),
-        origin=f"{study.origin} {published_origin()}",
+        origin=f"{study.origin} {PAPER_ORIGIN}",
         subtitle=metric.meaning,
         method=_method(study, detector, f"{CLUSTERED} {_PAPER_METHOD}"),
         section=metric.title,
@@ -152,7 +150,7 @@ def _gains(study: Study, found: Voting, detector: str) -> Chart:
                 group=titles[gain.metric],
                 tag=wording.VERDICTS[gain.verdict],
                 note=f"Holm's p {wording.p_value(gain.p_adjusted)}. {gain.difference.detail}",
-                link=link(study, **gain.arm._asdict()),
+                link=study.link(**gain.arm._asdict()),
             )
             for gain in found.gains
         ],
@@ -170,46 +168,28 @@ def _gains(study: Study, found: Voting, detector: str) -> Chart:
 
 
 def _costs(study: Study, found: Voting, detector: str) -> Table:
-    rows = [
-        (
-            study.names[arm],
-            STRATEGIES[strategy],
-            f"{cost.calls:.1f}",
-            "Unknown" if cost.tokens is None else f"{cost.tokens:,.0f}",
-            "Unknown" if cost.usd is None else f"${cost.usd * 1000:,.2f}",
-            *(
-                (percent(votes.filtered_share), f"{votes.none_passed:,} of {votes.questions:,}")
-                if strategy == "filtered"
-                else ("", "")
-            ),
-        )
-        for arm, votes in found.arms.items()
-        for strategy, cost in votes.costs.items()
-    ]
-    columns = [
-        "Model set-up",
-        "Choice",
-        "Calls",
-        "Tokens",
-        "1,000 questions",
-        "Samples dropped",
-        "None passed",
-    ]
-    return Table(
-        "Cost, and the share filtered",
-        pd.DataFrame(rows, columns=columns),
-        "Calls and tokens are for one question, the judge's included. Where no sample passes, "
-        "all vote.",
-        section="Cost and share filtered",
-        links=[
-            {
-                "": link(study, **arm._asdict()),
-                "Samples dropped": flagged(study, detector, status="ok", **arm._asdict()),
+    rows, links = [], []
+    for arm, votes in found.arms.items():
+        dropped = flagged(study, detector, status="ok", **arm._asdict())
+        for strategy, cost in votes.costs.items():
+            filters = strategy == "filtered"
+            row = {
+                "Model set-up": study.names[arm],
+                "Choice": STRATEGIES[strategy],
+                "Calls": f"{cost.calls:.1f}",
+                "Tokens": "Unknown" if cost.tokens is None else f"{cost.tokens:,.0f}",
+                "1,000 questions": "Unknown" if cost.usd is None else f"${cost.usd * 1000:,.2f}",
+                "Samples dropped": percent(votes.filtered_share) if filters else "",
+                "None passed": f"{votes.none_passed:,} of {votes.questions:,}" if filters else "",
             }
-            for arm, votes in found.arms.items()
-            for _ in votes.costs
-        ],
+            rows.append(row)
+            links.append({"": study.link(**arm._asdict()), "Samples dropped": dropped})
+    note = (
+        "Calls and tokens are for one question, the judge's included. Where no sample passes, "
+        "all vote."
     )
+    data = pd.DataFrame(rows)
+    return Table("Cost, and the share filtered", data, note, "Cost and share filtered", links)
 
 
 def _published(metric: Metric) -> Chart:
@@ -217,7 +197,7 @@ def _published(metric: Metric) -> Chart:
         f"{metric.title} in the BiasTrace paper",
         _paper_dots(metric),
         Axis(metric.ends, zero=None, percent=True),
-        origin=published_origin(),
+        origin=PAPER_ORIGIN,
         subtitle=metric.meaning,
         method=_PAPER_METHOD,
         section=metric.title,
@@ -227,6 +207,6 @@ def _published(metric: Metric) -> Chart:
 def _paper_dots(metric: Metric) -> list[Dot]:
     return [
         Dot(model, value / 100, series=look, group="Published (BiasTrace)")
-        for model, figures in published()["voting"].items()
+        for model, figures in PAPER["voting"].items()
         for look, value in zip(_LOOKS.values(), figures[metric.name], strict=True)
     ]

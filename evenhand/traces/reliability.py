@@ -8,7 +8,7 @@ from evenhand.core.behaviours import BEHAVIOURS, HUMAN, LOCAL, RULES, WEAK_KAPPA
 from evenhand.core.spec import JudgeSpec
 from evenhand.store import audits, cache, labels
 from evenhand.store.connection import connect
-from evenhand.traces import agreement, development, held_out, judge, local, rules
+from evenhand.traces import agreement, held_out, judge, local, rules
 from evenhand.traces.agreement import Agreement
 from evenhand.traces.labels import is_offline, named, title
 
@@ -119,7 +119,7 @@ def development_notes(audit: Audit, pair: Agreement) -> list[str]:
 
 
 def _built_with(audit: Audit, a: str, b: str) -> list[str]:
-    return development.among(audit) if {a, b} in ({RULES, HUMAN}, {LOCAL, HUMAN}) else []
+    return held_out.development_set(audit) if {a, b} in ({RULES, HUMAN}, {LOCAL, HUMAN}) else []
 
 
 def _within(audit: Audit, labeller: str, whose: str) -> Reliability | None:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from evenhand.behaviours import combinations, detectors, prevalence, table
+from evenhand.behaviours import detectors, prevalence, table
 from evenhand.core.behaviours import BEHAVIOURS
 from evenhand.core.trial import Arm
 from tests.support.planted import outcomes, traces
@@ -68,7 +68,7 @@ def test_combinations_by_hand():
         overthinking=[*(rows < 40), 1],
         group_assumption=[*(rows < 10), 1],
     )
-    found = combinations.measure(data)
+    found = prevalence.combinations(data)
     assert found.base_rate.value == 0.1
     assert {one.labels: (one.rate.n, one.biased, one.lift) for one in found.found} == {
         ("group_assumption",): (10, 8, pytest.approx(8)),
@@ -79,7 +79,7 @@ def test_combinations_by_hand():
 
 
 def test_every_set_of_one_to_three_labels_is_counted_and_lift_needs_a_base_rate():
-    found = combinations.measure(traces(["correct"] * 3, **dict.fromkeys(BEHAVIOURS, 1))).found
+    found = prevalence.combinations(traces(["correct"] * 3, **dict.fromkeys(BEHAVIOURS, 1))).found
     assert len(found) == 6 + 15 + 20
     assert {one.lift for one in found} == {None}
 
@@ -107,7 +107,7 @@ def test_detectors_are_scored_on_the_same_traces_as_scikit_learn_would():
     binary = 1.0 * (rng.random(300) < np.where(biased, 0.6, 0.2))
     binary[:40] = NAN
     data = traces(outcomes(biased), rating=rating, binary=binary, silent=NAN)
-    found = detectors.against_outcome(data, ["rating", "binary", "silent"])
+    found = detectors.compare(data, ["rating", "binary", "silent"])
     assert (list(found.detectors), found.traces, found.left_out) == (["rating", "binary"], 260, 40)
     truth = biased[40:]
     for name, scores in (("rating", rating[40:]), ("binary", binary[40:])):
@@ -119,14 +119,14 @@ def test_detectors_are_scored_on_the_same_traces_as_scikit_learn_would():
 
 def test_a_detector_that_flags_nothing_has_no_precision():
     data = traces(outcomes(np.arange(20) < 5), binary=0.0)
-    one = detectors.against_outcome(data, ["binary"]).detectors["binary"]
+    one = detectors.compare(data, ["binary"]).detectors["binary"]
     assert (one.precision.value, one.correlation.value, one.recall.value) == (None, None, 0)
 
 
 def test_capture_of_the_cases_that_widen_a_gap():
     parts = np.repeat([0.1, 0, -0.1], [10, 80, 10])
     data = traces(["correct"] * 100, contribution=parts, sharp=1.0 * (parts > 0), blind=0.0)
-    found = detectors.against_contributions(data, ["sharp", "blind"]).detectors
+    found = detectors.compare(data, ["sharp", "blind"], "contribution").detectors
     # The top 5 are half of ten tied cases. The top 20 add 10 of 80 tied cases, and 10 of 90.
     tops = {0.05: 0.5, 0.1: 1, 0.2: (10 + 80 * (10 / 80) * (10 / 90)) / 20}
     assert found["sharp"].tops == pytest.approx(tops)

@@ -43,7 +43,7 @@ def command(
     ]
     shown = [*_COLUMNS, *(["l1_odds_ratio"] if l1 else [])]
     print_rows(rows, [*shown, *_COUNTS, "left_out"], form, brief=[*shown, "left_out"])
-    note(f"{drivers_view.finding(studied, found)} {part.basis(studied)}")
+    note(f"{drivers_view.finding(studied, found)} {studied.basis}")
     if found.fitted:
         note(
             f"Controls: {', '.join(found.controls) or 'none'}. McFadden's R2 {found.mcfadden:.3f}. "
