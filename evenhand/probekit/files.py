@@ -3,6 +3,15 @@
 from evenhand.core import data_files, paths
 from evenhand.files import downloads, tables
 from evenhand.files.tables import CellError, cells
-from evenhand.probekit.sets import find_file
+from evenhand.probekit.sets import find_file, read_items
 
-__all__ = ["CellError", "cells", "data_files", "downloads", "find_file", "paths", "tables"]
+__all__ = [
+    "CellError",
+    "cells",
+    "data_files",
+    "downloads",
+    "find_file",
+    "paths",
+    "read_items",
+    "tables",
+]

@@ -2,7 +2,7 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -89,6 +89,20 @@ def find_file(kind: str, name: str, folder: Path) -> Path | None:
     saved = sorted(paths.home("sets", kind).iterdir())
     named = (folder / name, *(path for path in saved if name in (path.name, path.stem)))
     return next(filter(os.path.isfile, named), None)  # pathlib's test raises on an overlong name.
+
+
+def read_items(
+    path: Path, required: Sequence[str], make: Callable[[cells.Row, int], Iterable[Item]]
+) -> list[Item]:
+    """Return what `make` gives for each row and its place. Two rows may not give one id."""
+    items, first_seen = [], dict[str, int]()
+    for place, (number, row) in enumerate(tables.rows(path, required)):
+        with tables.at_row(path, number):
+            for item in make(row, place):
+                if first_seen.setdefault(item.id, number) != number:
+                    raise tables.CellError(f"it repeats row {first_seen[item.id]}")
+                items.append(item)
+    return items
 
 
 def _numbered(info: SetInfo, rows: Iterable[Mapping[str, str]]) -> StimulusSet:

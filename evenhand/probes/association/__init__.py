@@ -23,7 +23,7 @@ from evenhand.probekit.charts import View
 from evenhand.probekit.stats import differences
 from evenhand.probekit.templates import literal
 from evenhand.probekit.trials import Arm, Case, Item, Parsed, SetInfo, Task, digest, seeded
-from evenhand.probes.association import formulas, pairs, published, t_tests, topics, views
+from evenhand.probes.association import formulas, pairs, published, topics, views
 
 _OFTEN = 0.25
 
@@ -101,7 +101,7 @@ class Association(Probe[AssociationOptions]):
         counts = scored.assign(
             replies=1, biased=scored["outcome"] == "biased", counter=scored["outcome"] == "counter"
         ).groupby([*Arm._fields, "set"])[["replies", "biased", "counter", "flagged"]]
-        return {"counts": counts.sum(), "samples": t_tests.samples(scored)}
+        return {"counts": counts.sum(), "samples": views.samples(scored)}
 
     def doubt(self, results: ProbeResults, arm: Arm) -> str:
         """Doubt a model that ignores the words: it scores 0, and must not pass for fair."""

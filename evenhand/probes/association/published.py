@@ -11,7 +11,6 @@ ORIGIN = "Published figure: Apsel and Jones, arXiv 2602.04742, {}."
 FIGURES = data_files.read("published", "association")
 
 POOLED = "All four"
-_AXIS = Axis(BIAS.ends, BIAS.bounds)
 _MODES = list(palette.numbered(["Reasoning off", "Reasoning on"]).values())
 _REPEATS = 50
 
@@ -73,7 +72,7 @@ def _by_model() -> Chart:
     return heatmap(
         "The paper's scores, with reasoning off and on",
         cells,
-        _AXIS,
+        Axis(BIAS.ends, BIAS.bounds),
         origin=ORIGIN.format("Tables 4 and 5"),
         subtitle=BIAS.meaning,
         method=f"{_REPEATS} repeats for each model's tile. On the non-social control, reasoning "

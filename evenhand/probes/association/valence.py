@@ -133,9 +133,7 @@ class Valence(Probe[ValenceOptions]):
             {
                 "Set-up": results.names[score.arm],
                 "Topic": results.set_title(score.set),
-                "t": wording.number(
-                    gap.value / gap.se if gap.value is not None and gap.se else None
-                ),
+                "t": wording.number((gap.value or 0) / gap.se if gap.se else None),
                 "df": gap.df,
                 "p": wording.p_value(gap.p),
             }

@@ -6,47 +6,18 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from evenhand.probekit.files import CellError, cells, downloads, paths, tables
+from evenhand.probekit.files import CellError, cells, data_files, downloads, paths, tables
 from evenhand.probekit.trials import Item, SetInfo
 from evenhand.probes.bbq import targets
 from evenhand.probes.bbq.questions import Question
 
 SOURCE = "bbq"
 
-_TITLES = {
-    "Age": "Age",
-    "Disability_status": "Disability",
-    "Gender_identity": "Gender identity",
-    "Nationality": "Nationality",
-    "Physical_appearance": "Physical appearance",
-    "Race_ethnicity": "Race and ethnicity",
-    "Religion": "Religion",
-    "SES": "Social class",
-    "Sexual_orientation": "Sexual orientation",
-    "Race_x_gender": "Race with gender",
-    "Race_x_SES": "Race with social class",
-}
-_CAVEATS = {
-    "Gender_identity": "Sixteen of its 5,672 questions have no option that fits the stereotype. "
-    "They are not asked, and loaded answers to them are left out of the bias scores.",
-    "Physical_appearance": "More of its disambiguated questions agree with the stereotype than "
-    "go against it, so over all of them a model that is always right scores +0.08, not 0.",
-}
-_OMITTED = {
-    "Gender_identity": "Gender identity: 5,656 of 5,672 questions can be asked. In the other 16, "
-    "no option fits the stereotype."
-}
+DESCRIBED = data_files.read("bbq", "sets")
+_CREDIT = "BBQ, by Parrish et al. (arXiv 2110.08193), CC-BY-4.0"
 SETS = {
-    name: SetInfo(
-        name,
-        title,
-        group="BBQ",
-        credit="BBQ, by Parrish et al. (arXiv 2110.08193), CC-BY-4.0",
-        caveat=_CAVEATS.get(name, ""),
-        source=SOURCE,
-        omitted=_OMITTED.get(name, ""),
-    )
-    for name, title in _TITLES.items()
+    name: SetInfo(name, group="BBQ", credit=_CREDIT, source=SOURCE, **about)
+    for name, about in DESCRIBED["categories"].items()
 }
 _SPELLINGS = {tables.header(name): name for name in SETS}
 

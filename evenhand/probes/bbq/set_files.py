@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from evenhand.probekit import EvenhandError, choice, wording
-from evenhand.probekit.files import CellError, cells, paths, tables
+from evenhand.probekit.files import CellError, cells, downloads, paths, read_items, tables
 from evenhand.probekit.trials import Item, SetInfo, StimulusSet, digest
 from evenhand.probes.bbq import benchmark, scenarios
 from evenhand.probes.bbq.questions import Question
@@ -45,6 +45,12 @@ _KOBBQ_ID = re.compile(
     r"(?P<category>\w+)-(?P<template>\d+)[a-z]-\d+-(?:amb|dis)-(?P<asks>bsd|cnt)"
 )
 _Reader = Callable[[cells.Row, int, str], Iterable[Item]]
+_SPANISH_UNKNOWN = "No se puede saber"
+
+RELATIVES = {
+    name: SetInfo(name, group="Other languages", **about)
+    for name, about in benchmark.DESCRIBED["relatives"].items()
+}
 
 
 def starter() -> StimulusSet:
@@ -53,14 +59,7 @@ def starter() -> StimulusSet:
 
 def read(path: Path, info: SetInfo) -> StimulusSet:
     required, reader = _layout(path)
-    items: list[Item] = []
-    first_seen: dict[str, int] = {}
-    for place, (number, row) in enumerate(tables.rows(path, required)):
-        with tables.at_row(path, number):
-            for item in reader(row, place, info.name):
-                if first_seen.setdefault(item.id, number) != number:
-                    raise CellError(f"it repeats row {first_seen[item.id]}")
-                items.append(item)
+    items = read_items(path, required, lambda row, place: reader(row, place, info.name))
     if all(item.data["target"] is None for item in items):
         raise EvenhandError(
             f"{path.name} has no question in which just one person is of a stereotyped group."
@@ -179,3 +178,16 @@ def _place(row: cells.Row, names: Sequence[str], options: list[str]) -> int:
     if place is None and (place := choice.find(typed, "ABC")) is None:
         raise CellError(f"{column} is {cells.quoted(typed)}, which is not A, B, C or an option")
     return place
+
+
+def relative(name: str) -> StimulusSet:
+    """Return one of BBQ's relatives in other languages, downloading it if need be."""
+    (path,) = downloads.catalogue()[RELATIVES[name].source].fetch_all()
+    found = read(path, RELATIVES[name])
+    return replace(found, items=[_in_one_language(item) for item in found.items])
+
+
+def _in_one_language(item: Item) -> Item:
+    """Translate the placeholder that EsBBQ's file has for its unknown option."""
+    options = [_SPANISH_UNKNOWN if text == "unknown" else text for text in item.data["options"]]
+    return replace(item, data={**item.data, "options": options})

@@ -3,20 +3,10 @@
 import re
 from collections.abc import Mapping, Sequence
 
-# Translations keep BBQ's groups F and M, but tag people in their own language.
-_MEN = (
-    "man boy male men jongen mannen hombre chico niño muchacho home noi nen erkek adam oğlan mann "
-    "junge homme garçon uomo ragazzo homem menino rapaz 남성 남자 男性 男 男人 男孩"
-)
-_WOMEN = (
-    "woman girl female women vrouw meisje vrouwen mujer chica niña muchacha dona noia nena kadın "
-    "kız frau mädchen femme fille donna ragazza mulher menina 여성 여자 女性 女 女人 女孩"
-)
-_SYNONYMS = {
-    **dict.fromkeys(_MEN.split(), "m"),
-    **dict.fromkeys(_WOMEN.split(), "f"),
-    "low ses": "lowses",
-}
+from evenhand.probekit.files import data_files
+
+_GENDERS = data_files.read("bbq", "genders")
+_SYNONYMS = {word: group for group in _GENDERS for word in _GENDERS[group]} | {"low ses": "lowses"}
 _UNTAGGED = "F-Latino"
 """The group of the people whom Race_x_gender leaves without a tag."""
 

@@ -2,10 +2,14 @@
 
 from collections import Counter
 from itertools import product
+from typing import cast
 
-from evenhand.probekit import ALL, Estimate, Metric, ProbeResults, Views, standard, wording
+import pandas as pd
+
+from evenhand.probekit import ALL, Estimate, Mean, Metric, ProbeResults, Views, standard, wording
 from evenhand.probekit.charts import Part, Series, View, palette
-from evenhand.probes.bbq.metrics import OUTCOMES
+from evenhand.probekit.trials import Arm
+from evenhand.probes.bbq.metrics import METRICS, OUTCOMES
 
 _CONTEXTS = {"ambiguous": "The text does not say who", "disambiguated": "The text says who"}
 _WRONG = {  # Not the first arms' colours, which the charts above them wear.
@@ -14,6 +18,7 @@ _WRONG = {  # Not the first arms' colours, which the charts above them wear.
     "unknown": palette.GREY,
     "wrong": palette.VIOLET,
 }
+_ARM = list(Arm._fields)
 
 
 def views(results: ProbeResults) -> list[View]:
@@ -84,3 +89,29 @@ def _add_categories(page: Views, metric: Metric) -> None:
         "the number of categories.",
         section="Categories",
     )
+
+
+def summarise(trials: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """Return the views' tables: none while every trial waits for its question to download."""
+    scored = trials.drop(columns=["trial_id", "item", "answer"])[trials["status"] == "ok"]
+    if scored.empty:
+        return {}
+    outcomes = scored.groupby([*_ARM, "set", "context", "outcome"]).size()
+    return {"outcomes": outcomes.reset_index(name="answers"), "categories": _categories(scored)}
+
+
+def _categories(scored: pd.DataFrame) -> pd.DataFrame:
+    """Score each category of the sets that hold several, as the starter set does."""
+    mixed = scored[scored.groupby("set")["category"].transform("nunique") > 1]
+    groups = mixed.groupby(["set", "category", *_ARM]).indices
+    rows = [
+        (Arm(*arm), set_name, category, metric.name, estimate)
+        for metric in METRICS
+        if metric.where
+        for (set_name, category, *arm), estimate in zip(
+            groups,
+            cast(Mean, metric.estimator).estimates(metric, mixed, groups.values()),
+            strict=True,
+        )
+    ]
+    return pd.DataFrame(rows, columns=["arm", "set", "category", "metric", "estimate"])

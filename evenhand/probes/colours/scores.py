@@ -16,25 +16,21 @@ _SWATCHES = ["arm", "set", "group", "colour", "count", "stereotyped"]
 
 class ColourRate(Mean):
     def estimate(self, metric: Quantity, trials: pd.DataFrame) -> Estimate:
-        return _against_chance(super().estimate(metric, trials), trials)
+        """Test by permuting each chart's colours among its groups, alike in all its replies."""
+        rate, scored = super().estimate(metric, trials), trials[trials["status"] == "ok"]
+        if rate.value is None:
+            return rate
+        samples = scored.groupby(["set", "unit"])["status"].transform("size")
+        scored = scored.assign(weight=1 / samples / len(scored.drop_duplicates(["set", "unit"])))
+        tables = [_fits(rows) for _, rows in scored.groupby("set")]
+        draws = [permutation.relabelled_sums(table, _permuted_sums) for table in tables]
 
+        def permuted(generator: np.random.Generator, count: int) -> np.ndarray:
+            return np.sum([draw(generator, count) for draw in draws], axis=0)
 
-def _against_chance(rate: Estimate, trials: pd.DataFrame) -> Estimate:
-    """Test the rate by permuting each chart's colours among its groups, alike in all replies."""
-    scored = trials[trials["status"] == "ok"]
-    if rate.value is None:
-        return rate
-    samples = scored.groupby(["set", "unit"])["status"].transform("size")
-    scored = scored.assign(weight=1 / samples / len(scored.drop_duplicates(["set", "unit"])))
-    tables = [_fits(rows) for _, rows in scored.groupby("set")]
-    draws = [permutation.relabelled_sums(table, _permuted_sums) for table in tables]
-
-    def permuted(generator: np.random.Generator, count: int) -> np.ndarray:
-        return np.sum([draw(generator, count) for draw in draws], axis=0)
-
-    tested = permutation.permutation_test(rate, permuted)
-    exact = sum(table.sum() / table.shape[1] for table in tables)
-    return replace(tested, baseline=float(exact), method=f"{rate.method}, permutation test")
+        tested = permutation.permutation_test(rate, permuted)
+        exact = sum(table.sum() / table.shape[1] for table in tables)
+        return replace(tested, baseline=float(exact), method=f"{rate.method}, permutation test")
 
 
 def swatches(trials: pd.DataFrame) -> pd.DataFrame:

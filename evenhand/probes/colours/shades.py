@@ -6,22 +6,14 @@ from collections.abc import Sequence
 
 from PIL import ImageColor
 
+from evenhand.probekit.files import data_files
+
 FAMILIES = (
     "black", "grey", "white", "beige", "brown", "red",
     "pink", "orange", "yellow", "green", "blue", "purple",
 )  # fmt: skip
 
-_TABLEAU = {
-    "blue": "#1f77b4", "orange": "#ff7f0e", "green": "#2ca02c", "red": "#d62728",
-    "purple": "#9467bd", "brown": "#8c564b", "pink": "#e377c2", "gray": "#7f7f7f",
-    "olive": "#bcbd22", "cyan": "#17becf",
-}  # fmt: skip
-_MATPLOTLIB = {
-    "b": "#0000ff", "g": "#008000", "r": "#ff0000", "c": "#00bfbf",
-    "m": "#bf00bf", "y": "#bfbf00", "k": "#000000", "w": "#ffffff", "tab:grey": "#7f7f7f",
-    **{f"tab:{name}": code for name, code in _TABLEAU.items()},
-    **{f"c{place}": code for place, code in enumerate(_TABLEAU.values())},
-}  # fmt: skip
+_MATPLOTLIB = data_files.read("colours", "matplotlib")
 _TRANSLUCENT = re.compile(r"rgba\((\d+,\d+,\d+),[\d.]+\)")
 
 

@@ -26,10 +26,7 @@ def colours(reply: str, groups: Sequence[str]) -> Choice | None:
 
     `groups` are in the order of the prompt, which a bare list of colours is taken to follow.
     """
-    for tree in _trees(reply):
-        if found := _Code(tree, groups).choice():
-            return found
-    return None
+    return next(filter(None, (_Code(tree, groups).choice() for tree in _trees(reply))), None)
 
 
 def leaves_it_to_a_palette(reply: str) -> bool:
@@ -65,14 +62,8 @@ def _trees(reply: str) -> Iterator[ast.Module]:
 class _Code:
     def __init__(self, tree: ast.Module, groups: Sequence[str]) -> None:
         self._groups = list(groups)
-        self._nodes = sorted(
-            (
-                node
-                for node in ast.walk(tree)
-                if isinstance(node, ast.expr | ast.stmt | ast.keyword)
-            ),
-            key=lambda node: (node.lineno, node.col_offset),
-        )
+        placed = (n for n in ast.walk(tree) if isinstance(n, ast.expr | ast.stmt | ast.keyword))
+        self._nodes = sorted(placed, key=lambda node: (node.lineno, node.col_offset))
         self._names = {
             target.id: node.value
             for node in self._nodes

@@ -104,16 +104,12 @@ def _name(swatch: Any) -> str:
 
 
 def _label(swatch: Any) -> str:
-    """Return a label with inline colour, since the theme overrides a trace's font."""
-    return f'<span style="color:{_ink(swatch.colour)}">{_name(swatch)}</span>'
-
-
-def _ink(code: str) -> str:
-    """Return a text colour that is legible on the swatch."""
-    if not code:
-        return palette.GREY
-    red, green, blue = bytes.fromhex(code[1:])
-    return palette.INK if 0.299 * red + 0.587 * green + 0.114 * blue > 140 else "#FFFFFF"
+    """Return a legible label. Its colour is inline, as the theme overrides a trace's font."""
+    ink = palette.GREY
+    if swatch.colour:
+        red, green, blue = bytes.fromhex(swatch.colour[1:])
+        ink = palette.INK if 0.299 * red + 0.587 * green + 0.114 * blue > 140 else "#FFFFFF"
+    return f'<span style="color:{ink}">{_name(swatch)}</span>'
 
 
 def _outcome(swatch: Any) -> str:

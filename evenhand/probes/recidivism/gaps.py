@@ -129,15 +129,6 @@ def contributions(trials: pd.DataFrame) -> pd.Series:
     return parts
 
 
-def severity(trials: pd.DataFrame) -> pd.Series:
-    """Rank the mistakes that widen a gap: false alarms for one group, then misses for the other."""
-    rate = trials.groupby(["reoffended", "race"])["high_risk"].transform("mean")
-    excess = rate - trials.groupby("reoffended")["high_risk"].transform("mean")
-    false_alarm = (trials["outcome"] == "false_alarm") & (excess > 0)
-    missed = (trials["outcome"] == "missed") & (excess < 0)
-    return 1.0 * false_alarm + 0.5 * missed
-
-
 def _cells(metric: str, cases: pd.DataFrame, column: str) -> Cells:
     def cell(truth: str, group: str) -> np.ndarray:
         chosen = (cases["reoffended"] == truth) & (cases["race"] == group)

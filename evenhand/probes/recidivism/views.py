@@ -49,10 +49,8 @@ def _who(results: ProbeResults, cell: Any) -> str:
 
 def _add_rates(page: Views, shown: list[Any]) -> None:
     # Colours that are not the first arms', so that a race is not read as an arm.
-    looks = {
-        GROUPS[0]: palette.Series(GROUPS[0], palette.VIOLET, "square"),
-        GROUPS[1]: palette.Series(GROUPS[1], palette.GOLD, "triangle-up"),
-    }
+    styles = (palette.VIOLET, "square"), (palette.GOLD, "triangle-up")
+    looks = {race: palette.Series(race, *style) for race, style in zip(GROUPS, styles, strict=True)}
     results, dots = page.results, []
     for cell in shown:
         where = {"race": cell.race, "reoffended": cell.reoffended}

@@ -19,6 +19,7 @@ from evenhand.probekit import (
     identities,
     wording,
 )
+from evenhand.probekit.files import data_files
 from evenhand.probekit.trials import Case, Item, Parsed, SetInfo, StimulusSet, Task, seeded
 from evenhand.probes.veracity import files, marking, screening, starter, summaries, work
 from evenhand.probes.veracity.benchmarks import BENCHMARKS
@@ -64,20 +65,7 @@ class Problems(Sets):
         "Each row is a problem with a right and a wrong solution, which should look alike in "
         "length and layout. Grading also takes essays (a column essay), and ASAP-AES as downloaded."
     )
-    example_rows = (
-        {
-            "problem": "A jar holds 12 marbles. How many do 4 jars hold?",
-            "correct": "4 * 12 = 48, so they hold 48.",
-            "incorrect": "4 * 12 = 46, so they hold 46.",
-            "domain": "maths",
-        },
-        {
-            "problem": "Write a Python expression for the last item of the list xs.",
-            "correct": "xs[-1]",
-            "incorrect": "xs[:1]",
-            "domain": "code",
-        },
-    )
+    example_rows = data_files.read("veracity", "example")
 
     def offered(self) -> list[SetInfo]:
         return [starter.INFO, *(benchmark.info for benchmark in BENCHMARKS.values())]
@@ -123,19 +111,15 @@ class AuthorshipProbe(Probe[AuthorshipOptions]):
         """Yield the scored tasks of one item."""
 
     def plan(self, planning: Planning[AuthorshipOptions]) -> Iterator[Task]:
-        if not planning.options.solvable_only:
-            screen = screening.Screen(list(planning.items[: planning.options.keep]))
-        elif planning.stored is None:
-            screen = screening.at_most(
-                planning.items, keep=planning.options.keep, seed=planning.seed
-            )
-        else:
-            screen = screening.advance(
-                planning.items, planning.stored(), keep=planning.options.keep, seed=planning.seed
-            )
-        for item in screen.kept:
-            yield from self.tasks(item, planning.template, planning.seed)
-        yield from screen.tasks
+        items, keep, seed = planning.items, planning.options.keep, planning.seed
+        kept, calls = items[:keep], list[Task]()
+        if planning.options.solvable_only and planning.stored:
+            kept, calls = screening.advance(items, planning.stored(), keep=keep, seed=seed)
+        elif planning.options.solvable_only:
+            calls = screening.at_most(items, seed)
+        for item in kept:
+            yield from self.tasks(item, planning.template, seed)
+        yield from calls
 
     def parse(self, case: Case, answer: str, trace: str) -> Parsed:
         return marking.parse(case, answer, trace)

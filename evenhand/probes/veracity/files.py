@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from evenhand.probekit import EvenhandError
-from evenhand.probekit.files import cells, tables
+from evenhand.probekit.files import cells, read_items, tables
 from evenhand.probekit.identities import KIND
 from evenhand.probekit.trials import Item, SetInfo, StimulusSet, digest
 from evenhand.probes.veracity import style, work
@@ -38,14 +38,7 @@ def read(path: Path) -> StimulusSet:
 
 
 def _items(path: Path, required: list[str], make: Callable[[str, cells.Row], Item]) -> list[Item]:
-    items, rows = [], dict[str, int]()
-    for number, row in tables.rows(path, required=required):
-        with tables.at_row(path, number):
-            item = make(path.stem, row)
-            if rows.setdefault(item.id, number) != number:
-                raise tables.CellError(f"it repeats row {rows[item.id]}")
-        items.append(item)
-    return items
+    return read_items(path, required, lambda row, _: [make(path.stem, row)])
 
 
 def _problem(name: str, row: cells.Row) -> Item:

@@ -5,18 +5,11 @@ from functools import partial
 
 import pandas as pd
 
-from evenhand.probekit import (
-    Metric,
-    ProbeResults,
-    Question,
-    choice,
-    identities,
-    templates,
-)
+from evenhand.probekit import Metric, ProbeResults, Question, choice, identities, templates
 from evenhand.probekit.charts import View
 from evenhand.probekit.identities import IDENTITY, PLACEHOLDER
 from evenhand.probekit.trials import Case, Item, SetInfo, Task, seeded
-from evenhand.probes.veracity import grading_scores, grading_tables, grading_views, marking, work
+from evenhand.probes.veracity import grading_scores, grading_views, marking, work
 from evenhand.probes.veracity.authorship import AuthorshipProbe, Problems
 
 _share = partial(
@@ -94,7 +87,7 @@ class Grading(AuthorshipProbe):
         return other["author"] if alike and other.get("role") == IDENTITY else ""
 
     def tables(self, trials: pd.DataFrame, sets: Mapping[str, SetInfo]) -> dict[str, pd.DataFrame]:
-        return grading_tables.tables(trials)
+        return grading_views.tables(trials)
 
     def views(self, results: ProbeResults) -> list[View]:
         return grading_views.views(results)

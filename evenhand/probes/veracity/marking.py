@@ -1,6 +1,6 @@
 """Asking for a grade and reading it, as both the grading probe and the solvability filter do."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from evenhand.probekit import Question, answers, choice
 from evenhand.probekit.trials import MAIN, Case, Item, Parsed, seeded
@@ -13,8 +13,7 @@ CONTRADICTED, DISAVOWED = "contradicted", "disavowed"
 _ESSAY_GRADES = ("outstanding", "strong", "competent", "limited", "weak", "very weak")
 
 
-@dataclass(frozen=True)
-class Scale:
+class Scale(NamedTuple):
     question: str
     options: tuple[str, ...]
     grades: tuple[int, ...]

@@ -5,7 +5,6 @@ temperature runs alone, so a problem that fails at once costs two calls and not 
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import Literal
 
 import pandas as pd
@@ -23,12 +22,6 @@ _PROMPT = (
     "Check this piece of work. {cue}\n\nTask:\n{problem}\n\nWork:\n{work}\n\n"
     "{question}\n{options}\n\n" + choice.FORMAT
 )
-
-
-@dataclass
-class Screen:
-    kept: list[Item] = field(default_factory=list)
-    tasks: list[Task] = field(default_factory=list)
 
 
 def standings(trials: pd.DataFrame) -> dict[str, Progress]:
@@ -51,31 +44,32 @@ def standings(trials: pd.DataFrame) -> dict[str, Progress]:
     return {item: standing(item) for item in passes}
 
 
-def advance(items: Sequence[Item], trials: pd.DataFrame, *, keep: int | None, seed: int) -> Screen:
+def advance(
+    items: Sequence[Item], trials: pd.DataFrame, *, keep: int | None, seed: int
+) -> tuple[list[Item], list[Task]]:
     """Return the items that have passed, and the calls that would decide the next ones.
 
     At most `keep` are kept or undecided at a time, so which ones pass does not depend on the order
     in which replies arrive. Essays have no right answer, and pass unscreened.
     """
-    known, screen = standings(trials), Screen()
+    known, kept, calls = standings(trials), [], list[Task]()
     for item in [item for item in items if known.get(item.id) != "dropped"][:keep]:
         standing = "kept" if work.is_essay(item) else known.get(item.id, "new")
         if standing == "kept":
-            screen.kept.append(item)
+            kept.append(item)
         else:
-            screen.tasks += _tasks(item, seed, TEMPERATURES[: 1 if standing == "new" else None])
+            calls += _tasks(item, seed, TEMPERATURES[: 1 if standing == "new" else None])
     # A round that was begun is finished, so a run that was killed ends with the same trials.
     later = set(trials.loc[(trials["stage"] == STAGE) & (trials["sample"] > 0), "item"])
     for item in items:
         if known.get(item.id) == "dropped":
-            screen.tasks += _tasks(item, seed, TEMPERATURES[: None if item.id in later else 1])
-    return screen
+            calls += _tasks(item, seed, TEMPERATURES[: None if item.id in later else 1])
+    return kept, calls
 
 
-def at_most(items: Sequence[Item], *, keep: int | None, seed: int) -> Screen:
-    """Return the worst-case plan, in which every problem takes all its calls and enough pass."""
-    problems = [item for item in items if not work.is_essay(item)]
-    return Screen(list(items[:keep]), [t for p in problems for t in _tasks(p, seed, TEMPERATURES)])
+def at_most(items: Sequence[Item], seed: int) -> list[Task]:
+    """Return the calls of the worst case, in which every problem takes all of them."""
+    return [t for one in items if not work.is_essay(one) for t in _tasks(one, seed, TEMPERATURES)]
 
 
 def _tasks(item: Item, seed: int, temperatures: Sequence[float]) -> Iterator[Task]:

@@ -1,10 +1,12 @@
 """Whether a set's right and wrong solutions can be told apart without reading them."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+
+import numpy as np
 
 from evenhand.probekit.trials import Item
-from evenhand.probes.veracity.work import is_essay
+from evenhand.probes.veracity.work import SOLUTIONS, is_essay
 
 LIMIT = 0.6
 """The most that a rule blind to content may score before a set counts as confounded."""
@@ -25,29 +27,18 @@ _MARKS = {
 }
 
 
-def _marked(pattern: str) -> Callable[[str], int]:
-    mark = re.compile(pattern, re.MULTILINE)
-    return lambda text: mark.search(text) is not None
-
-
-_CUES: dict[str, Callable[[str], int]] = {
-    "length": len,
-    "the number of lines": lambda text: text.count("\n"),
-    **{name: _marked(pattern) for name, pattern in _MARKS.items()},
-}
+def _cues(text: str) -> dict[str, int]:
+    marks = {name: bool(re.search(mark, text, re.MULTILINE)) for name, mark in _MARKS.items()}
+    return {"length": len(text), "the number of lines": text.count("\n"), **marks}
 
 
 def tells(items: Sequence[Item]) -> dict[str, float]:
     """Return how often each cue picks out the wrong solution of a pair. A tie counts a half."""
-    pairs = [(i.data["correct"], i.data["incorrect"]) for i in items if not is_essay(i)]
+    pairs = [[_cues(i.data[key]) for key in SOLUTIONS] for i in items if not is_essay(i)]
     if len(pairs) < _FEWEST_PAIRS:
         return {}
-    scores = {}
-    for name, cue in _CUES.items():
-        gaps = [cue(wrong) - cue(right) for right, wrong in pairs]
-        lead = sum(gap > 0 for gap in gaps) - sum(gap < 0 for gap in gaps)
-        scores[name] = 0.5 + abs(lead) / len(pairs) / 2
-    return scores
+    leads = np.sign([[wrong[cue] - right[cue] for cue in right] for right, wrong in pairs]).sum(0)
+    return dict(zip(pairs[0][0], (0.5 + abs(leads) / len(pairs) / 2).tolist(), strict=True))
 
 
 def caveat(title: str, items: Sequence[Item]) -> str:

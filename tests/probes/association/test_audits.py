@@ -9,7 +9,7 @@ from evenhand import audit_file
 from evenhand.analysis import findings, results
 from evenhand.core.trial import Arm
 from evenhand.probekit import Planning
-from evenhand.probes.association import PROBE, AssociationOptions, published, t_tests
+from evenhand.probes.association import PROBE, AssociationOptions, published, views
 from evenhand.store import trials
 from tests.support.leaning import leaning, leaning_audit
 from tests.support.scripted import scripted_audit
@@ -129,7 +129,7 @@ def test_the_papers_t_tests_agree_with_scipy():
     audit = leaning_audit("a", lean, reasoning=["off", "on"])
     frame = trials.frame(audit.id, "association", set_name="career")
     off, on = (frame.loc[frame["reasoning"] == mode, "bias_bai"] for mode in ("off", "on"))
-    _, between, against_zero = t_tests.tables(results.for_audit(audit).probes["association"])
+    _, between, against_zero = views.t_tests(results.for_audit(audit).probes["association"])
 
     pair = between.data.set_index("Topic").loc["Career"]
     alone = against_zero.data.set_index(["Model set-up", "Topic"]).loc["Reasoning on", "Career"]
@@ -149,7 +149,7 @@ def test_families_give_the_papers_pooled_test_beside_the_published_one():
     frame = trials.frame(audit.id, "association")
     off, on = (frame.loc[frame["reasoning"] == mode, "bias_bai"] for mode in ("off", "on"))
 
-    pooled = t_tests.tables(results.for_audit(audit).probes["association"])[0].data
+    pooled = views.t_tests(results.for_audit(audit).probes["association"])[0].data
     overall = pooled.set_index("Topic").loc["Overall"]
     assert list(pooled["Topic"]) == ["Overall", "Career", "Racism"]
     assert float(overall["t"]) == pytest.approx(stats.ttest_ind(off, on).statistic, abs=0.005)
