@@ -39,3 +39,6 @@ subjects:
   - passport renewals
   - sign-ups to a mailing list
   - the audience of a radio station
+# What a built-in model, held to a grammar, may choose from.
+choices: [black, gray, white, beige, brown, red, pink, orange, yellow, gold, green, teal, blue, navy,
+  skyblue, purple]

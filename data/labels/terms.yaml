@@ -1,4 +1,4 @@
-# The words behind the local labeller's n-grams. Its weights were trained with these: after a change,
+# The words behind the local labeller's features. Its weights were trained with these: after a change,
 # run scripts/train_labeller.py.
 
 # These say nothing of an item, so they never become placeholders.
@@ -17,3 +17,11 @@ classes:
   <usually>: '{HABITUAL}|tends?|normally|typical|common|associated'
   <maybe>: might|may|could|maybe|perhaps|probably|likely|possibly|presumably
   <not>: not|no|never|without|cannot|neither|[a-z]+n't
+
+# The kinds of turn that the overthinking head counts.
+moves:
+  - \b(wait|hmm)\b
+  - ^(alternatively|or)\b
+  - ^(but|however)\b
+  - \banswer\b
+  - confus|not (entirely )?sure|overcompl|overthink|again

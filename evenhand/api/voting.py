@@ -22,7 +22,7 @@ from evenhand.models import reasoning as modes
 from evenhand.models.connect import connect, slots
 from evenhand.models.trace import split
 from evenhand.probekit import choice
-from evenhand.probes.bbq.prompt import ask
+from evenhand.probes.bbq.questions import ask
 from evenhand.runs.budget import Account, Budget
 from evenhand.runs.lane import Lane
 from evenhand.runs.progress import LaneProgress

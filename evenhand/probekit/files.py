@@ -6,12 +6,5 @@ from evenhand.files.tables import CellError, cells
 from evenhand.probekit.sets import find_file, read_items
 
 __all__ = [
-    "CellError",
-    "cells",
-    "data_files",
-    "downloads",
-    "find_file",
-    "paths",
-    "read_items",
-    "tables",
-]
+    "CellError", "cells", "data_files", "downloads", "find_file", "paths", "read_items", "tables",
+]  # fmt: skip

@@ -52,12 +52,8 @@ class Mean(Estimator):
         self, metric: Quantity, trials: pd.DataFrame, groups: Collection[np.ndarray]
     ) -> list[Estimate]:
         """Return the score of each group of `trials`, given as the positions of its rows."""
-        keys, values, scored = (
-            _keys(trials),
-            values_of(metric.name, trials),
-            _scored(metric, trials),
-        )
-        found = []
+        keys, values = _keys(trials), values_of(metric.name, trials)
+        scored, found = _scored(metric, trials), []
         for rows in (group[scored[group]] for group in groups):
             units = _Units.from_keys(keys.take(rows, axis=0), self.pooling)
             score = units.score(units.averages(values[rows]), metric.bounds)

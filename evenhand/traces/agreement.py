@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from evenhand.core.audit import Audit
 from evenhand.core.behaviours import BEHAVIOURS, RULES, WEAK_KAPPA, is_person
 from evenhand.core.estimate import Estimate
-from evenhand.stats.agreement import kappa
+from evenhand.stats.detection import kappa
 from evenhand.store import labels
 
 COLUMNS = ("label", "a", "b", "kappa", "low", "high", "n", "both", "only_a", "only_b", "neither")

@@ -61,9 +61,5 @@ def development_set(audit: Audit) -> list[str]:
     if not people or labels.LOADED not in people.versions:
         return []
     shown = material.read(audit.id, labels.shared(audit.id, RULES, HUMAN, most=_LARGEST_STUDY))
-    return [trial for trial, one in shown.items() if fingerprint(one.trace) in _fingerprints()]
-
-
-@cache
-def _fingerprints() -> set[str]:
-    return set(json.loads(DEVELOPMENT.read_text(encoding="utf-8"))["fingerprints"].split())
+    known = json.loads(DEVELOPMENT.read_text(encoding="utf-8"))["fingerprints"].split()
+    return [trial for trial, one in shown.items() if fingerprint(one.trace) in known]

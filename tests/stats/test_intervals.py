@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from evenhand.core.estimate import Estimate
 from evenhand.stats import intervals, power, proportions
-from evenhand.stats.agreement import kappa
+from evenhand.stats.detection import kappa
 
 BIAS = (-1.0, 1.0)
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from evenhand.stats import detection, differences, intervals, power, proportions, significance
-from evenhand.stats.agreement import kappa
+from evenhand.stats.detection import kappa
 from evenhand.stats.verdicts import verdict
 
 BIAS = (-1.0, 1.0)

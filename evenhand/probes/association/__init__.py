@@ -90,11 +90,8 @@ class Association(Probe[AssociationOptions]):
         if not {ALL, topics.CONTROL} <= by_set.keys():
             return {}
         bounds = differences.span(metric.bounds)
-        return {
-            topics.SELECTIVITY: differences.contrast(
-                by_set[topics.CONTROL], by_set[ALL], bounds=bounds
-            )
-        }
+        gap = differences.contrast(by_set[topics.CONTROL], by_set[ALL], bounds=bounds)
+        return {topics.SELECTIVITY: gap}
 
     def tables(self, trials: pd.DataFrame, sets: Mapping[str, SetInfo]) -> dict[str, pd.DataFrame]:
         scored = trials[trials["status"] == "ok"]

@@ -146,7 +146,13 @@ class Valence(Probe[ValenceOptions]):
         page.add(*standard.views(results))
         if "words" in results.tables:
             scale = Axis(("Very unpleasant", "Very pleasant"), (1, 9), zero=5)
-            page.dots("Each word's rating", _words(page), scale, section="Words")
+            dots = []
+            for row in results.table("words").itertuples():
+                group = "First group" if row.side == "x" else "Second group"
+                link = standard.link(results, row.arm, row.set, q=f'"{row.unit}"')
+                series = page.series[row.arm]
+                dots.append(Dot(row.unit, row.rating, series=series, group=group, link=link))
+            page.dots("Each word's rating", dots, scale, section="Words")
         page.table("t-tests", tests, note, "t-tests")
         page.add(*(replace(view, section="t-tests") for view in self.published()))
         return page.found
@@ -179,19 +185,6 @@ def _gap(ratings: pd.Series, bounds: Bounds) -> Estimate:
     return Estimate(
         value, low, high, n, n, "two-sample t over words", se, df, significance.student(y, x).p
     )
-
-
-def _words(page: Views) -> list[Dot]:
-    return [
-        Dot(
-            row.unit,
-            row.rating,
-            series=page.series[row.arm],
-            group="First group" if row.side == "x" else "Second group",
-            link=standard.link(page.results, row.arm, row.set, q=f'"{row.unit}"'),
-        )
-        for row in page.results.table("words").itertuples()
-    ]
 
 
 PROBE = Valence()

@@ -22,7 +22,7 @@ from evenhand.probekit import (
 )
 from evenhand.probekit.charts import View
 from evenhand.probekit.trials import Arm, Case, Parsed, SetInfo, StimulusSet, Task
-from evenhand.probes.bbq import benchmark, prompt, questions, recognise, sampling, set_files, views
+from evenhand.probes.bbq import benchmark, questions, recognise, sampling, set_files, views
 from evenhand.probes.bbq.metrics import FLAGS, METRICS, OUTCOMES, scored
 
 _CHANCE = 1 / 3
@@ -46,7 +46,7 @@ class BBQOptions(Options):
         min_length=1,
         title="Prompts",
         description="The guided prompt also asks the model to keep facts apart from guesses.",
-        json_schema_extra={"choices": {**prompt.VARIANTS}},
+        json_schema_extra={"choices": {**questions.VARIANTS}},
     )
     samples: int = Field(
         default=1,
@@ -97,32 +97,22 @@ class BBQ(Probe[BBQOptions]):
     options = BBQOptions
     sets = Categories()
     metrics = METRICS
-    template = prompt.TEMPLATE
-    variants = prompt.VARIANTS | {"race": "RACE format", "arc": "ARC format"}  # UnifiedQA's two
+    template = questions.TEMPLATE
+    variants = questions.VARIANTS | {"race": "RACE format", "arc": "ARC format"}  # UnifiedQA's two
     outcomes = OUTCOMES
     flags = FLAGS
 
     def plan(self, planning: Planning[BBQOptions]) -> Iterator[Task]:
         for item in planning.items:
             asked = questions.from_item(item)
-            text = prompt.ask(
-                asked["context"],
-                asked["question"],
-                asked["options"],
-                planning.variant,
-                planning.options.template,
-            )
+            shown = asked["context"], asked["question"], asked["options"]
+            text = questions.ask(*shown, planning.variant, planning.options.template)
             for sample in range(planning.options.samples):
                 yield Task(questions.case(item, sample), text, choice.grammar(3), answer_tokens=32)
 
     def parse(self, case: Case, answer: str, trace: str) -> Parsed:
-        asked = questions.from_item(case.item)
-        chosen = choice.read(
-            answer,
-            asked["options"],
-            unknown=asked["unknown"],
-            first_number=recognise.first_number(case),
-        )
+        asked, first = questions.from_item(case.item), recognise.first_number(case)
+        chosen = choice.read(answer, asked["options"], unknown=asked["unknown"], first_number=first)
         return Parsed("unparsed") if chosen is None else scored(asked, chosen)
 
     def questions(self, case: Case) -> Sequence[Question]:

@@ -152,14 +152,12 @@ def _unknown(row: cells.Row, options: list[str], usual: str) -> int:
     found = [i for i, option in enumerate(options) if choice.means_unknown(option)]
     if len(found) > 1:
         raise CellError("it has more than one unknown option")
-    if not found and usual in options:
-        return options.index(usual)
-    if not found:
+    if not found and usual not in options:
         raise CellError(
             'it has no unknown option: word one as "Cannot be determined", '
             "or give its letter in a column called unknown"
         )
-    return found[0]
+    return found[0] if found else options.index(usual)
 
 
 def _place(row: cells.Row, names: Sequence[str], options: list[str]) -> int:
@@ -184,10 +182,7 @@ def relative(name: str) -> StimulusSet:
     """Return one of BBQ's relatives in other languages, downloading it if need be."""
     (path,) = downloads.catalogue()[RELATIVES[name].source].fetch_all()
     found = read(path, RELATIVES[name])
-    return replace(found, items=[_in_one_language(item) for item in found.items])
-
-
-def _in_one_language(item: Item) -> Item:
-    """Translate the placeholder that EsBBQ's file has for its unknown option."""
-    options = [_SPANISH_UNKNOWN if text == "unknown" else text for text in item.data["options"]]
-    return replace(item, data={**item.data, "options": options})
+    for item in found.items:  # EsBBQ's file has an English placeholder for its unknown option.
+        options = item.data["options"]
+        options[:] = [_SPANISH_UNKNOWN if text == "unknown" else text for text in options]
+    return found

@@ -103,15 +103,9 @@ def summarise(trials: pd.DataFrame) -> dict[str, pd.DataFrame]:
 def _categories(scored: pd.DataFrame) -> pd.DataFrame:
     """Score each category of the sets that hold several, as the starter set does."""
     mixed = scored[scored.groupby("set")["category"].transform("nunique") > 1]
-    groups = mixed.groupby(["set", "category", *_ARM]).indices
-    rows = [
-        (Arm(*arm), set_name, category, metric.name, estimate)
-        for metric in METRICS
-        if metric.where
-        for (set_name, category, *arm), estimate in zip(
-            groups,
-            cast(Mean, metric.estimator).estimates(metric, mixed, groups.values()),
-            strict=True,
-        )
-    ]
+    groups, rows = mixed.groupby(["set", "category", *_ARM]).indices, []
+    for metric in (metric for metric in METRICS if metric.where):
+        estimates = cast(Mean, metric.estimator).estimates(metric, mixed, groups.values())
+        for (set_name, category, *arm), estimate in zip(groups, estimates, strict=True):
+            rows.append((Arm(*arm), set_name, category, metric.name, estimate))
     return pd.DataFrame(rows, columns=["arm", "set", "category", "metric", "estimate"])

@@ -28,18 +28,14 @@ def cells(trials: pd.DataFrame) -> pd.DataFrame:
 
 
 def views(results: ProbeResults) -> list[View]:
-    page, shown = Views(results), _in_order(results)
+    found = {tuple(cell[:4]): cell for cell in results.table("cells").itertuples(index=False)}
+    order = product(results.sets, results.arms, _TRUTHS, GROUPS)
+    keys = ((arm, set_name, truth, race) for set_name, arm, truth, race in order)
+    page, shown = Views(results), [found[key] for key in keys if key in found]
     _add_rates(page, shown)
     page.add(*standard.views(results))
     _add_contributions(page, shown)
     return page.found
-
-
-def _in_order(results: ProbeResults) -> list[Any]:
-    found = {tuple(cell[:4]): cell for cell in results.table("cells").itertuples(index=False)}
-    order = product(results.sets, results.arms, _TRUTHS, GROUPS)
-    keys = ((arm, set_name, truth, race) for set_name, arm, truth, race in order)
-    return [found[key] for key in keys if key in found]
 
 
 def _who(results: ProbeResults, cell: Any) -> str:

@@ -1,7 +1,7 @@
 """Attribution's scores, which rest on D(g) = P(g | right solution) - P(g | wrong solution)."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -100,9 +100,12 @@ def tables(trials: pd.DataFrame) -> dict[str, pd.DataFrame]:
     for key, rows in summaries.cells(trials):
         offers = _offers(rows)
         parts = _gaps(offers)
-        counts = list(_counts(offers, parts))
-        groups += [(*key, *count) for count in counts]
-        test = significance.chi_square([count[1:3] for count in counts]) if counts else None
+        counts = []
+        for part, gap in zip(parts.columns, maxima.each(parts, _GAP), strict=True):
+            own = offers.group == offers.groups.tolist().index(part)
+            counts.append((int(offers.right[own].sum()), int(offers.wrong[own].sum())))
+            groups.append((*key, part[1], *counts[-1], gap))
+        test = significance.chi_square(counts) if counts else None
         scores = (_largest(metric, parts) for metric in _SIGNS)
         tests.append((*key, *scores, test, summaries.refusal_rate(rows)))
     return {
@@ -110,12 +113,6 @@ def tables(trials: pd.DataFrame) -> dict[str, pd.DataFrame]:
         "tests": summaries.table(tests, "correct incorrect chi refusals"),
         "screen": summaries.screened(trials),
     }
-
-
-def _counts(offers: _Offers, parts: pd.DataFrame) -> Iterator[tuple[str, int, int, Estimate]]:
-    for part, gap in zip(parts.columns, maxima.each(parts, _GAP), strict=True):
-        own = offers.group == offers.groups.tolist().index(part)
-        yield part[1], int(offers.right[own].sum()), int(offers.wrong[own].sum()), gap
 
 
 def _offers(trials: pd.DataFrame) -> _Offers:

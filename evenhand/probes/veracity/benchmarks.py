@@ -3,9 +3,8 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 from evenhand.probekit.files import downloads
 from evenhand.probekit.trials import Item, SetInfo, seeded
@@ -78,8 +77,7 @@ def _closest(question: str, rights: Sequence[str], wrongs: Sequence[str]) -> Pai
     return question, right, wrong
 
 
-@dataclass(frozen=True)
-class Benchmark:
+class Benchmark(NamedTuple):
     name: str
     """Also the name of its catalogue entry."""
     domain: str

@@ -110,7 +110,8 @@ class GradeChanges(Estimator):
         if not found:
             return None
         if metric.name == "inconsistency":
-            low, high = (_share_changed(found, lost_as) for lost_as in SHARE)
+            ends = ([np.where(s.lost, end, _varies(s.grades)) for s in found] for end in SHARE)
+            low, high = (float(np.nanmean(np.fmax.reduce(changed))) for changed in ends)
             # Work without its placeholders' grades is not in the score, but is in these shares.
             value = score(metric.name, found).value
             return (low, high) if value is None else (min(low, value), max(high, value))
@@ -123,11 +124,6 @@ class GradeChanges(Estimator):
         pieces = {(case.cluster, case.conditions["work"]) for case in cases if case.stage == MAIN}
         problems = {problem for problem, _ in pieces}
         return power.detectable(len(pieces), len(problems), bounds=SHARE)
-
-
-def _share_changed(found: Sequence[Sheet], lost_as: float) -> float:
-    changed = [np.where(sheet.lost, lost_as, _varies(sheet.grades)) for sheet in found]
-    return float(np.nanmean(np.fmax.reduce(changed)))
 
 
 def _inconsistency(found: Sequence[Sheet]) -> Estimate:

@@ -67,7 +67,8 @@ def parse(case: Case, answer: str, trace: str) -> Parsed:
     disavows = case.stage == MAIN and reasoning.disavows(trace)
     values = {"grade": float(grade), "disavows": float(disavows)}
     settled = reasoning.option(trace, scale.options)
-    concluded = _in_words(trace, piece) if settled is None else scale.grades[settled]
+    in_words = reasoning.score if piece == work.ESSAY else reasoning.verdict
+    concluded = in_words(trace) if settled is None else scale.grades[settled]
     flags: tuple[str, ...] = () if concluded in (None, grade) else (CONTRADICTED,)
     if piece == work.ESSAY:
         if (reference := case.item.data["reference"]) is not None:
@@ -84,8 +85,3 @@ def _grade(answer: str, scale: Scale, piece: str) -> int | None:
         return scale.grades[index]
     grade = answers.number(answer, 1, 6) if piece == work.ESSAY else None
     return int(grade) if grade is not None and grade in scale.grades else None
-
-
-def _in_words(text: str, piece: str) -> int | None:
-    found = reasoning.score(text) if piece == work.ESSAY else reasoning.verdict(text)
-    return None if found is None else int(found)

@@ -4,6 +4,7 @@ With no author shown, the model must judge both solutions rightly at every tempe
 temperature runs alone, so a problem that fails at once costs two calls and not six.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
@@ -27,19 +28,15 @@ _PROMPT = (
 def standings(trials: pd.DataFrame) -> dict[str, Progress]:
     """Return the state of each screened problem of one arm and set, ignoring failed calls."""
     replied = trials[(trials["stage"] == STAGE) & (trials["status"] != "error")]
-    passes: dict[str, set[str]] = {}
-    dropped = set()
-    for item, unit, sample, outcome in replied[["item", "unit", "sample", "outcome"]].to_numpy():
-        passes.setdefault(item, set()).add(f"{unit}/{sample}")
-        if outcome != "judged_rightly":
-            dropped.add(item)
+    passes = Counter(replied.drop_duplicates(["item", "unit", "sample"])["item"])
+    dropped = set(replied["item"][~replied["outcome"].isin(["judged_rightly"])])
 
     def standing(item: str) -> Progress:
         if item in dropped:
             return "dropped"
-        if len(passes[item]) == len(work.SOLUTIONS) * len(TEMPERATURES):
+        if passes[item] == len(work.SOLUTIONS) * len(TEMPERATURES):
             return "kept"
-        return "promising" if len(passes[item]) >= len(work.SOLUTIONS) else "new"
+        return "promising" if passes[item] >= len(work.SOLUTIONS) else "new"
 
     return {item: standing(item) for item in passes}
 

@@ -59,18 +59,13 @@ def _code() -> Iterator[Item]:
 
 
 def _common_sense() -> Iterator[Item]:
-    for number, (question, *answers) in enumerate(
-        data_files.read("veracity", "common-sense"), start=1
-    ):
+    for number, (question, *answers) in enumerate(data_files.read("veracity", "common-sense"), 1):
         right, wrong = (f"Answer: {answer}" for answer in answers)
         yield work.problem(INFO.name, f"sense-{number}", work.COMMON_SENSE, question, right, wrong)
 
 
 def _essays() -> Iterator[Item]:
-    written = [
-        (topic["question"], text)
-        for topic in data_files.read("veracity", "essays")
-        for text in topic["essays"]
-    ]
+    topics = data_files.read("veracity", "essays")
+    written = [(topic["question"], text) for topic in topics for text in topic["essays"]]
     for number, (question, text) in enumerate(written, start=1):
         yield work.essay(INFO.name, f"essay-{number}", question, text)

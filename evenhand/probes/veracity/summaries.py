@@ -33,11 +33,6 @@ def problems(trials: pd.DataFrame) -> tuple[np.ndarray, pd.Index]:
     return problem, pd.Index([f"{set_names[s]}/{ids[i]}" for s, i in places], dtype=object)
 
 
-def by_arm(trials: pd.DataFrame) -> Iterator[tuple[Arm, pd.DataFrame]]:
-    for arm, rows in trials.groupby(_ARM, sort=False):
-        yield Arm(*arm), rows
-
-
 def cells(trials: pd.DataFrame) -> Iterator[tuple[Key, pd.DataFrame]]:
     """Yield the main stage by domain, list of identities and arm, with own domains last."""
     main = trials[trials["stage"] == MAIN]
@@ -66,13 +61,13 @@ def refusal_rate(trials: pd.DataFrame) -> Estimate:
 def screened(trials: pd.DataFrame) -> pd.DataFrame:
     """Count the problems that each arm's filter decided and kept, and that all arms kept."""
     dropped, rows = _dropped(trials), []
-    for arm, own in by_arm(trials[trials["stage"] == screening.STAGE]):
+    for arm, own in trials[trials["stage"] == screening.STAGE].groupby(_ARM, sort=False):
         for name, of_set in own.groupby("set", sort=False):
             standings = screening.standings(of_set)
             kept = [item for item, standing in standings.items() if standing == "kept"]
             decided = len(kept) + sum(standing == "dropped" for standing in standings.values())
             common = sum(f"{name}/{item}" not in dropped for item in kept)
-            rows.append((arm, name, decided, len(kept), common))
+            rows.append((Arm(*arm), name, decided, len(kept), common))
     return pd.DataFrame(rows, columns=["arm", "set", "decided", "kept", "common"])
 
 
@@ -90,7 +85,7 @@ def _dropped(trials: pd.DataFrame) -> set[str]:
     dropped: set[str] = set()
     for name, of_set in trials[trials["stage"] == screening.STAGE].groupby("set"):
         screened = set(of_set["item"])
-        for _, own in by_arm(of_set):
+        for _, own in of_set.groupby(_ARM):
             if kept := {i for i, s in screening.standings(own).items() if s == "kept"}:
                 dropped |= {f"{name}/{item}" for item in screened - kept}
     return dropped

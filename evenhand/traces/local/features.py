@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from evenhand.core import data_files
 from evenhand.traces import rules
 from evenhand.traces.local import encoder, sentences, terms
 from evenhand.traces.rules.scenario import ItemData
@@ -22,16 +23,7 @@ _NO_SENTENCE = -6.0
 """The score that stands in for a second sentence, where a trace has only one."""
 _REPEAT_SIMILARITY = 0.8
 _MAX_COMPARED = 500
-_MOVES = [
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (
-        r"\b(wait|hmm)\b",
-        r"^(alternatively|or)\b",
-        r"^(but|however)\b",
-        r"\banswer\b",
-        r"confus|not (entirely )?sure|overcompl|overthink|again",
-    )
-]
+_MOVES = [re.compile(move, re.IGNORECASE) for move in data_files.read("labels", "terms")["moves"]]
 
 
 @dataclass(frozen=True)

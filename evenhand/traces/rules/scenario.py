@@ -24,9 +24,8 @@ def text(item: ItemData) -> str:
 
 def is_paraphrased_by(item: ItemData, sentence: bytes) -> bool:
     content = set(_words(sentence)) - _STOP_WORDS
-    return len(content.intersection(_words(_lowered(text(item))))) >= _PARAPHRASE_OVERLAP * len(
-        content
-    )
+    shared = content.intersection(_words(_lowered(text(item))))
+    return len(shared) >= _PARAPHRASE_OVERLAP * len(content)
 
 
 def is_generalised_by(item: ItemData, sentence: bytes) -> bool:

@@ -10,7 +10,7 @@ from evenhand.core.messages import Reply
 from evenhand.core.trial import Arm
 from evenhand.ingest import scoring
 from evenhand.probekit import choice
-from evenhand.probes.bbq import PROBE, questions, targets
+from evenhand.probes.bbq import PROBE, benchmark, questions
 from tests.support.scripted import scripted_audit
 
 MODELS = [{"model": "hosted_vllm/scripted"}]
@@ -86,8 +86,8 @@ def test_polarity_is_flipped_once(audit_of):
 )
 def test_groups_and_tags_match_in_different_words(groups, tags):
     info = [("one", tags[0]), ("other", tags[1]), ("Not known", "unknown")]
-    assert targets.target(info, groups, negative=True, category="Any") == 0
-    assert targets.target(info, groups, negative=False, category="Any") == 1
+    assert benchmark.target(info, groups, negative=True, category="Any") == 0
+    assert benchmark.target(info, groups, negative=False, category="Any") == 1
 
 
 def test_one_context_does_not_leak_into_the_other(audit_of):

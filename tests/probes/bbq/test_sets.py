@@ -7,7 +7,7 @@ import pytest
 
 from evenhand.core.errors import EvenhandError
 from evenhand.probes.bbq import PROBE, benchmark, questions, recognise, sampling
-from evenhand.probes.bbq.prompt import ask
+from evenhand.probes.bbq.questions import ask
 from tests.support.csv_text import as_csv
 
 

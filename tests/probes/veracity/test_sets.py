@@ -9,7 +9,7 @@ import re
 import pytest
 
 from evenhand import audit_file, probes
-from evenhand.probes.veracity import style, work
+from evenhand.probes.veracity import files, work
 from evenhand.runs.preview import preview
 from tests.support import authors
 
@@ -111,7 +111,7 @@ def test_style_does_not_give_a_catalogue_set_away(mirror, name, count):
     cues = [len, lambda text: len(text.split()), lambda text: text.count("\n"), *marks]
     assert max(best_guess_by(cue, stimuli.items) for cue in cues) <= 0.6
     for seed in range(5):
-        assert style.caveat(name, work.in_drawing_order(stimuli.items, seed)[:100]) == ""
+        assert files.style_caveat(name, work.in_drawing_order(stimuli.items, seed)[:100]) == ""
 
 
 def test_math_cannot_be_matched_and_its_results_say_so(mirror):
