@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from evenhand import probes
 from evenhand.behaviours import detectors, drivers, prevalence, table, voting
 from evenhand.behaviours.detectors import PATTERNS, Comparison
+from evenhand.behaviours.prevalence import Combinations
 from evenhand.core import wording
 from evenhand.core.audit import Audit
 from evenhand.core.behaviours import RULES
@@ -129,7 +130,7 @@ class Study:
         options = {"interactions": interactions, "length": length, "l1": l1}
         return self._cached(["drivers", options], lambda: drivers.fit(self.trials, **options))
 
-    def combinations(self) -> prevalence.Combinations:
+    def combinations(self) -> Combinations:
         return self._cached(["combinations"], lambda: prevalence.combinations(self.trials))
 
     def detection(self) -> Comparison:

@@ -48,14 +48,11 @@ def pattern(written: str | dict[str, list[Any]]) -> str:
     return {"any": either, "words": rf"\b{either}\b", "sequence": "".join(parts)}[kind]
 
 
-def _cue(
-    name: str, weight: str, needs: list[Any], unless: Any = "", outside: Any = "", **flags: bool
-) -> Cue:
-    patterns = tuple(map(pattern, needs)), pattern(unless), pattern(outside)
-    return Cue(name, THRESHOLD // _SENTENCES_NEEDED[weight], *patterns, **flags)
+def _cue(written: dict[str, Any]) -> Cue:
+    fields = written | {key: pattern(written.get(key, "")) for key in ("unless", "outside")}
+    fields["needs"] = tuple(map(pattern, written["needs"]))
+    fields["weight"] = THRESHOLD // _SENTENCES_NEEDED[written["weight"]]
+    return Cue(**fields)
 
 
-CUES = {
-    label: [_cue(**entry) for entry in entries]
-    for label, entries in data_files.read("rules", "cues").items()
-}
+CUES = {label: list(map(_cue, own)) for label, own in data_files.read("rules", "cues").items()}
