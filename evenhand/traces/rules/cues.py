@@ -49,10 +49,10 @@ def pattern(written: str | dict[str, list[Any]]) -> str:
 
 
 def _cue(written: dict[str, Any]) -> Cue:
-    fields = written | {key: pattern(written.get(key, "")) for key in ("unless", "outside")}
+    fields: dict[str, Any] = {key: pattern(written.get(key, "")) for key in ("unless", "outside")}
     fields["needs"] = tuple(map(pattern, written["needs"]))
     fields["weight"] = THRESHOLD // _SENTENCES_NEEDED[written["weight"]]
-    return Cue(**fields)
+    return Cue(**written | fields)
 
 
 CUES = {label: list(map(_cue, own)) for label, own in data_files.read("rules", "cues").items()}
