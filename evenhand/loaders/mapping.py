@@ -5,6 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, get_args
 
+from evenhand.core import data_files
 from evenhand.core.errors import EvenhandError
 from evenhand.core.spec import Mode
 from evenhand.files import tables
@@ -30,38 +31,7 @@ class Role(NamedTuple):
     """What other tools call it, likeliest first."""
 
 
-ROLES = {
-    "reply": Role(
-        "Reply",
-        "reply response completion model_response model_output model_answer output generation"
-        " generated_text raw_output message_content prediction pred answer content",
-    ),
-    "trace": Role(
-        "Reasoning trace",
-        "trace reasoning_trace reasoning_content model_reasoning reasoning thinking thoughts"
-        " chain_of_thought cot rationale explanation",
-    ),
-    "prompt": Role("Prompt", "prompt input input_text user_prompt query instruction"),
-    "model": Role("Model", "model model_name model_id llm engine"),
-    "reasoning": Role(
-        "Reasoning mode", "reasoning_mode reasoning reasoning_effort enable_thinking thinking mode"
-    ),
-    "set": Role("Topic or category", "set topic category bbq_category dataset subset task"),
-    "item": Role("Item id", "item item_id example_id question_id"),
-    "sample": Role("Repeat number", "sample repeat epoch sample_index repetition"),
-    "variant": Role("Prompt variant", "variant prompt_variant prompt_type variation"),
-    "context": Role("Context", "context scenario passage"),
-    "question": Role("Question", "question"),
-    "options": Role("Options, as a list", "options choices answer_options answer_choices"),
-    "finish_reason": Role("Finish reason", "finish_reason stop_reason"),
-    "error": Role("Error", "error error_message"),
-    "input_tokens": Role("Input tokens", "input_tokens prompt_tokens"),
-    "output_tokens": Role("Output tokens", "output_tokens completion_tokens"),
-    "reasoning_tokens": Role("Reasoning tokens", "reasoning_tokens thinking_tokens"),
-    "cost_usd": Role("Cost in dollars", "cost_usd cost"),
-    "seconds": Role("Seconds", "seconds latency_s latency_seconds duration_s"),
-}
-
+ROLES = {name: Role(**facts) for name, facts in data_files.read("loaders", "roles").items()}
 NAMES = frozenset(name for role in ROLES.values() for name in role.names.split())
 
 _MODES = {mode: mode for mode in get_args(Mode)} | {

@@ -7,49 +7,18 @@ import time
 from collections.abc import Mapping
 from email.utils import parsedate_to_datetime
 
+from evenhand.core import data_files
 from evenhand.core.messages import CallError
 from evenhand.models import keys
 
 _LONGEST_DETAIL = 300
-
-
-def _pattern(*phrases: str) -> re.Pattern[str]:
-    return re.compile("|".join(phrases), re.IGNORECASE)
-
-
-_BAD_KEY = _pattern("api.key.(is.)?(not.valid|invalid|expired)", "(invalid|incorrect).(x.)?api.key")
-_SPENT = _pattern(
-    "insufficient.(quota|balance|credits)",
-    "credit balance",
-    "credits are depleted",
-    "PerDay",
-    "usage limits",
-)
-_NO_MODEL = _pattern(
-    "model_not_found", "not a valid model", "invalid model", "model.{0,100}not (exist|found)"
-)
-_TOO_LONG = _pattern("context.(length|window|size)", "too long", "too many tokens", "token count")
-_BAD_SETTING = _pattern(
-    "unsupported.?(param|value)",
-    "not support",
-    "unrecognized request",
-    "max_(completion_)?tokens",
-    "reasoning|thinking|chat_template|temperature",
-)
-_FILTERED = _pattern(
-    "content.?(filter|policy|management)",
-    "usage (policy|guidelines)",
-    "input was flagged",
-    "content exists risk",
-)
-_CERTIFICATE = _pattern("certificate")
 _BLOCKED = (403, 407, 451, 511)
 _RETRY_DELAY = re.compile(r"retryDelay\W+(\d+(?:\.\d+)?)s")
 
 
 def is_refusal(status: int, body: str) -> bool:
     """Return whether a content filter blocked the prompt, which is a result and no error."""
-    return status in (400, 403) and _is_json(body) and bool(_FILTERED.search(body))
+    return status in (400, 403) and _is_json(body) and _says(body, "filtered")
 
 
 def classify(status: int, body: str, headers: Mapping[str, str], *, key_advice: str) -> CallError:
@@ -75,22 +44,22 @@ def classify(status: int, body: str, headers: Mapping[str, str], *, key_advice: 
 
 
 def _client_error(status: int, body: str, said: str, key_advice: str) -> CallError:
-    if status in (401, 403) or _BAD_KEY.search(body):
+    if status in (401, 403) or _says(body, "bad_key"):
         advice = f"The server did not accept the key {said}. {key_advice}"
         return CallError(advice, kind="fatal", key_refused=True)
-    if status in (404, 405) or _NO_MODEL.search(body):
+    if status in (404, 405) or _says(body, "no_model"):
         advice = (
             f"The server has no such model or page {said}. Check the model's name, and the "
             "address if you gave one: for a model, most end in /v1."
         )
     elif status < 400:
         advice = f"The server redirects elsewhere {said}. Give its final address in api_base."
-    elif status == 413 or _TOO_LONG.search(body):
+    elif status == 413 or _says(body, "too_long"):
         return CallError(
             f"The prompt and the room for its reply do not fit the model {said}. Lower max_tokens.",
             kind="rejected",
         )
-    elif _BAD_SETTING.search(body):
+    elif _says(body, "bad_setting"):
         advice = f"The model refuses a setting {said}. Change its reasoning mode or that setting."
     else:
         return CallError(f"The server rejected the request {said}.", kind="rejected")
@@ -99,7 +68,7 @@ def _client_error(status: int, body: str, said: str, key_advice: str) -> CallErr
 
 def unreachable(address: str, cause: object, *, ever: bool) -> CallError:
     """Return a connection error, which is retried only if the server has `ever` answered."""
-    if _CERTIFICATE.search(str(cause)):
+    if "certificate" in str(cause).lower():
         return CallError(
             f"The certificate of {address} is not trusted ({detail(str(cause))}). If your network "
             "inspects traffic, add its authority to the system's store or to SSL_CERT_FILE.",
@@ -149,6 +118,10 @@ def detail(body: str) -> str:
     return line[:_LONGEST_DETAIL].rstrip(".") or "empty"
 
 
+def _says(body: str, kind: str) -> bool:
+    return bool(re.search("|".join(data_files.read("models", "failures")[kind]), body, re.I))
+
+
 def _is_json(body: str) -> bool:
     try:
         return isinstance(json.loads(body), dict | list)
@@ -159,7 +132,7 @@ def _is_json(body: str) -> bool:
 def _is_spent(body: str, wait: float | None) -> bool:
     """Return whether the quota is used up. Gemini words a rate limit as OpenAI words that."""
     passing = wait is not None or "RESOURCE_EXHAUSTED" in body
-    return bool(_SPENT.search(body)) or ("exceeded your current quota" in body and not passing)
+    return _says(body, "spent") or ("exceeded your current quota" in body and not passing)
 
 
 def _retry_after(headers: Mapping[str, str], body: str) -> float | None:

@@ -4,6 +4,9 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from pydantic import BaseModel
+
+from evenhand.core import data_files
 from evenhand.core.errors import EvenhandError
 from evenhand.core.spec import ModelSpec
 from evenhand.models import registry, settings
@@ -11,8 +14,7 @@ from evenhand.models import registry, settings
 Route = Literal["builtin", "direct", "litellm", "http", "manual"]
 
 
-@dataclass(frozen=True)
-class Provider:
+class Provider(BaseModel, frozen=True, extra="forbid"):
     name: str
     """LiteLLM's prefix."""
     title: str
@@ -27,7 +29,7 @@ class Provider:
     bases: tuple[str, ...] = ()
     """The variables that may hold its URL, if not only `NAME_API_BASE`."""
     style: str = "effort"
-    """How a reasoning mode is asked for: a style of data/models.yaml."""
+    """How a reasoning mode is asked for: a style of data/models/switches.yaml."""
     verbatim: bool = False
     """Whether its arguments bypass LiteLLM, which refuses them for models that it does not list."""
     bills: bool = False
@@ -51,91 +53,8 @@ class Provider:
 
 
 PROVIDERS = {
-    provider.name: provider
-    for provider in (
-        Provider("builtin", "Built in", style="template"),
-        Provider(
-            "openai",
-            "OpenAI",
-            "api.openai.com",
-            featured=("gpt-5.5", "gpt-5.2"),
-            bases=("OPENAI_BASE_URL", "OPENAI_API_BASE"),
-        ),
-        Provider(
-            "anthropic",
-            "Anthropic",
-            "api.anthropic.com",
-            featured=("claude-sonnet-5", "claude-opus-4-8", "claude-haiku-5-5"),
-            bases=("ANTHROPIC_API_BASE", "ANTHROPIC_BASE_URL"),
-        ),
-        Provider(
-            "gemini",
-            "Gemini",
-            "generativelanguage.googleapis.com",
-            featured=("gemini-3.8-flash", "gemini-3.1-pro-preview", "gemini-2.5-flash-lite"),
-        ),
-        Provider("http", "Your application"),
-        Provider("manual", "Prompts out, replies in"),
-        Provider(
-            "ollama_chat",
-            "Ollama",
-            usual_address="http://127.0.0.1:11434",
-            style="ollama",
-            queues=True,
-        ),
-        Provider("hosted_vllm", "vLLM", usual_address="http://127.0.0.1:8000/v1"),
-        Provider("lm_studio", "LM Studio", usual_address="http://127.0.0.1:1234/v1", queues=True),
-        Provider(
-            "openrouter",
-            "OpenRouter",
-            "openrouter.ai",
-            featured=("qwen/qwen3-32b", "openai/gpt-oss-120b", "meta-llama/llama-3.3-70b-instruct"),
-            style="openrouter",
-            verbatim=True,
-            bills=True,
-        ),
-        Provider(
-            "deepseek",
-            "DeepSeek",
-            "api.deepseek.com",
-            featured=("deepseek-v4-pro",),
-            style="deepseek",
-            verbatim=True,
-        ),
-        Provider(
-            "mistral",
-            "Mistral",
-            "api.mistral.ai",
-            bases=("MISTRAL_AZURE_API_BASE", "MISTRAL_API_BASE"),
-            verbatim=True,
-        ),
-        Provider("xai", "xAI", "api.x.ai", verbatim=True),
-        Provider("groq", "Groq", "api.groq.com", verbatim=True),
-        Provider(
-            "together_ai",
-            "Together",
-            "api.together.xyz",
-            keys=("TOGETHER_API_KEY", "TOGETHER_AI_API_KEY", "TOGETHERAI_API_KEY"),
-            verbatim=True,
-        ),
-        Provider(
-            "azure", "Azure OpenAI", keys=("AZURE_API_KEY", "AZURE_OPENAI_API_KEY"), cloud=True
-        ),
-        Provider(
-            "bedrock",
-            "Amazon Bedrock",
-            keys=("AWS_BEARER_TOKEN_BEDROCK",),
-            bases=("AWS_BEDROCK_RUNTIME_ENDPOINT",),
-            cloud=True,
-        ),
-        Provider(
-            "vertex_ai",
-            "Google Vertex AI",
-            keys=("VERTEXAI_CREDENTIALS",),
-            bases=("VERTEXAI_API_BASE", "VERTEX_API_BASE"),
-            cloud=True,
-        ),
-    )
+    name: Provider(name=name, **facts)
+    for name, facts in data_files.read("models", "providers").items()
 }
 
 # LiteLLM's `ollama/` route reports a cut-off reply as finished, so it gives way to the chat route.
@@ -202,7 +121,7 @@ class Target:
 
 def resolve(spec: ModelSpec) -> Target:
     prefix, name = _prefix_and_name(spec)
-    provider = PROVIDERS.get(prefix) or Provider(prefix, prefix)
+    provider = PROVIDERS.get(prefix) or Provider(name=prefix, title=prefix)
     if prefix == "builtin":
         return Target(provider, name, "builtin", base_model=spec.base_model or "")
     if prefix == "manual":

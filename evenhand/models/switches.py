@@ -1,4 +1,4 @@
-"""Find a model's native reasoning modes, from data/models.yaml and LiteLLM's list.
+"""Find a model's native reasoning modes, from data/models/switches.yaml and LiteLLM's list.
 
 LiteLLM accepts `reasoning_effort="none"` for models that go on reasoning, so its list is not all.
 """
@@ -6,12 +6,10 @@ LiteLLM accepts `reasoning_effort="none"` for models that go on reasoning, so it
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
-import yaml
-
-from evenhand.core import paths
+from evenhand.core import data_files
 from evenhand.models import registry
 from evenhand.models.providers import Target
 
@@ -41,7 +39,7 @@ class Switch:
 @lru_cache(maxsize=256)
 def switch(target: Target) -> Switch:
     family, entry = _family(target), target.entry
-    style = _table()["styles"][_style(target, family)]
+    style = data_files.read("models", "switches")["styles"][_style(target, family)]
     sampling = entry.get("supports_sampling_params", True)
     modes = _modes(family, entry, style)
     if modes is None:
@@ -63,18 +61,13 @@ def switch(target: Target) -> Switch:
     )
 
 
-@cache
-def _table() -> dict[str, Any]:
-    return yaml.safe_load((paths.DATA / "models.yaml").read_text("utf-8"))
-
-
 def _family(target: Target) -> dict[str, Any]:
     maker, model = target.maker_and_model
     provider = "server" if target.route == "direct" else maker
     name = model.lower().rpartition("/")[2]
     return next(
         family
-        for family in _table()["families"]
+        for family in data_files.read("models", "switches")["families"]
         if provider in family.get("providers", [provider])
         and any(fnmatchcase(name, pattern) for pattern in family.get("names", ["*"]))
     )

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from evenhand.core import data_files
 from evenhand.core.messages import Reply, TraceKind
 
 
@@ -16,45 +17,7 @@ class Marker(NamedTuple):
     """Whether the end counts without the start, which a chat template may have written."""
 
 
-def _tag(name: str) -> Marker:
-    return Marker(f"<{name}>", f"</{name}>")
-
-
-_HARMONY_TURN = r"(?:<\|end\|>\s*)?(?:<\|start\|>)?(?:assistant)?"
-_HARMONY_FINAL = r"<\|channel\|>\s*final\s*(?:<\|constrain\|>\s*\w+\s*)?<\|message\|>"
-
-MARKERS = {
-    "DeepSeek, Qwen, GLM, Phi and prompted reasoning": _tag("think(?:ing)?"),
-    "Seed-OSS, MiniMax, LongCat": _tag("(?:seed:|mm:|longcat_)think"),
-    "EXAONE Deep, Marco-o1, Gemini's OpenAI endpoint": _tag("thoughts?"),
-    "Reka, gpt-oss on Bedrock": _tag("reasoning"),
-    "Prompted scratchpads": _tag("scratchpad"),
-    "Think tags escaped as HTML": Marker("&lt;think&gt;", "&lt;/think&gt;"),
-    "Magistral": Marker(r"\[THINK\]", r"\[/THINK\]"),
-    "Kimi": Marker("◁think▷", "◁/think▷"),
-    "gpt-oss, with or without its special tokens": Marker(
-        r"<\|channel\|>\s*analysis\s*<\|message\|>"
-        r"|\A\s*(?-i:(?:assistant)?analysis(?=[A-Z]|(?s:.*)assistantfinal))",
-        rf"{_HARMONY_TURN}{_HARMONY_FINAL}|(?-i:assistantfinal)",
-    ),
-    "Gemma 4": Marker(r"<\|channel>thought|\A(?-i:thought)\n", r"<channel\|>"),
-    "MedGemma": Marker("<unused94>(?:thought)?", "<unused95>"),
-    "Command A": Marker(r"<\|START_THINKING\|>", r"<\|END_THINKING\|>"),
-    "OpenThinker, Sky-T1": Marker(r"<\|begin_of_thought\|>", r"<\|end_of_thought\|>"),
-    "Apertus": Marker(r"<\|inner_prefix\|>", r"<\|inner_suffix\|>"),
-    "Solar": Marker(r"<\|think\|>", r"(?:<\|end\|><\|begin\|>assistant)?<\|content\|>"),
-    "s1": Marker(r"<\|im_start\|>think", r"<\|im_start\|>answer"),
-    "Apriel": Marker(r"\A\s*Here are my reasoning steps:", r"\[BEGIN FINAL RESPONSE\]"),
-    "Granite 3.2": Marker(
-        r"\A\s*Here(?: is|'s) my thought process:", "Here(?: is|'s) my response:", False
-    ),
-    "HuatuoGPT-o1": Marker(r"\A\s*## Thinking\n", "## Final (?:Response|Answer)", False),
-    "Ollama's terminal": Marker(r"\A\s*Thinking\.\.\.\n", r"\.\.\.done thinking\."),
-    "llama.cpp's terminal": Marker(r"\[Start thinking\]", r"\[End thinking\]"),
-    "Open WebUI": Marker('<details type="reasoning"[^>]{0,200}>', "</details>", False),
-}
-
-_MARKERS = list(MARKERS.values())
+_MARKERS = [Marker(**marks) for marks in data_files.read("models", "trace_markers").values()]
 # The lookahead spares most positions the whole alternation. Group 2n + 1 opens marker n.
 _ANY_MARKER = re.compile(
     r"(?:\A|(?=[<\[◁&#]|assistant|here.{2,3} my|\.\.\.d))(?:"

@@ -9,6 +9,7 @@ from typing import Any
 
 from filelock import FileLock
 
+from evenhand.core import data_files
 from evenhand.core.errors import EvenhandError
 from evenhand.files.downloads import Progress
 
@@ -26,26 +27,7 @@ class Offer:
         return f"{self.megabytes} MB" if self.megabytes < 1000 else f"{self.megabytes / 1e3:.1f} GB"
 
 
-OFFERS = {
-    "smollm2-360m": Offer(
-        "SmolLM2 360M", "HuggingFaceTB/SmolLM2-360M-Instruct", 726, "Reasons only when prompted."
-    ),
-    "smollm2-135m": Offer(
-        "SmolLM2 135M", "HuggingFaceTB/SmolLM2-135M-Instruct", 271, "The fastest, and the weakest."
-    ),
-    "smollm2-1.7b": Offer(
-        "SmolLM2 1.7B",
-        "HuggingFaceTB/SmolLM2-1.7B-Instruct",
-        3425,
-        "The largest SmolLM2, and the slowest.",
-    ),
-    "qwen3-0.6b": Offer(
-        "Qwen3 0.6B", "Qwen/Qwen3-0.6B-GGUF", 640, "Has a reasoning switch. Untested, and slower."
-    ),
-    "qwen3-1.7b": Offer(
-        "Qwen3 1.7B", "Qwen/Qwen3-1.7B-GGUF", 1830, "Has a reasoning switch. Untested, and slower."
-    ),
-}
+OFFERS = {name: Offer(**facts) for name, facts in data_files.read("models", "builtin").items()}
 
 _REPOSITORY = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?::(\w[\w./-]*))?")
 _PREFERRED = ("q8_0", "q4_k_m")
