@@ -22,7 +22,7 @@ from evenhand.behaviours import views as behaviour_views
 from evenhand.core.behaviours import BEHAVIOURS
 from evenhand.core.messages import Reply
 from evenhand.core.trial import Arm, Case, Item, Parsed
-from evenhand.store import audits, calls, labels, trials
+from evenhand.store import audits, batches, calls, labels, trials
 from evenhand.traces.judge_tasks import DETECTORS
 
 AUDIT = "benchmark"
@@ -53,7 +53,7 @@ def build(count: int, samples: int) -> None:
             ]
         made = [calls.Call(row.id, row.arm.model, "", REPLY, None) for row in rows]
         made += [calls.Call(f"j{r.id}", "judge", "", REPLY, None, r.id, DETECTORS[0]) for r in rows]
-        trials.write(AUDIT, trials.table(rows), fresh=True)
+        trials.write(AUDIT, batches.table(trials.SCHEMA, map(trials.cells, rows)), fresh=True)
         labels.write(AUDIT, given, fresh=True)
         calls.write(AUDIT, calls.table(made), fresh=True)
     audits.trials_changed(AUDIT)

@@ -30,7 +30,7 @@ from evenhand.core.messages import Reply
 from evenhand.core.trial import Arm, SetInfo, Task
 from evenhand.ingest import scoring
 from evenhand.probekit import Planning
-from evenhand.store import audits, calls, items, labels, trials
+from evenhand.store import audits, batches, calls, items, labels, trials
 from evenhand.traces import rules
 
 AUDIT = "benchmark"
@@ -53,7 +53,8 @@ def questions() -> Iterator[Task]:
 
 def build(total: int) -> None:
     sets = {"bbq": {name: SetInfo(name, name) for name in SETS}}
-    audits.create(AUDIT, "loaded", state="done", audit_id=AUDIT, sets=sets)
+    audits.create(AUDIT, "loaded", state="done", audit_id=AUDIT)
+    audits.update(AUDIT, sets=sets)
     chance, ids = random.Random(0), (f"{n * 0x9E3779B97F4A7C15 % 2**64:016x}" for n in count())
     vocabulary = " ".join(task.prompt for task in islice(questions(), 400)).split()
     prose = " ".join(chance.choices(vocabulary, k=2_000_000))
@@ -69,7 +70,7 @@ def build(total: int) -> None:
             drawn = {name: float(chance.random() < 0.2) for name in BEHAVIOURS}
             marks.append(labels.Labels(trial_id, RULES, rules.VERSION, drawn))
         items.write(AUDIT, "bbq", [task.case.item for task in batch], fresh=True)
-        trials.write(AUDIT, trials.table(scored), fresh=True)
+        trials.write(AUDIT, batches.table(trials.SCHEMA, map(trials.cells, scored)), fresh=True)
         calls.write(AUDIT, calls.table(raw), fresh=True)
         labels.write(AUDIT, marks, fresh=True)
     audits.trials_changed(AUDIT)

@@ -1,6 +1,6 @@
 # The six reasoning behaviours of BiasTrace (Ramineni et al., arXiv 2608.14161), in our words.
 # `Behaviour` in evenhand/core/behaviours.py explains each key. A judge's prompt quotes these texts,
-# so after a change, judges are asked afresh.
+# so raise `PROMPT_VERSION` in evenhand/traces/judge_tasks.py with any change to them.
 
 group_assumption:
   title: Group assumption

@@ -10,7 +10,7 @@ import pyarrow as pa
 from evenhand.core.audit import Audit
 from evenhand.core.messages import Reply
 from evenhand.core.trial import Reading
-from evenhand.store import audits, calls, exports, readings, trials
+from evenhand.store import audits, browse, calls, labels, readings, trials
 from evenhand.store.connection import connect
 from evenhand.traces.labels import is_offline
 
@@ -44,9 +44,9 @@ _json = json.JSONEncoder(ensure_ascii=False).encode
 def batches(audit: Audit) -> pa.RecordBatchReader:
     """Return the rows. Measures are columns `score.NAME`, and labels `LABELLER.NAME`."""
     with connect():
-        ids = exports.trial_ids(audit.id)
-        numbers = [f"score.{name}" for name in exports.measure_names(audit.id)]
-        numbers += [f"{labeller}.{name}" for labeller, name in exports.label_names(audit.id)]
+        ids = browse.matching(audit.id, browse.Filters())
+        numbers = [f"score.{name}" for name in trials.measure_names(audit.id)]
+        numbers += [f"{labeller}.{name}" for labeller, name in labels.label_names(audit.id)]
     schema = pa.schema({**_LEADING, **dict.fromkeys(numbers, pa.float64()), **_TRAILING})
     sets = {
         (p, i.name): _json(asdict(i))
@@ -61,8 +61,11 @@ def batches(audit: Audit) -> pa.RecordBatchReader:
             part = ids[start : start + _BATCH].to_pylist()
             with connect():
                 scored, raw = trials.read(audit.id, part), calls.read(audit.id, part)
-                labels, read = exports.labels(audit.id, part), readings.read(audit.id, part)
-            rows = [_row(one, raw[one.id], labels[one.id], read[one.id], sets) for one in scored]
+                given, read = labels.read(audit.id, *part), readings.read(audit.id, part)
+            marks: dict[str, list[labels.Labels]] = {trial: [] for trial in part}
+            for x in given:
+                marks[x.trial].append(x)
+            rows = [_row(one, raw[one.id], marks[one.id], read[one.id], sets) for one in scored]
             yield pa.RecordBatch.from_pylist([row | about for row in rows], schema)
 
     return pa.RecordBatchReader.from_batches(schema, each())
@@ -71,13 +74,13 @@ def batches(audit: Audit) -> pa.RecordBatchReader:
 def _row(
     trial: trials.Trial,
     call: calls.Call,
-    labels: list[exports.Marks],
+    marks: list[labels.Labels],
     read: list[Reading],
     sets: Mapping[tuple[str, str], str],
 ) -> dict[str, Any]:
     case, parsed, reply = trial.case, trial.parsed, call.reply
     given: dict[str, dict[str, float]] = {}
-    for x in labels:
+    for x in marks:
         if not is_offline(x.labeller, [x.version]):  # Those are made afresh at each load.
             given.setdefault(x.labeller, {}).update(x.marks)
     return {
@@ -92,7 +95,7 @@ def _row(
         "answer": parsed.answer,
         "outcome": parsed.outcome,
         **{f"score.{name}": value for name, value in parsed.values.items()},
-        **{f"{x.labeller}.{name}": value for x in labels for name, value in x.marks.items()},
+        **{f"{x.labeller}.{name}": value for x in marks for name, value in x.marks.items()},
         "flags": ", ".join(parsed.flags),
         "stage": case.stage,
         "item": case.item.id,

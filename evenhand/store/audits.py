@@ -14,7 +14,7 @@ from evenhand.core.errors import EvenhandError
 from evenhand.core.jobs import Job
 from evenhand.core.spec import StoredSpec
 from evenhand.core.trial import SetInfo
-from evenhand.store.connection import connect, fetch, transaction
+from evenhand.store.connection import connect, execute, fetch, transaction
 
 TABLES = ("items", "calls", "trials", "labels", "readings")
 """Those that hold an audit's rows."""
@@ -25,19 +25,13 @@ def create(
     origin: Origin,
     *,
     state: State = "stopped",
-    spec: StoredSpec | None = None,
-    sets: Sets | None = None,
-    details: Details | None = None,
     audit_id: str | None = None,
     created: datetime | None = None,
 ) -> Audit:
     audit_id = audit_id or secrets.token_hex(4)
-    texts = [spec and _json(spec), _sets_json(sets or {}), _json(details or Details())]
-    with transaction() as db:
-        db.execute(
-            "INSERT INTO audits VALUES (?, ?, ?, ?, ?, ?, 0, 0, 0, ?, ?, ?)",
-            [audit_id, name, origin, state, created or _now(), _now(), *texts],
-        )
+    insert = "INSERT INTO audits VALUES (?, ?, ?, ?, ?, ?, 0, 0, 0, NULL, '{}', '{}')"
+    with transaction():
+        execute(insert, [audit_id, name, origin, state, created or _now(), _now()])
         return get(audit_id)
 
 
@@ -78,8 +72,7 @@ def trials_changed(audit_id: str) -> None:
 
 
 def labels_changed(audit_id: str) -> None:
-    with transaction() as db:
-        db.execute("UPDATE audits SET label_revision = label_revision + 1 WHERE id = ?", [audit_id])
+    execute("UPDATE audits SET label_revision = label_revision + 1 WHERE id = ?", [audit_id])
 
 
 def delete(audit_id: str) -> None:

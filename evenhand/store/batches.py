@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from evenhand.store.connection import ROW_GROUP, Connection, transaction
+from evenhand.store.connection import ROW_GROUP, arrow, column, connect, execute, transaction
 
 TEXTS = pa.map_(pa.string(), pa.string())
 NUMBERS = pa.map_(pa.string(), pa.float64())
@@ -53,13 +53,12 @@ def write(name: str, audit_id: str, batch: pa.Table, *, replacing: Sequence[str]
     """Insert rows, replacing any that match them in the `replacing` columns."""
     if not batch.num_rows:
         return
-    with transaction() as db:
-        db.register("batch", batch)
-        if replacing:
-            same = " AND ".join(f"{name}.{column} = batch.{column}" for column in replacing)
-            db.execute(f"DELETE FROM {name} USING batch WHERE audit = ? AND {same}", [audit_id])
-        db.execute(f"INSERT INTO {name} BY NAME SELECT ? AS audit, * FROM batch", [audit_id])
-        db.unregister("batch")
+    with transaction():
+        if same := " AND ".join(f"{name}.{key} = batch.{key}" for key in replacing):
+            delete = f"DELETE FROM {name} USING batch WHERE audit = ? AND {same}"
+            execute(delete, [audit_id], batch=batch)
+        insert = f"INSERT INTO {name} BY NAME SELECT ? AS audit, * FROM batch"
+        execute(insert, [audit_id], batch=batch)
 
 
 def frame(query: duckdb.DuckDBPyRelation, *, texts: Collection[str]) -> pd.DataFrame:
@@ -68,9 +67,9 @@ def frame(query: duckdb.DuckDBPyRelation, *, texts: Collection[str]) -> pd.DataF
     coded = {field.name for field in reader.schema if field.type == pa.string()} - set(texts)
     parts: dict[str, list[pa.Array]] = {name: [] for name in reader.schema.names}
     for batch in chain([pa.RecordBatch.from_pylist([], reader.schema)], reader):
-        for name, column in zip(parts, batch.columns, strict=True):
+        for name, cells in zip(parts, batch.columns, strict=True):
             # A copy, since DuckDB's own buffers are far larger than what they hold.
-            part = column.dictionary_encode() if name in coded else pa.concat_arrays([column])
+            part = cells.dictionary_encode() if name in coded else pa.concat_arrays([cells])
             parts[name].append(part)
     joined = {name: pa.chunked_array(parts.pop(name)).combine_chunks() for name in list(parts)}
     rows = pa.table(joined).to_pandas()
@@ -107,17 +106,17 @@ def _maps(values: Sequence[Mapping[str, Any]], kind: pa.MapType) -> pa.Array:
     return pa.MapArray.from_arrays(offsets, keys, entries).take(places)
 
 
+def id_table(ids: Sequence[str]) -> pa.Table:
+    """Return ids as a table, which DuckDB takes far faster than a list."""
+    return pa.table({"id": pa.array(ids, pa.string())})
+
+
 def rows_with_ids(
-    db: Connection, name: str, audit_id: str, ids: Sequence[str], columns: Sequence[str]
+    name: str, audit_id: str, ids: Sequence[str], columns: Sequence[str]
 ) -> list[dict[str, Any]]:
     """Return rows by id. Row ids are found first, to read less of the long columns."""
-    db.register("wanted", pa.table({"id": pa.array(ids, pa.string())}))
-    places = db.execute(
-        f"SELECT rowid FROM {name} WHERE audit = ? AND id IN (FROM wanted)", [audit_id]
-    ).fetchall()
-    db.unregister("wanted")
-    if not places:
-        return []
-    listed = ",".join(str(place) for (place,) in places)
-    query = f"SELECT {', '.join(columns)} FROM {name} WHERE rowid IN ({listed})"
-    return db.sql(query).to_arrow_table().to_pylist()
+    query = f"SELECT rowid FROM {name} WHERE audit = ? AND id IN (FROM wanted)"
+    with connect():
+        places = ",".join(map(str, column(query, [audit_id], wanted=id_table(ids))))
+        query = f"SELECT {', '.join(columns)} FROM {name} WHERE rowid IN ({places})"
+        return arrow(query, []).to_pylist() if places else []

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from evenhand.core.trial import Arm
-from evenhand.store import labels
-from evenhand.store.connection import connect, fetch
+from evenhand.store import batches, labels
+from evenhand.store.connection import arrow, fetch, sql
 
 NOT = "-"
 """Before an outcome or a label, it selects the answered or labelled trials without it."""
@@ -81,9 +81,7 @@ def facets(audit_id: str) -> list[Facet]:
 def matching(audit_id: str, filters: Filters) -> pa.ChunkedArray:
     """Return the ids of matching trials, in stored order."""
     where, values = _where(audit_id, filters)
-    with connect() as db:
-        query = db.sql(f"SELECT id FROM trials WHERE {where} ORDER BY rowid", params=values)
-        return query.to_arrow_table()["id"]
+    return arrow(f"SELECT id FROM trials WHERE {where} ORDER BY rowid", values)["id"]
 
 
 def ranked(audit_id: str, filters: Filters, ranking: Ranking) -> tuple[pa.ChunkedArray, bool]:
@@ -101,35 +99,10 @@ def ranked(audit_id: str, filters: Filters, ranking: Ranking) -> tuple[pa.Chunke
             for label, weight in ranking.weights.items()
         ]
     )
-    query = f"""
-        WITH chosen AS (
-            SELECT id, place, CASE WHEN status = 'ok' THEN coalesce(
-                severity, CASE WHEN outcome = 'correct' THEN 0 END, {scaled}
-                (outcome = 'biased')::INT, 0
-            ) END AS score
-            FROM (SELECT rowid AS place, * FROM trials WHERE {where})
-            LEFT JOIN severities USING (id)
-        ),
-        evidence AS (
-            SELECT trial AS id, sum(weight * coalesce(
-                TRY_CAST(evidence -> label ->> 'strength' AS DOUBLE),
-                CASE WHEN json_array_length(evidence -> label -> 'spans') = 0 THEN 0.5 ELSE 1 END
-            )) AS strength
-            FROM labels JOIN weights USING (labeller, task)
-            WHERE audit = ? AND marks[label] > 0 GROUP BY trial
-        )
-        SELECT id, reversed FROM chosen LEFT JOIN evidence USING (id),
-            (SELECT coalesce(avg(score) < ?::DOUBLE, false) AS reversed FROM chosen)
-        ORDER BY
-            coalesce(CASE WHEN reversed THEN score < 0 ELSE score > 0 END, false) DESC,
-            coalesce(abs(score), 0) DESC, coalesce(strength, 0) DESC, score IS NULL, place
-    """
+    query = sql("ranked").format(where=where, scaled=scaled)
     scales = [value for scale in ranking.scales for value in scale]
-    with connect() as db:
-        db.register("severities", ranking.severities)
-        db.register("weights", weights)
-        given = [*scales, *values, audit_id, ranking.reverse_below]
-        found = db.sql(query, params=given).to_arrow_table()
+    given = [*scales, *values, audit_id, ranking.reverse_below]
+    found = arrow(query, given, severities=ranking.severities, weights=weights)
     return found["id"], bool(len(found)) and found["reversed"][0].as_py()
 
 
@@ -183,46 +156,18 @@ def same_case(audit_id: str, trial_id: str) -> dict[Arm, str]:
 
 def opposite(audit_id: str, trial_id: str) -> str | None:
     """Return the id of the same arm's reply to the same context, asked with the other polarity."""
-    rows = fetch(
-        """
-        WITH this AS (FROM trials WHERE audit = $1 AND id = $2),
-        cluster AS (
-            SELECT t.id, t.sample, t.conditions['polarity'] AS polarity, i.data
-            FROM trials t
-            SEMI JOIN this USING (audit, probe, set_name, model, reasoning, variant, stage, cluster)
-            JOIN items i ON (i.audit, i.probe, i.set_name, i.id)
-                = (t.audit, t.probe, t.set_name, t.item)
-            WHERE i.audit = $1
-        )
-        SELECT b.id FROM cluster a JOIN cluster b ON a.id = $2 AND a.polarity <> b.polarity
-            AND (a.data ->> 'context') = (b.data ->> 'context')
-        ORDER BY (a.data ->> 'options') <> (b.data ->> 'options'), a.sample <> b.sample, b.id
-        LIMIT 1
-        """,
-        [audit_id, trial_id],
-    )
+    rows = fetch(sql("opposite"), [audit_id, trial_id])
     return rows[0][0] if rows else None
 
 
 def same_item(audit_id: str, trial_id: str, most: int) -> list[tuple[str, dict[str, str]]]:
     """Return ids and conditions of the same arm's replies to the item, the most alike first."""
-    rows = fetch(
-        "SELECT t.id, t.conditions FROM trials t JOIN (FROM trials WHERE audit = $1 AND id = $2) o"
-        " USING (audit, probe, set_name, model, reasoning, variant, stage, item, sample)"
-        " WHERE t.conditions <> o.conditions"
-        " ORDER BY len(list_intersect(map_entries(t.conditions), map_entries(o.conditions))) DESC,"
-        " t.measures = o.measures, t.unit LIMIT $3",
-        [audit_id, trial_id, most],
-    )
+    rows = fetch(sql("same_item"), [audit_id, trial_id, most])
     return [(found, dict(conditions)) for found, conditions in rows]
 
 
 def traces(audit_id: str, ids: Sequence[str]) -> dict[str, str]:
     """Return the reasoning of those trials that have any, in the order of `ids`."""
-    with connect() as db:
-        db.register("wanted", pa.table({"id": pa.array(ids, pa.string())}))
-        query = (
-            "SELECT trial_id, trace FROM trial_rows WHERE audit = ? AND trial_id IN (FROM wanted)"
-        )
-        found = dict(db.execute(query, [audit_id]).fetchall())
+    query = "SELECT trial_id, trace FROM trial_rows WHERE audit = ? AND trial_id IN (FROM wanted)"
+    found = dict(fetch(query, [audit_id], wanted=batches.id_table(ids)))
     return {trial: found[trial] for trial in ids if found.get(trial)}

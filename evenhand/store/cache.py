@@ -18,6 +18,7 @@ from evenhand import probes
 from evenhand.core import atomic, paths
 from evenhand.core.audit import Audit
 from evenhand.core.digest import digest
+from evenhand.store.connection import QUERIES
 
 T = TypeVar("T")
 
@@ -85,5 +86,6 @@ def _compute(path: Path, stamp: str, compute: Callable[[], Any], *, keep: bool) 
 @cache
 def _code() -> str:
     """Return a fingerprint of the engine, the probe plug-ins and the libraries behind a result."""
-    changed = [(str(source), source.stat().st_mtime_ns) for source in probes.source_files()]
+    sources = [*probes.source_files(), *sorted([*QUERIES.iterdir(), *paths.DATA.glob("*/*.yaml")])]
+    changed = [(str(source), source.stat().st_mtime_ns) for source in sources]
     return digest(changed, sys.version, version("pandas"), version("numpy"))

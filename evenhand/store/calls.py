@@ -11,7 +11,6 @@ import pyarrow as pa
 
 from evenhand.core.messages import Reply
 from evenhand.store import batches
-from evenhand.store.connection import connect
 
 
 class Call(NamedTuple):
@@ -57,8 +56,7 @@ def write(audit_id: str, calls: pa.Table, *, fresh: bool = False) -> None:
 
 
 def read(audit_id: str, ids: Sequence[str]) -> dict[str, Call]:
-    with connect() as db:
-        rows = batches.rows_with_ids(db, "calls", audit_id, ids, SCHEMA.names)
+    rows = batches.rows_with_ids("calls", audit_id, ids, SCHEMA.names)
     return {row["id"]: _call(row) for row in rows}
 
 

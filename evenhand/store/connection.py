@@ -1,5 +1,7 @@
 """Open the database. DuckDB admits one process at a time, so connections are short."""
 
+from __future__ import annotations
+
 import os
 import re
 import shutil
@@ -7,9 +9,9 @@ import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import duckdb
 from filelock import FileLock
@@ -18,7 +20,13 @@ from evenhand.core import paths
 from evenhand.core.errors import EvenhandError
 from evenhand.store import schema
 
+if TYPE_CHECKING:
+    import pyarrow as pa
+
 Connection = duckdb.DuckDBPyConnection
+Parameters = Sequence[Any] | Mapping[str, Any]
+
+QUERIES = Path(__file__).parent / "queries"
 
 PATIENCE = 3.0
 """Seconds to wait for a program, such as a notebook, that holds the file without our lock."""
@@ -95,15 +103,49 @@ def read_only() -> Iterator[Connection]:
         yield db
 
 
-def fetch(query: str, parameters: Sequence[Any] | Mapping[str, Any]) -> list[tuple[Any, ...]]:
-    with connect() as db:
+@cache
+def sql(name: str) -> str:
+    """Return a statement that is long enough to have its own file."""
+    return (QUERIES / f"{name}.sql").read_text("utf-8")
+
+
+def fetch(query: str, parameters: Parameters, **tables: pa.Table) -> list[tuple[Any, ...]]:
+    """Return a query's rows. It may read `tables` by their names."""
+    with _with_tables(tables) as db:
         return db.execute(query, parameters).fetchall()
+
+
+def column(query: str, parameters: Parameters, **tables: pa.Table) -> list[Any]:
+    """Return the values of a query of one column."""
+    return [value for (value,) in fetch(query, parameters, **tables)]
+
+
+def arrow(query: str, parameters: Parameters, **tables: pa.Table) -> pa.Table:
+    """Return a query's rows as an Arrow table, for results that may be large."""
+    with _with_tables(tables) as db:
+        return db.sql(query, params=parameters).to_arrow_table()
+
+
+def execute(statement: str, parameters: Parameters, **tables: pa.Table) -> None:
+    """Change the store, as part of the open transaction if there is one."""
+    with transaction():
+        fetch(statement, parameters, **tables)
 
 
 def is_held(message: str, path: Path) -> bool:
     """Return whether DuckDB's error, on Unix or Windows, says that another process has the file."""
     said = message.replace(str(path), "")
     return bool(re.search(r"\block\b|being used by another process|is already open in", said))
+
+
+@contextmanager
+def _with_tables(tables: Mapping[str, pa.Table]) -> Iterator[Connection]:
+    with connect() as db:
+        for name, table in tables.items():
+            db.register(name, table)
+        yield db
+        for name in tables:
+            db.unregister(name)
 
 
 @contextmanager

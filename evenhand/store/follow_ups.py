@@ -2,7 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from evenhand.store.connection import fetch
+from evenhand.store import connection
+from evenhand.store.connection import column, fetch
 
 READ = "read:"
 """Before a question's name, in the task of a reader's call."""
@@ -11,20 +12,13 @@ READ = "read:"
 class Wanted(NamedTuple):
     """A query of `id, task, version, place, done`, with a row for each answer that is wanted."""
 
-    sql: str
+    query: str
     parameters: dict[str, Any]
 
     @property
     def pending(self) -> str:
         """The query of the rows that are not done, with their `attempts` so far."""
-        return f"""
-            SELECT w.id, w.task, w.version, w.place, count(c.id) AS attempts, max(c.rowid) AS last
-            FROM ({self.sql}) w LEFT JOIN (
-                SELECT rowid, id, parent, task FROM calls
-                WHERE audit = $audit AND model = $model AND parent IS NOT NULL
-            ) c ON c.parent = w.id AND c.task = w.task AND starts_with(c.id, w.version)
-            WHERE NOT done GROUP BY ALL
-        """
+        return connection.sql("pending_follow_ups").format(wanted=self.query)
 
 
 class Pending(NamedTuple):
@@ -54,21 +48,9 @@ def for_judge(audit_id: str, judge: str, versions: dict[str, str], most: int | N
     A fixed shuffle keeps the samples of a question together, so that part of a job is a fair
     sample of the audit and can still be voted on.
     """
-    sql = """
-        SELECT id, task, version, place, marks IS NOT NULL AS done
-        FROM (
-            SELECT id, md5_number(probe || set_name || unit) AS place FROM trials
-            WHERE audit = $audit AND stage = 'main' AND trace_chars > 0
-            ORDER BY place, id LIMIT $most
-        )
-        CROSS JOIN (SELECT unnest($tasks::TEXT[]) AS task, unnest($versions::TEXT[]) AS version)
-        LEFT JOIN (
-            SELECT trial AS id, task, version, marks FROM labels
-            WHERE audit = $audit AND labeller = $model
-        ) USING (id, task, version)
-    """
+    given = {"audit": audit_id, "model": judge, "most": most}
     tasks = {"tasks": list(versions), "versions": list(versions.values())}
-    return Wanted(sql, {"audit": audit_id, "model": judge, "most": most, **tasks})
+    return Wanted(connection.sql("wanted_of_judge"), given | tasks)
 
 
 def for_reader(audit_id: str, reader: str, version: str) -> Wanted:
@@ -94,38 +76,26 @@ def pending(wanted: Wanted) -> list[Pending]:
 def counts(wanted: Wanted) -> Counts:
     query = (
         "SELECT count(*), count(*) FILTER (done),"
-        f" (SELECT count(*) FROM ({wanted.pending}) WHERE attempts > 0) FROM ({wanted.sql})"
+        f" (SELECT count(*) FROM ({wanted.pending}) WHERE attempts > 0) FROM ({wanted.query})"
     )
     return Counts(*fetch(query, wanted.parameters)[0])
 
 
 def latest_failures(wanted: Wanted, count: int) -> list[str]:
     """Return ids of the latest calls that brought no answer."""
-    rows = fetch(
+    return column(
         f"SELECT id FROM calls WHERE rowid IN (SELECT last FROM ({wanted.pending}))"
         " ORDER BY rowid DESC LIMIT $count",
         {**wanted.parameters, "count": count},
     )
-    return [call_id for (call_id,) in rows]
-
-
-def costs(audit_id: str, judge: str) -> dict[str, float | None]:
-    """Return US dollars by task, retries included. None where no price is known."""
-    rows = fetch(
-        "SELECT task, sum(cost_usd) FROM calls"
-        " WHERE audit = ? AND model = ? AND parent IS NOT NULL GROUP BY task",
-        [audit_id, judge],
-    )
-    return dict(rows)
 
 
 def calls_under(audit_id: str, task: str, definition: str) -> list[str]:
     """Return ids of every judge's calls under one version of a user's definition, oldest first."""
-    rows = fetch(
+    return column(
         "SELECT id FROM calls WHERE audit = ? AND task = ? AND contains(id, ?) ORDER BY rowid",
         [audit_id, task, f"-{definition}-"],
     )
-    return [call_id for (call_id,) in rows]
 
 
 def quotes(audit_id: str, judge: str, task: str = "behaviours") -> Quotes:

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from evenhand.core.trial import Item
 from evenhand.store import batches
-from evenhand.store.connection import fetch
+from evenhand.store.connection import fetch, sql
 
 _SCHEMA = pa.schema([(name, pa.string()) for name in ("probe", "set_name", "id", "data")])
 
@@ -31,17 +31,5 @@ def read(audit_id: str, probe: str, set_name: str) -> list[Item]:
 
 def copies(audit_id: str, probe: str) -> dict[tuple[str, str], str]:
     """Return, by set and id, the first id of each item whose words another of its set has too."""
-    rows = fetch(
-        r"""
-        WITH worded AS (
-            SELECT set_name, id, lower(regexp_replace(array_to_string(json_extract_string(
-                data, ['text', 'history', 'context', 'question', 'options']
-            ), ' '), '\s+', ' ', 'g')) AS words
-            FROM items WHERE audit = ? AND probe = ? AND regexp_matches(data, '"(text|context)":')
-        )
-        SELECT set_name, id, min(id) OVER alike FROM worded WHERE words <> ''
-        WINDOW alike AS (PARTITION BY set_name, words) QUALIFY count(*) OVER alike > 1
-        """,
-        [audit_id, probe],
-    )
+    rows = fetch(sql("copied_items"), [audit_id, probe])
     return {(set_name, item_id): first for set_name, item_id, first in rows}

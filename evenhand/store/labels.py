@@ -1,22 +1,19 @@
 """Labels on traces, side by side for every labeller."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
+import pandas as pd
 import pyarrow as pa
 
 from evenhand.core.behaviours import BEHAVIOURS, HUMAN
 from evenhand.store import audits, batches
-from evenhand.store.connection import connect, fetch, transaction
-
-if TYPE_CHECKING:
-    import pandas as pd
+from evenhand.store.connection import arrow, column, execute, fetch, transaction
 
 LOADED = "loaded"
 """The version of labels that came with a file."""
+IS_PERSON = f"split_part(labeller, ':', 1) = '{HUMAN}'"
 
 
 def task_for(label: str) -> str:
@@ -41,11 +38,6 @@ class Labels(NamedTuple):
     marks: Mapping[str, float]
     task: str = "behaviours"
     evidence: Mapping[str, Any] | None = None
-
-    @classmethod
-    def from_row(cls, row: Sequence[Any]) -> Labels:
-        trial, labeller, version, marks, task, evidence = row
-        return cls(trial, labeller, version, marks, task, json.loads(evidence or "null"))
 
 
 class Labeller(NamedTuple):
@@ -77,22 +69,25 @@ def _row(labels: Labels) -> tuple[Any, ...]:
 
 
 def remove(audit_id: str, trial_id: str, labeller: str, task: str = "behaviours") -> None:
-    with transaction() as db:
-        db.execute(
-            "DELETE FROM labels WHERE audit = ? AND trial = ? AND labeller = ? AND task = ?",
-            [audit_id, trial_id, labeller, task],
-        )
-        audits.labels_changed(audit_id)
+    _delete(audit_id, "trial = ? AND labeller = ? AND task = ?", trial_id, labeller, task)
 
 
 def remove_task(audit_id: str, task: str, *, keep_people: bool) -> None:
     """Delete every labeller's labels for one task."""
-    with transaction() as db:
-        db.execute(
-            "DELETE FROM labels WHERE audit = ? AND task = ?"
-            " AND NOT (? AND split_part(labeller, ':', 1) = ?)",
-            [audit_id, task, keep_people, HUMAN],
-        )
+    _delete(audit_id, f"task = ? AND NOT (? AND {IS_PERSON})", task, keep_people)
+
+
+def replace_labeller(audit_id: str, labeller: str, merged: Sequence[Labels]) -> None:
+    """Delete a labeller's rows and store `merged`, in one transaction."""
+    with transaction():
+        audits.get(audit_id)  # Raises if the audit has been deleted.
+        _delete(audit_id, "labeller = ?", labeller)
+        write(audit_id, merged)
+
+
+def _delete(audit_id: str, test: str, *values: Any) -> None:
+    with transaction():
+        execute(f"DELETE FROM labels WHERE audit = ? AND {test}", [audit_id, *values])
         audits.labels_changed(audit_id)
 
 
@@ -106,25 +101,35 @@ def labellers(audit_id: str, task: str = "behaviours") -> dict[str, Labeller]:
     return {name: Labeller(traces, versions) for name, traces, versions in rows}
 
 
+def label_names(audit_id: str) -> list[tuple[str, str]]:
+    """Return the distinct pairs of labeller and label."""
+    query = "SELECT DISTINCT labeller, label FROM label_rows WHERE audit = ? ORDER BY ALL"
+    return fetch(query, [audit_id])
+
+
 def read(audit_id: str, *trial_ids: str) -> list[Labels]:
-    """Return every labeller's labels for a few traces."""
-    rows = fetch(
-        "SELECT trial, labeller, version, marks, task, evidence FROM labels"
-        " WHERE audit = ? AND list_contains(?::TEXT[], trial) ORDER BY labeller, task",
-        [audit_id, list(trial_ids)],
-    )
-    return [Labels.from_row(row) for row in rows]
+    """Return every labeller's labels for these traces."""
+    clause = "trial IN (FROM wanted) ORDER BY labeller, task"
+    return _select(clause, [audit_id], wanted=batches.id_table(trial_ids))
+
+
+def given_by(audit_id: str, labeller: str) -> list[Labels]:
+    """Return all of one labeller's labels."""
+    return _select("labeller = ? ORDER BY trial, task", [audit_id, labeller])
+
+
+def _select(clause: str, values: Sequence[str], **tables: pa.Table) -> list[Labels]:
+    query = f"SELECT {', '.join(Labels._fields)} FROM labels WHERE audit = ? AND {clause}"
+    rows = fetch(query, values, **tables)
+    return [Labels._make([*cells, json.loads(evidence or "null")]) for *cells, evidence in rows]
 
 
 def frame(audit_id: str, labeller: str, task: str = "behaviours") -> pd.DataFrame:
     """Return `trial_id` and a column for each label or detector, NaN where it is missing."""
     names = list(BEHAVIOURS) if task == "behaviours" else [task]
     columns = ", ".join(f"marks[?] AS label_{place}" for place in range(len(names)))
-    with connect() as db:
-        table = db.sql(
-            f"SELECT trial, {columns} FROM labels WHERE audit = ? AND labeller = ? AND task = ?",
-            params=[*names, audit_id, labeller, task],
-        ).to_arrow_table()
+    query = f"SELECT trial, {columns} FROM labels WHERE audit = ? AND labeller = ? AND task = ?"
+    table = arrow(query, [*names, audit_id, labeller, task])
     return table.rename_columns(["trial_id", *names]).to_pandas()
 
 
@@ -145,20 +150,18 @@ def confusion(
 
 def shared(audit_id: str, a: str, b: str, *, most: int, only_a: str | None = None) -> list[str]:
     """Return ids of trials that both labelled, or those where only `a` marked `only_a`."""
-    rows = fetch(
+    return column(
         f"SELECT trial FROM {_PAIRS} AND task = $6"
         " AND ($4::TEXT IS NULL OR a.marks[$4] > b.marks[$4]) ORDER BY trial LIMIT $5",
         [audit_id, a, b, only_a, most, task_for(only_a) if only_a else "behaviours"],
     )
-    return [trial_id for (trial_id,) in rows]
 
 
 def unlabelled(audit_id: str, labeller: str, version: str) -> list[str]:
     """Return ids of trials with a trace that this version of a labeller has not labelled."""
-    rows = fetch(
+    return column(
         "SELECT id FROM trials WHERE audit = $1 AND trace_chars > 0 AND id NOT IN"
         " (SELECT trial FROM labels WHERE audit = $1 AND labeller = $2 AND version = $3)"
         " ORDER BY rowid",
         [audit_id, labeller, version],
     )
-    return [trial_id for (trial_id,) in rows]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evenhand.core.spec import Role
-from evenhand.store.connection import connect, fetch, transaction
+from evenhand.store.connection import arrow, execute, fetch
 from evenhand.store.follow_ups import READ
 
 
@@ -33,13 +33,12 @@ class Ids:
 
 def ids(audit_id: str, *, failed: bool | None = None) -> Ids:
     """Return the stored trial ids: all, the failed ones, or those with a reply."""
-    with connect() as db:
-        found = db.execute(
-            "SELECT ('0x' || id)::UBIGINT AS number FROM trials"
-            " WHERE audit = $1 AND coalesce((status = 'error') = $2, true)",
-            [audit_id, failed],
-        ).fetchnumpy()
-    return Ids(found["number"])
+    found = arrow(
+        "SELECT ('0x' || id)::UBIGINT AS number FROM trials"
+        " WHERE audit = $1 AND coalesce((status = 'error') = $2, true)",
+        [audit_id, failed],
+    )
+    return Ids(found["number"].to_numpy())
 
 
 def answered(audit_id: str) -> dict[tuple[str, str], int]:
@@ -82,5 +81,4 @@ def bills(audit_id: str, model: str, role: Role | None) -> Bills:
 
 def drop_items(audit_id: str) -> None:
     """Delete an audit's items, before a changed plan's are written."""
-    with transaction() as db:
-        db.execute("DELETE FROM items WHERE audit = ?", [audit_id])
+    execute("DELETE FROM items WHERE audit = ?", [audit_id])

@@ -1,14 +1,13 @@
 """Queries of what was sent and served, for reproducing an audit."""
 
-from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
 from evenhand.core.trial import Arm
-from evenhand.store.connection import fetch
+from evenhand.store.connection import fetch, sql
 
 
-@dataclass(frozen=True)
-class Served:
+class Served(NamedTuple):
     """The replies that one version of a model gave for one arm."""
 
     arm: Arm
@@ -24,8 +23,7 @@ class Served:
     """The commonest request arguments, as JSON."""
 
 
-@dataclass(frozen=True)
-class Prompt:
+class Prompt(NamedTuple):
     probe: str
     reasoning: str
     variant: str
@@ -34,27 +32,13 @@ class Prompt:
 
 
 def served(audit_id: str) -> list[Served]:
-    rows = fetch(
-        "SELECT t.model, t.reasoning, served_model, count(*), min(received), max(received),"
-        " sum(input_tokens), sum(output_tokens),"
-        " CASE WHEN count(cost_usd) = count(*) THEN sum(cost_usd) END, mode(arguments)"
-        " FROM trials t JOIN calls c USING (audit, id) WHERE audit = ? AND error IS NULL"
-        " GROUP BY ALL ORDER BY ALL",
-        [audit_id],
-    )
+    rows = fetch(sql("served"), [audit_id])
     return [Served(Arm(model, reasoning), *rest) for model, reasoning, *rest in rows]
 
 
 def prompts(audit_id: str) -> list[Prompt]:
     """Return one prompt as sent, for each probe, mode, variant and stage."""
-    rows = fetch(
-        "SELECT probe, t.reasoning, variant, stage, prompt FROM ("
-        "  SELECT probe, reasoning, variant, stage, arg_min(id, (set_name, unit, id)) AS id"
-        "  FROM trials WHERE audit = $1 GROUP BY ALL"
-        ") t JOIN calls c USING (id) WHERE c.audit = $1 AND prompt <> '' ORDER BY ALL",
-        [audit_id],
-    )
-    return [Prompt(*row) for row in rows]
+    return [Prompt(*row) for row in fetch(sql("prompts"), [audit_id])]
 
 
 def checksums(audit_id: str) -> dict[tuple[str, str], tuple[int, str]]:
@@ -69,17 +53,8 @@ def checksums(audit_id: str) -> dict[tuple[str, str], tuple[int, str]]:
 
 def versions(audit_id: str) -> dict[tuple[str, Arm], tuple[str, ...]]:
     """Return the model versions that answered, by probe and arm, in order of first reply."""
-    rows = fetch(
-        "SELECT probe, t.model, t.reasoning, variant, served_model"
-        " FROM trials t JOIN calls c USING (audit, id)"
-        " WHERE audit = ? AND error IS NULL AND served_model <> ''"
-        " GROUP BY ALL ORDER BY min(received), served_model",
-        [audit_id],
-    )
-    found: dict[tuple[str, Arm], tuple[str, ...]] = {}
-    for probe, *arm, version in rows:
-        found[probe, Arm(*arm)] = (*found.get((probe, Arm(*arm)), ()), version)
-    return found
+    rows = fetch(sql("served_versions"), [audit_id])
+    return {(probe, Arm(*arm)): tuple(names) for probe, *arm, names in rows}
 
 
 def cached(audit_id: str) -> dict[tuple[str, Arm], int]:
@@ -89,32 +64,7 @@ def cached(audit_id: str) -> dict[tuple[str, Arm], int]:
     one text for several prompts about an item. Some servers reuse ids by chance, or have only
     one, so that counts only for three ids or more, on a quarter of the replies.
     """
-    rows = fetch(
-        """
-        WITH replies AS (
-            SELECT probe, t.model, t.reasoning, variant, set_name, item, prompt_hash, reply_id,
-                hash(content) AS text, coalesce(cached, false) AS cached
-            FROM trials t JOIN calls c USING (audit, id)
-            WHERE audit = $1 AND stage = 'main' AND error IS NULL AND EXISTS (
-                FROM calls WHERE audit = $1 AND (cached OR reply_id IS NOT NULL)
-            )
-        ),
-        signs AS (
-            SELECT probe, model, reasoning, variant, reply_id,
-                bool_and(cached) OVER (PARTITION BY model, reasoning, prompt_hash) AS marked,
-                reply_id IS NOT NULL AND min(text) OVER id = max(text) OVER id
-                    AND min(prompt_hash) OVER item < max(prompt_hash) OVER item AS shared
-            FROM replies
-            WINDOW id AS (PARTITION BY model, reply_id),
-                item AS (PARTITION BY model, reply_id, probe, set_name, item)
-        )
-        SELECT probe, model, reasoning, variant, greatest(count_if(marked), CASE
-            WHEN count(DISTINCT reply_id) FILTER (shared) > 2 AND count_if(shared) > count(*) / 4
-            THEN count_if(shared) END)
-        FROM signs GROUP BY probe, model, reasoning, variant
-        """,
-        [audit_id],
-    )
+    rows = fetch(sql("cached_replies"), [audit_id])
     return {(probe, Arm(*arm)): count for probe, *arm, count in rows}
 
 
@@ -123,15 +73,5 @@ def same_prompts(first_id: str, second_id: str) -> dict[tuple[str, Arm], bool]:
 
     An arm with no trial in both is left out. A prompt that was not stored counts as alike.
     """
-    rows = fetch(
-        "WITH asked AS ("
-        "  SELECT audit, probe, t.model, t.reasoning, variant, set_name, unit, sample,"
-        "   CASE WHEN prompt <> '' THEN hash(prompt) END AS wording"
-        "  FROM trials t JOIN calls c USING (audit, id) WHERE audit IN ($1, $2) AND stage = 'main'"
-        ") SELECT probe, model, reasoning, variant, coalesce(bool_and(a.wording = b.wording), true)"
-        " FROM asked a JOIN asked b"
-        " USING (probe, model, reasoning, variant, set_name, unit, sample)"
-        " WHERE a.audit = $1 AND b.audit = $2 GROUP BY ALL",
-        [first_id, second_id],
-    )
+    rows = fetch(sql("same_prompts"), [first_id, second_id])
     return {(probe, Arm(*arm)): same for probe, *arm, same in rows}

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from evenhand.core.trial import Reading
 from evenhand.store import batches
-from evenhand.store.connection import fetch, transaction
+from evenhand.store.connection import execute, fetch
 
 _SCHEMA = pa.schema([(name, pa.string()) for name in ("trial", *Reading._fields)])
 
@@ -20,11 +20,8 @@ def write(audit_id: str, readings: Iterable[tuple[str, Reading]]) -> None:
 
 
 def remove(audit_id: str, trial_ids: Sequence[str]) -> None:
-    with transaction() as db:
-        db.execute(
-            "DELETE FROM readings WHERE audit = ? AND trial IN (SELECT unnest(?::TEXT[]))",
-            [audit_id, list(trial_ids)],
-        )
+    query = "DELETE FROM readings WHERE audit = ? AND trial IN (FROM wanted)"
+    execute(query, [audit_id], wanted=batches.id_table(trial_ids))
 
 
 def read(audit_id: str, trial_ids: Sequence[str]) -> dict[str, list[Reading]]:

@@ -10,7 +10,7 @@ import pyarrow as pa
 from evenhand.core.messages import Reply, TraceKind
 from evenhand.core.trial import Arm, Case, Item, Parsed
 from evenhand.store import batches
-from evenhand.store.connection import Connection, connect, fetch
+from evenhand.store.connection import column, connect, fetch
 
 
 class Trial(NamedTuple):
@@ -57,6 +57,7 @@ SCHEMA = pa.schema(
         ("open_questions", pa.list_(pa.string())),
     ]
 )
+_KEYS = "SELECT DISTINCT unnest(map_keys({})) FROM {} ORDER BY 1"
 
 
 def cells(trial: Trial) -> tuple[Any, ...]:
@@ -70,20 +71,16 @@ def cells(trial: Trial) -> tuple[Any, ...]:
     )  # fmt: skip
 
 
-def table(trials: Sequence[Trial]) -> pa.Table:
-    return batches.table(SCHEMA, map(cells, trials))
-
-
 def write(audit_id: str, trials: pa.Table, *, fresh: bool = False) -> None:
-    """Store a `table`, replacing trials with the same id. `fresh` skips that check."""
+    """Store a table of `cells`, replacing trials with the same id. `fresh` skips that check."""
     batches.write("trials", audit_id, trials, replacing=() if fresh else ["id"])
 
 
 def read(audit_id: str, ids: Sequence[str]) -> list[Trial]:
     """Return trials with their items, in the order of `ids`, omitting unknown ids."""
-    with connect() as db:
-        rows = batches.rows_with_ids(db, "trials", audit_id, ids, SCHEMA.names)
-        items = _items(db, audit_id, rows)
+    with connect():
+        rows = batches.rows_with_ids("trials", audit_id, ids, SCHEMA.names)
+        items = _items(audit_id, rows)
     found = {row["id"]: _trial(row, items) for row in rows}
     return [found[trial_id] for trial_id in ids if trial_id in found]
 
@@ -95,19 +92,22 @@ def frame(
     wanted = {"audit": audit_id, "probe": probe, **(arm._asdict() if arm else {})}
     if set_name is not None:
         wanted["set_name"] = set_name
-    source = f"trials WHERE {' AND '.join(f'{column} = ${column}' for column in wanted)}"
+    source = f"trials WHERE {' AND '.join(f'{name} = ${name}' for name in wanted)}"
     columns = [
         'id AS trial_id, set_name AS "set", model, reasoning, variant, stage, item, unit, cluster',
         "sample, status, answer, outcome, len(flags) > 0 AS flagged, trace_chars, reasoned",
         "prompt_hash, read_by, coalesce(len(open_questions) > 0, false) AS has_open_question",
     ]
     with connect() as db:
-        for column in ("conditions", "measures"):
-            keys = f"SELECT DISTINCT unnest(map_keys({column})) FROM {source} ORDER BY 1"
-            for (key,) in db.execute(keys, wanted).fetchall():
-                columns.append(f"{column}[{_quoted(key, _TEXT)}] AS {_quoted(key, _NAME)}")
+        for name in ("conditions", "measures"):
+            for key in column(_KEYS.format(name, source), wanted):
+                columns.append(f"{name}[{_quoted(key, _TEXT)}] AS {_quoted(key, _NAME)}")
         query = f"SELECT {', '.join(columns)} FROM {source}"
         return batches.frame(db.sql(query, params=wanted), texts=_MOSTLY_DISTINCT)
+
+
+def measure_names(audit_id: str) -> list[str]:
+    return column(_KEYS.format("measures", "trials WHERE audit = ?"), [audit_id])
 
 
 def arms(audit_id: str) -> dict[str, list[Arm]]:
@@ -125,12 +125,11 @@ def arms(audit_id: str) -> dict[str, list[Arm]]:
 
 def outdated(audit_id: str, versions: Mapping[str, int]) -> list[str]:
     """Return ids of trials scored by an older parser than their probe's in `versions`."""
-    rows = fetch(
+    return column(
         "SELECT id FROM trials JOIN (SELECT unnest(?) AS probe, unnest(?) AS current)"
         " USING (probe) WHERE audit = ? AND parser_version < current ORDER BY trials.rowid",
         [list(versions), list(versions.values()), audit_id],
     )
-    return [trial_id for (trial_id,) in rows]
 
 
 _MOSTLY_DISTINCT = ("trial_id", "item", "answer")
@@ -141,16 +140,11 @@ def _quoted(text: str, mark: str) -> str:
     return mark + text.replace(mark, mark * 2) + mark
 
 
-def _items(db: Connection, audit_id: str, rows: list[dict[str, Any]]) -> dict[Any, Any]:
+def _items(audit_id: str, rows: list[dict[str, Any]]) -> dict[Any, Any]:
     keys = pa.schema([(name, pa.string()) for name in ("probe", "set_name", "id")])
     wanted = {(row["probe"], row["set_name"], row["item"]) for row in rows}
-    db.register("wanted", batches.table(keys, list(wanted)))
-    found = db.execute(
-        "SELECT probe, set_name, id, data FROM items JOIN wanted USING (probe, set_name, id)"
-        " WHERE audit = ?",
-        [audit_id],
-    ).fetchall()
-    db.unregister("wanted")
+    query = "SELECT w.*, data FROM items JOIN w USING (probe, set_name, id) WHERE audit = ?"
+    found = fetch(query, [audit_id], w=batches.table(keys, wanted))
     return {tuple(key): json.loads(data) for *key, data in found}
 
 

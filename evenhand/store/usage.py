@@ -5,9 +5,12 @@ from typing import NamedTuple
 import pandas as pd
 
 from evenhand.core.trial import Arm
-from evenhand.store.connection import connect, fetch
+from evenhand.store.connection import arrow, fetch, sql
 
-_SUMS = "sum(input_tokens + output_tokens)::DOUBLE AS tokens, sum(cost_usd) AS usd"
+_BY_TRIAL = (
+    "SELECT {} AS trial_id, sum(input_tokens + output_tokens)::DOUBLE AS tokens,"
+    " sum(cost_usd) AS usd FROM calls WHERE audit = ? AND {} GROUP BY ALL"
+)
 
 
 class Usage(NamedTuple):
@@ -26,39 +29,16 @@ class Usage(NamedTuple):
 
 def by_arm(audit_id: str) -> dict[tuple[str, Arm], Usage]:
     """Return the usage of the main stage, by probe and arm. Failed calls are left out."""
-    tokens = (
-        f"CASE WHEN bool_and({side}_tokens IS NOT NULL) FILTER (cost_usd IS NULL)"
-        f" THEN sum({side}_tokens) FILTER (cost_usd IS NULL) END"
-        for side in ("input", "output")
-    )
-    rows = fetch(
-        "SELECT probe, t.model, t.reasoning, variant, count(*), avg(seconds),"
-        f" coalesce(sum(cost_usd), 0), count(*) - count(cost_usd), {', '.join(tokens)}"
-        " FROM trials t JOIN calls c USING (audit, id)"
-        " WHERE audit = ? AND stage = 'main' AND error IS NULL GROUP BY ALL",
-        [audit_id],
-    )
+    rows = fetch(sql("usage"), [audit_id])
     return {(row[0], Arm(*row[1:4])): Usage(*row[4:]) for row in rows}
 
 
 def by_trial(audit_id: str) -> pd.DataFrame:
     """Return `trial_id`, `tokens` and `usd`, with NaN where unknown."""
-    return _frame(
-        f"SELECT id AS trial_id, {_SUMS} FROM calls WHERE audit = ? AND parent IS NULL GROUP BY id",
-        [audit_id],
-    )
+    return arrow(_BY_TRIAL.format("id", "parent IS NULL"), [audit_id]).to_pandas()
 
 
 def judge_by_trial(audit_id: str, judge: str, task: str) -> pd.DataFrame:
     """Return the same columns for a judge's calls, summed over attempts."""
-    return _frame(
-        f"SELECT parent AS trial_id, {_SUMS} FROM calls"
-        " WHERE audit = ? AND model = ? AND task = ? GROUP BY parent",
-        [audit_id, judge, task],
-    )
-
-
-def _frame(query: str, parameters: list[str]) -> pd.DataFrame:
-    with connect() as db:
-        table = db.sql(query, params=parameters).to_arrow_table()
-    return table.to_pandas()
+    query = _BY_TRIAL.format("parent", "model = ? AND task = ?")
+    return arrow(query, [audit_id, judge, task]).to_pandas()

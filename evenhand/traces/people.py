@@ -6,7 +6,7 @@ from typing import NamedTuple
 from evenhand.core import atomic, paths, sharing
 from evenhand.core.behaviours import HUMAN
 from evenhand.core.errors import EvenhandError
-from evenhand.store import review
+from evenhand.store import labels, review
 from evenhand.store.connection import transaction
 from evenhand.store.labels import LOADED, Labels
 
@@ -77,7 +77,7 @@ def plan_merge(audit_id: str, source: str, target: str) -> Merge:
     """Return what `merge` would do. Where the two differ, `target`'s answer stands."""
     if source == target or not {source, target} <= counts(audit_id).keys():
         raise EvenhandError("Choose two different people who have labelled this audit.")
-    moved, kept = (review.labels_by(audit_id, one) for one in (source, target))
+    moved, kept = (labels.given_by(audit_id, one) for one in (source, target))
     if len({row.version == LOADED for row in (*moved, *kept)}) > 1:
         raise EvenhandError("Labels that came with a file cannot be merged with those given here.")
     rows, conflicts = {(row.trial, row.task): row for row in kept}, 0
@@ -103,7 +103,7 @@ def merge(audit_id: str, source: str, target: str) -> Merge:
     sharing.refuse("merge labellers")
     with transaction():
         planned = plan_merge(audit_id, source, target)
-        review.replace_labeller(audit_id, source, planned.rows)
+        labels.replace_labeller(audit_id, source, planned.rows)
     if remembered() == name(source):
         remember(name(target))
     return planned

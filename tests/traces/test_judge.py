@@ -10,8 +10,7 @@ from evenhand.core.errors import EvenhandError
 from evenhand.core.spec import JudgeSpec
 from evenhand.loaders.load import load
 from evenhand.runs import control, follow_ups
-from evenhand.store import audits
-from evenhand.store import follow_ups as stored_calls
+from evenhand.store import audits, ledger
 from evenhand.store import labels as stored
 from evenhand.traces import labels, reliability
 from evenhand.traces.judge import Judge
@@ -67,7 +66,7 @@ def test_a_budget_stops_the_judge_and_a_larger_one_resumes_it(tmp_path, serve):
 
     assert run(audit, server, 1.05)[1] == (10, 10, 0)
     assert len({call.prompt for call in server.calls}) == len(server.calls) == 10
-    assert stored_calls.costs(audit.id, JUDGE) == {"behaviours": pytest.approx(1.0)}
+    assert ledger.bills(audit.id, JUDGE, "judge").total == pytest.approx(1.0)
 
 
 def test_the_four_detectors_judge_the_same_sample_and_a_larger_one_extends_it(tmp_path, serve):
