@@ -1,13 +1,15 @@
-"""The command line. Each module in `commands` offers one typer function, `command`."""
+"""The command line."""
 
 import importlib
 import pkgutil
 import sys
+from collections.abc import Callable, Iterator
 from typing import Annotated
 
 import typer
 
 from evenhand.cli import commands
+from evenhand.cli.output import note
 from evenhand.core.errors import EvenhandError
 
 app = typer.Typer(
@@ -34,15 +36,21 @@ def dashboard(
         serve(port, not no_browser, read_only, host)
 
 
-for _entry in pkgutil.iter_modules(commands.__path__):
-    app.command(_entry.name)(importlib.import_module(f"{commands.__name__}.{_entry.name}").command)
+def _commands() -> Iterator[tuple[str, Callable[..., None]]]:
+    for entry in pkgutil.iter_modules(commands.__path__):
+        module = importlib.import_module(f"{commands.__name__}.{entry.name}")
+        for name, function in vars(module).items():
+            if name.endswith("command"):
+                yield name.rpartition("_")[0] or entry.name, function
+
+
+for _name, _function in sorted(_commands()):
+    app.command(_name)(_function)
 
 
 def main() -> None:
     try:
         app()
     except (EvenhandError, OSError) as error:
-        from evenhand.cli.output import note
-
         note(f"Error: {error}")
         sys.exit(2)

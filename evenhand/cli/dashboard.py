@@ -50,8 +50,6 @@ def _settings(host: str, port: int, browser: bool) -> list[str]:
 
 
 def _free_port(host: str, wanted: int | None) -> int:
-    if wanted is not None and not 0 < wanted < 2**16:
-        raise EvenhandError(f"The port must be between 1 and 65535, not {wanted}.")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     for port in [wanted] if wanted else _USUAL_PORTS:
         try:

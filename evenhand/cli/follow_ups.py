@@ -46,7 +46,6 @@ def ask(audit: Audit, spec: FollowUpSpec, budget: float | None) -> bool:
         audit = follow_ups.appoint(audit, spec, budget)
         note(f"{spec.name}: {bill.sentence}")
         following.run(audit, spec.role)
-        for problem in follow_ups.problems(audit, spec):
-            note(problem)
+        note(*follow_ups.problems(audit, spec))
     counts = work.counts()
     return counts.done == counts.total

@@ -1,13 +1,14 @@
 """Show the progress of a run, of labelling or of a download in the terminal."""
 
 import signal
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from math import inf
 from time import monotonic
 
 from rich.console import Console
-from rich.progress import BarColumn, TaskID, TextColumn
+from rich.progress import BarColumn, TextColumn
 from rich.progress import Progress as Bars
 
 from evenhand.cli.output import note, plain
@@ -24,10 +25,10 @@ _LOG_SECONDS = 10
 
 def run(audit: Audit, only: Role | None = None) -> tuple[Progress, bool]:
     """Start and follow the worker. Return its progress, and whether Ctrl-C ended it."""
-    with _interruptions() as signals, _display() as display:
+    with _interruptions() as signals, _display() as show:
         if not control.start(audit, only):
             note(f"{audit.name} is running already, so this command follows that run.")
-        obeyed = 0
+        obeyed, tell_once = 0, cache(note)
 
         def watch(progress: Progress) -> None:
             nonlocal obeyed
@@ -38,20 +39,20 @@ def run(audit: Audit, only: Role | None = None) -> tuple[Progress, bool]:
                     note("Stopping once the calls in flight are back. Ctrl-C again drops them.")
             for lane in progress.lanes:
                 done, total = lane.download or (lane.done, lane.total)
-                display.show(lane.title, done, total, lane.summary)
-            display.tell(progress.note)
+                show(lane.title, done, total, lane.summary)
+            tell_once(progress.note)
 
         return control.wait(audit, watch), bool(signals)
 
 
 def labelling(audit: Audit) -> int:
     """Start and follow the local labeller, which Ctrl-C stops. Return how many traces are left."""
-    with _interruptions() as signals, _display() as display:
+    with _interruptions() as signals, _display() as show:
 
         def watch(status: job.Status) -> None:
             if signals:
                 job.stop(audit.id)
-            display.show("Local labeller", status.done, status.total, status.sentence)
+            show("Local labeller", status.done, status.total, status.sentence)
 
         return job.finish(audit.id, watch)
 
@@ -59,49 +60,37 @@ def labelling(audit: Audit) -> int:
 @contextmanager
 def download_bars() -> Iterator[None]:
     """Show each catalogue file that is downloaded inside the block."""
-    with _display() as display:
+    with _display() as show:
 
         def watch(name: str, arrived: int, expected: int) -> None:
-            display.show(name, arrived, expected, f"downloading, {megabytes(arrived, expected)}")
+            show(name, arrived, expected, f"downloading, {megabytes(arrived, expected)}")
 
         with downloads.watched(watch):
             yield
 
 
-class _Display:
-    """Progress bars on a terminal, or an occasional line in a log."""
-
-    def __init__(self, bars: Bars) -> None:
-        self._bars = bars
-        self._tasks: dict[str, TaskID] = {}
-        self._logged: dict[str, tuple[float, str]] = {}
-        self._told = {""}
-
-    def show(self, name: str, done: int, total: int, words: str) -> None:
-        if name not in self._tasks:
-            self._tasks[name] = self._bars.add_task(plain(name), words="")
-        self._bars.update(self._tasks[name], completed=done, total=total or 1, words=plain(words))
-        when, said = self._logged.get(name, (-inf, ""))
-        if self._bars.disable and words != said and monotonic() - when > _LOG_SECONDS:
-            self._logged[name] = monotonic(), words
-            note(f"{name}: {words}")
-
-    def tell(self, news: str) -> None:
-        if news not in self._told:
-            self._told.add(news)
-            note(news)
-
-
 @contextmanager
-def _display() -> Iterator[_Display]:
+def _display() -> Iterator[Callable[[str, int, int, str], None]]:
+    """Yield what shows progress: as a bar on a terminal, or as an occasional line in a log."""
     console = Console(stderr=True)
     columns = (
         TextColumn("{task.description}", markup=False),
         BarColumn(bar_width=24),
         TextColumn("{task.fields[words]}", markup=False),
     )
-    with Bars(*columns, console=console, transient=True, disable=not console.is_terminal) as bars:
-        yield _Display(bars)
+    bars = Bars(*columns, console=console, transient=True, disable=not console.is_terminal)
+    task_for = cache(lambda name: bars.add_task(plain(name), words=""))
+    logged: dict[str, tuple[float, str]] = {}
+
+    def show(name: str, done: int, total: int, words: str) -> None:
+        bars.update(task_for(name), completed=done, total=total or 1, words=plain(words))
+        when, said = logged.get(name, (-inf, ""))
+        if bars.disable and words != said and monotonic() - when > _LOG_SECONDS:
+            logged[name] = monotonic(), words
+            note(f"{name}: {words}")
+
+    with bars:
+        yield show
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""What commands share: naming an audit, and printing rows and notes."""
+"""What commands share: naming an audit, and printing rows, verdicts and notes."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ import typer
 from evenhand.files.spreadsheet import guarded
 
 if TYPE_CHECKING:
+    from evenhand.analysis.results import AuditResults
     from evenhand.core.audit import Audit
 
 
@@ -50,15 +51,41 @@ def find(reference: str) -> Audit:
     return library.open_audit(reference)
 
 
+def results_for(reference: str, limit: list[str] | None = None) -> AuditResults:
+    from evenhand.analysis import limits, results
+
+    return results.for_audit(find(reference), limits.parse(limit or ()))
+
+
+def warn(*audits: AuditResults) -> None:
+    from evenhand.analysis import findings
+
+    note(*dict.fromkeys(text for one in audits for text in findings.warnings(one)))
+
+
 def note(*texts: str) -> None:
-    """Print progress or warnings to standard error, a line each."""
-    for text in texts:
+    """Print progress or warnings to standard error, a line for each that is not empty."""
+    for text in filter(None, texts):
         print(plain(text), file=sys.stderr)
 
 
 def plain(text: str) -> str:
     """Replace the control characters with which a model's text could drive the terminal."""
     return _CONTROLS.sub("\ufffd", text)
+
+
+def print_verdicts(results: AuditResults) -> None:
+    """Print each probe's verdicts with their next steps, and then its comparisons."""
+    from evenhand.analysis import findings, fixes
+
+    for probe in results.probes.values():
+        print(f"\n{probe.probe.title}")
+        for verdict in probe.verdicts:
+            print(plain(f"- {verdict.label}: {verdict.sentence}\n  Next: {verdict.next_step.text}"))
+        for tried in fixes.for_probe(probe):
+            print(plain(f"- {tried}"))
+        for _, sentence in findings.compared(probe):
+            print(plain(f"- {sentence}"))
 
 
 def print_rows(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from evenhand.cli import follow_ups as flags
-from evenhand.cli.output import AuditArgument, find, note, plain
+from evenhand.cli.output import AuditArgument, Format, find, note, plain, print_rows
 from evenhand.core.errors import EvenhandError
 
 if TYPE_CHECKING:
@@ -55,14 +55,8 @@ def command(
     """
     found = find(audit)
     reach = {"api_base": api_base, "api_key_env": api_key_env}
-    settings = flags.settings(
-        price,
-        **reach,
-        reasoning=reasoning,
-        max_tokens=max_tokens,
-        tasks=task or None,
-        traces=traces,
-    )
+    work = {"tasks": task or None, "traces": traces}
+    settings = flags.settings(price, **reach, reasoning=reasoning, max_tokens=max_tokens, **work)
     if template:
         from evenhand.files import tables
 
@@ -147,7 +141,6 @@ def _show_evidence(audit: Audit, labeller: str, key: str) -> None:
 
 
 def _summarise(audit: Audit, labeller: str) -> None:
-    from evenhand.cli.output import Format, print_rows
     from evenhand.traces import labels, reliability
 
     shares = labels.tally(audit, labeller)
@@ -161,6 +154,4 @@ def _summarise(audit: Audit, labeller: str) -> None:
         for name, share in shares.items()
     ]
     print_rows(rows, ("label", "present", "labelled", "kappa"), Format.table)
-    for sentence in (trust.sentence, trust.warning, labels.quote_check(audit, labeller)):
-        if sentence:
-            note(sentence)
+    note(trust.sentence, trust.warning, labels.quote_check(audit, labeller))

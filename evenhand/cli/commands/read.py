@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from evenhand.cli import follow_ups as flags
-from evenhand.cli.output import AuditArgument, find, plain
+from evenhand.cli.output import AuditArgument, find, plain, print_verdicts
 from evenhand.core.errors import EvenhandError
 
 
@@ -29,7 +29,6 @@ def command(
     The same command again resumes. Exits 1 while a reply is left that it has not read.
     """
     from evenhand.analysis import results
-    from evenhand.cli.verdicts import print_verdicts
     from evenhand.core.spec import ReaderSpec
     from evenhand.runs import control, follow_ups
 

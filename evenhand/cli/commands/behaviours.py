@@ -1,14 +1,20 @@
+"""The commands that relate reasoning behaviours to biased answers."""
+
 from typing import Annotated
 
 import typer
 
 from evenhand.cli.output import AuditArgument, Format, FormatOption, find, note, print_rows
+from evenhand.core.errors import EvenhandError
 
-_COLUMNS = ("term", "odds_ratio", "low", "high", "p")
+_TERMS = ("term", "odds_ratio", "low", "high", "p")
 _COUNTS = ("biased_with", "other_with", "biased_without", "other_without")
+_COLUMNS = ("model", "reasoning", "variant", "strategy", "metric", "estimate", "low", "high", "n")
+_FURTHER = ("change", "change_low", "change_high", "p_adjusted", "verdict")
+_COSTS = ("filtered_share", "calls", "tokens", "cost_usd")
 
 
-def command(
+def drivers_command(
     audit: AuditArgument,
     interactions: Annotated[
         bool, typer.Option("--interactions", help="Add the paper's, with prompt and ambiguity.")
@@ -22,7 +28,6 @@ def command(
 ) -> None:
     """Print the odds ratio of a biased answer for each reasoning behaviour."""
     from evenhand.behaviours import drivers_view, part, study
-    from evenhand.core.errors import EvenhandError
 
     studied = study.for_audit(find(audit), labeller=labeller)
     if refusal := part.without_outcome(studied):
@@ -41,7 +46,7 @@ def command(
         }
         for term in found.terms
     ]
-    shown = [*_COLUMNS, *(["l1_odds_ratio"] if l1 else [])]
+    shown = [*_TERMS, *(["l1_odds_ratio"] if l1 else [])]
     print_rows(rows, [*shown, *_COUNTS, "left_out"], form, brief=[*shown, "left_out"])
     note(f"{drivers_view.finding(studied, found)} {part.basis(studied)}")
     if found.fitted:
@@ -51,3 +56,33 @@ def command(
             "These are associations, not causes."
         )
     note(*drivers_view.notes(studied, found))
+
+
+def vote_command(
+    audit: AuditArgument,
+    detector: Annotated[
+        str | None,
+        typer.Option(help="The filter: patterns or a judge's task. By default, a judge's if any."),
+    ] = None,
+    labeller: Annotated[
+        str | None, typer.Option(help="Whose labels the pattern detector reads.")
+    ] = None,
+    judge: Annotated[
+        str | None, typer.Option(help="Whose verdicts, if several judges have given them.")
+    ] = None,
+    form: FormatOption = Format.table,
+) -> None:
+    """Compare one sample, a majority and a filtered majority. A change is from the one before."""
+    from evenhand.behaviours import part, study, voting_view
+
+    studied = study.for_audit(find(audit), labeller=labeller, judge=judge)
+    detector = detector or studied.detectors[0]
+    found = voting_view.measured(studied, detector)
+    if found is None:
+        raise EvenhandError(voting_view.NO_SAMPLES)
+    print_rows(
+        found.rows(), [*_COLUMNS, *_FURTHER, *_COSTS], form, brief=[*_COLUMNS, *_FURTHER[:3]]
+    )
+    note(voting_view.finding(studied, found))
+    note(part.filtered_by(studied, detector))
+    note(*voting_view.notes(studied, found))

@@ -1,11 +1,55 @@
+"""The commands that take an audit file."""
+
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from evenhand.cli.output import SourceArgument, note, plain
+from evenhand.cli.output import (
+    Format,
+    FormatOption,
+    SourceArgument,
+    note,
+    plain,
+    print_rows,
+    print_verdicts,
+)
 
 
-def command(
+def plan_command(
+    source: SourceArgument,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="PROMPTS",
+            help="Write the prompts that have no reply, as .csv or .jsonl, to fill in and load.",
+        ),
+    ] = None,
+    fresh: Annotated[
+        bool, typer.Option("--fresh", help="Plan a new audit, and resume none.")
+    ] = False,
+    form: FormatOption = Format.table,
+) -> None:
+    """Print the calls and cost of an audit, and call nothing."""
+    from evenhand import audit_file
+    from evenhand.cli import following
+    from evenhand.runs import costs, preview, prompts
+
+    spec, folder = audit_file.read(source)
+    if output:
+        prompts.check_target(output)
+    with following.download_bars():
+        found = preview.preview(spec, folder, fresh=fresh)
+    print_rows(map(vars, found.rows), costs.COLUMNS, form)
+    power = (one.power for one in found.probes)
+    note(found.decision, found.totals, *power, *found.destinations, *found.warnings)
+    if output:
+        note(prompts.write_plan(spec, folder, output, fresh=fresh))
+
+
+def run_command(
     source: SourceArgument,
     fresh: Annotated[
         bool, typer.Option("--fresh", help="Start a new audit, and resume none.")
@@ -18,7 +62,6 @@ def command(
     from evenhand import audit_file
     from evenhand.analysis import findings, results
     from evenhand.cli import following
-    from evenhand.cli.verdicts import print_verdicts
     from evenhand.core import stops, wording
     from evenhand.ingest import refresh
     from evenhand.runs import control, plan, preview
@@ -29,9 +72,7 @@ def command(
         audit = plan.prepare(spec, folder, fresh, note)
     note(*preview.destinations(spec))
     progress, interrupted = following.run(audit)
-    note(*progress.problems)
-    if progress.unbilled_note:
-        note(progress.unbilled_note)
+    note(*progress.problems, progress.unbilled_note)
     if progress.out_of_budget:
         note(f"The budget is budget_usd in {source}. Change it, and run this command again.")
     if waiting := control.awaited_replies(audit):
