@@ -1,6 +1,5 @@
 """Uploaded files, saved to disk."""
 
-import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,9 +12,7 @@ def save(uploaded: UploadedFile, folder: Path) -> Path:
     """Save an upload under its base name, and return the path."""
     name = Path(uploaded.name.replace("\\", "/")).name.strip(".")[-60:] or "upload"
     folder.mkdir(parents=True, exist_ok=True)
-    uploaded.seek(0)
-    with (folder / name).open("wb") as file:
-        shutil.copyfileobj(uploaded, file)
+    (folder / name).write_bytes(uploaded.getvalue())
     return folder / name
 
 

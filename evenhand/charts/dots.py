@@ -101,13 +101,9 @@ def _draw(dots: Sequence[Dot], axis: Axis) -> Drawing:
         ],
         columns=["group", "row", "series", "value", "low", "high", "n", "chance", "tag", "note"],
     )
-    unused = [name for name in data if name != "value" and not any(map(_filled, data[name]))]
+    unused = [name for name in data if name != "value" and set(data[name]) <= {None, ""}]
     figure = frame.figure(traces, layout, plot_height=rows.height)
     return Drawing(figure, data.drop(columns=unused), links.all)
-
-
-def _filled(cell: object) -> bool:
-    return cell is not None and cell != ""
 
 
 def _cleaned(dot: Dot, axis: Axis) -> Dot:

@@ -69,7 +69,11 @@ class Source(BaseModel):
         if self.files[path].keep:
             self._fetch_columns(path, target, progress)
         elif not (target.is_file() and self._is_intact(path, target)):
-            self.download(path, target, progress)
+            with _saving(target) as draft:
+                with draft.open("wb") as sink:
+                    sink.writelines(self._chunks(path, progress))
+                if not self._is_intact(path, draft):
+                    raise self._wrong_checksum(path, draft.stat().st_size)
         return target
 
     def fetch_all(self, progress: Progress | None = None) -> list[Path]:
@@ -85,14 +89,6 @@ class Source(BaseModel):
             report(file.bytes)
             before += file.bytes
         return fetched
-
-    def download(self, path: str, target: Path, progress: Progress | None = None) -> None:
-        """Download and verify one file to `target`, atomically, bypassing the cache."""
-        with _saving(target) as draft:
-            with draft.open("wb") as sink:
-                sink.writelines(self._chunks(path, progress))
-            if not self._is_intact(path, draft):
-                raise self._wrong_checksum(path, draft.stat().st_size)
 
     def _fetch_columns(self, path: str, target: Path, progress: Progress | None) -> None:
         """Verify the file in memory and save only its `keep` columns, even of a manual copy."""

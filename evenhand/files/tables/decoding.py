@@ -38,18 +38,14 @@ def first_bytes(path: Path, count: int = 8) -> bytes:
 def open_text(path: Path) -> Iterator[IO[str]]:
     """Open a text file, gzipped or not, with universal newlines."""
     with _open_bytes(path) as file:
+        stat = path.stat()
+        version = stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns
         try:
-            yield io.TextIOWrapper(file, encoding=encoding(path))
+            yield io.TextIOWrapper(file, encoding=_encoding(path, version))
         except UnicodeError as error:
             raise EvenhandError(
                 f"{path.name} mixes encodings, or is damaged or was cut off. {_SAVE_AS_UTF8}"
             ) from error
-
-
-def encoding(path: Path) -> str:
-    """Return the name of a text file's encoding."""
-    stat = path.stat()
-    return _encoding(path, (stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns))
 
 
 def read_text(path: Path) -> str:

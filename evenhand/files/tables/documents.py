@@ -1,4 +1,4 @@
-"""JSON and JSON Lines."""
+"""Files of records: JSON, JSON Lines and Parquet."""
 
 import json
 import re
@@ -11,6 +11,7 @@ from evenhand.core.errors import EvenhandError
 from evenhand.files.tables import decoding, limits
 from evenhand.files.tables.problems import BadRow, CellError, RowError
 
+_BATCH_ROWS = 2_000
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _SPACE = re.compile(r"\s*")
 _TOO_DEEP = f"it nests more than {limits.NESTING} levels deep"
@@ -47,6 +48,22 @@ def values(path: Path, bad_row: BadRow) -> Iterator[tuple[int, Any]]:
             yield from _lines(path, file, bad_row)
             return
     yield from enumerate(_table_in(path, read_json(path)), 1)
+
+
+def parquet_batches(path: Path, source: IO[bytes] | None = None) -> Iterator[Any]:
+    """Yield the record batches of a Parquet file, or of `source` inside the archive at `path`."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    try:
+        with pq.ParquetFile(source or path, buffer_size=limits.MB, pre_buffer=False) as file:
+            about, groups = file.metadata, range(file.num_row_groups)
+            limits.check_shape(path, rows=about.num_rows, columns=about.num_columns)
+            limits.check_unpacked(path, sum(about.row_group(n).total_byte_size for n in groups))
+            for group in groups:  # One reader over them all holds on to each that it has read.
+                yield from file.iter_batches(_BATCH_ROWS, row_groups=[group], use_threads=False)
+    except (pa.ArrowException, OSError) as error:
+        raise EvenhandError(f"{path.name} is damaged or was cut off ({error}).") from error
 
 
 def _is_lines(path: Path, file: IO[str]) -> bool:

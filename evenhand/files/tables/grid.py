@@ -7,7 +7,6 @@ from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import Any
 
-from evenhand.core.errors import EvenhandError
 from evenhand.files.tables import cells, limits
 from evenhand.files.tables.problems import BadRow
 
@@ -62,8 +61,7 @@ def records(
     heading = list(sample[place][1])
     while not is_filled(heading[-1]) and len(heading) > limits.COLUMNS:
         heading.pop()
-    if len(heading) > limits.COLUMNS:
-        raise EvenhandError(f"{path.name} has more than {limits.COLUMNS:,} columns.")
+    limits.check_shape(path, columns=len(heading))
     names = unique_names(heading)
     doubled = [(n, f"{n}_2") for n in required if named(heading, [n]) and f"{n}_2" in names]
     doubled = [(n, second) for n, second in doubled if not named(heading, [second])]

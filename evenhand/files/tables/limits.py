@@ -30,6 +30,13 @@ def check_size(path: Path, size: int, limit: int, *, verb: str = "holds") -> Non
         )
 
 
+def check_shape(path: Path, *, rows: int = 0, columns: int = 0) -> None:
+    if rows > ROWS:
+        raise EvenhandError(f"{path.name} has more than {ROWS:,} rows.")
+    if columns > COLUMNS:
+        raise EvenhandError(f"{path.name} has more than {COLUMNS:,} columns.")
+
+
 def check_unpacked(path: Path, size: int) -> None:
     limit = min(FILE_BYTES, max(WHOLE_BYTES, ARCHIVE_RATIO * path.stat().st_size))
     check_size(path, size, limit, verb="unpacks to")

@@ -6,16 +6,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from evenhand.core.errors import EvenhandError
-from evenhand.files.tables import (
-    cells,
-    columnar,
-    decoding,
-    delimited,
-    documents,
-    grid,
-    limits,
-    workbook,
-)
+from evenhand.files.tables import cells, decoding, delimited, documents, grid, limits, workbook
 from evenhand.files.tables.problems import BadRow, RowError
 
 Kind = Literal["delimited", "json", "excel", "parquet", "zip"]
@@ -74,8 +65,7 @@ def rows(
         )
     count = 0
     for count, record in enumerate(records, 1):
-        if count > limits.ROWS:
-            raise EvenhandError(f"{path.name} has more than {limits.ROWS:,} rows.")
+        limits.check_shape(path, rows=count)
         yield record
     if required and not count:
         raise EvenhandError(f"{path.name} has no rows.")
@@ -89,6 +79,7 @@ def readable_rows(path: Path, likely: Collection[str] = ()) -> Iterator[dict[str
 def _open(
     path: Path, wanted: Collection[str], required: Collection[str], bad_row: BadRow
 ) -> tuple[list[str], Iterator[grid.Record]]:
+    values: Iterator[tuple[int, Any]]
     match kind(path):
         case "delimited":
             return grid.records(path, delimited.lines(path, wanted), wanted, required, bad_row)
@@ -100,7 +91,8 @@ def _open(
                 "Unpack it, or save it as .xlsx or CSV."
             )
         case "parquet":
-            values = columnar.values(path)
+            parts = (batch.to_pylist() for batch in documents.parquet_batches(path))
+            values = enumerate(chain.from_iterable(parts), 1)
         case "json":
             values = documents.values(path, bad_row)
 
@@ -110,8 +102,7 @@ def _open(
         return grid.records(path, lines, wanted, required, bad_row)
     keys = (key for _, value in first if isinstance(value, dict) for key in value)
     names = list(dict.fromkeys(map(cells.header, keys)))
-    if len(names) > limits.COLUMNS:
-        raise EvenhandError(f"{path.name} has more than {limits.COLUMNS:,} columns.")
+    limits.check_shape(path, columns=len(names))
     return names, _keyed(chain(first, values), names, bad_row)
 
 

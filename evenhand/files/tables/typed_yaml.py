@@ -22,13 +22,7 @@ _DECIMAL_COMMA = re.compile(r"[+-]?\d+,\d+")
 
 
 def parse(
-    text: str,
-    name: str,
-    *,
-    words: Keys,
-    keywords: Keys,
-    lists: Keys,
-    verbatim: Keys = (),
+    text: str, name: str, *, words: Keys, keywords: Keys, lists: Keys, verbatim: Keys = ()
 ) -> Any:
     """Parse YAML, allowing keys in any letter case and numbers with a decimal comma.
 

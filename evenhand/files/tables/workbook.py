@@ -55,21 +55,19 @@ def _visible_sheets(path: Path) -> Iterator[dict[str, Any]]:
 def _choose(path: Path, sheets: list[Any], wanted: Collection[str]) -> Any:
     if len(sheets) == 1:
         return sheets[0]
-    fits = [_fit(sheet, wanted) for sheet in sheets]
+    headings = [_heading(sheet, wanted) for sheet in sheets]
+    # The sheet that names the most wanted columns, or where none names any, the widest.
+    fits = [grid.named(heading, wanted) for heading in headings]
+    if not any(fits):
+        fits = [sum(map(grid.is_filled, heading)) for heading in headings]
     best = [sheet for sheet, fit in zip(sheets, fits, strict=True) if fit == max(fits)]
-    if len(best) > 1 and max(fits) > (0, 0):
+    if len(best) > 1 and any(fits):
         names = " and ".join(f'"{sheet.title}"' for sheet in best)
         raise EvenhandError(
             f"{path.name} has a table on each of the sheets {names}. "
             "Save each as a file of its own, or hide those that you do not mean."
         )
     return best[0]
-
-
-def _fit(sheet: Any, wanted: Collection[str]) -> tuple[int, int]:
-    heading = _heading(sheet, wanted)
-    found = grid.named(heading, wanted)
-    return (found, 0 if found else sum(map(grid.is_filled, heading)))
 
 
 def _heading(sheet: Any, wanted: Collection[str]) -> list[Any]:
