@@ -20,9 +20,9 @@ from evenhand.core.audit import Audit, Details, Origin
 from evenhand.core.errors import EvenhandError
 from evenhand.core.spec import StoredSpec
 from evenhand.core.trial import SetInfo
-from evenhand.files.tables import columnar, documents, limits
+from evenhand.files.tables import documents, limits
 from evenhand.store import audits, batches, staging
-from evenhand.store.connection import connect, fetch, transaction
+from evenhand.store.connection import column, connect, sql, transaction
 
 SUFFIX = ".evenhand"
 FORMAT = 2
@@ -31,20 +31,6 @@ FORMAT = 2
 _MANIFEST = "manifest.json"
 _SMALL = 20_000
 """Up to this many trials, the slowest and tightest compression is still quick."""
-
-_FAULTS = {
-    "a trial is listed twice": "SELECT id FROM trials WHERE audit = $1"
-    " GROUP BY id HAVING count(*) > 1",
-    "a trial has no reply": "SELECT id FROM trials WHERE audit = $1"
-    " EXCEPT SELECT id FROM calls WHERE audit = $1",
-    "a trial has an unknown status": "SELECT id FROM trials WHERE audit = $1"
-    " AND status NOT IN ('ok', 'refused', 'truncated', 'unparsed', 'error')",
-    "an item is not JSON": "SELECT id FROM items WHERE audit = $1 AND NOT json_valid(data)",
-    "a call is not JSON": "SELECT id FROM calls WHERE audit = $1"
-    " AND NOT (json_valid(arguments) AND json_valid(tool_calls))",
-    "a reading has an unknown status": "SELECT trial FROM readings WHERE audit = $1"
-    " AND status NOT IN ('ok', 'refused', 'unparsed')",
-}
 
 
 class Manifest(BaseModel):
@@ -102,11 +88,8 @@ def manifest(path: Path) -> Manifest:
         size = archive.getinfo(_MANIFEST).file_size
         limits.check_size(path, size, limits.ROW_CHARACTERS, verb="has a manifest of")
         found = documents.parse_json(archive.read(_MANIFEST).decode("utf-8-sig"), path.name)
-        if (
-            isinstance(found, dict)
-            and type(found.get("format")) is int
-            and found["format"] > FORMAT
-        ):
+        number = found.get("format") if isinstance(found, dict) else None
+        if type(number) is int and number > FORMAT:
             raise EvenhandError(f"{path.name} comes from a newer Evenhand. Upgrade to open it.")
         return Manifest.model_validate(found)
 
@@ -135,7 +118,8 @@ def read(
                     progress(done, sum(about.rows.values()))
                 if copied != about.rows[table]:
                     raise ValueError(f"{table} has {copied} rows, not {about.rows[table]}")
-            _check(audit_id)
+            if faults := column(sql("faults"), [audit_id]):
+                raise ValueError(faults[0])
         with transaction():
             audits.trials_changed(audit_id)
             audits.labels_changed(audit_id)
@@ -154,17 +138,10 @@ def _copy(path: Path, archive: zipfile.ZipFile, table: str, audit_id: str) -> It
     with tempfile.TemporaryFile(dir=paths.home("runs", audit_id)) as unpacked:
         with archive.open(f"{table}.parquet") as member:
             shutil.copyfileobj(member, unpacked, limits.MB)
-        parts = columnar.batches(path, unpacked)
+        parts = documents.parquet_batches(path, unpacked)
         while group := list(islice(parts, 5)):
             batches.write(table, audit_id, pa.Table.from_batches(group))
             yield sum(part.num_rows for part in group)
-
-
-def _check(audit_id: str) -> None:
-    with connect() as db:
-        for fault, query in _FAULTS.items():
-            if db.execute(f"{query} LIMIT 1", [audit_id]).fetchall():
-                raise ValueError(fault)
 
 
 def _duplicate(audit_id: str, about: Manifest) -> Audit | None:
@@ -178,13 +155,7 @@ def _duplicate(audit_id: str, about: Manifest) -> Audit | None:
 
 def _checksum(audit_id: str) -> list[Any]:
     """Return hashes of the replies, readings and labels, but for the rules', which vary."""
-    return fetch(
-        "SELECT sum(hash(id, content, error)) FROM calls WHERE audit = $1 UNION ALL"
-        " SELECT sum(hash(trial, reader, status, answer)) FROM readings WHERE audit = $1 UNION ALL"
-        " SELECT sum(hash(trial, labeller, task, marks)) FROM labels"
-        " WHERE audit = $1 AND labeller <> 'rules'",
-        [audit_id],
-    )
+    return column(sql("checksums"), [audit_id])
 
 
 @contextmanager

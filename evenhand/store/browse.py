@@ -145,12 +145,7 @@ def _has_labels(audit_id: str, filters: Filters) -> tuple[str, list[Any]]:
 
 def same_case(audit_id: str, trial_id: str) -> dict[Arm, str]:
     """Return the id of each other arm's reply to a trial's case."""
-    rows = fetch(
-        "SELECT model, reasoning, variant, id FROM trials"
-        " SEMI JOIN (FROM trials WHERE audit = $1 AND id = $2)"
-        " USING (audit, probe, set_name, stage, unit, sample) WHERE id <> $2 ORDER BY ALL",
-        [audit_id, trial_id],
-    )
+    rows = fetch(sql("same_case"), [audit_id, trial_id])
     return {Arm(*arm): found for *arm, found in rows}
 
 

@@ -6,11 +6,10 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import pyarrow as pa
 
@@ -27,8 +26,7 @@ _LIVE_SHARE = 0.1
 """The most of its time that a live page spends on one result, so that the run keeps its pace."""
 
 
-@dataclass(frozen=True)
-class _Entry:
+class _Entry(NamedTuple):
     stamp: str
     value: Any
     good_until: float = 0.0

@@ -2,8 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from evenhand.store import connection
-from evenhand.store.connection import column, fetch
+from evenhand.store.connection import column, fetch, sql
 
 READ = "read:"
 """Before a question's name, in the task of a reader's call."""
@@ -18,7 +17,7 @@ class Wanted(NamedTuple):
     @property
     def pending(self) -> str:
         """The query of the rows that are not done, with their `attempts` so far."""
-        return connection.sql("pending_follow_ups").format(wanted=self.query)
+        return sql("pending_follow_ups").format(wanted=self.query)
 
 
 class Pending(NamedTuple):
@@ -50,22 +49,13 @@ def for_judge(audit_id: str, judge: str, versions: dict[str, str], most: int | N
     """
     given = {"audit": audit_id, "model": judge, "most": most}
     tasks = {"tasks": list(versions), "versions": list(versions.values())}
-    return Wanted(connection.sql("wanted_of_judge"), given | tasks)
+    return Wanted(sql("wanted_of_judge"), given | tasks)
 
 
 def for_reader(audit_id: str, reader: str, version: str) -> Wanted:
     """Return a row for each question that is open, or that this reader has read."""
-    sql = f"""
-        SELECT id, '{READ}' || question AS task, $version AS version, md5_number(id) AS place,
-            bool_or(done) AS done
-        FROM (
-            SELECT id, unnest(open_questions) AS question, false AS done FROM trials
-            WHERE audit = $audit
-            UNION ALL SELECT trial, question, true FROM readings
-            WHERE audit = $audit AND reader = $model AND version = $version
-        ) GROUP BY id, question
-    """
-    return Wanted(sql, {"audit": audit_id, "model": reader, "version": version})
+    query = sql("wanted_of_reader").format(read=READ)
+    return Wanted(query, {"audit": audit_id, "model": reader, "version": version})
 
 
 def pending(wanted: Wanted) -> list[Pending]:
@@ -100,10 +90,4 @@ def calls_under(audit_id: str, task: str, definition: str) -> list[str]:
 
 def quotes(audit_id: str, judge: str, task: str = "behaviours") -> Quotes:
     """Count a judge's quotes, and those found in their trace."""
-    rows = fetch(
-        "SELECT count(*) FILTER (places > 0), count(*) FROM ("
-        " SELECT unnest(json_array_length(evidence, '$.*.spans')) AS places FROM labels"
-        " WHERE audit = ? AND labeller = ? AND task = ? AND evidence IS NOT NULL)",
-        [audit_id, judge, task],
-    )
-    return Quotes(*rows[0])
+    return Quotes(*fetch(sql("quotes"), [audit_id, judge, task])[0])
