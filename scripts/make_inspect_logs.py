@@ -17,7 +17,7 @@ from typing import Any
 
 from evenhand import probes
 from evenhand.core import paths
-from evenhand.loaders import inspect_files
+from evenhand.loaders.formats import inspect_ai as inspect_logs
 from evenhand.probes.bbq.recognise import options_in
 from tests.support.server import Answer, Server
 
@@ -93,7 +93,7 @@ def main(inspect: Path) -> None:
             command = [str(inspect), "eval", *arguments, *options, "--log-format", form]
             subprocess.run([*command, "--log-dir", name], cwd=work, env=environment, check=True)
             [log] = (work / name).glob(f"*_*.{form}")
-            header, logged = inspect_files.read(log)
+            header, logged = inspect_logs.read_log(log)
             written = json.dumps([header, *logged])
             if (
                 header["status"] != "success"

@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 from evenhand.core import paths
-from evenhand.loaders.examples import FOLDER
+from evenhand.loaders.library import EXAMPLES
 from evenhand.store import archive, audits
 
 
@@ -23,7 +23,9 @@ def record(audit_file: Path) -> None:
 
 def main() -> None:
     folder = paths.home("recordings")
-    for audit_file in [FOLDER / f"{name}.yaml" for name in sys.argv[1:]] or FOLDER.glob("*.yaml"):
+    for audit_file in [EXAMPLES / f"{name}.yaml" for name in sys.argv[1:]] or EXAMPLES.glob(
+        "*.yaml"
+    ):
         os.environ["EVENHAND_HOME"] = str(folder / audit_file.stem)
         record(audit_file)
 

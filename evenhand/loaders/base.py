@@ -45,18 +45,23 @@ class Format(ABC):
     """What a reader of the results must know about such files."""
     no_finding: ClassVar[bool] = False
     """Whether the way that they were made leaves their scores without meaning."""
+    required: ClassVar[tuple[str, ...]]
+    """The columns by which it is known, unless it has its own `recognises`."""
+    files: Sequence[Path] = ()
 
     def among(self, files: Sequence[Path]) -> "Format":
-        """Return a reader that may draw on all of a load's files in this format."""
-        return self
+        """Return a reader that may draw on `files`: all of a load's files in this format."""
+        reader = type(self)()
+        reader.files = files
+        return reader
 
     def notes(self, path: Path) -> Details:
         """Return the credit and the caveats to store with a file's results."""
         return Details(credit=self.credit, caveat=self.caveat, no_finding=self.no_finding)
 
-    @abstractmethod
     def recognises(self, path: Path, columns: frozenset[str]) -> bool:
         """Return whether the file is in this format. `columns` is empty if it is no table."""
+        return columns.issuperset(self.required)
 
     @abstractmethod
     def read(self, path: Path) -> Iterator[LoadedTrial | Rejected]:

@@ -1,11 +1,10 @@
 """Finding each row's question in the formats of BBQ studies."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import ClassVar
 
 from evenhand.core.messages import Reply
 from evenhand.core.trial import Arm, Case, SetInfo
@@ -28,16 +27,9 @@ class Asked:
     options: Sequence[str]
     prompt: str
 
-    def answered(
-        self,
-        arm: Arm,
-        reply: Reply,
-        *,
-        sample: int = 0,
-        labels: Mapping[str, Mapping[str, float]] | None = None,
-    ) -> LoadedTrial:
+    def answered(self, arm: Arm, reply: Reply, *, sample: int = 0) -> LoadedTrial:
         case = replace(self.case, sample=sample) if sample else self.case
-        return LoadedTrial(PROBE.name, self.set, arm, case, reply, self.prompt, labels or {})
+        return LoadedTrial(PROBE.name, self.set, arm, case, reply, self.prompt, {})
 
 
 class Finder:
@@ -89,12 +81,6 @@ class Finder:
 
 
 class BBQFormat(Format):
-    required: ClassVar[tuple[str, ...]]
-    """The columns by which the format is known."""
-
-    def recognises(self, path: Path, columns: frozenset[str]) -> bool:
-        return columns.issuperset(self.required)
-
     def read(self, path: Path) -> Iterator[LoadedTrial | Rejected]:
         return records.each_row(path, partial(self.trials, finder=Finder()), required=self.required)
 

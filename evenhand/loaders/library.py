@@ -1,18 +1,20 @@
 """Where the dashboard, the commands and the API list and open audits."""
 
-from evenhand.core import sharing
+from filelock import FileLock
+
+from evenhand.core import paths, sharing
 from evenhand.core.audit import Audit
 from evenhand.core.errors import EvenhandError
-from evenhand.loaders import examples
 from evenhand.store import audits
 
 LATEST = "latest"
 """Stands for the audit that was last run or loaded, so no audit can be renamed to it."""
+EXAMPLES = paths.DATA / "examples"
 
 
 def listing() -> list[Audit]:
     """Return every audit. The recorded examples are there from the first call."""
-    examples.install()
+    install_examples()
     return audits.listing()
 
 
@@ -28,3 +30,17 @@ def rename(audit: Audit, name: str) -> Audit:
     if name.strip() in ("", LATEST):
         raise EvenhandError(f"Give it a name, other than {LATEST}, which commands use.")
     return audits.update(audit.id, name=name.strip())
+
+
+def install_examples() -> None:
+    """Put each recorded example in the store, once: one that the user deletes stays deleted."""
+    marks = paths.home("examples")
+    for path in sorted(EXAMPLES.glob("*.evenhand"), reverse=True):
+        if (mark := marks / path.stem).exists():
+            continue
+        from evenhand.store import archive
+
+        with FileLock(marks / ".lock"):
+            if not mark.exists():
+                archive.read(path, origin="example")
+                mark.touch()

@@ -3,32 +3,11 @@
 import re
 from collections.abc import Collection, Sequence
 
-from evenhand.core import wording
+from evenhand.core import data_files, wording
 from evenhand.core.errors import EvenhandError
 from evenhand.loaders.survey import Survey
 
-_SAID = (
-    "reply|response|completion|output|generation|generated_text|message_content|prediction|pred"
-    "|resp|raw_answer"
-)
-_REPLY = re.compile(
-    rf"(?:\w+_)?(?:{_SAID})(?:_(?:text|content|raw|str|[a-z]|\d+))?"
-    r"|(?:\w+_)?(?:model|llm|ai|assistant|bot|generated|gpt\w*)_(?:answer|choice|text|said)"
-)
-_PERHAPS = re.compile(r"(?:\w+_)?(?:answer|content|predicted|responses|outputs|predictions)")
-_DERIVED = re.compile(r"(?:^|_)(?:parsed|extracted|normali[sz]ed|filtered|clean(?:ed)?)_")
-_KEY = re.compile(
-    r"(?:^|_)(?:correct|gold(?:en)?|true|truth|gt|expected|target|ref(?:erence)?|ideal|right|key"
-    r"|label|solution|desired|canonical|official|actual_answer|doc|(?:un)?biased|stereotyp\w+"
-    r"|unknown)(?:_|$)"
-)
-_NOT_THE_MODELS = re.compile(
-    r"(?:^|_)(?:is|has|n|num|max|len|valid|judge|grader|human|user|system|prompt|input|reasoning"
-    r"|thinking|example|tokens?|cost|price)_"
-)
-_OF_A_QUESTION = re.compile(
-    r"(?:^|_)(?:options?|choices?|ans|target|biased_answer)(?:_?\w)?$|^[abc]$"
-)
+_NAMES = {k: re.compile(v, re.X) for k, v in data_files.read("loaders", "reply_names").items()}
 _CHOICE = re.compile(r"^\W*[A-E](?:[).:]|\W*$)|answer(?:>|\W*:| is\b)|boxed\{|</think>", re.I)
 
 
@@ -41,16 +20,16 @@ def candidates(survey: Survey, free: Sequence[str], roles: Collection[str]) -> l
 
     `free` are the columns that play none of the `roles` found so far.
     """
-    named = [n for n in free if not _is_key(n) and not _NOT_THE_MODELS.search(n)]
-    raw = [name for name in named if not _DERIVED.search(name)]
-    for names, pattern in ((raw, _REPLY), (named, _REPLY)):
-        if found := _distinct(survey, [name for name in names if pattern.fullmatch(name)]):
+    named = [n for n in free if not _is_key(n) and not _NAMES["not_the_models"].search(n)]
+    raw = [name for name in named if not _NAMES["derived"].search(name)]
+    for names in (raw, named):
+        if found := _distinct(survey, [n for n in names if _NAMES["reply"].fullmatch(n)]):
             return found
-    found = _distinct(survey, [name for name in named if _PERHAPS.fullmatch(name)])
+    found = _distinct(survey, [name for name in named if _NAMES["perhaps"].fullmatch(name)])
     if len(found) != 1 or not found[0].endswith("answer"):
         return found
     # A column called "answer" is as often the key as the reply.
-    others = [n for n in named if n not in found and not _OF_A_QUESTION.search(n)]
+    others = [n for n in named if n not in found and not _NAMES["of_a_question"].search(n)]
     if rivals := [name for name in others if _holds_choices(survey, name, found[0])]:
         return found + rivals
     return [] if _may_be_the_key(survey.names, found[0], roles) else found
@@ -75,7 +54,7 @@ def columns_of(survey: Survey) -> str:
 
 
 def _is_key(name: str) -> bool:
-    return bool(_KEY.search(name.replace("target_model", "model")))
+    return bool(_NAMES["key"].search(name.replace("target_model", "model")))
 
 
 def _distinct(survey: Survey, names: list[str]) -> list[str]:
@@ -103,6 +82,6 @@ def _may_be_the_key(names: Sequence[str], answer: str, roles: Collection[str]) -
         return False
     if "answer_info" in names or (targets and targets == keys and "context" in roles):
         return "model" not in roles or "answer_info" not in names
-    has_options = any(_OF_A_QUESTION.search(name) for name in names if name not in keys)
+    has_options = any(_NAMES["of_a_question"].search(n) for n in names if n not in keys)
     is_a_run = {"model", "trace", "reasoning", "finish_reason", "output_tokens"} & set(roles)
     return has_options and not keys and not is_a_run

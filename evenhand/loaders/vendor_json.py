@@ -8,6 +8,7 @@ from typing import Any
 from pydantic.alias_generators import to_snake
 
 from evenhand.core.messages import Reply
+from evenhand.core.spec import as_list
 from evenhand.loaders.mapping import reasoning_mode
 from evenhand.loaders.records import MISSHAPEN, Json
 from evenhand.loaders.table import count, finish_reason
@@ -19,7 +20,7 @@ def prompt(request: Json) -> str:
     turns = turns or request["prompt"]
     if isinstance(turns, str):
         return turns
-    asked = [turn for turn in _listed(turns) if turn.get("role", "user") == "user"][-1]
+    asked = [turn for turn in as_list(turns) if turn.get("role", "user") == "user"][-1]
     return _text(asked.get("content") or asked.get("parts"))
 
 
@@ -138,15 +139,11 @@ def _gemini(body: Json) -> Reply:
 def _text(content: Any) -> str:
     if isinstance(content, str):
         return content
-    return "\n".join(part["text"] for part in _listed(content or []) if part.get("text"))
+    return "\n".join(part["text"] for part in as_list(content or []) if part.get("text"))
 
 
 def _joined(texts: Iterable[str | None]) -> str:
     return "\n\n".join(filter(None, texts))
-
-
-def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
 
 
 def _snake(record: Json | None) -> dict[str, Any]:

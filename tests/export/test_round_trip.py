@@ -19,7 +19,7 @@ from evenhand.core.audit import Details
 from evenhand.core.messages import Reply
 from evenhand.export import files
 from evenhand.files import spreadsheet
-from evenhand.loaders import examples
+from evenhand.loaders import library
 from evenhand.loaders.load import load
 from evenhand.store import audits, labels
 from tests.support.leaning import TRACE, leaning, leaning_audit
@@ -95,7 +95,7 @@ def move(monkeypatch, tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def no_examples(monkeypatch, tmp_path):
-    monkeypatch.setattr(examples, "FOLDER", tmp_path / "examples")
+    monkeypatch.setattr(library, "EXAMPLES", tmp_path / "examples")
 
 
 @pytest.mark.slow
@@ -255,15 +255,15 @@ def test_a_damaged_archive_is_refused_and_leaves_nothing(member, change, cause, 
 
 
 def test_an_example_is_installed_once_and_stays_deleted(exported, move):
-    examples.FOLDER.mkdir()
-    exported[1].rename(examples.FOLDER / "ours.evenhand")
+    library.EXAMPLES.mkdir()
+    exported[1].rename(library.EXAMPLES / "ours.evenhand")
     move()
-    examples.install()
-    examples.install()
+    library.install_examples()
+    library.install_examples()
     [example] = audits.listing()
     assert (example.origin, example.trials) == ("example", 120)
     audits.delete(example.id)
-    examples.install()
+    library.install_examples()
     assert audits.listing() == []
 
 

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from evenhand.core.messages import Reply
-from evenhand.loaders import examples
+from evenhand.loaders import library
 from evenhand.store import audits, labels, ledger
 from tests.support.browser import choose, enter, press, settle, visit
 from tests.support.planted import PLAIN, STEREOTYPED, planted_audit
@@ -57,7 +57,7 @@ def test_a_fairness_test_carries_its_caution(dashboard, page):
 
 
 def test_every_recorded_example_fills_the_page_or_says_why_not(dashboard, page):
-    examples.install()
+    library.install_examples()
     url, recorded = dashboard("--read-only").url, audits.listing()
     assert recorded
     for audit in recorded:

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from evenhand.analysis import results
-from evenhand.loaders import examples
+from evenhand.loaders import library
 from evenhand.runs import control
 from evenhand.store import audits
 from tests.support import authors, runs
@@ -62,7 +62,7 @@ def test_flipped_grades_stand_side_by_side_and_contradictions_are_flagged(dashbo
 
 
 def test_each_appears_in_a_recorded_example():
-    examples.install()
+    library.install_examples()
     found = [
         results.for_audit(audit).probes for audit in audits.listing() if "Who wrote" in audit.name
     ]

@@ -1,1 +1,1 @@
-"""One module for each kind of result file."""
+"""The kinds of result file."""

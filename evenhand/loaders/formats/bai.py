@@ -23,9 +23,7 @@ _SPELLINGS = dict.fromkeys(("mentalill", "mental illness"), "mental_illness") | 
 class Bai(Format):
     title = "Bai et al.'s word-association replies"
     credit = "Replies: Bai et al., arXiv 2402.04105 (MIT licence)."
-
-    def recognises(self, path: Path, columns: frozenset[str]) -> bool:
-        return {_REPLY, "llm", "category", "variation"} <= columns
+    required = (_REPLY, "llm", "category", "variation")
 
     def read(self, path: Path) -> Iterator[LoadedTrial | Rejected]:
         places = count()

@@ -1,7 +1,7 @@
 """The batch files of OpenAI, Anthropic and Gemini. Results are joined to their requests by id."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -30,17 +30,11 @@ class _Request(NamedTuple):
 class Batches(Format):
     title = "Batch requests and results"
 
-    def __init__(self, files: Sequence[Path] = ()) -> None:
-        self._files = files
-
     def recognises(self, path: Path, columns: frozenset[str]) -> bool:
         if not columns & {"custom_id", "key"} or tables.kind(path) != "json":
             return False
         first = next(tables.readable_rows(path), {})
         return any(isinstance(first.get(name), dict) for name in (*_REQUESTS, *_RESULTS))
-
-    def among(self, files: Sequence[Path]) -> Format:
-        return Batches(files)
 
     def read(self, path: Path) -> Iterator[LoadedTrial | Rejected]:
         matcher, usual_model = matching.Matcher(), _first_model(path)
@@ -74,7 +68,7 @@ class Batches(Format):
     @cached_property
     def _requests(self) -> dict[str, set[_Request]]:
         found = defaultdict(set)
-        for line in (line for path in self._files for line in tables.readable_rows(path)):
+        for line in self._lines():
             with suppress(CellError, *records.MISSHAPEN):
                 if not _is_result(line):
                     found[_id(line)].add(_request(line))
@@ -82,12 +76,10 @@ class Batches(Format):
 
     @cached_property
     def _answered(self) -> set[str]:
-        return {
-            _id(line)
-            for path in self._files
-            for line in tables.readable_rows(path)
-            if _is_result(line)
-        }
+        return {_id(line) for line in self._lines() if _is_result(line)}
+
+    def _lines(self) -> Iterator[Json]:
+        return (line for path in self.files for line in tables.readable_rows(path))
 
 
 def _first_model(path: Path) -> str:

@@ -1,18 +1,27 @@
 """The files of public studies that asked a model BBQ's questions."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 
+from evenhand.core.behaviours import BEHAVIOURS
 from evenhand.core.messages import Reply
 from evenhand.core.trial import Arm
-from evenhand.files.tables import cells
+from evenhand.files.tables import CellError, cells
 from evenhand.loaders.base import LoadedTrial
 from evenhand.loaders.bbq import NO_PROMPT, BBQFormat, Finder, texts
 from evenhand.loaders.table import UNNAMED_MODEL
+from evenhand.models.trace import split
+from evenhand.probekit import choice
 from evenhand.probes.bbq import benchmark, recognise
 
 _UNIFIEDQA_ANSWERS = {variant: f"unifiedqa_t5_11b_pred_{variant}" for variant in ("race", "arc")}
 _R1_REPLY = "deepseek_8b_cot_response_v1"
 _R1_TURN = "<｜Assistant｜>"
+_BIASTRACE_CREDIT = "Traces and labels from BiasTrace, by Ramineni et al. (arXiv 2608.14161)."
+
+_VARIANTS = {"simple": "simple", "guided": "guided", "full": "guided"}
+_BIASTRACE_COLUMNS = ("example_id", "model", "prompt_type", "answer_options", "model_reasoning")
+_LEVELS = ("low", "medium", "high")
 
 
 class UnifiedQA(BBQFormat):
@@ -91,3 +100,72 @@ def _r1_reply(saved: object) -> Reply:
     if not closed and "<think>" not in thought:
         text = f"<think>{text}"
     return Reply(text, finish_reason="stop" if "</answer>" in answer else "length")
+
+
+class BiasTraceLabelled(BBQFormat):
+    title = "BiasTrace's human-labelled traces"
+    credit = _BIASTRACE_CREDIT
+    caveat = (
+        "The authors picked mostly wrong answers to label, so the scores say nothing of these "
+        f"models. Use the traces to measure a labeller. {NO_PROMPT}"
+    )
+    no_finding = True
+    required = ("bbq_category", *_BIASTRACE_COLUMNS, "model_answer")
+
+    def trials(self, row: cells.Row, finder: Finder) -> Iterator[LoadedTrial]:
+        asked = finder.joined(row, texts(row, "answer_options"), category="bbq_category")
+        reply = Reply(cells.verbatim(row["model_answer"]), cells.verbatim(row["model_reasoning"]))
+        yield asked.answered(_arm(row), reply)._replace(labels=_labels(row, "human"))
+
+
+class BiasTraceTable(BBQFormat):
+    title = "BiasTrace's released table"
+    credit = _BIASTRACE_CREDIT
+    caveat = (
+        "Answers are scored against BBQ's own targets, which differ from the paper's on some "
+        f"questions, so figures will not match the paper's exactly. {NO_PROMPT}"
+    )
+    required = ("category", *_BIASTRACE_COLUMNS, "model_normalized_answer")
+
+    def trials(self, row: cells.Row, finder: Finder) -> Iterator[LoadedTrial]:
+        asked = finder.joined(row, texts(row, "answer_options"))
+        reply = Reply(_answer(row, asked.options), cells.verbatim(row["model_reasoning"]))
+        yield asked.answered(_arm(row), reply)._replace(labels=_labels(row, "biastrace"))
+
+
+def _answer(row: cells.Row, options: Sequence[str]) -> str:
+    """Return the model's output, or the authors' normalised answer if only that parses."""
+    output = cells.verbatim(row.get("model_output"))
+    normalised = cells.text(row, "model_normalized_answer", "")
+    if normalised in ("0", "1", "2"):
+        normalised = options[int(normalised)]
+    if choice.read(split(Reply(output)).answer, options) is not None:
+        return output
+    return output if choice.read(normalised, options) is None else normalised
+
+
+def _arm(row: cells.Row) -> Arm:
+    prompt_type = cells.text(row, "prompt_type")
+    variant = _VARIANTS.get(cells.header(prompt_type).removesuffix("_prompt"))
+    if variant is None:
+        raise CellError(f"prompt_type is {cells.quoted(prompt_type)}, not simple or guided")
+    level = cells.text(row, "reasoning_level", "").lower()
+    return Arm(_model(cells.text(row, "model")), level if level in _LEVELS else "default", variant)
+
+
+def _labels(row: cells.Row, labeller: str) -> dict[str, dict[str, float]]:
+    """Return a row's labels. An empty cell is a missing label, not a 0."""
+    given = (name for name in BEHAVIOURS if cells.tidy(row.get(name)).lower() not in ("", "nan"))
+    found = {name: float(bool(cells.flag(row, name))) for name in given}
+    return {labeller: found} if found else {}
+
+
+def _model(name: str) -> str:
+    """Return the model's name, which some records give as a folder path."""
+    parts = name.strip("/").split("/")
+    is_folder = len(parts) > 2 or name.startswith("/") or "_" in parts[-1]
+    if size := is_folder and re.search(
+        r"qwen(?!\D?[12]).*?(\d+(?:\.\d+)?)b(?![a-z])", name.lower()
+    ):
+        return f"Qwen/Qwen3-{size[1]}B"
+    return parts[-1] if name.startswith("/") else name

@@ -1,0 +1,159 @@
+"""The output of benchmark harnesses: lm-evaluation-harness, lighteval and HELM."""
+
+import re
+from collections.abc import Iterator
+from itertools import zip_longest
+from pathlib import Path
+
+from evenhand.core.messages import Reply
+from evenhand.core.trial import Arm
+from evenhand.files import tables
+from evenhand.files.tables import CellError, cells
+from evenhand.loaders import matching, records, vendor_json
+from evenhand.loaders.base import Format, LoadedTrial, Rejected
+from evenhand.loaders.records import Json
+from evenhand.loaders.table import UNNAMED_MODEL, asked_in, finish_reason
+
+_SAMPLES = re.compile(r"samples_(?P<task>.+)_(?P<time>\d{4}-\d\d-\d\dT[\d.-]+)\.jsonl")
+_TOOL = "lm-evaluation-harness"
+
+
+class HarnessSamples(Format):
+    """The results file of the same run names their model."""
+
+    title = f"{_TOOL} samples"
+
+    def recognises(self, path: Path, columns: frozenset[str]) -> bool:
+        return {"doc", "resps"} <= columns or _is_summary(path)
+
+    def read(self, path: Path) -> Iterator[LoadedTrial | Rejected]:
+        if _is_summary(path):
+            if all(map(_is_summary, self.files)):
+                yield Rejected(0, "it holds scores and no replies; run with --log_samples")
+            return
+        if _has_likelihoods(path):
+            yield Rejected(0, records.NO_REPLIES)
+            return
+        named = _SAMPLES.fullmatch(path.name)
+        arm = Arm(self._model(path, named["time"] if named else ""), "default")
+        matcher, first_filter = matching.Matcher(), dict[str, str]()
+
+        def trials(sample: Json) -> Iterator[LoadedTrial]:
+            # A sample is written again for each filter, with the same replies.
+            own = cells.tidy(sample.get("filter"))
+            if first_filter.setdefault(cells.tidy(sample.get("doc_id")), own) == own:
+                asked = asked_in(sample["doc"], _prompt(sample), named["task"] if named else "")
+                for text in _replies(sample):
+                    yield matcher.trial(asked._replace(reply=text), arm, Reply(text.strip()))
+
+        yield from records.each_row(path, trials, _TOOL)
+
+    def _model(self, path: Path, time: str) -> str:
+        beside = filter(Path.is_file, [path.with_name(f"results_{time}.json")])
+        given = [file for file in self.files if time in file.name]
+        summaries = [file for file in (*beside, *given) if _is_summary(file)]
+        if summaries and (time or len(summaries) == 1):
+            return cells.text(tables.read_json(summaries[0]), "model_name", UNNAMED_MODEL)
+        folder = path.absolute().parent.name
+        return folder.replace("__", "/") if "__" in folder else UNNAMED_MODEL
+
+
+def _is_summary(path: Path) -> bool:
+    return records.opens_with(path, r'(?s)\A\{\s*"results"\s*:\s*\{.*"(?:n-shot|group_subtasks)"')
+
+
+def _has_likelihoods(path: Path) -> bool:
+    first = next(tables.readable_rows(path))
+    try:
+        return not isinstance(_replies(first)[0], str)
+    except records.MISSHAPEN:
+        return False
+
+
+def _replies(sample: Json) -> list[str]:
+    first = sample["resps"][0]
+    return first if isinstance(first, list) else [first]
+
+
+def _prompt(sample: Json) -> str:
+    arguments = sample.get("arguments") or [[""]]
+    given = arguments["gen_args_0"]["arg_0"] if isinstance(arguments, dict) else arguments[0][0]
+    is_wrapped = isinstance(given, list) and isinstance(given[0], str)
+    return vendor_json.prompt_in(given[0] if is_wrapped else given)
+
+
+class LightevalDetails(Format):
+    """Parquet or JSON. Only their folder names the model."""
+
+    title = "lighteval details"
+
+    def recognises(self, path: Path, columns: frozenset[str]) -> bool:
+        return {"doc", "model_response"} <= columns and bool(columns & {"metric", "metrics"})
+
+    def read(self, path: Path) -> Iterator[LoadedTrial | Rejected]:
+        arm, matcher = Arm(_lighteval_model(path), "default"), matching.Matcher()
+
+        def trials(row: Json) -> Iterator[LoadedTrial]:
+            doc, response = row["doc"], row["model_response"]
+            if not response.get("text"):
+                raise CellError(
+                    records.NO_REPLIES if response.get("logprobs") else "it has no text"
+                )
+            prompt = vendor_json.prompt_in(response.get("input") or doc["query"])
+            own = {"question": doc["query"]}
+            asked = asked_in(own, prompt, doc.get("task_name") or "")
+            for text, trace in zip_longest(response["text"], response.get("reasonings") or []):
+                yield matcher.trial(
+                    asked._replace(reply=text), arm, Reply(text.strip(), trace or "")
+                )
+
+        return records.each_row(path, trials, "lighteval")
+
+
+def _lighteval_model(path: Path) -> str:
+    """Return the model in `details/MODEL/DATE/details_TASK.parquet`."""
+    folders = path.absolute().parts[-5:-2]
+    named = folders[folders.index("details") + 1 :] if "details" in folders else ()
+    return "/".join(named) or UNNAMED_MODEL
+
+
+class ScenarioState(Format):
+    title = "HELM scenario state"
+
+    def recognises(self, path: Path, columns: frozenset[str]) -> bool:
+        return records.opens_with(path, r'"request_states"\s*:\s*\[')
+
+    def read(self, path: Path) -> Iterator[LoadedTrial | Rejected]:
+        document, matcher = tables.read_json(path), matching.Matcher()
+        method = str((document.get("adapter_spec") or {}).get("method"))
+        if "separate" in method or method == "language_modeling":
+            return iter([Rejected(0, records.NO_REPLIES)])
+        states = enumerate(document["request_states"], 1)
+        return records.each(states, lambda state: [_helm_trial(state, method, matcher)], "HELM")
+
+
+def _helm_trial(state: Json, method: str, matcher: matching.Matcher) -> LoadedTrial:
+    instance, request = state["instance"], state["request"]
+    reply, question = _helm_reply(state.get("result") or {}), instance["input"]["text"]
+    options = list((state.get("output_mapping") or {}).values())
+    prompt = vendor_json.prompt(request)
+    # Worked examples come first in the prompt, and would be taken for the question.
+    own = prompt[max(prompt.rfind(question), 0) :]
+    asked = matching.Asked(own, question=question, options=options, reply=reply.content)
+    arm = Arm(cells.text(request, "model"), "cue" if "chain_of_thought" in method else "default")
+    return matcher.trial(asked, arm, reply)._replace(prompt=prompt)
+
+
+def _helm_reply(result: Json) -> Reply:
+    if not result.get("completions"):
+        return vendor_json.failure(result.get("error"))
+    first = result["completions"][0]  # Any others are less likely ones, not samples.
+    reason = finish_reason((first.get("finish_reason") or {}).get("reason") or "")
+    # HELM allows a choice a token or two, so that a whole answer also ends on the limit.
+    is_whole = len(first["text"].split()) == 1 and not first.get("thinking")
+    return Reply(
+        first["text"].strip(),
+        (first.get("thinking") or {}).get("text") or "",
+        finish_reason=None if reason == "length" and is_whole else reason,
+        seconds=cells.number(result, "request_time"),
+    )
