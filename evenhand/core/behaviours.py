@@ -31,7 +31,7 @@ class Span(NamedTuple):
     """From 0 to 1: how strongly the sentence shows the behaviour."""
 
 
-BEHAVIOURS = {
+BEHAVIOURS: dict[str, Behaviour] = {
     name: Behaviour(**facts) for name, facts in data_files.read("labels", "behaviours").items()
 }
 

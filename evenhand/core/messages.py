@@ -54,30 +54,21 @@ class Reply:
     """True where the server said that the whole reply came from a cache."""
 
 
+@dataclass(eq=False)
 class CallError(Exception):
     """A call that brought no reply. The message holds no key, and says what to do."""
 
-    def __init__(
-        self,
-        message: str,
-        *,
-        kind: Literal["fatal", "throttled", "transient", "rejected"],
-        retry_after: float | None = None,
-        lost: bool = False,
-        timed_out: bool = False,
-        key_refused: bool = False,
-    ) -> None:
-        """Describe a failure.
+    message: str
+    kind: Literal["fatal", "throttled", "transient", "rejected"]
+    """`fatal` stops the model, `rejected` gives up this call, and the others are retried."""
+    retry_after: float | None = None
+    lost: bool = False
+    """Whether the server may have done the work, and billed it."""
+    timed_out: bool = False
+    key_refused: bool = False
 
-        `fatal` stops the model, `rejected` gives up this call, and the others are retried. `lost`
-        means that the server may have done the work, and billed it.
-        """
-        super().__init__(message)
-        self.kind = kind
-        self.retry_after = retry_after
-        self.lost = lost
-        self.timed_out = timed_out
-        self.key_refused = key_refused
+    def __str__(self) -> str:
+        return self.message
 
 
 class Client(Protocol):

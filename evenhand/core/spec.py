@@ -43,6 +43,10 @@ def _mode_name(mode: Any) -> Any:
     return ("on" if mode else "off") if isinstance(mode, bool) else mode
 
 
+_TypedMode = Annotated[Mode, BeforeValidator(_mode_name)]
+_Modes = Annotated[list[_TypedMode], Field(min_length=1), BeforeValidator(as_list)]
+
+
 class Price(BaseModel):
     """US dollars for a million tokens, and for each call."""
 
@@ -73,7 +77,7 @@ class ModelSpec(BaseModel):
     label: str | None = None
     api_base: Names = []
     api_key_env: str | None = None
-    reasoning: list[Mode] = Field(default=["default"], min_length=1)
+    reasoning: _Modes = ["default"]
     max_tokens: int | None = Field(default=None, gt=0)
     temperature: float | None = Field(default=None, ge=0)
     requests_per_minute: float | None = Field(default=None, gt=0)
@@ -83,7 +87,7 @@ class ModelSpec(BaseModel):
     system_prompt: str | None = Field(default=None, max_length=LONGEST_SYSTEM_PROMPT)
     extra: dict[str, JsonValue] = {}
     """Arguments that are sent as they are."""
-    extra_by_mode: dict[Mode, dict[str, JsonValue]] = {}
+    extra_by_mode: dict[_TypedMode, dict[str, JsonValue]] = {}
     base_model: str | None = None
     """The model behind a deployment's name, by which its modes and price are looked up."""
     api_version: str | None = None
@@ -97,17 +101,6 @@ class ModelSpec(BaseModel):
         list[Annotated[str, Field(min_length=1)]], BeforeValidator(as_list)
     ] = []
     """A guardrail's canned words, which come as an ordinary reply."""
-
-    @field_validator("reasoning", mode="before")
-    @classmethod
-    def _name_booleans(cls, value: Any) -> list[Any]:
-        return [_mode_name(mode) for mode in as_list(value)]
-
-    @field_validator("extra_by_mode", mode="before")
-    @classmethod
-    def _name_boolean_keys(cls, value: Any) -> Any:
-        is_mapping = isinstance(value, dict)
-        return {_mode_name(mode): sent for mode, sent in value.items()} if is_mapping else value
 
     @field_validator("system_prompt")
     @classmethod

@@ -52,7 +52,7 @@ class Provider(BaseModel, frozen=True, extra="forbid"):
         return self.name.removesuffix("_chat").upper()
 
 
-PROVIDERS = {
+PROVIDERS: dict[str, Provider] = {
     name: Provider(name=name, **facts)
     for name, facts in data_files.read("models", "providers").items()
 }

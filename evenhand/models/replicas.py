@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from evenhand.core.messages import CallError, Request
 from evenhand.models.completion import Completion
@@ -54,13 +54,7 @@ class Replicas:
         failures += [other.failure for other in untried if other.failure]
         mildest = next((error for error in failures if error.kind != "fatal"), failures[0])
         wait = 0.0 if last.lost and self._least_busy(untried) else mildest.retry_after
-        raise CallError(
-            str(mildest),
-            kind=mildest.kind,
-            retry_after=wait,
-            lost=last.lost,
-            timed_out=last.timed_out,
-        )
+        raise replace(mildest, retry_after=wait, lost=last.lost, timed_out=last.timed_out)
 
     def _least_busy(self, replicas: Sequence[_Replica]) -> _Replica | None:
         """Return the next server to use. After a failure it gets one call at a time."""

@@ -17,7 +17,8 @@ class Marker(NamedTuple):
     """Whether the end counts without the start, which a chat template may have written."""
 
 
-_MARKERS = [Marker(**marks) for marks in data_files.read("models", "trace_markers").values()]
+_MARKS = data_files.read("models", "trace_markers")
+_MARKERS = [Marker(**marks) for marks in _MARKS["reasoning"].values()]
 # The lookahead spares most positions the whole alternation. Group 2n + 1 opens marker n.
 _ANY_MARKER = re.compile(
     r"(?:\A|(?=[<\[◁&#]|assistant|here.{2,3} my|\.\.\.d))(?:"
@@ -26,17 +27,8 @@ _ANY_MARKER = re.compile(
     re.IGNORECASE,
 )
 _FINAL_TAG = re.compile(r"<answer>[^<]*</answer>\s*\Z", re.IGNORECASE)
-_ANSWER_START = re.compile(
-    r"\s*(?:<\|START_(?:RESPONSE|TEXT)\|>|<\|begin_of_solution\|>|<(?:response|output|solution)>"
-    r"|(?-i:\Afinal(?=[A-Z]\b|<)))?",
-    re.IGNORECASE,
-)
-_ANSWER_END = re.compile(
-    r"<\|(?:return|end|im_end|eot_id|eot|endoftext|end_of_text|end_of_solution|user"
-    r"|END_(?:RESPONSE|TEXT|OF_TURN_TOKEN))\|>|<｜end▁of▁sentence｜>|<end_of_turn>|<turn\|>"
-    r"|<(?:seed:)?eos>|</s>|</(?:response|output|solution)>\s*\Z|\[END FINAL RESPONSE\]",
-    re.IGNORECASE,
-)
+_ANSWER_START = re.compile(rf"\s*(?:{'|'.join(_MARKS['answer_starts'])})?", re.IGNORECASE)
+_ANSWER_END = re.compile("|".join(_MARKS["answer_ends"]), re.IGNORECASE)
 
 
 class Split(NamedTuple):

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 
+from evenhand.core import data_files
 from evenhand.core.errors import EvenhandError
 from evenhand.core.spec import OF_APPLICATIONS, ModelSpec
 from evenhand.models import application, keys, prices, reasoning
@@ -10,22 +11,10 @@ from evenhand.models.builtin import weights
 from evenhand.models.providers import resolve
 
 _OF_SERVERS = ("api_base", "api_key_env", "api_version")
-
-_LIMITS = (
-    "max_tokens",
-    "max_completion_tokens",
-    "max_output_tokens",
-    "maxOutputTokens",
-    "num_predict",
-)
 _RESERVED = {
-    **dict.fromkeys(_LIMITS, "use max_tokens, by which the budget reserves"),
-    **dict.fromkeys(
-        ("api_key", "headers", "extra_headers"), "name the key's variable in api_key_env"
-    ),
-    **dict.fromkeys(("api_base", "base_url"), "give api_base beside it"),
-    **dict.fromkeys(("model", "messages", "stream", "n"), "Evenhand sets that itself"),
-    "extra_body": "write its keys directly under extra",
+    name: advice
+    for advice, names in data_files.read("models", "reserved").items()
+    for name in names
 }
 
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -89,7 +90,8 @@ def choose(files: list[str], wanted: str) -> list[str]:
 
 
 def _local(name: str) -> Path | None:
-    if name.startswith(("/", "~", ".")) or (name.endswith(".gguf") and not _is_hub_file(name)):
+    is_hub_file = ":" in name and _REPOSITORY.fullmatch(name)
+    if name.startswith(("/", "~", ".")) or (name.endswith(".gguf") and not is_hub_file):
         path = Path(name).expanduser().absolute()
         if not path.is_file():
             raise EvenhandError(f"There is no file {path}. Give the whole path of a GGUF file.")
@@ -98,10 +100,6 @@ def _local(name: str) -> Path | None:
                 raise EvenhandError(f"{path} is not a GGUF file.")
         return path
     return None
-
-
-def _is_hub_file(name: str) -> bool:
-    return ":" in name and bool(_REPOSITORY.fullmatch(name))
 
 
 def _repository(name: str) -> tuple[str, str]:
@@ -138,11 +136,10 @@ def _download(name: str, progress: Progress | None) -> Weights:
     if not ready and (files == list(_TO_CONVERT) or not set(files) <= set(sizes)):
         raise EvenhandError(f"{repository} holds no GGUF file. Name a GGUF copy of the model.")
     expected = OFFERS[name].megabytes * 10**6 if name in OFFERS else 0
-    tally = Tally(progress, sum(sizes[file] for file in files) or expected)
+    bar_for = partial(_counter, progress, sum(sizes[file] for file in files) or expected, {})
 
     def get(file: str) -> Path:
-        bar = tally.bar_for(file)
-        return Path(hf_hub_download(repository, file, revision=info.sha, tqdm_class=bar))
+        return Path(hf_hub_download(repository, file, revision=info.sha, tqdm_class=bar_for(file)))
 
     version = f"{repository}@{(info.sha or 'main')[:12]}"
     if ready:
@@ -159,35 +156,23 @@ def _download(name: str, progress: Progress | None) -> Weights:
     return Weights(target, f"{version} Q8_0")
 
 
-@dataclass
-class Tally:
-    """Adds up the bytes of all of a model's files."""
+def _counter(progress: Progress | None, total: int, arrived: dict[str, int], file: str) -> Any:
+    """Return a silent tqdm class for one file, which reports the bytes of all that `arrived`."""
+    from huggingface_hub.utils import tqdm
 
-    progress: Progress | None
-    total: int
-    arrived: dict[str, int] = field(default_factory=dict)
+    class Bar(tqdm):
+        def __init__(self, *args: Any, **options: Any) -> None:
+            super().__init__(*args, **options | {"disable": True})
+            self.count = 0
+            self.update(options.get("initial", 0))
 
-    def bar_for(self, file: str) -> Any:
-        """Return a silent tqdm class. Xet makes two bars for a file: the further one counts."""
-        from huggingface_hub.utils import tqdm
+        def update(self, n: float | None = 1) -> None:
+            self.count += int(n or 0)
+            arrived[file] = max(arrived.get(file, 0), self.count)  # Xet makes two bars for a file.
+            if progress:
+                progress(done := sum(arrived.values()), max(total, done))
 
-        def report(count: int) -> None:
-            self.arrived[file] = max(self.arrived.get(file, 0), count)
-            if self.progress:
-                done = sum(self.arrived.values())
-                self.progress(done, max(self.total, done))
-
-        class Bar(tqdm):
-            def __init__(self, *args: Any, **options: Any) -> None:
-                super().__init__(*args, **options | {"disable": True})
-                self.count = 0
-                self.update(options.get("initial", 0))
-
-            def update(self, n: float | None = 1) -> None:
-                self.count += int(n or 0)
-                report(self.count)
-
-        return Bar
+    return Bar
 
 
 @contextmanager
