@@ -27,7 +27,7 @@ def show(audit: Audit) -> bool:
         audit = audits.get(audit.id)
     if control.resumable(audit) and (audit.state != "done" or audit.details.message):
         with st.container(border=True), text.errors():
-            _at_rest(audit)
+            _idle(audit)
     return False
 
 
@@ -51,8 +51,8 @@ def _running(audit: Audit, progress: Progress) -> None:
         control.stop(audit, now=progress.stopping)
 
 
-def _at_rest(audit: Audit) -> None:
-    progress = control.at_rest(audit)
+def _idle(audit: Audit) -> None:
+    progress = control.idle_progress(audit)
     status, buttons = st.columns([4, 1], vertical_alignment="center")
     with status:
         _bars(wording.STATES[audit.state], progress)

@@ -1,14 +1,16 @@
 """The user's own stimuli: start from a template or a file, edit in a table, check, save."""
 
+import json
 import secrets
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import pandas as pd
 import streamlit as st
 
 from components import state, text, uploads
-from components.data import drafts
-from evenhand.core import wording
+from evenhand.core import atomic, paths, wording
+from evenhand.core.digest import digest
 from evenhand.core.errors import EvenhandError
 from evenhand.probes import user_sets
 
@@ -47,7 +49,9 @@ def panel() -> None:
     text.notice(st.session_state.pop("stimuli-saved", ""), "success")
 
     original = user_sets.rows_of(kind, saved[opened]) if opened else user_sets.template(kind)
-    name, rows = drafts.read("stimuli", kind, opened) or (opened, original)
+    file = _draft_file(kind, opened)
+    kept = json.loads(file.read_bytes()) if file.is_file() else None
+    name, rows = kept or (opened, original)
     draft = st.session_state.get(place) or _Draft(name, rows, rows)
     if uploaded and uploaded.file_id != draft.upload:
         # The file may name people, so only the columns that the probe keeps outlive this block.
@@ -65,9 +69,14 @@ def panel() -> None:
     text.stereotype_note()
     _actions(kind, opened, draft, is_changed=draft.rows != original)
     if draft.rows == original:
-        drafts.drop("stimuli", kind, opened)
-    else:
-        drafts.keep([draft.name, draft.rows], "stimuli", kind, opened)
+        file.unlink(missing_ok=True)
+    elif [draft.name, draft.rows] != kept:
+        with atomic.replacing(file) as new:
+            new.write_text(json.dumps([draft.name, draft.rows]), "utf-8")
+
+
+def _draft_file(kind: str, name: str) -> Path:
+    return paths.home("drafts") / f"{digest('stimuli', kind, name)}.json"
 
 
 def _edited(rows: Rows, key: str) -> Rows:
@@ -152,7 +161,7 @@ def _start_again(kind: str, closed: str, opened: str) -> None:
     """Drop the drafts of both sets, and show the second as it is saved."""
     for name in {closed, opened}:
         st.session_state.pop(_place(kind, name), None)
-        drafts.drop("stimuli", kind, name)
+        _draft_file(kind, name).unlink(missing_ok=True)
         st.session_state[f"stimuli-round-{kind}-{name}"] = secrets.token_hex(4)
     state.put(set=opened)
     st.rerun()

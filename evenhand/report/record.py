@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from datetime import datetime
 from importlib.metadata import version
 
@@ -33,7 +33,7 @@ class Sheet:
     columns: list[str]
     rows: list[list[str]]
     note: str = ""
-    figures: frozenset[str] = field(default_factory=frozenset)
+    figures: Collection[str] = ()
     """The columns that hold numbers."""
 
 
@@ -43,7 +43,7 @@ def from_table(table: Table) -> Sheet:
     figures = [
         name for n, name in enumerate(columns) if all(_FIGURE.fullmatch(row[n]) for row in rows)
     ]
-    return Sheet(table.title, columns, rows, table.note, frozenset(figures))
+    return Sheet(table.title, columns, rows, table.note, figures)
 
 
 def scores(results: ProbeResults) -> Iterator[Sheet]:
@@ -70,7 +70,7 @@ def scores(results: ProbeResults) -> Iterator[Sheet]:
             [wording.capital(results.probe.sets.noun), "Model set-up", *figures],
             rows,
             f"{metric.meaning} Intervals: {methods}." if methods else metric.meaning,
-            frozenset(figures),
+            figures,
         )
 
 
@@ -97,7 +97,7 @@ def comparisons(results: ProbeResults) -> Iterator[Sheet]:
             ["Comparison", wording.capital(results.probe.sets.noun), *figures, "Result"],
             rows,
             " ".join([f"Equivalent means within {results.margin:g}.", *warnings]),
-            frozenset(figures),
+            figures,
         )
 
 
@@ -127,7 +127,7 @@ def sheets(results: AuditResults) -> list[Sheet]:
 
 def prompts(results: AuditResults) -> list[tuple[str, str]]:
     """Return a caption and a prompt, as it was sent, for each kind of prompt."""
-    found = []
+    captions: dict[str, list[str]] = {}
     for prompt in provenance.prompts(results.audit.id):
         if scored := results.probes.get(prompt.probe):
             parts = (
@@ -136,11 +136,8 @@ def prompts(results: AuditResults) -> list[tuple[str, str]]:
                 scored.probe.variants.get(prompt.variant, prompt.variant),
                 "" if prompt.stage == MAIN else f"{prompt.stage} stage",
             )
-            found.append((", ".join(filter(None, parts)), prompt.text))
-    alike: dict[str, list[str]] = {}
-    for caption, text in found:
-        alike.setdefault(text, []).append(caption)
-    return [("; ".join(captions), text) for text, captions in alike.items()]
+            captions.setdefault(prompt.text, []).append(", ".join(filter(None, parts)))
+    return [("; ".join(own), text) for text, own in captions.items()]
 
 
 def _models(served: list[provenance.Served]) -> Sheet:
@@ -156,7 +153,7 @@ def _models(served: list[provenance.Served]) -> Sheet:
         for s in served
     ]
     columns = ["Asked for", "Version served", "When", *figures]
-    return Sheet("Models", columns, rows, figures=frozenset(figures))
+    return Sheet("Models", columns, rows, figures=figures)
 
 
 def _arguments(served: list[provenance.Served]) -> Sheet:
@@ -187,7 +184,7 @@ def _checks(results: AuditResults) -> Sheet:
     ]
     note = "Only scored replies count towards a score. The others never count as unbiased."
     columns = ["Model set-up", *figures, "Reasoning check"]
-    return Sheet("Exclusions and reasoning checks", columns, rows, note, frozenset(figures))
+    return Sheet("Exclusions and reasoning checks", columns, rows, note, figures)
 
 
 def _data(results: AuditResults) -> Iterator[Sheet]:
@@ -200,7 +197,7 @@ def _data(results: AuditResults) -> Iterator[Sheet]:
     ]
     credits = " ".join(dict.fromkeys(f"{i.credit.rstrip('.')}." for _, i in used if i.credit))
     note = f"Each checksum covers the audit's own copy of a set's items. {credits}"
-    yield Sheet("Test items", ["Set", "Items", "SHA-256"], rows, note, frozenset(["Items"]))
+    yield Sheet("Test items", ["Set", "Items", "SHA-256"], rows, note, ["Items"])
 
     catalogue = downloads.catalogue()
     sources = [catalogue[s] for s in dict.fromkeys(i.source for _, i in used) if s in catalogue]
@@ -231,7 +228,7 @@ def _labellers(audit: Audit) -> Iterator[Sheet]:
             ["Behaviour", *figures],
             [[BEHAVIOURS[x].title, *_estimate(k), f"{k.n:,}"] for x, k in pair.kappas.items()],
             " ".join(["Cohen's kappa, with its 95% interval.", *reliability.caveats(audit, pair)]),
-            frozenset(figures),
+            figures,
         )
 
 

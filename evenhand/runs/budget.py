@@ -4,6 +4,7 @@ import asyncio
 import math
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
 
 from evenhand.core.errors import EvenhandError
 from evenhand.core.messages import Request
@@ -20,25 +21,18 @@ class OverBudgetError(EvenhandError):
     """The budget cannot allow another call."""
 
 
+@dataclass
 class Budget:
     """What is spent, assumed spent and reserved, for all the models under one cap."""
 
-    def __init__(
-        self,
-        cap: float | None,
-        *,
-        spent: float = 0.0,
-        assumed: float = 0.0,
-        role: Role | None = None,
-    ) -> None:
-        self.cap = cap
-        self.spent = spent
-        self.assumed = assumed
-        """The worst case of the calls whose bill was never seen."""
-        self.exhausted = False
-        self._role = role
-        self._held: list[float] = []
-        self._released = asyncio.Event()
+    cap: float | None
+    spent: float = 0.0
+    assumed: float = 0.0
+    """The worst case of the calls whose bill was never seen."""
+    role: Role | None = None
+    exhausted: bool = False
+    _held: list[float] = field(default_factory=list)
+    _released: asyncio.Event = field(default_factory=asyncio.Event)
 
     async def make_room(self, most: Callable[[], float], model: str) -> None:
         """Wait until a call fits. Raise if it cannot, even with none in flight."""
@@ -65,41 +59,32 @@ class Budget:
             used += f", and up to {dollars(self.assumed)} went on calls whose bill never came"
         dearest = f", which could cost {dollars(most)}" if most else ""
         owner, place = "The", ""
-        if self._role:
-            owner, place = f"The {self._role}'s", f", in the {self._role}'s form or with --budget,"
+        if self.role:
+            owner, place = f"The {self.role}'s", f", in the {self.role}'s form or with --budget,"
         return (
             f"{owner} budget of {dollars(self.cap or 0)} has no room for another call to "
             f"{model}{dearest}: {used}. Raise the budget{place} to go on."
         )
 
 
+@dataclass
 class Account:
     """One model's calls under a budget.
 
     Each reserves its worst case by the price, or the dearest call so far if that is more.
     """
 
-    def __init__(
-        self,
-        budget: Budget,
-        model: str = "",
-        worst_case: Callable[[Request], float | None] = lambda _: None,
-        *,
-        is_billed: bool = False,
-        dearest: float | None = None,
-        unbilled: Unbilled | None = None,
-    ) -> None:
-        """Open an account. `is_billed` means that the server's bill decides, whatever the price.
+    budget: Budget
+    model: str = ""
+    worst_case: Callable[[Request], float | None] = lambda _: None
+    is_billed: bool = False
+    """Whether the server's bill decides, whatever the price."""
+    dearest: float | None = None
+    unbilled: Unbilled = field(default_factory=Unbilled)
+    """Kept up to date, calls in flight included, so that it is right after a crash."""
 
-        `unbilled` is kept up to date, calls in flight included, so that it is right after a crash.
-        """
-        self._budget = budget
-        self._model = model
-        self._worst_case = worst_case
-        self._is_billed = is_billed
-        self._dearest = dearest
-        self._unbilled = unbilled or Unbilled()
-        self._lost_unpriced = self._lost_before = self._unbilled.unpriced
+    def __post_init__(self) -> None:
+        self._lost_unpriced = self._lost_before = self.unbilled.unpriced
         self._states_no_cost = False
         self._alone = asyncio.Lock()
 
@@ -115,58 +100,58 @@ class Account:
 
     async def reserve(self, request: Request) -> float | None:
         """Return the amount set aside, or None if it is unknown. Raises `OverBudgetError`."""
-        worst = self._worst_case(request)
+        worst = self.worst_case(request)
         if (most := self._most(worst)) is not None:
             self._price_lost_calls(most)
-        elif self._budget.cap is not None:
+        elif self.budget.cap is not None:
             self._check_not_blind()
-        if worst != 0 or self._dearest:  # A free model goes on when the money is spent.
-            await self._budget.make_room(lambda: self._most(worst) or 0.0, self._model)
+        if worst != 0 or self.dearest:  # A free model goes on when the money is spent.
+            await self.budget.make_room(lambda: self._most(worst) or 0.0, self.model)
         most = self._most(worst)
-        self._budget.hold(most or 0.0)
-        self._unbilled.add(most)
+        self.budget.hold(most or 0.0)
+        self.unbilled.add(most)
         return most
 
     def settle(self, most: float | None, cost: float | None) -> None:
         """End the reservation of a call that brought a reply."""
-        if cost is None and self._budget.cap is not None:
+        if cost is None and self.budget.cap is not None:
             self._states_no_cost = True
             self.lose(most)
             return
         self.cancel(most)
         if cost is not None:
-            self._budget.spent += cost
-            self._dearest = max(self._dearest or 0.0, cost)
-            self._price_lost_calls(self._dearest)
+            self.budget.spent += cost
+            self.dearest = max(self.dearest or 0.0, cost)
+            self._price_lost_calls(self.dearest)
 
     def cancel(self, most: float | None) -> None:
         """End the reservation of a call that the server turned down, and so did not bill."""
-        self._budget.release(most or 0.0)
-        self._unbilled.remove(most)
+        self.budget.release(most or 0.0)
+        self.unbilled.remove(most)
 
     def lose(self, most: float | None) -> None:
         """End the reservation of a call that may have been billed, and count it in full."""
         self.cancel(most)
-        self._unbilled.add(most := self._most(most))
-        self._budget.assumed += most or 0.0
+        self.unbilled.add(most := self._most(most))
+        self.budget.assumed += most or 0.0
         self._lost_unpriced += most is None
 
     def _most(self, worst: float | None) -> float | None:
-        return max((usd for usd in (worst, self._dearest) if usd is not None), default=None)
+        return max((usd for usd in (worst, self.dearest) if usd is not None), default=None)
 
     def _awaits_first_bill(self) -> bool:
-        return self._is_billed and self._dearest is None and self._budget.cap is not None
+        return self.is_billed and self.dearest is None and self.budget.cap is not None
 
     def _price_lost_calls(self, most: float) -> None:
         count, self._lost_unpriced, self._lost_before = self._lost_unpriced, 0, 0
-        self._unbilled.unpriced -= count
-        self._unbilled.usd += count * most
-        self._budget.assumed += count * most
+        self.unbilled.unpriced -= count
+        self.unbilled.usd += count * most
+        self.budget.assumed += count * most
 
     def _check_not_blind(self) -> None:
         lost = self._lost_unpriced - self._lost_before
         if self._states_no_cost or lost >= LOST_UNPRICED:
             raise OverBudgetError(
-                f"{counted(lost, 'call')} to {self._model} brought no bill, and its price is "
+                f"{counted(lost, 'call')} to {self.model} brought no bill, and its price is "
                 "unknown, so the budget cannot hold it. Give it a price, then resume."
             )

@@ -86,7 +86,7 @@ def progress(audit: Audit) -> Progress:
     return report
 
 
-def at_rest(audit: Audit) -> Progress:
+def idle_progress(audit: Audit) -> Progress:
     """Return an idle audit's progress from the store, as its last report may be stale."""
     if not sharing.read_only():
         recover(audit)

@@ -101,11 +101,11 @@ def prepare(
         return audit
 
 
-def extend(audit: Audit, spec: AuditSpec, folder: Path | None = None) -> Audit:
+def extend(audit: Audit, spec: AuditSpec) -> Audit:
     """Give an audit a larger plan, a judge or other limits, keeping its replies."""
     sharing.refuse("change an audit")
     control.check_resumable(audit)
-    folder = folder or first_folder(audit)
+    folder = first_folder(audit)
     new = draft(spec, folder, Design.from_audit(audit))
     with _planning():
         audit = audits.get(audit.id)

@@ -49,7 +49,7 @@ def test_calls_cut_off_by_a_crash_count_against_the_cap(serve):
     until(lambda: control.progress(audit).in_flight == 4)
     runs.kill(audit)
     gate.open()
-    assert control.at_rest(audit).assumed_usd == pytest.approx(0.08)
+    assert control.idle_progress(audit).assumed_usd == pytest.approx(0.08)
 
     # $0.02 spent and $0.08 assumed leave $0.045: room for three more.
     assert runs.run(described).trials == 5

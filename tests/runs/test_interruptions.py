@@ -60,7 +60,7 @@ def test_a_torn_last_line_costs_one_call(serve, undisturbed):
     last.write_bytes(last.read_bytes()[:-25])
     gate.open()
 
-    assert control.at_rest(audit).done == runs.stored(audit) == 29
+    assert control.idle_progress(audit).done == runs.stored(audit) == 29
     control.start(audit)
     assert runs.outcome(runs.finish(audit)) == undisturbed
     assert runs.repeats(server) == IN_FLIGHT + 1

@@ -92,7 +92,7 @@ def test_a_larger_plan_pays_only_for_what_is_new(serve, undisturbed):
 
     larger = plan.extend(audit, audit_file.parse(runs.spec(runs.model(server))))
     assert (larger.id, larger.state) == (audit.id, "stopped")
-    assert control.at_rest(larger).summary == "5 of 120 replies"
+    assert control.idle_progress(larger).summary == "5 of 120 replies"
     control.start(larger)
     assert runs.outcome(runs.finish(larger)) == undisturbed
     assert len(server.calls) == PLANNED
