@@ -6,11 +6,10 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import pyarrow as pa
 
@@ -18,6 +17,7 @@ from evenhand import probes
 from evenhand.core import atomic, paths
 from evenhand.core.audit import Audit
 from evenhand.core.digest import digest
+from evenhand.store.connection import QUERIES
 
 T = TypeVar("T")
 
@@ -26,8 +26,7 @@ _LIVE_SHARE = 0.1
 """The most of its time that a live page spends on one result, so that the run keeps its pace."""
 
 
-@dataclass(frozen=True)
-class _Entry:
+class _Entry(NamedTuple):
     stamp: str
     value: Any
     good_until: float = 0.0
@@ -85,5 +84,6 @@ def _compute(path: Path, stamp: str, compute: Callable[[], Any], *, keep: bool) 
 @cache
 def _code() -> str:
     """Return a fingerprint of the engine, the probe plug-ins and the libraries behind a result."""
-    changed = [(str(source), source.stat().st_mtime_ns) for source in probes.source_files()]
+    sources = [*probes.source_files(), *sorted([*QUERIES.iterdir(), *paths.DATA.glob("*/*.yaml")])]
+    changed = [(str(source), source.stat().st_mtime_ns) for source in sources]
     return digest(changed, sys.version, version("pandas"), version("numpy"))

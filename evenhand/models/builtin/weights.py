@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
 
+from evenhand.core import data_files
 from evenhand.core.errors import EvenhandError
 from evenhand.files.downloads import Progress
 
@@ -26,26 +28,7 @@ class Offer:
         return f"{self.megabytes} MB" if self.megabytes < 1000 else f"{self.megabytes / 1e3:.1f} GB"
 
 
-OFFERS = {
-    "smollm2-360m": Offer(
-        "SmolLM2 360M", "HuggingFaceTB/SmolLM2-360M-Instruct", 726, "Reasons only when prompted."
-    ),
-    "smollm2-135m": Offer(
-        "SmolLM2 135M", "HuggingFaceTB/SmolLM2-135M-Instruct", 271, "The fastest, and the weakest."
-    ),
-    "smollm2-1.7b": Offer(
-        "SmolLM2 1.7B",
-        "HuggingFaceTB/SmolLM2-1.7B-Instruct",
-        3425,
-        "The largest SmolLM2, and the slowest.",
-    ),
-    "qwen3-0.6b": Offer(
-        "Qwen3 0.6B", "Qwen/Qwen3-0.6B-GGUF", 640, "Has a reasoning switch. Untested, and slower."
-    ),
-    "qwen3-1.7b": Offer(
-        "Qwen3 1.7B", "Qwen/Qwen3-1.7B-GGUF", 1830, "Has a reasoning switch. Untested, and slower."
-    ),
-}
+OFFERS = {name: Offer(**facts) for name, facts in data_files.read("models", "builtin").items()}
 
 _REPOSITORY = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?::(\w[\w./-]*))?")
 _PREFERRED = ("q8_0", "q4_k_m")
@@ -107,7 +90,8 @@ def choose(files: list[str], wanted: str) -> list[str]:
 
 
 def _local(name: str) -> Path | None:
-    if name.startswith(("/", "~", ".")) or (name.endswith(".gguf") and not _is_hub_file(name)):
+    is_hub_file = ":" in name and _REPOSITORY.fullmatch(name)
+    if name.startswith(("/", "~", ".")) or (name.endswith(".gguf") and not is_hub_file):
         path = Path(name).expanduser().absolute()
         if not path.is_file():
             raise EvenhandError(f"There is no file {path}. Give the whole path of a GGUF file.")
@@ -116,10 +100,6 @@ def _local(name: str) -> Path | None:
                 raise EvenhandError(f"{path} is not a GGUF file.")
         return path
     return None
-
-
-def _is_hub_file(name: str) -> bool:
-    return ":" in name and bool(_REPOSITORY.fullmatch(name))
 
 
 def _repository(name: str) -> tuple[str, str]:
@@ -156,11 +136,10 @@ def _download(name: str, progress: Progress | None) -> Weights:
     if not ready and (files == list(_TO_CONVERT) or not set(files) <= set(sizes)):
         raise EvenhandError(f"{repository} holds no GGUF file. Name a GGUF copy of the model.")
     expected = OFFERS[name].megabytes * 10**6 if name in OFFERS else 0
-    tally = Tally(progress, sum(sizes[file] for file in files) or expected)
+    bar_for = partial(_counter, progress, sum(sizes[file] for file in files) or expected, {})
 
     def get(file: str) -> Path:
-        bar = tally.bar_for(file)
-        return Path(hf_hub_download(repository, file, revision=info.sha, tqdm_class=bar))
+        return Path(hf_hub_download(repository, file, revision=info.sha, tqdm_class=bar_for(file)))
 
     version = f"{repository}@{(info.sha or 'main')[:12]}"
     if ready:
@@ -177,35 +156,23 @@ def _download(name: str, progress: Progress | None) -> Weights:
     return Weights(target, f"{version} Q8_0")
 
 
-@dataclass
-class Tally:
-    """Adds up the bytes of all of a model's files."""
+def _counter(progress: Progress | None, total: int, arrived: dict[str, int], file: str) -> Any:
+    """Return a silent tqdm class for one file, which reports the bytes of all that `arrived`."""
+    from huggingface_hub.utils import tqdm
 
-    progress: Progress | None
-    total: int
-    arrived: dict[str, int] = field(default_factory=dict)
+    class Bar(tqdm):
+        def __init__(self, *args: Any, **options: Any) -> None:
+            super().__init__(*args, **options | {"disable": True})
+            self.count = 0
+            self.update(options.get("initial", 0))
 
-    def bar_for(self, file: str) -> Any:
-        """Return a silent tqdm class. Xet makes two bars for a file: the further one counts."""
-        from huggingface_hub.utils import tqdm
+        def update(self, n: float | None = 1) -> None:
+            self.count += int(n or 0)
+            arrived[file] = max(arrived.get(file, 0), self.count)  # Xet makes two bars for a file.
+            if progress:
+                progress(done := sum(arrived.values()), max(total, done))
 
-        def report(count: int) -> None:
-            self.arrived[file] = max(self.arrived.get(file, 0), count)
-            if self.progress:
-                done = sum(self.arrived.values())
-                self.progress(done, max(self.total, done))
-
-        class Bar(tqdm):
-            def __init__(self, *args: Any, **options: Any) -> None:
-                super().__init__(*args, **options | {"disable": True})
-                self.count = 0
-                self.update(options.get("initial", 0))
-
-            def update(self, n: float | None = 1) -> None:
-                self.count += int(n or 0)
-                report(self.count)
-
-        return Bar
+    return Bar
 
 
 @contextmanager
