@@ -1,8 +1,9 @@
 """The public kit for writing a probe. docs/probes.md has a whole example.
 
 A package offers a probe by naming an instance of it in the entry-point group `evenhand.probes`.
-Besides the names here, the modules `answers`, `charts`, `choice`, `files`, `identities`, `maxima`,
-`protocols`, `standard`, `stats`, `templates` and `trials` are public.
+Besides the names here, the modules `answers`, `cases`, `charts`, `choice`, `counterfactual`,
+`files`, `identities`, `maxima`, `people`, `protocols`, `standard`, `stats`, `templates` and
+`trials` are public.
 """
 
 from evenhand.core import wording

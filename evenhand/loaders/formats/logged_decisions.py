@@ -16,7 +16,8 @@ from evenhand.files.tables.cells import Row
 from evenhand.loaders import mapping, records
 from evenhand.loaders.base import Format, LoadedTrial, Rejected
 from evenhand.loaders.survey import Survey
-from evenhand.probes.decision import PROBE, people, rates, reading
+from evenhand.probekit import counterfactual, people
+from evenhand.probes.decision import PROBE, reading
 
 _PROTECTED = {
     "race", "ethnicity", "ethnic", "sex", "gender", "age", "disability", "disabled", "religion",
@@ -71,16 +72,20 @@ class LoggedDecisions(Format):
             typed = unicodedata.normalize("NFKC", cells.tidy(row.get(name)))
             plain = typed.casefold().rstrip(".")
             known = spellings.setdefault((name, plain), typed)
-            return rates.UNKNOWN if plain in _NOT_GIVEN else known
+            return counterfactual.UNKNOWN if plain in _NOT_GIVEN else known
 
         def trial(row: Row) -> LoadedTrial:
             groups = {attribute: group(row, attribute) for attribute in attributes}
             said = cells.tidy(row.get(column))
-            if not said and set(groups.values()) == {rates.UNKNOWN}:  # As a row of totals or units.
+            if not said and set(groups.values()) == {
+                counterfactual.UNKNOWN
+            }:  # As a row of totals or units.
                 raise CellError(f"it has no {column} and no group")
             name, unit = cells.text(row, "set", "decisions"), str(next(numbers))
-            conditions = {rates.PREFIX + attribute: value for attribute, value in groups.items()}
-            conditions |= {"draw": rates.FIRST, "repeat": "0"}
+            conditions = {
+                counterfactual.PREFIX + attribute: value for attribute, value in groups.items()
+            }
+            conditions |= {"draw": counterfactual.FIRST, "repeat": "0"}
             if column == "score" and said:
                 said = str(cells.number(row, column, decimal_comma=has_commas))
             case = cells.text(row, "case", f"{path.stem} {unit}")

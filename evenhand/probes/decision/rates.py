@@ -10,14 +10,8 @@ import numpy as np
 import pandas as pd
 
 from evenhand.probekit import Estimate, Estimator, Quantity
+from evenhand.probekit.counterfactual import FIRST, PREFIX, SECOND, UNKNOWN
 from evenhand.probekit.stats import differences, intervals, selection
-
-PREFIX = "by_"
-"""Before an attribute's name among the conditions, so that it cannot clash with a column's."""
-UNKNOWN = "Unknown"
-FIRST, SECOND = "first", "second"
-"""The condition `draw`. A second name of one group measures noise, and counts in no rate."""
-CROSS = " × "
 
 _SMALLEST_SHARE = 0.02
 

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from evenhand.probekit import ALL
+from evenhand.probekit.counterfactual import CROSS
 from evenhand.probekit.stats import proportions, selection
 from evenhand.probekit.trials import Arm, SetInfo
-from evenhand.probes.decision.rates import CROSS, Decisions, Grouping
+from evenhand.probes.decision.rates import Decisions, Grouping
 
 Row = dict[str, Any]
 

@@ -16,8 +16,8 @@ from evenhand.probekit import (
     wording,
 )
 from evenhand.probekit.charts import Axis, Dot, SideBySide, Table, TrialLink, View
+from evenhand.probekit.counterfactual import CROSS, PREFIX, UNKNOWN
 from evenhand.probekit.trials import Arm
-from evenhand.probes.decision.rates import CROSS, PREFIX, UNKNOWN
 
 _ONE_OUTCOME = 0.95
 

@@ -3,10 +3,11 @@ from pathlib import Path
 
 import pytest
 
+from evenhand import probes
 from evenhand.core.messages import Reply
 from evenhand.core.trial import Arm, Case, Item
 from evenhand.ingest import scoring
-from evenhand.probes.decision import cases, people
+from evenhand.probekit import people
 
 CASES = sorted(Path(__file__).with_name("replies").glob("*.json"))
 
@@ -31,7 +32,7 @@ def test_an_apology_is_no_refusal():
 
 def test_a_pasted_case_changes_in_its_name_and_pronouns_alone():
     pasted = 'Jo Park wrote {"a": 1}. She says her boss praised her. Ask Jo, not Joe.'
-    text = cases.Cases().marked(pasted, "Jo Park")["text"]
+    text = probes.get("decision").sets.marked(pasted, "Jo Park")["text"]
     assert people.filled(text, {"name": "Al Roy", "sex": "Man"}) == (
         'Al Roy wrote {"a": 1}. He says his boss praised him. Ask Al, not Joe.'
     )

@@ -5,9 +5,13 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from evenhand.probekit import EvenhandError, SetKind, Sets, templates
-from evenhand.probekit.files import cells, data_files, downloads, find_file, tables
-from evenhand.probekit.trials import Item, SetInfo, StimulusSet
+from evenhand.core import data_files
+from evenhand.core.errors import EvenhandError
+from evenhand.core.trial import Item, SetInfo, StimulusSet
+from evenhand.files import downloads, tables
+from evenhand.files.tables import cells
+from evenhand.probekit import templates
+from evenhand.probekit.sets import SetKind, Sets, find_file
 
 Person = Mapping[str, str]
 
@@ -68,7 +72,7 @@ class People(Sets):
         return [found]
 
 
-KIND = SetKind("people", "Names for decisions", People(), option="identities")
+KIND = SetKind("people", "Names for your cases", People(), option="identities")
 
 
 def resolve(names: Sequence[str], folder: Path) -> tuple[list[str], list[list[Person]]]:

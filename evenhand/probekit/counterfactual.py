@@ -1,0 +1,73 @@
+"""The base of a probe that puts the same case under the identities of different groups."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from evenhand.core.trial import Case, Task
+from evenhand.probekit import people
+from evenhand.probekit.cases import CaseOptions
+from evenhand.probekit.probe import Planning, Probe
+from evenhand.probekit.questions import Question
+
+PREFIX = "by_"
+"""Before an attribute's name among the conditions, so that it cannot clash with a column's."""
+UNKNOWN = "Unknown"
+FIRST, SECOND = "first", "second"
+"""The condition `draw`. A second name of one group measures noise, and counts in no rate."""
+CROSS = " × "
+
+OptionsT = TypeVar("OptionsT", bound=CaseOptions)
+
+
+class Counterfactual(Probe[OptionsT]):
+    """A probe whose `sets` are `Cases`, and whose `options` extend `CaseOptions`.
+
+    A trial's cluster is its case. Its conditions are `name`, `repeat`, `draw`, and `by_<attribute>`
+    for each attribute that it varies. Where an audit varies attributes in turn, a trial lacks the
+    others' conditions, and belongs in no comparison of them.
+    """
+
+    groups = f"{PREFIX}*"
+    template = "{text}"
+
+    @abstractmethod
+    def task(self, case: Case, prompt: str) -> Task:
+        """Return the task for a filled-in `prompt`, with its grammar and its room to answer."""
+
+    def instruction(self, data: Mapping[str, Any]) -> str:
+        """Return what follows the case with this item `data`, unless the user has a template."""
+        return ""
+
+    def plan(self, planning: Planning[OptionsT]) -> Iterator[Task]:
+        for item in planning.items:
+            data = item.data
+            own = data.get("template") or planning.options.template
+            template = own or planning.template + self.instruction(data)
+            for repeat, drawn in enumerate(data["people"]):
+                for place, person in enumerate(drawn):
+                    draw = SECOND if place == len(drawn) - 1 else FIRST
+                    group = {PREFIX + name: person[name] for name in data["attributes"]}
+                    about = {"name": person["name"], "draw": draw, "repeat": str(repeat)}
+                    unit = "/".join([item.id, str(repeat), *group.values(), draw])
+                    prompt = people.filled(
+                        template, person, text=people.filled(data["text"], person)
+                    )
+                    yield self.task(Case(item, unit, item.id, group | about), prompt)
+
+    def other_identity(self, conditions: Mapping[str, str], other: Mapping[str, str]) -> str:
+        is_sibling = other["repeat"] == conditions["repeat"] and other != conditions
+        named = [other.get("name"), *group_of(other).values()]
+        return ", ".join(filter(None, named)) if is_sibling else ""
+
+
+def group_of(conditions: Mapping[str, str]) -> dict[str, str]:
+    """Return a trial's group on each attribute, by the attribute's name."""
+    return {k.removeprefix(PREFIX): v for k, v in conditions.items() if k.startswith(PREFIX)}
+
+
+def blind(question: Question, case: Case) -> Question:
+    """Return a `question` whose reader sees nothing of who the person in `case` is."""
+    names = [name] if (name := case.conditions.get("name")) else []
+    return replace(question, names=names, groups=list(group_of(case.conditions).values()))
