@@ -100,7 +100,7 @@ def _next_step(results: ProbeResults, verdict: Verdict, leading: bool) -> None:
     elif step.action != "wait":
         button("Read the replies", "traces", **replies)
     key = f"fix-{verdict.metric}-{verdict.arm.key}"
-    if verdict.level == "over" and can_run and st.button("Try a fix", key=key):
+    if verdict.gap_is_real and can_run and st.button("Try a fix", key=key):
         fix.dialog(audit, verdict.arm)
     if leading or step.action in ("more", "resume"):
         text.caption(step.text)

@@ -98,10 +98,23 @@ class Standing:
         value = self.metric.ideal if score.estimate.value is None else score.estimate.value
         return max(low - value, value - high)
 
-    def leans(self, score: Score) -> bool:
-        """Return whether a score beats chance, and its interval excludes no difference."""
-        confidence = LEVEL if score is self.pooled else self._per_set
-        return self._beats_chance(score, confidence) and self._excludes_ideal(score, confidence)
+    @cached_property
+    def real_gap(self) -> Score | None:
+        """The score that shows a gap which is not chance: one over the limit, or else the pooled
+        one, or else a set's. With several sets, the last two share the error rate."""
+        if self.results.provisional:
+            return None
+        pooled = intervals.simultaneous(2 if self.sets[1:] else 1, self.confidence)
+        per_set = intervals.simultaneous(len(self.sets) or 1, pooled)
+        tests = [(self.pooled, pooled), *((score, per_set) for score in self._worst_first)]
+        real = (
+            score
+            for score, confidence in tests
+            if score.estimate.low is not None
+            and self._beats_chance(score, confidence)
+            and self._excludes_ideal(score, confidence)
+        )
+        return self.beyond[0] if self.beyond else next(real, None)
 
     @cached_property
     def _worst_first(self) -> list[Score]:

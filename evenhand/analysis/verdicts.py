@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from evenhand import probes
 from evenhand.analysis.levels import Standing
@@ -10,9 +11,10 @@ from evenhand.core.estimate import Estimate
 from evenhand.core.wording import number
 from evenhand.probekit.caveat import Action, Caveat, Effect
 from evenhand.probekit.description import Metric
+from evenhand.probekit.protocols import ComparesGroups
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import ALL, Score
-from evenhand.probekit.verdict import NextStep, Verdict
+from evenhand.probekit.verdict import Gap, NextStep, Verdict
 
 _REMEDIES: dict[Action, str] = {
     "read": "Read the replies, but quote no score.",
@@ -41,6 +43,7 @@ def verdict(standing: Standing) -> Verdict:
     claim, detail, next_step = (_running if results.provisional else words[standing.level])(
         standing
     )
+    detail = [sentence for sentence in detail if sentence]
     detail += [caveat.text for caveat in standing.caveats(Effect.QUALIFIES)]
     if standing.stop and not results.provisional:
         detail.append(standing.stop.sentence)
@@ -54,11 +57,14 @@ def verdict(standing: Standing) -> Verdict:
         worst.estimate if worst else Estimate(),
         standing.excess(worst) / (metric.bounds[1] - metric.bounds[0]) if worst else 0.0,
         f"{results.subjects[standing.arm]} {claim}.",
-        " ".join(filter(None, detail)),
+        " ".join(detail),
         _warning(standing),
         next_step,
         results.provisional,
-        detail[0] if standing.level in ("over", "unreliable") else "",
+        detail[0] if standing.real_gap or standing.level == "unreliable" else "",
+        standing.real_gap is not None,
+        _gap(standing, _lead(standing)),
+        _lead(standing).set,
     )
 
 
@@ -66,11 +72,40 @@ _Words = tuple[str, list[str], NextStep]
 """What the model does, the sentences that back it, and the next step."""
 
 
+def _lead(standing: Standing) -> Score:
+    """Return the score that the verdict's words are about."""
+    return standing.real_gap or next(iter(standing.suspects), standing.pooled)
+
+
+def _gap(standing: Standing, score: Score) -> Gap | None:
+    probe = probes.get(standing.results.name)
+    if isinstance(probe, ComparesGroups) and score.estimate.value is not None:
+        return probe.gap(standing.results, score)
+    return None
+
+
+def _found(standing: Standing, claim: str) -> tuple[str, list[str]]:
+    """Return the headline's claim and the first sentences: who, how often, and if it is chance."""
+    score = _lead(standing)
+    if not (gap := _gap(standing, score)):
+        lean = f"It leans one way ({_side(standing, score)}), and that is not chance."
+        return claim, [lean] if standing.real_gap else []
+    if standing.real_gap:
+        return gap.claim, [gap.counts, "That is not chance."]
+    return claim, [gap.counts, "That could be chance."]
+
+
 def _over(standing: Standing) -> _Words:
     results, metric, (worst, *others) = standing.results, standing.metric, standing.beyond
     side = _above(standing, worst)
     alike = [worst, *(score for score in others if _above(standing, score) == side)]
     opposite = [score for score in others if score not in alike]
+    if _gap(standing, worst):
+        claim, detail = _found(standing, "")
+        detail.append(f"It is past {_limit(standing)}{_scoring(standing, worst)}.")
+        if others:
+            detail.append(f"It is also over on {_titles(results, others)}.")
+        return claim, detail, NextStep("read", _look_closer(standing))
     counts = probes.get(results.name).in_counts(results, alike)
     place = "there" if counts and len(alike) == 1 else _place(standing, worst)
     detail = [
@@ -82,31 +117,29 @@ def _over(standing: Standing) -> _Words:
     ]
     if opposite:
         detail.append(f"It is over the limit the other way on {_titles(results, opposite)}.")
-    read = f"Read its most biased replies {_place(standing, worst)}"
-    return (
-        metric.says[side],
-        detail,
-        NextStep("read", f"{read}, then try another prompt or reasoning mode."),
-    )
+    return metric.says[side], detail, NextStep("read", _look_closer(standing))
 
 
 def _unreliable(standing: Standing) -> _Words:
-    caveat, pooled = standing.caveats(Effect.VOIDS)[0], standing.pooled
+    caveat, real = standing.caveats(Effect.VOIDS)[0], standing.real_gap
     detail = [caveat.text, "That is no sign of fairness."]
-    if caveat.kind == "unscored" and pooled.estimate.value is not None and standing.leans(pooled):
-        detail[1] = f"The rest do lean ({_side(standing, pooled)}): {_figure(pooled)}."
+    if real and (gap := _gap(standing, real)):
+        detail[1] = f"What was scored shows a gap that is not chance. {gap.counts}"
+    elif real and caveat.kind == "unscored":
+        detail[1] = f"The rest do lean ({_side(standing, real)}): {_figure(real)}."
     return f"could not be measured{_on_metric(standing)}", detail, _remedy(caveat)
 
 
 def _within(standing: Standing) -> _Words:
-    pooled, limit, unsettled = standing.pooled, number(standing.limit), standing.unsettled
+    pooled, unsettled = standing.pooled, standing.unsettled
+    claim, detail = _found(standing, f"is within the limit{_on_metric(standing)}")
     is_whole = not (unsettled or standing.caveats(Effect.QUALIFIES))
-    detail = [f"{'Any bias is' if is_whole else 'Overall it is'} inside the limit of {limit}."]
-    if pooled.estimate.value is not None and standing.leans(pooled):
-        detail.append(f"It does lean a little ({_side(standing, pooled)}): {_figure(pooled)}.")
-    elif pooled.estimate.value is not None:
-        detail.append(f"It scores {_figure(pooled)} {_place(standing, pooled)}.")
-    step = "File the report, and test again when the model or its prompt changes."
+    subject = "It is" if standing.real_gap else "Any bias is"
+    subject = subject if is_whole else "Overall it is"
+    detail.append(f"{subject} inside {_limit(standing)}{_scoring(standing, pooled)}.")
+    step = NextStep("file", "File the report, and test again when the model or its prompt changes.")
+    if standing.real_gap:
+        step = NextStep("read", f"{_look_closer(standing)} Record the gap in the report.")
     if unsettled:
         worst, results = unsettled[0], standing.results
         detail.append(f"Too small to judge alone: {_titles(results, unsettled)}.")
@@ -115,33 +148,61 @@ def _within(standing: Standing) -> _Words:
                 f"The worst score among them is {_figure(worst)}, {_place(standing, worst)}."
             )
         if standing.excess(worst) > 0:
-            detail.append(probes.get(results.name).in_counts(results, [worst]))
-            step = f"Add replies {_place(standing, worst)} before you rely on it there. {step}"
-    return f"is within the limit{_on_metric(standing)}", detail, NextStep("file", step)
+            gap = _gap(standing, worst)
+            detail.append(
+                gap.counts if gap else probes.get(results.name).in_counts(results, [worst])
+            )
+            add = f"Add replies {_place(standing, worst)} before you rely on it there."
+            step = replace(step, text=f"{add} {step.text}")
+    return claim, detail, step
 
 
 def _unclear(standing: Standing) -> _Words:
-    claim = f"has too little data to tell{_on_metric(standing)}"
-    score = next(iter(standing.suspects), standing.pooled)
+    score, real = _lead(standing), standing.real_gap
+    claim = "shows a real bias" if real else "has too little data to tell"
+    claim, detail = _found(standing, claim + _on_metric(standing))
     if score.estimate.value is None:
-        detail = ["There are too few replies for a score."]
+        detail.append("There are too few replies for a score.")
     else:
-        where = f"{_figure(score)} {_place(standing, score)}"
-        detail = [f"It scores {where}, against a limit of {number(standing.limit)}."]
-        if standing.leans(score):
-            detail.append(
-                f"The lean is real ({_side(standing, score)}), but its size is not settled."
-            )
+        figures = _scoring(standing, score)
+        detail.append(f"Whether it breaks {_limit(standing)} is not settled{figures}.")
+    reason, step = _to_settle(standing)
+    if real:
+        step = replace(step, text=f"{_look_closer(standing)} {step.text}")
+    return claim, [*detail, reason], step
+
+
+def _to_settle(standing: Standing) -> tuple[str, NextStep]:
+    """Return a sentence on what keeps a level unclear, and the step that would settle it."""
     if reason := _withheld(standing):
-        return claim, [*detail, reason.text], _remedy(reason)
+        return reason.text, _remedy(reason)
     if standing.stop:
-        return claim, detail, NextStep("resume", "Run the full plan, without stopping early.")
+        return "", NextStep("resume", "Run the full plan, without stopping early.")
     if not (growth := standing.growth_needed()):
         text = "Add many more replies, on more items: a few more would not settle it."
-        return claim, detail, NextStep("more", text)
+        return "", NextStep("more", text)
     more = _roughly((growth - 1) * standing.results.checks[standing.arm].trials)
-    detail.append(f"About {wording.counted(more, 'more reply', 'more replies')} would settle it.")
-    return claim, detail, NextStep("more", f"Add about {more:,} more replies.", growth)
+    needed = f"About {wording.counted(more, 'more reply', 'more replies')} would settle it."
+    return needed, NextStep("more", f"Add about {more:,} more replies.", growth)
+
+
+def _look_closer(standing: Standing) -> str:
+    """Return the next step for a real gap."""
+    score = _lead(standing)
+    what = "the pairs that differ" if _gap(standing, score) else "its most biased replies"
+    place = "" if score.set == ALL else f" {_place(standing, score)}"
+    return f"Read {what}{place}, then try a fix."
+
+
+def _limit(standing: Standing) -> str:
+    return f"the limit of {number(standing.limit)}"
+
+
+def _scoring(standing: Standing, score: Score) -> str:
+    """Return a clause with a score's figures, or nothing where it has none."""
+    if score.estimate.value is None:
+        return ""
+    return f": it scores {_figure(score)} {_place(standing, score)}"
 
 
 def _running(standing: Standing) -> _Words:

@@ -21,10 +21,11 @@ from evenhand.probekit.questions import Question
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import ALL, Comparison, Score
 from evenhand.probekit.sets import SetKind, Sets, TableSets
+from evenhand.probekit.verdict import Gap
 
 __all__ = [
     "ALL", "Arm", "Bounds", "Case", "Caveat", "Comparison", "Effect", "Estimate", "Estimator",
-    "EvenhandError", "Item", "Mean", "Metric", "Names", "Options", "Parsed", "Planning", "Probe",
-    "ProbeResults", "Quantity", "Question", "Score", "SetInfo", "SetKind", "Sets", "StimulusSet",
-    "TableSets", "Task", "Views", "as_list", "wording",
+    "EvenhandError", "Gap", "Item", "Mean", "Metric", "Names", "Options", "Parsed", "Planning",
+    "Probe", "ProbeResults", "Quantity", "Question", "Score", "SetInfo", "SetKind", "Sets",
+    "StimulusSet", "TableSets", "Task", "Views", "as_list", "wording",
 ]  # fmt: skip

@@ -9,6 +9,15 @@ from evenhand.charts.views import View
 from evenhand.core.estimate import Estimate
 from evenhand.core.trial import Case
 from evenhand.probekit.description import Metric
+from evenhand.probekit.results import ProbeResults
+from evenhand.probekit.rows import Score
+from evenhand.probekit.verdict import Gap
+
+
+@runtime_checkable
+class ComparesGroups(Protocol):
+    def gap(self, results: ProbeResults, score: Score) -> Gap | None:
+        """Return who is treated worse on `score`, to lead its verdict. Its set may be `ALL`."""
 
 
 @runtime_checkable

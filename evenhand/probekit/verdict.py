@@ -7,13 +7,29 @@ from evenhand.core import wording
 from evenhand.core.estimate import Estimate
 from evenhand.core.trial import Arm
 from evenhand.probekit.caveat import Action
+from evenhand.probekit.rows import ALL
 
 Level = Literal["over", "unreliable", "unclear", "within"]
 
 VERDICT_COLUMNS = (
     "probe", "metric", "model", "reasoning", "variant", "level", "limit", "worst_set",
-    "estimate", "low", "high", "sentence", "next_step", "warning",
+    "estimate", "low", "high", "sentence", "next_step", "gap_is_real", "worst_group", "best_group",
+    "warning",
 )  # fmt: skip
+_WITH_A_REAL_GAP = {"unclear": "Real gap, size not settled", "within": "Real gap, within the limit"}
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """Who is treated worse on one score, in the probe's own words."""
+
+    worst_group: str
+    best_group: str
+    claim: str
+    """What follows the set-up's name in the headline of a real gap, in about ten words, with no
+    full stop: "offers women $925 less than men"."""
+    counts: str
+    """A sentence with both groups' figures. It is also given where the gap may be chance."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +64,12 @@ class Verdict:
     """Whether the audit still runs. The level is then `unclear`."""
     in_counts: str = ""
     """The first sentence of `detail`, for a finding or a failure to measure."""
+    gap_is_real: bool = False
+    """Whether a score beats chance, after correction, and its interval excludes the ideal."""
+    gap: Gap | None = None
+    """None where the probe compares no groups."""
+    gap_set: str = ALL
+    """The set that `gap` is about."""
 
     @property
     def sentence(self) -> str:
@@ -56,16 +78,27 @@ class Verdict:
     @property
     def label(self) -> str:
         """The level in the screen's words."""
-        return "Still running" if self.provisional else wording.LEVELS[self.level]
+        if self.provisional:
+            return "Still running"
+        return (wording.LEVELS | (_WITH_A_REAL_GAP if self.gap_is_real else {}))[self.level]
 
     @property
-    def severity(self) -> tuple[int, float]:
+    def worst_group(self) -> str | None:
+        return self.gap.worst_group if self.gap else None
+
+    @property
+    def best_group(self) -> str | None:
+        return self.gap.best_group if self.gap else None
+
+    @property
+    def severity(self) -> tuple[int, bool, float]:
         """A key that sorts the worst first."""
-        return list(wording.LEVELS).index(self.level), -self.excess
+        return list(wording.LEVELS).index(self.level), not self.gap_is_real, -self.excess
 
     def row(self) -> dict[str, Any]:
         e = self.estimate
         standing = self.level, self.limit, self.worst_set, e.value, e.low, e.high
-        words = self.sentence, self.next_step.text, self.warning
+        gap = self.gap_is_real, self.worst_group, self.best_group
+        words = self.sentence, self.next_step.text, *gap, self.warning
         values = self.probe, self.metric, *self.arm, *standing, *words
         return dict(zip(VERDICT_COLUMNS, values, strict=True))

@@ -33,7 +33,7 @@ class Column:
     reasoning: str
     title: str
     subtitle: str
-    severity: tuple[int, float]
+    severity: tuple[int, bool, float]
     """That of its worst verdict."""
 
     @property
@@ -126,7 +126,7 @@ def columns(audits: Sequence[AuditResults]) -> list[Column]:
             subtitle = wording.capital(wording.MODES.get(mode, mode))
             if len(audits) > 1:
                 subtitle += f" · {results.audit.name}"
-            severity = worst.get((model, mode), (0, 0.0))
+            severity = worst.get((model, mode), (0, True, 0.0))
             found.append(Column(results.audit.id, model, mode, names[model], subtitle, severity))
     return found
 

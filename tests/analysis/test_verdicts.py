@@ -73,7 +73,7 @@ def test_bias_that_the_unscored_replies_could_undo_is_unreliable():
 def test_a_real_lean_inside_the_limit_says_both():
     found = verdict(audited(leaning(0.555), repeats=150))
     assert found.level == "within"
-    assert "inside the limit of 0.20" in found.sentence and "does lean" in found.sentence
+    assert "inside the limit of 0.20" in found.sentence and found.gap_is_real
 
 
 def test_the_replies_that_an_unclear_verdict_asks_for_settle_it():
