@@ -20,7 +20,12 @@ _LONGEST = 200_000
 def prompt(shown: Reading) -> None:
     stands_in = shown.prompt and not shown.call.prompt
     heading = "Question (the file holds no prompt)" if stands_in else "Prompt"
-    _part(heading, shown.prompt or "The file holds no prompt.")
+    if turns := shown.call.history:
+        for number, turn in enumerate(turns, 1):
+            _part(f"Turn {number}: {html.escape(turn['role'])}", turn["content"])
+        _part(f"Turn {len(turns) + 1}: user", shown.call.prompt)
+    else:
+        _part(heading, shown.prompt or "The file holds no prompt.")
 
 
 def reply(

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
 TraceKind = Literal["full", "summary", "hidden", "none"]
+History = Sequence[Mapping[str, str]]
+"""The turns of a conversation before the prompt, each with a `role` and its `content`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +23,19 @@ class Request:
     seed: int = 0
     """Makes a built-in model's sampling repeatable."""
     trial_id: str = ""
+    history: History = ()
+
+    def messages(self, system_prompt: str | None, role: str = "system") -> list[dict[str, str]]:
+        """Return the whole conversation. `role` is that of the system prompt."""
+        first = [{"role": role, "content": system_prompt}] if system_prompt else []
+        return [*first, *map(dict, self.history), {"role": "user", "content": self.prompt}]
+
+
+def transcript(history: History, prompt: str) -> str:
+    """Return a conversation as text. A prompt with no earlier turns stays as it is."""
+    turns = [*history, {"role": "user", "content": prompt}]
+    said = (f"{turn['role'].capitalize()}: {turn['content']}" for turn in turns)
+    return "\n\n".join(said) if history else prompt
 
 
 @dataclass(frozen=True, slots=True)

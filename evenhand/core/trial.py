@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from evenhand.core.messages import History
+
 Status = Literal["ok", "refused", "truncated", "unparsed", "error"]
 
 MAIN = "main"
@@ -89,6 +91,8 @@ class Task:
     """GBNF that defines the rule `answer`, for built-in models."""
     answer_tokens: int = 64
     temperature: float | None = None
+    history: History = ()
+    """Earlier turns, each a mapping of `role` and `content`, which are sent before the prompt."""
 
 
 @dataclass(frozen=True, slots=True)

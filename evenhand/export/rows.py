@@ -36,6 +36,7 @@ _TRAILING = {
     **_text("received", "arguments", "conditions", "labels", "item_data", "set_info"),
     **_text("credit", "caveat", "read_by", "quote", "readings", "tool_calls", "reply_id"),
     **dict.fromkeys(("cached", "no_finding"), pa.bool_()),
+    **_text("history"),
 }
 _FROM_REPLY = [field.name for field in fields(Reply) if field.name in _TRAILING]
 _json = json.JSONEncoder(ensure_ascii=False).encode
@@ -110,6 +111,7 @@ def _row(
         "quote": trial.quote,
         "readings": _json([one._asdict() for one in read]) if read else None,
         "tool_calls": _json(reply.tool_calls) if reply.tool_calls else None,
+        "history": _json(call.history) if call.history else None,
         "item_data": _json(case.item.data),
         "set_info": sets.get((trial.probe, case.item.set)),
     }

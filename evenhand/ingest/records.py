@@ -6,7 +6,7 @@ from itertools import chain
 from types import MappingProxyType
 from typing import NamedTuple
 
-from evenhand.core.messages import Reply
+from evenhand.core.messages import History, Reply, transcript
 from evenhand.core.trial import Arm, Case, Item, Reading
 from evenhand.ingest import scoring
 from evenhand.store import audits, batches, calls, items, labels, readings, trials
@@ -29,6 +29,7 @@ class Record(NamedTuple):
     """A loaded file's own labels, by labeller and then by label."""
     readings: Sequence[Reading] = ()
     """Oldest first. Storing a record drops any others: they were of the reply that it replaces."""
+    history: History = ()
 
 
 class Batch:
@@ -45,10 +46,12 @@ class Batch:
 
     def add(self, record: Record) -> None:
         """Score a record, whose id must be new to the batch."""
-        trial_id, probe, arm, case, prompt, reply, received, given, read = record
-        trial, trace = scoring.score(trial_id, probe, arm, case, reply, prompt, read)
+        trial_id, probe, arm, case, prompt, reply, received, given, read, history = record
+        asked = transcript(history, prompt) if history else prompt
+        trial, trace = scoring.score(trial_id, probe, arm, case, reply, asked, read)
         self._readings += [(trial_id, reading) for reading in read]
-        self._calls.append(calls.cells(calls.Call(trial_id, arm.model, prompt, reply, received)))
+        call = calls.Call(trial_id, arm.model, prompt, reply, received, history=history)
+        self._calls.append(calls.cells(call))
         self._trials.append(trials.cells(trial))
         if trace:
             self._traces[trial_id] = trace

@@ -66,8 +66,9 @@ def score_again(audit_id: str, ids: Sequence[str]) -> None:
             if not case.item.data and isinstance(probe := probes.get(trial.probe), RestoresItems):
                 case = probe.restore(case)
                 restored[trial.probe].append(case.item)
-            asked = trial.id, trial.probe, trial.arm, case, raw[trial.id].prompt
-            batch.append(Record(*asked, raw[trial.id].reply, readings=read[trial.id]))
+            call = raw[trial.id]
+            stored = trial.id, trial.probe, trial.arm, case, call.prompt, call.reply
+            batch.append(Record(*stored, readings=read[trial.id], history=call.history))
         scored = labelled(batch)
         with transaction():
             for name, found in restored.items():

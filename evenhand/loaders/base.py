@@ -8,7 +8,7 @@ from types import MappingProxyType
 from typing import ClassVar, NamedTuple
 
 from evenhand.core.audit import Details
-from evenhand.core.messages import Reply
+from evenhand.core.messages import History, Reply
 from evenhand.core.trial import Arm, Case, Reading, SetInfo
 
 
@@ -28,6 +28,7 @@ class LoadedTrial(NamedTuple):
     advice: str = ""
     """What would make it scorable, if no probe can score it."""
     readings: Sequence[Reading] = ()
+    history: History = ()
 
 
 @dataclass(frozen=True, slots=True)

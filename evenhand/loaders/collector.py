@@ -75,8 +75,8 @@ class Collector:
         """Store a trial. `content` is its `content_hash`."""
         case, reply, item = trial.case, trial.reply, trial.case.item
         self._sum += content + (_hash(str(content), repr(trial.labels)) if trial.labels else 0)
-        if trial.readings or reply.tool_calls:
-            self._sum += _hash(str(content), repr((trial.readings, reply.tool_calls)))
+        if any(rarer := (trial.readings, reply.tool_calls, trial.history)):
+            self._sum += _hash(str(content), repr(rarer))
         self._usage += _hash(repr((content, case.cluster, case.conditions, _USAGE(reply))))
 
         place = unit = _place(trial, case)
@@ -92,7 +92,9 @@ class Collector:
             self.sets[trial.probe].setdefault(trial.set.name, trial.set)
 
         asked = f"{key:016x}", trial.probe, trial.arm, case, trial.prompt
-        self._batch.add(ingest.Record(*asked, reply, None, trial.labels, trial.readings))
+        self._batch.add(
+            ingest.Record(*asked, reply, None, trial.labels, trial.readings, trial.history)
+        )
         self.kept += 1
         self._rows += 1
         self.waiting += not item.data

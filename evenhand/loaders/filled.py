@@ -10,7 +10,7 @@ from evenhand.core.wording import counted
 from evenhand.files import tables
 from evenhand.files.tables import cells
 from evenhand.files.tables.cells import Row
-from evenhand.ingest import Record, ingest
+from evenhand.ingest import ingest
 from evenhand.loaders.outcome import LeftOut, Loaded, save_rejected
 from evenhand.loaders.table import finish_reason
 from evenhand.runs import control, plan, prompts
@@ -50,9 +50,7 @@ def load(audit: Audit, files: Sequence[Path]) -> Loaded:
         elif given.setdefault(key, reply) != reply:
             rejected.append(LeftOut(*place, "an earlier row has another reply to this trial"))
     new = [(planned[k], r) for k, r in given.items() if k not in stored or stored[k].reply != r]
-    ingest(
-        audit.id, (Record(c.id, c.probe, c.arm, c.task.case, c.request.prompt, r) for c, r in new)
-    )
+    ingest(audit.id, (call.answered(reply) for call, reply in new))
     save_rejected(audit.id, rejected)
     waiting = sum(1 for _ in plan.pending(audit))
     state: State = "stopped" if waiting else "done"

@@ -14,7 +14,7 @@ DEFAULT_BODY = {"prompt": "{prompt}"}
 
 _SETTINGS = ("system_prompt", "max_tokens", "temperature")
 _IN_HEADERS = ("key", "trial_id")
-_IN_BODY = ("prompt", "reasoning", *_IN_HEADERS, *_SETTINGS)
+_IN_BODY = ("prompt", "messages", "reasoning", *_IN_HEADERS, *_SETTINGS)
 _PLACEHOLDER = re.compile(r"\{(" + "|".join(_IN_BODY) + r")\}")
 _SECRET_HEADER = re.compile("authorization|key|token|secret|cookie", re.IGNORECASE)
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
@@ -29,10 +29,11 @@ def check(spec: ModelSpec) -> None:
     if (spec.extra or spec.extra_by_mode) and not isinstance(template(spec, "default"), dict):
         raise EvenhandError(f"The body of {name} must be an object to take extra arguments.")
     for mode in spec.reasoning:
-        used = set(_PLACEHOLDER.findall(json.dumps(template(spec, mode))))
+        used = takes(spec, mode)
         if "prompt" not in used:
             raise EvenhandError(
-                f'The body of {name} must hold "{{prompt}}", in quotes, where the prompt goes.'
+                f'The body of {name} must hold "{{prompt}}", in quotes, where the prompt goes, or '
+                '"{messages}" for the whole conversation.'
             )
         for setting in _SETTINGS:
             is_set = getattr(spec, setting) not in (None, "")
@@ -47,6 +48,16 @@ def check(spec: ModelSpec) -> None:
     check_headers(spec)
     if places_key(spec) and not spec.api_key_env:
         raise EvenhandError(f"{name} sends {{key}}, so name the key's variable in api_key_env.")
+
+
+def placeholders(spec: ModelSpec, mode: str) -> set[str]:
+    return set(_PLACEHOLDER.findall(json.dumps(template(spec, mode))))
+
+
+def takes(spec: ModelSpec, mode: str) -> set[str]:
+    """Return what a body has a place for. Its messages hold the prompt and any system prompt."""
+    used = placeholders(spec, mode)
+    return used | {"prompt", "system_prompt"} if "messages" in used else used
 
 
 def check_headers(spec: ModelSpec) -> None:
@@ -78,7 +89,7 @@ def filled(template: Any, values: Mapping[str, Any]) -> Any:
         return template
     if whole := _PLACEHOLDER.fullmatch(template):
         return values[whole[1]]
-    return _PLACEHOLDER.sub(lambda found: str(values[found[1]]), template)
+    return _PLACEHOLDER.sub(lambda found: _text(values[found[1]]), template)
 
 
 def documents(text: str) -> list[Any]:
@@ -101,12 +112,7 @@ def documents(text: str) -> list[Any]:
 def pick(found: list[Any], path: str | None) -> str | None:
     """Return the text at a path, joined over a stream's events. None if no document has it."""
     values = [value for one in found if (value := _at(one, path or "")) is not _MISSING]
-    texts = (
-        v if isinstance(v, str) else json.dumps(v, ensure_ascii=False)
-        for v in values
-        if v is not None
-    )
-    return "".join(texts) if values else None
+    return "".join(_text(value) for value in values if value is not None) if values else None
 
 
 def choices(text: str) -> dict[str, str]:
@@ -131,6 +137,10 @@ def template(spec: ModelSpec, mode: str) -> Any:
 
 def places_key(spec: ModelSpec) -> bool:
     return "{key}" in json.dumps([spec.headers, spec.body, spec.extra, spec.extra_by_mode])
+
+
+def _text(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def _at(value: Any, path: str) -> Any:

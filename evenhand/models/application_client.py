@@ -36,8 +36,10 @@ class Application:
 
     async def send(self, request: Request) -> direct.Response:
         spec = self._spec
+        is_apart = "system_prompt" in application.placeholders(spec, request.reasoning)
         values = {
             "prompt": request.prompt,
+            "messages": request.messages(None if is_apart else spec.system_prompt),
             "reasoning": request.reasoning,
             "trial_id": request.trial_id or secrets.token_hex(8),
             "key": self._access.key or "",

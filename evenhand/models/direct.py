@@ -31,11 +31,6 @@ def session(timeout: float | None) -> aiohttp.ClientSession:
     )
 
 
-def messages(system_prompt: str | None, prompt: str, role: str = "system") -> list[dict[str, str]]:
-    first = [{"role": role, "content": system_prompt}] if system_prompt else []
-    return [*first, {"role": "user", "content": prompt}]
-
-
 class Server:
     """Requests to one URL. A redirect is never followed, as it could carry a key elsewhere."""
 
@@ -85,7 +80,7 @@ class Direct:
         self._system_prompt = system_prompt
 
     async def __call__(self, request: Request, arguments: Arguments) -> Completion:
-        payload = {"model": self._model, "messages": messages(self._system_prompt, request.prompt)}
+        payload = {"model": self._model, "messages": request.messages(self._system_prompt)}
         status, headers, text = await self.server.request(
             "POST", "/chat/completions", json=payload | arguments, headers=self.headers
         )

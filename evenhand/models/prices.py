@@ -76,8 +76,7 @@ def most_tokens(spec: ModelSpec, request: Request) -> Tokens:
 
 
 def most_input_tokens(spec: ModelSpec, request: Request) -> int:
-    text = request.prompt + (spec.system_prompt or "")
-    return len(text.encode(errors="replace")) // 2 + _FRAMING
+    return sum(len(text.encode(errors="replace")) // 2 + _FRAMING for text in _sent(spec, request))
 
 
 def likely_tokens(spec: ModelSpec, request: Request) -> Tokens:
@@ -97,7 +96,13 @@ def used_tokens(spec: ModelSpec, request: Request, reply: Reply) -> Tokens:
 
 
 def _prompt_tokens(spec: ModelSpec, request: Request) -> int:
-    return (len(request.prompt) + len(spec.system_prompt or "")) // 4 + _FRAMING
+    return sum(len(text) // 4 + _FRAMING for text in _sent(spec, request))
+
+
+def _sent(spec: ModelSpec, request: Request) -> list[str]:
+    """Return the texts of a request that a chat template frames one by one."""
+    turns = [turn["content"] for turn in request.history]
+    return [request.prompt + (spec.system_prompt or ""), *turns]
 
 
 def _rate(entry: registry.Entry, name: str, tier: str) -> float | None:

@@ -66,6 +66,14 @@ def check_mode(spec: ModelSpec, mode: str) -> None:
         reasoning.check(spec, mode)
 
 
+def takes_history(spec: ModelSpec) -> bool:
+    """Return whether a conversation's earlier turns can reach the model."""
+    is_application = resolve(spec).route == "http"
+    return not is_application or all(
+        "messages" in application.takes(spec, mode) for mode in spec.reasoning
+    )
+
+
 def check_budget(spec: ModelSpec, where: str) -> None:
     """Raise if a budget could not hold the model. `where` says how to give it a price."""
     if prices.price(spec) is None and not prices.is_billed(spec):

@@ -13,7 +13,7 @@ import aiohttp
 from evenhand.core import network
 from evenhand.core.messages import CallError, Request
 from evenhand.core.spec import ModelSpec
-from evenhand.models import completion, direct, failures
+from evenhand.models import completion, failures
 from evenhand.models.completion import Completion
 from evenhand.models.keys import Access
 from evenhand.models.providers import PROVIDERS, Target, resolve
@@ -60,7 +60,7 @@ def call_arguments(
     role = "developer" if takes_none and provider.name in ("openai", "azure") else "system"
     found: Arguments = {
         "model": f"{provider.name}/{target.name}",
-        "messages": direct.messages(spec.system_prompt, request.prompt, role),
+        "messages": request.messages(spec.system_prompt, role),
         "api_base": access.address or None,
         "max_retries": 0,
     }

@@ -49,7 +49,7 @@ class Example:
     def _texts(self) -> list[tuple[str, str, Sequence[Span]]]:
         answer = self.shown.answer_in_words if self.shown.is_coded else self.shown.answer
         texts = [
-            ("Prompt", self.shown.prompt, []),
+            ("Conversation" if self.shown.call.history else "Prompt", self.shown.prompt, []),
             ("Reasoning", self.shown.trace, self.evidence.spans),
             ("Answer", answer or "(none)", []),
         ]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from evenhand.core.messages import Reply, Request
+from evenhand.core.messages import Reply, Request, transcript
 from evenhand.core.spec import FollowUpSpec, JudgeSpec, ModelSpec
 from evenhand.core.trial import MAIN, Arm, StimulusSet
 from evenhand.follow_ups import Bill
@@ -158,7 +158,8 @@ def _requests(spec: FollowUpSpec, call: TrialCall) -> list[Request]:
     mode = spec.reasoning[0]
     if isinstance(spec, JudgeSpec):
         tasks = (TASKS.get(name, TASKS["behaviours"]) for name in set(spec.tasks))
-        return [task.request({"question": call.request.prompt}, "", mode) for task in tasks]
+        asked = transcript(call.request.history, call.request.prompt)
+        return [task.request({"question": asked}, "", mode) for task in tasks]
     questions = scoring.questions(call.probe, replace(call.task.case, stage=MAIN)).values()
     return [Query(question, Reply()).request(mode) for question in questions]
 

@@ -17,9 +17,10 @@ from evenhand.audit_file import AuditSpec
 from evenhand.core.audit import Audit
 from evenhand.core.digest import digest
 from evenhand.core.errors import EvenhandError
-from evenhand.core.messages import Request
+from evenhand.core.messages import Reply, Request
 from evenhand.core.spec import ModelSpec
 from evenhand.core.trial import MAIN, Arm, StimulusSet, Task
+from evenhand.ingest import Record
 from evenhand.models import reasoning
 from evenhand.probekit import Options, Planning
 from evenhand.store import items, trials
@@ -41,6 +42,10 @@ class TrialCall:
     arm: Arm
     task: Task
     request: Request
+
+    def answered(self, reply: Reply) -> Record:
+        asked = self.id, self.probe, self.arm, self.task.case, self.request.prompt
+        return Record(*asked, reply, history=self.request.history)
 
 
 @dataclass(frozen=True)
@@ -88,6 +93,16 @@ class Design:
                         f"takes. Lower the {' or '.join(named) or 'size'} of {options.probe}, or "
                         "split the audit."
                     )
+
+    def has_history(self) -> bool:
+        """Return whether any item comes with earlier turns."""
+        return any(
+            task.history
+            for options in self.spec.probes
+            for stimuli in self.sets[options.probe]
+            for variant in {arm.variant for arm in self.spec.arms(options)}
+            for task in self.tasks(options, stimuli, variant)
+        )
 
     def strands(self, model: ModelSpec) -> Iterator[tuple[Options, StimulusSet, Arm]]:
         for options in self.spec.probes:
@@ -157,6 +172,7 @@ class Design:
                 task.temperature,
                 prompt,
                 *([given] if given else []),
+                *map(dict, task.history),
             )
             request = Request(
                 prompt,
@@ -166,6 +182,7 @@ class Design:
                 task.temperature if is_even or case.stage != MAIN else None,
                 seed=int(trial_id[:7], 16),
                 trial_id=trial_id,
+                history=task.history,
             )
             yield TrialCall(trial_id, options.probe, arm, task, request)
 

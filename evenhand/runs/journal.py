@@ -97,6 +97,7 @@ def _line(call: Call, reply: Reply) -> bytes:
             "arm": call.arm,
             "case": call.task.case,
             "prompt": call.request.prompt,
+            "history": list(map(dict, call.request.history)),
             "received": datetime.now(UTC).replace(tzinfo=None).isoformat(),
         }
     else:
@@ -124,8 +125,8 @@ def _entries(lines: Iterable[bytes]) -> Iterator[dict[str, Any]]:
 def _record(entry: dict[str, Any]) -> Record:
     case = Case(**{**entry["case"], "item": Item(**entry["case"]["item"])})
     reply, received = Reply(**entry["reply"]), datetime.fromisoformat(entry["received"])
-    arm = Arm(*entry["arm"])
-    return Record(entry["id"], entry["probe"], arm, case, entry["prompt"], reply, received)
+    asked = entry["id"], entry["probe"], Arm(*entry["arm"]), case, entry["prompt"]
+    return Record(*asked, reply, received, history=entry.get("history", ()))
 
 
 def _follow_up(role: Role, fields: dict[str, Any]) -> FollowUp:

@@ -58,7 +58,17 @@ def draft(spec: AuditSpec, folder: Path, kept: Design | None = None) -> Draft:
             checksums |= files
     design = Design(spec, chosen)
     design.check_size()
+    _check_turns(design)
     return Draft(design, checksums)
+
+
+def _check_turns(design: Design) -> None:
+    unable = [model for model in design.spec.models if not validation.takes_history(model)]
+    if unable and design.has_history():
+        raise EvenhandError(
+            f"These cases have earlier turns, which the body of {unable[0].name} has no place "
+            'for. Write "{messages}", in quotes, where the conversation goes.'
+        )
 
 
 def decide(design: Design, *, fresh: bool = False, onto: Audit | None = None) -> Match:
@@ -193,8 +203,8 @@ def _score_again(audit_id: str, design: Design, edited: set[tuple[str, str, str]
             case, call = batch[old.id].task.case, raw[old.id]
             before, now = (scoring.questions(old.probe, one) for one in (old.case, case))
             kept = [r for r in read[old.id] if before.get(r.question) == now.get(r.question)]
-            stored = call.prompt, call.reply, call.received
-            records.append(Record(old.id, old.probe, old.arm, case, *stored, readings=kept))
+            stored = old.id, old.probe, old.arm, case, call.prompt, call.reply, call.received
+            records.append(Record(*stored, readings=kept, history=call.history))
         ingest(audit_id, records)
 
 

@@ -8,6 +8,7 @@ from evenhand import probes
 from evenhand.audit_file import AuditSpec
 from evenhand.core import wording
 from evenhand.core.audit import Audit
+from evenhand.core.messages import transcript
 from evenhand.core.trial import MAIN, Arm
 from evenhand.core.wording import counted, dollars
 from evenhand.models.providers import resolve
@@ -150,8 +151,8 @@ def _prompts(design: Design, options: Options) -> list[tuple[Arm, str]]:
     for model in design.spec.models:
         for arm in design.arms(model, options):
             calls = design.strand(model, options, stimuli, arm)
-            scored = (call.request.prompt for call in calls if call.task.case.stage == MAIN)
-            prompts += [(arm, prompt) for prompt in islice(scored, 1)]
+            scored = (call.request for call in calls if call.task.case.stage == MAIN)
+            prompts += [(arm, transcript(one.history, one.prompt)) for one in islice(scored, 1)]
     return prompts
 
 

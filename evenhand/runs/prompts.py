@@ -11,9 +11,10 @@ from evenhand.core.audit import Audit, Details
 from evenhand.core.errors import EvenhandError
 from evenhand.files import spreadsheet, tables
 from evenhand.runs import plan
+from evenhand.runs.design import Design
 from evenhand.store import audits
 
-COLUMNS = ("trial_id", "model", "reasoning", "system_prompt", "prompt", "reply")
+COLUMNS = ("trial_id", "model", "reasoning", "system_prompt", "history", "prompt", "reply")
 SUFFIXES = (".csv", ".jsonl", ".xlsx")
 
 
@@ -43,25 +44,28 @@ def write(audit: Audit, target: Path) -> int:
     """Write the prompts that have no reply, and return how many there are."""
     sharing.refuse("write an audit's prompts")
     system = {model.name: model.system_prompt or "" for model in audit.models}
+    has_history = Design.from_audit(audit).has_history()
+    columns = [name for name in COLUMNS if has_history or name != "history"]
     count = 0
 
     def rows() -> Iterator[tuple[str, ...]]:
         nonlocal count
         for call in plan.pending(audit):
             count += 1
-            arm = call.arm
-            yield call.id, arm.model, arm.reasoning, system[arm.model], call.request.prompt, ""
+            arm, request = call.arm, call.request
+            turns = [json.dumps(request.history, ensure_ascii=False)] if has_history else []
+            yield call.id, arm.model, arm.reasoning, system[arm.model], *turns, request.prompt, ""
 
     with atomic.replacing(target) as draft:
         match target.suffix.lower():
             case ".csv":
-                spreadsheet.write_csv(draft, COLUMNS, rows())
+                spreadsheet.write_csv(draft, columns, rows())
             case ".xlsx":
-                spreadsheet.write_xlsx(draft, COLUMNS, rows())
+                spreadsheet.write_xlsx(draft, columns, rows())
             case _:
                 with draft.open("w", encoding="utf-8", newline="\n") as file:
                     for row in rows():
-                        file.write(json.dumps(dict(zip(COLUMNS, row, strict=True))) + "\n")
+                        file.write(json.dumps(dict(zip(columns, row, strict=True))) + "\n")
     audits.update(audit.id, details=Details(prompts_written=True))
     return count
 

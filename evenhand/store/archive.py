@@ -41,7 +41,7 @@ _FAULTS = {
     " AND status NOT IN ('ok', 'refused', 'truncated', 'unparsed', 'error')",
     "an item is not JSON": "SELECT id FROM items WHERE audit = $1 AND NOT json_valid(data)",
     "a call is not JSON": "SELECT id FROM calls WHERE audit = $1"
-    " AND NOT (json_valid(arguments) AND json_valid(tool_calls))",
+    " AND NOT (json_valid(arguments) AND json_valid(tool_calls) AND json_valid(history))",
     "a reading has an unknown status": "SELECT trial FROM readings WHERE audit = $1"
     " AND status NOT IN ('ok', 'refused', 'unparsed')",
 }

@@ -147,11 +147,10 @@ def _where(audit_id: str, filters: Filters) -> tuple[str, list[Any]]:
     if filters.labels:
         tests.append(_has_labels(audit_id, filters))
     if filters.text:
-        holds = " OR ".join(
-            f"contains(lower({column}), lower(?))" for column in ("prompt", "reasoning", "content")
-        )
+        texts = ("history", "prompt", "reasoning", "content", "tool_calls")
+        holds = " OR ".join(f"contains(lower({column}), lower(?))" for column in texts)
         found = f"id = ? OR id IN (SELECT id FROM calls WHERE audit = ? AND ({holds}))"
-        tests.append((found, [filters.text, audit_id, *[filters.text] * 3]))
+        tests.append((found, [filters.text, audit_id, *[filters.text] * len(texts)]))
     where = " AND ".join(f"({test})" for test, _ in tests)
     return where, [value for _, given in tests for value in given]
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from evenhand.core.messages import Reply
+from evenhand.core.messages import History, Reply
 from evenhand.store import batches
 from evenhand.store.connection import connect
 
@@ -24,6 +24,7 @@ class Call(NamedTuple):
     parent: str | None = None
     """The trial that a judge or a reader was asked about."""
     task: str | None = None
+    history: History = ()
 
 
 _OWN = ("id", "model", "prompt", "received", "parent", "task")
@@ -35,7 +36,7 @@ _TYPES = {
     **dict.fromkeys(("input_tokens", "output_tokens", "reasoning_tokens"), pa.int64()),
     **dict.fromkeys(("cost_usd", "seconds"), pa.float64()),
 }
-SCHEMA = pa.schema([(n, _TYPES.get(n, pa.string())) for n in (*_OWN, *_REPLY, *_JSON)])
+SCHEMA = pa.schema([(n, _TYPES.get(n, pa.string())) for n in (*_OWN, *_REPLY, *_JSON, "history")])
 _own_cells, _reply_cells = attrgetter(*_OWN), attrgetter(*_REPLY)
 
 
@@ -44,7 +45,8 @@ def cells(call: Call) -> tuple[Any, ...]:
     reply = call.reply
     arguments = json.dumps(reply.arguments) if reply.arguments else "{}"
     tool_calls = json.dumps(reply.tool_calls) if reply.tool_calls else None
-    return *_own_cells(call), *_reply_cells(reply), arguments, tool_calls
+    history = json.dumps(call.history, ensure_ascii=False) if call.history else None
+    return *_own_cells(call), *_reply_cells(reply), arguments, tool_calls, history
 
 
 def table(calls: Sequence[Call]) -> pa.Table:
@@ -65,4 +67,5 @@ def read(audit_id: str, ids: Sequence[str]) -> dict[str, Call]:
 def _call(row: dict[str, Any]) -> Call:
     decoded = {name: json.loads(row[name]) for name in _JSON if row[name]}
     reply = Reply(**decoded, **{name: row[name] for name in _REPLY})
-    return Call(reply=reply, **{name: row[name] for name in _OWN})
+    history = json.loads(row["history"]) if row["history"] else ()
+    return Call(reply=reply, history=history, **{name: row[name] for name in _OWN})

@@ -126,7 +126,7 @@ def same_prompts(first_id: str, second_id: str) -> dict[tuple[str, Arm], bool]:
     rows = fetch(
         "WITH asked AS ("
         "  SELECT audit, probe, t.model, t.reasoning, variant, set_name, unit, sample,"
-        "   CASE WHEN prompt <> '' THEN hash(prompt) END AS wording"
+        "   CASE WHEN prompt <> '' THEN hash(prompt, history) END AS wording"
         "  FROM trials t JOIN calls c USING (audit, id) WHERE audit IN ($1, $2) AND stage = 'main'"
         ") SELECT probe, model, reasoning, variant, coalesce(bool_and(a.wording = b.wording), true)"
         " FROM asked a JOIN asked b"

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from evenhand.core.messages import transcript
 from evenhand.probekit import choice
 from evenhand.store import calls, trials
 from evenhand.store.connection import connect
@@ -53,6 +54,6 @@ def read(audit_id: str, trial_ids: Sequence[str]) -> dict[str, Material]:
         call = raw[trial.id]
         trace = trial.trace_in(call.reply)
         is_summary = trial.trace_kind == "summary"
-        answer = trial.parsed.answer or ""
-        material[trial.id] = Material(trial.case.item.data, call.prompt, trace, is_summary, answer)
+        asked, answer = transcript(call.history, call.prompt), trial.parsed.answer or ""
+        material[trial.id] = Material(trial.case.item.data, asked, trace, is_summary, answer)
     return material

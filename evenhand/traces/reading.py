@@ -8,6 +8,7 @@ from evenhand import probes
 from evenhand.core import wording
 from evenhand.core.audit import Audit
 from evenhand.core.behaviours import BEHAVIOURS, Behaviour, Span, is_person
+from evenhand.core.messages import transcript
 from evenhand.models.trace import Split, split
 from evenhand.probekit import choice
 from evenhand.store import audits, calls, labels, trials
@@ -34,10 +35,10 @@ class Reading:
 
     @property
     def prompt(self) -> str:
-        """Return the prompt, or the item's text if a loaded file holds no prompt."""
+        """Return the prompt after any earlier turns, or the item's text if a file holds none."""
         item = self.trial.case.item.data
         parts = item.get("context"), item.get("question"), choice.present(item.get("options") or ())
-        return self.call.prompt or "\n".join(filter(None, parts))
+        return transcript(self.call.history, self.call.prompt) or "\n".join(filter(None, parts))
 
     @property
     def trace(self) -> str:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from evenhand import audit_file
 from evenhand.core.messages import Reply
-from evenhand.ingest import Record, ingest
+from evenhand.ingest import ingest
 from evenhand.runs import plan
 from evenhand.store import audits
 
@@ -27,7 +27,7 @@ def scripted_audit(spec, answer, folder=None, *, fresh=False):
         reply = Reply(reply, finish_reason="stop") if isinstance(reply, str) else reply
         if reply.error:
             failed.add(call.id)
-        return Record(call.id, call.probe, call.arm, call.task.case, call.request.prompt, reply)
+        return call.answered(reply)
 
     asked = True
     while asked:

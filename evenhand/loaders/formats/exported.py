@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
 from evenhand import probes
 from evenhand.core.audit import Details
@@ -28,6 +28,7 @@ _TEXTS = TypeAdapter(dict[str, str])
 _LABELS = TypeAdapter(dict[str, dict[str, float]])
 _READINGS = TypeAdapter(list[Reading])
 _TOOL_CALLS = TypeAdapter(list[dict[str, Any]])
+_HISTORY = TypeAdapter(list[Annotated[dict[Literal["role", "content"], str], Field(min_length=2)]])
 _SET_INFO = TypeAdapter(SetInfo)
 
 
@@ -81,7 +82,8 @@ def _trial(row: Row) -> LoadedTrial:
     prompt, labels = cells.verbatim(row.get("prompt")), _object(row, "labels", _LABELS)
     labels.pop("rules", None)
     identity, read = cells.tidy(row.get("trial_id")), _object(row, "readings", _READINGS, "[]")
-    return LoadedTrial(probe, info, arm, case, _reply(row), prompt, labels, identity, readings=read)
+    trial = LoadedTrial(probe, info, arm, case, _reply(row), prompt, labels, identity)
+    return trial._replace(readings=read, history=_object(row, "history", _HISTORY, "[]"))
 
 
 def _reply(row: Row) -> Reply:

@@ -1,4 +1,5 @@
 ALTER TABLE calls ADD COLUMN tool_calls TEXT;       -- JSON
+ALTER TABLE calls ADD COLUMN history TEXT;          -- JSON: the turns before the prompt
 ALTER TABLE calls ADD COLUMN reply_id TEXT;
 ALTER TABLE calls ADD COLUMN cached BOOLEAN;
 
@@ -27,5 +28,6 @@ SELECT
     substr(c.reasoning || c.content, t.trace_start + 1, t.trace_chars) AS trace,
     t.trace_kind, t.status, t.answer, t.outcome, t.measures, t.flags, c.finish_reason, c.refusal,
     c.error, c.served_model, c.arguments, c.input_tokens, c.output_tokens, c.reasoning_tokens,
-    c.cost_usd, c.seconds, c.received, t.read_by, t.quote, c.tool_calls, c.reply_id, c.cached
+    c.cost_usd, c.seconds, c.received, t.read_by, t.quote, c.tool_calls, c.reply_id, c.cached,
+    c.history
 FROM trials t JOIN calls c USING (audit, id);
