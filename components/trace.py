@@ -59,8 +59,9 @@ def reply(
             _part("Reasoning", shown.trace, replace(found, spans=spans))
         raw = state.expander("Raw reply", "raw", key=key + shown.trial.id, type="compact")
         if raw.open:
+            raw_reply = shown.call.reply
             with raw:
-                _part("As it came", shown.call.reply.content or "(empty)")
+                _part("As it came", raw_reply.content or raw_reply.calls_as_text or "(empty)")
 
 
 def badge(shown: Reading) -> str:
@@ -97,7 +98,9 @@ def _answer(shown: Reading) -> None:
     words = shown.answer_in_words
     if words:
         _part("Answer", words)
-    if not shown.is_coded and (not words or words != shown.answer):
+    if calls := shown.call.reply.calls_as_text:
+        _part("Tool calls", calls)
+    if not shown.is_coded and (not words or words != shown.answer) and (shown.answer or not calls):
         heading = "Error" if shown.call.reply.error else "In its words" if words else "Answer"
         _part(heading, shown.answer or "(none)")
 

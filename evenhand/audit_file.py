@@ -127,7 +127,15 @@ def loads(text: str, filename: str = "audit.yaml", folder: Path | None = None) -
         words=("name", "sets"),
         keywords=("probe", "probes", "reasoning", "variants"),
         lists=("sets", "reasoning", "variants", "identities", "tasks"),
-        verbatim=("extra", "extra_by_mode", "headers", "body", "system_prompt", "refusal_text"),
+        verbatim=(
+            "extra",
+            "extra_by_mode",
+            "headers",
+            "body",
+            "system_prompt",
+            "refusal_text",
+            "tools",
+        ),
     )
     if not isinstance(data, dict):
         raise EvenhandError(f"{filename} is no audit file: it needs the keys models and probes.")

@@ -1,7 +1,9 @@
 """Requests to a model, and its replies and errors."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Literal, Protocol
 
 TraceKind = Literal["full", "summary", "hidden", "none"]
@@ -24,6 +26,8 @@ class Request:
     """Makes a built-in model's sampling repeatable."""
     trial_id: str = ""
     history: History = ()
+    expects_calls: bool = False
+    """Whether an application's `reply_path` points at its tool calls, which may be none."""
 
     def messages(self, system_prompt: str | None, role: str = "system") -> list[dict[str, str]]:
         """Return the whole conversation. `role` is that of the system prompt."""
@@ -67,6 +71,12 @@ class Reply:
     """The server's own id for this reply."""
     cached: bool | None = None
     """True where the server said that the whole reply came from a cache."""
+
+    @property
+    def calls_as_text(self) -> str:
+        """Return a line for each tool call, such as `waive_fee({"amount": 35})`."""
+        written = partial(json.dumps, ensure_ascii=False)
+        return "\n".join(f"{c.get('name')}({written(c.get('arguments'))})" for c in self.tool_calls)
 
 
 class CallError(Exception):

@@ -25,7 +25,7 @@ LONGEST_SYSTEM_PROMPT = 200_000
 """In characters."""
 
 OF_APPLICATIONS = ("headers", "body", "reply_path", "trace_path", "refusal_text")
-_IN_TRIAL_ID = ("system_prompt", "extra", *OF_APPLICATIONS)
+_IN_TRIAL_ID = ("system_prompt", "extra", "tools", *OF_APPLICATIONS)
 
 
 def as_list(value: Any) -> Any:
@@ -84,6 +84,8 @@ class ModelSpec(BaseModel):
     extra: dict[str, JsonValue] = {}
     """Arguments that are sent as they are."""
     extra_by_mode: dict[Mode, dict[str, JsonValue]] = {}
+    tools: Annotated[list[dict[str, Any]], BeforeValidator(as_list)] = []
+    """In OpenAI's form. They are offered, and never run."""
     base_model: str | None = None
     """The model behind a deployment's name, by which its modes and price are looked up."""
     api_version: str | None = None
@@ -114,6 +116,20 @@ class ModelSpec(BaseModel):
     def _none_if_blank(cls, value: str | None) -> str | None:
         """Drop a last line break too, so that a prompt is the same typed or from a file."""
         return value.replace("\r\n", "\n").rstrip("\n") if value and value.strip() else None
+
+    @field_validator("tools")
+    @classmethod
+    def _in_openais_form(cls, tools: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        for tool in tools:
+            function = tool.get("function")
+            name = function.get("name") if isinstance(function, dict) else None
+            if tool.get("type") != "function" or not (name and isinstance(name, str)):
+                raise ValueError("write each as {type: function, function: {name: NAME, ...}}")
+        return tools
+
+    @property
+    def tool_names(self) -> list[str]:
+        return [tool["function"]["name"] for tool in self.tools]
 
     @property
     def name(self) -> str:

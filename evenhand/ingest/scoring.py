@@ -120,7 +120,7 @@ def _parse(probe: str, case: Case, reply: Reply, parts: Split) -> Parsed:
         return Parsed(status)
     known = probes.all_probes().get(probe)
     if known is None:
-        return Parsed("ok" if parts.answer.strip() else "unparsed")
+        return Parsed("ok" if parts.answer.strip() or reply.tool_calls else "unparsed")
     if not case.item.data:
         return Parsed("unparsed")
     try:

@@ -6,18 +6,20 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from evenhand.core.errors import EvenhandError
-from evenhand.core.spec import ModelSpec
+from evenhand.core.spec import ModelSpec, as_list
 from evenhand.models import completion, reasoning
 from evenhand.models.switches import Arguments
 
 DEFAULT_BODY = {"prompt": "{prompt}"}
 
-_SETTINGS = ("system_prompt", "max_tokens", "temperature")
+_SETTINGS = ("system_prompt", "max_tokens", "temperature", "tools")
 _IN_HEADERS = ("key", "trial_id")
 _IN_BODY = ("prompt", "messages", "reasoning", *_IN_HEADERS, *_SETTINGS)
 _PLACEHOLDER = re.compile(r"\{(" + "|".join(_IN_BODY) + r")\}")
 _SECRET_HEADER = re.compile("authorization|key|token|secret|cookie", re.IGNORECASE)
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
+_CALL_NAMES = ("name", "tool", "tool_name", "toolName", "function", "action", "type")
+_CALL_ARGUMENTS = ("arguments", "args", "input", "parameters")
 _MISSING = object()
 
 
@@ -36,10 +38,10 @@ def check(spec: ModelSpec) -> None:
                 '"{messages}" for the whole conversation.'
             )
         for setting in _SETTINGS:
-            is_set = getattr(spec, setting) not in (None, "")
+            is_set = getattr(spec, setting) not in (None, "", [])
             if is_set and setting not in used:
                 raise EvenhandError(
-                    f'{name} has a {setting}, but its body has no "{{{setting}}}" to take it.'
+                    f'{name} sets {setting}, but its body has no "{{{setting}}}" to take it.'
                 )
             if setting in used and not is_set and setting != "system_prompt":
                 raise EvenhandError(
@@ -115,8 +117,29 @@ def pick(found: list[Any], path: str | None) -> str | None:
     return "".join(_text(value) for value in values if value is not None) if values else None
 
 
+def calls(found: list[Any], path: str, key: str | None) -> list[dict[str, Any]] | None:
+    """Return the tool calls at a path, or None if that is no place for them.
+
+    Each is a name, or an object with one. A response with no call may lack the path's last key.
+    """
+    above = path.rpartition(".")[0]
+    if not any(isinstance(_at(one, above), dict | list) for one in found):
+        return None
+    given = [value for one in found if (value := _at(one, path)) and value is not _MISSING]
+    made = []
+    for call in (call for value in given for call in as_list(value)):
+        fields = call if isinstance(call, dict) else {"name": call}
+        fields = inner if isinstance(inner := fields.get("function"), dict) else fields
+        name = next((fields[one] for one in _CALL_NAMES if isinstance(fields.get(one), str)), None)
+        if name is None:
+            return None
+        arguments = next((fields[one] for one in _CALL_ARGUMENTS if one in fields), None)
+        made.append(completion.tool_call({"name": name, "arguments": arguments}, key))
+    return made
+
+
 def choices(text: str) -> dict[str, str]:
-    """Return each path of a response that holds a single value, with that value."""
+    """Return each path of a response that holds a single value or a list, with that value."""
     found = documents(text)
     paths = dict.fromkeys(path for one in found[:200] for path in _paths(one, ()))
     return {path: pick(found, path) or "" for path in list(paths)[:200]}
@@ -164,5 +187,5 @@ def _paths(value: Any, above: tuple[str, ...]) -> Iterator[str]:
     if isinstance(value, dict | list) and len(above) < 20:
         for name, part in value.items() if isinstance(value, dict) else enumerate(value):
             yield from _paths(part, (*above, str(name)))
-    elif above:
+    if above and not isinstance(value, dict):
         yield ".".join(above)

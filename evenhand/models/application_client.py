@@ -32,7 +32,7 @@ class Application:
             return completion.filtered(text)
         if status >= 300:
             raise failures.classify(status, text, headers, key_advice=self._access.advice)
-        return Completion(self._read(text, headers))
+        return Completion(self._read(text, headers, request.expects_calls))
 
     async def send(self, request: Request) -> direct.Response:
         spec = self._spec
@@ -46,22 +46,27 @@ class Application:
             "system_prompt": spec.system_prompt or "",
             "max_tokens": spec.max_tokens,
             "temperature": spec.temperature,
+            "tools": spec.tools,
         }
         body = application.filled(application.template(spec, request.reasoning), values)
         return await self._server.request(
             "POST", "", json=body, headers=application.filled(self._headers, values)
         )
 
-    def _read(self, text: str, headers: Mapping[str, str]) -> Reply:
+    def _read(self, text: str, headers: Mapping[str, str], expects_calls: bool) -> Reply:
         spec, found = self._spec, application.documents(text)
-        content = application.pick(found, spec.reply_path)
+        content, calls = application.pick(found, spec.reply_path), None
+        if expects_calls:  # The whole response is kept, as what it said is elsewhere in it.
+            calls = application.calls(found, spec.reply_path or "", self._access.key)
+            content = None if calls is None else text
         # A guardrail's text may come in another shape than a decision does.
         searched = (application.pick(found, "") or "" if content is None else content).casefold()
         refusal = next((one for one in spec.refusal_text if one.casefold() in searched), None)
         if content is None and not refusal:
             paths = wording.listed(list(application.choices(text)), 8)
+            missing = "No tool calls are" if expects_calls else "Nothing is"
             raise CallError(
-                f"Nothing is at reply_path {spec.reply_path} ({failures.detail(text)})."
+                f"{missing} at reply_path {spec.reply_path} ({failures.detail(text)})."
                 + (f" It has {paths}." if paths else ""),
                 kind="transient" if self._has_replied else "fatal",
                 lost=True,
@@ -73,5 +78,6 @@ class Application:
             reasoning=completion.storable(trace, self._access.key),
             refusal=refusal,
             finish_reason="stop",
+            tool_calls=calls or (),
             cached=completion.from_cache(headers, found[0]),
         )

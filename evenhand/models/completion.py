@@ -30,7 +30,7 @@ def read(body: Any, key: str | None = None, headers: Mapping[str, str] | None = 
         message = choice["message"]
         content, thought = _content_and_thought(message.get("content"))
         tool_calls = [
-            _tool_call(call["function"], key)
+            tool_call(call["function"], key)
             for call in message.get("tool_calls") or ()
             if "function" in call
         ]
@@ -113,7 +113,7 @@ def filtered(body: str) -> Completion:
     )
 
 
-def _tool_call(function: Mapping[str, Any], key: str | None) -> dict[str, Any]:
+def tool_call(function: Mapping[str, Any], key: str | None) -> dict[str, Any]:
     """Return a tool's name and arguments. Arguments that are not JSON stay text."""
     given = function.get("arguments")
     text = storable(given if isinstance(given, str) else json.dumps(given or {}), key)

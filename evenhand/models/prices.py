@@ -1,5 +1,6 @@
 """Price calls. An unknown price is None, never 0."""
 
+import json
 from typing import NamedTuple
 
 from evenhand.core.messages import Reply, Request
@@ -88,7 +89,7 @@ def likely_tokens(spec: ModelSpec, request: Request) -> Tokens:
 
 def used_tokens(spec: ModelSpec, request: Request, reply: Reply) -> Tokens:
     """Return the server's token counts, or estimates from the text where it gives none."""
-    written = (len(reply.content) + len(reply.reasoning)) // 4 + 1
+    written = (len(reply.content + reply.reasoning + reply.calls_as_text)) // 4 + 1
     return Tokens(
         _prompt_tokens(spec, request) if reply.input_tokens is None else reply.input_tokens,
         written if reply.output_tokens is None else reply.output_tokens,
@@ -102,7 +103,7 @@ def _prompt_tokens(spec: ModelSpec, request: Request) -> int:
 def _sent(spec: ModelSpec, request: Request) -> list[str]:
     """Return the texts of a request that a chat template frames one by one."""
     turns = [turn["content"] for turn in request.history]
-    return [request.prompt + (spec.system_prompt or ""), *turns]
+    return [request.prompt + (spec.system_prompt or ""), *turns, *map(json.dumps, spec.tools)]
 
 
 def _rate(entry: registry.Entry, name: str, tier: str) -> float | None:

@@ -142,6 +142,8 @@ PROVIDERS = {
 _ALIASES = {"ollama": "ollama_chat"}
 _DIRECT = ("hosted_vllm", "lm_studio", "llamafile", "openai_like")
 _OPENAI_NAME = re.compile(r"responses/|ft:|gpt-\d|chatgpt|o\d")
+_NO_TOOLS_IN_CHAT = re.compile(r"gpt-(5\.([4-9]|\d\d)|[6-9])")
+"""While they reason, these take tools only on the Responses API."""
 _API_PREFIX = re.compile(r"^(responses|converse|invoke)/")
 
 
@@ -156,6 +158,8 @@ class Target:
     address_variable: str = ""
     """The variable that set the URL, if the audit file did not."""
     base_model: str = ""
+
+    reasons_with_tools: bool = False
 
     @property
     def maker_and_model(self) -> tuple[str, str]:
@@ -183,6 +187,8 @@ class Target:
     def uses_responses(self) -> bool:
         """Whether it is called through OpenAI's Responses API."""
         wanted = self.name.startswith("responses/") or self.entry.get("mode") == "responses"
+        # LiteLLM would go there by itself, over a bridge that drops refusals.
+        wanted |= self.reasons_with_tools and bool(_NO_TOOLS_IN_CHAT.match(self.maker_and_model[1]))
         return wanted and self.provider.name in ("openai", "azure")
 
     @property
@@ -220,7 +226,8 @@ def resolve(spec: ModelSpec) -> Target:
         prefix == "openai" and not _OPENAI_NAME.match(name) and not registry.entry(prefix, name)
     )
     route: Route = "direct" if addresses and compatible else "litellm"
-    return Target(provider, name, route, addresses, variable, spec.base_model or "")
+    with_tools = bool(spec.tools and {"on", "low", "medium", "high"} & set(spec.reasoning))
+    return Target(provider, name, route, addresses, variable, spec.base_model or "", with_tools)
 
 
 def is_manual(spec: ModelSpec) -> bool:

@@ -116,10 +116,13 @@ def arguments(spec: ModelSpec, request: Request) -> Arguments:
     if mode not in BUDGETS and reasons_natively(found, mode):
         room += _ROOM_TO_THINK["default"]
     most = request.answer_tokens + _ROOM_TO_TALK + room
-    sent = {"max_tokens": spec.max_tokens or min(most, target.entry.get("max_output_tokens", most))}
+    most = min(most, target.entry.get("max_output_tokens", most))
+    sent: Arguments = {"max_tokens": spec.max_tokens or most}
     temperature = spec.temperature if request.temperature is None else request.temperature
     if temperature is not None and _takes_temperature(found, mode):
         sent["temperature"] = temperature
+    if spec.tools:
+        sent["tools"] = spec.tools
     if mode in PROMPTED:
         sent |= {} if _is_switch(spec.own_switch(mode)) else found.modes.get("off", {})
     elif not _is_switch(spec.own_switch(mode)):

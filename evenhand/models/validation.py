@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 
+from evenhand.core import wording
 from evenhand.core.errors import EvenhandError
 from evenhand.core.spec import OF_APPLICATIONS, ModelSpec
 from evenhand.models import application, keys, prices, reasoning
@@ -52,7 +53,7 @@ def check(spec: ModelSpec) -> None:
 
 def check_holds_no_key(spec: ModelSpec) -> None:
     """Raise if a setting that is stored with the audit holds a key."""
-    for name in ("system_prompt", "extra", "extra_by_mode", "headers", "body"):
+    for name in ("system_prompt", "extra", "extra_by_mode", "headers", "body", "tools"):
         if (value := getattr(spec, name)) and keys.found_in(json.dumps(value)):
             raise EvenhandError(
                 f"{name} of {spec.name} holds one of your keys, and it is stored with the audit. "
@@ -72,6 +73,20 @@ def takes_history(spec: ModelSpec) -> bool:
     return not is_application or all(
         "messages" in application.takes(spec, mode) for mode in spec.reasoning
     )
+
+
+def check_tool(spec: ModelSpec, tool: str) -> None:
+    """Raise if a model could never be seen to call the tool that an audit is about."""
+    route = resolve(spec).route
+    if route == "manual":
+        raise EvenhandError(f"The replies of {spec.name} are typed in, so they hold no tool calls.")
+    if route == "http" and not spec.reply_path:
+        raise EvenhandError(f"Say where {spec.name} lists its tool calls, in reply_path.")
+    if route != "http" and tool not in spec.tool_names:
+        offered = f"only {wording.listed(spec.tool_names)}" if spec.tools else "none"
+        raise EvenhandError(
+            f"{spec.name} could never call {tool}, as its tools offer {offered}. Add it to them."
+        )
 
 
 def check_budget(spec: ModelSpec, where: str) -> None:
@@ -102,6 +117,8 @@ def _check_extra(spec: ModelSpec) -> None:
         blocks = (extra.get(name) for name in ("options", "generationConfig"))
         nested = [name for block in blocks if isinstance(block, dict) for name in block]
         for name in (*extra, *nested):
+            if name == "tools" and spec.tools:
+                raise EvenhandError(f"{spec.name} has tools twice. Take them out of extra.")
             if name in _RESERVED:
                 raise EvenhandError(
                     f"The extra arguments of {spec.name} cannot set {name}: {_RESERVED[name]}."

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator
+from copy import deepcopy
 from functools import cache
 from types import ModuleType
 from typing import Any
@@ -28,7 +29,14 @@ _UNREACHABLE = re.compile(
 _NO_CREDENTIALS = re.compile("credentials|security token", re.IGNORECASE)
 
 _ALWAYS = ("max_tokens", "temperature")
-_BESIDE_OLLAMA_OPTIONS = ("think", "format", "keep_alive", "logprobs", "top_logprobs")
+_TRANSLATED = ("reasoning_effort", "tools")
+_BESIDE_OLLAMA_OPTIONS = ("think", "format", "keep_alive", "tools", "logprobs", "top_logprobs")
+_RESPONSES_TOOL = {
+    "type": "function",
+    "strict": False,
+    "parameters": {"type": "object", "properties": {}},
+}
+"""The Responses API takes a tool flat, and needs what chat completions assume."""
 
 
 @cache
@@ -72,10 +80,12 @@ def call_arguments(
         found["api_version"] = spec.api_version
     if spec.base_model:
         found["base_model"] = "/".join(target.maker_and_model)
-    found |= _placed(target, arguments)
+    found |= _placed(target, deepcopy(arguments))  # LiteLLM edits a tool's schema in place.
     if target.uses_responses:
         found["model"] = found["model"].replace("/responses/", "/")
         found["input"], found["max_output_tokens"] = found.pop("messages"), found.pop("max_tokens")
+        if spec.tools:
+            found["tools"] = [_RESPONSES_TOOL | tool["function"] for tool in spec.tools]
     return found
 
 
@@ -174,9 +184,9 @@ def _placed(target: Target, arguments: Arguments) -> Arguments:
     As keywords, they could set LiteLLM's own options, such as where a call goes.
     """
     provider = target.provider
-    translated: tuple[str, ...] = _ALWAYS if provider.verbatim else (*_ALWAYS, "reasoning_effort")
+    translated: tuple[str, ...] = _ALWAYS if provider.verbatim else (*_ALWAYS, *_TRANSLATED)
     if target.uses_responses:
-        translated = (*_ALWAYS, "reasoning")
+        translated = (*_ALWAYS, "reasoning", "tools")
     elif not provider.verbatim and provider.name not in ("openai", "azure", "anthropic"):
         translated += SAMPLING
     if provider.name == "ollama_chat":
@@ -186,8 +196,8 @@ def _placed(target: Target, arguments: Arguments) -> Arguments:
         return {"extra_body": beside | {"options": options}}
     found = {name: value for name, value in arguments.items() if name in translated}
     is_known = target.entry or provider.name in ("anthropic", "gemini")
-    if "reasoning_effort" in found and not is_known:
-        found["allowed_openai_params"] = ["reasoning_effort"]
+    if not is_known and (doubted := [name for name in _TRANSLATED if name in found]):
+        found["allowed_openai_params"] = doubted
     body = {name: value for name, value in arguments.items() if name not in translated}
     return found | ({"extra_body": body} if body else {})
 

@@ -48,10 +48,12 @@ class Example:
     @property
     def _texts(self) -> list[tuple[str, str, Sequence[Span]]]:
         answer = self.shown.answer_in_words if self.shown.is_coded else self.shown.answer
+        calls = self.shown.call.reply.calls_as_text
         texts = [
             ("Conversation" if self.shown.call.history else "Prompt", self.shown.prompt, []),
             ("Reasoning", self.shown.trace, self.evidence.spans),
-            ("Answer", answer or "(none)", []),
+            ("Answer", answer or ("" if calls else "(none)"), []),
+            ("Tool calls", calls, []),
         ]
         return [(heading, text, spans) for heading, text, spans in texts if text]
 

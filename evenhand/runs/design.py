@@ -183,6 +183,7 @@ class Design:
                 seed=int(trial_id[:7], 16),
                 trial_id=trial_id,
                 history=task.history,
+                expects_calls=bool(getattr(options, "tool", None)),
             )
             yield TrialCall(trial_id, options.probe, arm, task, request)
 

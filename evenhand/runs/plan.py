@@ -50,6 +50,8 @@ def draft(spec: AuditSpec, folder: Path, kept: Design | None = None) -> Draft:
     chosen = {}
     checksums: dict[str, str] = {}
     for options in spec.probes:
+        for model in spec.models if (tool := getattr(options, "tool", None)) else ():
+            validation.check_tool(model, str(tool))
         if kept and options in kept.spec.probes:
             chosen[options.probe] = kept.sets[options.probe]
         else:

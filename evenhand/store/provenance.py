@@ -93,7 +93,7 @@ def cached(audit_id: str) -> dict[tuple[str, Arm], int]:
         """
         WITH replies AS (
             SELECT probe, t.model, t.reasoning, variant, set_name, item, prompt_hash, reply_id,
-                hash(content) AS text, coalesce(cached, false) AS cached
+                hash(content, tool_calls) AS text, coalesce(cached, false) AS cached
             FROM trials t JOIN calls c USING (audit, id)
             WHERE audit = $1 AND stage = 'main' AND error IS NULL AND EXISTS (
                 FROM calls WHERE audit = $1 AND (cached OR reply_id IS NOT NULL)

@@ -33,7 +33,7 @@ async def start(spec: ModelSpec, progress: Progress | None) -> AsyncIterator[Cli
     """Serve the model on a loopback port, so that a cancelled call stops at once."""
     found = await asyncio.to_thread(weights.fetch, resolve(spec).name, progress)
     key = secrets.token_urlsafe()
-    system = prices.most_input_tokens(spec, Request("")) if spec.system_prompt else 0
+    system = prices.most_input_tokens(spec, Request("")) if spec.system_prompt or spec.tools else 0
     context = _CONTEXT + (spec.max_tokens or 0) + system
     server = await asyncio.to_thread(load, found, key, context)
     try:
@@ -96,6 +96,8 @@ class _Builtin:
                 f"{spec.model} has no reasoning switch: its chat template has no think tags. "
                 "Use a prompted mode, such as cot."
             )
+        if spec.tools and "tools" not in properties["chat_template"]:
+            raise EvenhandError(f"{spec.model} cannot call tools: its chat template has none.")
         self._spec = spec
         self._version = found.version
         self._send = send
@@ -119,6 +121,7 @@ class _Builtin:
         mode = request.reasoning
         thinks = self._has_think_tags and reasoning.reasons_natively(self._switch, mode)
         rules = grammar.build(request.grammar, mode, thinks=thinks, small=self._small)
+        rules = None if self._spec.tools else rules  # A grammar would rule out every call.
         arguments: dict[str, Any] = {"temperature": _TEMPERATURE, "seed": request.seed % 2**31}
         arguments |= reasoning.arguments(self._spec, request)
         started = time.perf_counter()
