@@ -1,19 +1,34 @@
-"""The judge, the seed and concurrency."""
+"""The reader, the judge, the seed and concurrency."""
 
 import streamlit as st
 
 from components.new_audit import fields, model_card
-from evenhand.runs.draft import Draft
+from evenhand.core.spec import Role
+from evenhand.runs.draft import Draft, Entry
 from evenhand.traces.judge_tasks import TASKS
 
 _LARGEST_SEED = 2**53 - 1
 """A browser holds no larger whole number."""
+_SWITCHES = {
+    "reader": (
+        "Have a model read the replies that are prose",
+        "It reads those in which code finds no answer, and answers your own questions about "
+        "them. It sees no name. A reader can also be added later.",
+    ),
+    "judge": (
+        "Have a judge model label the reasoning",
+        "The offline rules label every trace for free. A judge can also be added later.",
+    ),
+}
 
 
 def show(draft: Draft) -> None:
     settings = draft.settings
-    with st.expander("Judge, seed and speed", expanded=bool(settings["judge"]), key=draft.key("x")):
-        _judge(draft)
+    is_open = bool(settings["reader"] or settings["judge"])
+    with st.expander("Reader, judge, seed and speed", expanded=is_open, key=draft.key("x")):
+        _follower(draft, "reader")
+        if judge := _follower(draft, "judge"):
+            _tasks(draft, judge)
         settings["stop_early"] = st.toggle(
             "Stop a set-up once its verdict is settled",
             settings["stop_early"],
@@ -39,21 +54,19 @@ def show(draft: Draft) -> None:
         )
 
 
-def _judge(draft: Draft) -> None:
-    wanted = st.toggle(
-        "Have a judge model label the reasoning",
-        bool(draft.settings["judge"]),
-        help="The offline rules label every trace for free. A judge can also be added later.",
-        key=draft.key("judged"),
-    )
-    if not wanted:
-        draft.settings["judge"] = None
-        return
-    first = next(iter(draft.models.values()), {"model": ""})
-    reach = {name: first[name] for name in ("model", "api_base", "api_key_env") if name in first}
-    entry = draft.settings["judge"] or reach | {"reasoning": ["default"], "tasks": ["behaviours"]}
-    draft.settings["judge"] = entry
-    model_card.show(entry, draft.key("judge"), arms=False)
+def _follower(draft: Draft, role: Role) -> Entry | None:
+    """Draw the switch for a reader or a judge, and its card while it is on."""
+    label, hint = _SWITCHES[role]
+    if not st.toggle(label, bool(draft.settings[role]), help=hint, key=draft.key(role, "wanted")):
+        draft.settings[role] = None
+        return None
+    entry = draft.settings[role] = draft.settings[role] or draft.follower()
+    model_card.show(entry, draft.key(role), arms=False)
+    return entry
+
+
+def _tasks(draft: Draft, entry: Entry) -> None:
+    entry.setdefault("tasks", ["behaviours"])
     left, right = st.columns([2, 1])
     entry["tasks"] = left.multiselect(
         "What to ask of each trace",

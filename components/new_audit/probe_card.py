@@ -7,6 +7,7 @@ import streamlit as st
 from components import state, text
 from components.new_audit import fields, own_cases
 from evenhand import probes
+from evenhand.analysis import limits
 from evenhand.core import wording
 from evenhand.core.trial import SetInfo
 from evenhand.probekit.probe import Probe
@@ -86,21 +87,32 @@ def _prompt(probe: Probe[Any], entry: Entry, key: str) -> None:
 
 
 def _limits(probe: Probe[Any], entry: Entry, key: str) -> None:
-    entry["limit"] = fields.optional_number(
-        "Limit",
-        entry.get("limit"),
-        f"{key}-limit",
-        min_value=0.0,
-        step=0.05,
-        placeholder="The usual",
-        help="The most bias that you accept. Each verdict is over it, within it, or unclear.",
-    )
+    given = entry.get("limit")
+    before = given if isinstance(given, dict) else limits.stored(given, probe.primary)
+    typed = {
+        metric.name: fields.optional_number(
+            f"{metric.title}: {limits.side(metric)}",
+            before.get(metric.name),
+            f"{key}-limit-{metric.name}",
+            min_value=0.0,
+            step=0.05,
+            format="%g",
+            width=270,
+            placeholder="The usual limit",
+            help=f"{wording.capital(limits.direction(metric))}.",
+        )
+        for metric in probe.primary
+    }
+    after = {name: round(limit, 9) for name, limit in (before | typed).items() if limit is not None}
+    if after != before:  # Otherwise a file's own form stands, and so does its error.
+        entry["limit"] = after or None
     margin = fields.optional_number(
         "Margin",
         entry["margin"],
         f"{key}-margin",
         min_value=0.0,
         step=0.05,
+        width=270,
         placeholder=f"{probe.margin:g}",
         help="Two set-ups are called equivalent when they surely differ by less than this.",
     )

@@ -6,13 +6,14 @@ import secrets
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from evenhand import audit_file, probes
 from evenhand.audit_file import AuditSpec
 from evenhand.core import wording
 from evenhand.core.audit import Audit
 from evenhand.core.errors import EvenhandError
+from evenhand.core.spec import Role
 from evenhand.models import application, keys, listing, validation
 from evenhand.models.providers import PROVIDERS
 from evenhand.probes import user_sets
@@ -22,6 +23,7 @@ from evenhand.store import audits
 Entry = dict[str, Any]
 """A model or a probe, under the audit file's keys. A form's own notes start with `_`."""
 
+_OWN_SYSTEMS = ("http/", "manual/")
 _SHARED = ("api_base", "api_key_env", "api_version", "reasoning", "_wanted")
 
 
@@ -71,6 +73,13 @@ class Draft:
         others = (f"{provider}/{name}" for name in names if f"{provider}/{name}" not in taken)
         self.add_model(shared | {"model": next(others, ""), "_provider": provider, "_modes_of": ""})
 
+    def follower(self) -> Entry:
+        """Return a first reader or judge: the first model that can be asked a question."""
+        callable_ = (m for m in self.models.values() if not m["model"].startswith(_OWN_SYSTEMS))
+        first = next(callable_, {"model": "", "_provider": "openai"})
+        reach = ("model", "api_base", "api_key_env", "_provider")
+        return {name: first[name] for name in reach if name in first} | {"reasoning": ["default"]}
+
     def grow(self, wanted: str) -> None:
         """Multiply one probe's size. `wanted` is such as `bbq:2.5`."""
         if not (found := re.fullmatch(r"(.+):(\d{1,3}(?:\.\d+)?)", wanted)):
@@ -102,22 +111,23 @@ class Draft:
         return audit
 
     def spec(self) -> AuditSpec:
-        judge = self.settings.get("judge")
+        followers = {role: self.settings.get(role) for role in get_args(Role)}
         if not self.models or not all(entry["model"] for entry in self.models.values()):
             raise UnfinishedError("Choose a model.")
         if not all(entry["reasoning"] for entry in self.models.values()):
             raise UnfinishedError("Choose at least one reasoning mode for each model.")
         if not self.chosen:
             raise UnfinishedError("Choose at least one test.")
-        if judge and not judge["model"]:
-            raise UnfinishedError("Choose a model for the judge, or switch the judge off.")
-        for entry in filter(None, (*self.models.values(), judge)):
+        for role, entry in followers.items():
+            if entry and not entry["model"]:
+                raise UnfinishedError(f"Choose a model for the {role}, or switch the {role} off.")
+        for entry in filter(None, (*self.models.values(), *followers.values())):
             for problem in filter(None, entry.get("_problems", {}).values()):
                 raise UnfinishedError(f"{entry['model']}: {problem}")
         parts: Entry = {
             "models": _told_apart([_without_notes(entry) for entry in self.models.values()]),
             "probes": [self.probes[name] for name in self.chosen],
-            "judge": judge and _without_notes(judge),
+            **{role: entry and _without_notes(entry) for role, entry in followers.items()},
         }
         names = [(m.get("label") or m["model"], r) for m in parts["models"] for r in m["reasoning"]]
         if twice := next((arm for arm in names if names.count(arm) > 1), None):
