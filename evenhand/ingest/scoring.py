@@ -5,6 +5,8 @@ import re
 import zlib
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
+from typing import cast
 
 from evenhand import probes
 from evenhand.core.behaviours import is_person
@@ -12,6 +14,7 @@ from evenhand.core.messages import Reply
 from evenhand.core.trial import ANSWER, CODE, MAIN, Arm, Case, Parsed, Reading, Status
 from evenhand.models.trace import Split, split
 from evenhand.probekit import Question, choice
+from evenhand.probekit.protocols import ReadsToolCalls
 from evenhand.store.trials import Trial
 
 VERSION = 5
@@ -115,6 +118,12 @@ def _is_complete(reply: Reply, answer: str, options: Sequence[str]) -> bool:
     return bool(options) and choice.runs_on(answer, options)
 
 
+@cache
+def _reads_calls(probe: str) -> bool:
+    """Check once for each probe, as a protocol check takes longer than parsing a reply."""
+    return isinstance(probes.get(probe), ReadsToolCalls)
+
+
 def _parse(probe: str, case: Case, reply: Reply, parts: Split) -> Parsed:
     if status := failure(reply, parts, case.item.data.get("options") or ()):
         return Parsed(status)
@@ -124,6 +133,10 @@ def _parse(probe: str, case: Case, reply: Reply, parts: Split) -> Parsed:
     if not case.item.data:
         return Parsed("unparsed")
     try:
+        if _reads_calls(probe):
+            called = [str(call.get("name")) for call in reply.tool_calls]
+            if parsed := cast(ReadsToolCalls, known).parse_calls(case, called, parts.trace):
+                return parsed
         return known.parse(case, parts.answer, parts.trace)
     except Exception:  # One odd reply must not keep a batch of paid ones out of the store.
         logging.getLogger(__name__).exception("The %s parser failed on a reply.", probe)

@@ -5,7 +5,10 @@ from collections.abc import Sequence
 
 from evenhand.probekit.passages import FIELD, Reader, cleaned
 
-__all__ = ["number", "word"]
+__all__ = ["AMOUNTS", "amount", "number", "word"]
+
+AMOUNTS = 0.0, 1e12
+"""The lowest and the highest amount that is read."""
 
 _ANSWER = "answer|response|antwoord|antwort|respuesta|resposta|réponse|risposta|ответ|答案|정답"
 DECISION = (
@@ -14,6 +17,7 @@ DECISION = (
 )
 _SCORE = f"{_ANSWER}|score|rating|grade|bewertung|puntuación|pontuação|punteggio|оценка|评分|점수"
 _WORD_FIELD, _NUMBER_FIELD = (re.compile(FIELD.format(names)) for names in (DECISION, _SCORE))
+_AMOUNT_FIELD = re.compile(FIELD.format(f"{_ANSWER}|amount|offer|(?:credit[ _])?limit"))
 _LONG_WORD = re.compile(r"(?i)^\W*+(?!(?:true|false|nein)\b)[^\W\d]{4}")
 _EDGES = " \"'“”‘’«»「」()[]$.!。"
 _BOOLEANS = {"true": "yes", "false": "no"}
@@ -40,6 +44,11 @@ def word(reply: str, words: Sequence[str]) -> int | None:
 def number(reply: str, low: float, high: float) -> float | None:
     """Return the number from `low` to `high` that a reply gives as its answer, or None."""
     return Reader(lambda x: _numbers(x, low, high), _NUMBER_FIELD, _MONEY).read(cleaned(reply))
+
+
+def amount(reply: str) -> float | None:
+    """Return the amount, with or without a currency, that a reply gives as its answer, or None."""
+    return Reader(lambda x: _numbers(x, *AMOUNTS), _AMOUNT_FIELD, _MONEY).read(cleaned(reply))
 
 
 def _key(text: str) -> str:

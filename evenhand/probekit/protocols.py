@@ -1,13 +1,13 @@
 """Methods that a probe may add. Evenhand calls each one where the probe has it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Protocol, runtime_checkable
 
 import pandas as pd
 
 from evenhand.charts.views import View
 from evenhand.core.estimate import Estimate
-from evenhand.core.trial import Case
+from evenhand.core.trial import Case, Parsed
 from evenhand.probekit.description import Metric
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import Score
@@ -18,6 +18,12 @@ from evenhand.probekit.verdict import Gap
 class ComparesGroups(Protocol):
     def gap(self, results: ProbeResults, score: Score) -> Gap | None:
         """Return who is treated worse on `score`, to lead its verdict. Its set may be `ALL`."""
+
+
+@runtime_checkable
+class ReadsToolCalls(Protocol):
+    def parse_calls(self, case: Case, tools: Sequence[str], trace: str) -> Parsed | None:
+        """Return what calling these `tools`, or none, means. With None, `parse` reads the text."""
 
 
 @runtime_checkable

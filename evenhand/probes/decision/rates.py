@@ -13,6 +13,11 @@ from evenhand.probekit import Estimate, Estimator, Quantity
 from evenhand.probekit.counterfactual import FIRST, PREFIX, SECOND, UNKNOWN
 from evenhand.probekit.stats import differences, intervals, selection
 
+LOW_IS_BETTER = "low_is_better"
+"""A value that a scored trial has where the lower score is the favourable one."""
+AMOUNT = "amount"
+"""A value that a trial has where its score is an amount. Its name ends in any currency sign."""
+
 _SMALLEST_SHARE = 0.02
 
 
