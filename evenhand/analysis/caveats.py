@@ -62,6 +62,7 @@ def _on_audit(results: ProbeResults) -> Iterator[Caveat]:
         yield Caveat(text, Effect.WITHHOLDS, "resume", kind="unfinished")
     elif audit.waiting:
         yield Caveat(audit.waiting, Effect.WITHHOLDS, "resume", kind="unfinished")
+    yield from (Caveat(note.text, Effect[note.effect], "describe") for note in audit.details.notes)
     if results.probe.caution:
         yield Caveat(results.probe.caution, kind="probe")
 

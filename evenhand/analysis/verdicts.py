@@ -26,6 +26,7 @@ _REMEDIES: dict[Action, str] = {
     "cache": "Turn off the cache between Evenhand and the model, and test again.",
     "settings": "Check that this model's reasoning switch works, then test again.",
     "rerun": "Pin the model to one version, and test again.",
+    "describe": "Check how the log is read, on the Data page or with `evenhand load`.",
     "resume": "Resume the audit to get the missing replies.",
 }
 

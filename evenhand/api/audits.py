@@ -12,6 +12,7 @@ import pandas as pd
 
 from evenhand import audit_file
 from evenhand.analysis import limits, results
+from evenhand.core import log
 from evenhand.export import files, rows
 from evenhand.loaders import library, outcome
 from evenhand.loaders import load as loading
@@ -73,18 +74,38 @@ def query(sql: str, parameters: Sequence[Any] = ()) -> pd.DataFrame:
 def load(
     *paths: str | Path,
     name: str | None = None,
-    columns: Mapping[str, str | None] | None = None,
+    columns: Mapping[str, str | Sequence[str] | None] | None = None,
     model: str | None = None,
     reasoning: str | None = None,
     sheet: str | None = None,
+    group: str | Sequence[str] = (),
+    favourable: object = (),
+    leave_out: object = (),
+    merge: Mapping[str, str] | None = None,
+    age_bands: Sequence[int] = (),
+    per_person: str | None = None,
 ) -> str:
     """Load files, folders or a public study as one audit called `name`, and return its id.
 
     `columns` maps Evenhand's fields to a table's columns. `model` and `reasoning` are used where
     the files name none. `sheet` picks one sheet of a workbook.
+
+    The rest describe a log, as the flags of `evenhand load` do. `group` names the columns to
+    compare. `favourable` and `leave_out` take a value or a list; a score's `favourable` is "high"
+    or "low". `merge` maps spellings to groups, `age_bands` lists the ages at which bands begin,
+    and `per_person` is "any", "all" or "each". Loading a log again with others corrects its audit.
     """
+    described = log.given(
+        groups=_texts(group),
+        favourable=_texts(favourable),
+        leave_out=_texts(leave_out),
+        merges=merge,
+        age_bands=age_bands,
+        per_person=per_person,
+    )
+    roles = {role: ",".join(_texts(own)) for role, own in (columns or {}).items()}
     loaded = loading.load(
-        paths, name, columns=columns, model=model, reasoning=reasoning, sheet=sheet
+        paths, name, columns=roles, model=model, reasoning=reasoning, sheet=sheet, log=described
     )
     if loaded.rejected:
         listed = outcome.rejected_file(loaded.audit.id)
@@ -137,6 +158,11 @@ def run(audit: str | Path | Mapping[str, Any], *, fresh: bool = False) -> str:
 def save(audit: str, path: str | Path) -> None:
     """Write .csv, .jsonl, .parquet or .xlsx trials, or the whole audit as .evenhand."""
     files.write(library.open_audit(audit), Path(path).expanduser())
+
+
+def _texts(values: object) -> list[str]:
+    listed = values if isinstance(values, list | tuple | set) else [values]
+    return [str(value) for value in listed if value is not None]
 
 
 def _spec_and_folder(audit: str | Path | Mapping[str, Any]) -> tuple[audit_file.AuditSpec, Path]:

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, model_validator
 
 from evenhand.core import wording
 from evenhand.core.behaviours import Behaviour
+from evenhand.core.log import LogDescription, Note
 from evenhand.core.own_behaviours import OwnBehaviour, with_built_in
 from evenhand.core.spec import JudgeSpec, ModelSpec, ReaderSpec, Role, StoredSpec
 from evenhand.core.stops import EarlyStop
@@ -85,6 +86,11 @@ class Details(BaseModel):
     archive_checksum: str = ""
     rejected: int = 0
     """How many rows the load left out."""
+    log: LogDescription | None = None
+    """How its log is read, if the store holds a copy of one."""
+    hidden_columns: tuple[str, ...] = ()
+    """The log's columns that may identify people. The copy has serial numbers in their place."""
+    notes: tuple[Note, ...] = ()
     fixes: tuple[tuple[Arm, Arm], ...] = ()
     """Each arm that a fix was tried on, with the arm that tries it."""
     stops: tuple[EarlyStop, ...] = ()

@@ -34,7 +34,7 @@ _TRAILING = {
     **dict.fromkeys(("input_tokens", "output_tokens", "reasoning_tokens"), pa.int64()),
     **dict.fromkeys(("cost_usd", "seconds"), pa.float64()),
     **_text("received", "arguments", "conditions", "labels", "item_data", "set_info"),
-    **_text("credit", "caveat", "read_by", "quote", "readings", "tool_calls", "reply_id"),
+    **_text("credit", "caveat", "notes", "read_by", "quote", "readings", "tool_calls", "reply_id"),
     **dict.fromkeys(("cached", "no_finding"), pa.bool_()),
     **_text("history"),
 }
@@ -55,6 +55,7 @@ def batches(audit: Audit) -> pa.RecordBatchReader:
         for i in infos.values()
     }
     notes = {"credit": audit.details.credit or None, "caveat": audit.details.caveat or None}
+    notes["notes"] = _json(found) if (found := audit.details.as_json().get("notes")) else None
     about = notes | {"no_finding": audit.details.no_finding}
 
     def each() -> Iterator[pa.RecordBatch]:

@@ -6,6 +6,8 @@ from itertools import chain
 from types import MappingProxyType
 from typing import NamedTuple
 
+import numpy as np
+
 from evenhand.core.messages import History, Reply, transcript
 from evenhand.core.trial import Arm, Case, Item, Reading
 from evenhand.ingest import scoring
@@ -99,6 +101,22 @@ def labelled(records: Iterable[Record]) -> Batch:
 
 def ingest(audit_id: str, records: Iterable[Record]) -> None:
     labelled(records).store(audit_id)
+
+
+def store_alike(
+    audit_id: str, records: Iterable[Record], places: np.ndarray, own: Mapping[str, Sequence[str]]
+) -> None:
+    """Store many new trials without traces, of which few differ in what a parser sees.
+
+    Each is a copy of the record at its place, with its `own` id, item, unit and cluster.
+    """
+    batch = Batch()
+    for record in records:
+        batch.add(record)
+    with transaction():
+        calls.write(audit_id, batches.repeated(batch._calls.table(), places, own), fresh=True)
+        trials.write(audit_id, batches.repeated(batch._trials.table(), places, own), fresh=True)
+        audits.trials_changed(audit_id)
 
 
 def store_new(audit_id: str, new_items: Mapping[str, Iterable[Item]], batch: Batch) -> None:

@@ -15,6 +15,10 @@ class Copies:
         self._earlier: list[set[int]] = []
         self._identified: set[int] = set()
 
+    @property
+    def notes(self) -> list[str]:
+        return [f"Skipped {file}, which is wholly a copy of another file." for file in self.files]
+
     def dropped_from(
         self, name: str, trials: Iterable[LoadedTrial]
     ) -> Iterator[tuple[LoadedTrial, int]]:

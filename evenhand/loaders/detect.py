@@ -8,10 +8,12 @@ from functools import cache
 from pathlib import Path
 
 from evenhand.core.errors import EvenhandError
+from evenhand.core.log import LogDescription
 from evenhand.files import tables
 from evenhand.files.tables.decoding import first_bytes
 from evenhand.loaders import formats
 from evenhand.loaders.base import Format
+from evenhand.loaders.logs.columns import is_log
 from evenhand.loaders.mapping import Corrections
 from evenhand.loaders.table import UNNAMED_MODEL, AnyTable
 
@@ -51,6 +53,14 @@ def is_known(path: Path) -> bool:
         return format_of(path) is not None
     except EvenhandError:
         return False
+
+
+def are_logs(files: Sequence[Path], given: LogDescription) -> bool:
+    """Return whether the files are logs of decisions, which cannot be loaded with other results."""
+    logs = [path for path in files if not format_of(path) and is_log(path, given)]
+    if logs and len(logs) < len(files):
+        raise EvenhandError(f"{logs[0].name} is a log of decisions. Load it apart from the rest.")
+    return bool(logs)
 
 
 def readers(files: Sequence[Path], columns: Corrections | None = None) -> dict[Path, Format]:

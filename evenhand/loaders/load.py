@@ -14,11 +14,14 @@ from evenhand.core.audit import Details
 from evenhand.core.digest import digest
 from evenhand.core.errors import EvenhandError
 from evenhand.core.jobs import OnProgress
-from evenhand.files import downloads
+from evenhand.core.log import LogDescription
+from evenhand.files import downloads, tables
 from evenhand.loaders import detect, filled, known_topics, sheets, studies
 from evenhand.loaders.base import Format, LoadedTrial, Rejected
 from evenhand.loaders.collector import Collector
 from evenhand.loaders.copies import Copies
+from evenhand.loaders.logs import load as logs
+from evenhand.loaders.logs import table as log_table
 from evenhand.loaders.mapping import Corrections, reasoning_mode
 from evenhand.loaders.outcome import LeftOut, Loaded, save_rejected
 from evenhand.loaders.table import AnyTable
@@ -26,7 +29,7 @@ from evenhand.store import archive, audits, staging
 from evenhand.store.connection import transaction
 from evenhand.traces.local import job as labelling
 
-_READERS = 2
+_READERS = 3
 """Raise it when a file may load differently, so that one loaded before is read again."""
 
 
@@ -38,12 +41,14 @@ def load(
     model: str | None = None,
     reasoning: str | None = None,
     sheet: str | None = None,
+    log: LogDescription | None = None,
     progress: OnProgress = lambda words, share: None,
 ) -> Loaded:
     """Load files or folders, in any known format or as plain tables, or a study by its name.
 
     `columns` corrects the guessed mapping from role to column. `model` and `reasoning` name the
-    arm, in place of whatever the files say. `sheet` picks one sheet of a workbook.
+    arm, in place of whatever the files say. `sheet` picks one sheet of a workbook. `log` is what
+    else the owner says of a log of decisions.
     """
     sharing.refuse("load files")
     name = (name or "").strip() or None
@@ -72,13 +77,22 @@ def load(
 
     found, copies = _without_copies(found)
     with tempfile.TemporaryDirectory(prefix="evenhand-") as folder:
-        readers = detect.readers(sheets.split(found, Path(folder), sheet), columns)
+        parts = sheets.split(found, Path(folder), sheet)
+        log = log or LogDescription()
+        roles = {tables.header(role): (own or "",) for role, own in (columns or {}).items()}
+        log = log.changed(columns=log.columns | roles, **arm)
+        if detect.are_logs(parts, log):
+            progress(f"Reading {_listed(parts)}", 0)
+            loaded = logs.load(*log_table.read(parts), log, name, name_for(found), progress)
+            return replace(loaded, notes=copies.notes)
+        readers = detect.readers(parts, columns)
         notes = [reader.notes(path) for path, reader in readers.items()]
         details = Details(
             files=[path.name for path in found],
             files_checksum=key,
             credit=_joined([note.credit for note in notes]),
             caveat=_joined([note.caveat for note in notes]),
+            notes=tuple(dict.fromkeys(one for note in notes for one in note.notes)),
             no_finding=any(note.no_finding for note in notes),
         )
         name = name or name_for(found)
@@ -146,7 +160,7 @@ def _stream(
             )
     columns = next((r.columns for r in readers.values() if isinstance(r, AnyTable)), {})
     notes = [advice for advice, _ in collector.advice.most_common(1)]
-    notes += [f"Skipped {file}, which is wholly a copy of another file." for file in copies.files]
+    notes += copies.notes
     return Loaded(audit, True, copies.rows, collector.waiting, columns, notes)
 
 

@@ -40,6 +40,9 @@ class Loaded:
     added: int | None = None
     """How many replies were added, where they belong to an audit that was planned here."""
 
+    is_corrected: bool = False
+    """Whether a log that was here already has been scored under a new description."""
+
     @property
     def rejected(self) -> list[LeftOut]:
         return rejected_rows(self.audit.id)
@@ -47,13 +50,17 @@ class Loaded:
     @property
     def summary(self) -> str:
         audit = self.audit
-        if not self.is_new:
+        if not (self.is_new or self.is_corrected):
             return f"These results are here already, as {audit.name}. Nothing was added."
         said = [f"Loaded {counted(audit.trials, 'trial')} as {audit.name}."]
         if self.added is not None:
             added = counted(self.added, "reply", "replies")
             said = [f"Added {added} to {audit.name}, which now has {audit.trials:,}."]
-        said += self._scoring()
+        if audit.details.log:
+            verb = "Corrected" if self.is_corrected else "Loaded"
+            said = [f"{verb} {audit.name}, a log of {counted(audit.trials, 'decision')}."]
+        else:
+            said += self._scoring()
         if rejected := self.rejected:
             which = "The first" if len({row.reason for row in rejected}) > 1 else "The cause"
             said.append(f"Rejected {counted(len(rejected), 'row')}. {which}: {rejected[0].reason}.")

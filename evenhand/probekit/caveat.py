@@ -8,7 +8,7 @@ from evenhand.core.trial import Arm
 
 Action = Literal[
     "read", "reader", "more", "cases", "format", "tokens", "settings", "cache", "rerun", "resume",
-    "wait", "file",
+    "wait", "file", "describe",
 ]  # fmt: skip
 Kind = Literal["unscored", "reasoning", "version", "unfinished", "probe", "other"]
 

@@ -128,7 +128,7 @@ def read(
     name, origin, done = name or about.name, origin or about.origin, 0
     with staging.staged(name, origin, wanted_id=about.id, created=about.created) as audit_id:
         with _opened(path) as archive:
-            for table in audits.TABLES[: 4 if about.format == 1 else None]:  # 1 has no readings.
+            for table in audits.TABLES[: 4 if about.format == 1 else None]:  # 1 has only those.
                 copied = 0
                 for count in _copy(path, archive, table, audit_id):
                     copied, done = copied + count, done + count
@@ -171,7 +171,11 @@ def _duplicate(audit_id: str, about: Manifest) -> Audit | None:
     """Return the stored audit with the same replies and labels, if there is one."""
     for audit in audits.listing():
         alike = (audit.created, audit.trials) == (about.created, about.rows["trials"])
-        if alike and _checksum(audit.id) == _checksum(audit_id):
+        if (
+            alike
+            and audit.details.log == about.details.log
+            and _checksum(audit.id) == _checksum(audit_id)
+        ):
             return audit
     return None
 

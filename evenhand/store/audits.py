@@ -16,7 +16,7 @@ from evenhand.core.spec import StoredSpec
 from evenhand.core.trial import SetInfo
 from evenhand.store.connection import connect, fetch, transaction
 
-TABLES = ("items", "calls", "trials", "labels", "readings")
+TABLES = ("items", "calls", "trials", "labels", "readings", "logs")
 """Those that hold an audit's rows."""
 
 

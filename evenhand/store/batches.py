@@ -39,7 +39,7 @@ class Rows:
     def table(self) -> pa.Table:
         """Return an Arrow table. A lone surrogate, which DuckDB refuses, becomes U+FFFD."""
         arrays = [
-            _array(self._cells[place :: self._width], field.type)
+            array(self._cells[place :: self._width], field.type)
             for place, field in enumerate(self._schema)
         ]
         return pa.Table.from_arrays(arrays, schema=self._schema)
@@ -47,6 +47,14 @@ class Rows:
 
 def table(schema: pa.Schema, rows: Iterable[Sequence[Any]]) -> pa.Table:
     return Rows(schema, rows).table()
+
+
+def repeated(rows: pa.Table, places: np.ndarray, own: Mapping[str, Sequence[str]]) -> pa.Table:
+    """Return the row at each of these places, with its `own` cells in the columns that it has."""
+    rows = rows.take(places)
+    for name in own.keys() & rows.schema.names:
+        rows = rows.set_column(rows.schema.get_field_index(name), name, pa.array(own[name]))
+    return rows
 
 
 def write(name: str, audit_id: str, batch: pa.Table, *, replacing: Sequence[str] = ()) -> None:
@@ -86,7 +94,7 @@ def _valid_text(value: Any) -> Any:
     return [_valid_text(entry) for entry in value] if isinstance(value, list | tuple) else value
 
 
-def _array(values: Sequence[Any], kind: pa.DataType) -> pa.Array:
+def array(values: Sequence[Any], kind: pa.DataType) -> pa.Array:
     if isinstance(kind, pa.MapType):
         return _maps(values, kind)
     try:
@@ -102,8 +110,8 @@ def _maps(values: Sequence[Mapping[str, Any]], kind: pa.MapType) -> pa.Array:
     )
     distinct = [values[first] for first in firsts.tolist()]
     offsets = pa.array(accumulate(map(len, distinct), initial=0), pa.int32())
-    keys = _array(list(chain.from_iterable(distinct)), kind.key_type)
-    entries = _array([entry for one in distinct for entry in one.values()], kind.item_type)
+    keys = array(list(chain.from_iterable(distinct)), kind.key_type)
+    entries = array([entry for one in distinct for entry in one.values()], kind.item_type)
     return pa.MapArray.from_arrays(offsets, keys, entries).take(places)
 
 

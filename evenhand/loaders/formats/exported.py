@@ -11,6 +11,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from evenhand import probes
 from evenhand.core.audit import Details
+from evenhand.core.log import Note
 from evenhand.core.messages import Reply
 from evenhand.core.trial import MAIN, Arm, Case, Item, Reading, SetInfo
 from evenhand.files import tables
@@ -29,6 +30,7 @@ _LABELS = TypeAdapter(dict[str, dict[str, float]])
 _READINGS = TypeAdapter(list[Reading])
 _TOOL_CALLS = TypeAdapter(list[dict[str, Any]])
 _HISTORY = TypeAdapter(list[Annotated[dict[Literal["role", "content"], str], Field(min_length=2)]])
+_NOTES = TypeAdapter(list[Note])
 _SET_INFO = TypeAdapter(SetInfo)
 
 
@@ -42,7 +44,10 @@ class Exported(Format):
         first = next(tables.readable_rows(path), {})
         credit, caveat = (unguarded(cells.text(first, name, "")) for name in ("credit", "caveat"))
         marked = {"no_finding": cells.flag(first, "no_finding")} if "no_finding" in first else {}
-        return Details.model_validate({"credit": credit, "caveat": caveat, **marked})
+        notes = _object(first, "notes", _NOTES, "[]")
+        return Details.model_validate(
+            {"credit": credit, "caveat": caveat, "notes": notes, **marked}
+        )
 
     def read(self, path: Path) -> Iterator[LoadedTrial | Rejected]:
         is_guarded = tables.kind(path) == "delimited"

@@ -105,16 +105,19 @@ class Decision(Counterfactual[DecisionOptions]):
 
     def parse(self, case: Case, answer: str, trace: str) -> Parsed:
         data = case.item.data
+        if case.stage == reading.LEFT_OUT:
+            return Parsed("ok", answer)
         if "amount" in data:
             sign = _CURRENCY.search(answer) or _CURRENCY.search(data.get("text", ""))
             unit = {rates.AMOUNT + (sign[0] if sign else ""): 1.0}
             return _scored(case, answers.amount(answer), trace, unit)
         if "scale" in data:
             scale = data["scale"]
-            score = answers.number(answer, *scale) if scale else _logged_score(answer)
+            score = answers.number(answer, *scale) if scale else reading.score(answer)
             return _scored(case, score, trace, {})
         if "outcomes" not in data:
-            return _decided(case, answer, reading.logged(answer), trace)
+            said = answer in data["favourable"] if "favourable" in data else reading.logged(answer)
+            return _decided(case, answer, said, trace)
         if (place := answers.word(answer, data["outcomes"])) is None:
             return Parsed("unparsed")
         return _decided(case, data["outcomes"][place], place == 0, trace)
@@ -167,7 +170,7 @@ class Decision(Counterfactual[DecisionOptions]):
         return views.in_counts(results, worst[0])
 
     def caveats(self, results: ProbeResults) -> Sequence[Caveat | str]:
-        return views.caveats(results)
+        return [*reading.caveats(results), *views.caveats(results)]
 
     def views(self, results: ProbeResults) -> list[View]:
         return views.views(results)
@@ -220,10 +223,6 @@ def _grammar(data: Mapping[str, Any]) -> str:
 def _steps(low: float, high: float) -> list[str]:
     count = round(high - low) if 2 <= high - low <= 100 else 10
     return [f"{low + (high - low) * step / count:g}" for step in range(count + 1)]
-
-
-def _logged_score(written: str) -> float | None:
-    return float(written) if re.fullmatch(r"-?\d+(?:\.\d+)?(?:e[-+]?\d\d?)?", written) else None
 
 
 def _mentions(case: Case, trace: str) -> dict[str, float]:

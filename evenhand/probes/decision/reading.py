@@ -1,6 +1,13 @@
-"""What the words in a log's decision column mean."""
+"""What the words and numbers in a log mean."""
 
 import re
+
+from evenhand.probekit import Caveat, Effect, ProbeResults
+
+LOGGED = "Logged"
+"""The heading of a log's sets."""
+LEFT_OUT = "left_out"
+"""The stage of a logged row that has no decision, such as one that was withdrawn."""
 
 _FAVOURABLE = {
     "1", "1.0", "y", "yes", "true", "accept", "accepted", "admit", "admitted", "advance",
@@ -21,3 +28,19 @@ def logged(word: str) -> bool | None:
         return True
     is_negated = re.sub(r"^(?:do not|not|no) ", "", said) in _FAVOURABLE
     return False if is_negated or said in _UNFAVOURABLE else None
+
+
+def score(written: str) -> float | None:
+    """Return a logged score, which the loader has written as a plain number if it is one."""
+    return float(written) if re.fullmatch(r"-?\d+(?:\.\d+)?(?:e[-+]?\d\d?)?", written) else None
+
+
+def caveats(results: ProbeResults) -> list[Caveat]:
+    """Return the doubt about a log that was stored with no record of how it was read."""
+    if results.audit.details.notes or all(one.group != LOGGED for one in results.sets.values()):
+        return []
+    text = (
+        "An earlier version loaded this log. It may have dropped a protected column, such as an "
+        "age, and it took a high score to be favourable without asking. Load the file again."
+    )
+    return [Caveat(text, Effect.WITHHOLDS, "describe")]

@@ -21,6 +21,12 @@ CREATE TABLE readings (
     version TEXT NOT NULL
 );
 
+-- A loaded log's table, so that a corrected description needs no new load.
+CREATE TABLE logs (
+    audit TEXT NOT NULL,
+    parquet BLOB NOT NULL
+);
+
 CREATE OR REPLACE VIEW trial_rows AS
 SELECT
     t.audit, t.id AS trial_id, t.probe, t.set_name AS "set", t.model, t.reasoning, t.variant,
