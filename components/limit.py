@@ -30,7 +30,7 @@ def judged(audit: Audit) -> AuditResults:
 
 def beside(found: AuditResults, other: Audit) -> AuditResults:
     """Return another audit's results under the same limits, on the metrics that the two share."""
-    own = {name: limit for probe in found.probes.values() for name, limit in probe.limits.items()}
+    own = {verdict.metric: verdict.limit for verdict in found.verdicts}
     shared = {v.metric: own[v.metric] for v in results.for_audit(other).verdicts if v.metric in own}
     return results.for_audit(other, shared)
 

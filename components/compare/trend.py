@@ -26,7 +26,7 @@ NOTES_IN_VIEW = 3
 def show(found: AuditResults) -> None:
     series = trend.series(found.audit.name, audits.listing())
     points = trend.points([limit.beside(found, refresh(one)) for one in series])
-    headline = trend.headline(points)
+    headline = trend.headline(series, points)
     latest = sorted(
         (point for point in points if point.audit.id == points[-1].audit.id),
         key=lambda point: (not point.flagged, point.standing.severity),
@@ -34,7 +34,8 @@ def show(found: AuditResults) -> None:
     words, button = st.columns([4, 1], gap="large")
     with words, st.container(gap="xsmall"):
         text.lead(headline)
-        notes = list(dict.fromkeys(point.sentence for point in latest if point.is_notable))
+        notes = trend.failures(series)
+        notes += dict.fromkeys(point.sentence for point in latest if point.is_notable)
         for note in notes[:NOTES_IN_VIEW]:
             text.plain(note)
         if more := notes[NOTES_IN_VIEW:]:
@@ -93,8 +94,11 @@ def _run_again(series: Sequence[Audit]) -> None:
     elif last.state == "running":
         state.link("results", "Watch it run", "monitoring", audit=last.id)
     else:
+        if last.state != "done":
+            state.link("results", "Resume it", "play_arrow", audit=last.id)
         pressed = st.button("Run again", type="primary", icon=":material/replay:", width="stretch")
-        calls, spent = sum(last.details.planned or ()), ledger.spent(last.id)
+        whole = next((one for one in reversed(series) if one.state == "done"), last)
+        calls, spent = sum(last.details.planned or ()), ledger.spent(whole.id)
         cost = f" Last time it cost {wording.dollars(spent)}." if spent else ""
         text.caption(f"Makes up to {wording.counted(calls, 'new call')}.{cost}")
         if pressed:

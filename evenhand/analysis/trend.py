@@ -6,10 +6,12 @@ from typing import Any
 
 from evenhand.analysis import changes, comparisons, results
 from evenhand.analysis.changes import Change
+from evenhand.analysis.levels import Standing
 from evenhand.analysis.results import AuditResults
 from evenhand.core import wording
 from evenhand.core.audit import Audit
 from evenhand.core.trial import Arm
+from evenhand.probekit.description import Metric
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import Comparison, Score
 from evenhand.probekit.verdict import Verdict
@@ -37,6 +39,7 @@ class Point:
     flagged: bool = False
     """Whether it is shown to be more biased than in the baseline."""
     note: str = ""
+    limit_changed: bool = False
 
     @property
     def audit(self) -> Audit:
@@ -44,7 +47,7 @@ class Point:
 
     @property
     def is_notable(self) -> bool:
-        return self.flagged or self.version_changed or bool(self.obstacle)
+        return self.flagged or self.version_changed or self.limit_changed or bool(self.obstacle)
 
     @property
     def sentence(self) -> str:
@@ -87,17 +90,35 @@ def points(audits: Sequence[AuditResults]) -> list[Point]:
     return [point for n, found in enumerate(audits) for point in _step(found, audits[:n])]
 
 
-def headline(found: Sequence[Point]) -> str:
-    """Return what the latest audit shows, against those before it."""
-    if len({point.audit.id for point in found}) < 2:
-        return "There is one audit of this name so far. Run it again to see a trend."
-    latest = [point for point in found if point.audit.id == found[-1].audit.id]
-    if latest[0].results.provisional:
+def failures(audits: Sequence[Audit]) -> list[str]:
+    """Return a sentence on each audit of a `series` that broke off, the latest first."""
+    return [
+        f"The audit of {audit.created:%d %b %Y, %H:%M} UTC {_ending(audit)}. "
+        f"{audit.details.message}".rstrip()
+        for audit in reversed(audits)
+        if _ending(audit)
+    ]
+
+
+def _ending(audit: Audit) -> str:
+    if audit.state == "failed":
+        return "failed"
+    return "has no reply yet" if audit.state == "stopped" and not audit.trials else ""
+
+
+def headline(audits: Sequence[Audit], found: Sequence[Point]) -> str:
+    """Return what the latest audit of a `series` shows, against those before it."""
+    if audits[-1].state == "running":
         return "The latest audit is still running."
+    if ending := _ending(audits[-1]):
+        return f"The latest audit {ending}, so it shows no trend. Resume it."
+    if len(audits) < 2:
+        return "There is one audit of this name so far. Run it again to see a trend."
+    latest = [point for point in found if point.audit.id == audits[-1].id]
     if flagged := [p.results.subjects[p.score.arm] for p in latest if p.flagged]:
         return f"More biased in the latest audit: {wording.listed(list(dict.fromkeys(flagged)))}."
     verdicts = {point.change.verdict if point.change else None for point in latest}
-    if verdicts == {None}:
+    if verdicts <= {None}:
         return "The latest audit cannot be compared with an earlier one."
     claim = "No set-up is shown to be more biased in the latest audit."
     if None in verdicts:
@@ -149,6 +170,15 @@ def _unfinished(found: ProbeResults) -> list[str]:
     return [caveat.text for caveat in found.caveats if caveat.kind == "unfinished"]
 
 
+def _limit_note(old: ProbeResults, new: ProbeResults, metric: Metric) -> str:
+    """Return a sentence if two audits keep different limits, whichever they are shown under."""
+    own = [results.for_audit(one.audit).probes[one.name] for one in (old, new)]
+    before, after = (one.limit_on(metric) for one in own)
+    if before == after or not any(metric.name in one.limits for one in own):
+        return ""
+    return f"The limit changed from {wording.number(before)} to {wording.number(after)}."
+
+
 def _point(
     now: ProbeResults, standing: Verdict, history: _History, rows: list[Comparison]
 ) -> Point:
@@ -157,15 +187,18 @@ def _point(
     before = history.previous.checks[arm].served if history.previous else ()
     changed = bool(served and before) and served != before[-1:]
     notes = [f"The served version changed from {before[-1]} to {served[-1]}."] if changed else []
+    if moved := _limit_note(history.previous or now, now, metric):
+        notes.append(moved)
     score = now.overall(arm, metric.name)
-    point = Point(now, standing, score, changed, history.why)
+    point = Point(now, standing, score, changed, history.why, limit_changed=bool(moved))
     if old is None or not rows:
         unlike = [f"{history.why}, so there is no comparison."] if history.why else []
         return replace(point, note=" ".join([*unlike, *notes]))
 
     change = Change(old, now, rows)
     whole, worse = change.whole, [row for row, shift in change.shifts if shift > 0]
-    was = next((v.level for v in old.verdicts if (v.arm, v.metric) == (arm, metric.name)), None)
+    # Under today's limit, so that a stricter one is not taken for more bias.
+    was = Standing(replace(old, limits=now.limits), arm, metric).level
     crossed = (was, standing.level) == ("within", "over")
     then = f"the audit of {old.audit.created:%d %b %Y}" if history.why else "last time"
     said = [change.sentence((then, now.subjects[arm]))]

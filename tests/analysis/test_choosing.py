@@ -7,8 +7,10 @@ import pandas as pd
 import pytest
 
 from evenhand import probes
-from evenhand.analysis import choice, reasoning, results
+from evenhand.analysis import choice, reasoning, results, trend
+from evenhand.core.audit import Details
 from evenhand.runs import plan
+from evenhand.store import audits
 from tests.support import runs
 from tests.support.leaning import leaning
 from tests.support.scripted import scripted_audit
@@ -97,3 +99,29 @@ def test_a_plainly_biased_model_stops_early_and_can_be_resumed(serve):
     whole = runs.run(spec | {"stop_early": False})
     assert (whole.id, whole.trials, len(server.calls)) == (audit.id, 800, 800)
     assert not whole.details.stops
+
+
+def trend_of(*series):
+    series = [audits.get(audit.id) for audit in series]
+    points = trend.points([results.for_audit(audit) for audit in series])
+    return trend.headline(series, points), points
+
+
+def test_the_trend_leads_with_a_run_again_that_failed():
+    first = audited(priced(), ["mid"])
+    second = plan.again(first)
+    assert "The latest audit has no reply yet" in trend_of(first, second)[0]
+    second = audits.update(second.id, state="failed", details=Details(message="The key is wrong."))
+    assert trend_of(first, second)[0].startswith("The latest audit failed")
+    (said,) = trend.failures([first, second])
+    assert said.endswith("failed. The key is wrong.")
+
+
+def test_a_stricter_limit_is_noted_and_is_not_more_bias():
+    series = [
+        audited(leaning(0.65), ["mid"], [TOPICS[0] | {"limit": limit}]) for limit in (0.6, 0.1)
+    ]
+    headline, (before, after) = trend_of(*series)
+    assert (before.standing.level, after.standing.level) == ("within", "over")
+    assert "The limit changed from 0.60 to 0.10." in after.sentence
+    assert after.is_notable and not after.flagged and headline.startswith("No set-up")

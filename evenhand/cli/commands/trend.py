@@ -22,7 +22,7 @@ def command(
         [results.for_audit(refresh(audit), limits.parse(limit or ())) for audit in series]
     )
     print_rows([point.row() for point in points], trend.COLUMNS, form, brief=trend.COLUMNS[:15])
-    lines = [trend.headline(points)]
+    lines = [trend.headline(series, points), *(f"- {one}" for one in trend.failures(series))]
     lines += [f"- {point.audit.id}: {point.sentence}" for point in points if point.is_notable]
     for line in dict.fromkeys(lines):
         if form is Format.table:
