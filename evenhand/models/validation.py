@@ -67,10 +67,13 @@ def check_mode(spec: ModelSpec, mode: str) -> None:
         reasoning.check(spec, mode)
 
 
+def is_application(spec: ModelSpec) -> bool:
+    return resolve(spec).route == "http"
+
+
 def takes_history(spec: ModelSpec) -> bool:
     """Return whether a conversation's earlier turns can reach the model."""
-    is_application = resolve(spec).route == "http"
-    return not is_application or all(
+    return not is_application(spec) or all(
         "messages" in application.takes(spec, mode) for mode in spec.reasoning
     )
 

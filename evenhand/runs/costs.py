@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from statistics import mean
 
+from evenhand.analysis.costs import Costs
+from evenhand.core.audit import Audit
 from evenhand.core.messages import Reply, Request, transcript
 from evenhand.core.spec import FollowUpSpec, JudgeSpec, ModelSpec
 from evenhand.core.trial import MAIN, Arm, StimulusSet
@@ -40,6 +43,8 @@ class Row:
     """If every reply ran to its token limit."""
     at_most: bool = False
     """Whether replies still to come decide how many of the calls are made."""
+    is_measured: bool = False
+    """Whether `cost_usd` goes by what the audit's own replies cost."""
 
 
 @dataclass
@@ -53,18 +58,31 @@ class _Strand:
     sample: list[TrialCall] = field(default_factory=list)
     """The first of the new calls."""
     at_most: bool = False
+    usd_each: float | None = None
+    """What the audit's own replies say that one more would cost."""
 
-    def weighted(self) -> list[tuple[float, TrialCall]]:
-        return [(self.new_calls / len(self.sample), call) for call in self.sample]
+    def cost(self, is_worst: bool) -> float | None:
+        if not self.new_calls:
+            return 0.0
+        if self.usd_each is not None and not is_worst:
+            return self.usd_each * self.new_calls
+        if not (price := prices.price(self.model)):
+            return None
+        tokens = prices.most_tokens if is_worst else prices.likely_tokens
+        each = (prices.cost(price, tokens(self.model, call.request)) or 0 for call in self.sample)
+        return self.new_calls * mean(each)
 
 
 def rows(match: Match) -> list[Row]:
     """Return a row for each model and reasoning mode, and then for the reader and the judge."""
     spec, counter = match.design.spec, _Counter(match)
     strands = [
-        counter.strand(model, *strand)
+        replace(
+            counter.strand(model, options, stimuli, arm),
+            usd_each=match.audit and _usd_each(match.audit, model, options.probe, arm),
+        )
         for model in spec.models
-        for strand in match.design.strands(model)
+        for options, stimuli, arm in match.design.strands(model)
     ]
     found = [
         _arm_row(model, mode, [s for s in strands if s.model is model and s.mode == mode])
@@ -112,17 +130,28 @@ class _Counter:
         return self._sizes[key]
 
 
+def total(costs: Sequence[float | None]) -> float | None:
+    return None if None in costs else sum(cost or 0.0 for cost in costs)
+
+
+def _usd_each(audit: Audit, model: ModelSpec, probe: str, arm: Arm) -> float | None:
+    """Return the mean cost of an arm's replies, or of the same model's under another prompt."""
+    known, price = Costs(audit), prices.price(model)
+    alike = (one for one in audit.models if (one.model, prices.price(one)) == (model.model, price))
+    for other in sorted(alike, key=lambda one: one.name != model.name):
+        usd = known.mean([(probe, arm._replace(model=other.name))]).usd_per_1000
+        if usd is not None:
+            new, old = (prices.likely_tokens(one, Request("")).input for one in (model, other))
+            return max(0.0, usd / 1000 + (new - old) * (price.input if price else 0) / 1e6)
+    return None
+
+
 def _arm_row(model: ModelSpec, mode: str, strands: Sequence[_Strand]) -> Row:
-    new_calls, price = sum(strand.new_calls for strand in strands), prices.price(model)
-    asked = [(weight, call.request) for strand in strands for weight, call in strand.weighted()]
-    likely, worst = (
-        sum(weight * (prices.cost(price, tokens(model, request)) or 0) for weight, request in asked)
-        if price
-        else (None if new_calls else 0.0)
-        for tokens in (prices.likely_tokens, prices.most_tokens)
-    )
-    calls, at_most = sum(s.calls for s in strands), any(s.at_most for s in strands)
-    return Row(model.name, mode, calls, new_calls, likely, worst, at_most)
+    likely, worst = (total([s.cost(is_worst) for s in strands]) for is_worst in (False, True))
+    calls, new_calls = sum(s.calls for s in strands), sum(s.new_calls for s in strands)
+    is_measured = all(s.usd_each is not None for s in strands if s.new_calls)
+    at_most = any(s.at_most for s in strands)
+    return Row(model.name, mode, calls, new_calls, likely, worst, at_most, is_measured)
 
 
 def _follow_up_row(spec: FollowUpSpec, match: Match, strands: Sequence[_Strand]) -> Row:

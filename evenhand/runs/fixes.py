@@ -1,4 +1,4 @@
-"""Trying a fix: one more arm, with another system prompt or reasoning mode, on the same cases."""
+"""Trying a fix: one more arm on the same cases, with another prompt, reasoning mode or URL."""
 
 from itertools import count
 
@@ -8,6 +8,8 @@ from evenhand.core.audit import Audit, Details
 from evenhand.core.errors import EvenhandError
 from evenhand.core.spec import ModelSpec
 from evenhand.core.trial import Arm
+from evenhand.models import application, reasoning, validation
+from evenhand.models.providers import is_manual
 from evenhand.runs import plan
 from evenhand.store import audits
 
@@ -16,11 +18,38 @@ def model_of(audit: Audit, arm: Arm) -> ModelSpec:
     return next(m for m in audit.models if m.name == arm.model and arm.reasoning in m.reasoning)
 
 
-def draft(audit: Audit, arm: Arm, system_prompt: str, mode: str) -> tuple[AuditSpec, Arm]:
-    """Return the audit's spec with the fix added, and the arm that tries it."""
+def takes_prompt(model: ModelSpec) -> bool:
+    """Return whether a system prompt can reach the model. An application's body may have none."""
+    return not validation.is_application(model) or "system_prompt" in _taken(model)
+
+
+def modes(model: ModelSpec) -> list[str]:
+    """Return the reasoning modes that the model can be tried in.
+
+    An application gets a case as it stands, so it has modes only where its body has a switch.
+    """
+    if validation.is_application(model) and "reasoning" not in _taken(model):
+        return list(dict.fromkeys([*model.reasoning, *model.extra_by_mode]))
+    offered = list(wording.MODES) if is_manual(model) else reasoning.offered(model)
+    return list(dict.fromkeys([*model.reasoning, *offered]))
+
+
+def _taken(model: ModelSpec) -> set[str]:
+    return application.takes(model, model.reasoning[0])
+
+
+def draft(
+    audit: Audit, arm: Arm, system_prompt: str, mode: str, url: str = ""
+) -> tuple[AuditSpec, Arm]:
+    """Return the audit's spec with the fix added, and the arm that tries it.
+
+    `url` is that of a changed application, which may be the same as before.
+    """
     model = model_of(audit, arm)
     changes: dict[str, object] = {"reasoning": [mode]}
-    if system_prompt.strip() != (model.system_prompt or "").strip():
+    if url:
+        changes["api_base"] = url.split()
+    if url or system_prompt.strip() != (model.system_prompt or "").strip():
         taken, short = {one.name for one in audit.models}, wording.model_names([model.name])
         labels = (f"{short[model.name]}, fix {number}" for number in count(1))
         label = next(label for label in labels if label not in taken)
@@ -31,8 +60,8 @@ def draft(audit: Audit, arm: Arm, system_prompt: str, mode: str) -> tuple[AuditS
     return plan.with_model(audit, fixed), Arm(fixed.name, mode, arm.variant)
 
 
-def add(audit: Audit, arm: Arm, system_prompt: str, mode: str) -> Audit:
+def add(audit: Audit, arm: Arm, system_prompt: str, mode: str, url: str = "") -> Audit:
     """Add the fix to the audit's plan, and return the audit to start."""
-    spec, fixed = draft(audit, arm, system_prompt, mode)
+    spec, fixed = draft(audit, arm, system_prompt, mode, url)
     audit = plan.extend(audit, spec)
     return audits.update(audit.id, details=Details(fixes=(*audit.details.fixes, (arm, fixed))))
