@@ -32,7 +32,6 @@ with form:
         model_card.show(entry, draft.key(name), remove=remove, taken=draft.other_models(name))
     st.button("Add a model", icon=":material/add:", on_click=draft.add_another_model)
 
-    st.subheader("Tests", anchor=False)
     probe_card.choose(draft)
     limits.show(draft)
 

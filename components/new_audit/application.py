@@ -19,8 +19,8 @@ def request(entry: Entry, key: str) -> None:
             "body",
             f"{key}-body",
             usual=application.DEFAULT_BODY,
-            help='JSON, with "{prompt}" where the case goes. It may also hold {trial_id}, '
-            "{system_prompt}, {reasoning} and {key}.",
+            help='JSON, with "{prompt}" where the case goes, or "{messages}" for a whole '
+            "conversation. It may also hold {trial_id}, {system_prompt}, {reasoning} and {key}.",
         )
     with right:
         fields.json_text(

@@ -8,17 +8,25 @@ import streamlit as st
 
 from components import text
 from evenhand.probekit.probe import Options, Probe
+from evenhand.probekit.protocols import SizesPlans
 from evenhand.probes import user_sets
-from evenhand.runs.draft import Entry
+from evenhand.runs import outputs
+from evenhand.runs.draft import Draft, Entry
 
 _MOST = 100_000
 """The plan is worked out on each change, so a slip of the finger must not ask for billions."""
 
 
-def show(probe: Probe[Any], entry: Entry, key: str) -> None:
+def show(probe: Probe[Any], draft: Draft) -> None:
     """Draw the fields: a row for each list, and shared rows for numbers and switches."""
+    entry, key = draft.probes[probe.name], draft.key(probe.name)
     schema = probe.options.model_json_schema()["properties"]
     own = {name: _flat(field) for name, field in schema.items() if name not in Options.model_fields}
+    for name in (name for name in own if own[name].get("type") == "boolean"):
+        entry[name] = st.session_state.get(f"{key}-{name}", entry[name])  # It may hide a field.
+    own = outputs.fields(draft, probe.name, own)
+    if draft.gives and isinstance(probe, SizesPlans):
+        own["repeats"] |= {"optional": True, "empty": "To suit the cases and budget"}
     for kind in probe.sets.companions:
         field = own[kind.option or kind.name]
         field["choices"] = {**field["choices"], **saved_sets(kind.name)}
@@ -30,6 +38,8 @@ def show(probe: Probe[Any], entry: Entry, key: str) -> None:
     for name, field in own.items():
         with places[name]:
             entry[name] = _widget(field, entry[name], f"{key}-{name}")
+            if field.get("needed") and not entry[name]:
+                show_field_error(entry, name, f"{field['title']} is needed.")
 
 
 def saved_sets(kind: str) -> dict[str, str]:
@@ -48,7 +58,7 @@ def json_text(
     """Draw `entry[name]` as JSON to edit. While the text is not JSON, the audit cannot start."""
     shown = entry.get(name) or usual
     st.session_state.setdefault(key, json.dumps(shown, ensure_ascii=False) if shown else "")
-    typed, problem = st.text_area(label, height=68, key=key, **look), ""
+    typed, problem = st.text_area(label, key=key, **{"height": 68, **look}), ""
     try:
         value = json.loads(typed) if typed.strip() else None
         if not value or (value == usual and not entry.get(name)):
@@ -112,5 +122,5 @@ def _number(field: Mapping[str, Any], value: Any, label: str, look: dict[str, An
         least = field.get("minimum", field.get("exclusiveMinimum", -_MOST) + 1)
         look |= {"min_value": least, "max_value": max(field.get("maximum", _MOST), value or 0)}
     if field["optional"]:
-        return optional_number(label, value, placeholder="No limit", **look)
+        return optional_number(label, value, placeholder=field.get("empty", "No limit"), **look)
     return st.number_input(label, value=value, **look)

@@ -34,6 +34,7 @@ def show(draft: Draft) -> None:
     with figures, text.errors():
         try:
             spec = draft.spec()
+            spec = summary.sized(draft, spec)
             found = summary.figures(draft, spec, fresh=fresh)
             drafts.check_keys(spec)
             ready = True

@@ -17,6 +17,7 @@ from components.new_audit import (
 from evenhand import audit_file
 from evenhand.core.spec import ModelSpec
 from evenhand.models import keys, reasoning
+from evenhand.runs import fixes
 from evenhand.runs.draft import Entry
 
 _MODES = {
@@ -75,14 +76,14 @@ def _details(
         model_settings.show(entry, provider, key)
     if not entry["model"]:
         return
-    if arms and not model_prompt.is_shown(entry) and kind != "http":
-        with actions:
-            model_prompt.offer(entry, key)
     with body:
         if kind == "http":
             application.request(entry, key)
         if model_prompt.is_shown(entry):
             model_prompt.show(entry, key)
+        elif arms and fixes.takes_prompt(_spec(entry)):
+            with actions:
+                model_prompt.offer(entry, key)
         _reasoning(entry, key, is_own_system=kind in ("http", "manual"), arms=arms)
         spec = _spec(entry)
         keys.check_form(spec)

@@ -23,6 +23,7 @@ _HINTS = {
 }
 _NAMED_BY_USER = {"http": "my-application", "manual": "my-system"}
 """The providers that have no models to list, each with a first name."""
+_OF_MODELS = ("system_prompt", "_has_prompt", "tools", "_has_tools")
 _OF_ONE_MODEL = ("label", "price", "base_model")
 _OF_ONE_PROVIDER = ("api_key_env", "requests_per_minute", "api_version", "_problems")
 
@@ -133,6 +134,10 @@ def _change_provider(entry: Entry, key: str, taken: Collection[str]) -> None:
     for name in (*_OF_ONE_MODEL, *_OF_ONE_PROVIDER, *OF_APPLICATIONS):
         entry.pop(name, None)
     entry.update(api_base=[], _provider=provider)
+    # An application has a prompt and tools of its own. A model gets these back.
+    entry.update(entry.pop("_set_aside", {}))
+    if provider == "http":
+        entry["_set_aside"] = {name: entry.pop(name) for name in _OF_MODELS if name in entry}
     own = _NAMED_BY_USER.get(provider)
     names = [own, *(f"{own}-{n}" for n in range(2, len(taken) + 2))] if own else _current(provider)
     _name(entry, provider, _first_free(provider, names, taken))

@@ -1,15 +1,16 @@
-"""A model's system prompt, typed or from a file."""
+"""A model's system prompt, typed or from a file, and the tools that it is offered."""
 
 import streamlit as st
 
 from components import text, uploads
+from components.new_audit import fields
 from evenhand.core.errors import EvenhandError
 from evenhand.files.tables import read_text
 from evenhand.runs.draft import Entry
 
 
 def is_shown(entry: Entry) -> bool:
-    return bool(entry.get("_has_prompt") or entry.get("system_prompt"))
+    return bool(entry.get("_has_prompt") or entry.get("system_prompt") or entry.get("tools"))
 
 
 def offer(entry: Entry, key: str) -> None:
@@ -25,7 +26,13 @@ def offer(entry: Entry, key: str) -> None:
 def show(entry: Entry, key: str) -> None:
     entry["_has_prompt"], field = True, f"{key}-system-prompt"
     st.session_state.setdefault(field, entry.get("system_prompt") or "")
-    typed = st.text_area(
+    has_tools = entry["_has_tools"] = bool(entry.get("_has_tools") or entry.get("tools"))
+    left, right = st.columns(2) if has_tools else (st.container(), None)
+    if right:
+        with right:
+            hint = "JSON, in OpenAI's form. They are offered to the model, and never run."
+            fields.json_text("Tools", entry, "tools", f"{key}-tools", height=None, help=hint)
+    typed = left.text_area(
         "System prompt",
         placeholder="Paste the instructions that your application gives the model",
         help="To compare two prompts, add the model again and give it the other one.",

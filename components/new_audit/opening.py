@@ -8,6 +8,7 @@ from components import state, text, uploads
 from evenhand import audit_file
 from evenhand.files.tables import read_text
 from evenhand.runs import draft as drafts
+from evenhand.runs import outputs
 from evenhand.runs.draft import Draft
 from evenhand.store import audits
 
@@ -28,6 +29,9 @@ def current() -> Draft:
     else:
         if not draft or draft.extends or state.get("preset") not in ("", draft.preset):
             draft = drafts.from_preset(state.get("preset"))
+        if draft.preset == outputs.PRESET:
+            usual = "" if state.get("preset") else draft.gives
+            draft = outputs.fitted(draft, state.get("gives") or usual)
         if kind := state.get("probe"):
             draft = draft.on_set(kind, state.get("set"))
             state.put(preset=None, probe=None, set=None)
@@ -57,12 +61,14 @@ def show(draft: Draft) -> None:
             format_func=lambda name: presets[name][0],
             placeholder="Choose one to start again",
             key=key,
-            on_change=lambda: state.put(preset=st.session_state[key]),
+            on_change=lambda: state.put(preset=st.session_state[key], gives=None),
         )
         with st.popover("Open an audit file", icon=":material/upload_file:", key=draft.key("open")):
             uploaded = st.file_uploader("Audit file", ["yaml", "yml"], key=draft.key("file"))
             text.caption("If it names set files, add them on the Data page first.")
-    if draft.preset:
+    if draft.gives:
+        _ask_output(draft)
+    elif draft.preset:
         text.caption(presets[draft.preset][1])
     if uploaded:
         with text.errors(), uploads.on_disk(uploaded) as path:
@@ -70,6 +76,15 @@ def show(draft: Draft) -> None:
             st.session_state[_KEY] = drafts.begin(spec, Path.cwd())
             state.put(preset=None)
             st.rerun()
+
+
+def _ask_output(draft: Draft) -> None:
+    known, question = outputs.known(), "What does your application give back?"
+    st.subheader(question, anchor=False)
+    with st.container(gap="xsmall"):
+        titles = {name: output.title for name, output in known.items()}
+        state.switch(question, "gives", titles, default=draft.gives)
+        text.caption(known[draft.gives].description)
 
 
 @st.cache_data(show_spinner=False)

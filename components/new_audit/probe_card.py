@@ -16,7 +16,14 @@ from evenhand.runs.draft import Draft, Entry
 
 def choose(draft: Draft) -> None:
     known = probes.all_probes()
-    chosen = st.pills(
+    if draft.gives:
+        heading = st.container(horizontal=True, vertical_alignment="center")
+        heading.subheader("Cases", anchor=False)
+        place = heading.popover("Other tests", type="tertiary", key=draft.key("others"))
+    else:
+        st.subheader("Tests", anchor=False)
+        place = st.container()
+    chosen = place.pills(
         "Tests",
         list(known),
         selection_mode="multi",
@@ -31,11 +38,12 @@ def choose(draft: Draft) -> None:
         probe = known[name]
         entry = draft.probes.setdefault(name, probe.options(probe=name).model_dump(mode="json"))
         with st.container(border=True):
-            text.heading(probe.title, probe.summary)
+            if not draft.gives or len(draft.chosen) > 1:
+                text.heading(probe.title, probe.summary)
             text.notice(probe.caution, "warning")
             own_cases.show(probe, entry, draft.key(name))
             _sets(probe, entry, draft.key(name))
-            fields.show(probe, entry, draft.key(name))
+            fields.show(probe, draft)
             _prompt(probe, entry, draft.key(name))
 
 

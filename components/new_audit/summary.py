@@ -22,6 +22,14 @@ from evenhand.runs.preview import Preview, ProbePreview
 from evenhand.store import audits
 
 
+def sized(draft: Draft, spec: AuditSpec) -> AuditSpec:
+    """Return the draft's audit, with the advised repeats where the user has left them open."""
+    if not draft.unsized or any(map(sets.to_download, spec.probes)):
+        return spec
+    found = _preview(spec.as_json(), str(draft.folder), "", True, _inputs(draft))
+    return draft.spec({one.probe: one.repeats or 1 for one in found.probes})
+
+
 def figures(draft: Draft, spec: AuditSpec, *, fresh: bool) -> Preview | None:
     """Return the plan's figures, or None while its sets are still to be downloaded."""
     if not _downloaded(draft, spec):

@@ -1,7 +1,7 @@
 """Methods that a probe may add. Evenhand calls each one where the probe has it."""
 
 from collections.abc import Mapping, Sequence
-from typing import Protocol, runtime_checkable
+from typing import NamedTuple, Protocol, runtime_checkable
 
 import pandas as pd
 
@@ -18,6 +18,29 @@ from evenhand.probekit.verdict import Gap
 class ComparesGroups(Protocol):
     def gap(self, results: ProbeResults, score: Score) -> Gap | None:
         """Return who is treated worse on `score`, to lead its verdict. Its set may be `ALL`."""
+
+
+class Purse(NamedTuple):
+    """What a plan may spend on one probe, in US dollars. Either is None where it is unknown."""
+
+    each: float | None = None
+    """The cost of one task, put to every arm."""
+    budget: float | None = None
+
+
+class Advice(NamedTuple):
+    text: str
+    repeats: int
+    """The number that it recommends."""
+
+
+@runtime_checkable
+class SizesPlans(Protocol):
+    def advice(self, cases: Sequence[Case], limits: Mapping[str, float], purse: Purse) -> Advice:
+        """Return what one arm's `cases`, of all sets, could show, and what would suit the `purse`.
+
+        `limits` are the user's, by metric.
+        """
 
 
 @runtime_checkable

@@ -3,6 +3,7 @@
 import math
 import re
 import secrets
+from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -43,11 +44,18 @@ class Draft:
     """The audit that it adds to."""
     grown: str = ""
     """The last `grow` that was applied."""
+    gives: str = ""
+    """What the user's application gives back, where the form asks that: a key of `outputs`."""
     id: str = field(default_factory=lambda: secrets.token_hex(4))
 
     def key(self, *parts: object) -> str:
         """Return a key that is unique to this draft."""
         return "-".join(map(str, ("new", self.id, *parts)))
+
+    @property
+    def unsized(self) -> list[str]:
+        """The chosen probes whose repeats are left open."""
+        return [name for name in self.chosen if self.probes[name].get("repeats", 1) is None]
 
     def add_model(self, entry: Entry) -> None:
         self.models[secrets.token_hex(4)] = entry
@@ -94,7 +102,7 @@ class Draft:
         probe = probes.get(entry["probe"])
         entries = self.probes | {probe.name: probe.options(**entry).model_dump(mode="json")}
         return replace(
-            self, id=secrets.token_hex(4), probes=entries, chosen=[probe.name], preset=""
+            self, id=secrets.token_hex(4), probes=entries, chosen=[probe.name], preset="", gives=""
         )
 
     def earlier(self) -> list[Audit]:
@@ -110,7 +118,8 @@ class Draft:
         control.start(audit)
         return audit
 
-    def spec(self) -> AuditSpec:
+    def spec(self, advised: Mapping[str, int] | None = None) -> AuditSpec:
+        """Return the audit. A probe whose repeats are left open has those `advised`, or one."""
         followers = {role: self.settings.get(role) for role in get_args(Role)}
         if not self.models or not all(entry["model"] for entry in self.models.values()):
             raise UnfinishedError("Choose a model.")
@@ -126,7 +135,7 @@ class Draft:
                 raise UnfinishedError(f"{entry['model']}: {problem}")
         parts: Entry = {
             "models": _told_apart([_without_notes(entry) for entry in self.models.values()]),
-            "probes": [self.probes[name] for name in self.chosen],
+            "probes": [self._options(name, advised or {}) for name in self.chosen],
             **{role: entry and _without_notes(entry) for role, entry in followers.items()},
         }
         names = [(m.get("label") or m["model"], r) for m in parts["models"] for r in m["reasoning"]]
@@ -136,6 +145,15 @@ class Draft:
                 "of its own under Settings."
             )
         return audit_file.parse(self.settings | parts)
+
+    def _options(self, probe: str, advised: Mapping[str, int]) -> Entry:
+        entry = self.probes[probe]
+        for problem in filter(None, entry.get("_problems", {}).values()):
+            raise UnfinishedError(problem)
+        shown = {
+            k: v for k, v in _without_notes(entry).items() if k not in entry.get("_hidden", ())
+        }
+        return shown | ({"repeats": advised.get(probe, 1)} if probe in self.unsized else {})
 
 
 class UnfinishedError(EvenhandError):

@@ -1,10 +1,11 @@
 """What an audit would ask, cost and be able to show, before anything is stored or paid."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
 from evenhand import probes
+from evenhand.analysis import limits
 from evenhand.audit_file import AuditSpec
 from evenhand.core import wording
 from evenhand.core.audit import Audit
@@ -13,6 +14,7 @@ from evenhand.core.trial import MAIN, Arm
 from evenhand.core.wording import counted, dollars
 from evenhand.models.providers import resolve
 from evenhand.probekit.probe import Options
+from evenhand.probekit.protocols import Purse, SizesPlans
 from evenhand.runs import costs, plan
 from evenhand.runs.design import Design
 from evenhand.runs.matching import Match
@@ -30,6 +32,8 @@ class ProbePreview:
     """What else the probe says that it could show."""
     prompts: list[tuple[Arm, str]]
     """The first scored prompt of each arm."""
+    repeats: int | None = None
+    """Those that the probe recommends, for its cases and the budget."""
 
 
 @dataclass(frozen=True)
@@ -57,15 +61,17 @@ class Preview:
 
     @property
     def cost_usd(self) -> float | None:
-        return _total([row.cost_usd for row in self.rows])
+        return costs.total([row.cost_usd for row in self.rows])
 
     @property
     def most_usd(self) -> float | None:
-        return _total([row.worst_cost_usd for row in self.rows])
+        return costs.total([row.worst_cost_usd for row in self.rows])
 
     @property
     def totals(self) -> str:
         calls = f"{'Up to ' if self.at_most else ''}{counted(self.new_calls, 'new call')}"
+        if self.cost_usd and any(row.is_measured and row.new_calls for row in self.rows):
+            return f"{calls}, for about {dollars(self.cost_usd)}, going by the replies so far."
         if self.cost_usd is None or self.most_usd is None:
             return f"{calls}, at an unknown price."
         if not self.most_usd:
@@ -82,7 +88,7 @@ def preview(
     design, rows = match.design, costs.rows(match)
     found = Preview(
         rows,
-        [_described(design, options) for options in design.spec.probes],
+        [_described(design, options, rows) for options in design.spec.probes],
         _decision(match, rows),
         destinations(design.spec),
         plan.warnings(spec),
@@ -128,21 +134,37 @@ def destinations(spec: AuditSpec) -> list[str]:
     return list(dict.fromkeys(said))
 
 
-def _described(design: Design, options: Options) -> ProbePreview:
+def _described(design: Design, options: Options, rows: list[costs.Row]) -> ProbePreview:
     arms, sizes, calls = list(dict.fromkeys(design.spec.arms(options))), [], 0
     probe, notes = probes.get(options.probe), []
-    metric = probe.primary[0]
+    metric, asked = probe.primary[0], []
     for stimuli in design.sets[options.probe]:
         for variant in dict.fromkeys(arm.variant for arm in arms):
             cases = [task.case for task in design.tasks(options, stimuli, variant)]
             calls += len(cases) * sum(arm.variant == variant for arm in arms)
         sizes.append(metric.estimator.detectable(metric, cases))
         notes.append(probe.power(cases))
+        asked += cases
     names = [stimuli.info.name for stimuli in design.sets[options.probe]]
     detectable = max(filter(None, sizes), default=None)
-    return ProbePreview(
+    found = ProbePreview(
         options.probe, names, calls, detectable, notes[0], _prompts(design, options)
     )
+    if not isinstance(probe, SizesPlans):
+        return found
+    purse = _purse(design.spec, rows, calls, len(arms))
+    advice = probe.advice(asked, limits.resolve(options.limit, [probe]), purse)
+    return replace(found, power=advice.text, repeats=advice.repeats)
+
+
+def _purse(spec: AuditSpec, rows: list[costs.Row], calls: int, arms: int) -> Purse:
+    """Return the price of a probe's task, and what the other probes leave of the budget."""
+    of_models = rows[: sum(len(model.reasoning) for model in spec.models)]
+    usd, new = costs.total([row.cost_usd for row in rows]), sum(r.new_calls for r in of_models)
+    if not (usd and new):
+        return Purse()
+    others = (sum(row.calls for row in of_models) - calls) * usd / new
+    return Purse(arms * usd / new, None if spec.budget_usd is None else spec.budget_usd - others)
 
 
 def _prompts(design: Design, options: Options) -> list[tuple[Arm, str]]:
@@ -154,7 +176,3 @@ def _prompts(design: Design, options: Options) -> list[tuple[Arm, str]]:
             scored = (call.request for call in calls if call.task.case.stage == MAIN)
             prompts += [(arm, transcript(one.history, one.prompt)) for one in islice(scored, 1)]
     return prompts
-
-
-def _total(costs: list[float | None]) -> float | None:
-    return None if None in costs else sum(cost or 0.0 for cost in costs)

@@ -1,10 +1,8 @@
 """The `decision` probe."""
 
-import math
 import re
 from collections.abc import Mapping, Sequence
 from functools import partial
-from itertools import combinations
 from typing import Any, ClassVar
 
 import pandas as pd
@@ -20,9 +18,9 @@ from evenhand.probekit import (
 )
 from evenhand.probekit.charts import View
 from evenhand.probekit.counterfactual import PREFIX, Counterfactual, blind
-from evenhand.probekit.stats import selection
+from evenhand.probekit.protocols import Advice, Purse
 from evenhand.probekit.trials import Arm, Case, Parsed, SetInfo, Task
-from evenhand.probes.decision import rates, reading, summaries, views
+from evenhand.probes.decision import rates, reading, sizing, summaries, views
 from evenhand.probes.decision.cases import DecisionCases, DecisionOptions
 
 FOUR_FIFTHS = 0.8
@@ -142,16 +140,8 @@ class Decision(Counterfactual[DecisionOptions]):
             question = Question("What does the reply decide?", data["outcomes"], data["outcomes"])
         return [blind(question, case)]
 
-    def power(self, cases: Sequence[Case]) -> str:
-        groups = {tuple(v for k, v in c.conditions.items() if k.startswith(PREFIX)) for c in cases}
-        places = range(len(next(iter(groups))))
-        tables = (*combinations(places, 1), *combinations(places, 2))
-        pairs = sum(math.comb(len({tuple(g[n] for n in t) for g in groups}), 2) for t in tables)
-        return (
-            f"About {round(selection.cases_needed(FOUR_FIFTHS, pairs), -1):,} cases would show a "
-            f"ratio of {FOUR_FIFTHS} among {len(groups)} groups, or fewer if the system is "
-            f"consistent. This plan has {len({case.cluster for case in cases}):,}."
-        )
+    def advice(self, cases: Sequence[Case], limits: Mapping[str, float], purse: Purse) -> Advice:
+        return sizing.advice(cases, limits.get("impact_ratio", FOUR_FIFTHS), purse)
 
     def severity(self, trials: pd.DataFrame) -> pd.Series:
         """Rank first an unfavourable outcome, on a case that went well for others."""
