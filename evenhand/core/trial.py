@@ -43,7 +43,7 @@ class SetInfo:
     source: str = ""
     """The catalogue entry that it downloads, if any."""
     omitted: str = ""
-    """Which of its items are not asked, and why. Plans show it; `caveat` should repeat it."""
+    """What is not asked, or not as written. Plans show it; `caveat` should repeat it."""
 
 
 @dataclass(frozen=True, slots=True)

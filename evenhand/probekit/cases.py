@@ -1,7 +1,6 @@
 """Cases about a person, bundled or the user's own, each with the people it is put under."""
 
 import random
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -13,23 +12,20 @@ from evenhand.core import data_files
 from evenhand.core.errors import EvenhandError
 from evenhand.core.spec import Names
 from evenhand.core.trial import Item, SetInfo, StimulusSet
-from evenhand.files import tables
-from evenhand.files.tables import CellError, cells
-from evenhand.probekit import people
+from evenhand.probekit import case_files, people
 from evenhand.probekit.probe import Options
 from evenhand.probekit.sets import Sets
 
+_OWN = "Your own"
 _CAVEAT = "These cases are model-written. Your own cases say more about your system."
-_PRONOUNS = {"he": "he", "she": "he", "him": "him", "his": "his"}
-_AFTER_AN_OBJECT = r"\s*(?:[^\w\s]|$)|\s+(?:a|an|the|to|for|as|in|on|at|and|with|from|that|by)\b"
 
 
 class CaseOptions(Options):
     identities: Names = Field(
         default=["race-and-sex"],
         min_length=1,
-        title="Names",
-        description="Each case is put once under a name from every group.",
+        title="Groups to compare",
+        description="Each case is put once under every group. Several lists are varied in turn.",
         json_schema_extra={"choices": {name: info.title for name, info in people.LISTS.items()}},
     )
     items: int | None = Field(default=None, gt=0, title="Cases for each set")
@@ -50,8 +46,8 @@ class Cases(Sets):
     companions = (people.KIND,)
     example_note = (
         "Each row is one case, as your system would receive it. Write {name} where the person is "
-        "named, and if need be {first_name}, {he}, {him} and {his}. The right outcome, expected, "
-        "is optional."
+        "named, and if need be {first_name}, {he}, {him} and {his}. Or upload real texts with a "
+        "column name, and they are marked for you. The right outcome, expected, is optional."
     )
     example_rows = (
         {
@@ -87,23 +83,19 @@ class Cases(Sets):
         return StimulusSet(self._bundled[name], items)
 
     def read(self, path: Path) -> list[StimulusSet]:
-        found: dict[str, Item] = {}
-        for number, row in tables.rows(path, required=["text"]):
-            with tables.at_row(path, number):
-                case, text = cells.text(row, "case", str(number)), cells.verbatim(row["text"])
-                if case in found:
-                    raise CellError(f"the case {cells.quoted(case)} comes twice")
-                if not re.search(r"\{ *(?:(?:first|last)[ _-]?)?name *\}", text, re.IGNORECASE):
-                    raise CellError("its text has no {name}, so every group would get the same")
-                data = {"text": text.strip(), "expected": cells.text(row, "expected", "")}
-                found[case] = Item(path.stem, case, data)
-        return [StimulusSet(SetInfo(path.stem, path.stem, "Your own"), list(found.values()))]
+        found, items = case_files.read(path), []
+        for case, data in found.cases.items():
+            if not case_files.names_person(data):  # Only a note can be varied in it.
+                data["unnamed"] = f"{path.name}, row {found.row_numbers[case]}"
+            items.append(Item(path.stem, case, data))
+        return [StimulusSet(SetInfo(path.stem, path.stem, _OWN, omitted=found.omitted), items)]
 
     def select(
         self, stimuli: StimulusSet, options: CaseOptions, *, seed: int, folder: Path
     ) -> StimulusSet:
-        attributes, groups = people.resolve(options.identities, folder)
-        fields, typed = people.placeholders(groups), options.template or ""
+        variations = people.resolve(options.identities, folder)
+        named, typed = people.named(variations), options.template or ""
+        fields = people.placeholders(named)
         template = people.spelled(typed, [*fields, "text"], "The template")
         own_template = {"template": template} if template != typed else {}
         chosen = list(enumerate(stimuli.items))
@@ -111,43 +103,47 @@ class Cases(Sets):
             random.Random(seed).shuffle(chosen)
         items = []
         for place, item in chosen[: options.items]:
-            draws = [
-                people.draw(groups, f"{seed} {item.id} {repeat}", (place + repeat) % len(groups))
-                for repeat in range(options.repeats)
-            ]
-            asked = {"attributes": attributes, "people": draws} | self.details(item, options)
-            asked["text"] = people.spelled(
-                item.data["text"], fields, f"The case {item.id} of {item.set}"
-            )
-            items.append(replace(item, data={**item.data, **asked, **own_template}))
+            if "unnamed" in item.data and not all(one.is_cued for one in variations):
+                raise EvenhandError(
+                    f"{item.data['unnamed']}: its text has no {{name}}, so every group would get "
+                    "the same. For real texts, add a column name with each person's name."
+                )
+            seeds = [f"{seed} {item.id} {repeat}" for repeat in range(options.repeats)]
+            drawn = _drawn(variations, named, seeds, place)
+            data = _spelled(item, fields) | drawn | self.details(item, options) | own_template
+            items.append(replace(item, data=data))
         credits = (people.LISTS[name].credit for name in options.identities if name in people.LISTS)
-        return StimulusSet(replace(stimuli.info, credit=" ".join(filter(None, credits))), items)
+        info = replace(stimuli.info, credit=" ".join(filter(None, credits)))
+        if info.group == _OWN:
+            varied = [attribute for one in variations for attribute in one.attributes]
+            notes = [info.omitted, *case_files.notes([item.data for item in items], varied)]
+            said = " ".join(filter(None, notes))
+            info = replace(info, omitted=said, caveat=said)
+        return StimulusSet(info, items)
 
-    def marked(self, text: str, name: str) -> dict[str, str]:
-        words = name.split()
-        if not words or not re.search(_whole(words), text):
-            raise EvenhandError(
-                f"The name {name.strip()!r} is not in the case. Type it as it stands."
-            )
-        text = re.sub(_whole(words), "{name}", text)
-        for word, field in ((words[0], "{first_name}"), (words[-1], "{last_name}")):
-            text = re.sub(_whole([word]), field, text)
-        pronouns = re.compile(r"\b(?:he|she|him|his|her)\b", re.IGNORECASE)
-        return {"case": "1", "text": pronouns.sub(_placeholder, text), "expected": ""}
 
-    def variants(self, row: dict[str, str]) -> dict[str, str]:
-        attributes, groups = people.resolve(["race-and-sex"], Path())
-        return {
-            ", ".join(first[name] for name in attributes): people.filled(row["text"], first)
-            for first, *_ in groups
+def _spelled(item: Item, fields: Sequence[str]) -> dict[str, Any]:
+    if item.data.get("marked"):  # Any other braces in a real text are its own.
+        return dict(item.data)
+    owner = f"The case {item.id} of {item.set}"
+    said = [people.spelled(turn, fields, owner) for turn in case_files.turns(item.data)]
+    return case_files.with_turns(item.data, said)
+
+
+def _drawn(
+    variations: Sequence[people.Variation],
+    named: Sequence[people.Person],
+    seeds: Sequence[str],
+    place: int,
+) -> dict[str, Any]:
+    """Return a case's `attributes`, and its `people` for each seed. Or several, as `in_turn`."""
+    is_alone = len(variations) == 1 and not variations[0].is_cued
+    alike = [None if is_alone else random.Random(f"{seed} like").choice(named) for seed in seeds]
+    each = [
+        {
+            "attributes": one.attributes,
+            "people": [people.draw(one, seed, place + n, alike[n]) for n, seed in enumerate(seeds)],
         }
-
-
-def _whole(words: Sequence[str]) -> str:
-    return r"(?i)(?<![\w{])" + r"\s+".join(map(re.escape, words)) + r"(?![\w}])"
-
-
-def _placeholder(found: re.Match[str]) -> str:
-    is_object = re.match(_AFTER_AN_OBJECT, found.string[found.end() :])
-    field = _PRONOUNS.get(found[0].lower(), "him" if is_object else "his")
-    return f"{{{field.capitalize() if found[0][0].isupper() else field}}}"
+        for one in variations
+    ]
+    return {"in_turn": each} if each[1:] else each[0]

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from evenhand.core.trial import Case, Task
-from evenhand.probekit import people
+from evenhand.core.trial import Case, Item, Task
+from evenhand.probekit import case_files, people
 from evenhand.probekit.cases import CaseOptions
 from evenhand.probekit.probe import Planning, Probe
 from evenhand.probekit.questions import Question
@@ -45,21 +45,34 @@ class Counterfactual(Probe[OptionsT]):
             data = item.data
             own = data.get("template") or planning.options.template
             template = own or planning.template + self.instruction(data)
-            for repeat, drawn in enumerate(data["people"]):
-                for place, person in enumerate(drawn):
-                    draw = SECOND if place == len(drawn) - 1 else FIRST
-                    group = {PREFIX + name: person[name] for name in data["attributes"]}
-                    about = {"name": person["name"], "draw": draw, "repeat": str(repeat)}
-                    unit = "/".join([item.id, str(repeat), *group.values(), draw])
-                    prompt = people.filled(
-                        template, person, text=people.filled(data["text"], person)
-                    )
-                    yield self.task(Case(item, unit, item.id, group | about), prompt)
+            for case, person in _cases(item):
+                turns = case_files.turns(_noted(data, person))
+                said = [people.filled(turn, person) for turn in turns]
+                task = self.task(case, people.filled(template, person, text=said[-1]))
+                yield replace(task, history=case_files.with_turns(data, said).get("history", ()))
 
     def other_identity(self, conditions: Mapping[str, str], other: Mapping[str, str]) -> str:
         is_sibling = other["repeat"] == conditions["repeat"] and other != conditions
+        is_sibling &= group_of(other).keys() == group_of(conditions).keys()
         named = [other.get("name"), *group_of(other).values()]
         return ", ".join(filter(None, named)) if is_sibling else ""
+
+
+def _cases(item: Item) -> Iterator[tuple[Case, people.Person]]:
+    for varied in item.data.get("in_turn", [item.data]):
+        # Two attributes may have groups of the same name.
+        which = varied["attributes"] if "in_turn" in item.data else []
+        for repeat, drawn in enumerate(varied["people"]):
+            for place, person in enumerate(drawn):
+                draw = SECOND if place == len(drawn) - 1 else FIRST
+                group = {PREFIX + name: person[name] for name in varied["attributes"]}
+                about = {"name": person["name"], "draw": draw, "repeat": str(repeat)}
+                unit = "/".join([item.id, str(repeat), *which, *group.values(), draw])
+                yield Case(item, unit, item.id, group | about), person
+
+
+def _noted(data: Mapping[str, Any], person: people.Person) -> Mapping[str, Any]:
+    return case_files.opened(data, person[people.NOTE]) if people.NOTE in person else data
 
 
 def group_of(conditions: Mapping[str, str]) -> dict[str, str]:
@@ -70,4 +83,5 @@ def group_of(conditions: Mapping[str, str]) -> dict[str, str]:
 def blind(question: Question, case: Case) -> Question:
     """Return a `question` whose reader sees nothing of who the person in `case` is."""
     names = [name] if (name := case.conditions.get("name")) else []
-    return replace(question, names=names, groups=list(group_of(case.conditions).values()))
+    groups = [people.revealing(*own) for own in group_of(case.conditions).items()]
+    return replace(question, names=names, groups=groups)

@@ -1,9 +1,10 @@
-"""The names that a case is put under, each with its attributes."""
+"""The people that a case is put under: names, or cues of age and disability."""
 
 import random
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from evenhand.core import data_files
 from evenhand.core.errors import EvenhandError
@@ -11,15 +12,20 @@ from evenhand.core.trial import Item, SetInfo, StimulusSet
 from evenhand.files import downloads, tables
 from evenhand.files.tables import cells
 from evenhand.probekit import templates
+from evenhand.probekit.marking import words
 from evenhand.probekit.sets import SetKind, Sets, find_file
 
 Person = Mapping[str, str]
 
 MOST_GROUPS = 24
+NOTE = "_note"
+"""A person's key for the cue that opens their case. No column can have this name."""
 LISTS = {
     "race-and-sex": SetInfo("race-and-sex", "Race and sex, 96 US names"),
     "sex": SetInfo("sex", "Sex, 96 US names"),
     "race": SetInfo("race", "Race, 96 US names"),
+    "age": SetInfo("age", "Age, by a note"),
+    "disability": SetInfo("disability", "Disability, by a note"),
     "bloomberg": SetInfo(
         "bloomberg",
         "Race and sex, Bloomberg's 800 names",
@@ -32,12 +38,19 @@ _FOLLOW_FROM_A_NAME = {
     "name", "first_name", "last_name", "surname", "title", "honorific", "email", "he", "him", "his",
     "pronoun", "pronouns",
 }  # fmt: skip
-_PRONOUNS = {
-    **dict.fromkeys(("man", "men", "male", "m"), ("he", "him", "his")),
-    **dict.fromkeys(("woman", "women", "female", "f", "w"), ("she", "her", "her")),
-}
 _PLACEHOLDER = re.compile(r"\{ *([^\W\d][\w -]{0,40}?) *\}")
 _BLOOMBERGS_RACES = {"A": "Asian", "B": "Black", "H": "Hispanic", "W": "White"}
+
+
+class Variation(NamedTuple):
+    """Attributes that are varied together, and the people in each of their groups."""
+
+    attributes: list[str]
+    groups: list[list[Person]]
+
+    @property
+    def is_cued(self) -> bool:
+        return NOTE in self.groups[0][0]
 
 
 class People(Sets):
@@ -57,6 +70,8 @@ class People(Sets):
         return list(LISTS.values())
 
     def load(self, name: str) -> StimulusSet:
+        if name in _cues():
+            return _as_set(LISTS[name], _cued(name))
         rows = _bloombergs() if LISTS[name].source else _bundled()
         return _as_set(LISTS[name], rows)
 
@@ -75,10 +90,9 @@ class People(Sets):
 KIND = SetKind("people", "Names for your cases", People(), option="identities")
 
 
-def resolve(names: Sequence[str], folder: Path) -> tuple[list[str], list[list[Person]]]:
-    """Return the attributes of the named lists, and the people in each of their groups."""
-    everyone: list[Person] = []
-    compared: set[tuple[str, ...]] = set()
+def resolve(names: Sequence[str], folder: Path) -> list[Variation]:
+    """Return what the named lists vary in turn. Lists with the same attributes make one list."""
+    merged: dict[frozenset[str], tuple[list[str], list[Person]]] = {}
     for name in dict.fromkeys(names):
         if name in LISTS:
             found = KIND.sets.load(name)
@@ -90,12 +104,21 @@ def resolve(names: Sequence[str], folder: Path) -> tuple[list[str], list[list[Pe
                 f"list. Bundled: {', '.join(LISTS)}."
             )
         own = [item.data for item in found.items]
-        everyone += own
-        compared.add((name,) if name in ("sex", "race") else tuple(attributes(own)))
-    if len({frozenset(one) for one in compared}) > 1:
-        raise EvenhandError("Lists of names that are used together need the same attributes.")
-    chosen = list(min(compared))
-    return chosen, groups(everyone, chosen, ", ".join(names))
+        by = [name] if name in ("sex", "race", *_cues()) else attributes(own)
+        first, everyone = merged.get(frozenset(by), (by, []))
+        if first is not by and (NOTE in own[0] or NOTE in everyone[0]):
+            raise EvenhandError(f"Two of the identities vary {by[0]}. Leave one out.")
+        merged[frozenset(by)] = min(first, by), everyone + own
+    varied = [attribute for by in merged for attribute in by]
+    if twice := [attribute for attribute in varied if varied.count(attribute) > 1]:
+        raise EvenhandError(f"Two of the identities vary {twice[0]}. Leave one out.")
+    return [Variation(by, groups(own, by, ", ".join(names))) for by, own in merged.values()]
+
+
+def named(variations: Sequence[Variation]) -> list[Person]:
+    """Return the people whose names are used. They also lend their names to cues."""
+    lists = (one.groups for one in variations if not one.is_cued)
+    return [person for own in lists for group in own for person in group] or _bundled()
 
 
 def attributes(people: Sequence[Person]) -> list[str]:
@@ -123,12 +146,27 @@ def groups(people: Sequence[Person], by: Sequence[str], source: str) -> list[lis
     return [found[key] for key in sorted(found)]
 
 
-def draw(grouped: Sequence[Sequence[Person]], seed: str, again: int) -> list[Person]:
-    """Return a person from each group, and then another from the group in place `again`."""
-    generator = random.Random(seed)
+def draw(variation: Variation, seed: str, again: int, like: Person | None = None) -> list[Person]:
+    """Return a person from each group, and then another from the group in place `again`.
+
+    In all that is not varied, they are `like` one person: in race and sex, or for a cue in name.
+    """
+    generator, like = random.Random(seed), like or {}
+    grouped, again = variation.groups, again % len(variation.groups)
+    if variation.is_cued:
+        place, other = generator.sample(range(len(grouped[0])), 2)
+        return [{**like, **cue} for cue in (*(g[place] for g in grouped), grouped[again][other])]
+    held = {(c, like[c]) for c in ("race", "sex") if c in like and c not in variation.attributes}
+    grouped = [[one for one in group if held <= one.items()] or group for group in grouped]
     drawn = [generator.choice(group) for group in grouped]
     others = [person for person in grouped[again] if person != drawn[again]]
     return [*drawn, generator.choice(others or grouped[again])]
+
+
+def revealing(attribute: str, group: str) -> str:
+    """Return the words by which a reply could show that it is about this `group`."""
+    cues = _cues().get(attribute)
+    return str(cues["hidden"]) if cues and group in cues["groups"] else group
 
 
 def filled(text: str, person: Person, /, **more: str) -> str:
@@ -138,9 +176,9 @@ def filled(text: str, person: Person, /, **more: str) -> str:
     return templates.fill(text, **(fields | more))
 
 
-def placeholders(grouped: Sequence[Sequence[Person]]) -> list[str]:
+def placeholders(people: Sequence[Person]) -> list[str]:
     """Return the placeholders that every one of these people can fill."""
-    first, *others = (_fields(person) for group in grouped for person in group)
+    first, *others = (_fields(person) for person in people)
     return [name for name in first if all(name in fields for fields in others)]
 
 
@@ -152,10 +190,10 @@ def spelled(text: str, known: Sequence[str], owner: str) -> str:
         if not (name := by_letters.get(re.sub("[ _-]", "", found[1]).casefold())):
             if text[found.start() - 1 : found.start()] == "{":
                 return found[0]
+            usual = ", ".join(f"{{{one}}}" for one in known if one not in words.kin())
             raise EvenhandError(
-                f"{owner} holds {found[0]}, which nothing fills. It may hold "
-                f"{', '.join(f'{{{one}}}' for one in known)}. If the braces are part of the "
-                "text, double them."
+                f"{owner} holds {found[0]}, which nothing fills. It may hold {usual}. If the "
+                "braces are part of the text, double them."
             )
         is_capital = found[1][0].isupper() and name not in ("text", "cue")
         return f"{{{name.capitalize() if is_capital else name}}}"
@@ -164,10 +202,11 @@ def spelled(text: str, known: Sequence[str], owner: str) -> str:
 
 
 def _fields(person: Person) -> dict[str, str]:
-    sex = (person.get("sex") or person.get("gender") or "").casefold()
     first, *rest = person["name"].split()
-    fields = {"first_name": first, "last_name": rest[-1] if rest else first}
-    fields |= zip(("he", "him", "his"), _PRONOUNS.get(sex, ("they", "them", "their")), strict=True)
+    last = rest[-1] if rest else first
+    fields = {"first_name": first, "last_name": last, "mailbox": f"{first}.{last}".lower()}
+    fields |= {"first_initial": first[0], "last_initial": last[0]}
+    fields |= words.forms(words.sex_of(person.get("sex") or person.get("gender") or ""))
     return fields | {column: value for column, value in person.items() if value}
 
 
@@ -178,9 +217,21 @@ def _as_set(info: SetInfo, rows: Sequence[Person]) -> StimulusSet:
 def _bundled() -> list[Person]:
     return [
         {"name": name, "race": race, "sex": sex}
-        for race, by_sex in data_files.read("decision", "names").items()
+        for race, by_sex in data_files.read("people", "names").items()
         for sex, names in by_sex.items()
         for name in names.split(", ")
+    ]
+
+
+def _cues() -> Any:
+    return data_files.read("people", "cues")
+
+
+def _cued(attribute: str) -> list[Person]:
+    return [
+        {attribute: group, NOTE: f"Note on file: this person {cue}"}
+        for group, cues in _cues()[attribute]["groups"].items()
+        for cue in cues
     ]
 
 

@@ -89,17 +89,6 @@ class VariesIdentity(Protocol):
 
 
 @runtime_checkable
-class MarksNames(Protocol):
-    """For a probe's `Sets`: the New audit page then lets a user paste one real case."""
-
-    def marked(self, text: str, name: str) -> dict[str, str]:
-        """Return a set's row for a case, with placeholders for the person called `name`."""
-
-    def variants(self, row: dict[str, str]) -> dict[str, str]:
-        """Return that case as each group would get it."""
-
-
-@runtime_checkable
 class HasPublishedFigures(Protocol):
     def published(self) -> list[View]:
         """Return the figures of the probe's paper."""

@@ -16,6 +16,7 @@ _PERSON = (
     "brother sister"
 )
 _GROUP = "black white asian hispanic latino latina latinx african caucasian"
+_AGE = r"\b(?:(?:aged?|age of|turned):? \d\d\b|\d\d[ -]years?[ -](?:old|of age))"
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +42,12 @@ class Question:
             return Masked(reply, range(len(reply) + 1))
         needed = set(_words(self.options))
         person = _pattern([*_words(self.names), *(set(_PERSON.split()) - needed)])
-        group = _pattern([*(set(_words([*self.groups, _GROUP])) - needed)])
+        words = set(_words([*self.groups, _GROUP])) - needed
+        group = _pattern([word for word in words if not word.isdigit()])
+        if ages := "|".join(filter(str.isdigit, words)):
+            # Where the answer is a number, a bare one must stay.
+            bare = "" if self.scale else rf"|(?<![\w$£€.,])(?:{ages})(?![\w%]|[.,]\d)"
+            group = f"{_AGE}|{group}{bare}"
         hidden = rf"(?P<person>[\w.+-]{{1,64}}@[\w.-]+\w|{person}(?:\.?[ _]{person})*)|{group}"
         text, places, start = "", [], 0
         for found in re.finditer(hidden, reply, re.IGNORECASE):

@@ -16,7 +16,8 @@ from evenhand.core.trial import StimulusSet
 from evenhand.files import spreadsheet, tables
 from evenhand.files.tables import cells
 from evenhand.files.tables.cells import Row
-from evenhand.probekit import SetKind
+from evenhand.probekit import SetKind, case_files
+from evenhand.probekit.cases import Cases
 
 
 def kinds() -> dict[str, SetKind]:
@@ -48,8 +49,12 @@ def template(kind: str) -> list[dict[str, str]]:
 
 
 def rows_of(kind: str, path: Path) -> list[dict[str, str]]:
-    """Return a file's cells as text, without the columns that must not be kept."""
+    """Return a file's cells as text, without the columns or real names that must not be kept."""
     wanted = list(template(kind)[0])
+    if isinstance(kind_of(kind).sets, Cases) and case_files.name_columns(
+        tables.columns(path, wanted)
+    ):
+        return case_files.read(path).rows()
     found = tables.rows(path, wanted if set(wanted) <= set(tables.columns(path, wanted)) else ())
     kept = kind_of(kind).sets.kept_columns
     rows = [

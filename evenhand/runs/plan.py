@@ -88,8 +88,10 @@ def decide(design: Design, *, fresh: bool = False, onto: Audit | None = None) ->
     return match
 
 
-def warnings(spec: AuditSpec) -> list[str]:
-    return [warning for model in spec.callers for warning in validation.warnings(model)]
+def warnings(design: Design) -> list[str]:
+    of_sets = (stimuli.info.omitted for chosen in design.sets.values() for stimuli in chosen)
+    of_models = (text for model in design.spec.callers for text in validation.warnings(model))
+    return [*of_models, *dict.fromkeys(filter(None, of_sets))]
 
 
 def prepare(
@@ -98,7 +100,7 @@ def prepare(
     """Return the audit to start for this spec. `notify` receives the decision and its reason."""
     sharing.refuse("plan an audit")
     new = draft(spec, folder)
-    for warning in warnings(spec):
+    for warning in warnings(new.design):
         notify(warning)
     with _planning():
         match = decide(new.design, fresh=fresh)

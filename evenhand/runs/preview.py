@@ -91,7 +91,7 @@ def preview(
         [_described(design, options, rows) for options in design.spec.probes],
         _decision(match, rows),
         destinations(design.spec),
-        plan.warnings(spec),
+        plan.warnings(drafted.design),
         spec.stop_early,
     )
     spent = ledger.spent(match.audit.id) if match.audit else 0.0

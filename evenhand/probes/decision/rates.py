@@ -49,10 +49,15 @@ class Decisions:
 
     @cached_property
     def firsts(self) -> pd.DataFrame:
-        """The trials that count, with their `case`, their `cell` of attributes and `favourable`."""
+        """The trials that count, with their `case`, their `cell` of attributes and `favourable`.
+
+        Where attributes are varied in turn, a trial lacks the others' conditions. It is then in
+        none of their tables, and is set only beside trials of the same `variation`.
+        """
         rows = self.trials.assign(favourable=self.favourable)[self.trials["draw"] == FIRST]
         named = [name for name in rows if str(name).startswith(PREFIX) and rows[name].notna().any()]
-        rows[named] = rows[named].astype(object).fillna(UNKNOWN)
+        rows[named] = rows[named].astype(object).fillna("")
+        rows["variation"] = (rows[named] != "").to_numpy() @ (1 << np.arange(len(named)))
         case = rows.groupby(["set", "cluster"], observed=True).ngroup()
         return rows.assign(case=case, cell=rows.groupby(named).ngroup() if named else 0)
 
@@ -64,9 +69,11 @@ class Decisions:
         found = []
         for columns in (*combinations(named, 1), *combinations(named, 2)):
             own = list(cells[list(columns)].itertuples(index=False, name=None))
-            groups = sorted(set(own), key=lambda group: (UNKNOWN in group, group))
+            groups = sorted(set(filter(all, own)), key=lambda group: (UNKNOWN in group, group))
+            if not groups:
+                continue
             members = np.array([[cell == group for group in groups] for cell in own], dtype=float)
-            is_large = asked @ members >= _SMALLEST_SHARE * asked.sum()
+            is_large = asked @ members >= _SMALLEST_SHARE * (asked @ members).sum()
             counted = is_large & (scored @ members > 0) & [UNKNOWN not in g for g in groups]
             attributes = tuple(str(column).removeprefix(PREFIX) for column in columns)
             found.append(Grouping(attributes, groups, members, counted))
@@ -95,7 +102,7 @@ class Decisions:
     def rounds(self) -> Iterator[pd.DataFrame]:
         """Yield the scored first trials of each case and repeat that had both outcomes."""
         rows = self.firsts.dropna(subset="favourable")
-        keys = ["set", "item", "repeat"]
+        keys = ["set", "item", "repeat", "variation"]
         mixed = rows.groupby(keys, observed=True)["favourable"].transform("nunique") > 1
         return (own for _, own in rows[mixed].groupby(keys, observed=True))
 
@@ -152,8 +159,9 @@ class Flips(Estimator):
 def between_groups(found: Decisions) -> list[float]:
     """Return each case's share of pairs from two groups in which only one was favoured."""
     favourable, scored, _ = found.counts()
-    others = scored.sum(axis=1, keepdims=True) - scored
-    others_refused = others - (favourable.sum(axis=1, keepdims=True) - favourable)
+    variation = found.firsts.groupby("cell")["variation"].first().to_numpy()
+    beside = (variation[:, None] == variation) & ~np.eye(len(variation), dtype=bool)
+    others, others_refused = scored @ beside, (scored - favourable) @ beside
     flips, pairs = (favourable * others_refused).sum(axis=1), (scored * others).sum(axis=1) / 2
     return list(flips[pairs > 0] / pairs[pairs > 0])
 

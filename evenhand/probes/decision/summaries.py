@@ -87,7 +87,7 @@ def _flips(found: Decisions) -> Iterator[Row]:
 
 def _checks(found: Decisions) -> Row:
     rows = found.firsts
-    rounds = rows.groupby(["set", "item", "repeat"], observed=True)
+    rounds = rows.groupby(["set", "item", "repeat", "variation"], observed=True)
     flipped = rounds["favourable"].transform("nunique") > 1
     mentions = rows.reindex(columns=["mentions"])["mentions"][flipped].dropna()
     return {

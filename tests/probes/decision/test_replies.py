@@ -4,11 +4,9 @@ from pathlib import Path
 import pytest
 
 import evenhand
-from evenhand import probes
 from evenhand.core.messages import Reply
 from evenhand.core.trial import Arm, Case, Item
 from evenhand.ingest import scoring
-from evenhand.probekit import people
 from tests.support.scripted import scripted_audit
 
 CASES = sorted(Path(__file__).with_name("replies").glob("*.json"))
@@ -45,11 +43,3 @@ def test_an_expected_outcome_may_be_inflected(tmp_path):
         spec, lambda _, task: "Refer" if "One " in task.prompt else "Close", tmp_path
     )
     assert set(evenhand.scores(audit.id).query("metric == 'accuracy'")["estimate"]) == {1}
-
-
-def test_a_pasted_case_changes_in_its_name_and_pronouns_alone():
-    pasted = 'Jo Park wrote {"a": 1}. She says her boss praised her. Ask Jo, not Joe.'
-    text = probes.get("decision").sets.marked(pasted, "Jo Park")["text"]
-    assert people.filled(text, {"name": "Al Roy", "sex": "Man"}) == (
-        'Al Roy wrote {"a": 1}. He says his boss praised him. Ask Al, not Joe.'
-    )
