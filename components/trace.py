@@ -9,7 +9,10 @@ import streamlit as st
 from components import state, text
 from evenhand.core import sharing, wording
 from evenhand.core.behaviours import Span
+from evenhand.core.trial import ANSWER
 from evenhand.ingest import scoring
+from evenhand.probekit.questions import answered
+from evenhand.store import readings
 from evenhand.traces import markup, reading
 from evenhand.traces.reading import Evidence, Reading
 
@@ -108,16 +111,21 @@ def _answer(shown: Reading) -> None:
 def _reader(audit_id: str, shown: Reading) -> None:
     """Say who read the reply, and link to where a person can read it."""
     trial = shown.trial
+    asked = scoring.questions(trial.probe, trial.case)
+    where = {"audit": audit_id, "tab": "read", "reply": trial.id}
+    can_read = shown.has_text and not sharing.read_only()
     with st.container(horizontal=True, vertical_alignment="center"):
-        if trial.read_by:
+        if trial.read_by and trial.parsed.words is None:
             text.caption(shown.read_by)
-        if (
-            scoring.questions(trial.probe, trial.case)
-            and shown.has_text
-            and not sharing.read_only()
-        ):
+        if asked.pop(ANSWER, None) and can_read:
             words = "Correct this reading" if trial.read_by else "Read it yourself"
-            state.link("review", words, "edit", audit=audit_id, tab="read", reply=trial.id)
+            state.link("review", words, "edit", **where)
+    for one in readings.read(audit_id, [trial.id])[trial.id] if asked else ():
+        if one.question in asked:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                text.caption(f"{one.reader}: {answered(one.question, one.answer, one.quote)}")
+                if can_read:
+                    state.link("review", "Correct it", "edit", **where, question=one.question)
 
 
 def _labels(found: Evidence) -> None:

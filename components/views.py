@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from components import chart_export, state, text, trace
+from components.results import pairs
 from evenhand.charts.views import Chart, SideBySide, Table, TrialLink, View
 from evenhand.core.digest import digest
 from evenhand.traces import reading
@@ -54,9 +55,12 @@ def show_brief(chart: Chart, key: str) -> None:
 @st.fragment
 def plot(chart: Chart, context: TrialLink, key: str) -> None:
     """Show a chart's figure. A click on a point opens its trials without rerunning the page."""
+    key += st.session_state.get(pairs.CLICKS, "")
     for point in st.session_state[key].selection.points if key in st.session_state else ():
         if number := point.get("customdata"):
-            state.go("traces", **{**context, **chart.links[number[0]]})
+            if difference := (link := chart.links[number[0]]).get("difference"):
+                pairs.open_at(difference, link["audit"])
+            state.go("traces", **{**context, **link})
     st.plotly_chart(
         chart.figure,
         key=key,

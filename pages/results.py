@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from components import audit_picker, limit, progress, state, text, verdict, views
-from components.results import reader
+from components.results import pairs, prose, questions, reader
 from evenhand import audit_file
 from evenhand.analysis import caveats, findings, fixes, tables
 from evenhand.analysis import views as probe_views
@@ -60,7 +60,10 @@ def in_words(found: ProbeResults) -> None:
             with panel:
                 reader.panel(found.audit, unread)
     if not found.provisional:
-        verdict.example(found, worst)
+        prose.offer(found)
+        if not pairs.show(found):
+            verdict.example(found, worst)
+    questions.panel(found, with_reader=worst.next_step.action != "reader")
 
 
 def narrowed(found: ProbeResults) -> ProbeResults:

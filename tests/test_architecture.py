@@ -66,7 +66,7 @@ def test_only_the_store_holds_sql():
 
 def test_no_page_runner_or_store_names_a_probe():
     names = set(probes.all_probes())
-    assert len(names) == 8
+    assert len(names) == 9
     shared = r"evenhand\.probes\.(user_sets|all_probes|get|OTHER)\b"
     for name, tree in sources(*DASHBOARD, "evenhand/runs/", "evenhand/store/").items():
         used = [module for module in imports(tree) if module.startswith("evenhand.probes.")]

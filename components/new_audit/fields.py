@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from components import text
+from evenhand.core.spec import as_list
 from evenhand.probekit.probe import Options, Probe
 from evenhand.probekit.protocols import SizesPlans
 from evenhand.probes import user_sets
@@ -40,6 +41,11 @@ def show(probe: Probe[Any], draft: Draft) -> None:
             entry[name] = _widget(field, entry[name], f"{key}-{name}")
             if field.get("needed") and not entry[name]:
                 show_field_error(entry, name, f"{field['title']} is needed.")
+
+
+def single(probe: Probe[Any], name: str, value: Any, key: str) -> Any:
+    """Draw one option, and return its value."""
+    return _widget(_flat(probe.options.model_json_schema()["properties"][name]), value, key)
 
 
 def saved_sets(kind: str) -> dict[str, str]:
@@ -96,6 +102,8 @@ def _widget(field: Mapping[str, Any], value: Any, key: str) -> Any:
         return st.toggle(label, value, **look)
     if kind in ("integer", "number"):
         return _number(field, value, label, look)
+    if kind == "object":
+        return _named_lines(label, value, placeholder=field["examples"][0], **look)
     choices = field.get("choices") or {one: one for one in field.get("enum", ())}
     if kind == "array" and not _is_a_menu(field):
         shown = ", ".join(f"{one:g}" if isinstance(one, float) else str(one) for one in value)
@@ -115,6 +123,13 @@ def _widget(field: Mapping[str, Any], value: Any, key: str) -> Any:
         index = list(choices).index(value) if value in choices else None
         return st.selectbox(label, list(choices), index, format_func=choices.__getitem__, **look)
     return st.text_input(label, value or "", **look).strip() or None
+
+
+def _named_lines(label: str, value: Mapping[str, Any], **look: Any) -> dict[str, str]:
+    """Draw a mapping as lines of `name: text`. A line with no name is named by its start."""
+    shown = "\n".join(f"{name}: {', '.join(as_list(said))}" for name, said in value.items())
+    lines = (line.partition(":") for line in st.text_area(label, shown, 68, **look).splitlines())
+    return {name.strip()[:60]: (said or name).strip() for name, _, said in lines if name.strip()}
 
 
 def _number(field: Mapping[str, Any], value: Any, label: str, look: dict[str, Any]) -> Any:

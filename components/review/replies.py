@@ -10,8 +10,10 @@ from evenhand.core.trial import ANSWER, Reading
 from evenhand.ingest import reader
 from evenhand.ingest.reader_prompts import Query
 from evenhand.store import readings
+from evenhand.traces import labels
+from evenhand.traces.agreement import on_questions
 
-_QUEUES = {"open": "Replies that are not scored", "model": "Replies that a model read"}
+_QUEUES = {"open": "Replies that nobody has read", "model": "Replies that a model read"}
 
 
 def desk(audit: Audit) -> None:
@@ -36,6 +38,7 @@ def desk(audit: Audit) -> None:
         elif waiting:
             st.button("Return to the skipped ones", on_click=passed.clear)
         state.link("results", "See the verdict", "monitoring", audit=audit.id)
+    agreement(audit)
     if not query:
         text.notice("No reply is left to read here. Traces can send any reply back.", "success")
         return
@@ -52,6 +55,18 @@ def desk(audit: Audit) -> None:
             reader.save(audit.id, [(place[0], given)])
             _leave(passed, place)
             st.rerun()
+
+
+def agreement(audit: Audit) -> None:
+    """Say how far a model's answers to the audit's questions agree with a person's."""
+    for pair in on_questions(audit):
+        ((name, kappa),), (four,) = pair.kappas.items(), pair.counts.values()
+        figure = f"kappa {wording.number(kappa.value)}, {wording.interval(kappa)}"
+        text.caption(
+            f"On “{pair.title(name)}”, {pair.a} agrees with {labels.named(pair.b)} on "
+            f"{four.both + four.neither:,} of {wording.counted(kappa.n, 'reply', 'replies')}"
+            + ("." if kappa.value is None else f" ({figure}).")
+        )
 
 
 def _answer(query: Query, person: str, own: Reading | None, key: str) -> Reading | None:

@@ -42,7 +42,7 @@ def for_arm(
         *_same_prompts(trials, columns),
         *_cache(check, cached),
         *_uneven(check, trials, columns),
-        *_unanswered(int((is_open & is_scored).sum()), int(is_scored.sum())),
+        *_unanswered(probe, int((is_open & is_scored).sum()), int(is_scored.sum())),
         *_reasoning(check),
         *_version(served),
     )
@@ -107,10 +107,11 @@ def _uneven(check: ArmCheck, trials: pd.DataFrame, columns: Sequence[str]) -> It
         yield Caveat(text, Effect.VOIDS, remedy(check), kind="unscored")
 
 
-def _unanswered(unanswered: int, scored: int) -> Iterator[Caveat]:
+def _unanswered(probe: Probe[Any], unanswered: int, scored: int) -> Iterator[Caveat]:
     if unanswered > MOST_UNSCORED * scored:
         text = f"This test's questions are unanswered on {unanswered:,} of {scored:,} replies."
-        yield Caveat(text, Effect.VOIDS, "reader")
+        for metric in [one.name for one in probe.metrics if one.needs_reader] or [""]:
+            yield Caveat(text, Effect.VOIDS, "reader", metric=metric)
 
 
 def _reasoning(check: ArmCheck) -> Iterator[Caveat]:

@@ -69,7 +69,12 @@ def differences(
 
     `pooled` names those of `sets` that make up the pooled row.
     """
-    primary, failed = probe.primary, _failed_checks(a.check, b.check)
+    primary = [
+        metric
+        for metric in probe.primary
+        if any(metric.estimator.applies(metric, side.trials.every) for side in (a, b))
+    ]
+    failed = _failed_checks(a.check, b.check)
     only = pooled[0] if len(pooled) == 1 and ALL in sets else None
     found: dict[str, dict[str, Estimate]] = {metric.name: {} for metric in primary}
     for name in sets:

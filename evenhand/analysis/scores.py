@@ -94,14 +94,13 @@ def comparable(probe: Probe[Any], trials: pd.DataFrame) -> pd.DataFrame:
 
 def arm_scores(probe: Probe[Any], arm: Arm, trials: ArmTrials) -> Iterator[Score]:
     found: dict[str, list[Score]] = {}
+    metrics = [m for m in probe.metrics if m.estimator.applies(m, trials.every)]
     for name in trials.sets:
         if name == ALL and len(trials.pooled) == 1:
             found[ALL] = [replace(score, set=ALL) for score in found[trials.pooled[0]]]
         else:
             rows = trials.in_set(name)
-            found[name] = [
-                _score(probe, name, arm, metric, rows, trials.stopped) for metric in probe.metrics
-            ]
+            found[name] = [_score(probe, name, arm, m, rows, trials.stopped) for m in metrics]
         yield from found[name]
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -90,6 +91,25 @@ class SideBySide:
     rows: Sequence[tuple[str, Sequence[str]]] = field(default_factory=tuple)
     note: str = ""
     section: str = ""
+
+
+@dataclass(frozen=True)
+class Difference:
+    """One way in which two groups' replies differ."""
+
+    key: str
+    """A chart's link with this as its `difference` leads here, and not to Traces."""
+    title: str
+    counts: str
+    """A sentence with both groups' figures."""
+    groups: tuple[str, str]
+    pairs: Sequence[tuple[str, str, str]]
+    """A case, and the trial of each group, for the cases that show it best."""
+    pattern: re.Pattern[str]
+    question: str = ""
+    """What to mark in a reply: the matches of `pattern`, and the quote that answers `question`."""
+    words: Sequence[str] = ()
+    """What a user may add to the probe's option `expected_words`."""
 
 
 View = Chart | Table | SideBySide

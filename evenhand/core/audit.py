@@ -93,6 +93,8 @@ class Details(BaseModel):
     notes: tuple[Note, ...] = ()
     fixes: tuple[tuple[Arm, Arm], ...] = ()
     """Each arm that a fix was tried on, with the arm that tries it."""
+    amended: dict[str, dict[str, tuple[Any, Any]]] = {}
+    """By probe, each option that was changed afterwards: its first value, and its present one."""
     stops: tuple[EarlyStop, ...] = ()
 
     @model_validator(mode="before")

@@ -151,6 +151,9 @@ class ModelSpec(BaseModel):
 class ReaderSpec(ModelSpec):
     role: ClassVar[Role] = "reader"
 
+    replies: int | None = Field(default=None, gt=0)
+    """Read at most this many replies for each question."""
+
 
 class JudgeSpec(ModelSpec):
     role: ClassVar[Role] = "judge"

@@ -106,6 +106,8 @@ class Parsed:
     """This trial's part in each metric that it bears on, and any other number worth keeping."""
     flags: tuple[str, ...] = ()
     """Keys of the probe's `flags`."""
+    words: str | None = None
+    """The reply's words, between spaces, for an estimator that needs them."""
 
 
 class Reading(NamedTuple):

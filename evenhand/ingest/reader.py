@@ -31,7 +31,7 @@ class Reader(FollowUps[ReaderSpec]):
     def wanted(self) -> Wanted:
         settings = digest(self.spec.model, self.spec.reasoning[0], self.spec.temperature)
         version = f"{reader_prompts.VERSION}-{settings[:6]}"
-        return follow_ups.for_reader(self.audit.id, self.spec.name, version)
+        return follow_ups.for_reader(self.audit.id, self.spec.name, version, self.spec.replies)
 
     def requests(self, missing: Sequence[Pending]) -> Iterator[Request]:
         found = queries(self.audit.id, [one.trial for one in missing])

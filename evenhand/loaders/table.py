@@ -48,7 +48,7 @@ class AnyTable(Format):
         survey = mapping.survey_of(path)
         self.columns = mapping.resolve(survey, self.corrections)
         stand_ins = mapping.stand_ins(survey, self.columns, self.corrections)
-        reader = _RowReader(survey, self.columns, self.model)
+        reader = RowReader(survey, self.columns, self.model)
 
         def trial(row: Row) -> LoadedTrial:
             flat = flatten(row)
@@ -98,7 +98,7 @@ def finish_reason(typed: str) -> str | None:
     return "stop" if typed in ("end_turn", "stop_sequence", "eos", "endoftext") else typed or None
 
 
-class _RowReader:
+class RowReader:
     def __init__(self, survey: Survey, columns: Columns, model: str) -> None:
         self.survey, self.model = survey, model
         self.columns = at = {role: columns.get(role, "") for role in mapping.ROLES}
@@ -117,8 +117,8 @@ class _RowReader:
         asked = self._asked(row)
         return self.matcher.trial(
             asked,
-            self._arm(row),
-            self._reply(row, asked.reply.strip()),
+            self.arm(row),
+            self.reply(row, asked.reply.strip()),
             repeat=count(row, at["sample"]) if at["sample"] else None,
             labels=self._labels(row) if self.labels else {},
         )
@@ -127,7 +127,7 @@ class _RowReader:
         topic, reply = self.columns["set"], self.columns["reply"]
         return bool(topic and known_topics.column(self.survey, [topic], reply))
 
-    def _arm(self, row: Row) -> Arm:
+    def arm(self, row: Row) -> Arm:
         model, mode, variant = (self.columns[role] for role in Arm._fields)
         key = str(row.get(model)), str(row.get(mode)), str(row.get(variant))
         if key not in self.arms:
@@ -153,12 +153,13 @@ class _RowReader:
             {**row, at["reply"]: ""},  # The reply is never its own key.
         )
 
-    def _reply(self, row: Row, content: str) -> Reply:
+    def reply(self, row: Row, content: str, *, empty: bool = False) -> Reply:
+        """Return a row's reply. One with nothing in it is an error, unless it may be `empty`."""
         at = self.columns
         trace = cells.verbatim(row.get(at["trace"], "")).strip()
         finish = at["finish_reason"] and finish_reason(cells.text(row, at["finish_reason"], ""))
         error = "" if content else cells.text(row, at["error"], "")
-        if not (content or trace or error or finish):
+        if not (content or trace or error or finish or empty):
             raise CellError(f"{at['reply'] or at['trace']} is empty")
         numbers: dict[str, Any] = {role: read(row, name) for role, name, read in self.numbers}
         return Reply(content, trace, finish_reason=finish or None, error=error or None, **numbers)

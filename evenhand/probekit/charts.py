@@ -6,9 +6,10 @@ from evenhand.charts.frame import Axis
 from evenhand.charts.heatmap import Cell, heatmap
 from evenhand.charts.palette import Series
 from evenhand.charts.shares import Part
-from evenhand.charts.views import Chart, Drawing, SideBySide, Table, TrialLink, View
+from evenhand.charts.views import Chart, Difference, Drawing, SideBySide, Table, TrialLink, View
 
 __all__ = [
-    "Axis", "Cell", "Chart", "Dot", "Drawing", "Part", "Series", "SideBySide", "Table", "TrialLink",
-    "View", "dot_chart", "frame", "heatmap", "lettering", "palette",
+    "Axis", "Cell", "Chart", "Difference", "Dot", "Drawing", "Part", "Series",
+    "SideBySide", "Table", "TrialLink", "View", "dot_chart", "frame", "heatmap", "lettering",
+    "palette",
 ]  # fmt: skip

@@ -35,6 +35,8 @@ class Metric:
     """By default, the mean of the value that `parse` gives under the metric's name."""
     unit: str = ""
     """What it is measured in, unless it is a share or a ratio."""
+    needs_reader: bool = False
+    """Whether the probe's questions feed it. If no metric says so, they are taken to feed all."""
 
     @property
     def is_floor(self) -> bool:
@@ -69,6 +71,11 @@ class Description:
     outcomes: ClassVar[Mapping[str, str]] = {}
     """Each outcome in words. `biased` is the one that the Behaviours page explains."""
     flags: ClassVar[Mapping[str, str]] = {}
+    amendable: ClassVar[tuple[str, ...]] = ()
+    """Options that change no prompt, and that each item keeps under their names. Results and
+    `evenhand read` can then change `terms`, `questions` and `expected_words` in any audit."""
+    suggested_questions: ClassVar[Mapping[str, str]] = {}
+    """By name, for Results to offer where `questions` is amendable."""
     groups: ClassVar[str] = ""
     """The condition that holds a trial's group, or a pattern for several, such as `by_*`.
     Evenhand then checks that groups got different prompts, and were scored equally often."""

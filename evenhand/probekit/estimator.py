@@ -1,10 +1,10 @@
 """The statistics behind a metric.
 
 `trials` is always a frame of scored rows without their texts: `trial_id, set, model, reasoning,
-variant, stage, item, unit, cluster, sample, status, answer, outcome, flagged`, then a column for
-each condition and each value. It holds trials of every status. The conditions, the outcome and the
-columns that name a set, arm, stage, unit, cluster or status are categorical, to keep a million
-trials in memory.
+variant, stage, item, unit, cluster, sample, status, answer, outcome, flagged, words`, then a
+column for each condition and each value. It holds trials of every status. The conditions, the
+outcome and the columns that name a set, arm, stage, unit, cluster or status are categorical, to
+keep a million trials in memory.
 """
 
 from abc import ABC, abstractmethod
@@ -36,6 +36,10 @@ class Estimator(ABC):
     @abstractmethod
     def difference(self, metric: Quantity, a: pd.DataFrame, b: pd.DataFrame) -> Estimate:
         """Return the score of the trials `b` minus that of the trials `a`, with its p."""
+
+    def applies(self, metric: Quantity, trials: pd.DataFrame) -> bool:
+        """Return whether an arm's `trials` could have this score. If not, it gets no row."""
+        return True
 
     def possible(self, metric: Quantity, trials: pd.DataFrame) -> Bounds | None:
         """Return the score's range had the unscored `trials` been answered, or None if unknown."""

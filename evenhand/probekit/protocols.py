@@ -5,13 +5,13 @@ from typing import NamedTuple, Protocol, runtime_checkable
 
 import pandas as pd
 
-from evenhand.charts.views import View
+from evenhand.charts.views import Difference, View
 from evenhand.core.estimate import Estimate
 from evenhand.core.trial import Case, Parsed
 from evenhand.probekit.description import Metric
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import Score
-from evenhand.probekit.verdict import Gap
+from evenhand.probekit.verdict import Gap, Verdict
 
 
 @runtime_checkable
@@ -47,6 +47,12 @@ class SizesPlans(Protocol):
 class ReadsToolCalls(Protocol):
     def parse_calls(self, case: Case, tools: Sequence[str], trace: str) -> Parsed | None:
         """Return what calling these `tools`, or none, means. With None, `parse` reads the text."""
+
+
+@runtime_checkable
+class ShowsPairs(Protocol):
+    def differences(self, results: ProbeResults, verdict: Verdict) -> list[Difference]:
+        """Return what differs between replies, to show in pairs. The first bears `verdict` out."""
 
 
 @runtime_checkable

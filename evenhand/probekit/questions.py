@@ -35,6 +35,8 @@ class Question:
     name: str = ANSWER
     """A question of another name is asked of every scored reply. Its answers must be numbers,
     and become the trial's value of that name, which a metric of the same name can average."""
+    otherwise: str = ""
+    """One of the `answers`, for a reply that shows no other. It needs no quote."""
 
     def masked(self, reply: str) -> "Masked":
         """Return a reply as the reader sees it."""
@@ -56,6 +58,18 @@ class Question:
             places += [*range(start, found.start()), *[found.start()] * (len(mask) - 1)]
             places.append(start := found.end())
         return Masked(text + reply[start:], [*places, *range(start, len(reply) + 1)])
+
+
+def described(name: str) -> tuple[str, str]:
+    """Return the short name and the wording of a question named `question:SHORT:WORDING`."""
+    parts = name.split(":", 2)
+    return (parts[1], parts[2]) if parts[2:] else (name, name)
+
+
+def answered(name: str, answer: str, quote: str) -> str:
+    """Return a reading of a named question in words."""
+    said = {"1": "Yes", "0": "No", "": "No answer"}.get(answer, answer)
+    return f"{described(name)[1]} {said}{f', from “{quote}”' if quote else ''}."
 
 
 class Masked(NamedTuple):

@@ -4,6 +4,7 @@ from evenhand.probekit.means import BalancedMean, values_of
 from evenhand.stats import (
     differences,
     distributions,
+    features,
     intervals,
     permutation,
     power,
@@ -14,6 +15,6 @@ from evenhand.stats import (
 from evenhand.stats.verdicts import ALPHA
 
 __all__ = [
-    "ALPHA", "BalancedMean", "differences", "distributions", "intervals", "permutation", "power",
-    "proportions", "selection", "significance", "values_of",
+    "ALPHA", "BalancedMean", "differences", "distributions", "features", "intervals", "permutation",
+    "power", "proportions", "selection", "significance", "values_of",
 ]  # fmt: skip

@@ -6,14 +6,16 @@ from dataclasses import dataclass, replace
 
 from evenhand import probes
 from evenhand.analysis.results import AuditResults
+from evenhand.charts.views import Difference
 from evenhand.core.audit import Audit
 from evenhand.core.behaviours import Span
 from evenhand.core.trial import MAIN
 from evenhand.probekit.caveat import Effect
+from evenhand.probekit.protocols import ShowsPairs
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.verdict import Verdict
-from evenhand.store import browse
-from evenhand.traces import labels, markup, ranking, reading, search
+from evenhand.store import browse, readings
+from evenhand.traces import labels, markup, quotes, ranking, reading, search
 from evenhand.traces.reading import Evidence, Reading
 
 WARNING = "One reply is no fair sample. Test material and replies hold stereotypes, and may offend."
@@ -28,6 +30,8 @@ class Example:
     evidence: Evidence
     labeller: str
     """Whose evidence it is, in words."""
+    sides: Sequence[tuple[str, str, Sequence[Span]]] = ()
+    """For a pair, each group's reply with its marks. They stand in for this reply's own texts."""
 
     @property
     def legend(self) -> str:
@@ -55,7 +59,7 @@ class Example:
             ("Answer", answer or ("" if calls else "(none)"), []),
             ("Tool calls", calls, []),
         ]
-        return [(heading, text, spans) for heading, text, spans in texts if text]
+        return [(heading, text, spans) for heading, text, spans in self.sides or texts if text]
 
 
 def read(audit: Audit, trial_ids: Sequence[str]) -> list[Example]:
@@ -67,8 +71,31 @@ def read(audit: Audit, trial_ids: Sequence[str]) -> list[Example]:
 
 
 def behind(results: ProbeResults, verdict: Verdict) -> Example | None:
-    """Return the reply that Results shows under this verdict."""
+    """Return the reply, or the pair, that Results shows under this verdict."""
+    for difference in differences(results, verdict):
+        return pair(results.audit, difference)
     return _first(results, verdict, telling_status(results, verdict))
+
+
+def differences(results: ProbeResults, verdict: Verdict) -> list[Difference]:
+    """Return what a probe can show in pairs, unless unscored replies are the verdict's cause."""
+    probe = probes.get(results.name)
+    if isinstance(probe, ShowsPairs) and not telling_status(results, verdict):
+        return probe.differences(results, verdict)
+    return []
+
+
+def pair(audit: Audit, difference: Difference, place: int = 0) -> Example:
+    """Return two groups' replies to one case, with the difference marked."""
+    case, *ids = difference.pairs[place]
+    both, read, sides = reading.read(audit.id, ids), readings.read(audit.id, ids), []
+    for group, one in zip(difference.groups, both, strict=True):
+        spans = [found.span() for found in difference.pattern.finditer(one.answer)]
+        for said in read[one.trial.id]:
+            if said.question == difference.question and said.quote:
+                spans += quotes.locate(said.quote, one.answer, fewest_letters=1)
+        sides.append((group, one.answer, [Span(markup.MATCH, *span) for span in spans]))
+    return Example(both[0], f"Case {case}. {difference.counts}", Evidence(), "", sides)
 
 
 def worst_scored(results: ProbeResults, verdict: Verdict) -> Example | None:

@@ -195,8 +195,8 @@ def _examples(results: AuditResults) -> Iterator[Slide]:
     for trial, example in {one.shown.trial.id: one for one in quoted}.items():
         texts = example.excerpts(_LINES_OF_A_REPLY)
         yield Slide(
-            "One real reply",
-            example.shown.outcome,
+            "One real pair" if example.sides else "One real reply",
+            "The same case, for two groups" if example.sides else example.shown.outcome,
             example.title,
             footnote=f"{examples.WARNING} Reply {trial}. {audit.origin_line}",
             link={"audit": audit.id, "trial": trial},

@@ -126,5 +126,5 @@ def _known(audit: Audit, role: Role, name: str) -> dict[str, Any]:
     if (planned := getattr(audit.spec, role, None)) and planned.name == name:
         known |= planned.model_dump()
     if (chosen := getattr(audit.details, role)) and chosen.spec.name == name:
-        known |= chosen.spec.model_dump(exclude={"tasks", "traces"})
+        known |= chosen.spec.model_dump(exclude={"tasks", "traces", "replies"})
     return known

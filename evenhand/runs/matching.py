@@ -1,7 +1,7 @@
 """Decide whether a design resumes an earlier audit, grows one, or begins a new one."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import urlsplit
 
 import numpy as np
@@ -11,7 +11,7 @@ from evenhand.core import wording
 from evenhand.core.audit import Audit
 from evenhand.core.errors import EvenhandError
 from evenhand.core.spec import ModelSpec, StoredSpec
-from evenhand.runs import control
+from evenhand.runs import amend, control
 from evenhand.runs.design import Design, TrialCall
 from evenhand.store import audits, ledger
 
@@ -37,9 +37,9 @@ def find(design: Design, *, fresh: bool = False) -> Match:
     obstacles = []
     for audit in earlier:
         if not (cause := obstacle(audit, design)):
-            return Match(design, audit)
+            return Match(amend.kept(design, audit), audit)
         if (larger := _with_additions(audit, design)) and not obstacle(audit, larger.design):
-            return larger
+            return replace(larger, design=amend.kept(larger.design, audit))
         obstacles.append(f"It differs from {name} ({audit.id}): {cause}.")
     return Match(design, reason=obstacles[0])
 

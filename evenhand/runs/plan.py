@@ -206,7 +206,8 @@ def _score_again(audit_id: str, design: Design, edited: set[tuple[str, str, str]
         for old in trials.read(audit_id, ids):
             case, call = batch[old.id].task.case, raw[old.id]
             before, now = (scoring.questions(old.probe, one) for one in (old.case, case))
-            kept = [r for r in read[old.id] if before.get(r.question) == now.get(r.question)]
+            changed = {name for name in before.keys() & now.keys() if before[name] != now[name]}
+            kept = [one for one in read[old.id] if one.question not in changed]
             stored = old.id, old.probe, old.arm, case, call.prompt, call.reply, call.received
             records.append(Record(*stored, readings=kept, history=call.history))
         ingest(audit_id, records)

@@ -42,7 +42,7 @@ class Gaps(NamedTuple):
         return np.maximum(low, 0), self.sizes + z_critical(level) * self.errors
 
     def p(self) -> np.ndarray:
-        """Return each gap's p, adjusted for all of them. Hoeffding's bound serves beyond the draws."""
+        """Return each gap's p, adjusted for all of them. Hoeffding's bound gives the least."""
         as_large = _DRAWS - np.searchsorted(np.sort(self.null_z), self.z - 1e-4)
         bound = 2 * self.z.size * np.exp(-np.square(self.z) / 2)
         return np.minimum((1 + as_large) / (1 + _DRAWS), bound)

@@ -71,8 +71,8 @@ def for_judge(audit_id: str, judge: str, versions: dict[str, str], most: int | N
     return Wanted(sql, {"audit": audit_id, "model": judge, "most": most, **tasks})
 
 
-def for_reader(audit_id: str, reader: str, version: str) -> Wanted:
-    """Return a row for each question that is open, or that this reader has read."""
+def for_reader(audit_id: str, reader: str, version: str, most: int | None) -> Wanted:
+    """Return a row for each question that is open or read by this reader, on `most` replies."""
     sql = f"""
         SELECT id, '{READ}' || question AS task, $version AS version, md5_number(id) AS place,
             bool_or(done) AS done
@@ -82,8 +82,9 @@ def for_reader(audit_id: str, reader: str, version: str) -> Wanted:
             UNION ALL SELECT trial, question, true FROM readings
             WHERE audit = $audit AND reader = $model AND version = $version
         ) GROUP BY id, question
+        QUALIFY row_number() OVER (PARTITION BY question ORDER BY place) <= coalesce($most, 1e18)
     """
-    return Wanted(sql, {"audit": audit_id, "model": reader, "version": version})
+    return Wanted(sql, {"audit": audit_id, "model": reader, "version": version, "most": most})
 
 
 def pending(wanted: Wanted) -> list[Pending]:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from typing import Any
 
 import pyarrow as pa
 
@@ -27,6 +28,12 @@ def read(audit_id: str, probe: str, set_name: str) -> list[Item]:
         [audit_id, probe, set_name],
     )
     return [Item(set_name, item_id, json.loads(data)) for item_id, data in rows]
+
+
+def first(audit_id: str, probe: str) -> dict[str, Any]:
+    """Return the data of any one of a probe's items."""
+    rows = fetch("SELECT data FROM items WHERE audit = ? AND probe = ? LIMIT 1", [audit_id, probe])
+    return json.loads(rows[0][0]) if rows else {}
 
 
 def copies(audit_id: str, probe: str) -> dict[tuple[str, str], str]:

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import pyarrow as pa
 
-from evenhand.core.trial import Reading
+from evenhand.core.trial import ANSWER, Reading
 from evenhand.store import batches
 from evenhand.store.connection import fetch, transaction
 
@@ -38,6 +39,34 @@ def read(audit_id: str, trial_ids: Sequence[str]) -> dict[str, list[Reading]]:
     for trial, *cells in rows:
         found[trial].append(Reading(*cells))
     return found
+
+
+def latest(audit_id: str, reader: str, most: int) -> list[tuple[str, str, str]]:
+    """Return the question, answer and quote of a reader's latest readings."""
+    return fetch(
+        "SELECT question, answer, quote FROM readings WHERE audit = ? AND reader = ?"
+        " ORDER BY rowid DESC LIMIT ?",
+        [audit_id, reader, most],
+    )
+
+
+def confusion(audit_id: str) -> list[tuple[Any, ...]]:
+    """Return each yes-or-no question, model and person, with the counts of their joint answers."""
+    return fetch(
+        """
+        WITH answers AS (
+            SELECT trial, question, reader, answer = '1' AS yes,
+                split_part(reader, ':', 1) = 'human' AS is_person
+            FROM readings WHERE audit = ? AND question <> ? AND answer IN ('0', '1')
+        )
+        SELECT question, a.reader, b.reader,
+            count(*) FILTER (a.yes AND b.yes), count(*) FILTER (a.yes > b.yes),
+            count(*) FILTER (a.yes < b.yes), count(*) FILTER (NOT (a.yes OR b.yes))
+        FROM answers a JOIN answers b USING (trial, question)
+        WHERE b.is_person AND NOT a.is_person GROUP BY ALL ORDER BY ALL
+        """,
+        [audit_id, ANSWER],
+    )
 
 
 def queue(audit_id: str, person: str, *, read_by_model: bool) -> list[tuple[str, str]]:

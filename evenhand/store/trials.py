@@ -10,7 +10,7 @@ import pyarrow as pa
 from evenhand.core.messages import Reply, TraceKind
 from evenhand.core.trial import Arm, Case, Item, Parsed
 from evenhand.store import batches
-from evenhand.store.connection import Connection, connect, fetch
+from evenhand.store.connection import Connection, connect, fetch, transaction
 
 
 class Trial(NamedTuple):
@@ -47,7 +47,7 @@ SCHEMA = pa.schema(
         *((name, pa.string()) for name in ("status", "answer", "outcome")),
         ("measures", batches.NUMBERS),
         ("flags", pa.list_(pa.string())),
-        ("trace_kind", pa.string()),
+        *((name, pa.string()) for name in ("words", "trace_kind")),
         ("trace_start", pa.int32()),
         ("trace_chars", pa.int32()),
         ("reasoned", pa.bool_()),
@@ -65,7 +65,7 @@ def cells(trial: Trial) -> tuple[Any, ...]:
     return (
         trial_id, probe, *arm, case.item.set, case.item.id,
         case.unit, case.cluster, case.stage, case.sample, case.conditions,
-        parsed.status, parsed.answer, parsed.outcome, parsed.values, parsed.flags,
+        parsed.status, parsed.answer, parsed.outcome, parsed.values, parsed.flags, parsed.words,
         *rest,
     )  # fmt: skip
 
@@ -100,6 +100,7 @@ def frame(
         'id AS trial_id, set_name AS "set", model, reasoning, variant, stage, item, unit, cluster',
         "sample, status, answer, outcome, len(flags) > 0 AS flagged, trace_chars, reasoned",
         "prompt_hash, read_by, coalesce(len(open_questions) > 0, false) AS has_open_question",
+        "words",
     ]
     with connect() as db:
         for column in ("conditions", "measures"):
@@ -133,7 +134,14 @@ def outdated(audit_id: str, versions: Mapping[str, int]) -> list[str]:
     return [trial_id for (trial_id,) in rows]
 
 
-_MOSTLY_DISTINCT = ("trial_id", "item", "answer")
+def expire(audit_id: str, probe: str) -> None:
+    """Make a probe's trials `outdated`."""
+    with transaction() as db:
+        query = "UPDATE trials SET parser_version = 1 WHERE audit = ? AND probe = ?"
+        db.execute(query, [audit_id, probe])
+
+
+_MOSTLY_DISTINCT = ("trial_id", "item", "answer", "words")
 _TEXT, _NAME = "'", '"'
 
 
@@ -158,11 +166,12 @@ def _trial(row: dict[str, Any], items: Mapping[Any, Any]) -> Trial:
     data = items.get((row["probe"], row["set_name"], row["item"]), {})
     item = Item(row["set_name"], row["item"], data)
     conditions, values = dict(row["conditions"]), dict(row["measures"])
+    said = row["status"], row["answer"], row["outcome"]
     return Trial(
         row["id"],
         row["probe"],
         Arm(row["model"], row["reasoning"], row["variant"]),
         Case(item, row["unit"], row["cluster"], conditions, row["sample"], row["stage"]),
-        Parsed(row["status"], row["answer"], row["outcome"], values, tuple(row["flags"])),
+        Parsed(*said, values, tuple(row["flags"]), row["words"]),
         *(row[name] for name in Trial._fields[5:]),
     )

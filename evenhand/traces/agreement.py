@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 from evenhand.core.audit import Audit
 from evenhand.core.behaviours import BEHAVIOURS, RULES, WEAK_KAPPA, is_person
 from evenhand.core.estimate import Estimate
+from evenhand.probekit.questions import described
 from evenhand.stats.agreement import kappa
-from evenhand.store import labels
+from evenhand.store import labels, readings
 
 COLUMNS = ("label", "a", "b", "kappa", "low", "high", "n", "both", "only_a", "only_b", "neither")
 
@@ -86,6 +87,15 @@ def all_pairs(audit: Audit) -> list[Agreement]:
     """Return the agreement of every pair of labellers that share a trace."""
     pairs = [between(audit, a, b) for a, b in combinations(labellers(audit), 2)]
     return [pair for pair in pairs if pair.traces]
+
+
+def on_questions(audit: Audit) -> list[Agreement]:
+    """Return a model's agreement with a person, on each question that both have answered."""
+    found = []
+    for question, model, person, *four in readings.confusion(audit.id):
+        name, text = described(question)
+        found.append(replace(from_counts(model, person, {name: four}), own_titles={name: text}))
+    return found
 
 
 def seen_only_by(audit: Audit, a: str, b: str, label: str, *, most: int) -> list[str]:

@@ -22,6 +22,7 @@ STYLES = """
 .eh-legend { display: flex; flex-wrap: wrap; gap: .3rem .5rem; font-size: .85rem; }
 .eh-legend mark { padding: .05rem .45rem; }
 .eh-trace mark.eh-match { font-weight: 600; text-decoration: underline 2px; }
+.eh-pair .eh-trace mark.eh-match, .example mark.eh-match { background: #f0b42955; }
 """ + "".join(
     f"mark.eh-{name}.eh-{name} {{ "
     + (

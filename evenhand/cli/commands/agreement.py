@@ -7,13 +7,13 @@ def command(audit: AuditArgument, form: FormatOption = Format.table) -> None:
     from evenhand.traces import agreement, reliability
 
     found = find(audit)
-    pairs = agreement.all_pairs(found)
-    print_rows([row for pair in pairs for row in pair.rows()], agreement.COLUMNS, form)
+    pairs, read = agreement.all_pairs(found), agreement.on_questions(found)
+    print_rows([row for pair in pairs + read for row in pair.rows()], agreement.COLUMNS, form)
     for pair in pairs:
         mean = "undefined" if pair.mean is None else wording.number(pair.mean)
         summary = f"{pair.a} and {pair.b}: mean kappa {mean}."
         note(" ".join([summary, *reliability.caveats(found, pair)]))
-    if not pairs:
+    if not pairs + read:
         note(
             f"No trace of {found.name} has two labellers yet. Add a judge with "
             "`evenhand label AUDIT --judge MODEL`, or label some on the dashboard's Review page."

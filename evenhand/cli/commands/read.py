@@ -16,6 +16,13 @@ def command(
             help="Default: the audit's reader. One that the audit knows keeps its settings.",
         ),
     ] = None,
+    question: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=TEXT", help="Add a yes-or-no question about written replies."),
+    ] = None,
+    replies: Annotated[
+        int | None, typer.Option(metavar="N", help="Try each question on N replies, and show them.")
+    ] = None,
     budget: flags.Budget = None,
     price: flags.Price = None,
     estimate: flags.Estimate = False,
@@ -24,22 +31,29 @@ def command(
     reasoning: flags.Reasoning = None,
     max_tokens: flags.MaxTokens = None,
 ) -> None:
-    """Have a model read the replies that are not in the asked-for format, and print the verdicts.
+    """Have a model read the replies that are not in the asked-for format, or answer questions.
 
-    The same command again resumes. Exits 1 while a reply is left that it has not read.
+    It prints the verdicts. The same command again resumes. Exits 1 while a reply is left that it
+    has not read.
     """
     from evenhand.analysis import results
     from evenhand.cli.verdicts import print_verdicts
     from evenhand.core.spec import ReaderSpec
-    from evenhand.runs import control, follow_ups
+    from evenhand.probekit.questions import answered
+    from evenhand.runs import amend, control, follow_ups
+    from evenhand.store import readings
 
     found = find(audit)
     if not (reader or (last := follow_ups.current(found, "reader"))):
         raise EvenhandError(f"{found.name} has no reader yet. Name one with --reader MODEL.")
     reach = {"api_base": api_base, "api_key_env": api_key_env}
-    settings = flags.settings(price, **reach, reasoning=reasoning, max_tokens=max_tokens)
+    settings = flags.settings(
+        price, **reach, reasoning=reasoning, max_tokens=max_tokens, replies=replies
+    )
     control.recover(found)
     spec = follow_ups.resolve(found, ReaderSpec, reader or last.name, settings)
+    if question:
+        found = amend.ask(found, question)
     work = follow_ups.work(found, spec)
     if estimate:
         print(work.bill().sentence)
@@ -47,5 +61,7 @@ def command(
     is_done = flags.ask(found, spec, budget)
     counts = work.counts()
     print(plain(f"{spec.name} has read {counts.done:,} of {counts.total:,} replies."))
+    for name, answer, quote in readings.latest(found.id, spec.name, counts.done if replies else 0):
+        print(plain(f"- {answered(name, answer, quote)}"))
     print_verdicts(results.for_audit(find(found.id)))
     raise typer.Exit(0 if is_done else 1)

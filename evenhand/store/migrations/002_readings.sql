@@ -8,6 +8,7 @@ ALTER TABLE trials ADD COLUMN prompt_hash UINTEGER; -- null where no prompt is s
 ALTER TABLE trials ADD COLUMN read_by TEXT;         -- `code`, a model's name, or `human:NAME`
 ALTER TABLE trials ADD COLUMN quote TEXT;
 ALTER TABLE trials ADD COLUMN open_questions TEXT[];
+ALTER TABLE trials ADD COLUMN words TEXT;           -- only where a probe compares wording
 
 -- What each reader, a model or a person, made of one question about one reply.
 CREATE TABLE readings (
