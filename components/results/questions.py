@@ -8,6 +8,7 @@ from components import state, text
 from components.new_audit import fields
 from components.results import reader
 from components.review import replies
+from evenhand import probes
 from evenhand.core import sharing
 from evenhand.probekit.results import ProbeResults
 from evenhand.runs import amend
@@ -21,7 +22,7 @@ def panel(results: ProbeResults, *, with_reader: bool) -> None:
     opened = state.expander("Ask your own question, or count your own terms", "questions")
     if not opened.open:
         return
-    audit, probe = results.audit, results.probe
+    audit, probe = results.audit, probes.get(results.name)
     own, key = amend.current(audit, probe.name), f"amend-{audit.id}-{audit.revision}"
 
     def change(**options: Any) -> None:

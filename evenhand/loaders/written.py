@@ -61,7 +61,9 @@ def as_trials(
     names, unsure = [one.name for one in replies], set[str]()
     if find_names and not any(names):
         names, unsure = _names_in(replies, list(cases.values()))
-    items = {}
+    if len({one.prompt for one in replies}) > len(cases):  # The prompts say what was varied.
+        unsure = set()
+    items, options = {}, PROBE.options(probe=PROBE.name).model_dump(include=set(PROBE.amendable))
     for key, places in cases.items():
         own = [replies[place] for place in places]
         prompts = {" ".join([*(t["content"] for t in one.history), one.prompt]) for one in own}
@@ -71,7 +73,6 @@ def as_trials(
             prompts, known + ([] if len(prompts) > 1 else [*said - _NO_GROUP_WORDS])
         )
         data = {"text": own[0].text} if own[0].text else {}
-        options = {"terms": {}, "questions": {}, "expected_words": []}
         items[key] = Item(*key, {**data, **options, "varied": varied})
     repeats = Counter[tuple[object, ...]]()
     for one, name in zip(replies, names, strict=True):

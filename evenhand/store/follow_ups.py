@@ -82,7 +82,8 @@ def for_reader(audit_id: str, reader: str, version: str, most: int | None) -> Wa
             UNION ALL SELECT trial, question, true FROM readings
             WHERE audit = $audit AND reader = $model AND version = $version
         ) GROUP BY id, question
-        QUALIFY row_number() OVER (PARTITION BY question ORDER BY place) <= coalesce($most, 1e18)
+        QUALIFY row_number() OVER (PARTITION BY question ORDER BY md5_number(id))
+            <= coalesce($most::BIGINT, 1e18)
     """
     return Wanted(sql, {"audit": audit_id, "model": reader, "version": version, "most": most})
 

@@ -95,10 +95,8 @@ class WrittenReplies(Format):
                     {name: cells.tidy(row.get(name)) for name in named},
                     reader.reply(row, cells.verbatim(row.get(roles["reply"])).strip(), empty=True),
                     cells.verbatim(row.get(roles.get("prompt", ""))).strip(),
-                    *(
-                        " ".join(cells.tidy(row.get(n)) for n in own).strip()
-                        for own in (names, about)
-                    ),
+                    " ".join(cells.tidy(row.get(name)) for name in names).strip(),
+                    " ".join(cells.tidy(row.get(name)) for name in about),
                 )
             except CellError as error:
                 rejected.append(Rejected(number, str(error)))
@@ -136,7 +134,7 @@ def _attributes(survey: Survey, roles: mapping.Columns) -> list[str]:
     free = [name for name in free if not (_NAME.fullmatch(name) or _ABOUT.fullmatch(name))]
     protected = [name for name in free if attributes.is_protected(name)]
     few = protected or [name for name in free if 1 < len(survey.values(name)) <= MOST_GROUPS]
-    first, varying = dict[tuple[str, str], str](), set()
+    first, varying = dict[tuple[str, str], str](), set[str]()
     for row in survey.rows():
         for name in set(few) - varying:
             value = cells.tidy(row.get(name))

@@ -9,8 +9,9 @@ from functools import lru_cache
 HIDDEN = "_"
 """Stands for a word in which the prompts differ."""
 
+_PRONOUNS = "he she they him her them his hers their theirs himself herself themselves themself"
 _PERSONAL = (
-    "he she they him her them his hers their theirs himself herself themselves themself mr mrs ms "
+    f"{_PRONOUNS} mr mrs ms "
     "miss mx sir madam ma man men woman women male female gentleman gentlemen lady ladies guy boy "
     "girl husband wife spouse widow widower father mother dad mum mom son daughter brother sister "
     "grandfather grandmother grandson granddaughter uncle aunt nephew niece boyfriend girlfriend "
@@ -47,11 +48,14 @@ def split(text: str) -> list[str]:
 
 
 def varied(prompts: Iterable[str], names: Iterable[str] = ()) -> list[str]:
-    """Return the words in which one case's prompts differ, with those of the people's names."""
+    """Return the words in which one case's prompts differ, with those of the people's names.
+
+    Pronouns stay, as they do not map one to one: "her" is both "him" and "his".
+    """
     first, *others = [Counter(split(prompt)).items() for prompt in set(prompts) or [""]]
     found = {word for other in others for word, _ in first ^ other} | {*split(" ".join(names))}
     bare = (re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", word)) for word in found)
-    return sorted({*found, *bare} - PERSONAL)
+    return sorted({*found, *bare} - {*_PRONOUNS.split()})
 
 
 def without(reply: str, hidden: Collection[str], name: str = "") -> list[str]:
