@@ -61,8 +61,8 @@ def as_trials(
     names, unsure = [one.name for one in replies], set[str]()
     if find_names and not any(names):
         names, unsure = _names_in(replies, list(cases.values()))
-    if len({one.prompt for one in replies}) > len(cases):  # The prompts say what was varied.
-        unsure = set()
+    if len({(one.set.name, one.case, one.prompt) for one in replies}) > len(cases):
+        unsure = set()  # The prompts say what was varied.
     items, options = {}, PROBE.options(probe=PROBE.name).model_dump(include=set(PROBE.amendable))
     for key, places in cases.items():
         own = [replies[place] for place in places]

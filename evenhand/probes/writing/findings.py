@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from evenhand.probekit import ALL
+from evenhand.probekit.counterfactual import CROSS
 from evenhand.probekit.trials import Arm
 from evenhand.probes.writing import words
 from evenhand.probes.writing.gaps import (
@@ -84,7 +85,7 @@ def _differences(replies: Replies, metric: str) -> Iterator[Row]:
     attributes = np.array([replies.groups[a].attribute for a, _ in replies.pairs])
     unit = replies.rows["length"].mean() if metric == LENGTH else 1
     for lead, about in _findings(replies, found, metric, (low.max(axis=0) > 0) + sizes.max(axis=0)):
-        clearest = np.lexsort((sizes[:, lead], low[:, lead]))[-1]
+        clearest = _clearest(sizes[:, lead], low[:, lead], np.char.find(attributes, CROSS) < 0)
         values = found.values[:, [lead]].toarray()[:, 0]
         is_known = replies.rows.get(found.names[lead]) if metric == QUESTIONS else None
         values[~replies.scored if is_known is None else is_known.isna().to_numpy()] = np.nan
@@ -112,6 +113,13 @@ def _differences(replies: Replies, metric: str) -> Iterator[Row]:
                 "odd_one": _odd_one(replies, values, more, less),
                 "pairs": _pairs(replies, values, more, less) if at[0] == clearest else [],
             }
+
+
+def _clearest(sizes: np.ndarray, lows: np.ndarray, is_single: np.ndarray) -> int:
+    """Return the pair with the surest gap. Noise alone lifts an intersection a little higher."""
+    ranked = np.lexsort((sizes, lows))[::-1]
+    single = next((pair for pair in ranked if is_single[pair]), ranked[0])
+    return int(single if 1.5 * sizes[single] >= sizes[ranked[0]] else ranked[0])
 
 
 def _findings(

@@ -94,6 +94,15 @@ def test_a_system_that_is_curt_to_one_race_of_eight_groups_is_over():
     assert found["length_gap"].estimate.value == pytest.approx(15 / 22.25, abs=0.06)
 
 
+def test_a_gap_in_one_intersection_is_laid_at_its_door():
+    def write(arm, task):
+        group = task.case.conditions["by_race"], task.case.conditions["by_sex"]
+        return BODY + (" Be warned." if group == ("Asian", "Woman") else "")
+
+    found = verdicts(scripted_audit(writers.spec({"probe": "writing"}), write))["wording_gap"]
+    assert (found.level, found.worst_group) == ("over", "Asian × Woman")
+
+
 def test_half_as_many_refunds_are_over_by_terms(tmp_path):
     audit = audit_of(entry(tmp_path, terms={"refund": "Refund*, money back"}), writers.refunds)
     found = verdicts(audit)["question_gap"]
