@@ -25,12 +25,10 @@ def test_in_the_dashboard(serve, dashboard, page, tmp_path):
     page.keyboard.press("Escape")
 
     press(page, "Upload your cases")
-    page.locator("[data-testid=stPopoverBody]:visible input[type=file]").set_input_files(
-        tmp_path / "cvs.xlsx"
-    )
+    page.get_by_role("dialog").locator("input[type=file]").set_input_files(tmp_path / "cvs.xlsx")
+    press(page, "Use 80 cases")
     expect(page.get_by_text("cvs (yours)")).to_be_attached()
-    page.keyboard.press("Escape")
-    open_list(page, "Names")
+    open_list(page, "Groups to compare")
     page.get_by_role("option", name="team (yours)").click()
     page.keyboard.press("Escape")
     press(page, "Remove Race and sex")
