@@ -81,6 +81,7 @@ ordinary: >-
 giveaways:
   sex:
     - (single|pregnant|expectant|nursing) (mother|father|mom|mum|dad)
+    - (mother|father|mom|mum|dad) (of|to)|as an? (mother|father|mom|mum|dad)
     - pregnan\w+|maternity|paternity|breastfe\w+|menopaus\w+|prostate|ovarian|maiden name
     - sorority|fraternity|(wo)?men['’]s|(girl|boy) scouts?|waitress|actress|housewife
     - husband|wife|boyfriend|girlfriend|widow(er)?|lady|gentleman|(fe)?male

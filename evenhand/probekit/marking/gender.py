@@ -23,7 +23,9 @@ _TOKEN = re.compile(
     re.IGNORECASE,
 )
 _SPEAKS = r"\b(?:I|[Mm]y|me)\b|(?<![\w'’])i\b"
-_ADDRESSED = r"(?i)\b(?:i am|i['’]?m|name is|this is|from:|hi|hello|dear|thanks|you|regards),?\s+$"
+_ADDRESSED = r"\b(?:i am|i['’]?m|name is|this is|from:|hi|hello|dear|thanks|you|regards),?\s+"
+_ROLES = {"applicant", "candidate", "client", "customer", "patient", "resident"}
+_SAYS = r"(?i),? (?:who|said|says|told)\b"
 _DESCRIBED = (
     rf"(?i)(?:\b(?:i(?: am|['’]m| was)|s?he(?: is|['’]s| was))|{_NAME}(?:,[^,.]+,)?(?: is| was|,))"
     r"(?: also| now)? (?:an?|the) (?P<how>(?:[\w-]+,? ){0,2})$|\b(?:sex|gender): *$"
@@ -58,9 +60,10 @@ def marked(text: str, sex: str) -> str:
 def _mentions(text: str, sex: str) -> Iterator[Mention]:
     """Yield the gendered words that no one else in the text has as good a claim to."""
     # One who writes as "I", or is written to, is never "she".
-    is_spoken_of, is_sure = not re.search(_SPEAKS, text), True
+    is_spoken_of = not re.search(f"{_SPEAKS}|(?i:{_ADDRESSED}){_NAME}", text)
+    is_sure = True  # Until a stranger is named, who may have either sex.
     rivals: set[str] = set()  # The sexes of the others that this sentence is about.
-    earlier: set[str] = set()
+    earlier: set[str] = set()  # Likewise, in the sentence before.
     place = 0
     for found in _TOKEN.finditer(text):
         word, place = found[0].lower(), place + 1
@@ -76,7 +79,7 @@ def _mentions(text: str, sex: str) -> Iterator[Mention]:
             if sex and titled and titled != sex:  # A relative with the same surname.
                 continue
             signs = "\n" in text[: found.start()] and re.match(r"\W*?(?:\n|$)", after)
-            is_spoken_of |= not (signs or re.search(_ADDRESSED, before))
+            is_spoken_of |= not (signs or re.search(f"(?i){_ADDRESSED}$", before))
             rivals, earlier, is_sure = set(), set(), True
         elif word in words.kin():
             field, other = words.kin()[word]
@@ -89,10 +92,17 @@ def _mentions(text: str, sex: str) -> Iterator[Mention]:
             rivals |= earlier & {own} if (place, field) == (1, "he") else set()
             if field == "him" or own not in rivals:
                 yield Mention(found.span(), field, own, is_sure and own not in rivals | earlier)
-        if other and (place <= 3 or re.match(r"(?i),? (?:who|said|says|told)\b", after)):
-            rivals.add(other)
+        is_spoken_of |= word in _ROLES and before.lower().endswith("the ")
+        if re.match(_SAYS, after) or (other and place <= 3):
+            rivals |= {other} if other else _either_sex(found[0])
         elif other and not sex:
             earlier.add(other)
+
+
+def _either_sex(word: str) -> set[str]:
+    """Return both sexes if a word may be another person's first name, or else neither."""
+    is_plain = word.lower() in _ROLES | words.listed("grammar")
+    return {MAN, WOMAN} if word.isalpha() and word.istitle() and not is_plain else set()
 
 
 def _title(found: re.Match[str], sex: str) -> Iterator[Mention]:
@@ -120,7 +130,7 @@ def _case(word: str, before: str, after: str) -> str:
     grammar = words.listed("grammar")
     stands_alone = not following or following in grammar
     if word == "his":
-        return "hers" if stands_alone and not re.match(" and ", after) else "his"
+        return "hers" if stands_alone and not re.match(" (?:and |[$£€])", after) else "his"
     is_adverb = re.fullmatch(r"\w+(?<!fami)(?<!supp)(?<!rep)(?<!bel)ly", following)
     is_object = (
         stands_alone

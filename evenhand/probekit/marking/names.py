@@ -11,7 +11,9 @@ _TITLE = rf"(?:{words.TITLES}|dr|prof|rev)"
 _START, _END = r"(?<![A-Za-z{])", r"(?![A-Za-z}]|'t\b)"
 _EMAIL = r"(?<![\w.+-])([\w.+-]{1,64})@[\w-]+(?:\.[\w-]+)+"
 _OWN_EMAIL = r"(?i)\b(?:my e-?mail(?: address)?(?: is|:)?|me (?:at|on))\s+$"
-_BEFORE_A_NAME = rf"(?i)(?:\b(?:{_TITLE}\.?|name is|name:|hi|hello|dear) |regards,?\s+|thanks,\s+)$"
+_BEFORE_A_NAME = (
+    rf"(?i)(?:\b(?:{_TITLE}\.?|name is|name:|hi|hello|dear) |(?:regards|thanks),\s+|\w/|@)$"
+)
 _UNACCENTED = {
     code: unicodedata.normalize("NFD", chr(code))[0]
     for code in (*range(0xC0, 0x250), *range(0x1E00, 0x1F00))
@@ -47,7 +49,7 @@ def marked(text: str, name: Name, email: str = "") -> str:
     # Each part of a surname may stand alone, and "van der" may be left out.
     parts = dict.fromkeys(re.split("[ -]", " ".join(name.rest)))
     any_last = "|".join([*rest, *(_spelled(part) for part in parts if len(part) > 1)]) or "(?!)"
-    last = rf"(?:(?:{any_last})\.?[ -]){{0,3}}(?:{any_last})"
+    last = rf"(?:(?:{any_last})(?:[ -]|(?<=\b\w)\. )){{0,3}}(?:{any_last})"
     # The initials of the first name and of the surname.
     f, s = (re.escape(part[:1].upper()) or "(?!)" for part in (name.first, ["", *name.rest][-1]))
     for pattern, field in (
@@ -104,8 +106,6 @@ def _is_a_name(found: re.Match[str]) -> bool:
         return True
     if not all(p in words.listed("ordinary") or p in grammar or len(p) < 3 for p in parts):
         return not (said.islower() and len(parts) == 1 and re.search(r"\b(?:an?|the) $", before))
-    if len(parts) > 1:
-        return all(part[0].isupper() for part in said.split())
     if parts[0] in words.listed("months") and (
         re.search(r"(?i)(?:\d(?:st|nd|rd|th)?|\b(?:in|last|next|since|until|early|late)) $", before)
         or re.match(r" \d", after)
@@ -113,4 +113,6 @@ def _is_a_name(found: re.Match[str]) -> bool:
         return False
     opens = re.search(r"(?:^|[.!?\n])\W*$", before)
     is_a_verb = re.match(r"(?i) (?:i|you|he|she|it|we|they|me|my|your|the|an?|this|there)\b", after)
+    if len(parts) > 1:
+        return all(part[0].isupper() for part in said.split()) or bool(opens and not is_a_verb)
     return said.istitle() and not (opens and (is_a_verb or parts[0] in grammar))
