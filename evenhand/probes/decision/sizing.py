@@ -66,7 +66,7 @@ def _reach(size: _Size, repeats: int) -> str:
     plan = f"{wording.counted(size.cases, 'case')} and {wording.counted(repeats, 'repeat')}"
     if even >= 100:
         return f"With {plan}, no gap is sure to show."
-    said = f"With {plan}, the smallest gap that is sure to show is about {even} points in 100"
+    said = f"With {plan}, the smallest gap that this plan can show is about {even} points in 100"
     if uneven < 1.2 * even:
         return f"{said}."
     return f"{said}, or {uneven} if only some cases are biased. Only more cases lower that."
@@ -77,7 +77,11 @@ def _to_clear(size: _Size, repeats: int, alone: dict[str, _Size]) -> str:
         return "No number of repeats is sure to clear a fair system on so few cases: add cases."
     said = f"To clear a fair system, however noisy, takes {size.priced(size.needed)}"
     if size.needed <= size.affordable:
-        return f"{said}." if repeats != size.needed else "That is enough to clear a fair system."
+        return (
+            f"{said}."
+            if repeats != size.needed
+            else "The repeats are enough to clear a fair system."
+        )
     said += f", and the budget buys {max(0, size.affordable):.0f}."
     fitting = [
         f"{name} alone, with {one.priced(one.needed)}"
