@@ -90,7 +90,7 @@ def _prompt(probe: Probe[Any], entry: Entry, key: str) -> None:
             key=f"{key}-template",
         )
         entry["template"] = typed if typed.strip() and typed != probe.template else None
-        with st.container(horizontal=True, width=560):
+        with st.container(width=560):
             _limits(probe, entry, key)
 
 
@@ -99,15 +99,13 @@ def _limits(probe: Probe[Any], entry: Entry, key: str) -> None:
     before = given if isinstance(given, dict) else limits.stored(given, probe.primary)
     typed = {
         metric.name: fields.optional_number(
-            f"{metric.title}: {limits.side(metric)}",
+            f"{metric.title}: {limits.direction(metric)}",
             before.get(metric.name),
             f"{key}-limit-{metric.name}",
             min_value=0.0,
             step=0.05,
             format="%g",
-            width=270,
-            placeholder="The usual limit",
-            help=f"{wording.capital(limits.direction(metric))}.",
+            placeholder=f"{metric.limit:g}" if metric.limit else "The usual limit",
         )
         for metric in probe.primary
     }
@@ -120,7 +118,6 @@ def _limits(probe: Probe[Any], entry: Entry, key: str) -> None:
         f"{key}-margin",
         min_value=0.0,
         step=0.05,
-        width=270,
         placeholder=f"{probe.margin:g}",
         help="Two set-ups are called equivalent when they surely differ by less than this.",
     )
