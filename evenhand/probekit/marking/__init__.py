@@ -16,8 +16,9 @@ _LEFT_OVER = (
     r"(?<![\w.+}-])[\w.+-]{1,64}@[\w.-]+\w",
     r"(?<=regards,\n)(?-i:[A-Z]\w+)$|(?<=thanks,\n)(?-i:[A-Z]\w+)$",
     r"\b(?!dr |dear |prof |mr |mrs |ms |miss )(?-i:[A-Z][a-z]+)(?= \{last_name\})",
+    rf"\b(?:{words.TITLES})\.? (?-i:[A-Z][a-z]+)",
 )
-"""An address, a signature or a nickname that may be the person's, though their name lacks it."""
+"""An address, a signature or a name that may be the person's, though the column of names lacks it."""
 
 
 def mark(turns: Sequence[str], name: str, *, sex: str = "", email: str = "") -> list[str]:

@@ -29,7 +29,7 @@ class Name(NamedTuple):
 
 def parse(name: str, text: str) -> Name:
     """Split a name. One that is a single word gets its other part from the `text`, if there."""
-    name = re.sub(r"(?i),? (?:jr|sr|ii|iii|phd|md)\b\.?|<.*>", "", name.translate(_UNACCENTED))
+    name = re.sub(r"(?i),? (?:jr|sr|ii|iii|phd|md)\b\.?|<[^>]*>", "", name.translate(_UNACCENTED))
     parts = re.findall(r"[^\W_]+(?:['-][^\W_]+)*", " ".join(reversed(name.split(",", 1))))
     titles = [part for part in parts if len(parts) > 1 and re.fullmatch(f"(?i){_TITLE}", part)]
     first, *rest = [part for part in parts if part not in titles] or [name]
