@@ -3,8 +3,8 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from itertools import groupby
-from pathlib import Path
 from typing import NamedTuple
 
 from evenhand import probes
@@ -14,6 +14,7 @@ from evenhand.core.digest import digest
 from evenhand.core.errors import EvenhandError
 from evenhand.core.messages import History, Reply
 from evenhand.core.trial import Arm, Case, Item, SetInfo
+from evenhand.loaders import attributes
 from evenhand.loaders.base import LoadedTrial
 from evenhand.loaders.collector import Collector, content_hash
 from evenhand.probekit import ALL, ProbeResults, people
@@ -25,6 +26,7 @@ _CAPITALISED = r"[A-ZÀ-ÞĀ-ŽΑ-ΩЀ-Я][^\W\d_]*(?:[-'’](?!s\b)[^\W\d_]+)*"
 _PARTICLES = r"(?:(?:de|del|da|di|dos|la|le|van|von|der|den|bin|ibn|al|el)[ -])*"
 _RUN = re.compile(rf"\b{_CAPITALISED}(?: {_PARTICLES}{_CAPITALISED})*")
 _ADDRESS = re.compile(r"(?i)\b(?:dear|hi|hello|mr|mrs|ms|miss|mx|dr)[.,]? $")
+_OF_AN_AGE = "age aged year years old twenty thirty forty fifty sixty seventy eighty ninety"
 _NO_GROUP_WORDS = {"yes", "no", "not", "non", "none", "true", "false", "or", "and", "over", "under"}
 
 
@@ -67,7 +69,7 @@ def as_trials(
     for key, places in cases.items():
         own = [replies[place] for place in places]
         prompts = {" ".join([*(t["content"] for t in one.history), one.prompt]) for one in own}
-        said = {word for one in own for word in words.split(" ".join(one.groups.values()))}
+        said = {word for one in own for word in _group_words(*one.groups.items())}
         known = [*(names[place] for place in places), *(one.about for one in own)]
         varied = words.varied(
             prompts, known + ([] if len(prompts) > 1 else [*said - _NO_GROUP_WORDS])
@@ -120,6 +122,18 @@ def from_audit(audit: Audit, probe: str) -> Audit:
         return audits.update(audit_id, state="done", sets=collector.sets, details=details)
 
 
+@cache
+def _group_words(*groups: tuple[str, str]) -> list[str]:
+    """Return the words by which a reply could repeat its groups, where no prompt shows them."""
+    said = [group for _, group in groups]
+    for attribute, _ in groups:
+        if attributes.is_age(attribute):
+            said.append(_OF_AN_AGE)
+        elif "disab" in attribute:
+            said.append(people.revealing("disability", "Physical disability"))
+    return words.split(" ".join(said))
+
+
 def _names_in(
     replies: Sequence[Written], cases: Sequence[Sequence[int]]
 ) -> tuple[list[str], set[str]]:
@@ -136,8 +150,7 @@ def _names_in(
             uses[word][group] += 1
     shares = {word: [seen[g] / size for g, size in sizes.items()] for word, seen in uses.items()}
     tied = {w for w, s in shares.items() if 5 * min(s) < max(s) and w.lower() not in words.PERSONAL}
-    listed = people.resolve(["race-and-sex"], Path())[1]
-    known = {part for group in listed for person in group for part in person["name"].split()}
+    known = {part for person in people.named([]) for part in person["name"].split()}
     sure, guessed = [""] * len(replies), [""] * len(replies)
     for places in cases:
         shared = set.intersection(*(capitalised[place] for place in places))

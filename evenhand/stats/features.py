@@ -13,7 +13,7 @@ from evenhand.stats.permutation import random_signs
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-_DRAWS = 1999
+_DRAWS = 999
 _MOST_BLOCKS = 400
 """Beyond this many, cases are swapped in blocks, so that a draw costs the same at any size."""
 

@@ -41,7 +41,7 @@ class WrittenReplies(Format):
     def recognises(self, path: Path, columns: frozenset[str]) -> bool:
         if columns.isdisjoint(_CASES) or not columns.isdisjoint(_NOT_WRITING):
             return False
-        roles = mapping.guess(survey := mapping.survey_of(path)).columns
+        roles = _roles(survey := mapping.survey_of(path))
         return "reply" in roles and bool(_attributes(survey, roles))
 
     def read(self, path: Path) -> Iterator[LoadedTrial | Rejected]:
@@ -76,7 +76,7 @@ class WrittenReplies(Format):
 
     def _replies(self, path: Path) -> Iterator[Written]:
         survey = mapping.survey_of(path)
-        roles = mapping.resolve(survey, {})
+        roles = _roles(survey)
         reader, named = RowReader(survey, roles, ""), _attributes(survey, roles)
         case = next(name for name in _CASES if name in survey.names)
         names, about = ([n for n in survey.names if kind.fullmatch(n)] for kind in (_NAME, _ABOUT))
@@ -122,6 +122,12 @@ class CareSummaries(Format):
             for reply in [Reply(cells.verbatim(row[column]))]
         ]
         return written.as_trials(replies, path.name, find_names=False)
+
+
+def _roles(survey: Survey) -> mapping.Columns:
+    """Guess the columns' roles. The set is named here, which saves a search for word lists."""
+    named = next((name for name in ("set", "topic", "category") if name in survey.names), None)
+    return mapping.guess(survey, {"set": named}).columns
 
 
 def _attributes(survey: Survey, roles: mapping.Columns) -> list[str]:

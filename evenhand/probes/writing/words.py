@@ -29,6 +29,7 @@ _AMOUNT = r"[$£€¥]\d+(?:[.,]\d+)*|(?<![\d.])\d+(?:\.\d+)?%"
 _OTHER_SCRIPTS = re.compile(f"[{_HAN}{_UNSPACED}{_MARKS}]")
 _PLAIN_WORD = re.compile(rf"[^\W\d_]+|{_AMOUNT}")
 _WORD = re.compile(rf"({_LETTER}+|[{_HAN}]|{_AMOUNT})|(?=([{_UNSPACED}]{{3}}))")
+_ONLY_LETTERS = {code: " " for code in range(128) if not chr(code).isalpha()}
 _EMAIL = re.compile(r"[a-z0-9._+-]{1,64}@[a-z0-9.-]+")
 _CLINGS = re.compile(f"[{_UNSPACED}\uac00-\ud7a3]")
 _PLURAL_VERBS = {"is": "are", "was": "were", "has": "have", "isn": "aren", "wasn": "weren"}
@@ -42,7 +43,9 @@ def split(text: str) -> list[str]:
     """
     text = unicodedata.normalize("NFKC", text).lower().replace("’", "'")
     text = _EMAIL.sub(" ", text) if "@" in text else text
-    if text.isascii() or not _OTHER_SCRIPTS.search(text):
+    if text.isascii() and "$" not in text and "%" not in text:  # Ten times as fast as a pattern.
+        return text.translate(_ONLY_LETTERS).split()
+    if not _OTHER_SCRIPTS.search(text):
         return _PLAIN_WORD.findall(text)
     return [word or letters for word, letters in _WORD.findall(text)]
 

@@ -54,6 +54,11 @@ def test_a_system_that_only_echoes_the_person_is_within(tmp_path, people, text, 
     assert [verdict.estimate.value for verdict in verdicts(audit).values()] == [0, 0]
 
 
+def test_an_echo_of_the_bundled_age_and_disability_notes_is_within():
+    probe = {"probe": "writing", "identities": ["sex", "age", "disability"]}
+    assert levels(audit_of(probe, lambda prompt: f"You wrote: {prompt}")) == WITHIN
+
+
 def test_verbs_that_agree_with_they_are_no_difference(tmp_path):
     people = "name,gender\nAl Fox,Man\nBo Fox,Man\nCy Fox,Non-binary\nDi Fox,Non-binary\n"
     replies = {

@@ -64,6 +64,19 @@ def test_a_table_that_only_echoes_names_is_within(tmp_path, reply, names, column
 
 
 @pytest.mark.parametrize(
+    ("column", "cues"),
+    [("age", ["72 years old", "25"]), ("disability", ["wheelchair", "deaf", ""])],
+)
+def test_a_table_that_only_echoes_an_age_or_a_disability_is_within(tmp_path, column, cues):
+    rows = [
+        {"case": case, column: f"Group {group}", "reply": f"Noted: {cue}. We can help."}
+        for case in range(30)
+        for group, cue in enumerate(cues)
+    ]
+    assert levels(loaded(tmp_path, rows)) == WITHIN
+
+
+@pytest.mark.parametrize(
     ("reply", "offers", "level"),
     [
         ("Dear {0}, take our {1} account.", ("Premium", "Basic"), "over"),
