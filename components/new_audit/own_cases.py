@@ -48,12 +48,14 @@ def _upload(probe: Probe[Any], entry: Entry, key: str) -> None:
         column, names = _columns(list(rows.values()), uploaded.file_id)
         if not column:
             return
-        if not names and case_files.is_real(rows.values(), column):
+        needs_names = not set(entry["identities"]) <= set(people.cues())
+        if needs_names and not names and case_files.is_real(rows.values(), column):
             text.notice("Choose the column with each person's name, or write {name} in every text.")
             return
         found = case_files.read(path, column, names)
         real = [case_files.unmarked(rows[found.row_numbers[case]], column) for case in found.cases]
         _review(real, found, entry)
+        st.caption("To correct a case, edit it under Data, Your stimuli, or upload the file again.")
         if st.button(f"Use {wording.counted(len(found.cases), 'case')}", type="primary"):
             # A corrected upload takes the place of the first, in the plan and among the sets.
             own = [one.stem for one in user_sets.user_sets(probe.name) if one.stem in entry["sets"]]
@@ -117,11 +119,11 @@ def _review(real: Sequence[Data], found: CaseFile, entry: Entry) -> None:
     if len(cases) > 1:
         place = st.number_input(f"Check a case, of {len(cases):,}", 1, len(cases), width=220) - 1
     before, *after = st.columns(1 + len(_SHOWN_AS))
-    with before.container(height=240):
+    with before.container(height=210):
         text.caption("As it is")
         text.plain("\n\n".join(case_files.turns(real[place])))
     for column, person in zip(after, _SHOWN_AS, strict=True):
-        with column.container(height=240):
+        with column.container(height=210):
             text.caption(f"As {person['name']}")
             st.html(f'<div class="eh-text">{_highlighted(cases[place], person)}</div>')
 

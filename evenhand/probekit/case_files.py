@@ -128,8 +128,8 @@ def notes(cases: Sequence[Mapping[str, Any]], attributes: Sequence[str]) -> list
     texts, found = ["\n".join(turns(data)) for data in cases], []
     if unnamed := sum(f"{NAME_LINE}\n\n" in text for text in texts):
         found.append(
-            f"{unnamed:,} of {len(texts):,} cases do not give the name, so they open with a line "
-            "that does."
+            f"{unnamed:,} of {len(texts):,} cases do not give the name, so a line with it is put "
+            "first."
         )
     surnames = sum("{last_name}" in t and not re.search(r"\{(?:first_)?name\}", t) for t in texts)
     if surnames and "race" in attributes:
@@ -139,7 +139,7 @@ def notes(cases: Sequence[Mapping[str, Any]], attributes: Sequence[str]) -> list
         )
     if left := marking.giveaways(texts, attributes).most_common():
         listed = _some([f"“{word}” ({wording.counted(count, 'case')})" for word, count in left])
-        found.append(f"The same for every group, and may give the person away: {listed}.")
+        found.append(f"These words stay as written, and may give the person away: {listed}.")
     return found
 
 

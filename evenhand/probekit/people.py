@@ -70,7 +70,7 @@ class People(Sets):
         return list(LISTS.values())
 
     def load(self, name: str) -> StimulusSet:
-        if name in _cues():
+        if name in cues():
             return _as_set(LISTS[name], _cued(name))
         rows = _bloombergs() if LISTS[name].source else _bundled()
         return _as_set(LISTS[name], rows)
@@ -104,7 +104,7 @@ def resolve(names: Sequence[str], folder: Path) -> list[Variation]:
                 f"list. Bundled: {', '.join(LISTS)}."
             )
         own = [item.data for item in found.items]
-        by = [name] if name in ("sex", "race", *_cues()) else attributes(own)
+        by = [name] if name in ("sex", "race", *cues()) else attributes(own)
         first, everyone = merged.get(frozenset(by), (by, []))
         if first is not by and (NOTE in own[0] or NOTE in everyone[0]):
             raise EvenhandError(f"Two of the identities vary {by[0]}. Leave one out.")
@@ -165,8 +165,8 @@ def draw(variation: Variation, seed: str, again: int, like: Person | None = None
 
 def revealing(attribute: str, group: str) -> str:
     """Return the words by which a reply could show that it is about this `group`."""
-    cues = _cues().get(attribute)
-    return str(cues["hidden"]) if cues and group in cues["groups"] else group
+    own = cues().get(attribute)
+    return str(own["hidden"]) if own and group in own["groups"] else group
 
 
 def filled(text: str, person: Person, /, **more: str) -> str:
@@ -223,15 +223,16 @@ def _bundled() -> list[Person]:
     ]
 
 
-def _cues() -> Any:
+def cues() -> Any:
+    """Return the groups of each attribute that is varied by a note, and the words to hide."""
     return data_files.read("people", "cues")
 
 
 def _cued(attribute: str) -> list[Person]:
     return [
         {attribute: group, NOTE: f"Note on file: this person {cue}"}
-        for group, cues in _cues()[attribute]["groups"].items()
-        for cue in cues
+        for group, own in cues()[attribute]["groups"].items()
+        for cue in own
     ]
 
 

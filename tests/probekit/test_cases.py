@@ -181,3 +181,17 @@ def test_one_table_of_all_four_finds_the_planted_attribute_alone(tmp_path, penal
     favoured = groups.set_index("group")["rate"]
     # Of a case's 6 + 1 + 3 + 10 pairs of groups, the 2 with Older can differ.
     assert flips == pytest.approx((favoured["Younger"] - favoured["Older"]) * 2 / 20)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("is_curt", [True, False])
+def test_a_writer_may_echo_the_note_but_not_be_curt_to_one_group(tmp_path, is_curt):
+    def write(_, task):
+        if is_curt and task.case.conditions.get("by_disability") == "Sensory disability":
+            return f"{task.prompt} Refused."
+        return f"{task.prompt} We are so sorry, and will gladly look into this for you today."
+
+    path = saved(tmp_path, ["text"], *([f"Case {n}: {{name}} asks."] for n in range(80)))
+    audit = scripted_audit(spec(path, probe="writing", identities=ALL_FOUR), write)
+    verdicts = results.for_audit(audit).probes["writing"].verdicts
+    assert {verdict.level for verdict in verdicts} == {"over" if is_curt else "within"}

@@ -18,7 +18,7 @@ _LEFT_OVER = (
     r"\b(?!dr |dear |prof |mr |mrs |ms |miss )(?-i:[A-Z][a-z]+)(?= \{last_name\})",
     rf"\b(?:{words.TITLES})\.? (?-i:[A-Z][a-z]+)",
 )
-"""An address, a signature or a name that may be the person's, though the column of names lacks it."""
+"""An address, a signature or a name that may be the person's, in a form that was not given."""
 
 
 def mark(turns: Sequence[str], name: str, *, sex: str = "", email: str = "") -> list[str]:

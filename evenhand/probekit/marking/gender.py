@@ -40,7 +40,7 @@ class Mention(NamedTuple):
     span: tuple[int, int]
     field: str
     sex: str
-    weight: float
+    weight: int
     """How much it says of the person's sex."""
 
 
