@@ -89,6 +89,9 @@ def _next_step(results: ProbeResults, verdict: Verdict, leading: bool) -> None:
         button("Read these replies", "traces", **replies)
     elif step.action == "reader":
         button("Read them yourself", "review", audit=audit.id, tab="read")
+    elif step.action == "describe" and not sharing.read_only():
+        stored = audit.id if audit.details.log else ""
+        button("Correct the log" if stored else "Load the log again", "data", log=stored)
     elif step.action == "file":
         button("Make the report", "report", audit=audit.id)
     elif step.action == "more" and can_run:

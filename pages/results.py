@@ -104,6 +104,14 @@ def corrected_lists(audit: Audit) -> None:
         st.button("Score with the saved lists", on_click=saved_lists.apply, args=(audit,))
 
 
+def described_log(audit: Audit) -> None:
+    if audit.details.log:
+        with state.expander("How the log was read", "log", type="compact"):
+            text.plain("\n".join(note.text for note in audit.details.notes))
+            if not sharing.read_only():
+                state.link("data", "Correct this", "edit", tab="load", log=audit.id)
+
+
 def next_steps(audit: Audit) -> None:
     with st.container(horizontal=True):
         state.link("traces", "Read the replies", "subject", audit=audit.id)
@@ -127,6 +135,7 @@ def body(audit_id: str, was_live: bool) -> None:
         else:
             probe = pick_probe(found)
             in_words(probe)
+            described_log(audit)
             charts = probe_views.for_probe(narrowed(probe))
             views.show_all(charts, {"audit": audit.id, "probe": probe.name})
             behind(probe)

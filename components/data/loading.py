@@ -6,16 +6,22 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from components import jobs, state, text, uploads
+from components.data import log_form
 from evenhand import probes
 from evenhand.core import wording
+from evenhand.core.audit import Audit
 from evenhand.core.errors import EvenhandError
+from evenhand.core.log import LogDescription
 from evenhand.loaders import detect, filled, mapping, outcome, preview, reply_column, sheets
 from evenhand.loaders import load as loading
 from evenhand.loaders.base import Format
+from evenhand.loaders.logs import load as logs
+from evenhand.loaders.logs import table as log_table
 from evenhand.loaders.table import AnyTable
 from evenhand.store import archive, audits
 
@@ -31,11 +37,15 @@ class _Upload:
     folder: tempfile.TemporaryDirectory[str]
     files: list[Path]
     readers: dict[str | None, dict[Path, Format]] = field(default_factory=dict)
-    """By the sheet chosen."""
+    """By the sheet chosen, as are the logs."""
+    logs: dict[str | None, tuple[pd.DataFrame, Audit | None]] = field(default_factory=dict)
     previews: dict[str, preview.Preview] = field(default_factory=dict)
 
 
 def panel() -> None:
+    if state.get("log"):
+        log_form.correct(audits.get(state.get("log")))
+        return
     round_number = st.session_state.get("load-round", 0)
     uploaded = st.file_uploader(
         "Result files",
@@ -88,7 +98,20 @@ def _form(upload: _Upload) -> None:
     else:
         sheet, readers = _readers(upload)
         plain = [path for path, reader in readers.items() if isinstance(reader, AnyTable)]
-        if plain:
+        if plain and _is_log(f"{upload.key}-{sheet}", list(readers)):
+            if sheet not in upload.logs:
+                table, _ = log_table.read(list(readers))
+                upload.logs[sheet] = table, logs.earlier(table)
+            table, earlier = upload.logs[sheet]
+            start = (earlier and earlier.details.log) or LogDescription()
+            if earlier:
+                default_name = earlier.name
+                text.notice(
+                    f"This log is here already, as {earlier.name}. Changes will correct it."
+                )
+            choices["log"] = log_form.form(f"{upload.key}-{sheet}", default_name, table, start)
+            is_ready = choices["log"] is not None
+        elif plain:
             choices = _columns(f"{upload.key}-{sheet}", plain[0])
             is_ready = _preview(upload, plain[0], AnyTable(choices["columns"]), choices)
         else:
@@ -114,6 +137,14 @@ def _readers(upload: _Upload, sheet: str | None = None) -> tuple[str | None, dic
             return _readers(upload, st.selectbox(question, error.titles, width=420))
         upload.readers[sheet] = detect.readers(files)
     return sheet, upload.readers[sheet]
+
+
+def _is_log(key: str, files: list[Path]) -> bool:
+    """Return whether plain tables are a log. Where no column looks like a reply, the user says."""
+    if detect.are_logs(files, LogDescription()):
+        return True
+    has_replies = mapping.guess(mapping.survey_of(files[0])).replies
+    return not has_replies and st.toggle("This is a log of decisions", key=f"load-{key}-log")
 
 
 def _columns(key: str, path: Path) -> dict[str, Any]:
@@ -196,11 +227,12 @@ def _outcome(loaded: outcome.Loaded) -> None:
         audit = audits.get(loaded.audit.id)
     except EvenhandError:  # It has been deleted since.
         return
-    text.notice(loaded.summary, "success" if loaded.is_new else "info")
+    text.notice(loaded.summary, "success" if loaded.is_new or loaded.is_corrected else "info")
     with st.container(horizontal=True):
         if set(audit.sets) != {probes.OTHER}:
             state.link("results", "See the results", "monitoring", audit=audit.id)
-        state.link("traces", "Read the replies", "subject", audit=audit.id)
+        if not audit.details.log:
+            state.link("traces", "Read the replies", "subject", audit=audit.id)
     rejected_rows(audit.id)
 
 

@@ -34,6 +34,8 @@ class Question(NamedTuple):
     text: str
     flags: str
     """How to answer in the terminal."""
+    is_doubt: bool = False
+    """Whether leaving the proposal as it stands is an answer too."""
 
 
 def words(pattern: str) -> re.Pattern[str]:
@@ -98,10 +100,11 @@ def is_log(path: Path, given: LogDescription) -> bool:
     has_groups = bool(given.groups) or any(map(attributes.is_protected, found))
     if {"context", "question"} & set(found):
         return False
-    if has_groups and any(n.endswith("decision") or GOOD.fullmatch(n) for n in found):
-        return True
     asked = [name for name in found if _ASKS.search(name) and not name.endswith("tokens")]
-    if asked or "reply" in given.columns or any(map(_REPLIES.search, found)):
+    has_replies = asked or any(map(_REPLIES.search, found))
+    if has_groups and any(n.endswith("decision") or GOOD.fullmatch(n) for n in found):
+        return not (has_replies and "reply" in given.columns)
+    if has_replies or "reply" in given.columns:
         return False
     return has_groups or "decision" in found or {"score", "case"} <= set(found)
 
@@ -209,7 +212,7 @@ def _doubts(table: pd.DataFrame, free: Sequence[str], sure: Sequence[str]) -> It
     if doubtful := list(filter(is_doubtful, free)):
         others = f" Those that clearly do: {', '.join(sure)}." if sure else ""
         asked = f"Does {' or '.join(doubtful)} hold a protected attribute of these people?{others}"
-        yield Question(asked, "--group COLUMN for each column to compare")
+        yield Question(asked, "--group COLUMN for each column to compare", is_doubt=True)
 
 
 def _count(table: pd.DataFrame, free: Sequence[str]) -> tuple[str, ...]:

@@ -15,6 +15,8 @@ from evenhand.core.jobs import OnProgress
 from evenhand.core.log import LogDescription
 from evenhand.core.messages import Reply
 from evenhand.core.trial import MAIN, Arm, Case, Item, SetInfo
+from evenhand.files.tables import cells
+from evenhand.loaders.attributes import plain
 from evenhand.loaders.logs import notes
 from evenhand.loaders.logs.proposal import Proposal, propose
 from evenhand.loaders.logs.table import FILE, ROW, anonymised, counts, names
@@ -74,8 +76,14 @@ def _answered(table: pd.DataFrame, given: LogDescription) -> Proposal:
     """Return the proposal, or raise an error that asks what is still open."""
     proposal = propose(table, given)
     if proposal.questions:
-        asked = (f"{text}\nAnswer with {flags}." for text, flags in proposal.questions)
+        asked = (f"{one.text}\nAnswer with {one.flags}." for one in proposal.questions)
         raise EvenhandError("\n".join(asked))
+    typed = {plain(value) for name in proposal.groups for value in table[name].cat.categories}
+    for spelling in given.merges:
+        if plain(spelling) not in typed and spelling.partition(":")[0] not in table:
+            raise EvenhandError(
+                f"No group is spelled {cells.quoted(spelling)}, so it cannot merge."
+            )
     if not notes.compared(proposal):
         raise EvenhandError(
             f"There are no groups to compare in {wording.listed(list(proposal.groups.columns))}. "

@@ -37,6 +37,13 @@ class Proposal:
     """The same rows' groups, under their columns' names."""
     rejected: list[LeftOut] = field(default_factory=list)
 
+    @property
+    def has_repeats(self) -> bool:
+        """Whether a person's several decisions have to be counted one way or another."""
+        found = self.description
+        is_by_person = found.column("person") and not found.column("case")
+        return bool(is_by_person and found.column("decision") and found.favourable)
+
     def counted(self) -> pd.DataFrame:
         """Return the rows that become trials: where rows are stages, each person's deciding one."""
         found = self.description
@@ -79,18 +86,16 @@ def propose(table: pd.DataFrame, given: LogDescription) -> Proposal:
             own[name] = known.fillna(known.groupby(rows["cluster"]).transform("first")).fillna(
                 group
             )
-        if found.column("decision") and found.favourable:
-            _settle_per_person(proposal, any(map(_STAGE.search, names(table))))
-            return proposal
-    proposal.description = found.changed(per_person=None)
+    if not proposal.has_repeats:
+        proposal.description = found.changed(per_person=None)
+    elif not found.per_person:
+        _settle_per_person(proposal, any(map(_STAGE.search, names(table))))
     return proposal
 
 
 def _settle_per_person(proposal: Proposal, has_stages: bool) -> None:
     """Tell a row for each stage, of which one at most is a hire, from separate decisions."""
     found, said = proposal.description, proposal.rows["said"]
-    if found.per_person:
-        return
     marks = pd.DataFrame({"yes": said.isin(found.favourable), "no": said.isin(found.unfavourable)})
     tallies = marks.groupby(proposal.people()).sum()
     several = tallies[tallies.sum(axis=1) > 1]
