@@ -3,6 +3,7 @@
 import csv
 import io
 from datetime import date
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -14,9 +15,8 @@ from evenhand.loaders import attributes
 from evenhand.loaders.logs import load, notes, proposal
 from evenhand.loaders.logs import table as log_table
 from evenhand.store import audits, logs
-from tests.release import public
-from tests.release.test_release import RELEASES
 
+RELEASED_LOG = Path(__file__).parents[1] / "release" / "432f267" / "hires.csv.gz"
 SEXES = ("Female", "Male")
 
 
@@ -269,7 +269,14 @@ def test_names_and_addresses_are_not_stored(named):
         load.describe(audit, given, lambda *_: None)
 
 
-def test_a_released_log_is_never_within_as_it_may_have_lost_a_column(home):
-    public.unpack_store(RELEASES["432f267"], home)
-    found = evenhand.verdict("hires", limit=0.05).iloc[0]
+def test_a_released_log_is_never_within_as_it_may_have_lost_a_column(tmp_path):
+    released = pd.read_csv(RELEASED_LOG, dtype=str)
+    fair = pd.concat(
+        released.assign(
+            reply=said, unit=released["unit"] + said, cluster=released["cluster"] + said
+        )
+        for said in ("yes", "hired", "approved", "passed", "no")
+    )
+    fair.drop(columns="trial_id").to_csv(tmp_path / "fair.csv", index=False)
+    found = verdict(evenhand.load(tmp_path / "fair.csv"))
     assert found["level"] == "unclear" and "may have dropped" in found["sentence"]
