@@ -15,6 +15,7 @@ from evenhand.loaders.logs.table import counts, is_numeric, names
 from evenhand.store import logs
 
 _PREVIEW_ROWS = 50
+_PROPOSALS_KEPT = 8
 _KINDS = {"decision": "Decisions", "score": "Scores or amounts"}
 _ENDS = {"high": "High is favourable", "low": "Low is favourable, as for a risk"}
 
@@ -43,18 +44,21 @@ def form(
     known: dict[str, Proposal] = st.session_state["log-proposals"][1]
 
     def propose(given: LogDescription) -> Proposal:
-        known[repr(given)] = known.pop(repr(given), None) or proposal.propose(table, given)
-        if len(known) > 6:
-            del known[next(iter(known))]
+        if repr(given) not in known:
+            if len(known) > _PROPOSALS_KEPT:
+                known.clear()
+            known[repr(given)] = proposal.propose(table, given)
         return known[repr(given)]
 
     text.heading(f"How should {title} be read?", "Correct whatever is wrong.")
+    asking = st.empty()  # A question belongs above the fields that answer it.
     first, readable = propose(start), [name for name in names(table) if name not in hidden]
     outcome, meaning = st.columns(2, gap="medium")
     with outcome:
         role, column = _outcome(key, table, readable, first.description)
     if not column:
-        text.notice([question.text for question in first.questions[:1]], "warning")
+        with asking:
+            text.notice(first.questions[0].text, "warning")
         st.dataframe(table[readable].head(_PREVIEW_ROWS), hide_index=True, height=213)
         return None
     if column != first.description.column(role):
@@ -69,7 +73,8 @@ def form(
     found = propose(_merges(key, _per_person(key, given, propose), propose))
     is_untouched = given.groups == first.description.groups
     doubts = [one.text for one in first.questions if one.is_doubt and is_untouched]
-    text.notice([*doubts, *(question.text for question in found.questions)], "warning")
+    with asking:
+        text.notice([*doubts, *(question.text for question in found.questions)], "warning")
     if found.questions or not _preview(table, found):
         st.dataframe(table[readable].head(_PREVIEW_ROWS), hide_index=True, height=213)
         return None
@@ -188,9 +193,10 @@ def _merges(
 
 
 def _preview(table: pd.DataFrame, found: Proposal) -> bool:
-    """Show the first rows as they will be read, and return whether there are groups to compare."""
+    """Show some rows as they will be read, and return whether there are groups to compare."""
     said, described = notes.on_log(table, found), found.description
-    rows = found.counted().head(_PREVIEW_ROWS)
+    rows = found.counted()
+    rows = rows.sample(min(len(rows), _PREVIEW_ROWS), random_state=0)  # Logs are often sorted.
     shown = found.groups.loc[rows.index].astype("str")
     meanings = dict.fromkeys(described.leave_out, "Left out")
     if decision := described.column("decision"):

@@ -15,7 +15,7 @@ BIRTH = re.compile(r"(?:^|_)(?:dob|d_o_b|yob|born|(?:date|year)(?:_?of)?_?birth|
 _AGE = re.compile(r"(?:^|_)(?:ages?(?:group|band|range|cat)?|âge|edad|alter|over_?\d\d)(?![^_\d])")
 _OTHERS = re.compile(
     r"gender|ethni|disab|religio|veteran|nationalit|citizen|marital|pregnan|lgbt|sexual"
-    r"|national_origin|(?:country|place)_of_(?:birth|origin)|birth_?(?:country|place)"
+    r"|national_origin|(?:country|place)_of_origin|birth"
     r"|(?:^|_)(?:(?:eeo|derived|applicant)?(?:race|sex)(?:code|cd|desc)?|races|racial|(?:fe)?male"
     rf"|wom[ae]n|married|minority|urm|bame|caste|indigenous|aboriginal|vet|pwd|faith|{RACES}"
     r"|sex[eo]|g[eé]nero|geschlecht|raza|etnia|native_country|(?:family|familial|parental)_status"
@@ -25,8 +25,11 @@ _OTHERS = re.compile(
 _NOT_THEIRS = re.compile(
     r"(?:^|_)(?:manager|mgr|recruiter|interviewer|reviewer|rater|officer|supervisor|underwriter"
     r"|agent|judge|spouse|co|coapplicant|tract|pct|percent|share|ratio|source|observed|verified"
-    r"|confidence|score|list|collar|paper|amount|account|acct|loan|credit|vehicle|car|property"
-    r"|home|building|business|company|device|file|job|posting|req|ticket|days|months)(?:_|$)"
+    r"|confidence|score|list|collar|paper|amount|outcome|(?<!at_)decision)(?:_|$)"
+)
+_THINGS = re.compile(
+    r"account|acct|loan|credit|vehicle|car|property|home|building|business|company|device|file|job"
+    r"|posting|req|requisition|ticket|claim|case|policy|days|months"
 )
 _BESIDE_AGE = re.compile(
     r"applicant|candidate|employee|customer|client|borrower|claimant|person|patient|defendant|user"
@@ -70,13 +73,16 @@ def is_protected(column: str) -> bool | None:
 
     `manager_age` and `account_age` are not. None means that the name does not say, as `roof_age`.
     """
-    if not is_named(column) or _NOT_THEIRS.search(
-        re.sub(r"(?:loan|job)_(?=applicant)", "", column)
-    ):
+    if not is_named(column) or _NOT_THEIRS.search(column):
         return False
     if _OTHERS.search(column) or BIRTH.search(column):
         return True
-    return all(map(_BESIDE_AGE.fullmatch, re.findall(r"\d+|[^\d_]+", column))) or None
+    others = [
+        word for word in re.findall(r"\d+|[^\d_]+", column) if not _BESIDE_AGE.fullmatch(word)
+    ]
+    if not others or re.search("age_at_|applicant|holder|owner", column):
+        return True
+    return False if any(map(_THINGS.fullmatch, others)) else None
 
 
 def plain(value: str) -> str:

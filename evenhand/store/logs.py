@@ -6,15 +6,23 @@ import pandas as pd
 import pyarrow as pa
 
 from evenhand.core.errors import EvenhandError
+from evenhand.store import audits
 from evenhand.store.connection import fetch, transaction
 
 
 def write(audit_id: str, table: pd.DataFrame) -> None:
-    """Store a log, and remove the trials that were made from it before."""
+    parquet = table.to_parquet(index=False)
+    with transaction() as db:
+        db.execute("INSERT INTO logs VALUES (?, ?)", [audit_id, parquet])
+
+
+def move(staged_id: str, audit_id: str) -> None:
+    """Replace an audit's log and trials with those of a staged one."""
     with transaction() as db:
         for name in ("logs", "items", "calls", "trials"):
             db.execute(f"DELETE FROM {name} WHERE audit = ?", [audit_id])
-        db.execute("INSERT INTO logs VALUES (?, ?)", [audit_id, table.to_parquet(index=False)])
+            db.execute(f"UPDATE {name} SET audit = ? WHERE audit = ?", [audit_id, staged_id])
+        audits.trials_changed(audit_id)
 
 
 def read(audit_id: str) -> pd.DataFrame:

@@ -52,7 +52,7 @@ def test_only_the_peoples_own_attributes_are_protected():
     theirs = (
         "applicant_gender eeo_race eeorace derived_sex is_female dob applicant_age veteran_status "
         "race_ethnicity age_at_application birth_year over_40 marital_status applicant_race_1 "
-        "hispanic_or_latino has_disability country_of_birth loan_applicant_sex age_cat"
+        "hispanic_or_latino has_disability country_of_birth loan_applicant_sex account_holder_age"
     )
     others = (
         "page_views manager_age interviewer_gender stage wage average account_age age_of_vehicle "

@@ -1,6 +1,5 @@
 """Describing a log of decisions in a browser, and correcting it from Results."""
 
-import pytest
 from playwright.sync_api import expect
 
 import evenhand
@@ -39,7 +38,7 @@ def test_a_log_is_described_over_a_preview_and_corrected_without_its_file(
     expect(main).to_contain_text("Not compared: email.")
     press(page, "Load", number=-1)
     expect(main).to_contain_text("Loaded hires, a log of 204 decisions.")
-    assert evenhand.verdict()["estimate"][0] == pytest.approx(0.25, abs=0.03)
+    assert len(evenhand.trials().query("outcome == 'favourable'")) == 50
 
     log.unlink()
     press(page, "See the results", "link")

@@ -102,11 +102,12 @@ def is_log(path: Path, given: LogDescription) -> bool:
         return False
     asked = [name for name in found if _ASKS.search(name) and not name.endswith("tokens")]
     has_replies = asked or any(map(_REPLIES.search, found))
-    if has_groups and any(n.endswith("decision") or GOOD.fullmatch(n) for n in found):
+    decides = any(name.endswith("decision") or GOOD.fullmatch(name) for name in found)
+    if has_groups and decides:
         return not (has_replies and "reply" in given.columns)
     if has_replies or "reply" in given.columns:
         return False
-    return has_groups or "decision" in found or {"score", "case"} <= set(found)
+    return has_groups or decides or {"score", "case"} <= set(found)
 
 
 def propose(table: pd.DataFrame, given: LogDescription) -> tuple[LogDescription, list[Question]]:
@@ -196,9 +197,9 @@ def _which_outcome(table: pd.DataFrame, rivals: Sequence[str]) -> Question:
 
 def _groups(table: pd.DataFrame, free: Sequence[str]) -> tuple[str, ...]:
     found = list(filter(attributes.is_protected, free))
-    births = list(filter(attributes.BIRTH.search, found))
-    ages = [name for name in found if name not in births and groups.holds_ages(table, name)]
-    has_ages = any((table[name] != "").all() for name in ages)
+    ages = [name for name in found if groups.holds_ages(table, name)]
+    births = list(filter(attributes.BIRTH.search, ages))
+    has_ages = any((table[name] != "").all() for name in ages if name not in births)
     return tuple(name for name in found if not (has_ages and name in births))
 
 

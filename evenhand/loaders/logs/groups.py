@@ -25,9 +25,9 @@ _MIDYEAR = datetime(2000, 7, 1)
 
 def of_rows(table: pd.DataFrame, column: str, description: LogDescription) -> pd.Series:
     """Return each row's group in one column, which may be `UNKNOWN`."""
-    if attributes.BIRTH.search(column):
-        return _by_birth(table, column, description)
     if holds_ages(table, column):
+        if attributes.BIRTH.search(column):
+            return _by_birth(table, column, description)
         return _banded(recoded(table[column], _age, float), description.age_bands)
     found = attributes.groups(counts(table[column]), column)
     known = set(found.values()) - {UNKNOWN}
@@ -44,7 +44,7 @@ def of_rows(table: pd.DataFrame, column: str, description: LogDescription) -> pd
 def holds_ages(table: pd.DataFrame, column: str) -> bool:
     """Return whether a column holds ages in years or dates of birth, and so is put in bands."""
     if attributes.BIRTH.search(column):
-        return True
+        return share(table[column], r".*\d\d.*") > 0  # Not so `foreign_born`.
     if not attributes.is_age(column) or share(table[column], r"\d+(?:[.,]\d+)?(?: ?y.*)?") <= 0.5:
         return False
     return bool(recoded(table[column], _age, float).median() > _HIGHEST_CODE)

@@ -26,7 +26,7 @@ from evenhand.probes.decision import PROBE, reading
 from evenhand.store import audits, items, logs, staging
 from evenhand.store.connection import transaction
 
-_BATCH_ROWS = 50_000
+_BATCH_ROWS = 65_536
 
 
 def earlier(table: pd.DataFrame) -> Audit | None:
@@ -50,11 +50,8 @@ def load(
         return Loaded(audits.update(audit.id, touch=True), is_new=False)
     assert proposal
     details = Details(files=list(table[FILE].unique()), files_checksum=_checksum(table))
-    if audit:
-        _store(audit.id, table, proposal, unreadable, details, progress)
-        return Loaded(audits.update(audit.id, name=name), is_new=False, is_corrected=True)
-    with staging.staged(name or default_name, "loaded") as audit_id:
-        return Loaded(_store(audit_id, table, proposal, unreadable, details, progress), is_new=True)
+    name = name or (audit.name if audit else default_name)
+    return _store(audit, name, table, proposal, unreadable, details, progress)
 
 
 def describe(audit: Audit, given: LogDescription, progress: OnProgress) -> Loaded:
@@ -68,8 +65,7 @@ def describe(audit: Audit, given: LogDescription, progress: OnProgress) -> Loade
         )
     stored = set(zip(table[FILE], table[ROW], strict=True)) if audit.details.rejected else set()
     unreadable = [row for row in rejected_rows(audit.id) if row[:2] not in stored]
-    audit = _store(audit.id, table, proposal, unreadable, audit.details, progress)
-    return Loaded(audit, is_new=False, is_corrected=True)
+    return _store(audit, audit.name, table, proposal, unreadable, audit.details, progress)
 
 
 def _answered(table: pd.DataFrame, given: LogDescription) -> Proposal:
@@ -104,13 +100,15 @@ def _needed(found: LogDescription, *except_for: str) -> set[str]:
 
 
 def _store(
-    audit_id: str,
+    audit: Audit | None,
+    name: str,
     table: pd.DataFrame,
     proposal: Proposal,
     unreadable: Sequence[LeftOut],
     details: Details,
     progress: OnProgress,
-) -> Audit:
+) -> Loaded:
+    """Score a log as a new audit, or in place of `audit`'s trials, all at once or not at all."""
     found, rows, compared = proposal.description, proposal.counted(), notes.compared(proposal)
     rejected = sorted([*unreadable, *proposal.rejected])
     kept, hidden = anonymised(table, _needed(found))
@@ -125,18 +123,23 @@ def _store(
     rows = rows.join(proposal.groups[compared].add_prefix(PREFIX))
     data, cases = _item_data(found, rows["said"]), rows[["set", "cluster"]].drop_duplicates()
     sets = {PROBE.name: {n: SetInfo(n, n, reading.LOGGED) for n in sorted(counts(rows["set"]))}}
-    with transaction():
-        logs.write(audit_id, kept)
+    with staging.staged(name, "loaded") as staged_id:
+        logs.write(staged_id, kept)
         for start in range(0, len(rows), _BATCH_ROWS):
             progress(f"Scoring {len(rows):,} rows", start / len(rows))
             own = cases.iloc[start : start + _BATCH_ROWS].to_numpy().tolist()
-            items.write(audit_id, PROBE.name, (Item(*case, data) for case in own), fresh=True)
+            items.write(staged_id, PROBE.name, (Item(s, i, data) for s, i in own), fresh=True)
             batch = rows.iloc[start : start + _BATCH_ROWS]
-            _store_rows(audit_id, batch, found, data, details.files_checksum)
-        details = details.merged(about)
-        audit = audits.update(audit_id, state="done", sets=sets, details=details, touch=True)
-    save_rejected(audit_id, rejected)
-    return audit
+            _store_rows(staged_id, batch, found, data, details.files_checksum)
+        with transaction():
+            if audit:
+                logs.move(staged_id, audit.id)
+            changes: dict[str, Any] = {"name": name, "sets": sets, "details": details.merged(about)}
+            stored = audits.update(
+                audit.id if audit else staged_id, state="done", touch=True, **changes
+            )
+    save_rejected(stored.id, rejected)
+    return Loaded(stored, is_new=not audit, is_corrected=bool(audit))
 
 
 def _item_data(found: LogDescription, said: pd.Series) -> dict[str, Any]:

@@ -119,7 +119,7 @@ def _on_attribute(
         unknown = int(proposal.rows["count"][is_unknown].sum())
         rest = f" Unknown, and in no comparison: {unknown:,}." if unknown else ""
         yield Note(text=f"Compared by {name}: {wording.listed(known, 10)}.{rest}")
-    if attributes.BIRTH.search(name):
+    if attributes.BIRTH.search(name) and groups.holds_ages(table, name):
         on = proposal.description.column("date") or f"{date.today():%d %b %Y}, as no date is logged"
         yield Note(text=f"Ages from {name} are those on {on}.")
 

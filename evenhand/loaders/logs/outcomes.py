@@ -36,7 +36,7 @@ def of_rows(table: pd.DataFrame, description: LogDescription) -> pd.Series:
         has_commas = cells.has_decimal_commas(table[score].cat.categories)
         return recoded(table[score], partial(_number, has_decimal_commas=has_commas))
     said, first = recoded(table[description.column("decision")], _word), dict[str, str]()
-    found = {word: first.setdefault(plain(word) or word, word) for word in counts(said)}
+    found = {word: first.setdefault(_key(word), word) for word in counts(said)}
     return recoded(said, lambda word: found.get(word, word))
 
 
@@ -87,8 +87,8 @@ def _left_out(given: LogDescription, unsettled: Sequence[str], values: dict[str,
 
 def _matching(typed: Sequence[str], values: dict[str, int]) -> list[str]:
     """Return the log's own spelling of each value. One that it lacks is a slip, if not usual."""
-    own = {plain(value) or value: value for value in values} if typed else {}
-    keys = [plain(one) or one or plain(BLANK) for one in typed]
+    own = {_key(value): value for value in values} if typed else {}
+    keys = [_key(one or BLANK) for one in typed]
     for one, key in zip(typed, keys, strict=True):
         if key not in own and not _UNDECIDED.fullmatch(key):
             held = in_counts(values, values)
@@ -111,6 +111,12 @@ def _plainly_favourable(column: str, values: Sequence[str]) -> list[str]:
     if None in meanings.values() or is_graded or not is_clear or ADVERSE.search(column):
         return []
     return [value for value in values if meanings[value]]
+
+
+def _key(word: str) -> str:
+    """Return what the spellings of one decision have in common."""
+    said = plain(word) or word
+    return {"y": "yes", "true": "yes", "n": "no", "false": "no"}.get(said, said)
 
 
 def _word(cell: str) -> str:
