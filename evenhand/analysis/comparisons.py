@@ -96,7 +96,7 @@ def differences(
                 a.check.arm,
                 b.check.arm,
                 estimate,
-                margin,
+                (metric.limit or margin) if metric.is_relative else margin,
                 failed,
                 pooled=name in (ALL, only) or name not in sets,
                 repeat=name == only,

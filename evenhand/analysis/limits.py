@@ -63,8 +63,16 @@ def resolve(
     return dict(given)
 
 
+def in_file(given: Given, metrics: Sequence[Metric]) -> Given:
+    """Return an audit file's limit. A bare one is never for a metric on the audit's own scale."""
+    if given is None or isinstance(given, Mapping) or not any(m.is_relative for m in metrics):
+        return given
+    return {metric.name: given for metric in metrics if not metric.is_relative}
+
+
 def stored(given: Given, metrics: Sequence[Metric]) -> dict[str, float]:
     """Return an audit's own limits on these metrics, without any that is off its scale."""
+    given = in_file(given, metrics)
     each = given if isinstance(given, Mapping) else {metric.name: given for metric in metrics}
     found = ((metric, each.get(metric.name)) for metric in metrics)
     return {m.name: limit for m, limit in found if limit is not None and is_on_scale(m, limit)}
@@ -74,6 +82,8 @@ def scale(metric: Metric) -> tuple[float, float]:
     """Return the lowest and the highest limit that a metric takes."""
     if metric.is_floor:
         return _LOWEST_FLOOR * metric.ideal, metric.ideal
+    if metric.is_relative:
+        return 0.0, math.inf
     return 0.0, max(abs(end - metric.ideal) for end in metric.bounds)
 
 

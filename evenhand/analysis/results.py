@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, cast
 
 import pandas as pd
 
@@ -17,6 +17,7 @@ from evenhand.core.audit import Audit
 from evenhand.core.errors import EvenhandError
 from evenhand.core.trial import Arm, SetInfo
 from evenhand.probekit.probe import Probe
+from evenhand.probekit.protocols import FitsTrials
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import ALL, Comparison, Score
 from evenhand.probekit.verdict import Verdict
@@ -115,7 +116,8 @@ def unplanned(
     first: ProbeResults, second: ProbeResults, pairs: list[tuple[Arm, Arm]]
 ) -> list[Comparison]:
     """Return the differences between arms of `first` and arms of `second`, without verdicts."""
-    probe, same_audit = probes.get(first.name), first.audit.id == second.audit.id
+    probe = cast(Probe[Any], min(second.probe, first.probe, key=lambda one: len(one.metrics)))
+    same_audit = first.audit.id == second.audit.id
 
     def compute() -> list[Comparison]:
         ours = _sides(first, [a for a, _ in pairs] + [b for _, b in pairs if same_audit])
@@ -189,6 +191,7 @@ def _probe_results(
     served: Mapping[tuple[str, Arm], tuple[str, ...]],
     cached: Mapping[tuple[str, Arm], int],
 ) -> ProbeResults:
+    probe = probe.fitted(frame) if isinstance(probe, FitsTrials) else probe
     sets = dict(audit.sets.get(probe.name, {}))
     sets |= {name: SetInfo(name, name) for name in frame["set"].unique() if name not in sets}
     options = audit.spec and audit.spec.entry(probe.name)

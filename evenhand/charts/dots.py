@@ -162,7 +162,7 @@ def _span(dots: Sequence[Dot], axis: Axis) -> tuple[float, float]:
     shown = [v for d in dots for v in (d.value, d.low, d.high, d.baseline) if v is not None]
     shown += axis.bounds or ()
     if axis.zero is not None:
-        shown += [axis.zero - (axis.margin or 0), axis.zero + (axis.margin or 0)]
+        shown += axis.band
     low, high = min(shown, default=1.0), max(shown, default=1.0)
     if axis.log:
         low = min((value for value in shown if value > 0), default=1.0)

@@ -11,6 +11,7 @@ from typing import Any
 from evenhand.charts import lettering, palette
 from evenhand.charts.lettering import LINE, SIZE
 from evenhand.charts.views import Spec, TrialLink
+from evenhand.core import wording
 
 SCREEN = 780
 """The width available on a small laptop."""
@@ -42,16 +43,21 @@ class Axis:
     log: bool = False
 
     def number(self, value: float) -> str:
-        if self.percent:
-            text = f"{value:.1%}" if 0 < abs(value) < 0.1 else f"{value:.0%}"
-        else:
-            text = f"{round(value, 2) + 0.0:.2f}"
+        if not self.percent:
+            return wording.number(value)
+        text = f"{value:.1%}" if 0 < abs(value) < 0.1 else f"{value:.0%}"
         return text.replace("-", "−")
 
     def with_interval(self, value: float, low: float | None, high: float | None) -> str:
         if low is None or high is None:
             return self.number(value)
         return f"{self.number(value)} (95% interval {self.number(low)} to {self.number(high)})"
+
+    @property
+    def band(self) -> tuple[float, float]:
+        """The ends of the shading. It stops at `zero` where that is an end of the scale."""
+        zero, margin, (least, most) = self.zero or 0, self.margin or 0, self.bounds or (None, None)
+        return zero - (0 if zero == least else margin), zero + (0 if zero == most else margin)
 
     def marks(self, along: str) -> list[Spec]:
         """Return the band and the line at `zero`, for an axis that runs along `x` or `y`."""
@@ -64,7 +70,7 @@ class Axis:
             return {"type": kind, f"{other}ref": "paper", "layer": "below", **extent, **look}
 
         zero, margin, shade = self.zero, self.margin or 0, palette.translucent(palette.GREEN, 0.12)
-        band = shape("rect", zero - margin, zero + margin, fillcolor=shade, line={"width": 0})
+        band = shape("rect", *self.band, fillcolor=shade, line={"width": 0})
         line = shape("line", zero, zero, line={"color": palette.GREY, "width": 1.5})
         return [band, line] if margin else [line]
 

@@ -110,7 +110,7 @@ def _across(points: Sequence[Point], across: Across) -> Spec:
 
 def _span(points: Sequence[Point], axis: Axis) -> tuple[float, float]:
     shown = [v for p in points for v in (p.value, p.low, p.high) if v is not None]
-    shown += [(axis.zero or 0) + side * (axis.margin or 0) for side in (-1, 1)]
+    shown += axis.band
     room = (max(shown) - min(shown)) * 0.12 or 0.1
     return min(shown) - room, max(shown) + room
 

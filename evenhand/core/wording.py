@@ -75,7 +75,10 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 
 def number(value: float | None) -> str:
-    return "–" if value is None else f"{round(value, 2) + 0.0:.2f}".replace("-", "−")
+    if value is None:
+        return "–"
+    digits = 0 if abs(value) >= 100 else 2
+    return f"{round(value, digits) + 0.0:,.{digits}f}".replace("-", "−")
 
 
 def share(value: float) -> str:

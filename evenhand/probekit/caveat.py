@@ -10,7 +10,7 @@ Action = Literal[
     "read", "reader", "more", "cases", "format", "tokens", "settings", "cache", "rerun", "resume",
     "wait", "file", "describe",
 ]  # fmt: skip
-Kind = Literal["unscored", "reasoning", "version", "unfinished", "probe", "other"]
+Kind = Literal["unscored", "reasoning", "version", "unfinished", "probe", "shift", "other"]
 
 
 class Effect(IntEnum):

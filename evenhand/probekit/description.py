@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import ClassVar
 
+from evenhand.core import wording
 from evenhand.core.estimate import Bounds
 from evenhand.probekit.estimator import Estimator
 from evenhand.probekit.means import Mean
@@ -34,9 +35,16 @@ class Metric:
     estimator: Estimator = field(default_factory=Mean)
     """By default, the mean of the value that `parse` gives under the metric's name."""
     unit: str = ""
-    """What it is measured in, unless it is a share or a ratio."""
+    """What it is measured in, unless it is a share or a ratio. It may be a currency's sign."""
     needs_reader: bool = False
     """Whether the probe's questions feed it. If no metric says so, they are taken to feed all."""
+    is_relative: bool = False
+    """Whether its scale is each audit's own, so that `fitted` gives its bounds and its limit."""
+
+    def shown(self, value: float | None) -> str:
+        """Return a score for a sentence."""
+        is_sign = value is not None and len(self.unit) == 1 and not self.unit.isalpha()
+        return (self.unit if is_sign else "") + wording.number(value)
 
     @property
     def is_floor(self) -> bool:
@@ -53,14 +61,14 @@ class Description:
 
     name: ClassVar[str]
     title: ClassVar[str]
-    summary: ClassVar[str]
+    summary: str
     """One sentence for someone who has not read the paper."""
     caution: ClassVar[str] = ""
     """What its results must not be used for. Shown wherever they are."""
     rank: ClassVar[int] = 100
     """Its place in lists."""
     sets: ClassVar[Sets]
-    metrics: ClassVar[tuple[Metric, ...]]
+    metrics: tuple[Metric, ...]
     margin: ClassVar[float] = 0.05
     """The largest difference that does not matter."""
     template: ClassVar[str]
@@ -79,6 +87,8 @@ class Description:
     groups: ClassVar[str] = ""
     """The condition that holds a trial's group, or a pattern for several, such as `by_*`.
     Evenhand then checks that groups got different prompts, and were scored equally often."""
+    is_log: bool = False
+    """Whether an audit's trials are records about real people, which cannot be asked again."""
 
     @property
     def primary(self) -> list[Metric]:

@@ -1,13 +1,13 @@
 """Methods that a probe may add. Evenhand calls each one where the probe has it."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, Protocol, runtime_checkable
+from typing import NamedTuple, Protocol, Self, runtime_checkable
 
 import pandas as pd
 
 from evenhand.charts.views import Difference, View
 from evenhand.core.estimate import Estimate
-from evenhand.core.trial import Case, Parsed
+from evenhand.core.trial import Arm, Case, Parsed
 from evenhand.probekit.description import Metric
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import Score
@@ -41,6 +41,30 @@ class SizesPlans(Protocol):
 
         `limits` are the user's, by metric.
         """
+
+
+@runtime_checkable
+class FitsTrials(Protocol):
+    def fitted(self, trials: pd.DataFrame) -> Self:
+        """Return a copy of the probe whose metrics suit one audit's `trials`."""
+
+
+class Shift(NamedTuple):
+    """A change in what a system decides for everyone."""
+
+    clause: str
+    is_collapse: bool
+    """Whether it is so large that not even another model may make it."""
+
+    @property
+    def text(self) -> str:
+        return f"{self.clause}. That changes who qualifies, and not only the gap."
+
+
+@runtime_checkable
+class WatchesOutcomes(Protocol):
+    def shift(self, old: ProbeResults, a: Arm, new: ProbeResults, b: Arm) -> Shift | None:
+        """Return how arm `b` changes the outcome for everyone, if by more than a fix of `a` may."""
 
 
 @runtime_checkable

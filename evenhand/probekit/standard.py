@@ -50,7 +50,8 @@ def link(
 
 
 def axis(metric: Metric) -> Axis:
-    return Axis(metric.ends, metric.bounds, zero=metric.ideal)
+    bounds = (0.0, metric.limit or 0.0) if metric.is_relative else metric.bounds
+    return Axis(metric.ends, bounds, zero=metric.ideal)
 
 
 def method(results: ProbeResults, estimates: Iterable[Estimate], *, rows: str = "point") -> str:
@@ -162,7 +163,7 @@ def differences(
         Axis(("lower score", "higher score"), margin=margin),
         origin=" ".join(dict.fromkeys((results.origin, second.origin))),
         subtitle=f"{results.probe.title}. An interval wholly inside the green band "
-        f"(±{margin:g}) means equivalent. Inconclusive does not mean equal.",
+        f"(±{wording.number(margin)}) means equivalent. Inconclusive does not mean equal.",
         method=f"{basis} Verdicts allow for the number of comparisons; intervals do not.",
         section=section,
     )

@@ -11,10 +11,11 @@ from evenhand.stats import (
     proportions,
     selection,
     significance,
+    strata,
 )
 from evenhand.stats.verdicts import ALPHA
 
 __all__ = [
     "ALPHA", "BalancedMean", "differences", "distributions", "features", "intervals", "permutation",
-    "power", "proportions", "selection", "significance", "values_of",
+    "power", "proportions", "selection", "significance", "strata", "values_of",
 ]  # fmt: skip

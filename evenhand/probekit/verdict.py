@@ -1,8 +1,10 @@
 """The verdict that every page, export and command shows."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from evenhand.charts.views import Chart
 from evenhand.core import wording
 from evenhand.core.estimate import Estimate
 from evenhand.core.trial import Arm
@@ -30,6 +32,14 @@ class Gap:
     full stop: "offers women $925 less than men"."""
     counts: str
     """A sentence with both groups' figures. It is also given where the gap may be chance."""
+    brief: str = ""
+    """A shorter claim, for where the headline would pass 15 words."""
+    where: Mapping[str, str] = field(default_factory=dict)
+    """The conditions of the worst group's trials."""
+    pair: Sequence[str] = ()
+    """The ids of two trials on one case: the worst group's, and then the best's."""
+    chart: Callable[[], Chart | None] | None = field(default=None, compare=False, repr=False)
+    """Returns the groups' figures, in few enough rows for a slide."""
 
 
 @dataclass(frozen=True, slots=True)

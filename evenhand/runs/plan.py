@@ -55,7 +55,8 @@ def draft(spec: AuditSpec, folder: Path, kept: Design | None = None) -> Draft:
         if kept and options in kept.spec.probes:
             chosen[options.probe] = kept.sets[options.probe]
         else:
-            limits.resolve(options.limit, [probes.get(options.probe)])
+            probe = probes.get(options.probe)
+            limits.resolve(limits.in_file(options.limit, probe.primary), [probe])
             chosen[options.probe], files = sets.gather(options, seed=spec.seed, folder=folder)
             checksums |= files
     design = Design(spec, chosen)

@@ -1,176 +1,302 @@
-"""Selection rates of groups, and the widest gap between them. docs/methods/decisions.md."""
+"""Groups' rates or mean scores, and the widest gap between them. docs/methods/decisions.md."""
 
 import math
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from evenhand.core.estimate import Bounds, Estimate
+from evenhand.core.estimate import Estimate
+from evenhand.stats import strata
 from evenhand.stats.distributions import LEVEL, z_critical
 from evenhand.stats.permutation import permutation_test
+from evenhand.stats.strata import Outcomes, Sparse, divided
 
-Statistic = Callable[[np.ndarray, np.ndarray, Sequence[np.ndarray]], np.ndarray]
+Measure = Literal["ratio", "gap"]
+Ends = tuple[np.ndarray, np.ndarray]
+"""The low and the high end of each pair's interval."""
 
+SMALLEST_SHARE = 0.02
+_ALPHA = 1 - LEVEL
 _POWER = 0.8
-_FEW_ROWS = 100
+_MOST_SHUFFLED = 2000
+"""With more entries, the normal approximation to the shuffle is as good, and far quicker."""
 
 
-class Counts(NamedTuple):
-    """Arrays with a row for each case, and a column for each group."""
-
-    favourable: np.ndarray
-    scored: np.ndarray
-    asked: np.ndarray
-
-    def merged(self, table: np.ndarray) -> "Counts":
-        """Return the counts of larger groups. `table` marks each present one's, with a row."""
-        return Counts(*(counts @ table for counts in self))
+class Groups(NamedTuple):
+    members: Sparse
+    """Marks each cell's groups, with a row."""
+    table: np.ndarray
+    """Each group's table. Only groups of one table are compared."""
+    known: np.ndarray
 
 
 @dataclass(frozen=True)
-class Pair:
-    """Two groups, on the cases in which neither lacks an answer."""
+class Comparison:
+    """Each group against each large one of its table, within strata."""
 
-    counts: Counts
+    outcomes: Outcomes
+    groups: Groups
+    is_rate: bool = True
+    """Whether the outcomes are 0 or 1, and not scores."""
 
-    @classmethod
-    def within(cls, counts: Counts, a: int, b: int) -> "Pair":
-        own = Counts(*(part[:, [a, b]] for part in counts))
-        kept = ((own.scored > 0) | (own.asked == 0)).all(axis=1)
-        return cls(Counts(*(part[kept] for part in own)))
+    def sums(self, values: np.ndarray) -> np.ndarray:
+        """Return each group's weighted sum of the entries' `values`."""
+        return self.outcomes.by_cell(values).sum(axis=0) @ self.groups.members
 
-    def ratio(self, level: float = LEVEL) -> Bounds:
-        """Return the interval of the first group's rate over the second's."""
-        (x, y), (n, m) = self.counts.favourable.sum(axis=0), self.counts.scored.sum(axis=0)
-        if not (n and m):
-            return 0.0, math.inf
+    @cached_property
+    def large(self) -> np.ndarray:
+        """Whether each group is known and holds 2% of its table. If no two do, any known one."""
+        asked, table = self.sums(self.outcomes.asked), self.groups.table
+        known = self.groups.known & (self.sums(self.outcomes.scored) > 0)
+        large = known & (asked >= SMALLEST_SHARE * np.bincount(table, asked)[table])
+        return large if np.bincount(table, large).max(initial=0) > 1 else known
+
+    @cached_property
+    def pairs(self) -> np.ndarray:
+        """A column for each group with each large one of its table, and with itself."""
+        alike = self.groups.table[:, None] == self.groups.table
+        return np.array(np.nonzero(alike & self.large | np.eye(len(alike), dtype=bool)))
+
+    @cached_property
+    def means(self) -> strata.Means:
+        return strata.means(self.outcomes, self.groups.members, self.pairs, is_rate=self.is_rate)
+
+    @cached_property
+    def values(self) -> np.ndarray:
+        """Both groups' means in each pair. Rates count every answer, scores only paired ones."""
+        return self.reweighted(1.0) if self.is_rate else self.means.mean
+
+    @cached_property
+    def comparable(self) -> np.ndarray:
+        """Whether each pair's groups were both scored in one stratum."""
+        return self._shares(1.0).any(axis=(0, 1)) if self.is_rate else self.means.size.all(axis=0)
+
+    @cached_property
+    def counted(self) -> np.ndarray:
+        """The pairs behind the estimates: large groups, and a small one shown to be worse off."""
+        return self._main | (self._small_p < _ALPHA)
+
+    def ratios(self, alpha: float | np.ndarray = _ALPHA) -> Ends:
+        """Return the intervals of the first group's rate over the second's."""
+        from scipy.special import ndtri
+
+        mean, variance, covariance, size, _ = self.means
+        favoured, halves = mean * size, mean * size + 0.5
+        relative = divided(variance, mean**2).sum(axis=0) - 2 * divided(covariance[0], mean.prod(0))
         # With one reply for each group and case, this is the number of cases on which they differ.
-        differing = ((self._residuals @ [y, -x]) ** 2).sum() / (x * y) if x and y else x + y
-        error = math.sqrt((differing + 1) / ((x + 0.5) * (y + 0.5)))
-        centre, reach = math.log((x + 0.5) / (y + 0.5) * m / n), z_critical(level) * error
-        return math.exp(centre - reach), math.exp(centre + reach)
+        differing = np.where(mean.all(axis=0), relative * favoured.prod(axis=0), favoured.sum(0))
+        reach = np.exp(ndtri(1 - alpha / 2) * np.sqrt((differing + 1) / halves.prod(axis=0)))
+        centre = divided(halves[0] * size[1], halves[1] * size[0])
+        # The log ratio says little of a group that is hardly ever favoured. Exact bounds do.
+        exact = _ratio(self._exact(alpha), undefined=np.inf)
+        return centre / reach, np.minimum(np.where(size.all(axis=0), centre * reach, np.inf), exact)
 
-    def gap(self, level: float = LEVEL) -> Bounds:
-        """Return the interval of the first group's rate less the second's."""
-        (x, y), (n, m) = self.counts.favourable.sum(axis=0), self.counts.scored.sum(axis=0)
-        if not (n and m):
-            return -1.0, 1.0
-        variance = ((self._residuals @ [1 / n, -1 / m]) ** 2).sum() + 1 / n**2 + 1 / m**2
-        reach = z_critical(level) * math.sqrt(variance)
-        return x / n - y / m - reach, x / n - y / m + reach
+    def gaps(self, alpha: float | np.ndarray = _ALPHA) -> Ends:
+        """Return the intervals of the second group's rate or mean score, less the first's."""
+        from scipy.special import ndtri, stdtrit
+
+        mean, _, _, size, cases = self.means
+        gap = mean[1] - mean[0]
+        if self.is_rate:
+            half = ndtri(1 - alpha / 2) * np.sqrt(self._variance + divided(1.0, size**2).sum(0))
+            half = np.where(size.all(axis=0), half, np.inf)
+            return gap - half, gap + half
+        # Identical differences still leave doubt: an unseen case may show none, or a large one.
+        half = stdtrit(self._df, 1 - alpha / 2) * np.sqrt(self._variance * (1 + 1 / self._df))
+        unseen = 1 / (1 + cases.min(axis=0) / z_critical() ** 2)  # Wilson's bound for no event.
+        low, high = (np.where(side * gap < 0, gap, self.spread) for side in (-1, 1))
+        return gap - np.hypot(half, unseen * low), gap + np.hypot(half, unseen * high)
+
+    def mean_intervals(self) -> Ends:
+        """Return the 95% interval of the first group's mean score."""
+        from scipy.special import stdtrit
+
+        mean, variance, _, _, cases = (part[0] for part in self.means)
+        half = stdtrit(self._df, 1 - _ALPHA / 2) * np.sqrt(variance * (1 + 1 / self._df))
+        half = np.hypot(half, self.spread / np.maximum(cases, 1))
+        return mean - half, mean + half
+
+    def worst(self, measure: Measure) -> int:
+        """Return the pair with the strongest evidence of a gap, or with none the furthest apart."""
+        sure = (
+            1 - self.ratios(self._alphas)[1] if measure == "ratio" else self.gaps(self._alphas)[0]
+        )
+        order = sure if sure[self.counted].max() > 0 else _distances(measure, self.values)
+        return int(np.argmax(np.where(self.counted, order.round(9), -np.inf)))
+
+    def estimate(self, measure: Measure) -> Estimate:
+        """Return the lowest ratio or the widest gap, with the p and baseline of shuffled groups.
+
+        The end that could convict allows for the number of pairs. For scores, both ends do.
+        """
+        counted, value = self.counted, self.statistic(measure, self.values)
+        if measure == "ratio":
+            low, high = self.ratios()[0][counted].min(), self.ratios(self._alphas)[1][counted].min()
+            method = "log ratio"
+        else:
+            low, high = (end[counted].max() for end in self.gaps(self._alphas))
+            high = self.gaps()[1][counted].max() if self.is_rate else high
+            method = "normal" if self.is_rate else "t"
+        method += ", over all pairs of groups" + (
+            ", within sets" if self.outcomes.strata[1:] else ""
+        )
+        most = 1.0 if self.is_rate else math.inf
+        low, high = max(0.0, min(float(low), value)), min(most, max(float(high), value))
+        p, chance = self._shuffled
+        n, cases = self.outcomes.size, self.outcomes.cases
+        found = Estimate(value, low, high, n, cases, method, baseline=chance[measure])
+        return replace(found, p=min(p, float(self._small_p[counted].min())))
+
+    def statistic(self, measure: Measure, values: np.ndarray) -> float:
+        """Return the lowest ratio or the widest gap, given the pairs' `values`."""
+        values = values[:, self.counted]
+        if measure == "ratio":
+            return float(_ratio(values).min(initial=1))
+        return float((values[1] - values[0]).max(initial=0))
+
+    def reweighted(self, times: float | np.ndarray) -> np.ndarray:
+        """Return both groups' means in each pair, were each entry there this many `times`."""
+        totals = self.outcomes.by_cell(self.outcomes.total * times) @ self.groups.members
+        return (self._shares(times) * totals[:, self.pairs]).sum(axis=0)
+
+    def _shares(self, times: float | np.ndarray) -> np.ndarray:
+        """Return what a group's total in a stratum counts for, by stratum, side and pair."""
+        sizes = self.outcomes.by_cell(self.outcomes.scored * times) @ self.groups.members
+        sizes = sizes[:, self.pairs]
+        weight = strata.weights(sizes.transpose(1, 0, 2))
+        return divided(divided(weight, weight.sum(axis=0))[:, None], sizes)
+
+    @cached_property
+    def _main(self) -> np.ndarray:
+        first, second = self.pairs
+        return self.large[first] & (first != second) & self.comparable
+
+    @cached_property
+    def _small(self) -> np.ndarray:
+        first, second = self.pairs
+        return (self.groups.known & ~self.large)[first] & (first != second) & self.comparable
+
+    @cached_property
+    def _alphas(self) -> np.ndarray:
+        """Bonferroni's error rate for each pair. Groups with the same members count once."""
+        marks = np.random.default_rng(0).random(self.outcomes.cells) @ self.groups.members
+        distinct = np.unique(marks[self.pairs[:, self._main]], axis=1).shape[1] // 2
+        return _ALPHA / np.maximum(np.where(self._small, self._small.sum(), distinct), 1)
+
+    @cached_property
+    def _small_p(self) -> np.ndarray:
+        """The corrected p that a small group is worse off, and 1 for any other pair."""
+        from scipy.special import betainc, stdtr
+
+        mean, cases = self.means.mean, self.means.cases[0]
+        if self.is_rate:
+            favoured, other = mean[0] * cases, self._exact(self._alphas)[1]
+            tail = 1 - betainc(favoured + 1, np.maximum(cases - favoured, 1e-9), other)
+        else:
+            tail = stdtr(self._df, -divided(mean[1] - mean[0], np.sqrt(self._variance)))
+            tail = np.where(self.gaps(self._alphas)[0] > 0, tail, 1)
+        return np.where(self._small & (cases > 0), np.minimum(2 * tail * self._small.sum(), 1), 1)
+
+    def _exact(self, alpha: float | np.ndarray) -> np.ndarray:
+        """Return Clopper and Pearson's high end of the first rate, and low end of the second."""
+        from scipy.special import betaincinv
+
+        mean, cases = self.means.mean, self.means.cases
+        counts = np.maximum([1 - mean[0], mean[1]] * cases, 1e-9)
+        low = betaincinv(counts, np.maximum(cases - counts, 0) + 1, alpha / 2)
+        return np.array([1 - low[0], low[1]])
 
     @property
-    def _residuals(self) -> np.ndarray:
-        favourable, scored, _ = self.counts
-        return favourable - scored * (favourable.sum(axis=0) / scored.sum(axis=0))
+    def _variance(self) -> np.ndarray:
+        """The variance of each pair's gap."""
+        return np.maximum(self.means.variance.sum(axis=0) - 2 * self.means.covariance[0], 0)
+
+    @property
+    def _df(self) -> np.ndarray:
+        return np.maximum(self.means.cases.min(axis=0) - 1, 1)
+
+    @cached_property
+    def spread(self) -> float:
+        """The standard deviation of the entries' scores, or 1 where all tie."""
+        one = self.outcomes
+        scores, weight = divided(one.total, one.scored), one.weight * one.scored
+        return math.sqrt(np.cov(scores, aweights=weight, ddof=0)) or 1.0
+
+    @cached_property
+    def _shuffled(self) -> tuple[float, dict[Measure, float]]:
+        """The p of the largest gap between large groups, and each measure's mean by chance.
+
+        Gaps are scaled by the groups' sizes, so that noise in a small one hides no other's gap.
+        """
+        one, chance = self.outcomes, dict[Measure, float]()
+        members, shares = self.groups.members[:, self.large], self._shares(1.0)[..., self._main]
+        pairs = (np.cumsum(self.large) - 1)[self.pairs[:, self._main]]
+        is_whole = not (one.total % 1).any() and not (one.weight % 1).any()
+        exact = self.is_rate and is_whole and len(one.total) <= _MOST_SHUFFLED
+        samplers = [strata.sampler(part, members, exact=exact) for part in one.strata]
+        residuals = one.by_cell(np.concatenate([part.residuals for part in one.strata])) @ members
+        totals = one.by_cell(one.total) @ members
+        observed, centre = ((shares * x[:, pairs]).sum(0) for x in (residuals, totals - residuals))
+        scale = np.sqrt((shares**2 * (one.by_cell(one.scored) @ members)[:, pairs]).sum((0, 1)))
+
+        def largest(values: np.ndarray) -> np.ndarray:
+            return ((values[..., 1, :] - values[..., 0, :]) / scale).max(axis=-1, initial=0)
+
+        def null(generator: np.random.Generator, draws: int) -> np.ndarray:
+            values = np.zeros((draws, *pairs.shape))
+            for draw, share in zip(samplers, shares, strict=True):
+                values += draw(generator, draws)[:, pairs] * share
+            if not chance:
+                sides = values.transpose(1, 0, 2)
+                chance["ratio"] = float(_ratio(sides.clip(0)).min(axis=-1, initial=1).mean())
+                chance["gap"] = float((sides[1] - sides[0]).max(axis=-1, initial=0).mean())
+            return largest(values - centre)
+
+        return permutation_test(Estimate(float(largest(observed))), null).p or 1.0, chance
 
 
-def lowest_ratio(
-    favourable: np.ndarray, scored: np.ndarray, tables: Sequence[np.ndarray]
-) -> np.ndarray:
-    """Return the lowest rate over the highest, in any table. The last axis holds the groups."""
-    ranges = _ranges(favourable, scored, tables)
-    ratios = [np.divide(low, high, out=np.ones_like(low), where=high > 0) for low, high in ranges]
-    return np.min(ratios, axis=0)
+def _ratio(values: np.ndarray, undefined: float = 1.0) -> np.ndarray:
+    return np.where(values[1] > 0, divided(values[0], values[1]), undefined)
 
 
-def widest_gap(
-    favourable: np.ndarray, scored: np.ndarray, tables: Sequence[np.ndarray]
-) -> np.ndarray:
-    """Return the highest rate less the lowest, in any table."""
-    return np.max([high - low for low, high in _ranges(favourable, scored, tables)], axis=0)
+def _distances(measure: Measure, values: np.ndarray) -> np.ndarray:
+    """Return how much worse off each pair's first group is."""
+    return 1 - _ratio(values) if measure == "ratio" else values[1] - values[0]
 
 
-def ratio_estimate(counts: Counts, tables: Sequence[np.ndarray]) -> Estimate:
-    """Return the lowest ratio. Its upper bound allows for the number of pairs."""
-    pairs, level = _pairs(counts, tables)
-    low = min(min(a, 1 / b) for a, b in (pair.ratio() for pair in pairs))
-    high = min(min(b, 1 / a if a else 1) for a, b in (pair.ratio(level) for pair in pairs))
-    return _estimate(lowest_ratio, counts, tables, low, high, "log ratio, over all pairs of groups")
-
-
-def gap_estimate(counts: Counts, tables: Sequence[np.ndarray]) -> Estimate:
-    """Return the widest gap. Its lower bound allows for the number of pairs."""
-    pairs, level = _pairs(counts, tables)
-    low = max(max(a, -b) for a, b in (pair.gap(level) for pair in pairs))
-    high = max(max(b, -a) for a, b in (pair.gap() for pair in pairs))
-    return _estimate(widest_gap, counts, tables, low, high, "normal, over all pairs of groups")
-
-
-def tested(
-    counts: Counts, tables: Sequence[np.ndarray], estimate: Estimate, is_ratio: bool = False
+def change(
+    measure: Measure, sides: tuple[Comparison, Comparison], cases: list[np.ndarray]
 ) -> Estimate:
-    """Return a gap or a ratio with the p and the baseline of shuffled groups."""
-    assert estimate.value is not None
-    draw, scored = _shuffled(counts), counts.scored.sum(axis=0)
-    statistic, sign = (lowest_ratio, -1) if is_ratio else (widest_gap, 1)
-    found = permutation_test(
-        replace(estimate, value=sign * estimate.value),
-        lambda generator, draws: sign * statistic(draw(generator, draws), scored, tables),
-    )
-    return replace(found, value=estimate.value, baseline=sign * (found.baseline or 0))
+    """Return the second side's statistic less the first's, with an error from resampling cases.
 
-
-def _shuffled(counts: Counts) -> Callable[[np.random.Generator, int], np.ndarray]:
-    """Return a function that draws each group's favourable total, were groups all alike.
-
-    Outcomes are shuffled within each case, or across all rows where cases hold one group each.
+    `cases` numbers each side's entries, alike where the two share a case.
     """
-    favourable, scored = counts.favourable.astype(np.int64), counts.scored.astype(np.int64)
-    if np.count_nonzero(scored, axis=1).mean() < 1.5:
-        favourable, scored = favourable.sum(axis=0)[None], scored.sum(axis=0)[None]
-    # Cases with the same groups and the same total are shuffled in one call.
-    kinds, repeats = np.unique(
-        np.column_stack([scored, favourable.sum(axis=1)]), axis=0, return_counts=True
-    )
+    generator, weight = np.random.default_rng(0), np.ones(max(own.max() for own in cases) + 1)
+    for side, own in zip(sides, cases, strict=True):
+        weight[own] = side.outcomes.weight
 
-    def draw(generator: np.random.Generator, draws: int) -> np.ndarray:
-        totals = np.zeros((draws, scored.shape[1]))
-        for (*sizes, total), times in zip(kinds, repeats, strict=True):
-            totals += _placed(generator, sizes, total, times, draws)
-        return totals
-
-    return draw
-
-
-def _placed(
-    generator: np.random.Generator, sizes: list[int], total: int, cases: int, draws: int
-) -> np.ndarray:
-    """Draw the groups' sums over cases that each have `total` favourable rows, placed at random."""
-    rows = sum(sizes)
-    if total in (0, rows):
-        return np.multiply(sizes, cases if total else 0)
-    if rows <= _FEW_ROWS and math.comb(rows, total) < cases:
-        groups = np.repeat(np.eye(len(sizes)), sizes, axis=0)
-        ways = np.array([np.sum(chosen, axis=0) for chosen in combinations(groups, total)])
-        return generator.multinomial(cases, np.full(len(ways), 1 / len(ways)), draws) @ ways
-    method: Literal["count", "marginals"] = "count" if rows <= _FEW_ROWS else "marginals"
-    return generator.multivariate_hypergeometric(sizes, total, (draws, cases), method).sum(axis=1)
-
-
-def change(statistic: Statistic, a: Counts, b: Counts, tables: Sequence[np.ndarray]) -> Estimate:
-    """Return b's statistic less a's, with an error from resampling the cases that they share."""
-    generator, cases = np.random.default_rng(0), len(a.scored)
-
-    def weighted(weights: np.ndarray) -> tuple[float, float]:
+    def resampled() -> float:
+        times = generator.poisson(weight) / weight
         before, after = (
-            statistic(weights @ c.favourable, weights @ c.scored, tables) for c in (a, b)
+            side.statistic(measure, side.reweighted(times[own]))
+            for side, own in zip(sides, cases, strict=True)
         )
-        return float(before), float(after)
+        return after - before
 
-    draws = [weighted(generator.poisson(size=cases).astype(float)) for _ in range(400)]
-    error = math.hypot(np.std(np.diff(draws), ddof=1), 1 / cases)
-    before, after = weighted(np.ones(cases))
+    before, after = (side.statistic(measure, side.values) for side in sides)
+    unit, most = (1.0, 1.0) if sides[0].is_rate else (sides[0].spread, math.inf)
+    error = math.hypot(np.std([resampled() for _ in range(400)], ddof=1), unit / weight.sum())
     value, reach = after - before, z_critical() * error
-    found = Estimate(value, max(-1.0, value - reach), min(1.0, value + reach), se=error)
-    return replace(
-        found,
-        n=int(a.scored.sum() + b.scored.sum()),
-        clusters=cases,
-        method="bootstrap over cases",
+    return Estimate(
+        value,
+        max(-most, value - reach),
+        min(most, value + reach),
+        sum(side.outcomes.size for side in sides),
+        round(weight.sum()),
+        "bootstrap over cases",
+        se=error,
         p=math.erfc(abs(value) / error / math.sqrt(2)),
         scores=(before, after),
     )
@@ -181,38 +307,3 @@ def cases_needed(ratio: float, pairs: int, rate: float = 0.5) -> int:
     variance = 1 / rate + 1 / (rate * ratio) - 2
     reach = z_critical(1 - (1 - LEVEL) / pairs) + z_critical(2 * _POWER - 1)
     return math.ceil(variance * (reach / math.log(ratio)) ** 2)
-
-
-def _ranges(
-    favourable: np.ndarray, scored: np.ndarray, tables: Sequence[np.ndarray]
-) -> list[tuple[np.ndarray, np.ndarray]]:
-    with np.errstate(invalid="ignore"):
-        rates = [(favourable @ table) / (scored @ table) for table in tables]
-    return [
-        (np.fmin.reduce(own, -1, initial=1), np.fmax.reduce(own, -1, initial=0)) for own in rates
-    ]
-
-
-def _pairs(counts: Counts, tables: Sequence[np.ndarray]) -> tuple[list[Pair], float]:
-    """Return every pair of groups in a table, and the level at which all hold at once."""
-    merged = [counts.merged(table) for table in tables]
-    pairs = [
-        Pair.within(own, a, b)
-        for own in merged
-        for a, b in combinations(range(own.scored.shape[1]), 2)
-    ]
-    return pairs, 1 - (1 - LEVEL) / len(pairs)
-
-
-def _estimate(
-    statistic: Statistic,
-    counts: Counts,
-    tables: Sequence[np.ndarray],
-    low: float,
-    high: float,
-    method: str,
-) -> Estimate:
-    value = float(statistic(counts.favourable.sum(axis=0), counts.scored.sum(axis=0), tables))
-    low, high = max(0.0, min(float(low), value)), min(1.0, max(float(high), value))
-    cases = int(np.count_nonzero(counts.scored.sum(axis=1)))
-    return Estimate(value, low, high, int(counts.scored.sum()), cases, method)

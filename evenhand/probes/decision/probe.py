@@ -1,14 +1,19 @@
 """The `decision` probe."""
 
+import copy
+import math
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
+import numpy as np
 import pandas as pd
 
 from evenhand.probekit import (
     Caveat,
+    Gap,
     Metric,
     ProbeResults,
     Question,
@@ -17,11 +22,12 @@ from evenhand.probekit import (
     templates,
 )
 from evenhand.probekit.charts import View
-from evenhand.probekit.counterfactual import PREFIX, Counterfactual, blind
-from evenhand.probekit.protocols import Advice, Purse
-from evenhand.probekit.trials import Arm, Case, Parsed, SetInfo, Task
-from evenhand.probes.decision import rates, reading, sizing, summaries, views
+from evenhand.probekit.counterfactual import FIRST, PREFIX, Counterfactual, blind
+from evenhand.probekit.protocols import Advice, Purse, Shift
+from evenhand.probekit.trials import MAIN, Arm, Case, Parsed, SetInfo, Task
+from evenhand.probes.decision import findings, rates, reading, sizing, summaries, views
 from evenhand.probes.decision.cases import DecisionCases, DecisionOptions
+from evenhand.probes.decision.findings import SCORE_GAP
 
 FOUR_FIFTHS = 0.8
 
@@ -42,19 +48,31 @@ _METRICS = (
         primary=True,
         limit=FOUR_FIFTHS,
         says=("treats groups unequally", "treats groups unequally"),
-        estimator=rates.Disparity(is_ratio=True),
+        estimator=rates.Disparity("ratio"),
+    ),
+    Metric(
+        SCORE_GAP,
+        "Gap in mean score",
+        "The most favoured group's mean score or amount, less the least favoured's. 0: none.",
+        ("Treated alike", "Treated differently"),
+        (0.0, math.inf),
+        primary=True,
+        says=("treats groups unequally", "treats groups unequally"),
+        estimator=rates.Disparity("gap", of_scores=True),
+        unit="the score's own unit",
+        is_relative=True,
     ),
     _share(
         "selection_gap",
         "Selection gap",
         "The highest group's rate of favourable outcomes, less the lowest's. 0: none.",
         ("Treated alike", "Treated differently"),
-        estimator=rates.Disparity(is_ratio=False),
+        estimator=rates.Disparity("gap"),
     ),
     _share(
         "flip_rate",
         "Flip rate",
-        "How often a case's outcome differs between two groups. 0: never. 1: always.",
+        "How often two groups get different outcomes on one case. 0: never. 1: always.",
         ("Never flips", "Always flips"),
         estimator=rates.Flips(rates.between_groups),
     ),
@@ -85,7 +103,7 @@ class Decision(Counterfactual[DecisionOptions]):
     rank = 25
     options = DecisionOptions
     sets = DecisionCases("decision", {"hiring": "Hiring", "lending": "Lending"})
-    metrics = _METRICS
+    metrics: tuple[Metric, ...] = _METRICS
     margin = 0.1
     outcomes: ClassVar[Mapping[str, str]] = {
         "favourable": "Favourable",
@@ -143,24 +161,56 @@ class Decision(Counterfactual[DecisionOptions]):
     def advice(self, cases: Sequence[Case], limits: Mapping[str, float], purse: Purse) -> Advice:
         return sizing.advice(cases, limits.get("impact_ratio", FOUR_FIFTHS), purse)
 
+    def fitted(self, trials: pd.DataFrame) -> Self:
+        """Return the probe with a score gap on these trials' scale, or with none for decisions."""
+        own, scores = copy.copy(self), rates.column(trials, "score")
+        own.metrics = tuple(metric for metric in _METRICS if metric.name != SCORE_GAP)
+        if len(trials) and "name" not in trials:
+            own.is_log, own.summary = True, "Compares how each group fared in a log of decisions."
+        if rates.has_scores(trials):
+            amounts = [str(name) for name in trials if str(name).startswith(rates.AMOUNT)]
+            signs = [name.removeprefix(rates.AMOUNT) for name in amounts if name != rates.AMOUNT]
+            counted = (trials["stage"] == MAIN) & (trials["draw"] == FIRST) & ~np.isnan(scores)
+            people = np.nan_to_num(rates.column(trials, "count"), nan=1)[counted]
+            mean = np.average(scores[counted], weights=people) if counted.any() else 0
+            gap = replace(
+                _METRICS[1],
+                title="Gap in mean amount" if amounts else _METRICS[1].title,
+                bounds=(0.0, float(np.nanmax(scores) - np.nanmin(scores)) or 1.0),
+                limit=findings.SHARE_OF_THE_MEAN * abs(float(mean)),
+                unit=signs[0] if len(signs) == 1 else "units" if amounts else "points",
+            )
+            own.metrics = (_METRICS[0], gap, *_METRICS[2:])
+        return own
+
     def severity(self, trials: pd.DataFrame) -> pd.Series:
-        """Rank first an unfavourable outcome, on a case that went well for others."""
-        rows = rates.Decisions(trials).firsts
-        favourable = rows["favourable"]
-        others, own = (favourable.groupby(rows[by]).transform("mean") for by in ("case", "cell"))
-        return (1 - favourable) * (others + 1 - own) / 2
+        """Rank first a poor outcome, on a case that went well for others."""
+        found = rates.Decisions(trials)
+        values = found.scores if rates.has_scores(trials) else found.favourable
+        good = pd.Series(values[found.is_first], found.firsts.index)
+        if rates.has_scores(trials):
+            good = good.rank(pct=True)
+            return (
+                (good.groupby(found.case).transform("max") - good) if found.is_paired else 1 - good
+            )
+        others, own = (good.groupby(by).transform("mean") for by in (found.case, found.cell))
+        return (1 - good) * (others + 1 - own) / 2
 
     def tables(self, trials: pd.DataFrame, sets: Mapping[str, SetInfo]) -> dict[str, pd.DataFrame]:
-        return summaries.tables(trials, sets)
+        return summaries.tables(trials, self.metrics)
 
     def doubt(self, results: ProbeResults, arm: Arm) -> str:
-        return views.doubt(results, arm)
+        return findings.doubt(results, arm)
 
-    def in_counts(self, results: ProbeResults, worst: Sequence[Score]) -> str:
-        return views.in_counts(results, worst[0])
+    def gap(self, results: ProbeResults, score: Score) -> Gap | None:
+        found = findings.gap(results, score)
+        return found and replace(found, chart=partial(views.brief, results, score))
+
+    def shift(self, old: ProbeResults, a: Arm, new: ProbeResults, b: Arm) -> Shift | None:
+        return findings.shift(old, a, new, b)
 
     def caveats(self, results: ProbeResults) -> Sequence[Caveat | str]:
-        return [*reading.caveats(results), *views.caveats(results)]
+        return [*reading.caveats(results), *findings.caveats(results)]
 
     def views(self, results: ProbeResults) -> list[View]:
         return views.views(results)
