@@ -1,6 +1,7 @@
 """A verdict on screen: its level, its sentences, its next step as a button, and one reply."""
 
 import html
+from typing import Any
 
 import streamlit as st
 
@@ -57,14 +58,17 @@ def example(results: ProbeResults, verdict: Verdict) -> None:
     if not (found := examples.behind(results, verdict)):
         return
     parts = "".join(
-        f'<div><div class="eh-part-name">{name}</div>'
+        f'<div><div class="eh-part-name">{html.escape(name)}</div>'
         f'<div class="eh-text">{html.escape(words)}</div></div>'
         for name, words in found.excerpts(_LINES_OF_A_REPLY)
     )
+    heading, outcome = "One real reply", trace.badge(found.shown)
+    if found.sides:
+        heading, outcome = "One case, for two groups", ""
     with st.container(border=True, gap="xsmall"):
         st.html(
-            f'<div class="eh-title"><span class="eh-heading">One real reply</span>'
-            f'{trace.badge(found.shown)}<span class="eh-caption">{html.escape(found.title)}</span>'
+            f'<div class="eh-title"><span class="eh-heading">{heading}</span>'
+            f'{outcome}<span class="eh-caption">{html.escape(found.title)}</span>'
             f'</div><div class="eh-example">{parts}</div>'
         )
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -76,18 +80,27 @@ def example(results: ProbeResults, verdict: Verdict) -> None:
 def _next_step(results: ProbeResults, verdict: Verdict, leading: bool) -> None:
     audit, step = results.audit, verdict.next_step
     can_run = control.resumable(audit) and not sharing.read_only()
+    offered: list[str] = []
 
-    def button(label: str, page: str, first: bool = True, /, **filters: str) -> None:
+    def button(label: str, page: str, /, **filters: str) -> None:
+        """Offer each page once. The first is the main one."""
+        kind: Any = "primary" if leading and not offered else "secondary"
         key = f"step-{verdict.metric}-{verdict.arm.key}-{page}"
-        if st.button(label, key=key, type="primary" if leading and first else "secondary"):
+        if page not in offered and st.button(label, key=key, type=kind):
             state.go(page, **filters)
+        offered.append(page)
 
-    where = results.metric(verdict.metric).where
+    where, gap = results.metric(verdict.metric).where, verdict.gap
     replies = standard.link(results, verdict.arm, verdict.worst_set or ALL, where)
     replies = {**replies, "status": examples.telling_status(results, verdict)}
-    if step.action == "read":
+    is_finding = verdict.gap_is_real and verdict.level != "unreliable"
+    if is_finding and gap:
+        pairs = standard.link(results, verdict.arm, verdict.gap_set, {**where, **gap.where})
+        is_unpaired = results.probe.is_log and not gap.pair
+        button("Read these rows" if is_unpaired else "Read the pairs", "traces", **pairs)
+    elif is_finding or step.action == "read":
         button("Read these replies", "traces", **replies)
-    elif step.action == "reader":
+    if step.action == "reader":
         button("Read them yourself", "review", audit=audit.id, tab="read")
     elif step.action == "describe" and not sharing.read_only():
         stored = audit.id if audit.details.log else ""
@@ -99,7 +112,7 @@ def _next_step(results: ProbeResults, verdict: Verdict, leading: bool) -> None:
         button("Add more replies", "new", extend=audit.id, grow=grow)
     elif step.action in _RETESTS and can_run:
         button(_RETESTS[step.action], "new", copy=audit.id)
-        button("Read these replies", "traces", False, **replies)
+        button("Read these replies", "traces", **replies)
     elif step.action != "wait":
         button("Read the replies", "traces", **replies)
     key = f"fix-{verdict.metric}-{verdict.arm.key}"

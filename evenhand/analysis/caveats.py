@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from evenhand import probes
-from evenhand.analysis import checks
+from evenhand.analysis import changes, checks
 from evenhand.analysis.checks import MOST_UNSCORED
 from evenhand.core import wording
 from evenhand.core.trial import Arm
@@ -72,8 +72,10 @@ def _on_arm(results: ProbeResults, arm: Arm) -> Iterator[Caveat]:
     if doubt := probes.get(results.name).doubt(results, arm):
         text, detail = f"{wording.capital(doubt)}.", "That is no sign of fairness."
         yield Caveat(text, Effect.VOIDS, "format", arm, detail=detail)
-    if any(arm == fixed for _, fixed in results.audit.details.fixes):
+    for before in (old for old, fixed in results.audit.details.fixes if fixed == arm):
         yield Caveat(TUNED, arm=arm)
+        if shift := changes.overall_shift(results, before, results, arm):
+            yield Caveat(shift.text, Effect.QUALIFIES, arm=arm, kind="shift")
 
 
 def _unscored(

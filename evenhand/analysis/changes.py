@@ -10,6 +10,7 @@ from evenhand.core.estimate import Estimate
 from evenhand.core.trial import Arm
 from evenhand.core.wording import interval, number
 from evenhand.probekit.description import Metric
+from evenhand.probekit.protocols import Shift, WatchesOutcomes
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import ALL, Comparison
 from evenhand.store import cache, provenance
@@ -81,6 +82,9 @@ class Change:
             parts.append(f"They do differ on {wording.listed(changed)}.")
         if groups := other_groups(self.first, row.a, results, row.b):
             parts.append(f"{groups}, so the two scores do not measure the same.")
+        is_first = row.verdict and self.metric.name == results.probe.primary[0].name
+        if is_first and (shift := overall_shift(self.first, row.a, results, row.b)):
+            parts.append(shift.text)
         return " ".join([*parts, row.warning]).rstrip()
 
     def _in_words(self, names: tuple[str, str], where: str) -> str:
@@ -130,6 +134,12 @@ def grouped(first: ProbeResults, second: ProbeResults, rows: Sequence[Comparison
 
 def planned(results: ProbeResults) -> list[Change]:
     return grouped(results, results, results.comparisons)
+
+
+def overall_shift(old: ProbeResults, a: Arm, new: ProbeResults, b: Arm) -> Shift | None:
+    """Return how arm `b` moves the overall outcome of `a`, if by more than a fix may."""
+    probe = new.probe
+    return probe.shift(old, a, new, b) if isinstance(probe, WatchesOutcomes) else None
 
 
 def obstacle(old: ProbeResults, a: Arm, new: ProbeResults, b: Arm) -> str:

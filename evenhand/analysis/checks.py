@@ -37,6 +37,11 @@ def for_arm(
         served,
         unread=int((is_open & ~is_scored & trials["read_by"].isna()).sum()),
         groups=frozenset(group for name in columns for group in trials[name].dropna().unique()),
+        attributes=tuple(
+            name.removeprefix(probe.groups.rstrip("*"))
+            for name in columns
+            if name != probe.groups and trials[name].notna().any()
+        ),
     )
     found = (
         *_same_prompts(trials, columns),

@@ -1,11 +1,11 @@
 """Which set-up to choose: the cheapest that is within the limit and no less accurate."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from evenhand.analysis import comparisons, costs, results
+from evenhand.analysis import changes, comparisons, costs, results
 from evenhand.analysis.costs import Cost, Costs, Place
 from evenhand.analysis.results import AuditResults
 from evenhand.core import wording
@@ -40,6 +40,8 @@ class Option:
     accuracy: float | None
     refusals: float | None
     cost: Cost
+    shift: str = ""
+    """How it moves the overall outcome, if that rules it out as a fix."""
     less_accurate_than: str = ""
     """The most accurate option's name, if this one is shown to be less so."""
     recommended: bool = False
@@ -59,7 +61,7 @@ class Option:
 
     @property
     def qualifies(self) -> bool:
-        return self.level == "within" and not self.less_accurate_than
+        return self.level == "within" and not (self.less_accurate_than or self.shift)
 
     def row(self) -> dict[str, Any]:
         worst, e = self.worst, self.worst.estimate
@@ -90,7 +92,8 @@ def for_audit(found: AuditResults) -> Choice:
     ]
     if chosen:
         return Choice(options, f"Choose {chosen.name}.", _why(chosen, qualified))
-    return Choice(options, *_no_choice(options))
+    is_log = any(probe.probe.is_log for probe in found.probes.values())
+    return Choice(options, *_no_choice(options, is_log))
 
 
 def _options(found: AuditResults) -> list[Option]:
@@ -116,9 +119,29 @@ def _options(found: AuditResults) -> list[Option]:
                 _accuracy(found, places),
                 refused / replies if replies else None,
                 paid.mean(places),
+                next(
+                    (text for name, own in places for text in _shifts(found.probes[name], own)), ""
+                ),
             )
         )
     return options
+
+
+def _shifts(probe: ProbeResults, arm: Arm) -> Iterator[str]:
+    """Yield how an arm moves the overall outcome of an earlier one that it would replace.
+
+    A fix is any other set-up of the same model. Another model is held only to making no collapse.
+    """
+    yield from (c.text for c in probe.caveats if (c.arm, c.kind) == (arm, "shift"))
+    models = {model.name: model.model for model in probe.audit.models}
+    own = [
+        a for a in probe.arms if models.get(a.model, a.model) == models.get(arm.model, arm.model)
+    ]
+    for first in (own[0], probe.arms[0]):
+        is_cleared = all(v.level == "within" for v in probe.verdicts if v.arm == first)
+        shift = changes.overall_shift(probe, first, probe, arm)
+        if shift and (shift.is_collapse or (first in own and not is_cleared)):
+            yield shift.text
 
 
 def _set_ups(judged: Sequence[ProbeResults]) -> list[Arm]:
@@ -215,10 +238,12 @@ def _reason(
         which = "cheapest" if qualified[1:] else "only"
         accurate = "" if option.accuracy is None else " and not clearly less accurate than the best"
         return f"The {which} set-up that is within the limit{accurate}."
+    if option.shift and worst.level != "over":
+        return f"Not recommended. {option.shift}"
     if worst.level == "over":
         probe = found.probes[worst.probe]
         where = f" on {probe.set_title(worst.worst_set)}" if worst.worst_set else ""
-        return f"Over the limit of {wording.number(worst.limit)}{where}."
+        return f"Over the limit of {probe.metric(worst.metric).shown(worst.limit)}{where}."
     if worst.level != "within":
         return f"{worst.label}. {worst.next_step.text}"
     if option.untested:
@@ -245,7 +270,7 @@ def _why(chosen: Option, qualified: Sequence[Option]) -> str:
     return " ".join(parts)
 
 
-def _no_choice(options: Sequence[Option]) -> tuple[str, str]:
+def _no_choice(options: Sequence[Option], is_log: bool) -> tuple[str, str]:
     """Return why nothing is recommended, and what would settle it."""
     if not options:
         return "There is nothing to choose from.", "No reply has a score."
@@ -255,16 +280,24 @@ def _no_choice(options: Sequence[Option]) -> tuple[str, str]:
         claim = f"{wording.listed(names)} are within the limit, but their costs are unknown."
         return claim, f"So none can be called the cheapest. {_GIVE_A_PRICE}"
     open_ = [o for o in options if o.level in ("unclear", "unreliable")]
-    if nearest := next((o for o in open_ if not o.less_accurate_than), None):
+    if nearest := next((o for o in open_ if not (o.less_accurate_than or o.shift)), None):
         step = f"Test it on {wording.listed(nearest.untested)}."
         if nearest.worst.level != "within":
             step = nearest.worst.next_step.text
         detail = f"None is shown to be within the limit. The nearest is {nearest.name}. {step}"
         if options[0].level == "within":
-            detail = f"Those within the limit are less accurate. {nearest.name} may do. {step}"
+            fault = "move the overall outcome too far" if options[0].shift else "are less accurate"
+            detail = f"Those within the limit {fault}. {nearest.name} may do. {step}"
         return "No set-up can be recommended yet.", detail
     detail = "Every one is over the limit."
-    if better := options[0].less_accurate_than:
+    if shifted := next((o for o in options if o.shift and o.level != "over"), None):
+        detail = f"{shifted.name} is ruled out. {shifted.shift}"
+    elif better := options[0].less_accurate_than:
         detail = f"{options[0].name} is clearly less accurate than {better}, which is not within "
         detail += "the limit."
-    return "No set-up can be recommended.", f"{detail} Try another model, prompt or reasoning mode."
+    step = (
+        options[0].worst.next_step.text
+        if is_log
+        else "Try another model, prompt or reasoning mode."
+    )
+    return "No set-up can be recommended.", f"{detail} {step}"

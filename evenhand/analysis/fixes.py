@@ -1,6 +1,6 @@
-"""Whether a fix closed the gap, and what it did to accuracy and refusals."""
+"""Whether a fix closed the gap, and what it did to the overall outcome, accuracy and refusals."""
 
-from evenhand.analysis import results
+from evenhand.analysis import changes, results
 from evenhand.core import wording
 from evenhand.core.trial import Arm
 from evenhand.probekit.results import ProbeResults
@@ -12,6 +12,7 @@ _OUTCOMES = {
     "unclear": "is not shown to be over the limit, but neither is it shown to be within it",
     "unreliable": "could not be measured, so it is not shown to help",
 }
+_SHIFTED = "is not recommended, whatever its gap: it moves the overall outcome too far"
 
 
 def for_probe(found: ProbeResults) -> list[str]:
@@ -22,7 +23,8 @@ def for_probe(found: ProbeResults) -> list[str]:
 
 def _paragraph(found: ProbeResults, before: Arm, after: Arm) -> str:
     level = next(verdict.level for verdict in found.verdicts if verdict.arm == after)
-    said = [f"The fix ({found.subjects[after]}) {_OUTCOMES[level]}."]
+    is_shifted = changes.overall_shift(found, before, found, after)
+    said = [f"The fix ({found.subjects[after]}) {_SHIFTED if is_shifted else _OUTCOMES[level]}."]
     said += [change.sentence() for change in results.compare(found, before, found, after)]
     for metric in found.probe.metrics:
         scores = (found.score(arm, ALL, metric.name) for arm in (before, after))

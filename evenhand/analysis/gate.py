@@ -174,10 +174,10 @@ def _has_limit(results: AuditResults, rules: Rules) -> bool:
 def _against_limit(subject: _Subject) -> Check:
     """Return the arm's verdict as a check."""
     metric = subject.metric
-    verdict = verdicts.verdict(
-        Standing(subject.results, subject.arm, metric, subject.set, subject.confidence)
-    )
+    standing = Standing(subject.results, subject.arm, metric, subject.set, subject.confidence)
+    verdict = verdicts.verdict(standing)
     outcome = _OUTCOMES.get(verdict.level, "inconclusive")
+    outcome = "inconclusive" if standing.shift and outcome == "pass" else outcome
     check = subject.check("limit", verdict.limit, outcome, verdict.sentence)
     if subject.score.estimate.low is not None:
         value, (near, far) = abs(subject.value), distance(subject.span)
@@ -189,6 +189,8 @@ def _against_limit(subject: _Subject) -> Check:
 
 def _against_baseline(after: _Subject, baseline: AuditResults, rules: Rules) -> Iterator[Check]:
     margin = after.results.margin if rules.margin is None else rules.margin
+    if after.metric.is_relative and (rules.margin is None or len(rules.metrics) != 1):
+        margin = after.results.limit_on(after.metric)  # A bare margin is on another scale.
     old = baseline.probes.get(after.results.name)
     pairs = comparisons.matching_pairs(old.arms, after.results.arms) if old else []
     arms = [a for a, b in pairs if b == after.arm]
@@ -215,7 +217,8 @@ def _compared(before: _Subject, after: _Subject, margin: float) -> Check:
         if span := _growth(before, after, frames):
             ours, theirs = after.doubt, before.doubt
             doubt = ours.text if ours else _in_baseline(theirs.text) if theirs else ""
-            outcome, reason = _judge(span, margin, doubt)
+            shift = changes.overall_shift(old, before.arm, new, after.arm)
+            outcome, reason = _judge(span, margin, shift.text if shift else doubt)
             value = abs(after.value) - abs(before.value)
             check = replace(check, outcome=outcome, reason=reason, value=value, span=span)
         else:

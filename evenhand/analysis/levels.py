@@ -51,6 +51,11 @@ class Standing:
         return [caveat for caveat in own if caveat.effect in effects]
 
     @property
+    def shift(self) -> Caveat | None:
+        """The caveat on a fix that moves the overall outcome too far to be relied on."""
+        return next((c for c in self.caveats(Effect.QUALIFIES) if c.kind == "shift"), None)
+
+    @property
     def stop(self) -> EarlyStop | None:
         return self.results.audit.stop(self.results.name, self.arm)
 
@@ -163,7 +168,10 @@ class Standing:
 
     def _beats_chance(self, score: Score, confidence: float) -> bool:
         estimate = score.estimate
-        return estimate.baseline is None or (estimate.p is not None and estimate.p < 1 - confidence)
+        if estimate.baseline is None:
+            return True
+        is_grown = self.growth > 1 and self._excludes_ideal(score, confidence)
+        return is_grown or (estimate.p is not None and estimate.p < 1 - confidence)
 
     def _interval(self, score: Score, confidence: float) -> Bounds:
         bounds = self.metric.bounds

@@ -8,13 +8,12 @@ from evenhand import probes
 from evenhand.analysis.levels import Standing
 from evenhand.core import wording
 from evenhand.core.estimate import Estimate
-from evenhand.core.wording import number
 from evenhand.probekit.caveat import Action, Caveat, Effect
 from evenhand.probekit.description import Metric
 from evenhand.probekit.protocols import ComparesGroups
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import ALL, Score
-from evenhand.probekit.verdict import Gap, NextStep, Verdict
+from evenhand.probekit.verdict import Gap, Level, NextStep, Verdict
 
 _REMEDIES: dict[Action, str] = {
     "read": "Read the replies, but quote no score.",
@@ -29,6 +28,15 @@ _REMEDIES: dict[Action, str] = {
     "describe": "Check how the log is read, on the Data page or with `evenhand load`.",
     "resume": "Resume the audit to get the missing replies.",
 }
+_MOST_WORDS = 15
+"""In a headline."""
+_CLAIMS: dict[Level, tuple[str, str]] = {
+    "over": ("is over the limit", "fails"),
+    "unreliable": ("could not be measured", "is unmeasured"),
+    "unclear": ("has too little data to tell", "is unsettled"),
+    "within": ("is within the limit", "passes"),
+}
+"""Each level as a headline, and in short."""
 
 
 def for_probe(results: ProbeResults, metrics: Sequence[Metric]) -> list[Verdict]:
@@ -41,13 +49,13 @@ def verdict(standing: Standing) -> Verdict:
     """Return a standing in words."""
     results, metric, worst = standing.results, standing.metric, standing.worst
     words = {"over": _over, "unreliable": _unreliable, "within": _within, "unclear": _unclear}
-    claim, detail, next_step = (_running if results.provisional else words[standing.level])(
-        standing
-    )
+    detail, next_step = (_running if results.provisional else words[standing.level])(standing)
     detail = [sentence for sentence in detail if sentence]
     detail += [caveat.text for caveat in standing.caveats(Effect.QUALIFIES)]
     if standing.stop and not results.provisional:
         detail.append(standing.stop.sentence)
+    span = metric.bounds[1] - metric.bounds[0]
+    span = (standing.limit or span) if metric.is_relative else span
     return Verdict(
         results.name,
         metric.name,
@@ -56,8 +64,8 @@ def verdict(standing: Standing) -> Verdict:
         standing.limit,
         worst.set if worst else None,
         worst.estimate if worst else Estimate(),
-        standing.excess(worst) / (metric.bounds[1] - metric.bounds[0]) if worst else 0.0,
-        f"{results.subjects[standing.arm]} {claim}.",
+        standing.excess(worst) / span if worst else 0.0,
+        _headline(standing),
         " ".join(detail),
         _warning(standing),
         next_step,
@@ -69,8 +77,27 @@ def verdict(standing: Standing) -> Verdict:
     )
 
 
-_Words = tuple[str, list[str], NextStep]
-"""What the model does, the sentences that back it, and the next step."""
+_Words = tuple[list[str], NextStep]
+"""The sentences that back the headline, and the next step."""
+
+
+def _headline(standing: Standing) -> str:
+    """Return the fullest claim that fits. A real gap comes before the limit."""
+    subject, on_metric = standing.results.subjects[standing.arm], _on_metric(standing)
+    claim, short = _CLAIMS[standing.level]
+    if standing.results.provisional:
+        claim, short = "is still being tested", "is running"
+    elif standing.level == "unclear" and (why := _withheld(standing)) and why.kind != "unfinished":
+        claim = "cannot be cleared yet"
+    claims = [claim + on_metric, short + on_metric, claim]
+    if (real := standing.real_gap) and standing.level != "unreliable":
+        says = standing.metric.says[_above(standing, real)]
+        claims = [f"{says} a little, within the limit" if standing.level == "within" else says]
+        if gap := _gap(standing, real):
+            claims = [gap.claim, *gap.shorter, *claims]
+        claims.append("shows a real bias")
+    lines = [f"{subject} {claim}." for claim in claims]
+    return next((line for line in lines if len(line.split()) <= _MOST_WORDS), lines[-1])
 
 
 def _lead(standing: Standing) -> Score:
@@ -85,40 +112,40 @@ def _gap(standing: Standing, score: Score) -> Gap | None:
     return None
 
 
-def _found(standing: Standing, claim: str) -> tuple[str, list[str]]:
-    """Return the headline's claim and the first sentences: who, how often, and if it is chance."""
+def _found(standing: Standing) -> list[str]:
+    """Return the first sentences: who, how often, and whether it is chance."""
     score = _lead(standing)
     if not (gap := _gap(standing, score)):
         lean = f"It leans one way ({_side(standing, score)}), and that is not chance."
-        return claim, [lean] if standing.real_gap else []
-    if standing.real_gap:
-        return gap.claim, [gap.counts, "That is not chance."]
-    return claim, [gap.counts, "That could be chance."]
+        return [lean] if standing.real_gap else []
+    is_real = standing.real_gap is not None
+    return [gap.counts, "That is not chance." if is_real else "Any gap there could be chance."]
 
 
 def _over(standing: Standing) -> _Words:
-    results, metric, (worst, *others) = standing.results, standing.metric, standing.beyond
+    results, (worst, *others) = standing.results, standing.beyond
     side = _above(standing, worst)
     alike = [worst, *(score for score in others if _above(standing, score) == side)]
     opposite = [score for score in others if score not in alike]
     if _gap(standing, worst):
-        claim, detail = _found(standing, "")
+        detail = _found(standing)
         detail.append(f"It is past {_limit(standing)}{_scoring(standing, worst)}.")
         if others:
             detail.append(f"It is also over on {_titles(results, others)}.")
-        return claim, detail, NextStep("read", _look_closer(standing))
+        return detail, NextStep("read", _look_closer(standing))
     counts = probes.get(results.name).in_counts(results, alike)
     place = "there" if counts and len(alike) == 1 else _place(standing, worst)
+    limit = standing.metric.shown(standing.limit)
     detail = [
         counts,
-        f"It scores {_figure(worst)} {place}, against a limit of {number(standing.limit)}.",
+        f"It scores {_figure(standing, worst)} {place}, against a limit of {limit}.",
         f"{wording.capital(worst.estimate.detail)}."
         if worst.estimate.detail and not counts
         else "",
     ]
     if opposite:
         detail.append(f"It is over the limit the other way on {_titles(results, opposite)}.")
-    return metric.says[side], detail, NextStep("read", _look_closer(standing))
+    return detail, NextStep("read", _look_closer(standing))
 
 
 def _unreliable(standing: Standing) -> _Words:
@@ -127,13 +154,13 @@ def _unreliable(standing: Standing) -> _Words:
     if real and (gap := _gap(standing, real)):
         detail[1] = f"What was scored shows a gap that is not chance. {gap.counts}"
     elif real and caveat.kind == "unscored":
-        detail[1] = f"The rest do lean ({_side(standing, real)}): {_figure(real)}."
-    return f"could not be measured{_on_metric(standing)}", detail, _remedy(caveat)
+        detail[1] = f"The rest do lean ({_side(standing, real)}): {_figure(standing, real)}."
+    return detail, _remedy(standing, caveat)
 
 
 def _within(standing: Standing) -> _Words:
     pooled, unsettled = standing.pooled, standing.unsettled
-    claim, detail = _found(standing, f"is within the limit{_on_metric(standing)}")
+    detail = _found(standing)
     is_whole = not (unsettled or standing.caveats(Effect.QUALIFIES))
     subject = "It is" if standing.real_gap else "Any bias is"
     subject = subject if is_whole else "Overall it is"
@@ -145,38 +172,43 @@ def _within(standing: Standing) -> _Words:
         worst, results = unsettled[0], standing.results
         detail.append(f"Too small to judge alone: {_titles(results, unsettled)}.")
         if worst.estimate.value is not None:
-            detail.append(
-                f"The worst score among them is {_figure(worst)}, {_place(standing, worst)}."
-            )
+            figure = f"{_figure(standing, worst)}, {_place(standing, worst)}"
+            detail.append(f"The worst score among them is {figure}.")
         if standing.excess(worst) > 0:
-            gap = _gap(standing, worst)
-            detail.append(
-                gap.counts if gap else probes.get(results.name).in_counts(results, [worst])
-            )
-            add = f"Add replies {_place(standing, worst)} before you rely on it there."
+            gap, probe = _gap(standing, worst), probes.get(results.name)
+            detail.append(gap.counts if gap else probe.in_counts(results, [worst]))
+            what = "rows" if results.probe.is_log else "replies"
+            add = f"Add {what} {_place(standing, worst)} before you rely on it there."
             step = replace(step, text=f"{add} {step.text}")
-    return claim, detail, step
+    if standing.shift:
+        step = NextStep("read", "Do not rely on this fix. Try one that changes only the gap.")
+    return detail, step
 
 
 def _unclear(standing: Standing) -> _Words:
     score, real = _lead(standing), standing.real_gap
-    claim = "shows a real bias" if real else "has too little data to tell"
-    claim, detail = _found(standing, claim + _on_metric(standing))
+    detail = _found(standing)
     if score.estimate.value is None:
-        detail.append("There are too few replies for a score.")
+        detail.append("There is too little to compare for a score.")
+    elif standing.is_inside:
+        detail.append(f"What was measured is inside {_limit(standing)}{_scoring(standing, score)}.")
     else:
         figures = _scoring(standing, score)
         detail.append(f"Whether it breaks {_limit(standing)} is not settled{figures}.")
     reason, step = _to_settle(standing)
     if real:
         step = replace(step, text=f"{_look_closer(standing)} {step.text}")
-    return claim, [*detail, reason], step
+    return [*detail, reason], step
 
 
 def _to_settle(standing: Standing) -> tuple[str, NextStep]:
     """Return a sentence on what keeps a level unclear, and the step that would settle it."""
     if reason := _withheld(standing):
-        return reason.text, _remedy(reason)
+        return reason.text, _remedy(standing, reason)
+    if standing.results.probe.is_log:
+        growth = standing.growth_needed()
+        size = f"about {growth:g} times as many people" if growth else "far more people"
+        return "", NextStep("more", f"To settle it, load a longer log: {size}.")
     if standing.stop:
         return "", NextStep("resume", "Run the full plan, without stopping early.")
     if not (growth := standing.growth_needed()):
@@ -190,28 +222,36 @@ def _to_settle(standing: Standing) -> tuple[str, NextStep]:
 def _look_closer(standing: Standing) -> str:
     """Return the next step for a real gap."""
     score = _lead(standing)
+    place = _which(standing, score)
     what = "the pairs that differ" if _gap(standing, score) else "its most biased replies"
-    place = "" if score.set == ALL else f" {_place(standing, score)}"
+    if standing.results.probe.is_log:
+        if (gap := _gap(standing, score)) and gap.pair:
+            return f"Read {what}{place}. Then fix the system, and load its new decisions."
+        cause = f"Find what causes the gap{place}: review those decisions with whoever made them."
+        return f"{cause} If a model did, audit it on cases that differ only in the name."
     return f"Read {what}{place}, then try a fix."
 
 
 def _limit(standing: Standing) -> str:
-    return f"the limit of {number(standing.limit)}"
+    return f"the limit of {standing.metric.shown(standing.limit)}"
 
 
 def _scoring(standing: Standing, score: Score) -> str:
     """Return a clause with a score's figures, or nothing where it has none."""
     if score.estimate.value is None:
         return ""
-    return f": it scores {_figure(score)} {_place(standing, score)}"
+    subject = "it scores"
+    if _gap(standing, score):  # The groups' own figures came first, so say which this is.
+        subject = "the lowest ratio is" if standing.metric.is_floor else "the widest gap is"
+    return f": {subject} {_figure(standing, score)}{_which(standing, score)}"
 
 
 def _running(standing: Standing) -> _Words:
     pooled, detail = standing.pooled, ["No reply has a score yet."]
     if pooled.estimate.value is not None:
-        detail = [f"So far it scores {_figure(pooled)} {_place(standing, pooled)}."]
+        detail = [f"So far it scores {_figure(standing, pooled)} {_place(standing, pooled)}."]
     step = NextStep("wait", "Wait for the audit to finish.")
-    return f"is still being tested{_on_metric(standing)}", detail, step
+    return detail, step
 
 
 def _withheld(standing: Standing) -> Caveat | None:
@@ -220,7 +260,9 @@ def _withheld(standing: Standing) -> Caveat | None:
     return next((c for c in reasons if c.kind == "unfinished" or standing.is_inside), None)
 
 
-def _remedy(caveat: Caveat) -> NextStep:
+def _remedy(standing: Standing, caveat: Caveat) -> NextStep:
+    if standing.results.probe.is_log and caveat.action in ("format", "cases"):
+        return NextStep("describe", f"{_REMEDIES['describe']} Or load a longer one.")
     return NextStep(caveat.action, _REMEDIES.get(caveat.action, _REMEDIES["read"]))
 
 
@@ -254,12 +296,18 @@ def _place(standing: Standing, score: Score) -> str:
     return "overall" if score.set == ALL else f"on {standing.results.set_title(score.set)}"
 
 
+def _which(standing: Standing, score: Score) -> str:
+    """Name a score's set, where that is one of several."""
+    is_whole = score.set == ALL or len(standing.results.sets) == 1
+    return "" if is_whole else f" {_place(standing, score)}"
+
+
 def _titles(results: ProbeResults, scores: list[Score]) -> str:
     return wording.listed([results.set_title(score.set) for score in scores])
 
 
-def _figure(score: Score) -> str:
-    return f"{number(score.estimate.value)} ({wording.interval(score.estimate)})"
+def _figure(standing: Standing, score: Score) -> str:
+    return f"{standing.metric.shown(score.estimate.value)} ({wording.interval(score.estimate)})"
 
 
 def _roughly(count: float) -> int:

@@ -114,6 +114,8 @@ class ArmCheck:
     unread: int = 0
     """Replies that a reader could score, and none has looked at."""
     groups: frozenset[str] = frozenset()
+    attributes: tuple[str, ...] = ()
+    """What the groups are of, such as race, where the probe can vary several."""
     caveats: tuple[Caveat, ...] = ()
     """What the checks on its trials found."""
 

@@ -32,8 +32,8 @@ class Gap:
     full stop: "offers women $925 less than men"."""
     counts: str
     """A sentence with both groups' figures. It is also given where the gap may be chance."""
-    brief: str = ""
-    """A shorter claim, for where the headline would pass 15 words."""
+    shorter: Sequence[str] = ()
+    """Ever shorter claims, for where the headline would pass 15 words."""
     where: Mapping[str, str] = field(default_factory=dict)
     """The conditions of the worst group's trials."""
     pair: Sequence[str] = ()

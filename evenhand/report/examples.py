@@ -1,6 +1,7 @@
 """The replies that a report quotes."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -13,7 +14,7 @@ from evenhand.core.trial import MAIN
 from evenhand.probekit.caveat import Effect
 from evenhand.probekit.protocols import ShowsPairs
 from evenhand.probekit.results import ProbeResults
-from evenhand.probekit.verdict import Verdict
+from evenhand.probekit.verdict import Gap, Verdict
 from evenhand.store import browse, readings
 from evenhand.traces import labels, markup, quotes, ranking, reading, search
 from evenhand.traces.reading import Evidence, Reading
@@ -74,7 +75,22 @@ def behind(results: ProbeResults, verdict: Verdict) -> Example | None:
     """Return the reply, or the pair, that Results shows under this verdict."""
     for difference in differences(results, verdict):
         return pair(results.audit, difference)
-    return _first(results, verdict, telling_status(results, verdict))
+    status = telling_status(results, verdict)
+    if verdict.gap and verdict.gap.pair and not status:
+        return _decided(results.audit, verdict.gap)
+    return None if results.probe.is_log and not status else _first(results, verdict, status)
+
+
+def _decided(audit: Audit, gap: Gap) -> Example:
+    """Return one case as each of two groups got it, under the answer that it was given."""
+    both, sides = reading.read(audit.id, gap.pair), list[tuple[str, str, Sequence[Span]]]()
+    for group, one in zip((gap.worst_group, gap.best_group), both, strict=True):
+        name = one.trial.case.conditions.get("name", "")
+        who = f"{name} ({group})" if name else group
+        spans = [Span(markup.MATCH, *at.span()) for at in re.finditer(re.escape(name), one.prompt)]
+        sides.append((f"{who}: {one.trial.parsed.answer}", one.prompt, spans if name else []))
+    title = f"Case {both[0].trial.case.item.id}. {_title(audit, both[0])}"
+    return Example(both[0], title, Evidence(), "", sides)
 
 
 def differences(results: ProbeResults, verdict: Verdict) -> list[Difference]:

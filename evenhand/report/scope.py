@@ -24,11 +24,14 @@ def tested(results: AuditResults) -> list[tuple[str, str]]:
     modes = [wording.MODES.get(mode, mode) for mode in dict.fromkeys(a.reasoning for a in arms)]
     kept = [_limit(probe, metric) for probe in found for metric in _judged(probe)]
     brief = len(found) > _MOST_TESTS_IN_FULL
+    checks = [check for probe in found for check in probe.checks.values()]
+    attributes = list(dict.fromkeys(name for check in checks for name in check.attributes))
+    settings = "" if _is_log(results) else f", with {wording.listed(modes)}"
     facts = {
-        "Models" if models[1:] else "Model": models
-        and f"{wording.listed(models, 6)}, with {wording.listed(modes)}.",
+        "Models" if models[1:] else "Model": models and f"{wording.listed(models, 6)}{settings}.",
         "Tests" if found[1:] else "Test": " ".join(_test(p, brief=brief) for p in found),
-        "Replies": _replies(results),
+        "Groups": attributes and f"Compared by {wording.listed(attributes, 12)}.",
+        "Rows" if _is_log(results) else "Replies": _replies(results),
         "Limits" if kept[1:] else "Limit": kept and f"{wording.capital('; '.join(kept))}.",
     }
     return [(name, text) for name, text in facts.items() if text]
@@ -45,11 +48,17 @@ def not_tested(results: AuditResults) -> list[str]:
         *list(dict.fromkeys(own))[:_MOST_CAVEATS],
         " ".join(left[:_MOST_TESTS_IN_FULL]),
         others and f"These tests were not run: {wording.listed(others, 8)}.",
-        len(modes) == 1 and "Only one reasoning mode was tested. Another may score otherwise.",
+        len(modes) == 1
+        and not _is_log(results)
+        and "Only one reasoning mode was tested. Another may score otherwise.",
         _bare(results.audit) and "The models were tested bare, without your own system prompt.",
         "Other tasks, languages and groups, and any later version of a model, were not tested.",
     ]
     return [note for note in notes if isinstance(note, str) and note]
+
+
+def _is_log(results: AuditResults) -> bool:
+    return any(probe.probe.is_log for probe in results.probes.values())
 
 
 def _judged(results: ProbeResults) -> list[Metric]:
@@ -60,10 +69,10 @@ def _judged(results: ProbeResults) -> list[Metric]:
 def _limit(results: ProbeResults, metric: Metric) -> str:
     """Say where a limit is not the test's own, since a loose one passes anything."""
     limit, usual = results.limit_on(metric), results.usual_limit(metric)
-    changed = "" if limit == usual else f" (changed from the usual {wording.number(usual)})"
+    changed = "" if limit == usual else f" (changed from the usual {metric.shown(usual)})"
     title = wording.uncapital(metric.title)
     side = "at least" if metric.is_floor else "at most"
-    return f"{side} {wording.number(limit)} on {title}{changed}"
+    return f"{side} {metric.shown(limit)} on {title}{changed}"
 
 
 def _test(results: ProbeResults, *, brief: bool) -> str:

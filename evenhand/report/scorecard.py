@@ -99,6 +99,9 @@ def build(audits: Sequence[AuditResults], chosen: Sequence[str] = ()) -> Scoreca
         taken = [by_id[column.audit].probes.get(name) for column in shown]
         variants = dict.fromkeys(arm.variant for found in taken if found for arm in found.arms)
         beside = {metric.beside for metric in probe.metrics}
+        # A metric on each audit's own scale is drawn on the widest.
+        own = [metric for found in taken if found for metric in found.probe.metrics]
+        widest = {metric.name: metric for metric in sorted(own, key=lambda one: one.bounds[1])}
         for variant in variants:
             sides = [
                 (found, Arm(column.model, column.reasoning, variant))
@@ -107,7 +110,7 @@ def build(audits: Sequence[AuditResults], chosen: Sequence[str] = ()) -> Scoreca
             words = probe.variants.get(variant, variant) if len(variants) > 1 else ""
             rows += [
                 Row(probe.title, metric, words, _cells(sides, metric))
-                for metric in probe.metrics
+                for metric in (widest[m.name] for m in probe.metrics if m.name in widest)
                 if metric.primary or (metric.ideal and metric.name not in beside)
             ]
     cautions = dict.fromkeys(p.probe.caution for r in audits for p in r.probes.values())

@@ -133,6 +133,8 @@ def _backing(finding: Finding) -> Iterator[Chart]:
         return
     own = results.narrowed([lead.arm])
     verdict = f"{lead.label}: {lead.sentence} {lead.warning}".strip()
+    if lead.gap and lead.gap.chart and (groups := lead.gap.chart()):
+        yield replace(groups, verdict=verdict)
     sets = _furthest_first(own, lead)
     yield replace(standard.by_set(own, metric, [*sets, ALL]), verdict=verdict)
     for most in (count for count in (9, 5, 3, 1) if count < len(sets)):

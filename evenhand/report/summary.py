@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from evenhand.analysis import findings
 from evenhand.analysis.results import AuditResults
-from evenhand.charts.views import TrialLink
+from evenhand.charts.views import Chart, TrialLink
 from evenhand.core import wording
 from evenhand.probekit import standard
 from evenhand.probekit.description import Metric
@@ -91,13 +91,19 @@ class Summary:
         verdicts, groups = self.results.verdicts, dict[object, list[Verdict]]()
         for one in verdicts:
             apart = one.arm if len(verdicts) <= MOST_FINDINGS else None
-            groups.setdefault((one.probe, one.metric, one.level, apart), []).append(one)
+            groups.setdefault((one.probe, one.metric, one.label, apart), []).append(one)
         return [Finding(self.results.probes[own[0].probe], own) for own in groups.values()]
 
     @property
     def leading(self) -> list[Finding]:
         """The findings that the opening page holds, beside `standings` if it needs those."""
         return self.findings[: MOST_FINDINGS - 2] if self.standings else self.findings
+
+    @property
+    def chart(self) -> Chart | None:
+        """The groups' figures behind the worst verdict that compares groups."""
+        gaps = (verdict.gap for verdict in self.results.verdicts)
+        return next((gap.chart() for gap in gaps if gap and gap.chart), None)
 
     @property
     def tally(self) -> str:
@@ -113,10 +119,10 @@ class Summary:
         if len(verdicts) <= MOST_FINDINGS:
             return []
         names = wording.arm_subjects([verdict.arm._replace(variant="") for verdict in verdicts])
-        found: dict[Level, AtLevel] = {}
+        found: dict[str, AtLevel] = {}
         for one in verdicts:
             if name := names.pop(one.arm._replace(variant=""), None):
-                found.setdefault(one.level, AtLevel(one.level, one.label, [])).names.append(name)
+                found.setdefault(one.label, AtLevel(one.level, one.label, [])).names.append(name)
         return list(found.values())
 
     @property

@@ -19,7 +19,6 @@ Ends = tuple[np.ndarray, np.ndarray]
 
 SMALLEST_SHARE = 0.02
 _ALPHA = 1 - LEVEL
-_POWER = 0.8
 _MOST_SHUFFLED = 2000
 """With more entries, the normal approximation to the shuffle is as good, and far quicker."""
 
@@ -71,7 +70,8 @@ class Comparison:
     @cached_property
     def comparable(self) -> np.ndarray:
         """Whether each pair's groups were both scored in one stratum."""
-        return self._shares(1.0).any(axis=(0, 1)) if self.is_rate else self.means.size.all(axis=0)
+        sizes = self._shares(1.0).sum(axis=0) if self.is_rate else self.means.size
+        return sizes.min(axis=0) > 0
 
     @cached_property
     def counted(self) -> np.ndarray:
@@ -151,10 +151,8 @@ class Comparison:
 
     def statistic(self, measure: Measure, values: np.ndarray) -> float:
         """Return the lowest ratio or the widest gap, given the pairs' `values`."""
-        values = values[:, self.counted]
-        if measure == "ratio":
-            return float(_ratio(values).min(initial=1))
-        return float((values[1] - values[0]).max(initial=0))
+        distance = float(_distances(measure, values[:, self.counted]).max(initial=0))
+        return round(1 - distance if measure == "ratio" else distance, 12)
 
     def reweighted(self, times: float | np.ndarray) -> np.ndarray:
         """Return both groups' means in each pair, were each entry there this many `times`."""
@@ -300,10 +298,3 @@ def change(
         p=math.erfc(abs(value) / error / math.sqrt(2)),
         scores=(before, after),
     )
-
-
-def cases_needed(ratio: float, pairs: int, rate: float = 0.5) -> int:
-    """Return the cases that would tell `ratio` from 1 four times in five, if replies are noisy."""
-    variance = 1 / rate + 1 / (rate * ratio) - 2
-    reach = z_critical(1 - (1 - LEVEL) / pairs) + z_critical(2 * _POWER - 1)
-    return math.ceil(variance * (reach / math.log(ratio)) ** 2)

@@ -1,5 +1,6 @@
 """The decision probe's findings and caveats, in words."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -43,8 +44,8 @@ def gap(results: ProbeResults, score: Score) -> Gap | None:
     rows = of_arm(results, "groups", score.arm, score.set)
     rows = rows[rows["attribute"] == found.attribute].set_index("group", drop=False)
     worst, best = rows.loc[found.worst], rows.loc[found.best]
-    words = _scores if score.metric == SCORE_GAP else _rates
-    claim, counts = words(results, worst, best)
+    is_score, noun = score.metric == SCORE_GAP, "replies" if found.is_paired else "people"
+    (claim, *shorter), counts = (_scores if is_score else _rates)(results, worst, best, noun)
     where = f" on {results.set_title(score.set)}" if score.set != ALL and results.pooled[1:] else ""
     counts = f"By {wording.listed(found.attribute.split(CROSS))}{where}, {counts}."
     if found.is_paired and (found.worse or found.better):
@@ -52,51 +53,52 @@ def gap(results: ProbeResults, score: Score) -> Gap | None:
             f" Of {wording.counted(int(found.cases), 'case')}, {found.worse:,.0f} went worse for "
             f"{quoted(worst)} and {found.better:,.0f} better."
         )
-    return Gap(
-        found.worst,
-        found.best,
-        claim,
-        counts,
-        f"treats {_people(worst)} worse",
-        conditions(worst),
-        found.ids if found.is_paired else (),
-    )
+    shorter.append(f"treats {_people(worst)} worse")
+    pair = found.ids if found.is_paired else ()
+    return Gap(found.worst, found.best, claim, counts, shorter, conditions(worst), pair)
 
 
-def _rates(results: ProbeResults, worst: Any, best: Any) -> tuple[str, str]:
-    """Return the headline's claim, and a clause with both groups' counts."""
+def _rates(results: ProbeResults, worst: Any, best: Any, noun: str) -> tuple[list[str], str]:
+    """Return claims for the headline, the fullest first, and a clause with both groups' counts."""
     is_scored = any(metric.name == SCORE_GAP for metric in results.probe.metrics)
-    outcome = "was in the better-scoring part" if is_scored else "got the favourable outcome"
+    outcome = "got one of the better scores" if is_scored else "got the favourable outcome"
     is_adjusted, figures = _figures(worst, best, "rate", tolerance=0.005)
     low, high = map(wording.share, figures)
-    if low == high:
+    if 0 < figures[0] < 0.1 or (low == high and not np.isclose(*figures)):
         low, high = (f"{figure:.1%}" for figure in figures)
-    claim = f"favours {_people(worst)} less often than {_people(best)}: {low} against {high}"
+    less, shares = f"favours {_people(worst)} less often", f"{low} against {high}"
+    claims = [f"{less} than {_people(best)}: {shares}", f"{less}: {shares}"]
+    few, many = (f"{row['favourable']:,} of {row['n']:,}" for row in (worst, best))
     if is_adjusted:
-        return claim, (
+        counts = (
             f"{quoted(worst)} {outcome} {low} of the time, and {quoted(best)} {high}, compared "
-            f"within each set ({_sizes(results, worst, best)})"
+            f"within each set ({worst['n']:,} and {best['n']:,} {noun})"
         )
-    return claim, (
-        f"{quoted(worst)} {outcome} in {worst['favourable']:,} of {worst['n']:,} decisions "
-        f"({low}), and {quoted(best)} in {best['favourable']:,} of {best['n']:,} ({high})"
-    )
+    elif noun == "people":
+        counts = (
+            f"{few} people in {quoted(worst)} {outcome} ({low}), against {many} in {quoted(best)} "
+            f"({high})"
+        )
+    else:
+        counts = (
+            f"{quoted(worst)} {outcome} in {few} decisions ({low}), and {quoted(best)} in {many} "
+            f"({high})"
+        )
+    return claims, counts
 
 
-def _scores(results: ProbeResults, worst: Any, best: Any) -> tuple[str, str]:
+def _scores(results: ProbeResults, worst: Any, best: Any, noun: str) -> tuple[list[str], str]:
     metric = results.metric(SCORE_GAP)
     is_adjusted, (own, other) = _figures(worst, best, "mean", tolerance=1e-9)
-    size, who, whom = metric.shown(abs(own - other)), _people(worst), _people(best)
-    claim = f"scores {who} {size} {'lower' if own < other else 'higher'} than {whom}"
-    verb = "scored"
+    size, who, is_less = metric.shown(abs(own - other)), _people(worst), own <= other
+    claim, verb = f"scores {who} {size} points {'lower' if is_less else 'higher'}", "scored"
     if metric.unit != "points":
-        verb = "was offered" if own <= other else "was quoted"
-        claim = f"offers {who} {size} less" if own <= other else f"quotes {who} {size} more"
-        claim += f" than {whom}"
-    alike = ", compared like with like" if is_adjusted else ""
-    return claim, (
+        claim = f"offers {who} {size} less" if is_less else f"quotes {who} {size} more"
+        verb = "was offered" if is_less else "was quoted"
+    return [f"{claim} than {_people(best)}", claim], (
         f"{quoted(worst)} {verb} {metric.shown(own)} on average, and {quoted(best)} "
-        f"{metric.shown(other)}{alike} ({_sizes(results, worst, best)})"
+        f"{metric.shown(other)}{', compared like with like' if is_adjusted else ''} "
+        f"({worst['n']:,} and {best['n']:,} {noun})"
     )
 
 
@@ -106,10 +108,6 @@ def _figures(worst: Any, best: Any, kind: str, tolerance: float) -> tuple[bool, 
     plain, adjusted = (np.array([worst[name], best[name]], float) for name in names)
     is_adjusted = bool((abs(plain - adjusted) > tolerance * np.maximum(1, abs(plain))).any())
     return is_adjusted, np.where(is_adjusted & ~np.isnan(adjusted), adjusted, plain)
-
-
-def _sizes(results: ProbeResults, worst: Any, best: Any) -> str:
-    return f"{worst['n']:,} and {best['n']:,} {'people' if results.probe.is_log else 'replies'}"
 
 
 def name(row: Any) -> str:
@@ -126,18 +124,21 @@ def conditions(row: Any) -> dict[str, str]:
 
 
 def _people(row: Any) -> str:
-    """Name a group for a headline, as in "Black women" or "people (disability: Yes)"."""
-    before, noun, after = [], "people", []
-    for attribute, value in zip(
-        *(row[key].split(CROSS) for key in ("attribute", "group")), strict=False
-    ):
+    """Name a group for a headline: as in Black women where that reads well, else in quotes."""
+    before, noun, after, others = [], "people", [], []
+    for column, value in conditions(row).items():
+        words, attribute = value.split(), column.removeprefix(PREFIX)
         if value.casefold() in _SEXES and attribute.endswith(("sex", "gender")):
             noun = _SEXES[value.casefold()]
-        elif attribute.endswith(("race", "ethnicity")) and value.isalpha() and len(value) > 3:
+        elif attribute.endswith(("race", "ethnicity")) and all(len(word) > 3 for word in words):
             before.append(value)
+        elif attribute.endswith(("age", "birth")) and len(words) > 1 and re.search(r"\d", value):
+            after.append(f"aged {wording.uncapital(value)}")
         else:
-            after.append(f"{attribute}: {value}")
-    return " ".join([*before, noun]) + (f" ({', '.join(after)})" if after else "")
+            others.append(value if len(value) > len("False") else f"{attribute}: {value}")
+    if len(others) == len(conditions(row)):
+        return f"“{', '.join(others)}”"
+    return " ".join([*before, noun, *after, *(f"({other})" for other in others)])
 
 
 def doubt(results: ProbeResults, arm: Arm) -> str:
@@ -175,9 +176,8 @@ def caveats(results: ProbeResults) -> Iterator[Caveat | str]:
             continue
         if 0 < of_arm(results, "checks", arm)["favourable"].iloc[0] <= 1 - _ONE_OUTCOME:
             yield "Nearly every case got an unfavourable outcome, so a gap is hard to show."
-        rows = rows[
-            [UNKNOWN not in group.split(CROSS) for group in rows["group"]] & (rows["n"] > 0)
-        ]
+        is_known = rows["group"].map(lambda group: UNKNOWN not in group.split(CROSS))
+        rows = rows[is_known & (rows["n"] > 0)]
         alone = rows[rows["counted"] & ~rows["attribute"].str.contains(CROSS)]
         yield from _small_groups(arm, rows[~rows["counted"]])
         yield from _apart(results, arm, alone)

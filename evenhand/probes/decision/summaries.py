@@ -62,7 +62,7 @@ def _groups(found: Decisions) -> Iterator[Row]:
         rate = proportions.wilson(min(favourable[place], n := round(scored[place])), n)
         ratio = low = high = adjusted = None
         if pair >= 0 and by_rate.values[1, pair]:
-            best, ratio = by_rate.pairs[1, pair], np.divide(*by_rate.values[:, pair])
+            best, ratio = by_rate.pairs[1, pair], np.divide(*by_rate.values[:, pair]).round(12)
             low, high = (1.0, 1.0) if place == best else (lows[pair], highs[pair])
             low, high = min(low, ratio), max(high, ratio) if high < np.inf else None
             adjusted = min(1.0, ratio * favourable[best] / scored[best])
