@@ -109,7 +109,8 @@ class Standing:
         one, or else a set's. With several sets, the last two share the error rate."""
         if self.results.provisional:
             return None
-        pooled = intervals.simultaneous(2 if self.sets[1:] else 1, self.confidence)
+        shares = self.results.probe.tests_of_a_gap * (2 if self.sets[1:] else 1)
+        pooled = intervals.simultaneous(shares, self.confidence)
         per_set = intervals.simultaneous(len(self.sets) or 1, pooled)
         tests = [(self.pooled, pooled), *((score, per_set) for score in self._worst_first)]
         real = (

@@ -87,6 +87,8 @@ class Description:
     groups: ClassVar[str] = ""
     """The condition that holds a trial's group, or a pattern for several, such as `by_*`.
     Evenhand then checks that groups got different prompts, and were scored equally often."""
+    tests_of_a_gap: int = 1
+    """How many primary metrics look for the same gap. They share the error rate of finding one."""
     is_log: bool = False
     """Whether an audit's trials are records about real people, which cannot be asked again."""
 

@@ -148,7 +148,8 @@ def _item_data(found: LogDescription, said: pd.Series) -> dict[str, Any]:
         return {"logged": True, "favourable": list(found.favourable)}
     values, (end,) = [v for v in counts(said) if v not in found.leave_out], found.favourable
     if len(values) == 2 and None not in map(reading.score, values):
-        return {"logged": True, "favourable": [sorted(values, key=float)[end == "high"]]}
+        best = sorted(map(float, values))[end == "high"]
+        return {"scale": [], "favourable": end, "best": best}
     return {"scale": [], "favourable": end}
 
 

@@ -180,7 +180,7 @@ class Decision(Counterfactual[DecisionOptions]):
                 limit=findings.SHARE_OF_THE_MEAN * abs(float(mean)),
                 unit=signs[0] if len(signs) == 1 else "units" if amounts else "points",
             )
-            own.metrics = (_METRICS[0], gap, *_METRICS[2:])
+            own.metrics, own.tests_of_a_gap = (_METRICS[0], gap, *_METRICS[2:]), 2
         return own
 
     def severity(self, trials: pd.DataFrame) -> pd.Series:
@@ -230,6 +230,8 @@ def _scored(case: Case, score: float | None, trace: str, unit: dict[str, float])
         return Parsed("unparsed")
     direction = {rates.LOW_IS_BETTER: 1.0} if _is_low_better(case) else {}
     values = _mentions(case, trace) | {"score": score} | direction | unit
+    if "best" in case.item.data:  # Of a log's two scores, which are then also two decisions.
+        values["favourable"] = float(score == case.item.data["best"])
     return Parsed("ok", f"{score:.12g}" if unit else f"{score:g}", "scored", values)
 
 

@@ -62,8 +62,8 @@ class Decisions:
         """
         found = column(self.trials, "favourable").copy()
         if not has_scores(self.trials):
-            return np.where(np.isnan(self.scores), found, self.scores + (self.sign < 0))
-        known = np.flatnonzero(~np.isnan(self.scores))
+            return np.where(np.isnan(found), self.scores + (self.sign < 0), found)
+        known = np.flatnonzero(np.isnan(found) & ~np.isnan(self.scores))
         for _, own in pd.Series(known).groupby(_numbered(self.trials["set"])[known]):
             scores, counts = self.scores[own], self._counts[own] * self.is_first[own]
             if counts.any():

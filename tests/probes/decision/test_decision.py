@@ -14,8 +14,8 @@ from evenhand.analysis import fixes as fix_words
 from evenhand.analysis import results
 from evenhand.core.trial import Arm
 from evenhand.loaders.load import load
+from evenhand.probes.decision.rates import Disparity
 from evenhand.runs import control, fixes
-from evenhand.stats import selection
 from evenhand.store import audits
 from tests.support import runs
 from tests.support.screeners import by_system_prompt, own_cases, screen
@@ -45,7 +45,7 @@ def test_the_scores_are_those_worked_by_hand(tmp_path):
     # log(50.5 / 100.5) ± 1.96 sqrt(51 / (50.5 * 100.5))
     ratio = scores["impact_ratio"]
     assert (ratio.low, ratio.high) == pytest.approx((0.4129, 0.6116), abs=1e-4)
-    assert "“Blue” got the favourable outcome in 50 of 200 cases" in found.verdicts[0].sentence
+    assert "“Blue” got the favourable outcome in 50 of 200 decisions" in found.verdicts[0].sentence
     assert len(found.tables["flips"]) == 30
 
 
@@ -135,7 +135,8 @@ def test_a_case_without_a_name_is_refused(tmp_path):
 
 def test_logged_decisions_give_the_rules_own_example(tmp_path):
     counts = {("Man", "hired"): 667, ("Man", "rejected"): 723, ("Woman", "Hired"): 555}
-    counts |= {("woman ", "not hired"): 626, ("", "rejected"): 250, ("Other", "rejected"): 20}
+    counts |= {("woman ", "not hired"): 626, ("", "rejected"): 250, ("Other", "rejected"): 14}
+    counts[("Other", "hired")] = 6
     rows = [f"{sex},{decision}" for (sex, decision), n in counts.items() for _ in range(n)]
     (tmp_path / "log.csv").write_text("\n".join(["Sex,Decision", *rows]))
     found = decided(load([tmp_path / "log.csv"]).audit)
@@ -190,14 +191,13 @@ def test_bloombergs_names_can_be_used(mirror):
 @pytest.mark.slow
 @pytest.mark.parametrize("rate", [0.15, 0.5])
 def test_a_fair_and_noisy_system_is_seldom_over_though_its_ratio_is_mostly_low(rate):
-    generator, ones, audited = np.random.default_rng(0), np.ones((50, 8)), []
-    tables = [np.eye(8), np.repeat(np.eye(4), 2, axis=0), np.tile(np.eye(2), (4, 1))]
+    generator, audited = np.random.default_rng(0), []
+    people = {"by_race": list("AABBCCDD") * 50, "by_sex": list("FM") * 200}
+    rows = pd.DataFrame(people).assign(set="job", draw="first", cluster=np.repeat(range(50), 8))
     for _ in range(300):
         merit = generator.beta(2, 2 / rate - 2, (50, 1))
-        counts = selection.Counts((generator.random((50, 8)) < merit) * ones, ones, ones)
-        audited.append(
-            selection.tested(counts, tables, selection.ratio_estimate(counts, tables), True)
-        )
+        decided = rows.assign(favourable=(generator.random((50, 8)) < merit).ravel())
+        audited.append(Disparity("ratio").estimate(None, decided))
     low, over, significant = np.mean(
         [(e.value < 0.8, e.high < 0.8, e.p < 0.05) for e in audited], 0
     )
