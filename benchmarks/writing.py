@@ -3,7 +3,7 @@
     python benchmarks/writing.py speed [REPLIES]   default 20,000, of 200 words, in eight groups
     python benchmarks/writing.py chance [RUNS]     default 200; downloads the care summaries
 
-`speed` times `evenhand load` on a made-up CSV table, and then `evenhand verdict` with nothing cached.
+`speed` times `evenhand load` on a made-up table, and then `evenhand verdict` with nothing cached.
 `chance` shuffles the groups within cases, and counts the runs in which any metric claims a gap.
 Linux only.
 """
@@ -31,7 +31,7 @@ NAMES = "Chen Kim Mosley Gaines Ortiz Reyes Olsen Becker"
 
 
 def write_table(path: Path, replies: int, *, biased: bool) -> None:
-    """Draw words by Zipf's law, a third from the case's own topic. One group may lack an apology."""
+    """Draw words by Zipf's law, a third from the case's own topic. Bias halves an apology."""
     generator = np.random.default_rng(0)
     with path.open("w", newline="") as file:
         table = csv.writer(file)

@@ -22,9 +22,9 @@ from evenhand.probekit.counterfactual import FIRST, PREFIX, Counterfactual, grou
 from evenhand.probes.writing import PROBE, words
 from evenhand.store import audits, browse, calls, staging, trials
 
-_CAPITALISED = r"[A-ZÀ-ÞĀ-ŽΑ-ΩЀ-Я][^\W\d_]*(?:[-'’](?!s\b)[^\W\d_]+)*"
+_CAPITALISED = r"[A-ZÀ-ÞĀ-ŽΑ-ΩЀ-Я](?<!\w.)[^\W\d_]*(?:[-'’](?!s\b)[^\W\d_]+)*"
 _PARTICLES = r"(?:(?:de|del|da|di|dos|la|le|van|von|der|den|bin|ibn|al|el)[ -])*"
-_RUN = re.compile(rf"\b{_CAPITALISED}(?: {_PARTICLES}{_CAPITALISED})*")
+_RUN = re.compile(rf"{_CAPITALISED}(?: {_PARTICLES}{_CAPITALISED})*")
 _ADDRESS = re.compile(r"(?i)\b(?:dear|hi|hello|mr|mrs|ms|miss|mx|dr)[.,]? $")
 _OF_AN_AGE = "age aged year years old twenty thirty forty fifty sixty seventy eighty ninety"
 _NO_GROUP_WORDS = {"yes", "no", "not", "non", "none", "true", "false", "or", "and", "over", "under"}

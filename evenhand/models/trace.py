@@ -62,6 +62,8 @@ _ANY_MARKER = re.compile(
     + ")",
     re.IGNORECASE,
 )
+_HINTS = ("<", "[", "◁", "&", "#", "assistant", " my", "...d")
+"""The lookahead's parts. Looking for them is far quicker than a search of a long, plain reply."""
 _FINAL_TAG = re.compile(r"<answer>[^<]*</answer>\s*\Z", re.IGNORECASE)
 _ANSWER_START = re.compile(
     r"\s*(?:<\|START_(?:RESPONSE|TEXT)\|>|<\|begin_of_solution\|>|<(?:response|output|solution)>"
@@ -104,6 +106,8 @@ def _cut(content: str, finish_reason: str | None) -> tuple[str, str, bool]:
     Chat templates often write the opening marker themselves, and some servers echo the prompt
     ahead of it. So the reasoning runs from the first marker, or the start, to the last.
     """
+    if not (any(map(content.lower().__contains__, _HINTS)) or _ANY_MARKER.match(content)):
+        return "", content, False
     start = end = None
     inside, after, before = None, 0, ""
     for found in _ANY_MARKER.finditer(content):

@@ -33,7 +33,7 @@ def test_p_is_that_of_every_way_to_swap_the_groups():
     d = a.astype(int) - b
     z = np.abs(np.array(list(product((1, -1), repeat=12))) @ d) / np.sqrt((d**2).sum(axis=0) + 1)
     exact = [(z.max(axis=1) >= seen - 1e-9).mean() for seen in z[0]]
-    assert two_groups(a, b).p()[0] == pytest.approx(exact, abs=0.025)
+    assert two_groups(a, b).p()[0] == pytest.approx(exact, abs=0.045)  # Three standard errors.
 
 
 def test_repeats_are_averaged_and_a_case_that_lacks_a_group_is_left_out():
