@@ -109,14 +109,17 @@ class Decisions:
     @cached_property
     def groups(self) -> dict[Group, np.ndarray]:
         """The cells of each group, table by table."""
-        cells, found = self.firsts[self.attributes].iloc[_one_of_each(self.cell)], {}
-        for columns in (*combinations(self.attributes, 1), *combinations(self.attributes, 2)):
+        rows, found = _one_of_each(self.cell), dict[Group, np.ndarray]()
+        coded = {name: pd.factorize(self.firsts[name].array[rows]) for name in self.attributes}
+        named = {name: list(values) for name, (_, values) in coded.items()}
+        for columns in (*combinations(coded, 1), *combinations(coded, 2)):
             attributes = tuple(name.removeprefix(PREFIX) for name in columns)
-            own = cells.groupby(list(columns), observed=True).indices
-            named = {key if isinstance(key, tuple) else (key,): own[key] for key in own}
-            for values in sorted(named, key=lambda values: (UNKNOWN in values, values)):
-                if not any(map(pd.isna, values)):
-                    found[Group(attributes, values)] = np.asarray(named[values])
+            codes, own = np.array([coded[name][0] for name in columns]), {}
+            kinds, kind = np.unique(codes, axis=1, return_inverse=True)
+            for place in np.flatnonzero((kinds >= 0).all(axis=0)):
+                values = tuple(named[n][c] for n, c in zip(columns, kinds[:, place], strict=True))
+                own[Group(attributes, values)] = np.flatnonzero(kind == place)
+            found |= sorted(own.items(), key=lambda one: (UNKNOWN in one[0].values, one[0]))
         return found
 
     @cached_property
