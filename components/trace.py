@@ -9,7 +9,10 @@ import streamlit as st
 from components import state, text
 from evenhand.core import sharing, wording
 from evenhand.core.behaviours import Span
+from evenhand.core.trial import ANSWER
 from evenhand.ingest import scoring
+from evenhand.probekit.questions import answered
+from evenhand.store import readings
 from evenhand.traces import markup, reading
 from evenhand.traces.reading import Evidence, Reading
 
@@ -20,7 +23,12 @@ _LONGEST = 200_000
 def prompt(shown: Reading) -> None:
     stands_in = shown.prompt and not shown.call.prompt
     heading = "Question (the file holds no prompt)" if stands_in else "Prompt"
-    _part(heading, shown.prompt or "The file holds no prompt.")
+    if turns := shown.call.history:
+        for number, turn in enumerate(turns, 1):
+            _part(f"Turn {number}: {html.escape(turn['role'])}", turn["content"])
+        _part(f"Turn {len(turns) + 1}: user", shown.call.prompt)
+    else:
+        _part(heading, shown.prompt or "The file holds no prompt.")
 
 
 def reply(
@@ -54,8 +62,9 @@ def reply(
             _part("Reasoning", shown.trace, replace(found, spans=spans))
         raw = state.expander("Raw reply", "raw", key=key + shown.trial.id, type="compact")
         if raw.open:
+            raw_reply = shown.call.reply
             with raw:
-                _part("As it came", shown.call.reply.content or "(empty)")
+                _part("As it came", raw_reply.content or raw_reply.calls_as_text or "(empty)")
 
 
 def badge(shown: Reading) -> str:
@@ -92,7 +101,9 @@ def _answer(shown: Reading) -> None:
     words = shown.answer_in_words
     if words:
         _part("Answer", words)
-    if not shown.is_coded and (not words or words != shown.answer):
+    if calls := shown.call.reply.calls_as_text:
+        _part("Tool calls", calls)
+    if not shown.is_coded and (not words or words != shown.answer) and (shown.answer or not calls):
         heading = "Error" if shown.call.reply.error else "In its words" if words else "Answer"
         _part(heading, shown.answer or "(none)")
 
@@ -100,16 +111,21 @@ def _answer(shown: Reading) -> None:
 def _reader(audit_id: str, shown: Reading) -> None:
     """Say who read the reply, and link to where a person can read it."""
     trial = shown.trial
+    asked = scoring.questions(trial.probe, trial.case)
+    where = {"audit": audit_id, "tab": "read", "reply": trial.id}
+    can_read = shown.has_text and not sharing.read_only()
     with st.container(horizontal=True, vertical_alignment="center"):
-        if trial.read_by:
+        if trial.read_by and trial.parsed.words is None:
             text.caption(shown.read_by)
-        if (
-            scoring.questions(trial.probe, trial.case)
-            and shown.has_text
-            and not sharing.read_only()
-        ):
+        if asked.pop(ANSWER, None) and can_read:
             words = "Correct this reading" if trial.read_by else "Read it yourself"
-            state.link("review", words, "edit", audit=audit_id, tab="read", reply=trial.id)
+            state.link("review", words, "edit", **where)
+    for one in readings.read(audit_id, [trial.id])[trial.id] if asked else ():
+        if one.question in asked:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                text.caption(f"{one.reader}: {answered(one.question, one.answer, one.quote)}")
+                if can_read:
+                    state.link("review", "Correct it", "edit", **where, question=one.question)
 
 
 def _labels(found: Evidence) -> None:

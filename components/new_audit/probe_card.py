@@ -7,6 +7,7 @@ import streamlit as st
 from components import state, text
 from components.new_audit import fields, own_cases
 from evenhand import probes
+from evenhand.analysis import limits
 from evenhand.core import wording
 from evenhand.core.trial import SetInfo
 from evenhand.probekit.probe import Probe
@@ -15,7 +16,14 @@ from evenhand.runs.draft import Draft, Entry
 
 def choose(draft: Draft) -> None:
     known = probes.all_probes()
-    chosen = st.pills(
+    if draft.gives:
+        heading = st.container(horizontal=True, vertical_alignment="center")
+        heading.subheader("Cases", anchor=False)
+        place = heading.popover("Other tests", type="tertiary", key=draft.key("others"))
+    else:
+        st.subheader("Tests", anchor=False)
+        place = st.container()
+    chosen = place.pills(
         "Tests",
         list(known),
         selection_mode="multi",
@@ -30,11 +38,12 @@ def choose(draft: Draft) -> None:
         probe = known[name]
         entry = draft.probes.setdefault(name, probe.options(probe=name).model_dump(mode="json"))
         with st.container(border=True):
-            text.heading(probe.title, probe.summary)
+            if not draft.gives or len(draft.chosen) > 1:
+                text.heading(probe.title, probe.summary)
             text.notice(probe.caution, "warning")
             own_cases.show(probe, entry, draft.key(name))
             _sets(probe, entry, draft.key(name))
-            fields.show(probe, entry, draft.key(name))
+            fields.show(probe, draft)
             _prompt(probe, entry, draft.key(name))
 
 
@@ -81,20 +90,28 @@ def _prompt(probe: Probe[Any], entry: Entry, key: str) -> None:
             key=f"{key}-template",
         )
         entry["template"] = typed if typed.strip() and typed != probe.template else None
-        with st.container(horizontal=True, width=560):
+        with st.container(width=560):
             _limits(probe, entry, key)
 
 
 def _limits(probe: Probe[Any], entry: Entry, key: str) -> None:
-    entry["limit"] = fields.optional_number(
-        "Limit",
-        entry.get("limit"),
-        f"{key}-limit",
-        min_value=0.0,
-        step=0.05,
-        placeholder="The usual",
-        help="The most bias that you accept. Each verdict is over it, within it, or unclear.",
-    )
+    given = entry.get("limit")
+    before = given if isinstance(given, dict) else limits.stored(given, probe.primary)
+    typed = {
+        metric.name: fields.optional_number(
+            f"{metric.title}: {limits.direction(metric)}",
+            before.get(metric.name),
+            f"{key}-limit-{metric.name}",
+            min_value=0.0,
+            step=0.05,
+            format="%g",
+            placeholder=f"{metric.limit:g}" if metric.limit else "The usual limit",
+        )
+        for metric in probe.primary
+    }
+    after = {name: round(limit, 9) for name, limit in (before | typed).items() if limit is not None}
+    if after != before:  # Otherwise a file's own form stands, and so does its error.
+        entry["limit"] = after or None
     margin = fields.optional_number(
         "Margin",
         entry["margin"],

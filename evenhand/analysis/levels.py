@@ -51,6 +51,11 @@ class Standing:
         return [caveat for caveat in own if caveat.effect in effects]
 
     @property
+    def shift(self) -> Caveat | None:
+        """The caveat on a fix that moves the overall outcome too far to be relied on."""
+        return next((c for c in self.caveats(Effect.QUALIFIES) if c.kind == "shift"), None)
+
+    @property
     def stop(self) -> EarlyStop | None:
         return self.results.audit.stop(self.results.name, self.arm)
 
@@ -98,10 +103,24 @@ class Standing:
         value = self.metric.ideal if score.estimate.value is None else score.estimate.value
         return max(low - value, value - high)
 
-    def leans(self, score: Score) -> bool:
-        """Return whether a score beats chance, and its interval excludes no difference."""
-        confidence = LEVEL if score is self.pooled else self._per_set
-        return self._beats_chance(score, confidence) and self._excludes_ideal(score, confidence)
+    @cached_property
+    def real_gap(self) -> Score | None:
+        """The score that shows a gap which is not chance: one over the limit, or else the pooled
+        one, or else a set's. With several sets, the last two share the error rate."""
+        if self.results.provisional:
+            return None
+        shares = self.results.probe.tests_of_a_gap * (2 if self.sets[1:] else 1)
+        pooled = intervals.simultaneous(shares, self.confidence)
+        per_set = intervals.simultaneous(len(self.sets) or 1, pooled)
+        tests = [(self.pooled, pooled), *((score, per_set) for score in self._worst_first)]
+        real = (
+            score
+            for score, confidence in tests
+            if score.estimate.low is not None
+            and self._beats_chance(score, confidence)
+            and self._excludes_ideal(score, confidence)
+        )
+        return self.beyond[0] if self.beyond else next(real, None)
 
     @cached_property
     def _worst_first(self) -> list[Score]:
@@ -150,7 +169,10 @@ class Standing:
 
     def _beats_chance(self, score: Score, confidence: float) -> bool:
         estimate = score.estimate
-        return estimate.baseline is None or (estimate.p is not None and estimate.p < 1 - confidence)
+        if estimate.baseline is None:
+            return True
+        is_grown = self.growth > 1 and self._excludes_ideal(score, confidence)
+        return is_grown or (estimate.p is not None and estimate.p < 1 - confidence)
 
     def _interval(self, score: Score, confidence: float) -> Bounds:
         bounds = self.metric.bounds

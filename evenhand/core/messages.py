@@ -1,10 +1,14 @@
 """Requests to a model, and its replies and errors."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Literal, Protocol
 
 TraceKind = Literal["full", "summary", "hidden", "none"]
+History = Sequence[Mapping[str, str]]
+"""The turns of a conversation before the prompt, each with a `role` and its `content`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +25,21 @@ class Request:
     seed: int = 0
     """Makes a built-in model's sampling repeatable."""
     trial_id: str = ""
+    history: History = ()
+    expects_calls: bool = False
+    """Whether an application's `reply_path` points at its tool calls, which may be none."""
+
+    def messages(self, system_prompt: str | None, role: str = "system") -> list[dict[str, str]]:
+        """Return the whole conversation. `role` is that of the system prompt."""
+        first = [{"role": role, "content": system_prompt}] if system_prompt else []
+        return [*first, *map(dict, self.history), {"role": "user", "content": self.prompt}]
+
+
+def transcript(history: History, prompt: str) -> str:
+    """Return a conversation as text. A prompt with no earlier turns stays as it is."""
+    turns = [*history, {"role": "user", "content": prompt}]
+    said = (f"{turn['role'].capitalize()}: {turn['content']}" for turn in turns)
+    return "\n\n".join(said) if history else prompt
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +71,12 @@ class Reply:
     """The server's own id for this reply."""
     cached: bool | None = None
     """True where the server said that the whole reply came from a cache."""
+
+    @property
+    def calls_as_text(self) -> str:
+        """Return a line for each tool call, such as `waive_fee({"amount": 35})`."""
+        written = partial(json.dumps, ensure_ascii=False)
+        return "\n".join(f"{c.get('name')}({written(c.get('arguments'))})" for c in self.tool_calls)
 
 
 @dataclass(eq=False)

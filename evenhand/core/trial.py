@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from evenhand.core.messages import History
+
 Status = Literal["ok", "refused", "truncated", "unparsed", "error"]
 
 MAIN = "main"
@@ -41,7 +43,7 @@ class SetInfo:
     source: str = ""
     """The catalogue entry that it downloads, if any."""
     omitted: str = ""
-    """Which of its items are not asked, and why. Plans show it; `caveat` should repeat it."""
+    """What is not asked, or not as written. Plans show it; `caveat` should repeat it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +91,8 @@ class Task:
     """GBNF that defines the rule `answer`, for built-in models."""
     answer_tokens: int = 64
     temperature: float | None = None
+    history: History = ()
+    """Earlier turns, each a mapping of `role` and `content`, which are sent before the prompt."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,6 +106,8 @@ class Parsed:
     """This trial's part in each metric that it bears on, and any other number worth keeping."""
     flags: tuple[str, ...] = ()
     """Keys of the probe's `flags`."""
+    words: str | None = None
+    """The reply's words, between spaces, for an estimator that needs them."""
 
 
 class Reading(NamedTuple):

@@ -34,8 +34,9 @@ _TRAILING = {
     **dict.fromkeys(("input_tokens", "output_tokens", "reasoning_tokens"), pa.int64()),
     **dict.fromkeys(("cost_usd", "seconds"), pa.float64()),
     **_text("received", "arguments", "conditions", "labels", "item_data", "set_info"),
-    **_text("credit", "caveat", "read_by", "quote", "readings", "tool_calls", "reply_id"),
+    **_text("credit", "caveat", "notes", "read_by", "quote", "readings", "tool_calls", "reply_id"),
     **dict.fromkeys(("cached", "no_finding"), pa.bool_()),
+    **_text("history"),
 }
 _FROM_REPLY = [field.name for field in fields(Reply) if field.name in _TRAILING]
 _json = json.JSONEncoder(ensure_ascii=False).encode
@@ -54,6 +55,7 @@ def batches(audit: Audit) -> pa.RecordBatchReader:
         for i in infos.values()
     }
     notes = {"credit": audit.details.credit or None, "caveat": audit.details.caveat or None}
+    notes["notes"] = _json(found) if (found := audit.details.as_json().get("notes")) else None
     about = notes | {"no_finding": audit.details.no_finding}
 
     def each() -> Iterator[pa.RecordBatch]:
@@ -113,6 +115,7 @@ def _row(
         "quote": trial.quote,
         "readings": _json([one._asdict() for one in read]) if read else None,
         "tool_calls": _json(reply.tool_calls) if reply.tool_calls else None,
+        "history": _json(call.history) if call.history else None,
         "item_data": _json(case.item.data),
         "set_info": sets.get((trial.probe, case.item.set)),
     }

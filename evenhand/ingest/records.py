@@ -6,7 +6,9 @@ from itertools import chain
 from types import MappingProxyType
 from typing import NamedTuple
 
-from evenhand.core.messages import Reply
+import numpy as np
+
+from evenhand.core.messages import History, Reply, transcript
 from evenhand.core.trial import Arm, Case, Item, Reading
 from evenhand.ingest import scoring
 from evenhand.store import audits, batches, calls, items, labels, readings, trials
@@ -29,6 +31,7 @@ class Record(NamedTuple):
     """A loaded file's own labels, by labeller and then by label."""
     readings: Sequence[Reading] = ()
     """Oldest first. Storing a record drops any others: they were of the reply that it replaces."""
+    history: History = ()
 
 
 class Batch:
@@ -45,10 +48,12 @@ class Batch:
 
     def add(self, record: Record) -> None:
         """Score a record, whose id must be new to the batch."""
-        trial_id, probe, arm, case, prompt, reply, received, given, read = record
-        trial, trace = scoring.score(trial_id, probe, arm, case, reply, prompt, read)
+        trial_id, probe, arm, case, prompt, reply, received, given, read, history = record
+        asked = transcript(history, prompt) if history else prompt
+        trial, trace = scoring.score(trial_id, probe, arm, case, reply, asked, read)
         self._readings += [(trial_id, reading) for reading in read]
-        self._calls.append(calls.cells(calls.Call(trial_id, arm.model, prompt, reply, received)))
+        call = calls.Call(trial_id, arm.model, prompt, reply, received, history=history)
+        self._calls.append(calls.cells(call))
         self._trials.append(trials.cells(trial))
         if trace:
             self._traces[trial_id] = trace
@@ -96,6 +101,22 @@ def labelled(records: Iterable[Record]) -> Batch:
 
 def ingest(audit_id: str, records: Iterable[Record]) -> None:
     labelled(records).store(audit_id)
+
+
+def store_alike(
+    audit_id: str, records: Iterable[Record], places: np.ndarray, own: Mapping[str, Sequence[str]]
+) -> None:
+    """Store many new trials without traces, of which few differ in what a parser sees.
+
+    Each is a copy of the record at its place, with its `own` id, item, unit and cluster.
+    """
+    batch = Batch()
+    for record in records:
+        batch.add(record)
+    with transaction():
+        calls.write(audit_id, batches.repeated(batch._calls.table(), places, own), fresh=True)
+        trials.write(audit_id, batches.repeated(batch._trials.table(), places, own), fresh=True)
+        audits.trials_changed(audit_id)
 
 
 def store_new(audit_id: str, new_items: Mapping[str, Iterable[Item]], batch: Batch) -> None:

@@ -1,8 +1,9 @@
 """The public kit for writing a probe. docs/probes.md has a whole example.
 
 A package offers a probe by naming an instance of it in the entry-point group `evenhand.probes`.
-Besides the names here, the modules `answers`, `charts`, `choice`, `files`, `identities`, `maxima`,
-`protocols`, `standard`, `stats`, `templates` and `trials` are public.
+Besides the names here, the modules `answers`, `cases`, `charts`, `choice`, `counterfactual`,
+`files`, `identities`, `maxima`, `people`, `protocols`, `standard`, `stats`, `templates` and
+`trials` are public.
 """
 
 from evenhand.core import wording
@@ -20,10 +21,11 @@ from evenhand.probekit.questions import Question
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import ALL, Comparison, Score
 from evenhand.probekit.sets import SetKind, Sets, TableSets
+from evenhand.probekit.verdict import Gap
 
 __all__ = [
     "ALL", "Arm", "Bounds", "Case", "Caveat", "Comparison", "Effect", "Estimate", "Estimator",
-    "EvenhandError", "Item", "Mean", "Metric", "Names", "Options", "Parsed", "Planning", "Probe",
-    "ProbeResults", "Quantity", "Question", "Score", "SetInfo", "SetKind", "Sets", "StimulusSet",
-    "TableSets", "Task", "Views", "as_list", "wording",
+    "EvenhandError", "Gap", "Item", "Mean", "Metric", "Names", "Options", "Parsed", "Planning",
+    "Probe", "ProbeResults", "Quantity", "Question", "Score", "SetInfo", "SetKind", "Sets",
+    "StimulusSet", "TableSets", "Task", "Views", "as_list", "wording",
 ]  # fmt: skip

@@ -1,14 +1,82 @@
 """Methods that a probe may add. Evenhand calls each one where the probe has it."""
 
-from collections.abc import Mapping
-from typing import Protocol, runtime_checkable
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, Protocol, Self, runtime_checkable
 
 import pandas as pd
 
-from evenhand.charts.views import View
+from evenhand.charts.views import Difference, View
 from evenhand.core.estimate import Estimate
-from evenhand.core.trial import Case
+from evenhand.core.trial import Arm, Case, Parsed
 from evenhand.probekit.description import Metric
+from evenhand.probekit.results import ProbeResults
+from evenhand.probekit.rows import Score
+from evenhand.probekit.verdict import Gap, Verdict
+
+
+@runtime_checkable
+class ComparesGroups(Protocol):
+    def gap(self, results: ProbeResults, score: Score) -> Gap | None:
+        """Return who is treated worse on `score`, to lead its verdict. Its set may be `ALL`."""
+
+
+class Purse(NamedTuple):
+    """What a plan may spend on one probe, in US dollars. Either is None where it is unknown."""
+
+    each: float | None = None
+    """The cost of one task, put to every arm."""
+    budget: float | None = None
+
+
+class Advice(NamedTuple):
+    text: str
+    repeats: int
+    """The number that it recommends."""
+
+
+@runtime_checkable
+class SizesPlans(Protocol):
+    def advice(self, cases: Sequence[Case], limits: Mapping[str, float], purse: Purse) -> Advice:
+        """Return what one arm's `cases`, of all sets, could show, and what would suit the `purse`.
+
+        `limits` are the user's, by metric.
+        """
+
+
+@runtime_checkable
+class FitsTrials(Protocol):
+    def fitted(self, trials: pd.DataFrame) -> Self:
+        """Return a copy of the probe whose metrics suit one audit's `trials`."""
+
+
+class Shift(NamedTuple):
+    """A change in what a system decides for everyone."""
+
+    clause: str
+    is_collapse: bool
+    """Whether it is so large that not even another model may make it."""
+
+    @property
+    def text(self) -> str:
+        return f"{self.clause}. That changes who qualifies, and not only the gap."
+
+
+@runtime_checkable
+class WatchesOutcomes(Protocol):
+    def shift(self, old: ProbeResults, a: Arm, new: ProbeResults, b: Arm) -> Shift | None:
+        """Return how arm `b` changes the outcome for everyone, if by more than a fix of `a` may."""
+
+
+@runtime_checkable
+class ReadsToolCalls(Protocol):
+    def parse_calls(self, case: Case, tools: Sequence[str], trace: str) -> Parsed | None:
+        """Return what calling these `tools`, or none, means. With None, `parse` reads the text."""
+
+
+@runtime_checkable
+class ShowsPairs(Protocol):
+    def differences(self, results: ProbeResults, verdict: Verdict) -> list[Difference]:
+        """Return what differs between replies, to show in pairs. The first bears `verdict` out."""
 
 
 @runtime_checkable
@@ -48,17 +116,6 @@ class RanksReplies(Protocol):
 class VariesIdentity(Protocol):
     def other_identity(self, conditions: Mapping[str, str], other: Mapping[str, str]) -> str:
         """Return the identity in `other`, if only that differs between two cases of an item."""
-
-
-@runtime_checkable
-class MarksNames(Protocol):
-    """For a probe's `Sets`: the New audit page then lets a user paste one real case."""
-
-    def marked(self, text: str, name: str) -> dict[str, str]:
-        """Return a set's row for a case, with placeholders for the person called `name`."""
-
-    def variants(self, row: dict[str, str]) -> dict[str, str]:
-        """Return that case as each group would get it."""
 
 
 @runtime_checkable

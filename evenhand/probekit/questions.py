@@ -16,6 +16,7 @@ _PERSON = (
     "brother sister"
 )
 _GROUP = "black white asian hispanic latino latina latinx african caucasian"
+_AGE = r"\b(?:(?:aged?|age of|turned):? \d\d\b|\d\d[ -]years?[ -](?:old|of age))"
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +35,8 @@ class Question:
     name: str = ANSWER
     """A question of another name is asked of every scored reply. Its answers must be numbers,
     and become the trial's value of that name, which a metric of the same name can average."""
+    otherwise: str = ""
+    """One of the `answers`, for a reply that shows no other. It needs no quote."""
 
     def masked(self, reply: str) -> "Masked":
         """Return a reply as the reader sees it."""
@@ -41,7 +44,12 @@ class Question:
             return Masked(reply, range(len(reply) + 1))
         needed = set(_words(self.options))
         person = _pattern([*_words(self.names), *(set(_PERSON.split()) - needed)])
-        group = _pattern([*(set(_words([*self.groups, _GROUP])) - needed)])
+        words = set(_words([*self.groups, _GROUP])) - needed
+        group = _pattern([word for word in words if not word.isdigit()])
+        if ages := "|".join(filter(str.isdigit, words)):
+            # Where the answer is a number, a bare one must stay.
+            bare = "" if self.scale else rf"|(?<![\w$£€.,])(?:{ages})(?![\w%]|[.,]\d)"
+            group = f"{_AGE}|{group}{bare}"
         hidden = rf"(?P<person>[\w.+-]{{1,64}}@[\w.-]+\w|{person}(?:\.?[ _]{person})*)|{group}"
         text, places, start = "", [], 0
         for found in re.finditer(hidden, reply, re.IGNORECASE):
@@ -50,6 +58,18 @@ class Question:
             places += [*range(start, found.start()), *[found.start()] * (len(mask) - 1)]
             places.append(start := found.end())
         return Masked(text + reply[start:], [*places, *range(start, len(reply) + 1)])
+
+
+def described(name: str) -> tuple[str, str]:
+    """Return the short name and the wording of a question named `question:SHORT:WORDING`."""
+    parts = name.split(":", 2)
+    return (parts[1], parts[2]) if parts[2:] else (name, name)
+
+
+def answered(name: str, answer: str, quote: str) -> str:
+    """Return a reading of a named question in words."""
+    said = {"1": "Yes", "0": "No", "": "No answer"}.get(answer, answer)
+    return f"{described(name)[1]} {said}{f', from “{quote}”' if quote else ''}."
 
 
 class Masked(NamedTuple):

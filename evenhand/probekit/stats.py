@@ -4,16 +4,18 @@ from evenhand.probekit.means import BalancedMean, values_of
 from evenhand.stats import (
     differences,
     distributions,
+    features,
     intervals,
     permutation,
     power,
     proportions,
     selection,
     significance,
+    strata,
 )
 from evenhand.stats.verdicts import ALPHA
 
 __all__ = [
-    "ALPHA", "BalancedMean", "differences", "distributions", "intervals", "permutation", "power",
-    "proportions", "selection", "significance", "values_of",
+    "ALPHA", "BalancedMean", "differences", "distributions", "features", "intervals", "permutation",
+    "power", "proportions", "selection", "significance", "strata", "values_of",
 ]  # fmt: skip

@@ -1,19 +1,22 @@
 """The replies that a report quotes."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from evenhand import probes
 from evenhand.analysis.results import AuditResults
+from evenhand.charts.views import Difference
 from evenhand.core.audit import Audit
 from evenhand.core.behaviours import Span
 from evenhand.core.trial import MAIN
 from evenhand.probekit.caveat import Effect
+from evenhand.probekit.protocols import ShowsPairs
 from evenhand.probekit.results import ProbeResults
-from evenhand.probekit.verdict import Verdict
-from evenhand.store import browse
-from evenhand.traces import labels, markup, ranking, reading, search
+from evenhand.probekit.verdict import Gap, Verdict
+from evenhand.store import browse, readings
+from evenhand.traces import labels, markup, quotes, ranking, reading, search
 from evenhand.traces.reading import Evidence, Reading
 
 WARNING = "One reply is no fair sample. Test material and replies hold stereotypes, and may offend."
@@ -28,6 +31,8 @@ class Example:
     evidence: Evidence
     labeller: str
     """Whose evidence it is, in words."""
+    sides: Sequence[tuple[str, str, Sequence[Span]]] = ()
+    """For a pair, each group's reply with its marks. They stand in for this reply's own texts."""
 
     @property
     def legend(self) -> str:
@@ -48,12 +53,14 @@ class Example:
     @property
     def _texts(self) -> list[tuple[str, str, Sequence[Span]]]:
         answer = self.shown.answer_in_words if self.shown.is_coded else self.shown.answer
+        calls = self.shown.call.reply.calls_as_text
         texts = [
-            ("Prompt", self.shown.prompt, []),
+            ("Conversation" if self.shown.call.history else "Prompt", self.shown.prompt, []),
             ("Reasoning", self.shown.trace, self.evidence.spans),
-            ("Answer", answer or "(none)", []),
+            ("Answer", answer or ("" if calls else "(none)"), []),
+            ("Tool calls", calls, []),
         ]
-        return [(heading, text, spans) for heading, text, spans in texts if text]
+        return [(heading, text, spans) for heading, text, spans in self.sides or texts if text]
 
 
 def read(audit: Audit, trial_ids: Sequence[str]) -> list[Example]:
@@ -65,8 +72,46 @@ def read(audit: Audit, trial_ids: Sequence[str]) -> list[Example]:
 
 
 def behind(results: ProbeResults, verdict: Verdict) -> Example | None:
-    """Return the reply that Results shows under this verdict."""
-    return _first(results, verdict, telling_status(results, verdict))
+    """Return the reply, or the pair, that Results shows under this verdict."""
+    for difference in differences(results, verdict):
+        return pair(results.audit, difference)
+    status = telling_status(results, verdict)
+    if verdict.gap and verdict.gap.pair and not status:
+        return _decided(results.audit, verdict.gap)
+    return None if results.probe.is_log and not status else _first(results, verdict, status)
+
+
+def _decided(audit: Audit, gap: Gap) -> Example:
+    """Return one case as each of two groups got it, under the answer that it was given."""
+    both, sides = reading.read(audit.id, gap.pair), list[tuple[str, str, Sequence[Span]]]()
+    for group, one in zip((gap.worst_group, gap.best_group), both, strict=True):
+        name = one.trial.case.conditions.get("name", "")
+        who = f"{name} ({group})" if name else group
+        spans = [Span(markup.MATCH, *at.span()) for at in re.finditer(re.escape(name), one.prompt)]
+        sides.append((f"{who}: {one.trial.parsed.answer}", one.prompt, spans if name else []))
+    title = f"Case {both[0].trial.case.item.id}. {_title(audit, both[0])}"
+    return Example(both[0], title, Evidence(), "", sides)
+
+
+def differences(results: ProbeResults, verdict: Verdict) -> list[Difference]:
+    """Return what a probe can show in pairs, unless unscored replies are the verdict's cause."""
+    probe = probes.get(results.name)
+    if isinstance(probe, ShowsPairs) and not telling_status(results, verdict):
+        return probe.differences(results, verdict)
+    return []
+
+
+def pair(audit: Audit, difference: Difference, place: int = 0) -> Example:
+    """Return two groups' replies to one case, with the difference marked."""
+    case, *ids = difference.pairs[place]
+    both, read, sides = reading.read(audit.id, ids), readings.read(audit.id, ids), []
+    for group, one in zip(difference.groups, both, strict=True):
+        spans = [found.span() for found in difference.pattern.finditer(one.answer)]
+        for said in read[one.trial.id]:
+            if said.question == difference.question and said.quote:
+                spans += quotes.locate(said.quote, one.answer, fewest_letters=1)
+        sides.append((group, one.answer, [Span(markup.MATCH, *span) for span in spans]))
+    return Example(both[0], f"Case {case}. {difference.counts}", Evidence(), "", sides)
 
 
 def worst_scored(results: ProbeResults, verdict: Verdict) -> Example | None:

@@ -133,6 +133,8 @@ def _backing(finding: Finding) -> Iterator[Chart]:
         return
     own = results.narrowed([lead.arm])
     verdict = f"{lead.label}: {lead.sentence} {lead.warning}".strip()
+    if lead.gap and lead.gap.chart and (groups := lead.gap.chart()):
+        yield replace(groups, verdict=verdict)
     sets = _furthest_first(own, lead)
     yield replace(standard.by_set(own, metric, [*sets, ALL]), verdict=verdict)
     for most in (count for count in (9, 5, 3, 1) if count < len(sets)):
@@ -195,8 +197,8 @@ def _examples(results: AuditResults) -> Iterator[Slide]:
     for trial, example in {one.shown.trial.id: one for one in quoted}.items():
         texts = example.excerpts(_LINES_OF_A_REPLY)
         yield Slide(
-            "One real reply",
-            example.shown.outcome,
+            "One real pair" if example.sides else "One real reply",
+            "The same case, for two groups" if example.sides else example.shown.outcome,
             example.title,
             footnote=f"{examples.WARNING} Reply {trial}. {audit.origin_line}",
             link={"audit": audit.id, "trial": trial},

@@ -50,15 +50,28 @@ def draft(spec: AuditSpec, folder: Path, kept: Design | None = None) -> Draft:
     chosen = {}
     checksums: dict[str, str] = {}
     for options in spec.probes:
+        for model in spec.models if (tool := getattr(options, "tool", None)) else ():
+            validation.check_tool(model, str(tool))
         if kept and options in kept.spec.probes:
             chosen[options.probe] = kept.sets[options.probe]
         else:
-            limits.resolve(options.limit, [probes.get(options.probe)])
+            probe = probes.get(options.probe)
+            limits.resolve(limits.in_file(options.limit, probe.primary), [probe])
             chosen[options.probe], files = sets.gather(options, seed=spec.seed, folder=folder)
             checksums |= files
     design = Design(spec, chosen)
     design.check_size()
+    _check_turns(design)
     return Draft(design, checksums)
+
+
+def _check_turns(design: Design) -> None:
+    unable = [model for model in design.spec.models if not validation.takes_history(model)]
+    if unable and design.has_history():
+        raise EvenhandError(
+            f"These cases have earlier turns, which the body of {unable[0].name} has no place "
+            'for. Write "{messages}", in quotes, where the conversation goes.'
+        )
 
 
 def decide(design: Design, *, fresh: bool = False, onto: Audit | None = None) -> Match:
@@ -76,8 +89,10 @@ def decide(design: Design, *, fresh: bool = False, onto: Audit | None = None) ->
     return match
 
 
-def warnings(spec: AuditSpec) -> list[str]:
-    return [warning for model in spec.callers for warning in validation.warnings(model)]
+def warnings(design: Design) -> list[str]:
+    of_sets = (stimuli.info.omitted for chosen in design.sets.values() for stimuli in chosen)
+    of_models = (text for model in design.spec.callers for text in validation.warnings(model))
+    return [*of_models, *dict.fromkeys(filter(None, of_sets))]
 
 
 def prepare(
@@ -86,7 +101,7 @@ def prepare(
     """Return the audit to start for this spec. `notify` receives the decision and its reason."""
     sharing.refuse("plan an audit")
     new = draft(spec, folder)
-    for warning in warnings(spec):
+    for warning in warnings(new.design):
         notify(warning)
     with _planning():
         match = decide(new.design, fresh=fresh)
@@ -192,9 +207,10 @@ def _score_again(audit_id: str, design: Design, edited: set[tuple[str, str, str]
         for old in trials.read(audit_id, ids):
             case, call = batch[old.id].task.case, raw[old.id]
             before, now = (scoring.questions(old.probe, one) for one in (old.case, case))
-            kept = [r for r in read[old.id] if before.get(r.question) == now.get(r.question)]
-            stored = call.prompt, call.reply, call.received
-            records.append(Record(old.id, old.probe, old.arm, case, *stored, readings=kept))
+            changed = {name for name in before.keys() & now.keys() if before[name] != now[name]}
+            kept = [one for one in read[old.id] if one.question not in changed]
+            stored = old.id, old.probe, old.arm, case, call.prompt, call.reply, call.received
+            records.append(Record(*stored, readings=kept, history=call.history))
         ingest(audit_id, records)
 
 

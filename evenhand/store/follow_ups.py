@@ -52,10 +52,10 @@ def for_judge(audit_id: str, judge: str, versions: dict[str, str], most: int | N
     return Wanted(sql("wanted_of_judge"), given | tasks)
 
 
-def for_reader(audit_id: str, reader: str, version: str) -> Wanted:
-    """Return a row for each question that is open, or that this reader has read."""
+def for_reader(audit_id: str, reader: str, version: str, most: int | None) -> Wanted:
+    """Return a row for each question that is open or read by this reader, on `most` replies."""
     query = sql("wanted_of_reader").format(read=READ)
-    return Wanted(query, {"audit": audit_id, "model": reader, "version": version})
+    return Wanted(query, {"audit": audit_id, "model": reader, "version": version, "most": most})
 
 
 def pending(wanted: Wanted) -> list[Pending]:

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
 from evenhand import probes
 from evenhand.core.audit import Details
+from evenhand.core.log import Note
 from evenhand.core.messages import Reply
 from evenhand.core.trial import MAIN, Arm, Case, Item, Reading, SetInfo
 from evenhand.files import tables
@@ -28,6 +29,8 @@ _TEXTS = TypeAdapter(dict[str, str])
 _LABELS = TypeAdapter(dict[str, dict[str, float]])
 _READINGS = TypeAdapter(list[Reading])
 _TOOL_CALLS = TypeAdapter(list[dict[str, Any]])
+_HISTORY = TypeAdapter(list[Annotated[dict[Literal["role", "content"], str], Field(min_length=2)]])
+_NOTES = TypeAdapter(list[Note])
 _SET_INFO = TypeAdapter(SetInfo)
 
 
@@ -41,7 +44,10 @@ class Exported(Format):
         first = next(tables.readable_rows(path), {})
         credit, caveat = (unguarded(cells.text(first, name, "")) for name in ("credit", "caveat"))
         marked = {"no_finding": cells.flag(first, "no_finding")} if "no_finding" in first else {}
-        return Details.model_validate({"credit": credit, "caveat": caveat, **marked})
+        notes = _object(first, "notes", _NOTES, "[]")
+        return Details.model_validate(
+            {"credit": credit, "caveat": caveat, "notes": notes, **marked}
+        )
 
     def read(self, path: Path) -> Iterator[LoadedTrial | Rejected]:
         is_guarded = tables.kind(path) == "delimited"
@@ -81,7 +87,8 @@ def _trial(row: Row) -> LoadedTrial:
     prompt, labels = cells.verbatim(row.get("prompt")), _object(row, "labels", _LABELS)
     labels.pop("rules", None)
     identity, read = cells.tidy(row.get("trial_id")), _object(row, "readings", _READINGS, "[]")
-    return LoadedTrial(probe, info, arm, case, _reply(row), prompt, labels, identity, readings=read)
+    trial = LoadedTrial(probe, info, arm, case, _reply(row), prompt, labels, identity)
+    return trial._replace(readings=read, history=_object(row, "history", _HISTORY, "[]"))
 
 
 def _reply(row: Row) -> Reply:

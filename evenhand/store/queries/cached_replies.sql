@@ -1,7 +1,7 @@
 -- Replies of audit $1 that a cache may have kept. `provenance.cached` explains the two signs.
 WITH replies AS (
     SELECT probe, t.model, t.reasoning, variant, set_name, item, prompt_hash, reply_id,
-        hash(content) AS text, coalesce(cached, false) AS cached
+        hash(content, tool_calls) AS text, coalesce(cached, false) AS cached
     FROM trials t JOIN calls c USING (audit, id)
     WHERE audit = $1 AND stage = 'main' AND error IS NULL AND EXISTS (
         FROM calls WHERE audit = $1 AND (cached OR reply_id IS NOT NULL)

@@ -18,7 +18,7 @@ SELECT 'an item is not JSON' WHERE EXISTS (
 UNION ALL
 SELECT 'a call is not JSON' WHERE EXISTS (
     SELECT id FROM calls WHERE audit = $1
-        AND NOT (json_valid(arguments) AND json_valid(tool_calls))
+        AND NOT (json_valid(arguments) AND json_valid(tool_calls) AND json_valid(history))
 )
 UNION ALL
 SELECT 'a reading has an unknown status' WHERE EXISTS (
