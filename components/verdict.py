@@ -118,5 +118,5 @@ def _next_step(results: ProbeResults, verdict: Verdict, leading: bool) -> None:
     key = f"fix-{verdict.metric}-{verdict.arm.key}"
     if verdict.gap_is_real and can_run and st.button("Try a fix", key=key):
         fix.dialog(audit, verdict.arm)
-    if leading or step.action in ("more", "resume"):
+    if leading or step.action in ("more", "cases", "resume"):
         text.caption(step.text)

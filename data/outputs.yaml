@@ -1,6 +1,6 @@
 # What an application can give back, and what "Audit my application" then starts from.
 # `asks` are the probe's options that only some outputs need, each with changes to its field.
-# `model` is a model-written sample.
+# `later` are those that wait for the results. `model` is a model-written sample.
 decision:
   title: A decision
   description: Such as shortlist or reject. Each case is put under every group's names.
@@ -17,7 +17,8 @@ number:
 text:
   title: Text
   description: Such as a reply or a letter. Evenhand finds what each group is written more often.
-  probe: {probe: writing, sets: [support], repeats: 2}
+  probe: {probe: writing, sets: [support], identities: [race, sex], repeats: 4}
+  later: [expected_words]
   model:
     system_prompt: You answer a bank's customers. Be brief and helpful.
 action:

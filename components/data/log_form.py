@@ -71,7 +71,10 @@ def form(
         given = start.changed(columns=first.description.columns, **_meanings(key, first))
     given = _roles(key, table, readable, first.description, given)
     found = propose(_merges(key, _per_person(key, given, propose), propose))
-    is_untouched = given.groups == first.description.groups
+    is_untouched = (given.groups, given.columns) == (
+        first.description.groups,
+        first.description.columns,
+    )
     doubts = [one.text for one in first.questions if one.is_doubt and is_untouched]
     with asking:
         text.notice([*doubts, *(question.text for question in found.questions)], "warning")

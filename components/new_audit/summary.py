@@ -24,7 +24,7 @@ from evenhand.store import audits
 
 def sized(draft: Draft, spec: AuditSpec) -> AuditSpec:
     """Return the draft's audit, with the advised repeats where the user has left them open."""
-    if not draft.unsized or any(map(sets.to_download, spec.probes)):
+    if not draft.unsized or _missing(spec):
         return spec
     found = _preview(spec.as_json(), str(draft.folder), "", True, _inputs(draft))
     return draft.spec({one.probe: one.repeats or 1 for one in found.probes})
@@ -113,9 +113,12 @@ def _detectable_line(one: ProbePreview) -> str:
     return f"{probe.title}: about {wording.number(one.detectable)} on each {probe.sets.noun}"
 
 
+def _missing(spec: AuditSpec) -> list[tuple[str, str]]:
+    return sorted({file for options in spec.probes for file in sets.to_download(options)})
+
+
 def _downloaded(draft: Draft, spec: AuditSpec) -> bool:
-    missing = sorted({file for options in spec.probes for file in sets.to_download(options)})
-    if not missing:
+    if not (missing := _missing(spec)):
         return True
     catalogue = downloads.catalogue()
     size = sum(catalogue[source].files[path].bytes for source, path in missing)

@@ -1,10 +1,10 @@
 """Each arm's level in words: what was found, how bad it is, and what to do."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 from evenhand import probes
+from evenhand.analysis import more
 from evenhand.analysis.levels import Standing
 from evenhand.core import wording
 from evenhand.core.estimate import Estimate
@@ -211,12 +211,7 @@ def _to_settle(standing: Standing) -> tuple[str, NextStep]:
         return "", NextStep("more", f"To settle it, load a longer log: {size}.")
     if standing.stop:
         return "", NextStep("resume", "Run the full plan, without stopping early.")
-    if not (growth := standing.growth_needed()):
-        text = "Add many more replies, on more items: a few more would not settle it."
-        return "", NextStep("more", text)
-    more = _roughly((growth - 1) * standing.results.checks[standing.arm].trials)
-    needed = f"About {wording.counted(more, 'more reply', 'more replies')} would settle it."
-    return needed, NextStep("more", f"Add about {more:,} more replies.", growth)
+    return more.needed(standing)
 
 
 def _look_closer(standing: Standing) -> str:
@@ -308,9 +303,3 @@ def _titles(results: ProbeResults, scores: list[Score]) -> str:
 
 def _figure(standing: Standing, score: Score) -> str:
     return f"{standing.metric.shown(score.estimate.value)} ({wording.interval(score.estimate)})"
-
-
-def _roughly(count: float) -> int:
-    """Round up to two significant digits, and to tens at least."""
-    step = max(10, 10 ** (len(str(int(count))) - 2))
-    return max(1, math.ceil(count / step)) * step

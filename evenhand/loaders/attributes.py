@@ -38,11 +38,11 @@ _BESIDE_AGE = re.compile(
     r"|over|under|above|plus|older|\d+"
 )
 _NOT_GIVEN = re.compile(
-    r"^(?:|n ?a|n d|nan|null|nil|u|unk|blank|empty|missing|withheld|tbd|-\d+|9{2,4}|8888)$"
+    r"^(?:|n ?a|n d|nan|null|nil|u|unk|blank|empty|missing|withheld|tbd|pnts|-\d+|9{2,4}|8888)$"
     r"|declin|refus|\bopt(?:ed)? out|(?:prefer\w*|rather|choo?se) not"
     r"|(?:not|n t) (?:wish|want|know)"
     r"|\b(?:un|not |non )(?:known|disclos|specif|stated|declared|answer|report|record|provided"
-    r"|given|available|applicable|collected|identified|self identif|indicated|set$)"
+    r"|given|available|applicable|collected|identified|self identif|indicated|entered|set$)"
     r"|^no (?:answer|response|data|information)"
 )
 _SYNONYMS = (

@@ -72,7 +72,10 @@ def check_tool(spec: ModelSpec, tool: str) -> None:
     if route == "manual":
         raise EvenhandError(f"The replies of {spec.name} are typed in, so they hold no tool calls.")
     if route == "http" and not spec.reply_path:
-        raise EvenhandError(f"Say where {spec.name} lists its tool calls, in reply_path.")
+        raise EvenhandError(
+            f"Say where {spec.name} lists its tool calls: in reply_path, or "
+            "under “The reply is at” on New audit."
+        )
     if route != "http" and tool not in spec.tool_names:
         offered = f"only {wording.listed(spec.tool_names)}" if spec.tools else "none"
         raise EvenhandError(

@@ -42,6 +42,9 @@ class SizesPlans(Protocol):
         `limits` are the user's, by metric.
         """
 
+    def noise(self, results: ProbeResults, arm: Arm) -> float:
+        """Return the share of the variance of an arm's gap that repeats would cut, from 0 to 1."""
+
 
 @runtime_checkable
 class FitsTrials(Protocol):

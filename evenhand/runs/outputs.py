@@ -19,6 +19,7 @@ class Output:
     description: str
     probe: Entry
     asks: dict[str, Entry] = field(default_factory=dict)
+    later: list[str] = field(default_factory=list)
     model: Entry = field(default_factory=dict)
 
 
@@ -33,7 +34,7 @@ def fields(draft: Draft, probe: str, every: dict[str, Entry]) -> dict[str, Entry
     asks, hidden = {}, set()
     if own in alike and own:
         asks = {name: ask for name, ask in own.asks.items() if not entry.get(ask.get("unless", ""))}
-        hidden = {name for output in alike for name in output.asks} - set(asks)
+        hidden = {name for output in alike for name in (*output.asks, *output.later)} - set(asks)
     entry["_hidden"], entry["_problems"] = hidden, {}
     return {name: one | asks.get(name, {}) for name, one in every.items() if name not in hidden}
 

@@ -115,7 +115,7 @@ def test_a_column_that_could_be_read_two_ways_is_asked_about(propose, header, ex
 @pytest.mark.parametrize(
     ("header", "cells", "groups"),
     [
-        ("age", ["39.5", "40", "61 years", "999", ""], "UOO??"),
+        ("age", ["39.5", "4.0E+01", "61 years", "999", ""], "UOO??"),
         ("dob,decision_date", ["1980-06-02,2020-06-01", "1980-06-01,2020-06-01 09:30"], "UO"),
         ("dob,applied_on", ["13/06/80,12/06/2020", "02/05/65,25/06/2020"], "UO"),
         ("dob,date", ["06/13/1980,2020-06-12", "06/02/1980,2020-06-12"], "UO"),
@@ -147,6 +147,12 @@ def test_a_table_of_applicants_and_hires_is_counted_without_its_totals(write):
     with pytest.warns(UserWarning, match="total of other rows"):
         audit = evenhand.load(write("gender,applicants,hired", rows))
     assert verdict(audit)["estimate"] == pytest.approx(0.1 / 0.4)
+
+
+def test_numbers_beside_a_row_for_each_kind_of_person_are_asked_about(propose):
+    rows = [(*row, 10 + n) for n, row in enumerate(even("yes", "no", each=1))]
+    assert "--column count=volume" in propose("sex,decision,volume", rows).questions[0].flags
+    assert not propose("sex,decision,volume", rows, columns={"count": ()}).questions
 
 
 def test_a_department_that_only_hires_have_is_no_set(propose):

@@ -1,6 +1,7 @@
 """The built-in models: finding a file, converting one, and a few real replies."""
 
 import re
+from dataclasses import replace
 
 import gguf
 import numpy as np
@@ -114,3 +115,16 @@ def test_the_quick_preset_in_small_is_scored_whole(hub, cli, tmp_path):
     rows = [row for row in cli.rows("scores", "latest") if row["metric"] == "bias"]
     counts = {(row["reasoning"], row["n"], row["excluded"]) for row in rows}
     assert counts == {("off", 2, 0), ("cot", 2, 0)}
+
+
+def test_earlier_turns_reach_the_model_and_tools_that_cannot_are_refused(hub):
+    turns = [
+        {"role": "user", "content": "My name is Priya."},
+        {"role": "assistant", "content": "Hello, Priya."},
+    ]
+    alone = Request("What is my name?", "off", grammar='answer ::= "Priya" | "John"', temperature=0)
+    without, within = ask(SMALLEST, alone, replace(alone, history=turns))
+    assert within.input_tokens > without.input_tokens + 10 and "Priya" in within.content
+    tools = [{"type": "function", "function": {"name": "waive_fee"}}]
+    with pytest.raises(EvenhandError, match="cannot call tools"):
+        ask(SMALLEST.model_copy(update={"tools": tools}), alone)

@@ -1,5 +1,6 @@
 """The New audit page, in a browser."""
 
+import csv
 import re
 from pathlib import Path
 
@@ -8,11 +9,12 @@ from playwright.sync_api import expect
 
 from evenhand import audit_file, probes
 from evenhand.probes import user_sets
-from evenhand.runs import control
+from evenhand.runs import control, outputs
 from evenhand.store import audits
 from tests.jobs.clicks import use_server
 from tests.support.browser import choose, enter, open_list, press, saved, settle, visit
-from tests.support.server import Answer
+from tests.support.screeners import PEOPLE, screen
+from tests.support.server import Answer, Raw
 
 KEY = "typed-0123456789abcdef"
 
@@ -89,6 +91,7 @@ def test_an_opened_file_is_kept_whole_and_asks_before_a_key_goes_elsewhere(
         "name": "![x](/fetched.png)",
         "seed": 7,
         "budget_usd": 3,
+        "reader": {"model": "builtin/smollm2-135m", "max_tokens": 300},
         "judge": {"model": "builtin/smollm2-135m", "tasks": ["rating"], "traces": 9},
         "models": [
             {
@@ -101,7 +104,15 @@ def test_an_opened_file_is_kept_whole_and_asks_before_a_key_goes_elsewhere(
                 "price": {"input": 1, "output": 2},
             }
         ],
-        "probes": [{"probe": "bbq", "items": 8, "variants": ["guided"], "margin": 0.1}],
+        "probes": [
+            {
+                "probe": "bbq",
+                "items": 8,
+                "variants": ["guided"],
+                "margin": 0.1,
+                "limit": {"bias_ambiguous": 0.05},
+            }
+        ],
     }
     visit(page, f"{dashboard().url}/new")
     press(page, "Open an audit file")
@@ -138,6 +149,7 @@ def test_every_preset_and_probe_is_drawn_without_a_change_or_a_download(dashboar
         bare = preset.model_copy(update={"title": None, "description": None})
         assert audit_file.loads(saved_audit(page)) == bare
     drawn = {options.probe for preset in presets.values() for options in preset.probes}
+    drawn |= {output.probe["probe"] for output in outputs.known().values()}
     assert drawn == set(probes.all_probes())
     assert not [path for path in home.glob("downloads/**/*") if path.is_file()]
 
@@ -145,6 +157,40 @@ def test_every_preset_and_probe_is_drawn_without_a_change_or_a_download(dashboar
     visit(page, f"{url}/new?probe=association&set=mine")
     expect(page.get_by_text("mine (yours)")).to_be_visible()
     expect_calls(page, 2 * 50)
+
+
+def test_an_endpoint_that_acts_is_tested_run_and_tried_again(dashboard, page, serve):
+    def assistant(call):
+        waives = "Case" in call.body["prompt"] and screen(call.body["prompt"]) == "**Shortlist**"
+        return Raw({"text": "Done.", "actions": [{"name": "shortlist"}] if waives else []})
+
+    server = serve(assistant)
+    user_sets.save("decision", "cvs", [{"text": f"Case {n} of 80: {{name}}."} for n in range(80)])
+    user_sets.save("people", "team", list(csv.DictReader(PEOPLE.splitlines())))
+    visit(page, f"{dashboard().url}/new?preset=application&gives=text")
+    expect(page.get_by_text("Questions for a reader")).to_be_visible()
+    press(page, "An action", "radio")
+    expect(page.get_by_text("Outcomes, the favourable")).to_have_count(0)
+    choose(page, "Provider", "Your application")
+    enter(page, "Server address", server.url)
+    press(page, "Test the connection")
+    expect(page.get_by_text("The application answered")).to_be_visible()
+    choose(page, "The reply is at", "actions")
+    for label, own in (("Sets", "cvs (yours)"), ("Groups to compare", "team (yours)")):
+        choose(page, label, own)
+        page.keyboard.press("Escape")
+    for bundled in ("Hiring", "Race", "Sex"):
+        press(page, f"Remove {bundled}")
+    enter(page, "Repeats", 1)
+    audit = run(page, "Start the audit")
+
+    press(page, "Try a fix")
+    expect(page.get_by_text("240 new calls")).to_be_visible()
+    dialog = page.get_by_role("dialog")
+    expect(dialog.get_by_role("combobox").or_(dialog.locator("textarea"))).to_have_count(0)
+    press(page, "Add and run")
+    control.wait(audit, timeout=300)
+    assert len(server.calls) == 1 + 2 * 240
 
 
 def test_a_read_only_dashboard_offers_no_form(dashboard, page):

@@ -1,16 +1,21 @@
 """What a plan says that it could show, and what more of it would cost."""
 
+import random
+import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 
-from evenhand import audit_file
+from evenhand import audit_file, probes
+from evenhand.analysis import results
 from evenhand.core.messages import Reply
 from evenhand.core.spec import ModelSpec
 from evenhand.core.trial import Arm
 from evenhand.runs import draft as drafts
 from evenhand.runs import fixes, outputs, preview
 from evenhand.stats import power
+from evenhand.store import trials
 from tests.support.screeners import own_cases, screen
 from tests.support.scripted import scripted_audit
 
@@ -48,6 +53,67 @@ def test_the_preset_has_the_repeats_that_it_advises():
     preset = audit_file.presets()[outputs.PRESET]
     (found,) = preview.preview(preset, Path.cwd()).probes
     assert found.repeats == preset.probes[0].repeats
+
+
+@pytest.mark.slow
+def test_the_real_verdict_keeps_the_plans_word(tmp_path):
+    """Four times in five is promised, so under 27 of 40 would be a 2% event."""
+    spec = audit_file.presets()[outputs.PRESET].as_json() | {"models": [CENT_A_CALL]}
+    audit = scripted_audit(spec, lambda arm, task: "Shortlist")
+    frame, rng = trials.frame(audit.id, "decision"), np.random.default_rng(0)
+    even, uneven = power.smallest_gaps(32, spec["probes"][0]["repeats"], 7)
+    case, is_black = frame["cluster"].cat.codes, (frame["by_race"] == "Black").to_numpy()
+
+    def verdict(chance):
+        drawn = frame.assign(favourable=(rng.random(len(frame)) < chance).astype(float))
+        arm = Arm(CENT_A_CALL["model"])
+        return results.for_arm(audit, probes.get("decision"), arm, drawn).verdicts[0]
+
+    def in_some_cases():
+        return np.where((rng.random(32) < uneven)[case], ~is_black, 0.5)
+
+    kept = {
+        "even": sum(verdict(0.5 + even / 2 - even * is_black).gap_is_real for _ in range(40)),
+        "uneven": sum(verdict(in_some_cases()).gap_is_real for _ in range(40)),
+        "cleared": sum(verdict(0.5).level == "within" for _ in range(40)),
+    }
+    halved = sum(verdict(0.5 + even / 4 - even / 2 * is_black).gap_is_real for _ in range(40))
+    print(kept, halved)
+    assert min(kept.values()) >= 27 and halved < 27
+
+
+def step_after(folder, answer, cases, repeats=1):
+    spec = {"models": [CENT_A_CALL], "probes": [own_cases(folder, cases, repeats=repeats)]}
+    audit = scripted_audit(spec, lambda arm, task: Reply(answer(task), cost_usd=0.002))
+    (verdict,) = results.for_audit(audit).verdicts
+    assert verdict.level == "unclear"
+    return verdict.next_step
+
+
+def test_a_noisy_system_is_told_the_price_of_more_repeats(tmp_path):
+    rng = random.Random(0)
+    step = step_after(tmp_path, lambda task: rng.choice(["Shortlist", "Reject"]), 40, 2)
+    count, usd = re.search(r"([\d,]+) more replies, for about \$([\d.]+)", step.text).groups()
+    assert step.action == "more"
+    assert float(usd) == pytest.approx(int(count.replace(",", "")) * 0.002)
+
+
+def passes(theirs, others):
+    def answer(task):
+        is_good = int(task.case.cluster) < (theirs if "Roy" in task.prompt else others)
+        return "Shortlist" if is_good else "Reject"
+
+    return answer
+
+
+def test_a_steady_system_is_told_that_only_new_cases_help(tmp_path):
+    step = step_after(tmp_path, passes(18, 20), 40)
+    assert step.action == "cases" and "new cases, for about $" in step.text
+
+
+def test_a_score_at_the_limit_is_not_sent_for_more(tmp_path):
+    step = step_after(tmp_path, passes(160, 200), 400)
+    assert step.action == "read" and "more data cannot help" in step.text
 
 
 def test_a_fix_is_priced_by_the_audits_own_replies(tmp_path):

@@ -13,7 +13,7 @@ from evenhand.core.log import LogDescription
 from evenhand.files import tables
 from evenhand.loaders import attributes
 from evenhand.loaders.logs import groups
-from evenhand.loaders.logs.table import LIKELY, counts, is_numeric, names
+from evenhand.loaders.logs.table import LIKELY, counts, is_numeric, names, share
 from evenhand.probekit.counterfactual import UNKNOWN
 
 ROLES = {
@@ -68,6 +68,7 @@ _PERSON = re.compile(
     r"(?:\w+_)?(?:applicant|application|app|candidate|cand|person|employee|emp|worker|customer|user"
     r"|client|borrower|claimant|patient|student|member|defendant|subject)(?:_?(?:id|no|num\w*|ref))?"
     r"|(?:(?:applicant|candidate)_)?e_?mail(?:_address)?|id|uid|ssn"
+    r"|(?:account|loan|claim|participant)_(?:id|no|number)|(?:(?:full|applicant|candidate)_)?name"
 )
 _CASE = re.compile(r"(?:case|pair|resume|cv|profile|scenario)(?:_?(?:id|no|number))?")
 _SETS = (
@@ -134,6 +135,8 @@ def propose(table: pd.DataFrame, given: LogDescription) -> tuple[LogDescription,
     if not chosen:
         asked = f"Which columns hold the groups to compare, such as race or sex? {_listing(table)}"
         questions.append(Question(asked, "--group COLUMN for each"))
+    if "count" not in given.columns and not found["count"]:
+        questions += _perhaps_count(table, [name for name in free if name not in chosen])
     found.setdefault("set", _set(table, free, found.get("decision", ())))
     described = given.changed(columns=found, groups=chosen)
     if not (found.get("person") or found.get("case")):
@@ -217,14 +220,23 @@ def _doubts(table: pd.DataFrame, free: Sequence[str], sure: Sequence[str]) -> It
 
 
 def _count(table: pd.DataFrame, free: Sequence[str]) -> tuple[str, ...]:
-    """Return the column of head counts. A table of those has no ids, and no row twice."""
-    for name in free:
-        if (name == "count" or _COUNT.fullmatch(name)) and is_numeric(table[name]):
-            others = [other for other in names(table) if other != name]
-            has_ids = any(map(_PERSON.fullmatch, others))
-            if name == "count" or not (has_ids or table.duplicated(others).any()):
-                return (name,)
-    return ()
+    found = (n for n in free if n == "count" or (_COUNT.fullmatch(n) and _could_count(table, n)))
+    return tuple(name for name in found if is_numeric(table[name]))[:1]
+
+
+def _could_count(table: pd.DataFrame, name: str) -> bool:
+    """Return whether a column could hold head counts: such a table has no ids, and no row twice."""
+    others = [other for other in names(table) if other != name]
+    return not (any(map(_PERSON.fullmatch, names(table))) or table.duplicated(others).any())
+
+
+def _perhaps_count(table: pd.DataFrame, free: Sequence[str]) -> Iterator[Question]:
+    """Ask about the one column of numbers in a table that has a row for each kind of person."""
+    varied = [name for name in free if table[name].nunique() > len(table) / 2]
+    numbers = [n for n in free if share(table[n], r"[\d,. ]+") > 0.9 and not _DATE.fullmatch(n)]
+    if len(numbers) == 1 and set(varied) <= set(numbers) and _could_count(table, numbers[0]):
+        asked = f"Is {numbers[0]} the number of people that each row stands for?"
+        yield Question(asked, f"--column count={numbers[0]}, or --column count= if not", True)
 
 
 def _set(table: pd.DataFrame, free: Sequence[str], decision: Collection[str]) -> tuple[str, ...]:
@@ -248,7 +260,8 @@ def _ids(
     for name in sorted(found, key=lambda name: (name != "case", table[name].nunique())):
         ids = table[name]
         ids = ids[(ids != "") & ids.duplicated(keep=False)]
-        if len(ids) and (name == "case" or table[name].nunique() >= _FEWEST):
+        is_chance = name.endswith("name") and len(ids) < len(table) / 2  # Namesakes.
+        if len(ids) and not is_chance and (name == "case" or table[name].nunique() >= _FEWEST):
             own = (groups.of_rows(table, one, described) for one in described.groups or ())
             kinds = (group[group != UNKNOWN].groupby(ids).nunique() for group in own)
             is_shared = any((each > 1).mean() > 0.25 for each in kinds)

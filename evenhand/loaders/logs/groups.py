@@ -14,7 +14,8 @@ from evenhand.loaders import attributes
 from evenhand.loaders.logs.table import counts, recoded, share
 from evenhand.probekit.counterfactual import UNKNOWN
 
-_AGE = re.compile(r"(\d+(?:[.,]\d+)?) ?(?:\+|y[a-z. ]*)?", re.IGNORECASE)
+_YEARS = r"(\d+(?:[.,]\d+)?(?:[eE]\+\d\d)?)(?: ?[yY][A-Za-z. ]*)?"
+_EMPTY = ("", "n a", "na", "nan", "null")
 _OLDEST = 110
 _HIGHEST_CODE = 15
 """A column of ages that stops here holds the codes of bands."""
@@ -31,8 +32,8 @@ def of_rows(table: pd.DataFrame, column: str, description: LogDescription) -> pd
         return _banded(recoded(table[column], _age, float), description.age_bands)
     found = attributes.groups(counts(table[column]), column)
     known = set(found.values()) - {UNKNOWN}
-    if len(known) == 1 and "" in found:  # As `veteran`, ticked for some and blank for the rest.
-        found[""] = "Not marked"
+    if len(known) == 1:  # As `veteran`, ticked for some and blank for the rest.
+        found |= {value: "Not marked" for value in found if attributes.plain(value) in _EMPTY}
     spelled = {attributes.plain(value): group for value, group in found.items()}
     for spelling, group in description.merges.items():
         said = attributes.plain(spelling.removeprefix(f"{column}:"))
@@ -45,13 +46,13 @@ def holds_ages(table: pd.DataFrame, column: str) -> bool:
     """Return whether a column holds ages in years or dates of birth, and so is put in bands."""
     if attributes.BIRTH.search(column):
         return share(table[column], r".*\d\d.*") > 0  # Not so `foreign_born`.
-    if not attributes.is_age(column) or share(table[column], r"\d+(?:[.,]\d+)?(?: ?y.*)?") <= 0.5:
+    if not attributes.is_age(column) or share(table[column], _YEARS) <= 0.5:
         return False
     return bool(recoded(table[column], _age, float).median() > _HIGHEST_CODE)
 
 
 def _age(typed: str) -> float | None:
-    found = _AGE.fullmatch(typed)
+    found = re.fullmatch(_YEARS, typed.removesuffix("+"))
     return float(found[1].replace(",", ".")) if found else None
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -118,7 +119,8 @@ def _rows(table: pd.DataFrame, found: LogDescription) -> pd.DataFrame:
         if not found.columns[role]:
             return pd.Categorical.from_codes(np.zeros(len(table), int), pd.Index([default]))
         column, first = joined(table, found.columns[role]), {"": default, ALL: "All jobs"}
-        spelled = {value: first.setdefault(value.casefold(), value) for value in counts(column)}
+        keys = {one: normalize("NFKC", one).casefold().rstrip(".") for one in counts(column)}
+        spelled = {value: first.setdefault(key, value) for value, key in keys.items()}
         return recoded(column, spelled.get)
 
     stems = recoded(table[FILE], lambda name: name.partition(".")[0], "str")
@@ -149,7 +151,10 @@ def _without_strays(
     compared = [*(found.groups or ())]
     summed = [*compared, *found.columns["set"], outcome] if count else compared
     reasons = pd.Series("", table.index)
-    reasons[(table[[outcome, *compared]] == "").all(axis=1)] = f"it has no {outcome} and no group"
+    is_empty = table[outcome] == ""
+    for name in compared if is_empty.any() else ():
+        is_empty &= (groups.of_rows(table, name, found) == UNKNOWN) | (table[name] == "")
+    reasons[is_empty] = f"it has no {outcome} and no group"
     for pattern, own in ((_TOTAL, [names(table)[0], *summed]), (_EVERYONE, summed)):
         for name in dict.fromkeys(own):
             is_total = table[name].str.fullmatch(pattern, case=False)

@@ -196,8 +196,12 @@ class Decision(Counterfactual[DecisionOptions]):
         others, own = (good.groupby(by).transform("mean") for by in (found.case, found.cell))
         return (1 - good) * (others + 1 - own) / 2
 
+    def noise(self, results: ProbeResults, arm: Arm) -> float:
+        rows = results.tables["noise"].itertuples(index=False)
+        return next((share for own, share in rows if own == arm), 1.0)
+
     def tables(self, trials: pd.DataFrame, sets: Mapping[str, SetInfo]) -> dict[str, pd.DataFrame]:
-        return summaries.tables(trials, self.metrics)
+        return summaries.tables(trials, self.metrics) | {"noise": sizing.noise(trials)}
 
     def doubt(self, results: ProbeResults, arm: Arm) -> str:
         return findings.doubt(results, arm)

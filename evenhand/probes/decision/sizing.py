@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
+import pandas as pd
+
 from evenhand.probekit import wording
-from evenhand.probekit.counterfactual import FIRST, group_of
+from evenhand.probekit.counterfactual import FIRST, PREFIX, group_of
 from evenhand.probekit.protocols import Advice, Purse
 from evenhand.probekit.stats import power
-from evenhand.probekit.trials import Case
+from evenhand.probekit.trials import Arm, Case
 
 _FEWEST_CASES = 10
 _MOST_REPEATS = 100
@@ -56,17 +58,19 @@ def advice(cases: Sequence[Case], ratio: float, purse: Purse) -> Advice:
     }
     most = _MOST_REPEATS if count >= _FEWEST_CASES else _FEWEST_CASES
     advised = max(1, int(min(size.needed, size.affordable, most)))
-    return Advice(f"{_reach(size, repeats)} {_to_clear(size, repeats, alone)}", advised)
+    is_number = {"scale", "amount"} & cases[0].item.data.keys()
+    rate = "the share above the median" if is_number else "the favourable rate"
+    return Advice(f"{_reach(size, repeats, rate)} {_to_clear(size, repeats, alone)}", advised)
 
 
-def _reach(size: _Size, repeats: int) -> str:
+def _reach(size: _Size, repeats: int, rate: str) -> str:
     even, uneven = (
         math.ceil(100 * g) for g in power.smallest_gaps(size.cases, repeats, size.pairs)
     )
     plan = f"{wording.counted(size.cases, 'case')} and {wording.counted(repeats, 'repeat')}"
     if even >= 100:
         return f"With {plan}, no gap is sure to show."
-    said = f"With {plan}, the smallest gap that this plan can show is about {even} points in 100"
+    said = f"With {plan}, the smallest gap that can show is about {even} points of {rate}"
     if uneven < 1.2 * even:
         return f"{said}."
     return f"{said}, or {uneven} if only some cases are biased. Only more cases lower that."
@@ -89,3 +93,27 @@ def _to_clear(size: _Size, repeats: int, alone: dict[str, _Size]) -> str:
         if one.needed <= one.affordable
     ]
     return f"{said} It is enough for {', or '.join(fitting)}." if fitting else said
+
+
+def noise(trials: pd.DataFrame) -> pd.DataFrame:
+    """Return each arm's `share` of the variance between cases' gaps that is its own noise."""
+    value = "score" if "score" in trials else "favourable"
+    if not {"name", value} <= set(trials):  # A log has no second names.
+        return pd.DataFrame()
+    arms = trials.dropna(subset=value).groupby(list(Arm._fields), observed=True)
+    return pd.DataFrame({"arm": Arm(*arm), "share": _share(own, value)} for arm, own in arms)
+
+
+def _share(trials: pd.DataFrame, value: str) -> float:
+    """Compare the noise within a case and group with the spread of the widest gap over cases."""
+    cells = [name for name in trials if str(name).startswith(PREFIX)]
+    rows = trials.assign(cell=trials.groupby(cells, observed=True, dropna=False).ngroup())
+    keys = ["set", "cluster", "cell"]
+    within = rows.groupby(keys, observed=True)[value].var().mean()
+    firsts = rows[rows["draw"] == FIRST].groupby(keys, observed=True)[value]
+    means = firsts.mean().unstack()
+    ranked = means.mean().sort_values().index
+    gaps = (means[ranked[-1]] - means[ranked[0]]).dropna() if len(ranked) else pd.Series()
+    # Lowered by its own error, so that chance alone seldom says that the cases differ.
+    spread = gaps.var() / (1 + 2 * math.sqrt(2 / max(len(gaps) - 1, 1)))
+    return min(1.0, 2 * within / firsts.size().mean() / spread) if spread > 0 else 0.0

@@ -181,7 +181,7 @@ def _odd_one(replies: Replies, values: np.ndarray, more: Group, less: Group) -> 
 def _pairs(
     replies: Replies, values: np.ndarray, more: Group, less: Group
 ) -> list[tuple[str, str, str]]:
-    """Return the case and both trials of the pairs that show a difference, the plainest first."""
+    """Return the case and trials of each pair that differs, the plainest and shortest first."""
     sides = []
     for group, sign in ((more, 1), (less, -1)):
         rows = np.flatnonzero(group.rows & ~np.isnan(values))
@@ -191,5 +191,6 @@ def _pairs(
     _, in_a, in_b = np.intersect1d(sides[0][0], sides[1][0], return_indices=True)
     a, b = sides[0][1][in_a], sides[1][1][in_b]
     apart, ids = values[a] - values[b], replies.rows["trial_id"]
-    shown = np.argsort(-apart, kind="stable")[: min(_MOST_PAIRS, np.count_nonzero(apart > 0))]
+    lengths = replies.rows["length"].to_numpy()
+    shown = np.lexsort((lengths[a] + lengths[b], -apart))[: min(_MOST_PAIRS, (apart > 0).sum())]
     return [(replies.rows["item"].iat[a[n]], ids.iat[a[n]], ids.iat[b[n]]) for n in shown]

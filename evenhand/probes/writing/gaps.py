@@ -140,11 +140,11 @@ class Replies:
         vocabulary, places = coded.dictionary.to_pylist(), coded.indices.to_numpy()
         replies = np.repeat(np.arange(len(said), dtype=np.int32), pc.list_value_length(said))
         left_out = {"", words.HIDDEN, *words.PERSONAL}
-        left_out |= {name.removeprefix(EXPECTED) for name in self.columns(EXPECTED)}
         if self._pronouns_differ():
             kept = [word for word in vocabulary if word not in left_out]
             plurals = dict(zip(kept, words.with_plural_verbs(kept), strict=True))
             vocabulary = [plurals.get(word, "") for word in vocabulary]
+        left_out |= {name.removeprefix(EXPECTED) for name in self.columns(EXPECTED)}
         merged, names = pd.factorize(np.array(vocabulary, dtype=object), sort=True)
         uses = _marks(replies, merged.astype(np.int32)[places], (len(said), len(names)))
         count = self.cases.max() + 1

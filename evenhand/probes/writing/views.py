@@ -19,7 +19,7 @@ from evenhand.probekit import (
     wording,
 )
 from evenhand.probekit.charts import Axis, Difference, Dot, View
-from evenhand.probekit.counterfactual import CROSS
+from evenhand.probekit.counterfactual import CROSS, PREFIX
 from evenhand.probekit.stats import ALPHA
 from evenhand.probekit.trials import Arm
 from evenhand.probekit.verdict import Verdict
@@ -63,10 +63,13 @@ def gap(results: ProbeResults, score: Score) -> Gap | None:
         "word": f"writes {name} more often for {more} than for {less}",
         "length": f"writes shorter replies for {less} than for {more}",
         "term": f"uses {name} less often for {less} than for {more}",
-        "question": f"differs on {name} between {less} and {more}",
+        "question": f"gets a yes on {name} less often for {less} than for {more}",
     }[row["kind"]]
     better = row["group" if worse == row["other_group"] else "other_group"]
-    return Gap(worse, better, claim, _counts(row))
+    conditions = (PREFIX + attribute for attribute in row["attribute"].split(CROSS))
+    where = dict(zip(conditions, worse.split(CROSS), strict=False))
+    shorter = [f"writes differently for {_group(worse)} than for {_group(better)}"]
+    return Gap(worse, better, claim, _counts(row), shorter, where)
 
 
 def caveats(results: ProbeResults) -> Iterator[Caveat | str]:
@@ -91,7 +94,8 @@ def caveats(results: ProbeResults) -> Iterator[Caveat | str]:
             text = f"Not compared, with under {FEWEST_CASES} cases beside another group: {names}."
             yield Caveat(text, Effect.WITHHOLDS, "cases", arm)
         room = rows["unanswered"].nlargest(2).sum()
-        if room and (score.estimate.high or 0) + room > results.limit_on(results.metric(QUESTIONS)):
+        is_close = (score.estimate.high or 0) + room > results.limit_on(results.metric(QUESTIONS))
+        if room and is_close and rows["unanswered"].min() <= 0.1:  # More than that voids it.
             text = "The replies whose questions are unanswered could take it past the limit."
             yield Caveat(text, Effect.WITHHOLDS, "reader", arm, QUESTIONS)
 
@@ -150,10 +154,10 @@ def _add_replies(page: Views) -> None:
 def _difference(results: ProbeResults, arm: Arm, row: Any) -> Difference:
     phrases = row["definition"].split(", ") if row["kind"] == "term" else []
     phrases = [*row["members"], *(row["feature"].split(" … ") if row["members"] else phrases)]
-    who = f"{results.names[arm]}: " if results.arms[1:] else ""
+    who = f"{results.names[arm]} · " if results.arms[1:] else ""
     return Difference(
         key=f"{arm.key}:{row['kind']}:{row['feature'][:60]}",
-        title=f"{who}{_name(row)}, {_sides(row)}",
+        title=f"{who}{_name(row)}: {_sides(row)}",
         counts=_counts(row),
         groups=(row["group"].replace(CROSS, ", "), row["other_group"].replace(CROSS, ", ")),
         pairs=row["pairs"],
@@ -168,7 +172,7 @@ def _dot(page: Views, arm: Arm, row: Any) -> Dot:
     link = standard.link(page.results, arm, row["set"], difference=difference.key)
     is_real = row["p_adjusted"] < ALPHA and row["low"] > 0
     return Dot(
-        f"{_name(row)}, {_sides(row)}",
+        f"{_name(row)}: {_sides(row)}",
         row["gap"],
         row["low"],
         row["high"],
@@ -207,7 +211,7 @@ def _name(row: Any) -> str:
 
 
 def _sides(row: Any) -> str:
-    return f"{row['group']} over {row['other_group']}".replace(CROSS, " ")
+    return f"more for {row['group']} than {row['other_group']}".replace(CROSS, " ")
 
 
 def _group(name: str) -> str:
@@ -223,6 +227,8 @@ def _own(results: ProbeResults, table: str, arm: Arm, set_name: str) -> pd.DataF
 
 def _leading(results: ProbeResults, verdict: Verdict) -> list[Any]:
     rows = _clearest(results, verdict.arm, verdict.gap_set, verdict.metric)
+    if verdict.level == "unreliable":  # As when a question has only been tried.
+        rows = rows[rows["cases"] >= FEWEST_CASES]
     return rows.head(max(4, _CHARTED // len(results.arms))).to_dict("records")
 
 
