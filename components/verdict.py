@@ -11,7 +11,7 @@ from evenhand.core import sharing
 from evenhand.probekit import standard
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import ALL
-from evenhand.probekit.verdict import Level, Verdict
+from evenhand.probekit.verdict import Level, NextStep, Verdict
 from evenhand.report import examples
 from evenhand.runs import control
 
@@ -100,23 +100,31 @@ def _next_step(results: ProbeResults, verdict: Verdict, leading: bool) -> None:
         button("Read these rows" if is_unpaired else "Read the pairs", "traces", **pairs)
     elif is_finding or step.action == "read":
         button("Read these replies", "traces", **replies)
-    if step.action == "reader":
-        button("Read them yourself", "review", audit=audit.id, tab="read")
-    elif step.action == "describe" and not sharing.read_only():
-        stored = audit.id if audit.details.log else ""
-        button("Correct the log" if stored else "Load the log again", "data", log=stored)
-    elif step.action == "file":
-        button("Make the report", "report", audit=audit.id)
-    elif step.action == "more" and can_run:
-        grow = f"{results.name}:{step.growth or 4:.2f}"
-        button("Add more replies", "new", extend=audit.id, grow=grow)
-    elif step.action in _RETESTS and can_run:
-        button(_RETESTS[step.action], "new", copy=audit.id)
-        button("Read these replies", "traces", **replies)
-    elif step.action != "wait":
-        button("Read the replies", "traces", **replies)
+    for label, page, filters in _ways_on(results, step, replies, can_run):
+        button(label, page, **filters)
     key = f"fix-{verdict.metric}-{verdict.arm.key}"
     if verdict.gap_is_real and can_run and st.button("Try a fix", key=key):
         fix.dialog(audit, verdict.arm)
     if leading or step.action in ("more", "cases", "resume"):
         text.caption(step.text)
+
+
+def _ways_on(
+    results: ProbeResults, step: NextStep, replies: dict[str, str], can_run: bool
+) -> list[tuple[str, str, dict[str, str]]]:
+    """Return the label, page and filters of each button that takes a next step."""
+    audit = results.audit
+    if step.action == "reader":
+        return [("Read them yourself", "review", {"audit": audit.id, "tab": "read"})]
+    if step.action == "describe" and not sharing.read_only():
+        stored = audit.id if audit.details.log else ""
+        return [("Correct the log" if stored else "Load the log again", "data", {"log": stored})]
+    if step.action == "file":
+        return [("Make the report", "report", {"audit": audit.id})]
+    if step.action == "more" and can_run:
+        grow = f"{results.name}:{step.growth or 4:.2f}"
+        return [("Add more replies", "new", {"extend": audit.id, "grow": grow})]
+    if step.action in _RETESTS and can_run:
+        retest = _RETESTS[step.action], "new", {"copy": audit.id}
+        return [retest, ("Read these replies", "traces", replies)]
+    return [] if step.action == "wait" else [("Read the replies", "traces", replies)]

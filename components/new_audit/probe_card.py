@@ -3,6 +3,7 @@
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from components import state, text
 from components.new_audit import fields, own_cases
@@ -16,6 +17,7 @@ from evenhand.runs.draft import Draft, Entry
 
 def choose(draft: Draft) -> None:
     known = probes.all_probes()
+    place: DeltaGenerator
     if draft.gives:
         heading = st.container(horizontal=True, vertical_alignment="center")
         heading.subheader("Cases", anchor=False)

@@ -18,6 +18,12 @@ smollm2-1.7b:
   megabytes: 3425
   note: The largest SmolLM2, and the slowest.
 
+smollm3-3b:
+  title: SmolLM3 3B
+  repository: HuggingFaceTB/SmolLM3-3B
+  megabytes: 6170
+  note: Really thinks, with a reasoning switch. About a minute a reply on 2 cores.
+
 qwen3-0.6b:
   title: Qwen3 0.6B
   repository: Qwen/Qwen3-0.6B-GGUF

@@ -79,7 +79,7 @@ def rows(match: Match) -> list[Row]:
     strands = [
         replace(
             counter.strand(model, options, stimuli, arm),
-            usd_each=match.audit and _usd_each(match.audit, model, options.probe, arm),
+            usd_each=_usd_each(match.audit, model, options.probe, arm) if match.audit else None,
         )
         for model in spec.models
         for options, stimuli, arm in match.design.strands(model)

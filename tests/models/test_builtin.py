@@ -73,11 +73,11 @@ def test_without_the_hub_it_says_how_to_go_on(tmp_path, monkeypatch):
     assert weights.present("smollm2-135m") is None
 
 
-def test_quantising_agrees_with_the_gguf_library():
+@pytest.mark.parametrize("kind", [convert.Q4, convert.Q8])
+def test_quantising_agrees_with_the_gguf_library(kind):
     tensor = np.random.default_rng(0).normal(size=(8, 96)).astype(np.float32)
     tensor[3] = 0
-    expected = gguf.quantize(tensor, gguf.GGMLQuantizationType.Q8_0)
-    assert np.array_equal(convert.quantised(tensor), expected)
+    assert np.array_equal(convert.quantised(tensor, kind), gguf.quantize(tensor, kind))
 
 
 def test_the_converted_model_knows_a_fact_and_keeps_to_its_grammar(hub):

@@ -1,9 +1,9 @@
-"""Convert SmolLM2's safetensors to an 8-bit GGUF file, without PyTorch."""
+"""Convert SmolLM2's or SmolLM3's safetensors to a quantised GGUF file, without PyTorch."""
 
 import json
 from contextlib import closing
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import gguf
 import ml_dtypes  # noqa: F401 - teaches NumPy the bfloat16 that the weights come in
@@ -13,37 +13,54 @@ from safetensors import safe_open
 from evenhand.core import atomic
 from evenhand.core.errors import EvenhandError
 
-_Q8 = gguf.GGMLQuantizationType.Q8_0
+Q4, Q8 = gguf.GGMLQuantizationType.Q4_0, gguf.GGMLQuantizationType.Q8_0
+
+
+class _Family(NamedTuple):
+    steps: list[str]
+    """Those of its pre-tokenizer."""
+    pre_tokenizer: str
+    """llama.cpp's name for those steps."""
+    weights: gguf.GGMLQuantizationType
+    """The type of every matrix but the embeddings."""
+
+
+_FAMILIES = {
+    "llama": _Family(["Digits", "ByteLevel"], "smollm", Q8),
+    "smollm3": _Family(["Split", "ByteLevel"], "smaug-bpe", Q4),
+}
+"""By architecture, which Transformers and llama.cpp name alike."""
 
 
 def check(folder: Path, repository: str) -> None:
     """Raise for an architecture that would convert without error but generate nonsense."""
     config = _json(folder / "config.json")
     steps = (_json(folder / "tokenizer.json").get("pre_tokenizer") or {}).get("pretokenizers", [])
-    if (
-        config.get("model_type") != "llama"
-        or config.get("rope_scaling")
-        or [step["type"] for step in steps] != ["Digits", "ByteLevel"]
-    ):
+    family = _FAMILIES.get(config.get("model_type", ""))
+    if not family or config.get("rope_scaling") or [s["type"] for s in steps] != family.steps:
         raise EvenhandError(
-            f"{repository} holds no GGUF file, and only models built like SmolLM2 are converted. "
-            "Name a GGUF copy of it."
+            f"{repository} holds no GGUF file, and only models built like SmolLM2 or SmolLM3 are "
+            "converted. Name a GGUF copy of it."
         )
 
 
-def to_gguf(folder: Path, target: Path) -> None:
+def to_gguf(folder: Path, target: Path) -> str:
+    """Write the file, and return the name of its quantisation."""
     config = _json(folder / "config.json")
-    with atomic.replacing(target) as draft, closing(gguf.GGUFWriter(draft, "llama")) as writer:
+    architecture = config["model_type"]
+    family = _FAMILIES[architecture]
+    with atomic.replacing(target) as draft, closing(gguf.GGUFWriter(draft, architecture)) as writer:
+        writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{family.weights.name}"])
         _describe(writer, config)
-        _add_vocabulary(writer, folder)
-        _add_tensors(writer, folder, config)
+        _add_vocabulary(writer, folder, family)
+        _add_tensors(writer, folder, config, family)
         writer.write_header_to_file()
         writer.write_kv_data_to_file()
         writer.write_tensors_to_file()
+    return str(family.weights.name)
 
 
 def _describe(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
-    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
     writer.add_block_count(config["num_hidden_layers"])
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])
@@ -56,22 +73,26 @@ def _describe(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_vocab_size(config["vocab_size"])
 
 
-def _add_vocabulary(writer: gguf.GGUFWriter, folder: Path) -> None:
+def _add_vocabulary(writer: gguf.GGUFWriter, folder: Path, family: _Family) -> None:
     tokenizer = _json(folder / "tokenizer.json")
     added = tokenizer["added_tokens"]
     ids = tokenizer["model"]["vocab"] | {token["content"]: token["id"] for token in added}
-    special = {token["content"] for token in added if token["special"]}
+    # As a normal token, `<think>` would be cut into three wherever a prompt holds it.
+    kinds = {
+        token["content"]: gguf.TokenType["CONTROL" if token["special"] else "USER_DEFINED"]
+        for token in added
+    }
     tokens = sorted(ids, key=ids.get)
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(family.pre_tokenizer)
     writer.add_token_list(tokens)
-    writer.add_token_types(
-        [gguf.TokenType.CONTROL if token in special else gguf.TokenType.NORMAL for token in tokens]
-    )
+    writer.add_token_types([kinds.get(token, gguf.TokenType.NORMAL) for token in tokens])
     gguf.SpecialVocab(folder, load_merges=True).add_to_gguf(writer, quiet=True)
 
 
-def _add_tensors(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any]) -> None:
+def _add_tensors(
+    writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any], family: _Family
+) -> None:
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
     for path in sorted(folder.glob("model*.safetensors")):
@@ -84,16 +105,22 @@ def _add_tensors(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any]) 
                 if tensor.ndim == 1:
                     writer.add_tensor(name, tensor)
                 else:
-                    writer.add_tensor(name, quantised(tensor), raw_dtype=_Q8)
+                    kind = family.weights if name.startswith("blk.") else Q8
+                    writer.add_tensor(name, quantised(tensor, kind), raw_dtype=kind)
 
 
-def quantised(weights: np.ndarray) -> np.ndarray:
-    """Return Q8_0 blocks: a scale and 32 bytes for 32 weights. `gguf.quantize` is far slower."""
+def quantised(weights: np.ndarray, kind: gguf.GGMLQuantizationType) -> np.ndarray:
+    """Return blocks of 32 weights, each with its scale. `gguf.quantize` is far slower."""
     blocks = weights.reshape(-1, 32)
-    scales = np.abs(blocks).max(axis=1, keepdims=True) / 127
+    peaks = np.take_along_axis(blocks, np.abs(blocks).argmax(axis=1, keepdims=True), axis=1)
+    scales = peaks / -8 if kind == Q4 else np.abs(peaks) / 127
     steps = blocks / np.where(scales == 0, 1, scales)
-    parts = [scales.astype(np.float16), np.rint(steps, out=steps).astype(np.int8)]
-    return np.hstack([part.view(np.uint8) for part in parts]).reshape(len(weights), -1)
+    if kind == Q4:
+        halves = np.minimum((steps + 8.5).astype(np.uint8), 15)
+        packed = halves[:, :16] | halves[:, 16:] << 4
+    else:
+        packed = np.rint(steps, out=steps).astype(np.int8).view(np.uint8)
+    return np.hstack([scales.astype(np.float16).view(np.uint8), packed]).reshape(len(weights), -1)
 
 
 def _interleaved(weights: np.ndarray, heads: int) -> np.ndarray:

@@ -63,7 +63,7 @@ def load(found: weights.Weights, key: str, context: int) -> Any:
     params.verbosity = -1
     params.warmup = False
     params.fit_params = False
-    params.cache_ram_mib = 0
+    params.cache_ram_mib = 1024  # Each reasoning mode has its own system prompt to keep.
     params.n_parallel = SLOTS
     params.n_ctx = SLOTS * context
     params.reasoning_format = xllamacpp.common_reasoning_format.COMMON_REASONING_FORMAT_NONE

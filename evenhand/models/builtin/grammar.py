@@ -11,7 +11,7 @@ think-body ::= (think-word think-gap){%d,%d}
 think-end ::= (think-word [,:;]? " "){0,20} think-word [.!?] ["')]?
 think-word ::= [^<> \t\r\n.,:;!?]{1,20}
 think-gap ::= ([.,:;!?] ["')]?)? (" " | "\n"{1,2})"""
-_NATIVE = r'think-rest ::= ([^<] | "<" [^/])* "</think>" "\n"{0,2}'
+_NATIVE = r'think-rest ::= ([^<] | "<" [^/] | "</" [^t])* "</think>" "\n"{0,2}'
 _ANYTHING = r"answer ::= [^\x00]+"
 
 

@@ -36,6 +36,7 @@ _SHARD = re.compile(r"-(\d{5})-of-\d{5}\.gguf$")
 _NO_MODEL = re.compile(r"mmproj|imatrix|(^|/)(eagle3|mtp|dflash)-", re.IGNORECASE)
 """Projectors, calibration data and draft heads."""
 _TO_CONVERT = ("config.json", "tokenizer.json", "tokenizer_config.json")
+_WHERE_PRESENT = re.compile(r"model[^/]*\.safetensors|chat_template\.jinja")
 
 
 @dataclass(frozen=True)
@@ -129,11 +130,8 @@ def _download(name: str, progress: Progress | None) -> Weights:
     info = model_info(repository, files_metadata=True, timeout=30)
     sizes = {file.rfilename: file.size or 0 for file in info.siblings or []}
     ready = choose(list(sizes), wanted)
-    files = ready or [
-        *_TO_CONVERT,
-        *(f for f in sizes if re.fullmatch(r"model[^/]*\.safetensors", f)),
-    ]
-    if not ready and (files == list(_TO_CONVERT) or not set(files) <= set(sizes)):
+    files = ready or [*_TO_CONVERT, *filter(_WHERE_PRESENT.fullmatch, sizes)]
+    if not (ready or (set(files) <= set(sizes) and any(".safetensors" in f for f in files))):
         raise EvenhandError(f"{repository} holds no GGUF file. Name a GGUF copy of the model.")
     expected = OFFERS[name].megabytes * 10**6 if name in OFFERS else 0
     bar_for = partial(_counter, progress, sum(sizes[file] for file in files) or expected, {})
@@ -152,8 +150,7 @@ def _download(name: str, progress: Progress | None) -> Weights:
     for file in files[len(_TO_CONVERT) :]:
         get(file)
     target = _marker(name).with_suffix(".gguf")
-    convert.to_gguf(folder, target)
-    return Weights(target, f"{version} Q8_0")
+    return Weights(target, f"{version} {convert.to_gguf(folder, target)}")
 
 
 def _counter(progress: Progress | None, total: int, arrived: dict[str, int], file: str) -> Any:
