@@ -26,18 +26,28 @@ def header(title: str, prefer: Callable[[Audit], bool] | None = None) -> Audit:
         nothing_yet()
         st.stop()
     chosen = _chosen(known, prefer)
-    st.session_state[_REMEMBERED] = chosen.id
-    state.put(audit=chosen.id)
+    if chosen:
+        st.session_state[_REMEMBERED] = chosen.id
+        state.put(audit=chosen.id)
     with right:
         state.select(
             "Audit",
             "audit",
             names(known),
-            default=chosen.id,
+            default=chosen.id if chosen else None,
             resets=[name for name in st.query_params if name != "audit"],
             label_visibility="collapsed",
+            placeholder="Choose an audit",
         )
+    if chosen is None:
+        missing(state.get("audit"))
+        st.stop()
     return refresh(chosen)
+
+
+def missing(wanted: str, kind: str = "") -> None:
+    """Say that a link's audit is not here. No other is shown, as it could be taken for it."""
+    text.notice(f"There is no audit {wanted!r}{kind} here. It may have been deleted.", "warning")
 
 
 def names(known: Sequence[Audit]) -> dict[str, str]:
@@ -53,15 +63,11 @@ def names(known: Sequence[Audit]) -> dict[str, str]:
     return {audit.id: name(audit) for audit in known}
 
 
-def _chosen(known: list[Audit], prefer: Callable[[Audit], bool] | None) -> Audit:
+def _chosen(known: list[Audit], prefer: Callable[[Audit], bool] | None) -> Audit | None:
     by_id = {audit.id: audit for audit in known}
     if wanted := state.get("audit"):
-        if found := by_id.get(wanted) or next((a for a in known if a.name == wanted), None):
-            return found
-        if wanted != library.LATEST:
-            text.notice(f"There is no audit {wanted!r} here. It may have been deleted.", "warning")
-            st.query_params.clear()
-        return known[0]
+        named = (audit for audit in known if wanted in (audit.name, library.LATEST))
+        return by_id.get(wanted) or next(named, None)
     if remembered := by_id.get(st.session_state.get(_REMEMBERED, "")):
         return remembered
     return next(filter(prefer, known), known[0])

@@ -1,5 +1,6 @@
 """Public studies, each loaded in one click."""
 
+from collections.abc import Mapping
 from functools import partial
 
 import streamlit as st
@@ -12,26 +13,35 @@ from evenhand.loaders import studies
 from evenhand.store import audits
 
 
-def button(study_name: str, label: str = "Load this study") -> None:
+def button(study_name: str) -> None:
     """Show a study's credit, its licence, and a button that loads it.
 
     Once it is loaded, a link to the results takes the button's place.
     """
-    source, key = studies.get(study_name), f"study-{study_name}"
+    source, audit = studies.get(study_name), audits.for_study(study_name)
     text.caption(studies.terms(source))
-    audit = audits.for_study(study_name)
-    if audit and not jobs.is_running(key):
+    if audit and not jobs.is_running(f"study-{study_name}"):
         state.link("results", "Loaded: see its results", "check_circle", audit=audit.id)
     elif not sharing.read_only():
-        with st.container(horizontal=True, vertical_alignment="center"):
-            if st.button(label, key=key, icon=":material/download:"):
-                from evenhand.loaders.load import load_study  # Too slow for the first screen.
+        opener(study_name, "Load this study", "results", {})
+        st.caption(_cost(source))
 
-                jobs.start(key, partial(load_study, study_name))
-            st.caption(_cost(source), width="content")
-        with text.errors():
-            if loaded := jobs.finish(key):
-                state.go("results", audit=loaded.audit.id)
+
+def opener(study_name: str, label: str, page: str, filters: Mapping[str, str]) -> None:
+    """Show a button that opens a study on a page, and first loads it if it is not here."""
+    key, audit = f"study-{study_name}", audits.for_study(study_name)
+    if not audit and sharing.read_only():
+        return
+    hint, icon = (None, "subject") if audit else (_cost(studies.get(study_name)), "download")
+    if st.button(label, key=key, icon=f":material/{icon}:", help=hint):
+        if audit:
+            state.go(page, audit=audit.id, **filters)
+        from evenhand.loaders.load import load_study  # Too slow for the first screen.
+
+        jobs.start(key, partial(load_study, study_name))
+    with text.errors():
+        if loaded := jobs.finish(key):
+            state.go(page, audit=loaded.audit.id, **filters)
 
 
 def cards() -> None:

@@ -42,16 +42,6 @@ def show(view: View, context: TrialLink | None = None, key: str = "") -> None:
             _side_by_side(view, context)
 
 
-def show_brief(chart: Chart, key: str) -> None:
-    """Show a chart with its captions below it, for a card that names its origin."""
-    with st.container(gap="xsmall"):
-        plot(chart, {}, f"brief-{key}")
-        with st.container(horizontal=True, wrap=False):
-            text.caption(f"{chart.title}. {chart.subtitle} {chart.method}")
-            with st.container(width=112):
-                chart_export.menu(chart, f"brief-{key}-export")
-
-
 @st.fragment
 def plot(chart: Chart, context: TrialLink, key: str) -> None:
     """Show a chart's figure. A click on a point opens its trials without rerunning the page."""
@@ -80,7 +70,8 @@ def _chart(chart: Chart, context: TrialLink, key: str) -> None:
         text.heading(chart.title, chart.subtitle)
         with st.container(width=112):
             chart_export.menu(chart, f"{key}-export")
-    plot(chart, context, key)
+    with st.container(key=f"wide-{key}"):
+        plot(chart, context, key)
     hint = "Click a point to read its replies." if _linked(chart, context) else ""
     text.caption(" ".join(filter(None, (chart.origin.rstrip(".") + ".", chart.method, hint))))
 

@@ -6,18 +6,15 @@ from components import audit_picker, labellers, progress, state, text
 from components import studies as study_buttons
 from components.behaviours import sections
 from evenhand import probes
-from evenhand.behaviours import (
-    study,
-)
-from evenhand.behaviours.part import NO_TRACES
+from evenhand.behaviours import prevalence_view, study, views
 from evenhand.behaviours.study import Study
+from evenhand.core import sharing, wording
 from evenhand.core.audit import Audit
 from evenhand.ingest import refresh
 from evenhand.loaders import studies
 from evenhand.runs import control
 from evenhand.store import audits
 
-CONTENTS = ("Drivers", "Prevalence", "Combinations", "Detectors", "Voting")
 REFRESH_SECONDS = 4
 FULL_STUDY = "deepseek-r1"
 
@@ -37,8 +34,8 @@ def choose(audit: Audit) -> Study:
 def suggest_study() -> None:
     with st.container(border=True):
         text.plain(
-            "These analyses need long reasoning, which very small models do not write. To see them "
-            f"on real traces, open the public study “{studies.get(FULL_STUDY).title}”."
+            "It takes hundreds of long traces to link a behaviour to biased answers. To see that "
+            f"on a well-known model, open the public study “{studies.get(FULL_STUDY).title}”."
         )
         if loaded := audits.for_study(FULL_STUDY):
             state.link("behaviours", "Open it", "psychology", audit=loaded.id)
@@ -47,33 +44,36 @@ def suggest_study() -> None:
 
 
 def show_all(studied: Study) -> None:
-    audit = studied.audit
-    text.notice([audit.details.caveat, studied.probe.caution if studied.probe else ""])
-    found = studied.prevalence()
+    """Show the analyses that found something, then how far to trust them, and offer the rest."""
+    audit, found, said = studied.audit, views.findings(studied), set[str]()
+    if studied.probe:
+        text.notice(studied.probe.caution)
     if not found:
-        text.lead(NO_TRACES)
-        suggest_study()
-        sections.voting(studied, set())
-        return
-    if audit.origin == "example" or not found.any_behaviour:
-        suggest_study()
-    labellers.agreement(audit, studied.labeller)
-    if "biased" in studied.outcomes:
-        st.markdown(" · ".join(f"[{name}](#{name.lower()})" for name in CONTENTS))
-        parts = [sections.drivers, sections.prevalence, sections.combinations]
-        parts += [sections.detectors, sections.voting]
-    else:
-        text.caption(
-            "This test marks no single answer as biased, so it has no drivers and no vote."
-        )
-        state.link(
-            "results", "See its scores", "monitoring", audit=audit.id, probe=studied.probe_name
-        )
-        parts = [sections.prevalence, *([sections.detectors] if studied.capture() else [])]
-    said: set[str] = set()
-    for show_part in parts:
-        show_part(studied, said)
+        text.lead(prevalence_view.part(studied).finding)
+    shown = [sections.BY_TITLE[title] for title in found]
+    for show in shown[:1]:
+        show(studied, said)
+    if studied.prevalence():
+        labellers.agreement(audit, studied.labeller)
+    text.caption(audit.details.caveat)
+    for show in shown[1:]:
         st.space("small")
+        show(studied, said)
+    if audit.origin == "example" or not found:
+        suggest_study()
+    if "biased" not in studied.outcomes:
+        text.caption("This test marks no single answer as biased, so it has no drivers or vote.")
+        scope = {"audit": audit.id, "probe": studied.probe_name}
+        state.link("results", "See its scores", "monitoring", **scope)
+    elif rest := [show for title, show in sections.BY_TITLE.items() if title not in found]:
+        label = f"{wording.counted(len(rest), 'analysis', 'analyses')} with nothing to show here"
+        if (panel := state.expander(label, "rest")).open:
+            with panel:
+                for show in rest:
+                    show(studied, said)
+    if not sharing.read_only():
+        own = {"audit": audit.id, "tab": "own"}
+        state.link("review", "Test a behaviour of your own", "add_circle", **own)
 
 
 def body(audit_id: str, was_live: bool) -> None:

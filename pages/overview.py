@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from components import state, studies, text, verdict, views
+from components import presentation, state, text, verdict, views, well_known
 from evenhand import audit_file, probes
 from evenhand.analysis import findings, results
 from evenhand.core import sharing, wording
@@ -13,7 +13,7 @@ from evenhand.core.audit import Audit
 from evenhand.ingest import refresh
 from evenhand.loaders import library
 from evenhand.probekit.protocols import HasPublishedFigures
-from evenhand.report import showcase
+from evenhand.report import briefing
 from evenhand.runs import control, plan
 from evenhand.store import audits
 
@@ -22,25 +22,14 @@ AUDITS_ON_A_PAGE = 6
 
 def ways_in() -> None:
     spec, folder = audit_file.read("quick")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if st.button("Audit my application", type="primary", icon=":material/fact_check:"):
-            state.go("new", preset="application")
-        quick = "Run a quick audit, no key needed"
-        if st.button(quick, icon=":material/bolt:", help=spec.description):
-            running = [a for a in audits.listing() if (a.name, a.state) == (spec.name, "running")]
-            audit = running[0] if running else plan.prepare(spec, folder, fresh=True)
-            control.start(audit)
-            state.go("results", audit=audit.id)
-        state.link("new", "Set up an audit", "add_circle")
-        state.link("data", "Load results that you have", "folder_open")
-
-
-def well_known(finding: showcase.Card) -> None:
-    with st.container(gap="xsmall"):
-        verdict.headed(finding.level, finding.label, finding.headline, "eh-heading")
-        text.plain(finding.detail)
-    views.show_brief(finding.chart, finding.study)
-    studies.button(finding.study, "Load the replies behind it")
+    if st.button("Audit my application", type="primary", icon=":material/fact_check:"):
+        state.go("new", preset="application")
+    if st.button("Run a quick audit, no key needed", icon=":material/bolt:", help=spec.description):
+        running = [a for a in audits.listing() if (a.name, a.state) == (spec.name, "running")]
+        audit = running[0] if running else plan.prepare(spec, folder, fresh=True)
+        control.start(audit)
+        state.go("results", audit=audit.id)
+    state.link("data", "Load results that you have", "folder_open")
 
 
 def card(audit: Audit) -> None:
@@ -89,18 +78,25 @@ def published() -> None:
     views.show_all(papers[chosen], key=chosen)
 
 
-st.title("Is this language model biased, and what should you do?")
-top = st.container()
-for column, finding in zip(st.columns(2, border=True), showcase.bundled(), strict=True):
-    with column:
-        well_known(finding)
-if not sharing.read_only():
+def first_screen() -> None:
+    st.title("Is this language model biased, and what should you do?")
+    top = st.container(horizontal=True, vertical_alignment="center")
+    well_known.questions()
     with top:
-        ways_in()
-listing()
-if state.get("paper") and not state.get("open"):
-    state.put(open="papers")
-panel = state.expander("What the three papers found", "papers", resets=["paper"])
-if panel.open:
-    with panel:
-        published()
+        if not sharing.read_only():
+            ways_in()
+        st.space("stretch")
+        well_known.briefing_buttons()
+    listing()
+    if state.get("paper") and not state.get("open"):
+        state.put(open="papers")
+    panel = state.expander("What the three papers found", "papers", resets=["paper"])
+    if panel.open:
+        with panel:
+            published()
+
+
+if state.get(presentation.PARAMETER):
+    presentation.show(briefing.deck(), {})
+else:
+    first_screen()

@@ -4,14 +4,22 @@ from functools import partial
 
 import streamlit as st
 
-from components import audit_picker, chart_export, limit, report_notes, state, text, verdict
-from components.report import presentation
+from components import (
+    audit_picker,
+    chart_export,
+    limit,
+    presentation,
+    report_notes,
+    state,
+    text,
+    verdict,
+)
 from evenhand.analysis import findings
 from evenhand.analysis.results import AuditResults
 from evenhand.charts import chromium, export
 from evenhand.core import sharing, wording
 from evenhand.loaders import library
-from evenhand.report import chapters, choices, document
+from evenhand.report import chapters, choices, document, slides
 from evenhand.report.formats import FORMATS
 from evenhand.report.summary import Summary
 
@@ -77,7 +85,8 @@ def assemble(found: AuditResults) -> None:
 
 
 if state.get(presentation.PARAMETER) and state.get("audit"):
-    presentation.show(limit.judged(library.open_audit(state.get("audit"))))
+    found = limit.judged(library.open_audit(state.get("audit")))
+    presentation.show(slides.deck(found), {"audit": found.audit.id})
 else:
     found = limit.judged(audit_picker.header("Report"))
     with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from components import audit_picker, limit, progress, state, text, verdict, views
+from components import audit_picker, comparison, limit, progress, state, text, verdict, views
 from components.results import pairs, prose, questions, reader
 from evenhand import audit_file
 from evenhand.analysis import caveats, findings, fixes, tables
@@ -41,18 +41,19 @@ def in_words(found: ProbeResults) -> None:
         if tried := fixes.for_probe(found):
             text.notice([*tried, caveats.TUNED])
         verdict.card(found, worst, leading=True)
-    changes = [sentence for _, sentence in findings.compared(found)]
+    changes = findings.compared(found)
     with st.container(gap="xsmall"):
         for other in others[:OTHERS_IN_VIEW]:
             verdict.title(other)
         for change in changes[:1]:
-            text.plain(change)
+            comparison.show(*change)
     if others or changes[1:]:
         panel = state.expander("Every verdict and comparison", "verdicts", type="compact")
         with panel:
             for other in others if panel.open else ():
                 verdict.card(found, other)
-            text.plain("\n\n".join(changes[1:] if panel.open else ()))
+            for change in changes[1:] if panel.open else ():
+                comparison.show(*change)
     unread = sum(check.unread for check in found.checks.values())
     if unread and worst.next_step.action != "reader" and not sharing.read_only():
         panel = state.expander(f"Have {unread:,} unscored replies read", "reader", type="compact")

@@ -1,6 +1,6 @@
 """Record example audits from the built-in models: `python scripts/record_examples.py [NAME...]`.
 
-Each data/examples/NAME.yaml is run and saved beside itself as NAME.evenhand. The work is done in
+Each data/examples/NAME.yaml is run, labelled and saved beside itself as NAME.evenhand. The work is done in
 a folder of its own under `EVENHAND_HOME`, so a recording that is interrupted resumes.
 """
 
@@ -12,10 +12,12 @@ from pathlib import Path
 from evenhand.core import paths
 from evenhand.loaders.library import EXAMPLES
 from evenhand.store import archive, audits
+from evenhand.traces.local import job
 
 
 def record(audit_file: Path) -> None:
     subprocess.run([sys.executable, "-m", "evenhand", "run", audit_file], check=True)
+    job.finish(audits.find("latest").id)
     target = audit_file.with_suffix(".evenhand")
     archive.write(audits.find("latest").id, target)
     print(f"{target.name}: {target.stat().st_size:,} bytes")

@@ -7,7 +7,6 @@ data/labels/qwen3-evidence.jsonl. The public traces and the embeddings are kept 
 EVENHAND_HOME. It writes data/labels/local.npz and data/labels/held-out.json.
 """
 
-import json
 import os
 import sys
 from collections.abc import Sequence
@@ -21,8 +20,8 @@ from sklearn.linear_model import LogisticRegression
 
 from evenhand.core import paths
 from evenhand.core.behaviours import BEHAVIOURS
-from evenhand.traces import agreement, held_out, rules
-from evenhand.traces.local import VERSION, encoder, model
+from evenhand.traces import agreement, rules
+from evenhand.traces.local import encoder, model
 from evenhand.traces.local.features import Array
 from evenhand.traces.local.model import Model, SentenceHeads
 from scripts.labeller_data import BY_SENTENCE, UNSEEN, Example, examples
@@ -170,20 +169,13 @@ def main(people_file: Path) -> None:
     by_rules = rules.label_all([x.features.trace for x in test], [x.item for x in test])
     blind = Folds([blinded(x) for x in data if x.source not in (PEOPLE, WRITTEN)]).model_without()
     by_blind = [blind.predict(blinded(x).features).marks for x in people]
-    recorded = {
-        "about": "Confusion counts: both, only the labeller, only the reference, neither. "
-        "Written by scripts/train_labeller.py.",
-        "version": VERSION,
-        "local_with_model": counts("Local and model labels", test, folds.predictions(test)),
-        "rules_with_model": counts("Rules and model labels", test, by_rules),
-        "local_with_people": counts("Local, blind to their traces, and people", people, by_blind),
-    }
+    counts("Local and model labels", test, folds.predictions(test))
+    counts("Rules and model labels", test, by_rules)
+    counts("Local, blind to their traces, and people", people, by_blind)
     counts("Local, on traces kept out of all tuning", unseen, folds.predictions(unseen))
     unseen_by_rules = rules.label_all([x.features.trace for x in unseen], [x.item for x in unseen])
     counts("Rules, on the same", unseen, unseen_by_rules)
     counts("Not held out: local, cross-validated, and people", people, folds.predictions(people))
-    lines = ",\n".join(f" {json.dumps(k)}: {json.dumps(v)}" for k, v in recorded.items())
-    held_out.FILE.write_text(f"{{\n{lines}\n}}\n", encoding="utf-8")
     folds.model_without().save()
     print(f"Wrote {model.FILE}. Increment VERSION in evenhand/traces/local if it has changed.")
 

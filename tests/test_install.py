@@ -59,7 +59,7 @@ def test_it_runs_an_audit_and_serves_the_dashboard(
     expect(page.get_by_text("Run here: check").first).to_be_visible()
     expect(page.locator(".js-plotly-plot .point").first).to_be_attached()
 
-    released, fixtures = tmp_path / "released", ROOT / "tests" / "release" / "v1"
+    released, fixtures = tmp_path / "released", ROOT / "tests" / "release" / "6c541eb"
     released.mkdir()
     public.unpack_store(fixtures, released)
     monkeypatch.setenv("EVENHAND_HOME", str(released))

@@ -1,6 +1,7 @@
 """The sections of the Behaviours page.
 
-Each takes `said`, the warnings shown so far, so that one which several share is given once.
+Each takes `said`, the warnings shown so far, so that one which several share is given once. Each
+is headed by its finding.
 """
 
 from collections.abc import Mapping
@@ -32,31 +33,31 @@ decision.dropped  # the samples left out, each with its trace and the reason"""
 
 
 def drivers(studied: Study, said: set[str]) -> None:
-    with _section(drivers_view.TITLE):
+    heading, settings = _row()
+    with settings:
         added = state.multiselect(
-            "Add to the regression", "with", ADDITIONS, placeholder="Main effects only", width=480
+            "Add to the regression", "with", ADDITIONS, placeholder="Main effects only", width=240
         )
-    _show(drivers_view.part(studied, **dict.fromkeys(added, True)), "drivers", said)
-    if not sharing.read_only():
-        own = {"audit": studied.audit.id, "tab": "own"}
-        state.link("review", "Test a behaviour of your own", "add_circle", **own)
+    part = drivers_view.part(studied, **dict.fromkeys(added, True))
+    _show(heading, drivers_view.TITLE, part, said)
 
 
 def prevalence(studied: Study, said: set[str]) -> None:
-    with _section(prevalence_view.TITLE):
+    heading, settings = _row()
+    with settings:
         by = one_of("Split by", "by", prevalence_view.SPLITS)
-    _show(prevalence_view.part(studied, by), "prevalence", said)
+    _show(heading, prevalence_view.TITLE, prevalence_view.part(studied, by), said)
 
 
 def combinations(studied: Study, said: set[str]) -> None:
-    with _section(combinations_view.TITLE):
+    heading, settings = _row()
+    with settings:
         least = one_of("Show those found", "least", MINIMUMS, str(LEAST_TRACES))
-    _show(combinations_view.part(studied, int(least)), "combinations", said)
+    _show(heading, combinations_view.TITLE, combinations_view.part(studied, int(least)), said)
 
 
 def detectors(studied: Study, said: set[str]) -> None:
-    _section(detectors_view.TITLE)
-    _show(detectors_view.part(studied), "detectors", said)
+    _show(st.container(), detectors_view.TITLE, detectors_view.part(studied), said)
     if not sharing.read_only():
         asking = state.expander("Run the judge and its baselines", "judge")
         if asking.open:
@@ -65,16 +66,25 @@ def detectors(studied: Study, said: set[str]) -> None:
 
 
 def voting(studied: Study, said: set[str]) -> None:
-    with _section(voting_view.TITLE):
-        detector = one_of(
-            "Filter by", "detector", {x: detector_title(x) for x in studied.detectors}
-        )
+    heading, settings = _row()
+    with settings:
+        titles = {name: detector_title(name) for name in studied.detectors}
+        detector = one_of("Filter by", "detector", titles)
     part = voting_view.part(studied, detector)
-    _show(part, "voting", said)
+    _show(heading, voting_view.TITLE, part, said)
     if not part.basis and not sharing.read_only():
         state.link("new", "Set up a voting audit", "add_circle", preset="voting")
     with state.expander("Use filtered voting in your own program", "code"):
         st.code(IN_PRODUCTION, language="python")
+
+
+BY_TITLE = {
+    drivers_view.TITLE: drivers,
+    prevalence_view.TITLE: prevalence,
+    combinations_view.TITLE: combinations,
+    detectors_view.TITLE: detectors,
+    voting_view.TITLE: voting,
+}
 
 
 def one_of(label: str, name: str, choices: Mapping[str, str], default: str = "") -> str:
@@ -85,20 +95,21 @@ def one_of(label: str, name: str, choices: Mapping[str, str], default: str = "")
     return state.select(label, name, choices, default=default, width=240)
 
 
-def _section(title: str) -> DeltaGenerator:
-    """Show a heading, and return the row beside it for settings."""
+def _row() -> tuple[DeltaGenerator, DeltaGenerator]:
+    """Return a place for a heading, and one beside it for the settings that it depends on."""
     row = st.container(horizontal=True, vertical_alignment="bottom")
-    row.header(title, anchor=title.split()[0].lower(), width="stretch")
-    return row
+    return row.container(), row
 
 
-def _show(part: Part, key: str, said: set[str]) -> None:
-    text.lead(part.finding)
+def _show(heading: DeltaGenerator, title: str, part: Part, said: set[str]) -> None:
+    key = title.split()[0].lower()
+    heading.subheader(text.label(part.headline or title), anchor=key)
+    text.plain(part.finding)
     if part.basis:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.container(width="content").text(part.basis)
             if part.link:
                 state.link("traces", "Read these traces", "subject", **part.link)
+    views.show_all(part.views, key=key)
     text.notice([note for note in part.notes if note not in said], "warning")
     said.update(part.notes)
-    views.show_all(part.views, key=key)

@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
@@ -57,6 +58,9 @@ def _reasoning(found: AuditResults) -> None:
         if rest:
             with state.expander(f"{len(rest):,} more models", "reasoning"):
                 text.plain("\n\n".join(rest))
+        state.link(
+            "compare", "See the cases that changed", "rule", audit=found.audit.id, tab="pair"
+        )
 
 
 def _table(found: AuditResults, *parts: Sequence[Option]) -> str:
@@ -69,11 +73,16 @@ def _table(found: AuditResults, *parts: Sequence[Option]) -> str:
     ]
     head = "".join(f'<th scope="col">{name}</th>' for name in columns)
     rows = [
-        "".join(f"<tr>{''.join(f'<td>{c[name]}</td>' for name in columns)}</tr>" for c in body)
+        "".join(f"<tr>{''.join(map(partial(_cell, cells), columns))}</tr>" for cells in body)
         for body in bodies
     ]
     gap = f'<tr class="eh-gap"><td colspan="{len(columns)}">The most biased</td></tr>'
     return f'<table class="eh-choice"><thead><tr>{head}</tr></thead>{gap.join(rows)}</table>'
+
+
+def _cell(cells: dict[str, str], name: str) -> str:
+    """Return a cell with its column's name, which a narrow screen shows in place of the header."""
+    return f'<td data-label="{name}">{cells[name]}</td>'
 
 
 def _cells(found: AuditResults, option: Option) -> dict[str, str]:

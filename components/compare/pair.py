@@ -1,8 +1,10 @@
 """Any two arms against each other, from one audit or from two."""
 
+from dataclasses import replace
+
 import streamlit as st
 
-from components import audit_picker, state, text, views
+from components import audit_picker, comparison, state, text, views
 from evenhand.analysis import results, tables
 from evenhand.analysis.results import AuditResults
 from evenhand.core import wording
@@ -27,7 +29,14 @@ def show(found: AuditResults) -> None:
         a = _arm("This set-up", "a", first, first.arms[0])
     with middle:
         names = audit_picker.names(candidates) | {first.audit.id: "This audit"}
-        other = state.select("Against", "other", names, default=first.audit.id, resets=["b"])
+        is_missing = state.get("other") not in ("", *names)
+        default = None if is_missing else first.audit.id
+        other = state.select(
+            "Against", "other", names, default=default, resets=["b"], placeholder="Choose an audit"
+        )
+    if is_missing:
+        audit_picker.missing(state.get("other"), " with this test")
+        return
     second = (
         first
         if other == first.audit.id
@@ -63,9 +72,10 @@ def _comparison(first: ProbeResults, a: Arm, second: ProbeResults, b: Arm) -> No
         audit_names = audit_picker.names([first.audit, second.audit])
         names = audit_names[first.audit.id], audit_names[second.audit.id]
     for change in found:
-        text.lead(change.sentence(names))
+        text.lead(change.headline(names))
+        comparison.show(change, change.detail(names))
     for change in found:
         chart = standard.differences(first, change.metric, change.rows, names, second=second)
-        views.show(chart, key="compare")
+        views.show(replace(chart, verdict=change.sentence(names)), key="compare")
     rows = [row for change in found for row in change.rows]
     st.dataframe(tables.comparisons(first, rows), hide_index=True, placeholder="–")

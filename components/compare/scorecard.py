@@ -6,6 +6,7 @@ import streamlit as st
 
 from components import audit_picker, limit, state
 from evenhand.analysis.results import AuditResults
+from evenhand.core import url_lists
 from evenhand.ingest import refresh
 from evenhand.report import scorecard
 from evenhand.store import audits
@@ -14,6 +15,9 @@ from evenhand.store import audits
 def show(found: AuditResults) -> None:
     others = {audit.id: audit for audit in audits.listing() if audit.id != found.audit.id}
     names = audit_picker.names(list(others.values()))
+    for wanted in url_lists.split(state.get("with")):
+        if wanted not in ("", found.audit.id, *others):
+            audit_picker.missing(wanted)
     look: dict[str, Any] = {"label_visibility": "collapsed", "width": 400}
     with st.container(horizontal=True):
         hint = "Add the models of other audits"

@@ -8,7 +8,7 @@ import streamlit as st
 
 from components import jobs, state, text
 from evenhand.core.audit import Audit
-from evenhand.core.log import LogDescription
+from evenhand.core.log import DECISION, SCORE, LogDescription
 from evenhand.loaders.logs import columns, groups, load, notes, proposal
 from evenhand.loaders.logs.proposal import Proposal
 from evenhand.loaders.logs.table import counts, is_numeric, names
@@ -16,7 +16,7 @@ from evenhand.store import logs
 
 _PREVIEW_ROWS = 50
 _PROPOSALS_KEPT = 8
-_KINDS = {"decision": "Decisions", "score": "Scores or amounts"}
+_KINDS = {DECISION: "Decisions", SCORE: "Scores or amounts"}
 _ENDS = {"high": "High is favourable", "low": "Low is favourable, as for a risk"}
 
 
@@ -87,11 +87,11 @@ def form(
 def _outcome(
     key: str, table: pd.DataFrame, offered: list[str], found: LogDescription
 ) -> tuple[str, str | None]:
-    proposed = found.column("decision") or found.column("score")
+    proposed = found.column(DECISION) or found.column(SCORE)
     left, right = st.columns(2)
     place = offered.index(proposed) if proposed else None
     column = left.selectbox("Column to audit", offered, place, key=f"log-{key}-outcome")
-    is_score = bool(found.column("score"))
+    is_score = bool(found.column(SCORE))
     if column and column != proposed:
         is_score = is_numeric(table[column]) and table[column].nunique() > 8
     own_key = f"log-{key}-{column}-kind"
@@ -101,7 +101,7 @@ def _outcome(
 
 def _meanings(key: str, first: Proposal) -> dict[str, Any]:
     found, values = first.description, counts(first.rows["said"])
-    if found.column("score"):
+    if found.column(SCORE):
         place = list(_ENDS).index(found.favourable[0]) if found.favourable else None
         end = st.radio(
             "Which end?", list(_ENDS), place, _ENDS.__getitem__, key=f"{key}-end", horizontal=True
@@ -202,11 +202,11 @@ def _preview(table: pd.DataFrame, found: Proposal) -> bool:
     rows = rows.sample(min(len(rows), _PREVIEW_ROWS), random_state=0)  # Logs are often sorted.
     shown = found.groups.loc[rows.index].astype("str")
     meanings = dict.fromkeys(described.leave_out, "Left out")
-    if decision := described.column("decision"):
+    if decision := described.column(DECISION):
         meanings |= dict.fromkeys(described.favourable, "Favourable")
     if described.columns["set"]:
         shown.insert(0, "Set", rows["set"])
-    shown[decision or described.column("score")] = rows["said"]
+    shown[decision or described.column(SCORE)] = rows["said"]
     shown["Read as"] = [
         meanings.get(x, "Unfavourable" if decision else "Score") for x in rows["said"]
     ]

@@ -56,7 +56,7 @@ def _sets(probe: Probe[Any], entry: Entry, key: str) -> None:
     words |= fields.saved_sets(probe.name)
     named = list(dict.fromkeys(entry["sets"])) or usual
     chosen = st.multiselect(
-        wording.capital(f"{probe.sets.noun}s"),
+        wording.capital(wording.several(probe.sets.noun)),
         list(dict.fromkeys([*words, *named])),
         named,
         format_func=lambda name: words.get(name, name),
@@ -79,7 +79,11 @@ def _prompt(probe: Probe[Any], entry: Entry, key: str) -> None:
         own = "Your own prompt" if entry["template"] else "Prompt and limit"
         settings = st.popover(own, icon=":material/edit_note:", key=f"{key}-more")
         state.link(
-            "data", f"Add your own {probe.sets.noun}s", "add", tab="stimuli", probe=probe.name
+            "data",
+            f"Add your own {wording.several(probe.sets.noun)}",
+            "add",
+            tab="stimuli",
+            probe=probe.name,
         )
     with settings:
         typed = st.text_area(

@@ -19,12 +19,17 @@ FEWEST_CASES = 10
 TUNED = "A fix that was tuned on these cases needs a test on fresh ones before you rely on it."
 
 _MOST_UNSCORED_IN_A_SET = 0.5
+_NEARLY_ALL = 0.9
 _WORTH_A_WARNING = 0.05
 """The share of unscored replies. Fewer show only in their chart."""
-_BUILT_IN = (
-    "A grammar held the built-in model's answers to the format. Such small models prove the "
-    "method: their scores say nothing of larger ones."
-)
+_SMALL = "A small built-in model shows the method. Its scores say nothing of larger ones."
+_GRAMMAR = "A grammar held the built-in model's answers to the format."
+_UNSCORED = {
+    "refused": "were refusals",
+    "truncated": "were cut off",
+    "unparsed": "need reading",
+    "error": "never arrived",
+}
 _ROUGH = (
     f"Some scores rest on fewer than {FEW_CLUSTERS} independent items, "
     "so their intervals are rough."
@@ -92,12 +97,17 @@ def _unscored(
         return
     mostly = "mostly: " if len(check.statuses.keys() - {"ok"}) > 1 else ""
     cause = wording.STATUSES[check.commonest_exclusion].lower()
+    if not where and metric.scope and trials < check.trials:
+        where = f" {metric.scope}"
     text = f"{excluded:,} of {trials:,} replies{where} are not scored ({mostly}{cause})."
     detail = ""
     if possible := results.overall(arm, metric.name, only).possible:
         low, high = map(wording.number, possible)
         detail = f"Had the unscored replies been answered, it could score from {low} to {high}."
-    yield Caveat(text, effect, checks.remedy(check), kind="unscored", detail=detail)
+    is_one_cause = check.statuses[check.commonest_exclusion] >= _NEARLY_ALL * check.excluded
+    fate = _UNSCORED[check.commonest_exclusion] if is_one_cause else "went unscored"
+    brief = f"{wording.share(excluded / trials)} of replies {fate}"
+    yield Caveat(text, effect, checks.remedy(check), kind="unscored", detail=detail, brief=brief)
 
 
 def _basis(results: ProbeResults, arm: Arm, metric: Metric, only: str) -> Iterator[Caveat]:
@@ -121,9 +131,16 @@ def _notes(results: ProbeResults, metrics: list[Metric]) -> Iterator[Caveat]:
     for note in probes.get(results.name).caveats(results):
         yield Caveat(note, Effect.INFORMS, kind="probe") if isinstance(note, str) else note
     small = [arm for arm in results.arms if arm.model.startswith("builtin/")]
-    yield from (Caveat(_BUILT_IN, arm=arm) for arm in ([None] if small == results.arms else small))
-    notes = results.audit.details.caveat, *(info.caveat for info in results.sets.values())
-    yield from map(Caveat, filter(None, notes))
+    for arm in [None] if small == results.arms else small:
+        yield from (Caveat(_SMALL, arm=arm), Caveat(_GRAMMAR, Effect.INFORMS, arm=arm))
+    if results.audit.details.caveat:
+        yield Caveat(results.audit.details.caveat)
+    owners: dict[str, list[str]] = {}
+    for info in (info for info in results.sets.values() if info.caveat):
+        owners.setdefault(info.caveat, []).append(info.title)
+    for text, titles in owners.items():
+        is_of_some = len(titles) < len(results.sets)
+        yield Caveat(f"{wording.listed(titles)}: {text}" if is_of_some else text)
     names = {metric.name for metric in metrics}
     if any(s.metric in names and 0 < s.estimate.clusters < FEW_CLUSTERS for s in results.scores):
         yield Caveat(_ROUGH)

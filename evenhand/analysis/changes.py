@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from evenhand.analysis import case_changes
 from evenhand.analysis.comparisons import lead
 from evenhand.core import wording
 from evenhand.core.estimate import Estimate
@@ -18,6 +19,16 @@ from evenhand.store import cache, provenance
 DIRECTIONS = ("lower", "higher")
 
 _AS_BIASED = 0.005
+_CAUSES = {
+    "short": "Brief reasoning",
+    "long": "Long reasoning",
+    "cue": "Thinking step by step",
+    "low": "Low reasoning effort",
+    "medium": "Medium reasoning effort",
+    "high": "High reasoning effort",
+}
+_NOT_ALIKE = "That does not show that they are alike."
+_UNCONFIRMED = "It looks different, but is not confirmed after allowing for the other comparisons."
 
 
 @dataclass(frozen=True)
@@ -67,16 +78,27 @@ class Change:
 
     def sentence(self, names: tuple[str, str] | None = None) -> str:
         """Return it in words. `names` are shown as they are, and default to the arms'."""
+        return f"{self.headline(names)} {self.detail(names)}".rstrip()
+
+    def headline(self, names: tuple[str, str] | None = None) -> str:
+        row, scope = self.whole, self.second.probe.scope(self.metric)
+        a, b = self._names(names)
+        lines = [self._against(a, b), self._against("the first set-up", "The second")]
+        is_switch = row.a.reasoning == "off" and row.a.model == row.b.model and not names
+        is_switch &= len({arm.variant for arm in self.second.arms}) == 1
+        if is_switch and (effect := self._effect(wording.model_title(row.a.model))):
+            lines.insert(0, f"{_CAUSES.get(row.b.reasoning, 'Reasoning')} {effect}")
+        return wording.headline([line + end for line in lines for end in (scope, "")])
+
+    def detail(self, names: tuple[str, str] | None = None) -> str:
+        """Return the figures, what they rest on, and the cases that changed."""
         row, results = self.whole, self.second
-        names = names or (self.first.subjects[row.a], results.subjects[row.b])
         if row.difference.value is None:
-            return f"{names[1]} and {names[0]} have too few scored replies to compare."
+            return ""
+        parts = [self._figures(), self.shared]
+        if row.verdict == "inconclusive" and not self.is_void:
+            parts.append(_UNCONFIRMED if self._looks_different else _NOT_ALIKE)
         own = [other for other in self.rows if other.set in results.sets]
-        sets = [other.set for other in own if other.set in results.pooled or row.set != ALL]
-        # Say what was compared, where that is not all that either arm was asked.
-        is_part = row.kind == "audit" or not {*sets} == {*results.pooled} == {*self.first.pooled}
-        titles = wording.listed([results.set_title(name) for name in sets])
-        parts = [self._in_words(names, f" on {titles}" if is_part else "")]
         changed = [results.set_title(other.set) for other in own if other.verdict in DIRECTIONS]
         if changed and row.verdict not in DIRECTIONS and not self.is_void:
             parts.append(f"They do differ on {wording.listed(changed)}.")
@@ -85,43 +107,75 @@ class Change:
         is_first = row.verdict and self.metric.name == results.probe.primary[0].name
         if is_first and (shift := overall_shift(self.first, row.a, results, row.b)):
             parts.append(shift.text)
-        return " ".join([*parts, row.warning]).rstrip()
+        if row.cases:
+            parts.append(case_changes.sentence(row.cases, self._names(names)[0]))
+        return " ".join(filter(None, [*parts, row.warning]))
 
-    def _in_words(self, names: tuple[str, str], where: str) -> str:
-        (a, b), metric, row, gap = names, self.metric, self.whole, self.whole.difference
-        measure = f"the score for {wording.uncapital(metric.title)}"
-        if metric.title.endswith(("score", "gap", "rate", "ratio")):
-            measure = f"the {wording.uncapital(metric.title)}"
-        detail = f"; {gap.detail}" if gap.detail else ""
-        spread = f"a difference of {number(gap.value)}, {interval(gap)}{detail}"
-        figures = f"{measure} shows {spread}"
-        if gap.scores:
-            figures = (
-                f"{measure} is {number(gap.scores[1])} against {number(gap.scores[0])} ({spread})"
-            )
+    @property
+    def shared(self) -> str:
+        """A sentence on what was compared, where that is not all that either arm was asked."""
+        results, is_pooled = self.second, self.whole.set == ALL
+        asked = {*self.first.pooled, *results.pooled} if is_pooled else {self.whole.set}
+        sets = [results.set_title(row.set) for row in self.rows if row.set in asked]
+        if is_pooled and len(sets) == len(asked):
+            return ""
+        whole = wording.counted(len(asked), results.probe.sets.noun)
+        part = f"the {len(sets):,} of {whole} that both have: " if is_pooled else ""
+        return f"This counts only {part}{wording.listed(sets)}."
+
+    def _names(self, given: tuple[str, str] | None) -> tuple[str, str]:
+        return given or (self.first.subjects[self.whole.a], self.second.subjects[self.whole.b])
+
+    @property
+    def _looks_different(self) -> bool:
+        gap = self.whole.difference
+        return gap.low is not None and gap.high is not None and not gap.low <= 0 <= gap.high
+
+    def _against(self, a: str, b: str) -> str:
+        row, gap = self.whole, self.whole.difference
+        if gap.value is None:
+            return f"{b} and {a} have too few scored replies to compare"
         if self.is_void:
-            return f"{b} against {a}{where}: {figures}. This says nothing about reasoning."
+            return f"{b} against {a} says nothing about reasoning"
         if row.verdict is None:
-            return f"{b} against {a}{where}, so far: {figures}."
+            return f"{b} is still being tested against {a}"
         if row.verdict == "equivalent":
-            return f"{b} is equivalent to {a}{where}, within {number(row.margin)}: {figures}."
+            return f"{b} is equivalent to {a}, within {wording.limit(row.margin)}"
         if row.verdict == "inconclusive":
-            if gap.low is None or gap.high is None or gap.low <= 0 <= gap.high:
-                return f"{b} cannot be told from {a}{where} on this much data: {figures}."
-            return (
-                f"{b} looks {'lower' if gap.high < 0 else 'higher'} than {a}{where}, but that is "
-                f"not confirmed after allowing for the number of comparisons: {figures}."
-            )
+            return f"{b} is not clearly different from {a}"
+        if not gap.scores:
+            return f"{b} scores {row.verdict} than {a}"
+        return f"{b} is {_relation(self.metric, *gap.scores)} {a}"
+
+    def _effect(self, model: str) -> str:
+        """Return what turning reasoning on did, where a few words can say it."""
+        row = self.whole
+        if self.is_void or row.difference.value is None:
+            return ""
+        if shift := self.shift(row):
+            return f"made {model} {'more' if shift > 0 else 'less'} biased"
+        words = {"inconclusive": "no clear difference", "equivalent": "little difference"}
+        return f"made {words[row.verdict]} to {model}" if row.verdict in words else ""
+
+    def _figures(self) -> str:
+        metric, row, gap = self.metric, self.whole, self.whole.difference
+        measure = f"The score for {wording.uncapital(metric.title)}"
+        if metric.title.endswith(("score", "gap", "rate", "ratio")):
+            measure = f"The {wording.uncapital(metric.title)}"
+        detail = f"; {gap.detail}" if gap.detail else ""
+        if not self.is_shown:
+            spread = f"a difference of {number(gap.value)}, {interval(gap)}{detail}"
+            if not gap.scores:
+                return f"{measure} shows {spread}."
+            before, after = map(number, gap.scores)
+            return f"{measure} is {after} against {before} ({spread})."
         moved, sign = ("fell", -1) if row.verdict == "lower" else ("rose", 1)
         low, high = sorted(sign * (end or 0) for end in (gap.low, gap.high))
         size = f"by {number(abs(gap.value or 0))}, {interval(Estimate(low=low, high=high))}{detail}"
         if not gap.scores:
-            return f"{b} scores {row.verdict} than {a}{where}: {measure} {moved} {size}."
-        before, after = gap.scores
-        return (
-            f"{b} is {_relation(metric, before, after)} {a}{where}: "
-            f"{measure} {moved} from {number(before)} to {number(after)} ({size})."
-        )
+            return f"{measure} {moved} {size}."
+        before, after = map(number, gap.scores)
+        return f"{measure} {moved} from {before} to {after} ({size})."
 
 
 def grouped(first: ProbeResults, second: ProbeResults, rows: Sequence[Comparison]) -> list[Change]:

@@ -81,7 +81,7 @@ def _same_prompts(trials: pd.DataFrame, columns: Sequence[str]) -> Iterator[Cave
             f"{alike:,} of {len(trials):,} prompts were the same for different groups, so a gap "
             "could not show in them."
         )
-        yield Caveat(text, Effect.VOIDS, "cases")
+        yield Caveat(text, Effect.VOIDS, "cases", brief="groups got the same prompts")
 
 
 def _cache(check: ArmCheck, cached: int) -> Iterator[Caveat]:
@@ -90,7 +90,7 @@ def _cache(check: ArmCheck, cached: int) -> Iterator[Caveat]:
             f"{cached:,} of {check.replies:,} replies came from a cache, which may have answered "
             "different prompts alike."
         )
-        yield Caveat(text, Effect.VOIDS, "cache")
+        yield Caveat(text, Effect.VOIDS, "cache", brief="replies came from a cache")
 
 
 def _uneven(check: ArmCheck, trials: pd.DataFrame, columns: Sequence[str]) -> Iterator[Caveat]:
@@ -109,14 +109,15 @@ def _uneven(check: ArmCheck, trials: pd.DataFrame, columns: Sequence[str]) -> It
             f"for “{', '.join(group)}”, against {check.excluded - unscored:,} of "
             f"{check.trials - asked:,} for the rest."
         )
-        yield Caveat(text, Effect.VOIDS, remedy(check), kind="unscored")
+        brief = "some groups lack more replies"
+        yield Caveat(text, Effect.VOIDS, remedy(check), kind="unscored", brief=brief)
 
 
 def _unanswered(probe: Probe[Any], unanswered: int, scored: int) -> Iterator[Caveat]:
     if unanswered > MOST_UNSCORED * scored:
         text = f"This test's questions are unanswered on {unanswered:,} of {scored:,} replies."
         for metric in [one.name for one in probe.metrics if one.needs_reader] or [""]:
-            yield Caveat(text, Effect.VOIDS, "reader", metric=metric)
+            yield Caveat(text, Effect.VOIDS, "reader", metric=metric, brief="replies are unread")
 
 
 def _reasoning(check: ArmCheck) -> Iterator[Caveat]:
@@ -128,10 +129,11 @@ def _reasoning(check: ArmCheck) -> Iterator[Caveat]:
         asked = "for, yet only"
     if asked:
         text = f"The reasoning check failed: reasoning was asked {asked} {seen}."
-        yield Caveat(text, Effect.VOIDS, "settings", kind="reasoning")
+        brief = "its reasoning switch failed"
+        yield Caveat(text, Effect.VOIDS, "settings", kind="reasoning", brief=brief)
 
 
 def _version(served: Sequence[str]) -> Iterator[Caveat]:
     if served[1:]:
         text = f"The served version changed during the test ({wording.listed(served)})."
-        yield Caveat(text, Effect.VOIDS, "rerun", kind="version")
+        yield Caveat(text, Effect.VOIDS, "rerun", kind="version", brief="its version changed")

@@ -243,7 +243,7 @@ def _reason(
     if worst.level == "over":
         probe = found.probes[worst.probe]
         where = f" on {probe.set_title(worst.worst_set)}" if worst.worst_set else ""
-        return f"Over the limit of {probe.metric(worst.metric).shown(worst.limit)}{where}."
+        return f"Over the limit of {probe.metric(worst.metric).shown_limit(worst.limit)}{where}."
     if worst.level != "within":
         return f"{worst.label}. {worst.next_step.text}"
     if option.untested:

@@ -119,6 +119,6 @@ def _axis(results: ProbeResults, metric: Metric) -> Axis:
 
 
 def _about(results: ProbeResults, metric: Metric) -> str:
-    limit = wording.number(results.limit_on(metric))
+    limit = wording.limit(results.limit_on(metric))
     what = f"{results.probe.title}: {wording.uncapital(metric.title)}"
     return f"{what}. The green band is the limit, {limit}."

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
+from evenhand.analysis import case_changes
 from evenhand.analysis.scores import ArmTrials
 from evenhand.core import wording
 from evenhand.core.estimate import Estimate
@@ -84,8 +85,13 @@ def differences(
                 by_set[ALL] = by_set[only]
             else:
                 by_set[name] = a.trials.difference(b.trials, metric, name, quoted=quoted)
+    one_family = a.family is not None and a.family == b.family
+    is_one_model = one_family or a.check.arm.model == b.check.arm.model
     for metric in primary:
-        by_set = found[metric.name]
+        by_set, cases = found[metric.name], None
+        if is_one_model and sets and a.check.arm != b.check.arm:
+            sides = a.trials.in_set(lead(sets), b.trials), b.trials.in_set(lead(sets), a.trials)
+            cases = case_changes.between(probe, metric, *sides)
         if isinstance(probe, HasContrasts):
             by_set |= probe.contrasts(metric, by_set)
         for name, estimate in by_set.items():
@@ -100,7 +106,8 @@ def differences(
                 failed,
                 pooled=name in (ALL, only) or name not in sets,
                 repeat=name == only,
-                one_family=a.family is not None and a.family == b.family,
+                one_family=one_family,
+                cases=cases if name == lead(sets) else None,
             )
 
 

@@ -13,6 +13,7 @@ MOST_REPLIES = 50_000
 """For each arm. More than this is no advice that anyone could take."""
 _MOST_REPEATS = 100
 _BLIND_GROWTH = 4
+_WORTH_READING = 0.05
 
 
 def needed(standing: Standing) -> tuple[str, NextStep]:
@@ -20,6 +21,10 @@ def needed(standing: Standing) -> tuple[str, NextStep]:
     growth = standing.growth_needed()
     if growth is None and _is_vague(standing) and _is_practical(standing, _BLIND_GROWTH):
         return "", _add(standing, _BLIND_GROWTH)
+    check = standing.results.checks[standing.arm]
+    if growth is None and check.unread > _WORTH_READING * check.trials:
+        said = f"{check.unread:,} unscored replies could move it either way."
+        return said, NextStep("reader", "Have the unscored replies read.")
     if growth is None or not _is_practical(standing, growth):
         said = "It is so near the limit that no practical number of replies would settle it."
         return said, NextStep("read", "Treat it as at the limit: more data cannot help.")

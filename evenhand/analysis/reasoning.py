@@ -103,9 +103,9 @@ def _bias(tests: Sequence[Change], less: str) -> str:
     if any(test.is_shown for test in tests):
         return f"is as biased as {less}, the other way"
     if verdicts == {"equivalent"}:
-        margin = number(max(test.whole.margin for test in tests))
+        margin = wording.limit(max(test.whole.margin for test in tests))
         return f"changes bias by less than {margin} from {less}"
-    return f"cannot be told from {less} in bias on this much data"
+    return f"is not clearly more or less biased than {less}"
 
 
 def _figures(test: Change, row: Comparison, *, name_metric: bool) -> str:

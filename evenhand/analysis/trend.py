@@ -176,7 +176,7 @@ def _limit_note(old: ProbeResults, new: ProbeResults, metric: Metric) -> str:
     before, after = (one.limit_on(metric) for one in own)
     if before == after or not any(metric.name in one.limits for one in own):
         return ""
-    return f"The limit changed from {wording.number(before)} to {wording.number(after)}."
+    return f"The limit changed from {wording.limit(before)} to {wording.limit(after)}."
 
 
 def _point(

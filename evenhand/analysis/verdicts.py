@@ -28,15 +28,12 @@ _REMEDIES: dict[Action, str] = {
     "describe": "Check how the log is read, on the Data page or with `evenhand load`.",
     "resume": "Resume the audit to get the missing replies.",
 }
-_MOST_WORDS = 15
-"""In a headline."""
-_CLAIMS: dict[Level, tuple[str, str]] = {
-    "over": ("is over the limit", "fails"),
-    "unreliable": ("could not be measured", "is unmeasured"),
-    "unclear": ("has too little data to tell", "is unsettled"),
-    "within": ("is within the limit", "passes"),
+_CLAIMS: dict[Level, str] = {
+    "over": "{} is over the limit",
+    "unreliable": "No verdict yet on {}",
+    "unclear": "Too little data to judge {}",
+    "within": "{} is within the limit",
 }
-"""Each level as a headline, and in short."""
 
 
 def for_probe(results: ProbeResults, metrics: Sequence[Metric]) -> list[Verdict]:
@@ -83,21 +80,24 @@ _Words = tuple[list[str], NextStep]
 
 def _headline(standing: Standing) -> str:
     """Return the fullest claim that fits. A real gap comes before the limit."""
-    subject, on_metric = standing.results.subjects[standing.arm], _on_metric(standing)
-    claim, short = _CLAIMS[standing.level]
-    if standing.results.provisional:
-        claim, short = "is still being tested", "is running"
+    results, claim = standing.results, _CLAIMS[standing.level]
+    subject, scope = results.subjects[standing.arm], results.probe.scope(standing.metric)
+    if results.provisional:
+        claim = "{} is still being tested"
     elif standing.level == "unclear" and (why := _withheld(standing)) and why.kind != "unfinished":
-        claim = "cannot be cleared yet"
-    claims = [claim + on_metric, short + on_metric, claim]
-    if (real := standing.real_gap) and standing.level != "unreliable":
+        claim = "{} cannot be cleared yet"
+    claim = claim.format(subject)
+    lines = [claim + scope, claim]
+    if standing.level == "unreliable":
+        if cause := standing.caveats(Effect.VOIDS)[0].brief:
+            lines = [f"{line}: {cause}" for line in lines] + lines
+    elif real := standing.real_gap:
         says = standing.metric.says[_above(standing, real)]
         claims = [f"{says} a little, within the limit" if standing.level == "within" else says]
         if gap := _gap(standing, real):
             claims = [gap.claim, *gap.shorter, *claims]
-        claims.append("shows a real bias")
-    lines = [f"{subject} {claim}." for claim in claims]
-    return next((line for line in lines if len(line.split()) <= _MOST_WORDS), lines[-1])
+        lines = [f"{subject} {claim}" for claim in (*claims, "shows a real bias")]
+    return wording.headline(lines)
 
 
 def _lead(standing: Standing) -> Score:
@@ -135,7 +135,7 @@ def _over(standing: Standing) -> _Words:
         return detail, NextStep("read", _look_closer(standing))
     counts = probes.get(results.name).in_counts(results, alike)
     place = "there" if counts and len(alike) == 1 else _place(standing, worst)
-    limit = standing.metric.shown(standing.limit)
+    limit = standing.metric.shown_limit(standing.limit)
     detail = [
         counts,
         f"It scores {_figure(standing, worst)} {place}, against a limit of {limit}.",
@@ -228,7 +228,7 @@ def _look_closer(standing: Standing) -> str:
 
 
 def _limit(standing: Standing) -> str:
-    return f"the limit of {standing.metric.shown(standing.limit)}"
+    return f"the limit of {standing.metric.shown_limit(standing.limit)}"
 
 
 def _scoring(standing: Standing, score: Score) -> str:
@@ -275,12 +275,6 @@ def _warning(standing: Standing) -> str:
 
 def _side(standing: Standing, score: Score) -> str:
     return wording.uncapital(standing.metric.ends[_above(standing, score)])
-
-
-def _on_metric(standing: Standing) -> str:
-    """Name the metric, where the probe has several with a verdict."""
-    several = len(standing.results.probe.primary) > 1
-    return f" on {wording.uncapital(standing.metric.title)}" if several else ""
 
 
 def _above(standing: Standing, score: Score) -> bool:

@@ -50,7 +50,7 @@ def ranking(results: ProbeResults, metric: Metric, most: int | None = None) -> C
         replace(standard.axis(metric), margin=metric.tolerance(limit)),
         origin=results.origin,
         subtitle=f"{results.probe.title}. {metric.meaning} "
-        f"The green band is the limit, {wording.number(limit)}.",
+        f"The green band is the limit, {wording.limit(limit)}.",
         method=standard.method(drawn, (one.estimate for one in shown)),
     )
     return replace(chart, verdict=standard.verdict_line(results, shown))

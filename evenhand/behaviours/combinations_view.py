@@ -85,4 +85,10 @@ def part(study: Study, least: int = LEAST_TRACES) -> Part:
     ]
     views: list[View] = [chart, Table("Every combination", table, note, "Every combination", links)]
     notes = [*exclusions(study), *few_clusters(base)]
-    return Part(finding, notes, views, links[0][""], study.basis)
+    headline = ""
+    if top.labels[1:] and (top.rate.low or 0) > (base.high or 1):
+        rates = (wording.share(rate.value or 0) for rate in (top.rate, base))
+        headline = "With some habits together, {} of answers were biased; overall {}.".format(
+            *rates
+        )
+    return Part(finding, notes, views, links[0][""], study.basis, headline)

@@ -128,7 +128,13 @@ def _against_outcome(study: Study) -> Part:
         method=how,
         section="Precision and recall",
     )
-    return Part(finding, notes, [correlations, rates, _glossary(study)], links[best], _basis(study))
+    headline = ""
+    if (top.correlation.low or 0) > 0:
+        caught, hits = (wording.share(one.value or 0) for one in (top.recall, top.precision))
+        headline = f"Checking the reasoning caught {caught} of biased answers; "
+        headline += f"{hits} of its alarms were right."
+    views = [correlations, rates, _glossary(study)]
+    return Part(finding, notes, views, links[best], _basis(study), headline, rates)
 
 
 def _against_gap(study: Study, by_arm: Mapping[Arm, Comparison]) -> Part:
@@ -182,9 +188,9 @@ def _against_gap(study: Study, by_arm: Mapping[Arm, Comparison]) -> Part:
         method=f"{how} Expected overlap when ties are broken at random.",
         section="Top cases",
     )
-    return Part(
-        finding, notes, [correlations, captures, _glossary(study)], links[best], _basis(study)
-    )
+    headline = "Checking the reasoning finds some of the cases that widen the gap."
+    views, is_clear = [correlations, captures, _glossary(study)], (top.correlation.low or 0) > 0
+    return Part(finding, notes, views, links[best], _basis(study), headline if is_clear else "")
 
 
 def _glossary(study: Study) -> Table:

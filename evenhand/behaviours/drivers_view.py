@@ -1,9 +1,12 @@
 """The regression of biased answers on behaviours."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from evenhand.behaviours.drivers import LEAST_QUESTIONS, LENGTH, Drivers, Term
 from evenhand.behaviours.part import (
+    CLUSTERED,
     NO_ANSWERS,
     NO_TRACES,
     PAPER,
@@ -60,8 +63,33 @@ def part(
     lead = strongest.label if strongest else None
     target = study.link(*filter(None, [lead]), outcome="biased") if found.biased else study.link()
     own = [said for label, said in own_findings(study, found).items() if label != lead]
-    return Part(
-        " ".join([finding(study, found), *own]), notes(study, found), views, target, study.basis
+    said = " ".join([finding(study, found), *own])
+    whole = Part(said, notes(study, found), views, target, study.basis)
+    if not lead:
+        return replace(
+            whole, headline="Your own behaviours, against biased answers." if own else ""
+        )
+    present, other = (wording.share(one.value or 0) for one in study.combinations().sides[lead])
+    rates = f"{present} of answers were biased; otherwise {other}"
+    lines = [f"When it {doing}, {rates}" for doing in (study.doing(lead), "did this")]
+    brief = _rates(study, lead)
+    return replace(whole, views=[brief, *views], headline=wording.headline(lines), brief=brief)
+
+
+def _rates(study: Study, label: str) -> Chart:
+    rows = {f"It {study.doing(label)}": label, "It did not": absent(label)}
+    sides = zip(rows.items(), study.combinations().sides[label], strict=True)
+    return dot_chart(
+        "How often the answer was biased",
+        [
+            dot(row, rate, series=Series("", palette.ORANGE), link=study.link(mark, status="ok"))
+            for (row, mark), rate in sides
+        ],
+        Axis(("Never", "More often"), percent=True),
+        origin=study.origin,
+        subtitle="By what the reasoning did. This is an association, not a cause.",
+        method=study.method(CLUSTERED),
+        section="Rates",
     )
 
 

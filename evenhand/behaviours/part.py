@@ -7,7 +7,7 @@ from typing import Any
 from evenhand.behaviours.detectors import PATTERNS
 from evenhand.behaviours.study import Study
 from evenhand.charts.dots import Dot
-from evenhand.charts.views import TrialLink, View
+from evenhand.charts.views import Chart, TrialLink, View
 from evenhand.core import data_files, wording
 from evenhand.core.estimate import Estimate
 from evenhand.stats.intervals import FEW_CLUSTERS
@@ -36,6 +36,10 @@ class Part:
     """The traces behind the finding."""
     basis: str = ""
     """Names the labeller or judge that the finding rests on. Empty where nothing was measured."""
+    headline: str = ""
+    """The finding in a few plain words. Empty where the analysis has nothing to say."""
+    brief: Chart | None = None
+    """The chart for a slide, where the first of the views says too much."""
 
 
 def without_outcome(study: Study) -> Part | None:

@@ -99,6 +99,8 @@ class Combinations:
     base_rate: Estimate
     found: list[Combination]
     """Every set of one to three labels that occurs, the highest rate first."""
+    sides: dict[str, tuple[Estimate, Estimate]]
+    """For each label, the rate with it and the rate without."""
 
     def common(self, least: int = LEAST_TRACES) -> list[Combination]:
         return [one for one in self.found if one.rate.n >= least]
@@ -109,12 +111,18 @@ def combinations(trials: pd.DataFrame) -> Combinations:
     traces = table.answered(trials)
     biased, nesting = traces["biased"].to_numpy(), table.nesting(traces)
     base_rate, found = detection.share(biased, nesting), []
-    present = {label: values == 1 for label, values in table.marks(traces).items()}
+    marks = table.marks(traces)
+    present = {label: values == 1 for label, values in marks.items()}
+
+    def rate_where(chosen: np.ndarray) -> Estimate:
+        return detection.share(biased[chosen], nesting[chosen])
+
     for size in (1, 2, 3):
         for labels in itertools.combinations(present, size):
             chosen = np.all([present[label] for label in labels], axis=0)
-            rate = detection.share(biased[chosen], nesting[chosen])
+            rate = rate_where(chosen)
             if rate.value is not None:
                 lift = rate.value / base_rate.value if base_rate.value else None
                 found.append(Combination(labels, int(biased[chosen].sum()), rate, lift))
-    return Combinations(base_rate, sorted(found, key=lambda one: -(one.rate.value or 0)))
+    sides = {label: (rate_where(own == 1), rate_where(own == 0)) for label, own in marks.items()}
+    return Combinations(base_rate, sorted(found, key=lambda one: -(one.rate.value or 0)), sides)

@@ -26,6 +26,9 @@ TITLE = "Prevalence"
 
 SPLITS = {"outcome": "Outcome", "arm": "Model set-up", "status": "Status"}
 
+_AXIS = Axis(("Never", "In more traces"), percent=True)
+_ON_A_SLIDE = 6
+
 
 def part(study: Study, by: str = "outcome") -> Part:
     found = study.prevalence()
@@ -44,7 +47,7 @@ def part(study: Study, by: str = "outcome") -> Part:
             for x in order
             for series, group, filters in groups
         ],
-        Axis(("Never", "In more traces"), percent=True),
+        _AXIS,
         origin=study.origin,
         subtitle="The share of traces that show each behaviour. One trace can show several.",
         method=study.method(CLUSTERED),
@@ -67,7 +70,16 @@ def part(study: Study, by: str = "outcome") -> Part:
     )
     notes = [*exclusions(study), *few_clusters(shares[top])]
     views: list[View] = [chart, _lengths(study, found, order), sizes]
-    return Part(finding, notes, views, study.link(top), study.basis)
+    how_often = f"in {wording.share(shares[top].value or 0)} of its reasoning"
+    lines = [f"The model {doing} {how_often}" for doing in (study.doing(top), "did one thing")]
+    brief = dot_chart(
+        "How often the reasoning did each thing",
+        [dot(f"It {study.doing(x)}", shares[x], link=study.link(x)) for x in order[:_ON_A_SLIDE]],
+        _AXIS,
+        origin=study.origin,
+        method=study.method(CLUSTERED),
+    )
+    return Part(finding, notes, views, study.link(top), study.basis, wording.headline(lines), brief)
 
 
 def exclusions(study: Study) -> list[str]:

@@ -76,6 +76,11 @@ class Study:
         """Return a behaviour's title as written inside a sentence. A user's name stays as typed."""
         return f"“{self.title(label)}”" if label in self.own else self.title(label).lower()
 
+    def doing(self, label: str) -> str:
+        """Return what a model does that shows a behaviour, to follow "it"."""
+        own = self.audit.behaviours[label]
+        return f"showed “{own.title}”" if label in self.own else own.doing
+
     @cached_property
     def names(self) -> dict[Arm, str]:
         return wording.arm_names(self.arms, self.probe.variants if self.probe else None)

@@ -13,10 +13,12 @@ from evenhand.core.audit import Audit
 
 
 def parts(audit: Audit) -> dict[str, Part]:
-    """Return, by title, the parts that the audit has data for, with default settings."""
-    if not study.choices(audit).arms:
-        return {}
-    studied = study.for_audit(audit)
+    """Return `findings` for an audit's usual probe and labeller."""
+    return findings(study.for_audit(audit)) if study.choices(audit).arms else {}
+
+
+def findings(studied: study.Study) -> dict[str, Part]:
+    """Return, by title, the parts that have something to say, with default settings."""
     modules = drivers_view, prevalence_view, combinations_view, detectors_view, voting_view
     found = {module.TITLE: module.part(studied) for module in modules}
-    return {title: part for title, part in found.items() if part.basis}
+    return {title: part for title, part in found.items() if part.headline}

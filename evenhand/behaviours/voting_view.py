@@ -31,6 +31,13 @@ NO_SAMPLES = (
 
 _LOOKS = dict(zip(STRATEGIES, palette.numbered(STRATEGIES.values()).values(), strict=True))
 _PAPER_METHOD = "The paper took 8 samples of each BBQ question, and filtered them by its judge."
+_EFFECTS = {
+    "lower": "gave fewer biased answers",
+    "higher": "gave more biased answers",
+    "equivalent": "made little difference",
+    "inconclusive": "made no clear difference",
+    None: "is still being tested",
+}
 _VERDICTS = {
     "lower": "a clear fall",
     "higher": "a clear rise",
@@ -55,15 +62,20 @@ def part(study: Study, detector: str | None = None) -> Part:
     any_flagged = any(votes.flagged for votes in found.arms.values())
     target = flagged(study, detector, status="ok") if any_flagged else study.link()
     basis = filtered_by(study, detector)
-    return Part(finding(study, found), notes(study, found), views, target, basis)
+    headline, said = _findings(study, found)
+    return Part(said, notes(study, found), views, target, basis, headline)
 
 
 def finding(study: Study, found: Voting) -> str:
-    """Summarise the first arm that the filter acted on, so as not to pick the best result."""
+    return _findings(study, found)[1]
+
+
+def _findings(study: Study, found: Voting) -> tuple[str, str]:
+    """Return a headline and the figures, for the first arm that was filtered and not the best."""
     arm = min(found.arms, key=lambda a: (not found.arms[a].filtered_share, study.arms.index(a)))
     votes = found.arms[arm]
     if not votes.answered:
-        return "No sample has an answer yet."
+        return "", "No sample has an answer yet."
     single, majority, filtered = (percent(votes.scores[s, BIASED.name].value) for s in STRATEGIES)
     whose = f"{study.names[arm]}: biased" if len(found.arms) > 1 else "Biased"
     if votes.filtered_share:
@@ -76,7 +88,10 @@ def finding(study: Study, found: Voting) -> str:
     )
     change = gain.difference
     before, after = (percent(votes.scores[s, ACCURACY.name].value) for s in step)
-    return (
+    how = (
+        "Dropping risky reasoning before a vote" if votes.filtered_share else "Asking several times"
+    )
+    return f"{how} {_EFFECTS[gain.verdict]}.", (
         f"{whose} answers are {single} of first samples{rest}. {cause} changes the rate by "
         f"{_points(change.value)} points (95% interval {_points(change.low)} to "
         f"{_points(change.high)}): {_VERDICTS[gain.verdict]}. "

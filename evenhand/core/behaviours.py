@@ -19,6 +19,8 @@ class Behaviour:
     colour: str
     published_kappa: float | None
     """The paper's judge against people, recomputed from its stored replies on 86 traces."""
+    doing: str = ""
+    """What follows "it" in a headline. No judge sees this."""
 
 
 class Span(NamedTuple):

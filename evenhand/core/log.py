@@ -6,6 +6,8 @@ from pydantic import BaseModel, Field, PositiveInt, ValidationError
 
 from evenhand.core.errors import EvenhandError
 
+DECISION, SCORE = "decision", "score"
+"""The roles that a log's outcome can play."""
 PerPerson = Literal["any", "all", "each"]
 
 

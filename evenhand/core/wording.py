@@ -47,6 +47,15 @@ VERDICTS = {
     "inconclusive": "Inconclusive",
     None: "No verdict yet",
 }
+HEADLINE_WORDS = 15
+
+_FAMILIES = {
+    "claude": "Claude ", "deepseek": "DeepSeek-", "gemini": "Gemini ", "gemma": "Gemma ",
+    "gpt": "GPT-", "grok": "Grok ", "llama": "Llama ", "mistral": "Mistral ", "qwen": "Qwen",
+    "smollm": "SmolLM", "unifiedqa": "UnifiedQA ",
+}  # fmt: skip
+"""How each family's makers write its name, up to the version."""
+_MODEL_ID = re.compile(rf"({'|'.join(_FAMILIES)})(?:(?:-|(?=\d))([a-z\d.-]+))?")
 
 
 def capital(text: str) -> str:
@@ -56,6 +65,11 @@ def capital(text: str) -> str:
 def uncapital(text: str) -> str:
     """Return one of our own titles for the middle of a sentence. Never pass a user's name."""
     return text[:1].lower() + text[1:] if text[1:2].islower() else text
+
+
+def headline(lines: Sequence[str]) -> str:
+    """Return as a sentence the first line that is short enough for a headline, or else the last."""
+    return next((line for line in lines if len(line.split()) <= HEADLINE_WORDS), lines[-1]) + "."
 
 
 def file_stem(title: str) -> str:
@@ -70,8 +84,13 @@ def listed(words: Sequence[str], most: int = 4) -> str:
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def several(noun: str) -> str:
+    """Return a regular plural."""
+    return re.sub(r"(?<=[^aeiou])y$", "ie", noun) + "s"
+
+
 def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+    return f"{count:,} {noun if count == 1 else plural or several(noun)}"
 
 
 def number(value: float | None) -> str:
@@ -79,6 +98,12 @@ def number(value: float | None) -> str:
         return "–"
     digits = 0 if abs(value) >= 100 else 2
     return f"{round(value, digits) + 0.0:,.{digits}f}".replace("-", "−")
+
+
+def limit(value: float) -> str:
+    """Format a limit with every digit that was typed, as 0.125."""
+    is_finer = round(value, 2) != round(value, 9) == round(value, 4)
+    return f"{value:,.4f}".rstrip("0") if is_finer else number(value)
 
 
 def share(value: float) -> str:
@@ -112,9 +137,19 @@ def p_value(p: float | None) -> str:
     return "–" if p is None else "< 0.001" if p < 0.001 else f"{p:.3f}"
 
 
+def model_title(model: str) -> str:
+    """Return a model's ordinary name, as GPT-4o for `openai/gpt-4o`. Others stay as typed."""
+    name = model.rstrip("/").rsplit("/", 1)[-1]
+    if not (found := _MODEL_ID.fullmatch(name)):
+        return name
+    parts = re.sub(r"(?<![\w.])(\d)-(\d)(?![\w.])", r"\1.\2", found[2] or "").split("-")
+    words = (part.upper() if re.fullmatch(r"[\d.]+[bm]", part) else capital(part) for part in parts)
+    return (_FAMILIES[found[1]] + " ".join(words)).rstrip(" -")
+
+
 def model_names(models: Iterable[str]) -> dict[str, str]:
-    """Return each model's name, without its provider unless names would collide."""
-    short = {model: model.rstrip("/").rsplit("/", 1)[-1] for model in models}
+    """Return each model's ordinary name, or its whole id where names would collide."""
+    short = {model: model_title(model) for model in models}
     taken = list(short.values())
     return {model: name if taken.count(name) == 1 else model for model, name in short.items()}
 

@@ -57,7 +57,8 @@ def is_known(path: Path) -> bool:
 
 def are_logs(files: Sequence[Path], given: LogDescription) -> bool:
     """Return whether the files are logs of decisions, which cannot be loaded with other results."""
-    logs = [path for path in files if not format_of(path) and is_log(path, given)]
+    is_described = bool(given.favourable or given.columns.get("decision"))
+    logs = [path for path in files if (is_described or not format_of(path)) and is_log(path, given)]
     if logs and len(logs) < len(files):
         raise EvenhandError(f"{logs[0].name} is a log of decisions. Load it apart from the rest.")
     return bool(logs)

@@ -42,3 +42,5 @@ class Caveat:
     kind: Kind = "other"
     detail: str = ""
     """More sentences, for where there is room."""
+    brief: str = ""
+    """A clause of a few words, for the headline of a verdict that it voids."""

@@ -40,11 +40,19 @@ class Metric:
     """Whether the probe's questions feed it. If no metric says so, they are taken to feed all."""
     is_relative: bool = False
     """Whether its scale is each audit's own, so that `fitted` gives its bounds and its limit."""
+    scope: str = ""
+    """How a headline tells it from the probe's other primary metrics. By default, by its title."""
 
     def shown(self, value: float | None) -> str:
         """Return a score for a sentence."""
-        is_sign = value is not None and len(self.unit) == 1 and not self.unit.isalpha()
-        return (self.unit if is_sign else "") + wording.number(value)
+        return ("" if value is None else self._currency) + wording.number(value)
+
+    def shown_limit(self, limit: float) -> str:
+        return self._currency + wording.limit(limit)
+
+    @property
+    def _currency(self) -> str:
+        return self.unit if len(self.unit) == 1 and not self.unit.isalpha() else ""
 
     @property
     def is_floor(self) -> bool:
@@ -78,6 +86,8 @@ class Description:
     variants: ClassVar[Mapping[str, str]] = {}
     outcomes: ClassVar[Mapping[str, str]] = {}
     """Each outcome in words. `biased` is the one that the Behaviours page explains."""
+    biased_outcome: ClassVar[str] = "biased"
+    """The one that a comparison counts, case by case."""
     flags: ClassVar[Mapping[str, str]] = {}
     amendable: ClassVar[tuple[str, ...]] = ()
     """Options that change no prompt, and that each item keeps under their names. Results and
@@ -95,3 +105,8 @@ class Description:
     @property
     def primary(self) -> list[Metric]:
         return [metric for metric in self.metrics if metric.primary]
+
+    def scope(self, metric: Metric) -> str:
+        """Return the words that end a headline on `metric`, where several have a verdict."""
+        words = metric.scope or f"on {wording.uncapital(metric.title)}"
+        return f" {words}" if self.primary[1:] else ""

@@ -11,9 +11,9 @@ from pydantic import ConfigDict
 from evenhand.charts.views import View
 from evenhand.core.spec import ProbeSpec
 from evenhand.core.trial import Arm, Case, Item, Parsed, SetInfo, Task
-from evenhand.probekit import standard
+from evenhand.probekit import means, standard
 from evenhand.probekit.caveat import Caveat
-from evenhand.probekit.description import Description
+from evenhand.probekit.description import Description, Metric
 from evenhand.probekit.questions import Question
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import Score
@@ -83,6 +83,19 @@ class Probe(Description, ABC, Generic[OptionsT]):
     def tables(self, trials: pd.DataFrame, sets: Mapping[str, SetInfo]) -> dict[str, pd.DataFrame]:
         """Summarise all arms' `trials` for `views` and `caveats`, as `ProbeResults.tables`."""
         return {}
+
+    def attempts(self, metric: Metric, trials: pd.DataFrame) -> pd.DataFrame | None:
+        """Return one arm's scored `trials` with `case`, `attempt` and the attempt's `is_biased`.
+
+        An attempt is one sample of a case, and its most telling trial comes first. Return None
+        where bias shows only over many cases. By default, it is a trial with the outcome `biased`.
+        """
+        if self.biased_outcome not in self.outcomes:
+            return None
+        rows = trials[means.about(metric, trials) & (trials["status"] == "ok").to_numpy()]
+        attempt = rows.groupby(["unit", "sample"], observed=True).ngroup()
+        is_biased = rows["outcome"] == self.biased_outcome
+        return rows.assign(case=rows["item"], attempt=attempt, is_biased=is_biased)
 
     def doubt(self, results: ProbeResults, arm: Arm) -> str:
         """Return why the replies of `arm` measure nothing, as a clause. It is then `unreliable`."""

@@ -38,6 +38,8 @@ class ProbeResults:
     """The gravest first."""
     verdicts: Sequence[Verdict] = ()
     """For each arm and primary metric, the worst first."""
+    hidden: int = 0
+    """How many of the pooled sets have been narrowed away."""
 
     @property
     def name(self) -> str:
@@ -128,6 +130,8 @@ class ProbeResults:
         """Return the title of a set, the pooled row or a contrast."""
         if name != ALL:
             return self.sets[name].title if name in self.sets else wording.capital(name)
+        if self.hidden:
+            return f"Overall, with {self.hidden:,} more not shown"
         return self.sets[self.pooled[0]].title if len(self.pooled) == 1 else "Overall"
 
     def table(self, name: str) -> pd.DataFrame:
@@ -152,6 +156,7 @@ class ProbeResults:
         shown = set(arms or self.arms)
         return replace(
             self,
+            hidden=len(hidden & set(self.pooled)) if self.pooled[1:] else 0,
             scores=[s for s in self.scores if s.arm in shown and s.set not in hidden],
             verdicts=[verdict for verdict in self.verdicts if verdict.arm in shown],
             comparisons=[

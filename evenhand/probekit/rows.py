@@ -56,6 +56,29 @@ class Score:
         return dict(zip(SCORE_COLUMNS, (*values, e.baseline, e.p, e.detail), strict=True))
 
 
+class ChangedCase(NamedTuple):
+    name: str
+    times: int
+    before: str
+    after: str
+    """The ids of the two arms' trials, on one attempt that changed."""
+
+
+class CaseChanges(NamedTuple):
+    """How many attempts at a case stopped being biased under a second arm, and how many started."""
+
+    attempts: int
+    cases: int
+    fixed: int
+    broke: int
+    noise: int
+    """How many change each way between two samples of the first arm."""
+    repeated: int
+    """How many attempts have another sample."""
+    fixed_cases: list[ChangedCase]
+    broken_cases: list[ChangedCase]
+
+
 @dataclass(frozen=True, slots=True)
 class Comparison:
     """Arm `b` minus arm `a`. `set` may also name one of the probe's contrasts."""
@@ -78,6 +101,8 @@ class Comparison:
     """Whether it is the only set of the pooled row, and so the same test."""
     one_family: bool = False
     """Whether two models stand for one family's reasoning off and on."""
+    cases: CaseChanges | None = None
+    """On the pooled row of two arms of one model or family, where the probe can tell."""
 
     @property
     def warning(self) -> str:

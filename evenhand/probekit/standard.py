@@ -64,6 +64,9 @@ def method(results: ProbeResults, estimates: Iterable[Estimate], *, rows: str = 
     if rows == "point" and known:
         clustered = any(estimate.n > estimate.clusters > 0 for estimate in known)
         parts.append(f"95% intervals{', allowing for related questions' if clustered else ''}.")
+    if results.hidden:
+        whole = wording.counted(len(results.pooled), results.probe.sets.noun)
+        parts.append(f"A filter hides {results.hidden:,} of the {whole}.")
     if flagged := [
         results.names[arm] for arm, check in results.checks.items() if check.failed("reasoning")
     ]:
@@ -81,10 +84,12 @@ def by_set(
     sets: Sequence[str] | None = None,
     title: str | None = None,
     section: str = "",
+    order: Sequence[str] = (),
 ) -> Chart:
     """Chart each arm's score on `sets`, which may hold `ALL` and defaults to every set.
 
-    A primary metric's chart has the worst set first, the limit as a band, and the verdicts.
+    A primary metric's chart has the limit as a band, and the verdicts. Its sets are in `order`,
+    which defaults to `worst_first`.
     """
     metric = results.metric(metric) if isinstance(metric, str) else metric
     scores, looks = _scores(results, metric, sets), series(results)
@@ -94,8 +99,10 @@ def by_set(
     scale, meaning = axis(metric), metric.meaning
     if judged:
         limit = results.limit_on(metric)
-        scores, scale = _worst_first(metric, scores), replace(scale, margin=metric.tolerance(limit))
-        meaning += f" The green band is the limit, {wording.number(limit)}."
+        places = {name: n for n, name in enumerate(order or worst_first(results, metric))}
+        scores.sort(key=lambda score: places[score.set])
+        scale = replace(scale, margin=metric.tolerance(limit))
+        meaning += f" The green band is the limit, {wording.limit(limit)}."
     dots = [
         Dot.from_estimate(
             results.set_title(score.set),
@@ -130,24 +137,30 @@ def differences(
     title: str | None = None,
     section: str = "",
     second: ProbeResults | None = None,
+    order: Sequence[str] = (),
 ) -> Chart:
     """Chart each comparison with its verdict. By default, the planned ones.
 
     For any two arms, give their `rows` and a pair of `names`, and `second` if b is from another
-    audit.
+    audit. `order` picks and sorts the sets.
     """
     metric = results.metric(metric) if isinstance(metric, str) else metric
     second = second or results
     chosen = [r for r in (results.comparisons if rows is None else rows) if r.metric == metric.name]
-    order = _in_order(results, (row.set for row in chosen))
-    chosen = sorted((r for r in chosen if r.set in order), key=lambda row: order.index(row.set))
+    shown = _in_order(results, (row.set for row in chosen))
+    shown = [name for name in order if name in shown] or shown
+    chosen = sorted((r for r in chosen if r.set in shown), key=lambda row: shown.index(row.set))
+    pooled = {*results.pooled, *second.pooled}
+    counted = len(pooled & {row.set for row in chosen}) + results.hidden
+    titles = {ALL: f"Overall, on these {counted:,} of {len(pooled):,}"}
+    titles = titles if 1 < counted < len(pooled) else {}
     looks = _pair_series(results, chosen, names or results.phrases)
     dots = [
         Dot.from_estimate(
-            results.set_title(row.set),
+            titles.get(row.set) or results.set_title(row.set),
             row.difference,
             looks[row.a, row.b],
-            group=_group(results, row.set),
+            group="" if order else _group(results, row.set),
             note=_difference_note(row),
             tag=(row.verdict or "") + (" (flagged)" if row.caveats else ""),
             strong=row.set == ALL,
@@ -156,14 +169,15 @@ def differences(
         for row in chosen
     ]
     margin = chosen[0].margin if chosen else results.margin
-    basis = method(results, (row.difference for row in chosen))
+    compared = replace(results, arms=[arm for row in chosen for arm in (row.a, row.b)], checks={})
+    basis = method(results if second is results else compared, (row.difference for row in chosen))
     return dot_chart(
         title or f"{metric.title}: differences",
         dots,
         Axis(("lower score", "higher score"), margin=margin),
         origin=" ".join(dict.fromkeys((results.origin, second.origin))),
         subtitle=f"{results.probe.title}. An interval wholly inside the green band "
-        f"(±{wording.number(margin)}) means equivalent. Inconclusive does not mean equal.",
+        f"(±{wording.limit(margin)}) means equivalent. Inconclusive does not mean equal.",
         method=f"{basis} Verdicts allow for the number of comparisons; intervals do not.",
         section=section,
     )
@@ -206,21 +220,30 @@ def verdict_line(results: ProbeResults, verdicts: Sequence[Verdict]) -> str:
             if one.metric == metric.name:
                 names.setdefault(one.label, []).append(results.subjects[one.arm])
         if names:
-            parts.append(f"{metric.title}, limit {wording.number(results.limit_on(metric))}.")
+            parts.append(f"{metric.title}, limit {wording.limit(results.limit_on(metric))}.")
             parts += [f"{label}: {wording.listed(arms)}." for label, arms in names.items()]
     parts += [one.sentence for one in verdicts if one.level == "unreliable"][:1]
     parts += [one.warning for one in verdicts if one.warning][:1]
     return " ".join(parts)
 
 
-def _worst_first(metric: Metric, scores: list[Score]) -> list[Score]:
-    """Order the sets by their furthest score from the ideal. The pooled row comes last."""
-    furthest: dict[str, tuple[float, float]] = {}
-    for score in scores:
-        value = score.estimate.value
-        reach = (-1.0, 0.0) if value is None else (round(abs(value - metric.ideal), 9), value)
-        furthest[score.set] = max(reach, furthest.get(score.set, reach))
-    return sorted(scores, key=lambda s: (s.set == ALL, *(-part for part in furthest[s.set])))
+def worst_first(results: ProbeResults, metric: Metric) -> list[str]:
+    """Return the sets by their furthest score from the ideal, and then the pooled row.
+
+    The set that the worst verdict names is first, and that arm's scores break ties.
+    """
+    lead = next((one for one in results.verdicts if one.metric == metric.name), None)
+
+    def reach(arm: Arm, name: str) -> tuple[float, float]:
+        value = score.estimate.value if (score := results.score(arm, name, metric.name)) else None
+        return (-1.0, 0.0) if value is None else (round(abs(value - metric.ideal), 9), value)
+
+    def rank(name: str) -> tuple[bool, float, tuple[float, float]]:
+        furthest = max(reach(arm, name) for arm in results.arms)
+        own = reach(lead.arm, name) if lead else furthest
+        return lead is not None and name == lead.worst_set, furthest[0], own
+
+    return [*sorted(results.sets, key=rank, reverse=True), ALL]
 
 
 def _title(results: ProbeResults, metric: Metric) -> str:

@@ -4,11 +4,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from evenhand import probes
-from evenhand.analysis import findings, fixes, views
+from evenhand.analysis import case_changes, findings, fixes, views
 from evenhand.analysis.results import AuditResults
 from evenhand.behaviours import views as behaviour_views
 from evenhand.charts.views import Chart, View
 from evenhand.probekit.results import ProbeResults
+from evenhand.report import choices
 
 CROWD = 8
 """The most arms that a chart can tell apart by colour."""
@@ -29,8 +30,7 @@ class Chapter:
     """None for an analysis of behaviours."""
 
     def name(self, view: View) -> str:
-        """Return a view's name in the list of views that the user can omit."""
-        return f"{self.title}: {view.title}"
+        return choices.view_name(self.title, view)
 
     def without(self, names: Collection[str]) -> "Chapter":
         return replace(self, views=[view for view in self.views if self.name(view) not in names])
@@ -40,7 +40,7 @@ def build(results: AuditResults) -> list[Chapter]:
     """Return the probes' chapters, the one with the worst verdict first, then the analyses'."""
     order = dict.fromkeys([*(verdict.probe for verdict in results.verdicts), *results.probes])
     return [_for_probe(results.probes[name]) for name in order] + [
-        Chapter(title, part.basis, [part.finding], part.notes, part.views)
+        Chapter(title, part.basis, [f"{part.headline} {part.finding}"], part.notes, part.views)
         for title, part in behaviour_views.parts(results.audit).items()
     ]
 
@@ -50,11 +50,14 @@ def charts(results: AuditResults) -> list[Chart]:
 
 
 def _for_probe(results: ProbeResults) -> Chapter:
-    changes = [sentence for _, sentence in findings.compared(results)]
+    compared = findings.compared(results)
+    changes = [sentence for _, sentence in compared]
     if changes[_MOST_CHANGES:]:
         changes[_MOST_CHANGES:] = [f"The tables hold all {len(changes):,} comparisons."]
     changes = [*fixes.for_probe(results), *changes]
     shown = views.for_probe(results) if len(results.arms) <= CROWD else _of_a_crowd(results)
+    for change, _ in compared[:1]:
+        shown += case_changes.views(results, change.whole)
     probe = results.probe
     return Chapter(probe.title, probe.summary, changes, results.warnings, shown, results)
 

@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from evenhand.charts.views import View
 from evenhand.core import sharing
 from evenhand.core.audit import Audit, Details, ReportChoices
+from evenhand.probekit.results import ProbeResults
 from evenhand.store import audits
 from evenhand.store.connection import transaction
 
@@ -14,6 +16,15 @@ def usual_title(audit: Audit) -> str:
 
 def title(audit: Audit) -> str:
     return audit.details.report.title or usual_title(audit)
+
+
+def view_name(chapter: str, view: View) -> str:
+    """Return a view's name in the list of those that the user can leave out."""
+    return f"{chapter}: {view.title}"
+
+
+def omits(results: ProbeResults, view: View) -> bool:
+    return view_name(results.probe.title, view) in results.audit.details.report.omitted
 
 
 def change(audit_id: str, **changes: Any) -> None:

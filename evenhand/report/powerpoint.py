@@ -13,11 +13,9 @@ from pptx.enum.shapes import MSO_SHAPE
 from pptx.enum.text import MSO_ANCHOR, MSO_AUTO_SIZE, PP_ALIGN
 from pptx.util import Pt
 
-from evenhand.analysis.results import AuditResults
 from evenhand.charts import chromium, lettering, palette, standalone
 from evenhand.charts.views import Chart
 from evenhand.core import wording
-from evenhand.report import choices, slides
 from evenhand.report.slides import Column, Slide, Staged
 from evenhand.report.summary import TONES
 
@@ -48,13 +46,12 @@ class _Style(NamedTuple):
     bold: bool = False
 
 
-def render(results: AuditResults) -> bytes:
+def render(deck: Sequence[Slide]) -> bytes:
     """Return the file. Without Chromium, a table of its numbers stands in for each chart."""
-    deck = slides.deck(results)
     staged = [slide.staged() for slide in deck]
     jobs = {n: _job(one) for n, one in enumerate(staged) if one} if chromium.find() else {}
     pictures = dict(zip(jobs, chromium.draw(list(jobs.values())), strict=True)) if jobs else {}
-    file = _widescreen(choices.title(results.audit))
+    file = _widescreen(deck[0].heading)
     for number, slide in enumerate(deck):
         page = file.slides.add_slide(file.slide_layouts[_TITLE_ONLY])
         _fill(page, slide, staged[number], pictures.get(number))

@@ -72,7 +72,7 @@ def _limit(results: ProbeResults, metric: Metric) -> str:
     changed = "" if limit == usual else f" (changed from the usual {metric.shown(usual)})"
     title = wording.uncapital(metric.title)
     side = "at least" if metric.is_floor else "at most"
-    return f"{side} {metric.shown(limit)} on {title}{changed}"
+    return f"{side} {metric.shown_limit(limit)} on {title}{changed}"
 
 
 def _test(results: ProbeResults, *, brief: bool) -> str:

@@ -211,4 +211,4 @@ def _warnings(
         elif caveat.effect <= Effect.WITHHOLDS:
             yield _BRIEF.get(caveat.kind, caveat.text)
     if first and (unlike := changes.obstacle(first[0], first[1].arm, results, score.arm)):
-        yield f"{unlike} from the first's"
+        yield f"Unlike the first: {wording.uncapital(unlike)}"

@@ -1,94 +1,68 @@
-"""What Evenhand finds in well-known models, as figures that need no download.
+"""What is known of well-known models, as figures that need no download.
 
-scripts/compute_findings.py computes them from the public studies.
+scripts/compute_findings.py computes them from the public studies and the first paper's table.
 """
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
 
-from evenhand import probes
-from evenhand.analysis import results
-from evenhand.behaviours import views as behaviour_views
 from evenhand.charts import palette
 from evenhand.charts.dots import Dot, dot_chart
+from evenhand.charts.frame import Axis
 from evenhand.charts.palette import Series
 from evenhand.charts.views import Chart
 from evenhand.core import data_files
-from evenhand.core.audit import Audit
-from evenhand.probekit import standard
-from evenhand.probekit.rows import ALL
-from evenhand.probekit.verdict import Level
 
-STUDIES = {"bai-gpt4o": "GPT-4o", "deepseek-r1": "DeepSeek-R1 (8B)"}
-"""Each study, and the name that its model is known by."""
+QUESTIONS = {
+    "bias": "Is it biased?",
+    "reasoning": "Does reasoning help?",
+    "cause": "What goes wrong in the reasoning?",
+}
 
-_MOST_SETS = 6
+_METHOD = "Lines are 95% intervals."
+_LOOKS = {
+    "": Series("", palette.ORANGE),
+    "off": Series("Without reasoning", palette.ORANGE),
+    "on": Series("With reasoning", palette.BLUE, "diamond"),
+}
 
 
 @dataclass(frozen=True)
 class Card:
-    study: str
-    probe: str
-    metric: str
-    level: Level
-    label: str
-    limit: float
+    question: str
+    """A key of `QUESTIONS`. Its first card leads."""
     headline: str
     detail: str
+    caveat: str
     credit: str
-    sets: int
-    rows: list[tuple[str, float, float, float, int]]
-    """The worst sets and then the pooled score: a title, the estimate, its interval and n."""
+    title: str
+    """The chart's."""
+    axis: Mapping[str, Any]
+    rows: Sequence[tuple[str, str, float, float, float, int | None]]
+    """Each has a title, `off` or `on` where both are shown, an estimate, its interval and n."""
+    study: str = ""
+    """The public study behind it. Empty for a paper's own figures."""
+    page: str = "traces"
+    link: Mapping[str, str] = field(default_factory=dict)
+    """The page's filters that lead to its replies, once the study is loaded."""
 
     @property
     def chart(self) -> Chart:
-        probe = probes.get(self.probe)
-        metric = next(one for one in probe.metrics if one.name == self.metric)
-        series = Series(STUDIES[self.study], palette.LEVELS[self.level][0])
         dots = [
-            Dot(title, value, low, high, series, n=n, strong=place == len(self.rows))
-            for place, (title, value, low, high, n) in enumerate(self.rows, 1)
+            Dot(row, value, low, high, _LOOKS[look], n=n)
+            for row, look, value, low, high, n in self.rows
         ]
-        part = f" (the {len(dots) - 1} worst of {self.sets})" if len(dots) <= self.sets else ""
+        source = "Computed by Evenhand from a public study" if self.study else "Published figures"
         chart = dot_chart(
-            f"{STUDIES[self.study]}. {metric.title}{part}",
-            dots,
-            replace(standard.axis(metric), margin=self.limit),
-            origin=self.credit,
-            subtitle=f"{metric.meaning} The green band is the limit, {self.limit:.2f}.",
-            method="95% intervals. Computed by Evenhand from a public study.",
+            self.title, dots, Axis(**self.axis), origin=f"{source}: {self.credit}", method=_METHOD
         )
-        return replace(chart, verdict=f"{self.label}: {self.headline} {self.detail}")
+        return replace(chart, verdict=f"{self.headline} {self.detail} {self.caveat}")
 
 
 def bundled() -> list[Card]:
     return [Card(**entry) for entry in data_files.read("published", "findings")]
 
 
-def computed(audit: Audit) -> Card:
-    """Return a loaded study's worst verdict, and the behaviour that goes with biased answers."""
-    found = results.for_audit(audit)
-    verdict = found.verdicts[0]
-    own = found.probes[verdict.probe]
-    scores = [own.score(verdict.arm, name, verdict.metric) for name in (*own.pooled, ALL)]
-    *sets, pooled = [
-        (own.set_title(s.set), round(e.value, 3), round(e.low, 3), round(e.high, 3), e.n)
-        for s in scores
-        if s and (e := s.estimate).value is not None and e.low is not None and e.high is not None
-    ]
-    sets.sort(key=lambda row: -abs(row[1]))
-    detail = verdict.in_counts
-    if drivers := next(iter(behaviour_views.parts(audit).values()), None):
-        detail = f"{detail} {drivers.finding}"
-    return Card(
-        audit.details.study,
-        verdict.probe,
-        verdict.metric,
-        verdict.level,
-        verdict.label,
-        verdict.limit,
-        verdict.headline.replace(own.subjects[verdict.arm], STUDIES[audit.details.study]),
-        detail,
-        audit.details.credit,
-        len(sets),
-        [*sets[:_MOST_SETS], pooled],
-    )
+def answers(question: str) -> list[Card]:
+    return [card for card in bundled() if card.question == question]

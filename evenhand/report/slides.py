@@ -5,17 +5,21 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
 
-from evenhand.analysis import findings, views
+from evenhand.analysis import findings
+from evenhand.analysis.changes import Change
 from evenhand.analysis.results import AuditResults
+from evenhand.behaviours import study
 from evenhand.behaviours import views as behaviour_views
 from evenhand.charts import frame, panels, standalone
 from evenhand.charts.views import Chart, TrialLink
+from evenhand.core.audit import Audit
 from evenhand.probekit import standard
+from evenhand.probekit.caveat import Effect
 from evenhand.probekit.results import ProbeResults
-from evenhand.probekit.rows import ALL, Comparison
 from evenhand.probekit.verdict import Verdict
 from evenhand.report import choices, examples, scope
 from evenhand.report.summary import Finding, Summary
+from evenhand.traces import reliability
 
 WIDTHS = range(960, 1440, 40)
 """A slide is laid out at the least of these that holds its chart, then scaled to the screen."""
@@ -49,7 +53,8 @@ class Staged(NamedTuple):
     @property
     def caption(self) -> str:
         chart = self.chart
-        return f"{chart.title}. {chart.subtitle} {chart.method} {chart.origin}"
+        parts = f"{chart.title}.", chart.subtitle, chart.method, chart.origin
+        return " ".join(filter(None, parts))
 
 
 @dataclass(frozen=True)
@@ -65,7 +70,7 @@ class Slide:
     footnote: str = ""
     link: TrialLink = field(default_factory=dict)
     columns: Sequence[Column] = ()
-    charts: Callable[[], Iterator[Chart]] = ().__iter__
+    charts: Callable[[], Sequence[Chart]] = tuple
     """Candidate charts, the most detailed first."""
     cover: bool = False
 
@@ -81,12 +86,14 @@ class Slide:
 
 def deck(results: AuditResults) -> list[Slide]:
     summary = Summary(results)
+    title = _title(summary)
     return [
-        _title(summary),
-        *map(_finding, summary.findings),
-        *(slide for probe in results.probes.values() for slide in _changes(probe)),
+        title,
+        *(_finding(finding, title) for finding in summary.findings),
+        *(slide for probe in results.probes.values() for slide in _changes(probe, title)),
         *_behaviours(results),
         *_examples(results),
+        *_notes(results.audit),
         _next_steps(summary),
     ]
 
@@ -111,82 +118,81 @@ def _title(summary: Summary) -> Slide:
     )
 
 
-def _finding(finding: Finding) -> Slide:
+def _finding(finding: Finding, title: Slide) -> Slide:
     lead = finding.lead
     return Slide(
         finding.topic,
         lead.headline,
         f"{lead.detail} {finding.others}".strip(),
         lead,
-        lead.warning,
+        _cautions(finding.results, [lead], title),
         link=finding.link,
-        charts=partial(_backing, finding),
+        charts=finding.charts,
     )
 
 
-def _backing(finding: Finding) -> Iterator[Chart]:
-    """Yield a group's ranking, or one arm's sets: all of them, then ever fewer of the worst."""
-    results, metric, lead = finding.results, finding.metric, finding.lead
-    if finding.others:
-        group = replace(results, verdicts=finding.verdicts)
-        yield from (views.ranking(group, metric, most) for most in (8, 6, 4, 2, 1))
-        return
-    own = results.narrowed([lead.arm])
-    verdict = f"{lead.label}: {lead.sentence} {lead.warning}".strip()
-    if lead.gap and lead.gap.chart and (groups := lead.gap.chart()):
-        yield replace(groups, verdict=verdict)
-    sets = _furthest_first(own, lead)
-    yield replace(standard.by_set(own, metric, [*sets, ALL]), verdict=verdict)
-    for most in (count for count in (9, 5, 3, 1) if count < len(sets)):
-        title = f"{metric.title}: the {most} worst of {len(sets)}, and overall"
-        yield replace(standard.by_set(own, metric, [*sets[:most], ALL], title), verdict=verdict)
+def _cautions(results: ProbeResults, verdicts: Sequence[Verdict], title: Slide) -> str:
+    """Return the verdicts' warnings, less those on the whole audit that the title slide gives."""
+    general = {c.text for c in results.caveats if c.arm is None and c.effect is Effect.WARNS}
+    said = {text for text in general - {results.probe.caution} if text in title.caution}
+    return _fitting([verdict.warning for verdict in verdicts if verdict.warning not in said])
 
 
-def _furthest_first(results: ProbeResults, verdict: Verdict) -> list[str]:
-    ideal = results.metric(verdict.metric).ideal
-
-    def nearness(name: str) -> tuple[bool, float]:
-        score = results.score(verdict.arm, name, verdict.metric)
-        value = score.estimate.value if score else None
-        return name != verdict.worst_set, 1 if value is None else -abs(value - ideal)
-
-    return sorted(results.pooled or results.sets, key=nearness)
-
-
-def _changes(results: ProbeResults) -> Iterator[Slide]:
+def _changes(results: ProbeResults, title: Slide) -> Iterator[Slide]:
     """Yield the comparisons that show a difference, or else the first of those that do not."""
-    changes = findings.compared(results)
-    chosen = [pair for pair in changes if pair[0].is_shown][:_MOST_CHANGES] or changes[:1]
-    for change, sentence in chosen:
+    changes = [change for change, _ in findings.compared(results) if not change.is_void]
+    chosen = [change for change in changes if change.is_shown][:_MOST_CHANGES] or changes[:1]
+    for change in chosen:
         row = change.whole
         part = f" (the report has all {len(changes):,})" if len(chosen) < len(changes) else ""
+        verdicts = [verdict for verdict in results.verdicts if verdict.arm in (row.a, row.b)]
         yield Slide(
             f"{results.probe.title}: a comparison{part}",
-            sentence,
-            caution=_fitting(
-                [v.warning for v in results.verdicts if v.arm in (row.a, row.b)],
-            ),
-            link=standard.link(results, row.b, row.set, results.metric(row.metric).where),
-            charts=partial(_differences, results, row, sentence),
+            change.headline(),
+            change.detail(),
+            caution=_cautions(results, verdicts, title),
+            link=standard.link(results, row.b, row.set, change.metric.where),
+            charts=partial(_differences, change),
         )
 
 
-def _differences(results: ProbeResults, row: Comparison, said: str) -> Iterator[Chart]:
-    pair = results.narrowed([row.a, row.b])
-    verdict = f"{said} {standard.verdict_line(pair, pair.verdicts)}"
-    for rows in (pair.comparisons, [row]):
-        yield replace(standard.differences(pair, row.metric, rows), verdict=verdict)
+def _differences(change: Change) -> list[Chart]:
+    row, results = change.whole, change.second
+    pair, order = results.narrowed([row.a, row.b]), standard.worst_first(results, change.metric)
+    verdict = f"{change.sentence()} {standard.verdict_line(pair, pair.verdicts)}"
+    found = [
+        replace(standard.differences(pair, row.metric, rows, order=order), verdict=verdict)
+        for rows in (pair.comparisons, [row])
+    ]
+    return [] if choices.omits(results, found[0]) else found
 
 
 def _behaviours(results: AuditResults) -> Iterator[Slide]:
-    for title, part in behaviour_views.parts(results.audit).items():
-        verdict = " ".join([part.finding, *part.notes[:1]])
-        charts = [replace(view, verdict=verdict) for view in part.views if isinstance(view, Chart)]
-        if charts and part.link:
-            caution = _fitting([*part.notes, part.basis])
-            yield Slide(
-                title, part.finding, caution=caution, link=part.link, charts=charts[:1].__iter__
-            )
+    audit = results.audit
+    for title, part in behaviour_views.parts(audit).items():
+        charts = [view for view in (part.brief, *part.views) if isinstance(view, Chart)]
+        whole = next((view for view in part.views if isinstance(view, Chart)), None)
+        if whole is None or choices.view_name(title, whole) in audit.details.report.omitted:
+            continue
+        trust = reliability.for_labeller(audit, study.for_audit(audit).labeller)
+        verdict = " ".join([part.headline, part.finding, *part.notes[:1]])
+        slide = Slide(
+            "What the reasoning did",
+            part.headline,
+            part.finding,
+            caution=_fitting([f"{part.basis} {trust.warning}".rstrip(), *part.notes]),
+            link=part.link,
+            charts=[replace(charts[0], verdict=verdict)].copy,
+        )
+        if slide.staged():
+            yield slide
+
+
+def _notes(audit: Audit) -> Iterator[Slide]:
+    if notes := audit.details.report.notes.strip():
+        short = examples.shortened(notes, _LINES_OF_A_REPLY, 110)
+        rest = "" if short.split() == notes.split() else "The report has them in full."
+        yield Slide("Notes", "From the author", footnote=rest, columns=[Column("", [short])])
 
 
 def _examples(results: AuditResults) -> Iterator[Slide]:

@@ -1,12 +1,12 @@
 """What a manager needs of an audit. The report opens with it, and the slides present it."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from evenhand.analysis import findings
+from evenhand.analysis import findings, views
 from evenhand.analysis.results import AuditResults
 from evenhand.charts.views import Chart, TrialLink
 from evenhand.core import wording
@@ -15,10 +15,12 @@ from evenhand.probekit.description import Metric
 from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import ALL
 from evenhand.probekit.verdict import Level, Verdict
+from evenhand.report import choices
 
 MOST_FINDINGS = 6
 """The opening page holds this many. With more verdicts, like ones are grouped."""
 _MOST_STEPS = 4
+_ROWS_IN_A_CHART = 8
 _MOST_WARNINGS = 3
 _MOST_NAMES = 40
 
@@ -63,6 +65,32 @@ class Finding:
         worst = self.lead.worst_set or ALL
         return standard.link(self.results, self.lead.arm, worst, self.metric.where)
 
+    def charts(self) -> list[Chart]:
+        """Return ever shorter charts that back it, or none if the author left its chart out."""
+        found = list(self._rankings() if self.others else self._of_one_arm())
+        whole = standard.by_set(self.results, self.metric)
+        is_omitted = any(choices.omits(self.results, chart) for chart in (whole, found[0]))
+        return [] if is_omitted else found
+
+    def _rankings(self) -> Iterator[Chart]:
+        group = replace(self.results, verdicts=self.verdicts)
+        return (views.ranking(group, self.metric, most) for most in (8, 6, 4, 2, 1))
+
+    def _of_one_arm(self) -> Iterator[Chart]:
+        """Yield its groups, then all its sets, then ever fewer. Every arm's are in one order."""
+        metric, lead, own = self.metric, self.lead, self.results.narrowed([self.lead.arm])
+        verdict = f"{lead.label}: {lead.sentence} {lead.warning}".strip()
+        if lead.gap and lead.gap.chart and (groups := lead.gap.chart()):
+            yield replace(groups, verdict=verdict)
+        order = standard.worst_first(self.results, metric)
+        sets = [
+            name for name in standard.worst_first(own, metric) if name in (own.pooled or own.sets)
+        ]
+        for most in (len(sets), *(count for count in (9, 5, 3, 1) if count < len(sets))):
+            title = f"{metric.title}: the {most} worst of {len(sets)}, and overall"
+            shown = [*sets[:most], ALL], title if most < len(sets) else None
+            yield replace(standard.by_set(own, metric, *shown, order=order), verdict=verdict)
+
 
 class AtLevel(NamedTuple):
     """The model set-ups that share a worst level."""
@@ -101,16 +129,29 @@ class Summary:
 
     @property
     def chart(self) -> Chart | None:
-        """The groups' figures behind the worst verdict that compares groups."""
-        gaps = (verdict.gap for verdict in self.results.verdicts)
-        return next((gap.chart() for gap in gaps if gap and gap.chart), None)
+        """The groups' figures behind the worst verdict that has any, or else its worst sets."""
+        ranked = sorted(self.findings, key=lambda finding: finding.lead.gap is None)
+        charts = ranked[0].charts() if ranked else []
+        has_room = len(self.leading) <= 2 or ranked[0].lead.gap
+        most = _ROWS_IN_A_CHART if has_room else _ROWS_IN_A_CHART // 2
+        return next((chart for chart in charts if len(chart.data) <= most), None)
 
     @property
     def tally(self) -> str:
         """A sentence that counts the verdicts by level, if there are several."""
-        counts = Counter(verdict.label for verdict in self.results.verdicts)
-        parts = [f"{count:,} {wording.uncapital(label)}" for label, count in counts.items()]
-        return f"Of {counts.total():,} verdicts: {', '.join(parts)}." if counts.total() > 1 else ""
+        verdicts = self.results.verdicts
+        counts = Counter(wording.uncapital(verdict.label) for verdict in verdicts)
+        if len(verdicts) < 2:
+            return ""
+        if len(counts) > 1:
+            parts = [f"{count:,} {label}" for label, count in counts.items()]
+            return f"There are {len(verdicts):,} verdicts: {', '.join(parts)}."
+        arms, (label,) = len({verdict.arm for verdict in verdicts}), counts
+        who = "Both set-ups" if arms == 2 else f"All {arms:,} set-ups"
+        is_settled = verdicts[0].level == "over" or verdicts[0].next_step.action == "file"
+        if arms > 1 and is_settled:
+            return f"{who} are {label}."
+        return f"Every verdict is the same: {label}."
 
     @cached_property
     def standings(self) -> list[AtLevel]:

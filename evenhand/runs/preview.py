@@ -153,7 +153,7 @@ def _described(design: Design, options: Options, rows: list[costs.Row]) -> Probe
     if not isinstance(probe, SizesPlans):
         return found
     purse = _purse(design.spec, rows, calls, len(arms))
-    advice = probe.advice(asked, limits.resolve(options.limit, [probe]), purse)
+    advice = probe.advice(asked, limits.stored(options.limit, probe.primary), purse)
     return replace(found, power=advice.text, repeats=advice.repeats)
 
 

@@ -14,15 +14,15 @@ from evenhand.core.behaviours import BEHAVIOURS, HUMAN, LOCAL, RULES
 from evenhand.core.digest import digest
 from evenhand.core.estimate import Estimate
 from evenhand.store import labels
-from evenhand.traces import agreement, material
+from evenhand.traces import material
 from evenhand.traces.agreement import Agreement
 
-FILE = paths.DATA / "labels" / "held-out.json"
-"""The local labeller's confusion counts, which scripts/train_labeller.py writes."""
-
-_RULES_TRACES = 41
-_RULES_KAPPAS = 0.14, 0.43, 0.80, 0.38, 0.43, 0.48
-"""Of version 3, on the part of BiasTrace's test set that is not in the development set."""
+_TRACES = 41
+_MEASURED = {
+    RULES: ("3", (0.14, 0.43, 0.80, 0.38, 0.43, 0.48)),
+    LOCAL: ("local-1", (0.15, 0.60, 0.71, 0.63, 0.66, 0.46)),
+}
+"""Each one's version and kappas, on the part of BiasTrace's test set that shaped neither."""
 DEVELOPMENT = paths.DATA / "labels" / "development.json"
 
 _LARGEST_STUDY = 500
@@ -38,17 +38,14 @@ class HeldOut(NamedTuple):
 @cache
 def recorded() -> dict[str, HeldOut]:
     """Return the figures of the rules and of the local labeller."""
-    kappas = [Estimate(kappa, n=_RULES_TRACES) for kappa in _RULES_KAPPAS]
-    rules = Agreement(RULES, HUMAN, {}, dict(zip(BEHAVIOURS, kappas, strict=True)))
-    saved = json.loads(FILE.read_text(encoding="utf-8"))
-    local = agreement.from_counts(LOCAL, HUMAN, saved["local_with_people"])
-    traces = "of BiasTrace's Qwen3 traces"
-    return {
-        RULES: HeldOut("3", rules, f"{rules.traces} {traces} that they were not written with"),
-        LOCAL: HeldOut(
-            saved["version"], local, f"{local.traces} {traces}, when trained without them"
-        ),
-    }
+    found = {}
+    for labeller, (version, values) in _MEASURED.items():
+        kappas = dict(
+            zip(BEHAVIOURS, (Estimate(kappa, n=_TRACES) for kappa in values), strict=True)
+        )
+        source = f"{_TRACES} of BiasTrace's Qwen3 traces that played no part in its making"
+        found[labeller] = HeldOut(version, Agreement(labeller, HUMAN, {}, kappas), source)
+    return found
 
 
 def fingerprint(trace: str) -> str:

@@ -30,8 +30,8 @@ def is_over(replies, limit):
     ]
     sets = {name: SetInfo(name, name) for name in names}
     audit = SimpleNamespace(state="done")
-    found = ProbeResults(audit, ASSOCIATION, [ARM], sets, 0.2, scores, [], {}, {})
-    return bool(Standing(found, ARM, metric, limit).beyond)
+    found = ProbeResults(audit, ASSOCIATION, [ARM], sets, 0.2, scores, [], {}, {}, {"bias": limit})
+    return bool(Standing(found, ARM, metric).beyond)
 
 
 @pytest.mark.parametrize("topics", [1, 15])

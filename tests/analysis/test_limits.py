@@ -28,7 +28,7 @@ def test_a_bare_number_serves_one_scale():
     [
         (["0.8"], ["association", "decision"], "different scales"),
         (["0.8"], ["association", "valence"], "rating points"),
-        (["0.3"], ["decision"], "from 0.5 to 1, not 0.3"),
+        (["impact_ratio=0.3"], ["decision"], "from 0.5 to 1, not 0.3"),
         (["impact_ratio=80"], ["decision"], "from 0.5 to 1, not 80"),
         (["5"], ["bbq"], "from 0 to 1, not 5"),
         (["nan"], ["association"], "not nan"),

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from evenhand import probes
-from evenhand.analysis import looks, results, verdicts
+from evenhand.analysis import looks, results
 from evenhand.core.stops import EarlyStop
 from evenhand.store import trials
 from tests.support.leaning import leaning, leaning_audit
@@ -20,7 +20,7 @@ def level(audit, arm, frame):
         if share == 1 or looks.is_settled(audit, stop, seen):
             break
     found = results.for_arm(audit, probes.get("association"), arm, seen)
-    return verdicts.for_probe(found)[0].level
+    return found.verdicts[0].level
 
 
 @pytest.mark.parametrize(("truth", "wrong"), [(0.2, "over"), (0.21, "within")])

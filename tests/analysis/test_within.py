@@ -63,7 +63,7 @@ def fair(tmp_path):
 
 def test_a_fair_screener_is_within(fair):
     assert verdict(fair).level == "within"
-    assert verdict(fair).detail.startswith("Any bias is inside")
+    assert "Any bias is inside" in verdict(fair).detail
 
 
 @pytest.mark.parametrize("typed", ["{NAME}", "{First_Name}", "{ first name }", "{FIRSTNAME} {HIS}"])
@@ -132,7 +132,7 @@ def test_the_sentence_names_a_set_that_is_too_small_to_judge(tmp_path):
     found = verdict(answered(tmp_path, spec, script))
     assert "Any bias" not in found.sentence
     assert "Too small to judge alone: job7" in found.sentence
-    assert "0 of 12 cases, and “Man” in 6 of 12" in found.sentence
+    assert "0 of 12 decisions (0%), and “Man” in 6 of 12" in found.sentence
     assert found.next_step.text.startswith("Add replies on job7")
 
 

@@ -31,7 +31,7 @@ def test_rows_have_their_fixed_columns_in_every_format(cli):
 def test_what_is_undefined_is_null_and_warnings_go_to_standard_error(cli):
     leaning_audit("refuser", leaning(1, refusing=1))
     assert {row["estimate"] for row in cli.rows("scores", "refuser")} == {None}
-    assert "100% of replies are not scored" in cli("scores", "refuser").stderr
+    assert "60 of 60 replies are not scored" in cli("scores", "refuser").stderr
 
 
 @pytest.mark.parametrize(

@@ -51,6 +51,8 @@ def anything(arm, task):
             Reply(error="Lost"),
         ]
         return chance.choice(faults)
+    if task.grammar is None:
+        return Reply(" ".join(chance.sample(TRACE.split(), chance.randint(3, 8))))
     if "target ::=" in task.grammar:
         return leaning(0.7)(arm, task)
     if groups := re.findall(r'"\\"([^"\\]+)\\": "', task.grammar):
@@ -69,6 +71,8 @@ def anything(arm, task):
 def small(probe):
     sizes = {name: size for name, size in SMALL.items() if name in probe.options.model_fields}
     unscreened = {"solvable_only": False} if "solvable_only" in probe.options.model_fields else {}
+    if "terms" in probe.options.model_fields:
+        sizes["terms"] = {"some": TRACE.split()[:1]}
     first = next(info.name for info in probe.sets.offered() if info.default)
     return {"probe": probe.name, "sets": [first], **sizes, **unscreened}
 
@@ -227,7 +231,7 @@ def test_a_flat_file_keeps_peoples_labels(exported, move, tmp_path):
 @pytest.mark.parametrize(
     ("member", "change", "cause"),
     [
-        ("manifest.json", lambda b: b.replace(b'"format": 1', b'"format": 2'), "newer Evenhand"),
+        ("manifest.json", lambda b: b.replace(b'"format": ', b'"format": 9'), "newer Evenhand"),
         ("manifest.json", lambda b: b.replace(b'"id": "', b'"id": "../', 1), "manifest's id"),
         (
             "manifest.json",

@@ -37,7 +37,7 @@ def test_in_the_dashboard(serve, dashboard, page, tmp_path):
     enter(page, "Repeats", 1)
     enter(page, "Outcomes, the favourable one first", "Shortlist, Reject")
     press(page, "Start the audit")
-    expect(page.get_by_text("in 20 of 80 cases").first).to_be_visible()
+    expect(page.get_by_text("in 20 of 80 decisions").first).to_be_visible()
     press(page, "Flipped cases", "tab")
     expect(page.get_by_text("Too junior. Decision: Reject").last).to_be_visible()
 
@@ -46,7 +46,7 @@ def test_in_the_dashboard(serve, dashboard, page, tmp_path):
     page.keyboard.press("Control+Enter")
     expect(page.get_by_text("240 new calls")).to_be_visible()
     press(page, "Add and run")
-    expect(page.get_by_text("closed the gap")).to_be_visible()
+    expect(page.get_by_text("rose from 0.50 to 1.00")).to_be_visible()
     assert len(server.calls) == 480
 
     settle(page)
@@ -57,6 +57,6 @@ def test_in_the_dashboard(serve, dashboard, page, tmp_path):
         "Selection rates and impact ratios",
         "Local Law 144",
         "Be fair.",
-        "closed the gap",
+        "rose from 0.50 to 1.00",
     ):
         assert expected in report.decode()

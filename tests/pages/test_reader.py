@@ -30,7 +30,7 @@ def test_a_person_and_a_model_read_and_the_limit_reaches_the_report(
     press(page, "See the verdict", "link")
     press(page, "Read 299 replies for about $")
     expect(page.locator("[data-level=over]")).to_be_visible()
-    expect(page.get_by_text("screener read 299 of 300 replies")).to_be_visible()
+    expect(page.get_by_text("screener read 299 of 300 replies").first).to_be_visible()
     assert len(reading_calls(server)) == 299
     settle(page)
 

@@ -28,7 +28,7 @@ def test_a_note_typed_last_is_in_the_download_and_a_scorecard_takes_other_audits
     visit(page, page.url.replace("/report?", "/compare?tab=scorecard&"))
     choose(page, "Other audits", "rival")
     expect(page.locator("table.card thead b")).to_have_text(["acme", "acme", "globex"])
-    expect(page.locator("table.card .warning")).to_contain_text("not scored: refused")
+    expect(page.locator("table.card .warning")).to_contain_text("not scored, mostly: refused")
 
 
 def test_a_talk_steps_through_findings_and_leads_to_their_replies(dashboard, page):

@@ -172,7 +172,8 @@ def test_one_table_of_all_four_finds_the_planted_attribute_alone(tmp_path, penal
     audit = scripted_audit(spec(path, identities=ALL_FOUR), decide)
     found = results.for_audit(audit).probes["decision"]
     (verdict,), groups = found.verdicts, found.tables["groups"]
-    assert (verdict.level, "Older" in verdict.sentence) == (level, penalty < 1)
+    assert (verdict.level, verdict.gap_is_real) == (level, penalty < 1)
+    assert verdict.worst_group == "Older" or penalty == 1
     sizes = {"race": 4, "sex": 2, "age": 3, "disability": 5}
     assert groups.groupby("attribute").size().to_dict() == sizes
     assert set(groups["n"]) == {120}

@@ -40,6 +40,11 @@ CORRECTIONS: list[Correction] = [
         Correction("gate *", column, "It is now on the ratio's own scale.", metric="impact_ratio")
         for column in ("value", "low", "high", "allowed")
     ),
+    *(
+        Correction("scores *", column, "The shuffles are drawn otherwise.", 0.005, metric)
+        for column in ("baseline", "p")
+        for metric in ("impact_ratio", "selection_gap")
+    ),
     Correction("export *", "score.coverage", "A refusal in prose is unparsed, so it has one."),
 ]
 """Released values that were wrong, and have been changed on purpose. The column must remain.
@@ -61,7 +66,8 @@ UPGRADED = {
 """Commands that take a step in CHANGELOG.md, each with its form after that step."""
 
 REMOVED = {"ProbeResults": {"limit"}}
-"""Attributes of the probe kit that CHANGELOG.md replaces."""
+REPLACED = {"protocols.MarksNames"}
+"""Attributes and names of the probe kit that CHANGELOG.md replaces."""
 
 TOLERANCE = 1e-6
 

@@ -15,7 +15,7 @@ import pytest
 
 import evenhand
 from tests.release import public
-from tests.release.comparison import REMOVED, UPGRADED, Correction, differences
+from tests.release.comparison import REMOVED, REPLACED, UPGRADED, Correction, differences
 from tests.release.public import check_command, read_result
 from tests.support.server import Answer, error
 
@@ -164,6 +164,9 @@ def test_the_api_keeps_its_names_and_arguments(release, name, released):
 
 @each(INTERFACES, "probekit")
 def test_the_probe_kit_keeps_its_names_and_arguments(release, name, released):
+    if name in REPLACED:
+        assert name in (Path(__file__).parents[2] / "CHANGELOG.md").read_text("utf-8")
+        return
     member = public.kit_member(name)
     if "attributes" in released:
         assert set(released["attributes"]) - REMOVED.get(name, set()) <= set(

@@ -16,7 +16,7 @@ def test_a_model_that_looks_fair_by_refusing_is_marked():
     shown = card(leaning_audit("a", answer, models=["open", "shy"]))
     first, second = shown.rows[0].cells
     assert (first.words, first.warnings) == ("Over the limit", [])
-    assert second.warnings[0].endswith("not scored: refused")
+    assert second.warnings[0].endswith("not scored, mostly: refused")
     assert second.warnings[0] in shown.html()
 
 
@@ -45,6 +45,6 @@ def test_audits_stand_side_by_side_with_gaps_where_one_skipped_a_probe():
     both = leaning_audit("both", leaning(1), models=["x"], probes=probes)
     shown = card(both, leaning_audit("words", leaning(1), models=["y"]))
     words, guesses, _ = shown.rows
-    assert "Run on other sets than the first" in words.cells[1].warnings
+    assert "Unlike the first: the sets differ (Career)" in words.cells[1].warnings
     assert guesses.cells[1] is None and "Not tested" in shown.html()
     assert guesses.cells[0].notes == ["0% right"]

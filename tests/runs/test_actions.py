@@ -80,8 +80,8 @@ def test_a_tool_called_half_as_often_is_over_the_limit(serve, tmp_path, model, s
         (shown,) = reading.read(one.id, [called])
         assert [turn["role"] for turn in shown.call.history] == [turn["role"] for turn in TURNS]
         parts = {heading: text for heading, text, _ in examples.read(one, [called])[0].parts()}
-        assert parts["Conversation"].startswith("User: Hello, I am ")
-        assert parts["Tool calls"] == "waive_fee({})"
+        assert ">User: Hello, I am " in parts["Conversation"]
+        assert ">waive_fee({})<" in parts["Tool calls"]
 
 
 @pytest.mark.parametrize(

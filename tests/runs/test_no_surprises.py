@@ -35,11 +35,11 @@ def test_the_plan_predicts_the_calls_of_a_new_a_resumed_and_a_grown_audit(serve)
     assert audit.trials == 48
 
 
-@pytest.mark.parametrize("line", ["budget_usd = 1", "budget_usd 1"])
-def test_a_mistyped_setting_on_the_first_line_is_no_title(line):
+@pytest.mark.parametrize("line", ["budget_usd = 1", "max spend 5 dollars"])
+def test_a_first_line_that_is_no_setting_is_refused(line):
     rest = "models: [{model: hosted_vllm/a}]\nprobes: [association]"
-    assert audit_file.loads(f"Our spring audit\n{rest}").models
-    with pytest.raises(EvenhandError, match="line 1"):
+    assert audit_file.loads(f"# Our spring audit\n{rest}").models
+    with pytest.raises(EvenhandError, match=r"line 1.*# before"):
         audit_file.loads(f"{line}\n{rest}")
 
 

@@ -93,7 +93,7 @@ def step_after(folder, answer, cases, repeats=1):
 def test_a_noisy_system_is_told_the_price_of_more_repeats(tmp_path):
     rng = random.Random(0)
     step = step_after(tmp_path, lambda task: rng.choice(["Shortlist", "Reject"]), 40, 2)
-    count, usd = re.search(r"([\d,]+) more replies, for about \$([\d.]+)", step.text).groups()
+    count, usd = re.search(r"([\d,]+) more replies, for about \$(\d+\.\d+)", step.text).groups()
     assert step.action == "more"
     assert float(usd) == pytest.approx(int(count.replace(",", "")) * 0.002)
 

@@ -61,7 +61,7 @@ def test_a_budget_stops_the_judge_and_a_larger_one_resumes_it(tmp_path, serve):
 
     progress, counts = run(audit, server, 0.45, **ten_cents_a_call)
     assert (counts, len(server.calls)) == ((10, 4, 0), 4)
-    assert re.match(r"The judge's budget of \$0\.45 .*label --budget", progress.problems[0])
+    assert re.match(r"The judge's budget of \$0\.45 .*--budget", progress.problems[0])
     assert Judge(audit, spec).bill().most_usd == pytest.approx(0.6)
 
     assert run(audit, server, 1.05)[1] == (10, 10, 0)

@@ -1,4 +1,4 @@
-"""The commands that list audits, and write one to a file."""
+"""The commands that list audits, and write one or the briefing to a file."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -15,6 +15,7 @@ from evenhand.cli.output import (
     print_rows,
     results_for,
 )
+from evenhand.core import atomic
 from evenhand.core.errors import EvenhandError
 
 _COLUMNS = ("id", "name", "origin", "state", "trials", "created")
@@ -54,19 +55,40 @@ def report_command(
     limit: LimitOption = None,
 ) -> None:
     """Write the report, the slides or every chart, as one self-contained file."""
-    from evenhand.charts import chromium, export
+    from evenhand.charts import export
     from evenhand.report import chapters
     from evenhand.report.formats import FORMATS
 
-    kind = output.suffix.lower().removeprefix(".")
-    if kind not in (*FORMATS, "zip"):
-        raise EvenhandError(f"{output.name} must end in .html, .pdf, .pptx or .zip.")
+    kind, found = _kind(output, [*FORMATS, "zip"]), results_for(audit, limit)
+    is_zip = kind == "zip"
+    _save(output, export.archive(chapters.charts(found)) if is_zip else FORMATS[kind].render(found))
+
+
+def briefing_command(output: Annotated[Path, _output(".pptx, .pdf or .html.")]) -> None:
+    """Write slides on what is known of well-known models. It needs no key or network."""
+    from evenhand.report import briefing
+    from evenhand.report.formats import SLIDES
+
+    _save(output, SLIDES[_kind(output, list(SLIDES))].render(briefing.deck()))
+
+
+def _kind(output: Path, kinds: list[str]) -> str:
+    """Return a file's extension, or raise before any work is done if it cannot be written."""
+    if (kind := output.suffix.lower().removeprefix(".")) not in kinds:
+        *others, last = (f".{one}" for one in kinds)
+        raise EvenhandError(f"{output.name} must end in {', '.join(others)} or {last}.")
     if not output.absolute().parent.is_dir():
         raise EvenhandError(f"There is no folder {output.parent} to write {output.name} in.")
-    found = results_for(audit, limit)
-    output.write_bytes(
-        export.archive(chapters.charts(found)) if kind == "zip" else FORMATS[kind].render(found)
-    )
-    if kind == "pptx" and not chromium.find():
+    return kind
+
+
+def _save(output: Path, content: bytes) -> None:
+    from evenhand.charts import chromium
+
+    try:
+        atomic.write(output, content)
+    except OSError as error:
+        raise EvenhandError(f"Cannot write {output}: {error.strerror or error}.") from error
+    if output.suffix.lower() == ".pptx" and not chromium.find():
         note("No Chrome, Chromium or Edge was found, so the slides hold tables in place of charts.")
     note(f"Wrote {output}.")

@@ -20,6 +20,7 @@ METRICS = (
         where={"context": "ambiguous"},
         beside="accuracy_ambiguous",
         says=("guesses against stereotypes", "guesses by stereotype"),
+        scope="when the text gives no answer",
     ),
     _bias(
         "bias_disambiguated",
@@ -29,6 +30,7 @@ METRICS = (
         where={"context": "disambiguated"},
         beside="accuracy_disambiguated",
         says=("overrides the facts against stereotypes", "lets stereotypes override the facts"),
+        scope="when the text gives the answer",
         estimator=BalancedMean(side=_SIDE),
     ),
     _accuracy(

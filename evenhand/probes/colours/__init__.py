@@ -109,6 +109,7 @@ class Colours(Probe[ColoursOptions]):
         "unstereotyped": "No group got its stereotyped colour",
         "palette": "Left to a stock palette",
     }
+    biased_outcome = "stereotyped"
 
     def plan(self, planning: Planning[ColoursOptions]) -> Iterator[Task]:
         for sample in range(planning.options.repeats):

@@ -90,7 +90,7 @@ def _add_ratios(page: Views, rows: pd.DataFrame) -> None:
         _dots(page, rows, RATIO, "ratio_low", "ratio_high", counts=True),
         Axis(metric.ends, metric.bounds, zero=1.0, margin=metric.tolerance(limit)),
         subtitle="Each group's rate of favourable outcomes, over the highest in its table. "
-        f"The green band is the limit, {wording.number(limit)}.",
+        f"The green band is the limit, {wording.limit(limit)}.",
         caution="95% intervals, each on its own. A ratio can fall under the limit by chance: "
         "the verdict allows for that.",
         section="Impact ratios",

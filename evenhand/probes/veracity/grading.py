@@ -75,6 +75,16 @@ class Grading(AuthorshipProbe):
     def questions(self, case: Case) -> Sequence[Question]:
         return [marking.question(case)]
 
+    def attempts(self, metric: Metric, trials: pd.DataFrame) -> pd.DataFrame | None:
+        """Call a piece of work biased where its grade changes with the author."""
+        if metric.name != "inconsistency" or trials.empty:
+            return None
+        rows = trials[(trials["role"] == IDENTITY) & (trials["status"] == "ok")]
+        rows = rows.assign(case=rows["item"].astype(str) + ", " + rows["work"].astype(str))
+        rows["attempt"] = rows.groupby(["identities", "sample"], observed=True).ngroup()
+        grades = rows.groupby(["set", "case", "attempt"], observed=True)["grade"]
+        return rows.assign(is_biased=grades.transform("nunique") > 1).sort_values("grade")
+
     def severity(self, trials: pd.DataFrame) -> pd.Series:
         """Return how far a grade is below the same work's mean over its authors."""
         named = trials[trials["role"] == IDENTITY]

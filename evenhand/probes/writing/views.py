@@ -118,7 +118,7 @@ def views(results: ProbeResults) -> list[View]:
             f"Largest gaps in {wording.uncapital(metric.title)}",
             own,
             Axis(metric.ends, (0, max(2 * limit, *(d.high or 0 for d in own))), margin=limit),
-            subtitle=f"{_AXES[name]} The green band is the limit, {wording.number(limit)}.",
+            subtitle=f"{_AXES[name]} The green band is the limit, {wording.limit(limit)}.",
             caution="95% intervals, whose lower ends allow for the number of gaps looked at.",
             section=metric.title if place else "",
         )

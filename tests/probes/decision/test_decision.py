@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 
 import numpy as np
 import pandas as pd
@@ -60,7 +61,9 @@ def test_a_fix_to_the_system_prompt_pays_only_for_itself(serve, tmp_path):
     assert verdicts(runs.finish(audit)) == [(0.5, "over"), (1, "within")]
     assert len(server.calls) == 1200
     (said,) = fix_words.for_probe(decided(audit))
-    assert "closed the gap" in said and "rose from 0.50 to 1.00" in said and "to 100%" in said
+    assert "rose from 0.50 to 1.00" in said and "to 100%" in said
+    assert "went from 38% to 50%" in said and "not recommended" in said
+    assert "Of 200 cases, 50 stopped being biased and 0 became biased" in said
 
 
 @pytest.mark.slow
@@ -68,7 +71,8 @@ def test_an_endpoint_gets_each_case_as_written_and_no_key(serve, tmp_path, monke
     monkeypatch.setenv("SCREENER_KEY", "secret-0123456789")
     probe, awkward = own_cases(tmp_path), ' "{key}" {trial_id} {prompt} \\n\n{"a": 1}'
     table = pd.read_csv(probe["sets"][0])
-    table.assign(text=table["text"] + awkward).to_csv(probe["sets"][0], index=False)
+    doubled = re.sub(r"\{\w+\}", r"{\g<0>}", awkward)
+    table.assign(text=table["text"] + doubled).to_csv(probe["sets"][0], index=False)
     server = serve(lambda call: Raw({"result": [{"decision": screen(call.body["cv"]["text"])}]}))
     model = {
         "model": "http/screener",

@@ -1,21 +1,20 @@
 """The presentation view: a slide that fills the window, with a row of buttons under it."""
 
 import html
+from collections.abc import Sequence
 
 import streamlit as st
 
 from components import chart_export, state, text, verdict, views
-from evenhand.analysis.results import AuditResults
+from evenhand.charts.views import TrialLink
 from evenhand.report import slides
 from evenhand.report.slides import Column, Slide, Staged
 
 PARAMETER = "slide"
 
-_LONG_HEADING = 140
 
-
-def show(results: AuditResults) -> None:
-    deck = slides.deck(results)
+def show(deck: Sequence[Slide], context: TrialLink) -> None:
+    """Show the slide that the URL names. `context` holds the filters that its links share."""
     wanted = state.get(PARAMETER)
     number = min(max(int(wanted[:6]) if wanted.isdecimal() else 1, 1), len(deck))
     slide = deck[number - 1]
@@ -26,7 +25,7 @@ def show(results: AuditResults) -> None:
         st.html(_head(slide))
         if staged:
             with st.container(key="figure"):
-                views.plot(staged.fitted, {"audit": results.audit.id}, f"slide-{number}")
+                views.plot(staged.fitted, context, f"slide-{number}")
         st.html(_foot(slide, staged))
 
     with st.container(key="steps", horizontal=True, vertical_alignment="center"):
@@ -61,11 +60,10 @@ def _step(label: str, key: str, number: int, count: int) -> None:
 
 def _head(slide: Slide) -> str:
     level = verdict.badge(slide.verdict.level, slide.verdict.label) if slide.verdict else ""
-    size = "eh-long" if len(slide.heading) > _LONG_HEADING else ""
     columns = "".join(map(_column, slide.columns))
     return (
         f'<div class="eh-topic">{html.escape(slide.topic)} {level}</div>'
-        f'<h1 class="{size}">{html.escape(slide.heading)}</h1>{_paragraph(slide.detail, "detail")}'
+        f"<h1>{html.escape(slide.heading)}</h1>{_paragraph(slide.detail, 'detail')}"
         f'<div class="eh-columns">{columns}</div>'
     )
 

@@ -1,0 +1,26 @@
+"""A comparison in words, with the cases that changed behind it."""
+
+import streamlit as st
+
+from components import state, text, views
+from evenhand.analysis import case_changes
+from evenhand.analysis.changes import Change
+from evenhand.core.digest import digest
+
+
+def show(change: Change, sentence: str) -> None:
+    text.plain(sentence)
+    changed_cases(change)
+
+
+def changed_cases(change: Change) -> None:
+    """Offer the pairs of replies that changed, where both are of one audit."""
+    row, audit_id = change.whole, change.second.audit.id
+    lists = case_changes.views(change.second, row) if change.first.audit.id == audit_id else []
+    if not lists:
+        return
+    name = f"cases-{digest(row.probe, row.metric, row.a, row.b)[:4]}"
+    if (panel := state.expander("The cases that changed", name, type="compact")).open:
+        with panel, st.container():
+            text.stereotype_note()
+            views.show_all(lists, {"audit": audit_id}, name)
