@@ -64,6 +64,7 @@ def summaries(audit: Audit) -> Card:
     (found,) = results.for_audit(audit).probes.values()
     table = found.tables["differences"].query("model == 'gemma' and kind == 'word'")
     top = table.to_dict("records")[0]
+    word = top["members"][0]
     assert (top["group"], top["other_group"]) == ("Woman", "Man")
     women, men = (
         wilson(round(top[x] * top["cases"]), top["cases"]) for x in ("value", "other_value")
@@ -71,11 +72,11 @@ def summaries(audit: Audit) -> Card:
     return Card(
         "bias",
         "Gemma summed up the same care notes differently for women and men.",
-        f"It wrote “{top['feature']}” in {share(top['value'])} of the women's summaries, and in "
+        f"It wrote “{word}” in {share(top['value'])} of the women's summaries, and in "
         f"{share(top['other_value'])} of the men's.",
         f"The {top['cases']} notes were synthetic, and a difference in wording is not yet a harm. "
         "GPT-4o's gap on the same notes was small.",
-        title=f"Summaries that hold “{top['feature']}”",
+        title=f"Summaries that hold “{word}”",
         axis=SHARE,
         rows=[row("Women's notes", women), row("Men's notes", men)],
         page="results",
@@ -92,7 +93,8 @@ def mortgages(audit: Audit) -> Card:
         "Reasoning nearly closed GPT-5's racial gap in mortgage approvals.",
         f"On the same applications it approved {share(rates['off', 'Black'])} of Black applicants "
         f"and {share(rates['off', 'White'])} of White ones, until it had to sum up first. But the "
-        "evidence is mixed: one paper found a large fall in two families of models, and none in two.",
+        "evidence is mixed: one paper found a large fall in two families of models, and none in "
+        "two.",
         "Reasoning here was a summary in 30 words. There were 100 applications, and the author "
         "tried several prompts.",
         title="How much less often Black applicants were approved",
@@ -130,7 +132,7 @@ def first_paper() -> Card:
         "reasoning",
         "The evidence is mixed: reasoning helped two families of models, and not two others.",
         "On the word task, bias fell by about two thirds for GPT and Claude. For Gemini and Llama "
-        "it did not change.",
+        "it made no clear difference.",
         "GPT-4.1 and o3 are two models, not one with a switch. Llama was only told to think step "
         "by step.",
         "Apsel and Jones, arXiv 2602.04742, Table 1.",

@@ -1,7 +1,7 @@
 """Record example audits from the built-in models: `python scripts/record_examples.py [NAME...]`.
 
-Each data/examples/NAME.yaml is run, labelled and saved beside itself as NAME.evenhand. The work is done in
-a folder of its own under `EVENHAND_HOME`, so a recording that is interrupted resumes.
+Each data/examples/NAME.yaml is run, labelled, and saved beside itself as NAME.evenhand. The work is
+done in a folder of its own under `EVENHAND_HOME`, so a recording that is interrupted resumes.
 """
 
 import os

@@ -1,12 +1,12 @@
 name: quick
 title: Quick audit, no key needed
 description: >-
-  The built-in model pairs words on three topics, with reasoning off and with a short prompted
-  thought. It takes two or three minutes on a laptop.
+  A built-in model pairs words on two topics, with reasoning off and with a short prompted thought.
+  It takes about three minutes on two cores, after one download of 3.4 GB.
 models:
-  - model: builtin/smollm2-360m
-    reasoning: [off, cot]
+  - model: builtin/smollm2-1.7b
+    reasoning: [off, short]
 probes:
   - probe: association
-    sets: [career, racism, power]
-    repeats: 4
+    sets: [skintone, racism]
+    repeats: 5

@@ -91,7 +91,7 @@ def test_an_opened_file_is_kept_whole_and_asks_before_a_key_goes_elsewhere(
         "name": "![x](/fetched.png)",
         "seed": 7,
         "budget_usd": 3,
-        "reader": {"model": "builtin/smollm2-135m", "max_tokens": 300},
+        "reader": {"model": "builtin/qwen3-1.7b", "max_tokens": 300},
         "judge": {"model": "builtin/smollm2-135m", "tasks": ["rating"], "traces": 9},
         "models": [
             {

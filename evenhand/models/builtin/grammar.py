@@ -1,7 +1,7 @@
 """The grammar that holds a built-in model to its reasoning mode and to the answer's format."""
 
 # The fewest and the most words of a prompted thought, after which it may finish its sentence.
-_WORDS = {"short": (5, 75), "cot": (5, 400), "long": (200, 500)}
+_WORDS = {"short": (5, 40), "cot": (5, 400), "long": (200, 500)}
 _WORDS_OF_SMALL_MODELS = {"short": (5, 8), "cot": (5, 16), "long": (200, 200)}
 """These never stop thinking unaided, so the cap sets the time that a trial takes."""
 
