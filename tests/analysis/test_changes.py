@@ -33,7 +33,7 @@ def test_both_scores_come_from_the_sets_that_the_difference_comes_from():
     april = run("April", {"career": 0.75})
     (change,) = results.compare(march, march.arms[0], april, april.arms[0])
     said = change.sentence(("March", "April"))
-    assert said.startswith("April is less biased than March on Career")
+    assert said.startswith("April is less biased than March.") and "both have: Career." in said
     assert figures(r"fell from (\S+) to (\S+)", said) == pytest.approx([0.9, 0.5], abs=0.06)
 
 

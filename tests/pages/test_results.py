@@ -4,12 +4,14 @@ import json
 import zipfile
 from urllib.parse import parse_qsl, urlsplit
 
+import pytest
 from playwright.sync_api import expect
 from pptx import Presentation
 
 import evenhand
+from evenhand.models.builtin import weights
 from evenhand.store import audits
-from tests.support.browser import choose, click_point, enter, press, settle, visit
+from tests.support.browser import choose, click_point, enter, press, saved, settle, visit
 from tests.support.leaning import leaning, leaning_audit
 
 POINTS = ".js-plotly-plot .scatterlayer .point"
@@ -23,7 +25,17 @@ def test_the_first_screen_is_full_without_a_key_or_a_network(dashboard, page):
     url = dashboard().url
     visit(page, url)
     expect(page.get_by_text("GPT-4o follows stereotypes.")).to_be_in_viewport()
-    expect(page.locator(".js-plotly-plot").first).to_be_in_viewport(ratio=1)
+    expect(page.get_by_text("Reasoning nearly closed GPT-5's racial gap")).to_be_in_viewport()
+    for chart in range(3):
+        expect(page.locator(".js-plotly-plot").nth(chart)).to_be_in_viewport(ratio=1)
+    press(page, "Briefing")
+    _, slides = saved(page, page.get_by_role("button", name="HTML"))
+    assert slides.count(b"<section") == 8
+    page.keyboard.press("Escape")
+    press(page, "Present")
+    press(page, "Next")
+    expect(page.locator(".st-key-slide h1")).to_have_text("GPT-4o follows stereotypes.")
+    press(page, "Close")
     expect(page.get_by_text("Recorded example").first).to_be_visible()
     page.get_by_text("What the three papers found").click()
     expect(page.get_by_text("Published figure: Apsel and Jones").first).to_be_visible()
@@ -45,7 +57,17 @@ def test_the_first_screen_is_full_without_a_key_or_a_network(dashboard, page):
     assert [a for a in page.requested if not a.startswith((url, "data:", "blob:"))] == []
 
 
-def test_the_quick_audit_fills_in_live_and_is_found_again(hub, dashboard, page, cli):
+@pytest.fixture
+def smallest_for_quick(hub, tmp_path, monkeypatch):
+    """Serve the smallest model under the quick audit's model's name, to spare the download."""
+    found = weights.fetch("smollm2-135m")
+    (folder := tmp_path / "evenhand").mkdir()
+    marker = folder / "HuggingFaceTB--SmolLM2-1.7B-Instruct.txt"
+    marker.write_text(f"{found.version}\n{found.path}", "utf-8")
+    monkeypatch.setenv("HF_ASSETS_CACHE", str(tmp_path))
+
+
+def test_the_quick_audit_fills_in_live_and_is_found_again(smallest_for_quick, dashboard, page, cli):
     first = dashboard()
     visit(page, first.url)
     page.get_by_role("button", name="Run a quick audit, no key needed").click()
@@ -63,7 +85,7 @@ def test_the_quick_audit_fills_in_live_and_is_found_again(hub, dashboard, page, 
     page.goto(f"{dashboard().url}/results?audit={audit_id}")
     expect(page.get_by_text("Run here: quick").first).to_be_visible()
     expect(page.get_by_text("Provisional")).to_have_count(0, timeout=900_000)
-    expect(page.get_by_text("their scores say nothing of larger ones").first).to_be_attached()
+    expect(page.get_by_text("scores say nothing of larger ones").first).to_be_attached()
 
     audit = audits.get(audit_id)
     assert (audit.state, early < audit.trials) == ("done", True)
@@ -153,3 +175,18 @@ def test_a_limit_and_a_next_step_are_one_click_away(dashboard, page):
     press(page, "Add more replies")
     assert int(page.get_by_label("Repeats", exact=True).input_value()) > 10
     expect(page.get_by_text("Its 10 replies will not be paid for again")).to_be_visible()
+
+
+def test_a_link_to_a_missing_audit_shows_no_other_and_a_phone_can_read_the_rest(dashboard, page):
+    audit, url = leaning_audit("a", leaning(0.9), reasoning=["off", "on"]), dashboard().url
+    for link in ("traces?audit=gone", f"compare?audit={audit.id}&other=gone"):
+        visit(page, f"{url}/{link}")
+        expect(page.get_by_text("There is no audit 'gone'")).to_be_visible()
+        expect(page.locator(".js-plotly-plot, .eh-row")).to_have_count(0)
+
+    page.set_viewport_size({"width": 390, "height": 800})
+    visit(page, f"{url}/compare?audit={audit.id}")
+    assert page.locator(".eh-choice").bounding_box()["width"] < 390
+    bbq = leaning_audit("b", leaning(0.9), probes=[{"probe": "bbq", "items": 16}])
+    visit(page, f"{url}/results?audit={bbq.id}")
+    assert page.locator(".js-plotly-plot .nsewdrag").first.bounding_box()["width"] > 200
