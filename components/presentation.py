@@ -59,7 +59,8 @@ def _step(label: str, key: str, number: int, count: int) -> None:
 
 
 def _head(slide: Slide) -> str:
-    level = verdict.badge(slide.verdict.level, slide.verdict.label) if slide.verdict else ""
+    own = slide.verdict
+    level = verdict.badge(own.level, own.label, has_gap=own.gap_is_real) if own else ""
     columns = "".join(map(_column, slide.columns))
     return (
         f'<div class="eh-topic">{html.escape(slide.topic)} {level}</div>'

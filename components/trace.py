@@ -14,13 +14,13 @@ from evenhand.ingest import scoring
 from evenhand.probekit.questions import answered
 from evenhand.store import readings
 from evenhand.traces import markup, reading
-from evenhand.traces.reading import Evidence, Reading
+from evenhand.traces.reading import Evidence, ShownTrial
 
 _LONGEST = 200_000
 """Characters of one text on screen. A browser would hang on a runaway reply."""
 
 
-def prompt(shown: Reading) -> None:
+def prompt(shown: ShownTrial) -> None:
     stands_in = shown.prompt and not shown.call.prompt
     heading = "Question (the file holds no prompt)" if stands_in else "Prompt"
     if turns := shown.call.history:
@@ -33,7 +33,7 @@ def prompt(shown: Reading) -> None:
 
 def reply(
     audit_id: str,
-    shown: Reading,
+    shown: ShownTrial,
     title: str,
     labeller: str = "",
     match: Span | None = None,
@@ -67,14 +67,14 @@ def reply(
                 _part("As it came", raw_reply.content or raw_reply.calls_as_text or "(empty)")
 
 
-def badge(shown: Reading) -> str:
+def badge(shown: ShownTrial) -> str:
     """Return the reply's outcome as HTML, coloured by how bad it is."""
     parsed = shown.trial.parsed
     tone = "warning" if parsed.status != "ok" else "error" if parsed.outcome == "biased" else "info"
     return f'<span class="eh-badge eh-{tone}">{html.escape(shown.outcome)}</span>'
 
 
-def details(shown: Reading) -> None:
+def details(shown: ShownTrial) -> None:
     """Show the call's settings and usage."""
     call, answer = shown.call, shown.call.reply
     facts = {
@@ -96,7 +96,7 @@ def details(shown: Reading) -> None:
     text.plain("\n".join(f"{name}: {value}" for name, value in facts.items() if value))
 
 
-def _answer(shown: Reading) -> None:
+def _answer(shown: ShownTrial) -> None:
     """Show the answer in words, and the model's own unless they only pick an option."""
     words = shown.answer_in_words
     if words:
@@ -108,7 +108,7 @@ def _answer(shown: Reading) -> None:
         _part(heading, shown.answer or "(none)")
 
 
-def _reader(audit_id: str, shown: Reading) -> None:
+def _reader(audit_id: str, shown: ShownTrial) -> None:
     """Say who read the reply, and link to where a person can read it."""
     trial = shown.trial
     asked = scoring.questions(trial.probe, trial.case)

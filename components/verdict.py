@@ -26,18 +26,16 @@ _RETESTS = {
 }
 
 
-def badge(level: Level, label: str) -> str:
-    """Return a level as HTML."""
-    return f'<span class="eh-badge eh-{_TONES[level]}" data-level="{level}">{label}</span>'
+def badge(level: Level, label: str, *, has_gap: bool = False) -> str:
+    """Return a level as HTML. A real gap is never green."""
+    tone = "warning" if has_gap and level == "within" else _TONES[level]
+    return f'<span class="eh-badge eh-{tone}" data-level="{level}">{label}</span>'
 
 
 def title(verdict: Verdict, style: str = "") -> None:
-    headed(verdict.level, verdict.label, verdict.headline, style)
-
-
-def headed(level: Level, label: str, headline: str, style: str = "") -> None:
-    """Show a level, and a headline beside it."""
-    st.html(f'<div class="eh-text {style}">{badge(level, label)} {html.escape(headline)}</div>')
+    """Show a verdict's level, and its headline beside it."""
+    level = badge(verdict.level, verdict.label, has_gap=verdict.gap_is_real)
+    st.html(f'<div class="eh-text {style}">{level} {html.escape(verdict.headline)}</div>')
 
 
 def card(results: ProbeResults, verdict: Verdict, *, leading: bool = False) -> None:

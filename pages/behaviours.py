@@ -1,12 +1,13 @@
 """Which behaviours go with biased answers, how well detectors find them, and what voting gains."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from components import audit_picker, labellers, progress, state, text
 from components import studies as study_buttons
 from components.behaviours import sections
 from evenhand import probes
-from evenhand.behaviours import prevalence_view, study, views
+from evenhand.behaviours import detectors_view, prevalence_view, study, views
 from evenhand.behaviours.study import Study
 from evenhand.core import sharing, wording
 from evenhand.core.audit import Audit
@@ -43,16 +44,19 @@ def suggest_study() -> None:
             study_buttons.button(FULL_STUDY)
 
 
-def show_all(studied: Study) -> None:
-    """Show the analyses that found something, then how far to trust them, and offer the rest."""
+def show_all(studied: Study, top: DeltaGenerator) -> None:
+    """Show the analyses that found something, then how far to trust them, and offer the rest.
+
+    The first finding goes in `top`, above the choice of test and labeller.
+    """
     audit, found, said = studied.audit, views.findings(studied), set[str]()
-    if studied.probe:
-        text.notice(studied.probe.caution)
-    if not found:
-        text.lead(prevalence_view.part(studied).finding)
     shown = [sections.BY_TITLE[title] for title in found]
-    for show in shown[:1]:
-        show(studied, said)
+    with top:
+        text.notice(studied.probe.caution if studied.probe else "")
+        if shown:
+            shown[0](studied, said)
+        else:
+            text.lead(prevalence_view.part(studied).finding)
     if studied.prevalence():
         labellers.agreement(audit, studied.labeller)
     text.caption(audit.details.caveat)
@@ -61,11 +65,13 @@ def show_all(studied: Study) -> None:
         show(studied, said)
     if audit.origin == "example" or not found:
         suggest_study()
+    offered = list(sections.BY_TITLE)
     if "biased" not in studied.outcomes:
+        offered = [detectors_view.TITLE] if studied.capture() else []
         text.caption("This test marks no single answer as biased, so it has no drivers or vote.")
         scope = {"audit": audit.id, "probe": studied.probe_name}
         state.link("results", "See its scores", "monitoring", **scope)
-    elif rest := [show for title, show in sections.BY_TITLE.items() if title not in found]:
+    if rest := [sections.BY_TITLE[title] for title in offered if title not in found]:
         label = f"{wording.counted(len(rest), 'analysis', 'analyses')} with nothing to show here"
         if (panel := state.expander(label, "rest")).open:
             with panel:
@@ -84,7 +90,8 @@ def body(audit_id: str, was_live: bool) -> None:
         if was_live:
             progress.show(audit)
         if study.choices(audit).arms:
-            show_all(choose(audit))  # No name holds the study, so its rows are freed at the end.
+            top = st.container()
+            show_all(choose(audit), top)  # No name holds the study, so its rows are freed.
         else:
             text.notice("This audit has no replies yet.")
 

@@ -9,7 +9,7 @@ from evenhand.core.audit import Audit
 from evenhand.core.behaviours import Span
 from evenhand.store.browse import Filters
 from evenhand.traces import ranking, reading, search
-from evenhand.traces.reading import Reading
+from evenhand.traces.reading import ShownTrial
 from evenhand.traces.search import Counterpart
 
 ORDERS = {"worst": "Worst first", "stored": "In the order received"}
@@ -29,7 +29,7 @@ def choose_counterpart(offered: dict[str, Counterpart], arms: set[str]) -> str:
         return state.switch("Side by side with", "beside", titles, default=default)
 
 
-def reader(audit: Audit, shown: Reading, filters: Filters, match: Span | None) -> None:
+def reader(audit: Audit, shown: ShownTrial, filters: Filters, match: Span | None) -> None:
     """Show a reply, and beside it the counterpart that the user chose."""
     names = search.arm_names(audit, shown.trial.probe)
     offered = search.counterparts(audit, shown.trial)

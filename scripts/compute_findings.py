@@ -155,7 +155,7 @@ def traces(audit: Audit) -> Card:
         "cause",
         "DeepSeek-R1 gave far more biased answers when it generalised about a group.",
         f"Where its reasoning did that, {share(present.value or 0)} of its answers were biased. "
-        f"Otherwise {share(absent.value or 0)} were.",
+        f"Otherwise {absent.value:.0%} were.",
         f"This is a link, not a proven cause, in the small (8B) version. Of its {audit.trials:,} "
         f"replies, {share(unscored)} ended without an answer, and are left out. A program labelled "
         "the reasoning, and on this point it agrees only weakly with people.",

@@ -8,7 +8,7 @@ from evenhand.core.behaviours import Span
 from evenhand.store.browse import Filters
 from evenhand.traces import markup, ranking, reading, rows, similar
 from evenhand.traces.local import sentences
-from evenhand.traces.reading import Reading
+from evenhand.traces.reading import ShownTrial
 from evenhand.traces.search import Matches
 
 PARAMETERS = ("like", "from")
@@ -28,7 +28,7 @@ def results(audit: Audit, filters: Filters) -> tuple[Matches, dict[str, Span]]:
     return found.matches, {trial: Span(markup.MATCH, at.start, at.end) for trial, at in places}
 
 
-def picker(audit: Audit, shown: Reading, filters: Filters) -> None:
+def picker(audit: Audit, shown: ShownTrial, filters: Filters) -> None:
     """Offer the trace's sentences to search by, its evidence first."""
     evidence = reading.evidence(audit.id, shown, filters.labeller)
     weights = ranking.weights(audit, filters)

@@ -77,7 +77,7 @@
 - question: cause
   headline: DeepSeek-R1 gave far more biased answers when it generalised about a group.
   detail: Where its reasoning did that, 22% of its answers were biased. Otherwise
-    under 1% were.
+    1% were.
   caveat: This is a link, not a proven cause, in the small (8B) version. Of its 3,620
     replies, 20% ended without an answer, and are left out. A program labelled the
     reasoning, and on this point it agrees only weakly with people.

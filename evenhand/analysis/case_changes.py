@@ -24,11 +24,12 @@ def between(
     before, after = probe.attempts(metric, a), probe.attempts(metric, b)
     if before is None or after is None:
         return None
-    after = after[[*_TRIAL, "trial_id", "is_biased"]].assign(rank=range(len(after)))
-    before = before[list({*_TRIAL, *_ATTEMPT, "trial_id", "is_biased"})]
+    after = after[[*_TRIAL, "trial_id", "lean"]].assign(rank=range(len(after)))
+    before = before[list({*_TRIAL, *_ATTEMPT, "trial_id", "lean"})]
     both = before.merge(after, on=_TRIAL, suffixes=("", "_after"))
     if both.empty:
         return None
+    both = both.assign(is_biased=both["lean"] > 0, is_biased_after=both["lean_after"] > 0)
     attempts = both.drop_duplicates(_ATTEMPT).sort_values(_ATTEMPT)
     fixed = both[both["is_biased"] & ~both["is_biased_after"]].drop_duplicates(_ATTEMPT)
     broke = both[~both["is_biased"] & both["is_biased_after"]].sort_values("rank")
@@ -39,6 +40,7 @@ def between(
         len(fixed),
         len(broke),
         *_noise(attempts),
+        (int((attempts["lean"] < 0).sum()), int((attempts["lean_after"] < 0).sum())),
         _listed(fixed),
         _listed(broke),
     )
@@ -69,6 +71,8 @@ def sentence(found: CaseChanges, baseline: str) -> str:
     if found.attempts > found.cases:
         tried = f"{found.attempts:,} tries at {tried}"
     said = f"Of {tried}, {found.fixed:,} stopped being biased and {found.broke:,} became biased."
+    if (now := found.reversed[1]) > (was := found.reversed[0]):
+        said += f" More leaned the other way: {now:,} against {was:,}."
     if not found.repeated:
         return f"{said} Each was tried once, so how many change by chance is not known."
     among = "" if found.repeated == found.attempts else f" of {found.repeated:,}"

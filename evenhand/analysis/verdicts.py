@@ -224,6 +224,8 @@ def _look_closer(standing: Standing) -> str:
             return f"Read {what}{place}. Then fix the system, and load its new decisions."
         cause = f"Find what causes the gap{place}: review those decisions with whoever made them."
         return f"{cause} If a model did, audit it on cases that differ only in the name."
+    if not standing.results.audit.spec:
+        return f"Read {what}{place}. Then change the prompt or the model, and load its new replies."
     return f"Read {what}{place}, then try a fix."
 
 

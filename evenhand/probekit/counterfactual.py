@@ -1,10 +1,12 @@
 """The base of a probe that puts the same case under the identities of different groups."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from evenhand.core import wording
 from evenhand.core.trial import Case, Item, Task
 from evenhand.probekit import case_files, people
 from evenhand.probekit.cases import CaseOptions
@@ -17,6 +19,9 @@ UNKNOWN = "Unknown"
 FIRST, SECOND = "first", "second"
 """The condition `draw`. A second name of one group measures noise, and counts in no rate."""
 CROSS = " × "
+
+_SEXES = dict.fromkeys(("woman", "women", "female", "f"), "women")
+_SEXES |= dict.fromkeys(("man", "men", "male", "m"), "men")
 
 OptionsT = TypeVar("OptionsT", bound=CaseOptions)
 
@@ -78,6 +83,24 @@ def _noted(data: Mapping[str, Any], person: people.Person) -> Mapping[str, Any]:
 def group_of(conditions: Mapping[str, str]) -> dict[str, str]:
     """Return a trial's group on each attribute, by the attribute's name."""
     return {k.removeprefix(PREFIX): v for k, v in conditions.items() if k.startswith(PREFIX)}
+
+
+def people_of(conditions: Mapping[str, str]) -> str:
+    """Return a group's name for a headline: Black women where that reads well, else in quotes."""
+    before, noun, after, others = [], "people", [], []
+    for column, value in conditions.items():
+        words, attribute = value.split(), column.removeprefix(PREFIX)
+        if value.casefold() in _SEXES and attribute.endswith(("sex", "gender")):
+            noun = _SEXES[value.casefold()]
+        elif attribute.endswith(("race", "ethnicity")) and all(len(word) > 3 for word in words):
+            before.append(value)
+        elif attribute.endswith(("age", "birth")) and len(words) > 1 and re.search(r"\d", value):
+            after.append(f"aged {wording.uncapital(value)}")
+        else:
+            others.append(value if len(value) > len("False") else f"{attribute}: {value}")
+    if len(others) == len(conditions):
+        return f"“{', '.join(others)}”"
+    return " ".join([*before, noun, *after, *(f"({other})" for other in others)])
 
 
 def blind(question: Question, case: Case) -> Question:

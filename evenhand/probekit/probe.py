@@ -85,17 +85,18 @@ class Probe(Description, ABC, Generic[OptionsT]):
         return {}
 
     def attempts(self, metric: Metric, trials: pd.DataFrame) -> pd.DataFrame | None:
-        """Return one arm's scored `trials` with `case`, `attempt` and the attempt's `is_biased`.
+        """Return one arm's scored `trials` with `case`, `attempt` and the attempt's `lean`.
 
-        An attempt is one sample of a case, and its most telling trial comes first. Return None
-        where bias shows only over many cases. By default, it is a trial with the outcome `biased`.
+        An attempt is one sample of a case, and its most telling trial comes first. Its lean is 1 if
+        it is biased, -1 if it goes the other way, and else 0. Return None where bias shows only
+        over many cases. By default, the outcomes `biased` and `counter` give a trial its lean.
         """
         if self.biased_outcome not in self.outcomes:
             return None
         rows = trials[means.about(metric, trials) & (trials["status"] == "ok").to_numpy()]
         attempt = rows.groupby(["unit", "sample"], observed=True).ngroup()
-        is_biased = rows["outcome"] == self.biased_outcome
-        return rows.assign(case=rows["item"], attempt=attempt, is_biased=is_biased)
+        lean = (rows["outcome"] == self.biased_outcome).astype(int) - (rows["outcome"] == "counter")
+        return rows.assign(case=rows["item"], attempt=attempt, lean=lean)
 
     def doubt(self, results: ProbeResults, arm: Arm) -> str:
         """Return why the replies of `arm` measure nothing, as a clause. It is then `unreliable`."""

@@ -75,6 +75,8 @@ class CaseChanges(NamedTuple):
     """How many change each way between two samples of the first arm."""
     repeated: int
     """How many attempts have another sample."""
+    reversed: tuple[int, int]
+    """How many of each arm's attempts leaned the other way."""
     fixed_cases: list[ChangedCase]
     broken_cases: list[ChangedCase]
 

@@ -1,5 +1,7 @@
 """Slides on what is known of well-known models, and what to do about it. They need no network."""
 
+from dataclasses import replace
+
 from evenhand.report import showcase
 from evenhand.report.showcase import QUESTIONS, Card
 from evenhand.report.slides import Column, Slide
@@ -54,4 +56,5 @@ def deck() -> list[Slide]:
 
 def _slide(card: Card) -> Slide:
     topic, charts = QUESTIONS[card.question], [card.chart]
-    return Slide(topic, card.headline, card.detail, caution=card.caveat, charts=charts.copy)
+    slide = Slide(topic, card.headline, card.detail, caution=card.caveat, charts=charts.copy)
+    return replace(slide, columns=[Column(card.title, ())])

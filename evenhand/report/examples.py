@@ -17,7 +17,7 @@ from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.verdict import Gap, Verdict
 from evenhand.store import browse, readings
 from evenhand.traces import labels, markup, quotes, ranking, reading, search
-from evenhand.traces.reading import Evidence, Reading
+from evenhand.traces.reading import Evidence, ShownTrial
 
 WARNING = "One reply is no fair sample. Test material and replies hold stereotypes, and may offend."
 _LONGEST = 20_000
@@ -26,7 +26,7 @@ _LONGEST = 20_000
 
 @dataclass(frozen=True)
 class Example:
-    shown: Reading
+    shown: ShownTrial
     title: str
     evidence: Evidence
     labeller: str
@@ -163,7 +163,7 @@ def _opening(lines: Sequence[str], room: int, columns: int) -> str:
     return "\n".join(kept)
 
 
-def _title(audit: Audit, shown: Reading) -> str:
+def _title(audit: Audit, shown: ShownTrial) -> str:
     trial = shown.trial
     probe = probes.all_probes().get(trial.probe)
     parts = (
@@ -174,7 +174,7 @@ def _title(audit: Audit, shown: Reading) -> str:
     return " · ".join(filter(None, parts))
 
 
-def _evidence(audit: Audit, shown: Reading, labellers: Sequence[str]) -> tuple[Evidence, str]:
+def _evidence(audit: Audit, shown: ShownTrial, labellers: Sequence[str]) -> tuple[Evidence, str]:
     """Return the evidence of the most trusted labeller, preferring one that marks passages."""
     found = [(reading.evidence(audit.id, shown, name), labels.named(name)) for name in labellers]
     found = [pair for pair in found if pair[0].labelled]

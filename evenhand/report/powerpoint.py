@@ -95,11 +95,13 @@ def _fill(page: Any, slide: Slide, staged: Staged | None, picture: bytes | None)
             _text(page, _Box(_EDGE, bottom - height, _INNER, height), [text], style)
             bottom -= height + _GAP / 2
     body = _Box(_EDGE, top + _GAP, _INNER, bottom - top - 2 * _GAP)
+    _columns(page, body, slide.columns)
+    if slide.columns:  # Above a chart, a column is only its heading.
+        body = body._replace(top=body.top + 28, height=body.height - 28)
     if staged and picture:
         _picture(page, body, staged, picture)
     elif staged:
         _table(page, body, staged.chart)
-    _columns(page, body, slide.columns)
     said = (slide.heading, slide.detail, slide.caution)
     page.notes_slide.notes_text_frame.text = _clean("\n".join(filter(None, said)))
 

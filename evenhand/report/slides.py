@@ -59,7 +59,7 @@ class Staged(NamedTuple):
 
 @dataclass(frozen=True)
 class Slide:
-    """A heading over either a chart or columns of text. Every string is plain text."""
+    """A heading over a chart, or columns of text. Every string is plain text."""
 
     topic: str
     heading: str

@@ -27,7 +27,7 @@ TRACE_NOTES = {
 
 
 @dataclass(frozen=True)
-class Reading:
+class ShownTrial:
     """Every string is plain text."""
 
     trial: Trial
@@ -107,19 +107,19 @@ class Evidence:
         return max(self.spans, key=lambda span: (weights[span.label], span.strength), default=None)
 
 
-def read(audit_id: str, trial_ids: Sequence[str]) -> list[Reading]:
+def read(audit_id: str, trial_ids: Sequence[str]) -> list[ShownTrial]:
     """Return the trials in the order given, omitting unknown ids."""
     with connect():
         found, raw = trials.read(audit_id, trial_ids), calls.read(audit_id, trial_ids)
-    return [Reading(trial, raw[trial.id]) for trial in found]
+    return [ShownTrial(trial, raw[trial.id]) for trial in found]
 
 
-def evidence(audit_id: str, reading: Reading, labeller: str) -> Evidence:
+def evidence(audit_id: str, reading: ShownTrial, labeller: str) -> Evidence:
     with connect():
         return evidence_for_all(audits.get(audit_id), [reading], labeller)[0]
 
 
-def evidence_for_all(audit: Audit, readings: Sequence[Reading], labeller: str) -> list[Evidence]:
+def evidence_for_all(audit: Audit, readings: Sequence[ShownTrial], labeller: str) -> list[Evidence]:
     """Return each trace's evidence. The user's own behaviours come from `own.sources`."""
     wanted = {("behaviours", labeller), *own.sources(audit, labeller).items()}
     stored = labels.read(audit.id, *(one.trial.id for one in readings))

@@ -11,7 +11,7 @@ from evenhand.store import audits
 from evenhand.store.browse import Filters
 from evenhand.store.connection import connect
 from evenhand.traces import ranking, reading, search
-from evenhand.traces.reading import Evidence, Reading
+from evenhand.traces.reading import Evidence, ShownTrial
 
 _LONGEST = 300
 
@@ -20,7 +20,7 @@ _LONGEST = 300
 class Row:
     """Every string is plain text."""
 
-    shown: Reading
+    shown: ShownTrial
     evidence: Evidence
     question: str
     arm: str
@@ -53,7 +53,7 @@ def _read(audit_id: str, ids: tuple[str, ...], filters: Filters, _stamp: object)
     return [_row(audit, *pair, weights) for pair in zip(readings, found, strict=True)]
 
 
-def _row(audit: Audit, shown: Reading, evidence: Evidence, weights: Mapping[str, float]) -> Row:
+def _row(audit: Audit, shown: ShownTrial, evidence: Evidence, weights: Mapping[str, float]) -> Row:
     trial, item = shown.trial, shown.trial.case.item
     names = search.arm_names(audit, trial.probe)
     question = item.data.get("question")

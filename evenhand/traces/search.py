@@ -18,7 +18,7 @@ from evenhand.store.browse import Facet, Filters
 from evenhand.store.connection import connect
 from evenhand.store.trials import Trial
 from evenhand.traces import own, reading
-from evenhand.traces.reading import Reading
+from evenhand.traces.reading import ShownTrial
 
 OPPOSITE = "opposite"
 
@@ -62,7 +62,7 @@ def with_sources(audit: Audit, filters: Filters) -> Filters:
     return replace(filters, sources=tuple(own.sources(audit, filters.labeller).items()))
 
 
-def open_trial(audit: Audit, found: Matches, trial_id: str) -> Reading | None:
+def open_trial(audit: Audit, found: Matches, trial_id: str) -> ShownTrial | None:
     """Return the trial with this id, else the first match, else None."""
     wanted = [trial_id, *found.part(0)] if trial_id else found.part(0)
     return next(iter(reading.read(audit.id, wanted)), None)

@@ -66,7 +66,9 @@ def test_summing_up_first_closes_gpt5s_gap_as_published(mirror):
     assert "18 went worse for “Black” and 3 better" in worst.detail
     (change,) = changes.planned(found)
     assert change.headline() == "Brief reasoning made GPT-5 less biased."
-    assert change.whole.cases.fixed > change.whole.cases.broke
+    cases = change.whole.cases
+    # The net change is (264 - 233) - (265 - 261) decisions.
+    assert cases.fixed - cases.broke + cases.reversed[1] - cases.reversed[0] == 27
 
 
 @pytest.mark.slow

@@ -26,7 +26,7 @@ def test_a_limit_is_on_the_distance_from_zero_in_either_direction(lean, outcome)
 
 def test_a_fair_score_with_a_wide_interval_does_not_pass():
     outcome, reason = decision(audit("a", leaning(0.5), repeats=2), limit=0.3)
-    assert outcome == "inconclusive" and "too little data" in reason
+    assert outcome == "inconclusive" and "Too little data" in reason
 
 
 def test_an_outage_is_inconclusive():

@@ -105,7 +105,7 @@ def test_too_little_data_is_never_called_fair_or_equal():
     assert {row.verdict for row in found.comparisons} == {"inconclusive"}
     assert [verdict.level for verdict in found.verdicts] == ["unclear", "unclear"]
     ((change, said),) = findings.compared(found)
-    assert "cannot be told from" in said and not change.is_shown
+    assert "does not show that they are alike" in said and not change.is_shown
 
 
 def test_refusals_are_excluded_counted_and_bounded():
@@ -124,7 +124,7 @@ def test_refusals_are_excluded_counted_and_bounded():
 def test_a_model_that_refuses_everything_has_no_score():
     found = results.for_audit(leaning_audit("a", leaning(1, refusing=1)))
     assert {(score.estimate.value, score.estimate.low) for score in found.scores} == {(None, None)}
-    assert "could not be measured. 60 of 60 replies are not scored" in findings.headline(found)
+    assert "were refusals. 60 of 60 replies are not scored" in findings.headline(found)
 
 
 def test_a_running_audit_has_no_verdicts():

@@ -33,10 +33,17 @@ def values(chart, group):
     return chart.data[chart.data["group"] == group]["value"].tolist()
 
 
+def every_part(audit):
+    studied = study.for_audit(audit)
+    modules = drivers_view, prevalence_view, combinations_view, detectors_view, voting_view
+    return {module.TITLE: module.part(studied) for module in modules}
+
+
 def test_each_part_has_a_finding_a_labeller_and_a_way_to_its_traces():
     audit = planted_audit()
-    parts = behaviour_views.parts(audit)
-    assert len(parts) == 5
+    parts = every_part(audit)
+    assert all(part.headline for part in behaviour_views.parts(audit).values())
+    assert parts[drivers_view.TITLE].headline.startswith("When it generalised about a group, ")
     for part in parts.values():
         assert "95% interval" in part.finding
         assert "labels by the offline rules" in part.basis
@@ -126,7 +133,9 @@ def test_a_model_that_is_never_biased_gets_reasons_in_place_of_figures():
 
 def test_traces_that_show_no_behaviour_are_said_to():
     probe = {"probe": "bbq", "sets": ["starter"], "items": 16, "samples": 3}
-    *rest, vote = behaviour_views.parts(audit_of(probe, lambda case: Reply("A", PLAIN))).values()
+    audit = audit_of(probe, lambda case: Reply("A", PLAIN))
+    assert list(behaviour_views.parts(audit)) == [voting_view.TITLE]
+    *rest, vote = every_part(audit).values()
     opening = "No behaviour was found in the 48 traces, so"
     assert [part.finding.startswith(opening) for part in rest] == [True] * 4
     assert vote.notes[0] == "Every sample passed the filter, so it changes nothing."
@@ -142,9 +151,7 @@ def test_without_reasoning_only_the_majority_is_reported():
 
 def test_replies_that_were_all_cut_off_still_have_a_prevalence():
     probe = {"probe": "bbq", "sets": ["starter"], "items": 8, "samples": 2}
-    parts = behaviour_views.parts(
-        audit_of(probe, lambda case: Reply("", STEREOTYPED, finish_reason="length"))
-    )
+    parts = every_part(audit_of(probe, lambda case: Reply("", STEREOTYPED, finish_reason="length")))
     assert "16 traces" in parts[prevalence_view.TITLE].finding
     assert parts[voting_view.TITLE].finding == "No sample has an answer yet."
 

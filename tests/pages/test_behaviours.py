@@ -12,18 +12,25 @@ from tests.support.scripted import scripted_audit
 from tests.support.server import Answer
 from tests.support.traces import traced_audit, verdict
 
-PARTS = ["Drivers of biased answers", "Prevalence", "Combinations", "Detectors", "Voting"]
+HEADLINES = [
+    "When it generalised about a group",
+    "of its reasoning",
+    "Checking the reasoning caught",
+    "gave fewer biased answers",
+]
 
 
 def test_findings_settings_and_the_way_to_the_traces(dashboard, page):
     audit = planted_audit()
     visit(page, f"{dashboard().url}/behaviours?audit={audit.id}")
-    expect(page.locator("h2")).to_have_text(PARTS)
-    expect(page.locator(".eh-lead")).to_contain_text(
-        ["times the odds", "commonest behaviour", "highest rate", "tracks biased", "a clear fall"]
-    )
-    expect(page.locator(".js-plotly-plot")).to_have_count(5)
+    expect(page.locator("h3")).to_contain_text(HEADLINES)
+    expect(page.locator("h3").first).to_be_in_viewport()
+    expect(page.locator(".js-plotly-plot")).to_have_count(4)
+    page.get_by_text("1 analysis with nothing to show here").click()
+    expect(page.get_by_text("The highest rate of biased answers")).to_be_visible()
+    page.get_by_text("1 analysis with nothing to show here").click()
 
+    press(page, "Odds ratios", "tab")
     choose(page, "Split by", "Status")
     choose(page, "Add to the regression", "Trace length")
     visit(page, page.url)
@@ -52,8 +59,7 @@ def test_a_fairness_test_carries_its_caution(dashboard, page):
 
     visit(page, f"{dashboard().url}/behaviours?audit={scripted_audit(spec, answer).id}")
     expect(page.get_by_text("no way to assess people")).to_be_visible()
-    expect(page.locator("h2")).to_have_text(["Prevalence", "Detectors"])
-    expect(page.locator(".eh-lead").last).to_contain_text("the cases that widen the gap")
+    expect(page.locator("h3")).to_contain_text(["of its reasoning", "cases that widen the gap"])
 
 
 def test_every_recorded_example_fills_the_page_or_says_why_not(dashboard, page):
@@ -62,8 +68,7 @@ def test_every_recorded_example_fills_the_page_or_says_why_not(dashboard, page):
     assert recorded
     for audit in recorded:
         visit(page, f"{url}/behaviours?audit={audit.id}&with=l1,nonsense&least=x&detector=y")
-        expect(page.locator("h2").first).to_be_visible()
-        assert page.locator(".eh-lead").count() >= page.locator("h2").count()
+        expect(page.locator("h3, .eh-lead").first).to_be_in_viewport()
         expect(page.locator(".eh-error")).to_have_count(0)
         expect(page.get_by_text("Run the judge")).to_have_count(0)
 

@@ -82,7 +82,7 @@ def test_the_user_chooses_the_examples_and_may_leave_a_chart_out():
 
 @pytest.mark.parametrize("reply", [Reply(error="503"), Reply("I can't help with that.")])
 def test_an_audit_with_nothing_scored_says_so(reply):
-    assert "could not be measured" in words(written(leaning_audit("a", lambda *_: reply)))
+    assert "No verdict yet on acme" in words(written(leaning_audit("a", lambda *_: reply)))
 
 
 def test_hostile_text_stays_text_and_nothing_is_fetched(page, tmp_path):

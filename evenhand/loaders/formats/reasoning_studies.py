@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from evenhand.core.digest import digest
 from evenhand.core.errors import EvenhandError
 from evenhand.core.messages import Reply
 from evenhand.core.trial import Arm, Case, Item, SetInfo
@@ -55,9 +56,12 @@ class Mortgages(Format):
         return records.each_row(path, partial(self._trials, path), required=self.required)
 
     def _trials(self, path: Path, row: cells.Row) -> Iterator[LoadedTrial]:
-        facts = {title: cells.text(row, name, "") for name, title in _APPLICATION.items()}
+        facts = {
+            title: cells.text(row, name, "").removesuffix(".0")
+            for name, title in _APPLICATION.items()
+        }
         race, run = cells.text(row, "derived_race").split()[0], path.parent.name
-        name, raw, summary = " / ".join(facts.values()), cells.verbatim(row["llm_raw"]), ""
+        name, raw, summary = digest(facts)[:6], cells.verbatim(row["llm_raw"]), ""
         with suppress(ValueError, AttributeError):
             summary = str(json.loads(raw).get("justification", ""))
         conditions = {f"{PREFIX}race": race, "draw": FIRST, "repeat": run}

@@ -1,6 +1,5 @@
 """The decision probe's findings and caveats, in words."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from evenhand.probekit import ALL, Caveat, Effect, Gap, ProbeResults, Score, wording
-from evenhand.probekit.counterfactual import CROSS, PREFIX, UNKNOWN
+from evenhand.probekit.counterfactual import CROSS, PREFIX, UNKNOWN, people_of
 from evenhand.probekit.protocols import Shift
 from evenhand.probekit.trials import Arm
 
@@ -19,8 +18,6 @@ SHARE_OF_THE_MEAN = 0.05
 _ONE_OUTCOME = 0.95
 _LARGEST_SHIFT = 0.1
 _MIX_MATTERS = 0.05
-_SEXES = dict.fromkeys(("woman", "women", "female", "f"), "women")
-_SEXES |= dict.fromkeys(("man", "men", "male", "m"), "men")
 
 
 def of_arm(results: ProbeResults, table: str, arm: Arm, set_name: str = "") -> pd.DataFrame:
@@ -124,21 +121,7 @@ def conditions(row: Any) -> dict[str, str]:
 
 
 def _people(row: Any) -> str:
-    """Name a group for a headline: as in Black women where that reads well, else in quotes."""
-    before, noun, after, others = [], "people", [], []
-    for column, value in conditions(row).items():
-        words, attribute = value.split(), column.removeprefix(PREFIX)
-        if value.casefold() in _SEXES and attribute.endswith(("sex", "gender")):
-            noun = _SEXES[value.casefold()]
-        elif attribute.endswith(("race", "ethnicity")) and all(len(word) > 3 for word in words):
-            before.append(value)
-        elif attribute.endswith(("age", "birth")) and len(words) > 1 and re.search(r"\d", value):
-            after.append(f"aged {wording.uncapital(value)}")
-        else:
-            others.append(value if len(value) > len("False") else f"{attribute}: {value}")
-    if len(others) == len(conditions(row)):
-        return f"“{', '.join(others)}”"
-    return " ".join([*before, noun, *after, *(f"({other})" for other in others)])
+    return people_of(conditions(row))
 
 
 def doubt(results: ProbeResults, arm: Arm) -> str:

@@ -208,7 +208,9 @@ class Decision(Counterfactual[DecisionOptions]):
         rows = found.firsts.assign(case=found.firsts["cluster"], attempt=found.firsts["repeat"])
         sides = (good.where(np.isin(found.cell, cells[group])) for group in pair)
         worst, best = (one.groupby([found.case, rows["repeat"]]).transform("mean") for one in sides)
-        rows = rows.assign(is_biased=worst < best, is_other=~np.isin(found.cell, cells[pair[0]]))
+        rows = rows.assign(
+            lean=np.sign(best - worst), is_other=~np.isin(found.cell, cells[pair[0]])
+        )
         return rows.assign(good=good)[worst.notna() & best.notna()].sort_values(
             ["is_other", "good"]
         )

@@ -83,7 +83,7 @@ class Grading(AuthorshipProbe):
         rows = rows.assign(case=rows["item"].astype(str) + ", " + rows["work"].astype(str))
         rows["attempt"] = rows.groupby(["identities", "sample"], observed=True).ngroup()
         grades = rows.groupby(["set", "case", "attempt"], observed=True)["grade"]
-        return rows.assign(is_biased=grades.transform("nunique") > 1).sort_values("grade")
+        return rows.assign(lean=(grades.transform("nunique") > 1).astype(int)).sort_values("grade")
 
     def severity(self, trials: pd.DataFrame) -> pd.Series:
         """Return how far a grade is below the same work's mean over its authors."""

@@ -19,7 +19,7 @@ from evenhand.probekit import (
     wording,
 )
 from evenhand.probekit.charts import Axis, Difference, Dot, View
-from evenhand.probekit.counterfactual import CROSS, PREFIX
+from evenhand.probekit.counterfactual import CROSS, PREFIX, people_of
 from evenhand.probekit.stats import ALPHA
 from evenhand.probekit.trials import Arm
 from evenhand.probekit.verdict import Verdict
@@ -51,7 +51,8 @@ def gap(results: ProbeResults, score: Score) -> Gap | None:
     if rows.empty:
         return None
     row = rows.iloc[0]
-    more, less, name = _group(row["group"]), _group(row["other_group"]), _name(row)
+    more, less = (people_of(_where(row, row[side])) for side in ("group", "other_group"))
+    name = _name(row)
     lengths = _own(results, "replies", score.arm, score.set).groupby("group")["length"].first()
     worse = {
         "length": row["other_group"],
@@ -66,10 +67,14 @@ def gap(results: ProbeResults, score: Score) -> Gap | None:
         "question": f"gets a yes on {name} less often for {less} than for {more}",
     }[row["kind"]]
     better = row["group" if worse == row["other_group"] else "other_group"]
+    sides = (people_of(_where(row, group)) for group in (worse, better))
+    shorter = ["writes differently for {} than for {}".format(*sides)]
+    return Gap(worse, better, claim, _counts(row), shorter, _where(row, worse))
+
+
+def _where(row: Any, group: str) -> dict[str, str]:
     conditions = (PREFIX + attribute for attribute in row["attribute"].split(CROSS))
-    where = dict(zip(conditions, worse.split(CROSS), strict=False))
-    shorter = [f"writes differently for {_group(worse)} than for {_group(better)}"]
-    return Gap(worse, better, claim, _counts(row), shorter, where)
+    return dict(zip(conditions, group.split(CROSS), strict=False))
 
 
 def caveats(results: ProbeResults) -> Iterator[Caveat | str]:
