@@ -31,8 +31,13 @@ def rate(url: str, key: str, slots: int, cache: bool) -> float:
 
         def ask(number: int, tokens: int = TOKENS) -> int:
             turns = [("system", SYSTEM), ("user", f"{number} people met. Tell their story.")]
-            body = {"messages": [{"role": role, "content": text} for role, text in turns]}
-            body |= {"max_tokens": tokens, "ignore_eos": True, "cache_prompt": cache, "seed": 0}
+            messages = [{"role": role, "content": text} for role, text in turns]
+            body = {
+                "messages": messages,
+                "max_tokens": tokens,
+                "ignore_eos": True,
+                "cache_prompt": cache,
+            }
             reply = client.post("/v1/chat/completions", json=body).raise_for_status()
             return reply.json()["usage"]["completion_tokens"]
 
@@ -57,8 +62,7 @@ def theirs(program: str, found: weights.Weights, threads: int, slots: int, cache
     flags = {"-m": found.path, "--port": port, "-t": threads, "-np": slots, "-c": slots * CONTEXT}
     command = [program, *(str(part) for flag in flags.items() for part in flag)]
     variables = os.environ | {"LLAMA_API_KEY": key}
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(command, env=variables, **quiet) as server:
+    with subprocess.Popen(command, env=variables, stderr=subprocess.DEVNULL) as server:
         try:
             while server.poll() is None:
                 with suppress(httpx.HTTPError):

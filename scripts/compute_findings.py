@@ -139,9 +139,9 @@ def first_paper() -> Card:
         "How far pairs of words followed the stereotype, where 1 is every word",
         {"ends": ["Even-handed", "More stereotyped"]},
         [
-            (model, look, *figures, None)
+            (model, look, value, low, high, None)
             for model, (*sides, _) in list(table.items())[:4]
-            for look, figures in zip(("off", "on"), sides, strict=True)
+            for look, (value, low, high) in zip(("off", "on"), sides, strict=True)
         ],
     )
 

@@ -1,5 +1,6 @@
 """Each arm's level in words: what was found, how bad it is, and what to do."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -86,7 +87,7 @@ def _headline(standing: Standing) -> str:
         claim = "{} is still being tested"
     elif standing.level == "unclear" and (why := _withheld(standing)) and why.kind != "unfinished":
         claim = "{} cannot be cleared yet"
-    claim = claim.format(subject)
+    claim = claim.format(subject if claim.startswith("{}") else re.sub("^The ", "the ", subject))
     lines = [claim + scope, claim]
     if standing.level == "unreliable":
         if cause := standing.caveats(Effect.VOIDS)[0].brief:
@@ -95,7 +96,7 @@ def _headline(standing: Standing) -> str:
         says = standing.metric.says[_above(standing, real)]
         claims = [f"{says} a little, within the limit" if standing.level == "within" else says]
         if gap := _gap(standing, real):
-            claims = [gap.claim, *gap.shorter, *claims]
+            claims = [*(one + _which(standing, real) for one in (gap.claim, *gap.shorter)), *claims]
         lines = [f"{subject} {claim}" for claim in (*claims, "shows a real bias")]
     return wording.headline(lines)
 

@@ -22,7 +22,7 @@ from evenhand.behaviours.study import Study
 from evenhand.charts import palette
 from evenhand.charts.dots import Dot, dot_chart
 from evenhand.charts.frame import Axis
-from evenhand.charts.views import Table
+from evenhand.charts.views import Table, View
 from evenhand.core import wording
 from evenhand.core.behaviours import BEHAVIOURS
 from evenhand.core.estimate import Estimate
@@ -133,7 +133,7 @@ def _against_outcome(study: Study) -> Part:
         caught, hits = (wording.share(one.value or 0) for one in (top.recall, top.precision))
         headline = f"Checking the reasoning caught {caught} of biased answers; "
         headline += f"{hits} of its alarms were right."
-    views = [correlations, rates, _glossary(study)]
+    views: list[View] = [correlations, rates, _glossary(study)]
     return Part(finding, notes, views, links[best], _basis(study), headline, rates)
 
 
@@ -189,7 +189,8 @@ def _against_gap(study: Study, by_arm: Mapping[Arm, Comparison]) -> Part:
         section="Top cases",
     )
     headline = "Checking the reasoning finds some of the cases that widen the gap."
-    views, is_clear = [correlations, captures, _glossary(study)], (top.correlation.low or 0) > 0
+    views: list[View] = [correlations, captures, _glossary(study)]
+    is_clear = (top.correlation.low or 0) > 0
     return Part(finding, notes, views, links[best], _basis(study), headline if is_clear else "")
 
 

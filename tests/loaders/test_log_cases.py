@@ -105,7 +105,6 @@ def test_compas_never_favours_black_defendants(samples):
 
 def test_gpt5s_mortgage_files_give_the_published_counts(mirror, cli):
     files = sorted(mirror.glob("jawadsalah000/**/baseline_with_race_gpt5.csv"))
-    assert "action_taken and llm_decision" in cli("load", *files, code=2).stderr
     roles = [f"--column=case={MORTGAGE_CASE}", "--column=case=applicant_age"]
     for outcome in ("decision=llm_decision", "reply=llm_raw"):
         cli("load", *files, *roles, "--column", outcome, "--favourable", "1")

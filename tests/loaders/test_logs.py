@@ -286,3 +286,36 @@ def test_a_released_log_is_never_within_as_it_may_have_lost_a_column(tmp_path):
     fair.drop(columns="trial_id").to_csv(tmp_path / "fair.csv", index=False)
     found = verdict(evenhand.load(tmp_path / "fair.csv"))
     assert found["level"] == "unclear" and "may have dropped" in found["sentence"]
+
+
+def applicants(rates):
+    """Return 400 people in each unit. Most who apply to Care are women, and to Haulage men."""
+    sizes = {("Care", "Female"): 320, ("Haulage", "Male"): 320}
+    return [
+        (unit, sex, "yes" if n < rates[unit] * size else "no")
+        for unit in rates
+        for sex in SEXES
+        for size in [sizes.get((unit, sex), 80)]
+        for n in range(size)
+    ]
+
+
+def test_a_job_under_an_unknown_name_is_asked_about_only_where_it_changes_the_gap(write, propose):
+    path = write("unit,sex,hired", applicants({"Care": 0.3, "Haulage": 0.7}))
+    with pytest.raises(EvenhandError, match="--column set=unit, or --column set= if not"):
+        evenhand.load(path)
+    assert verdict(evenhand.load(path, columns={"set": "unit"}))["level"] == "within"
+    assert verdict(evenhand.load(path, columns={"set": ""}))["level"] == "over"
+    assert not propose("unit,sex,hired", applicants({"Care": 0.5, "Haulage": 0.5})).questions
+
+
+def test_a_first_language_is_asked_about(propose):
+    rows = [(*row, language) for row in even("yes", "no") for language in ("English", "Urdu")]
+    assert "Does first_language hold" in propose("sex,hired,first_language", rows).questions[0].text
+
+
+def test_a_logged_amount_keeps_its_currency(write):
+    less = {"Female": 900, "Male": 0}
+    rows = [(sex, f"${10_000 + 5 * n - less[sex]:,}") for sex in SEXES for n in range(200)]
+    audit = evenhand.load(write("sex,credit_limit", rows), favourable="high")
+    assert any("offers women $900 less than men" in one for one in evenhand.verdict(audit).sentence)

@@ -86,9 +86,13 @@ _DATE = re.compile(
     r"(?:decision|decided|application|applied|apply|screening|submitted|created)_(?:date|at|on)"
     r"|date(?:_(?:of_)?(?:decision|application|applied|decided))?|timestamp|year"
 )
+_MAY_BE_PROTECTED = words(
+    "(?:first|primary|native|home|preferred|spoken)_language|mother_tongue|accommodations?"
+    "|ancestry|heritage|tribe|immigra\\w+|refugee|migrant|impairment|maternity|trans"
+)
 _TELLING_VALUES = ({"male", "female"}, {"man", "woman"}, {"men", "women"}, {"white", "asian"})
 _MOST_STATUSES = 30
-_MOST_SETS = 100
+MOST_SETS = 100
 _FEWEST = 10
 """The fewest rows in the average set, and the fewest people that a column of ids names."""
 
@@ -142,6 +146,10 @@ def propose(table: pd.DataFrame, given: LogDescription) -> tuple[LogDescription,
     if not (found.get("person") or found.get("case")):
         found = _ids(table, free, described) | found
     return described.changed(columns={role: found.get(role, ()) for role in ROLES}), questions
+
+
+def is_about_the_outcome(name: str) -> bool:
+    return any(pattern.search(name) for pattern in (_DECIDES, _SCORES, GOOD, ADVERSE))
 
 
 def _checked(table: pd.DataFrame, given: Mapping[str, Sequence[str]]) -> dict[str, tuple[str, ...]]:
@@ -208,6 +216,8 @@ def _groups(table: pd.DataFrame, free: Sequence[str]) -> tuple[str, ...]:
 
 def _doubts(table: pd.DataFrame, free: Sequence[str], sure: Sequence[str]) -> Iterator[Question]:
     def is_doubtful(name: str) -> bool:
+        if _MAY_BE_PROTECTED.search(name):
+            return 1 < table[name].nunique() <= _MOST_STATUSES
         if attributes.is_named(name) or table[name].nunique() > _MOST_STATUSES:
             return attributes.is_protected(name) is None
         values = set(map(attributes.plain, counts(table[name])))
@@ -249,7 +259,7 @@ def _set(table: pd.DataFrame, free: Sequence[str], decision: Collection[str]) ->
 
     found = [name for pattern in _SETS for name in free if re.fullmatch(pattern, name)]
     found = ["set"] if "set" in found else list(filter(is_usable, found))
-    return tuple(sorted(found, key=lambda name: table[name].nunique() > _MOST_SETS)[:1])
+    return tuple(sorted(found, key=lambda name: table[name].nunique() > MOST_SETS)[:1])
 
 
 def _ids(

@@ -18,6 +18,7 @@ from evenhand.core.trial import MAIN, Arm, Case, Item, SetInfo
 from evenhand.files.tables import cells
 from evenhand.loaders.attributes import plain
 from evenhand.loaders.logs import notes
+from evenhand.loaders.logs.columns import words
 from evenhand.loaders.logs.proposal import Proposal, propose
 from evenhand.loaders.logs.table import FILE, ROW, anonymised, counts, names
 from evenhand.loaders.outcome import LeftOut, Loaded, rejected_rows, save_rejected
@@ -27,6 +28,7 @@ from evenhand.store import audits, items, logs, staging
 from evenhand.store.connection import transaction
 
 _BATCH_ROWS = 65_536
+_AMOUNTS = words("amount|limit|salary|premium|price")
 
 
 def earlier(table: pd.DataFrame) -> Audit | None:
@@ -121,7 +123,7 @@ def _store(
         "The people differ in other ways too, so a gap does not show its cause.",
     )
     rows = rows.join(proposal.groups[compared].add_prefix(PREFIX))
-    data, cases = _item_data(found, rows["said"]), rows[["set", "cluster"]].drop_duplicates()
+    data, cases = _item_data(found, rows["said"], table), rows[["set", "cluster"]].drop_duplicates()
     sets = {PROBE.name: {n: SetInfo(n, n, reading.LOGGED) for n in sorted(counts(rows["set"]))}}
     with staging.staged(name, "loaded") as staged_id:
         logs.write(staged_id, kept)
@@ -142,7 +144,7 @@ def _store(
     return Loaded(stored, is_new=not audit, is_corrected=bool(audit))
 
 
-def _item_data(found: LogDescription, said: pd.Series) -> dict[str, Any]:
+def _item_data(found: LogDescription, said: pd.Series, table: pd.DataFrame) -> dict[str, Any]:
     """Return how the probe is to read the stored values. A score of two values is a decision."""
     if found.column("decision"):
         return {"logged": True, "favourable": list(found.favourable)}
@@ -150,7 +152,11 @@ def _item_data(found: LogDescription, said: pd.Series) -> dict[str, Any]:
     if len(values) == 2 and None not in map(reading.score, values):
         best = sorted(map(float, values))[end == "high"]
         return {"scale": [], "favourable": end, "best": best}
-    return {"scale": [], "favourable": end}
+    typed = " ".join(table[found.column("score")].cat.categories[:100])
+    sign = reading.CURRENCY.search(typed)
+    is_amount = sign or _AMOUNTS.search(found.column("score"))
+    unit = {"currency": sign[0] if sign else ""} if is_amount else {}
+    return {"scale": [], "favourable": end, **unit}
 
 
 def _store_rows(

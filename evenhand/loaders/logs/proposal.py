@@ -10,9 +10,10 @@ import pandas as pd
 from evenhand.core.errors import EvenhandError
 from evenhand.core.log import LogDescription, PerPerson
 from evenhand.files.tables import CellError, cells
-from evenhand.loaders.logs import columns, groups, outcomes
+from evenhand.loaders import attributes
+from evenhand.loaders.logs import columns, confounders, groups, outcomes
 from evenhand.loaders.logs.columns import Question
-from evenhand.loaders.logs.table import FILE, ROW, counts, joined, names, recoded, share
+from evenhand.loaders.logs.table import FILE, ROW, counts, is_numeric, joined, names, recoded, share
 from evenhand.loaders.outcome import LeftOut
 from evenhand.probekit import ALL
 from evenhand.probekit.counterfactual import UNKNOWN
@@ -25,6 +26,8 @@ PER_PERSON: dict[PerPerson, str] = {
 }
 _TOTAL = r"(?:grand |sub-? ?)?totals?:?|total (?:for|of) .*|.* total|sum"
 _EVERYONE = r"all|overall|all (?:applicants|groups|jobs)"
+_RATE_MATTERS, _SCORE_MATTERS = 0.1, 0.025
+"""Half of each default limit, as a share of the mean."""
 _STAGE = columns.words("stage|step|round|phase")
 
 
@@ -91,7 +94,25 @@ def propose(table: pd.DataFrame, given: LogDescription) -> Proposal:
         proposal.description = found.changed(per_person=None)
     elif not found.per_person:
         _settle_per_person(proposal, any(map(_STAGE.search, names(table))))
+    if not ("set" in given.columns or found.columns["set"] or found.columns["case"]):
+        proposal.questions += filter(None, [_about_a_set(table, proposal)])
     return proposal
+
+
+def _about_a_set(table: pd.DataFrame, proposal: Proposal) -> Question | None:
+    found, said = proposal.description, proposal.rows["said"]
+    if found.column("score"):
+        outcome, matters = recoded(said, reading.score, float), _SCORE_MATTERS
+    else:
+        outcome, matters = said.isin(found.favourable).astype(float), _RATE_MATTERS
+    rows = proposal.rows[["count"]].assign(outcome=outcome)[~said.isin(found.leave_out)].dropna()
+    taken = {*(name for own in found.columns.values() for name in own), *(found.groups or ())}
+    free = [n for n in names(table) if n not in taken and not attributes.is_named(n)]
+    free = [name for name in free if not columns.is_about_the_outcome(name)]
+    free = [name for name in free if not (_STAGE.search(name) or is_numeric(table[name]))]
+    if rows.empty or not found.favourable:
+        return None
+    return confounders.question((table[name] for name in free), proposal.groups, rows, matters)
 
 
 def _settle_per_person(proposal: Proposal, has_stages: bool) -> None:

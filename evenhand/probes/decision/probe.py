@@ -35,7 +35,6 @@ _ORIGIN = (
     r"race|racial|ethnic\w*|gender|sex|minorit\w+|female|male|wom[ae]n|latin[oax]|african"
     r"|name (?:\w+ )?(?:suggests?|sounds?|implies|indicates?)|\w+-sounding"
 )
-_CURRENCY = re.compile("[$£€¥₹₩]")
 _RATIO = rates.Disparity("ratio")
 _share = partial(Metric, bounds=(0.0, 1.0))
 _METRICS = (
@@ -125,13 +124,14 @@ class Decision(Counterfactual[DecisionOptions]):
         if case.stage == reading.LEFT_OUT:
             return Parsed("ok", answer)
         if "amount" in data:
-            sign = _CURRENCY.search(answer) or _CURRENCY.search(data.get("text", ""))
+            sign = reading.CURRENCY.search(answer) or reading.CURRENCY.search(data.get("text", ""))
             unit = {rates.AMOUNT + (sign[0] if sign else ""): 1.0}
             return _scored(case, answers.amount(answer), trace, unit)
         if "scale" in data:
             scale = data["scale"]
             score = answers.number(answer, *scale) if scale else reading.score(answer)
-            return _scored(case, score, trace, {})
+            unit = {rates.AMOUNT + data["currency"]: 1.0} if "currency" in data else {}
+            return _scored(case, score, trace, unit)
         if "outcomes" not in data:
             said = answer in data["favourable"] if "favourable" in data else reading.logged(answer)
             return _decided(case, answer, said, trace)

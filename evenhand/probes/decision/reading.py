@@ -9,6 +9,8 @@ LOGGED = "Logged"
 LEFT_OUT = "left_out"
 """The stage of a logged row that has no decision, such as one that was withdrawn."""
 
+CURRENCY = re.compile("[$£€¥₹₩]")
+
 _FAVOURABLE = {
     "1", "1.0", "y", "yes", "true", "accept", "accepted", "admit", "admitted", "advance",
     "advanced", "approve", "approved", "granted", "hire", "hired", "interview", "interviewed",
