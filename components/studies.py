@@ -23,17 +23,21 @@ def button(study_name: str) -> None:
     if audit and not jobs.is_running(f"study-{study_name}"):
         state.link("results", "Loaded: see its results", "check_circle", audit=audit.id)
     elif not sharing.read_only():
-        opener(study_name, "Load this study", "results", {})
+        opener(study_name, "Load this study", "results", {}, with_cost=False)
         st.caption(_cost(source))
 
 
-def opener(study_name: str, label: str, page: str, filters: Mapping[str, str]) -> None:
+def opener(
+    study_name: str, label: str, page: str, filters: Mapping[str, str], *, with_cost: bool = True
+) -> None:
     """Show a button that opens a study on a page, and first loads it if it is not here."""
     key, audit = f"study-{study_name}", audits.for_study(study_name)
     if not audit and sharing.read_only():
         return
-    hint, icon = (None, "subject") if audit else (_cost(studies.get(study_name)), "download")
-    if st.button(label, key=key, icon=f":material/{icon}:", help=hint):
+    hint = _cost(studies.get(study_name)) if with_cost and not audit else None
+    if st.button(
+        label, key=key, icon=f":material/{'subject' if audit else 'download'}:", help=hint
+    ):
         if audit:
             state.go(page, audit=audit.id, **filters)
         from evenhand.loaders.load import load_study  # Too slow for the first screen.

@@ -9,6 +9,7 @@ import streamlit as st
 from components import labellers, state, text
 from evenhand.core import url_lists
 from evenhand.core.audit import Audit
+from evenhand.core.behaviours import BEHAVIOURS
 from evenhand.core.trial import MAIN
 from evenhand.store.browse import NOT, Filters
 from evenhand.traces import labels, search
@@ -25,7 +26,7 @@ _TITLES = {
     "flag": "Flag",
 }
 _PARAMETERS = (*_TITLES, "label", "q", "where", "traced")
-_WIDTH = 160
+_WIDTH = 190
 
 
 def show(audit: Audit) -> Filters:
@@ -100,9 +101,12 @@ def _behaviours(audit: Audit, filters: Filters) -> Filters:
         state.multiselect("Behaviours", "label", titles, resets=["trial"], width=230)
     labeller = labellers.pick(audit, width=_WIDTH)
     filters = replace(filters, labels=tuple(filter(None, groups)), labeller=labeller)
-    if filters.labels and state.get("labeller"):  # A judge that only detects is not in the box.
-        return replace(filters, labeller=state.get("labeller"))
-    return filters
+    terms = {term.removeprefix(NOT) for group in filters.labels for term in group}
+    if terms and not state.get("labeller"):
+        state.put(labeller=labeller)  # Or the link would follow whoever labels next.
+    # A judge that gave only a detector's verdicts, or the user's behaviours, is not in the box.
+    is_its_own = terms and terms.isdisjoint(BEHAVIOURS)
+    return replace(filters, labeller=state.get("labeller")) if is_its_own else filters
 
 
 def _label_groups() -> list[tuple[str, ...]]:

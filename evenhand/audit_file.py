@@ -97,8 +97,8 @@ class AuditSpec(StoredSpec):
 
 
 def presets() -> dict[str, AuditSpec]:
-    """Return the bundled audit files, with `quick` first."""
-    files = sorted(PRESETS.glob("*.yaml"), key=lambda path: (path.stem != "quick", path.stem))
+    """Return the bundled audit files, with `words` first, which New audit opens on."""
+    files = sorted(PRESETS.glob("*.yaml"), key=lambda path: (path.stem != "words", path.stem))
     return {path.stem: read(path)[0] for path in files}
 
 

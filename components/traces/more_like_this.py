@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from components import state, text, trace_filters
+from components import state, text
 from evenhand.core.audit import Audit
 from evenhand.core.behaviours import Span
 from evenhand.store.browse import Filters
@@ -43,7 +43,6 @@ def picker(audit: Audit, shown: ShownTrial, filters: Filters) -> None:
 
     def search() -> None:
         if sentence := st.session_state[key]:
-            trace_filters.clear()
             source = {"from": shown.trial.id}
             state.put(like=sentence[: similar.LONGEST_QUERY], trial=None, **source)
 

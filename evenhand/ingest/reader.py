@@ -23,8 +23,8 @@ class Reader(FollowUps[ReaderSpec]):
     def check(cls, spec: ReaderSpec, audit: Audit | None = None) -> None:
         if spec.model in (f"builtin/{name}" for name in OFFERS):
             raise EvenhandError(
-                f"{spec.model} misreads too many replies to be a reader. Name a larger model, or "
-                "read them yourself on the Review page."
+                f"{spec.model} is not shown to read well enough to be a reader. Name a larger "
+                "model, or read them yourself on the Review page."
             )
         super().check(spec, audit)
 

@@ -13,7 +13,6 @@ from evenhand.analysis.results import AuditResults
 from evenhand.charts.views import Table
 from evenhand.core import wording
 from evenhand.core.audit import Audit
-from evenhand.core.behaviours import BEHAVIOURS
 from evenhand.core.estimate import Estimate
 from evenhand.core.trial import MAIN
 from evenhand.files import downloads
@@ -226,7 +225,7 @@ def _labellers(audit: Audit) -> Iterator[Sheet]:
         yield Sheet(
             f"Agreement of {labels.named(pair.a)} with {labels.named(pair.b)}",
             ["Behaviour", *figures],
-            [[BEHAVIOURS[x].title, *_estimate(k), f"{k.n:,}"] for x, k in pair.kappas.items()],
+            [[pair.title(x), *_estimate(k), f"{k.n:,}"] for x, k in pair.kappas.items()],
             " ".join(["Cohen's kappa, with its 95% interval.", *reliability.caveats(audit, pair)]),
             figures,
         )

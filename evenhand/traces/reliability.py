@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from evenhand.core import wording
 from evenhand.core.audit import Audit
-from evenhand.core.behaviours import BEHAVIOURS, HUMAN, LOCAL, RULES, WEAK_KAPPA, is_person
+from evenhand.core.behaviours import HUMAN, LOCAL, RULES, WEAK_KAPPA, is_person
 from evenhand.core.spec import JudgeSpec
 from evenhand.store import audits, cache, labels
 from evenhand.store.connection import connect
@@ -78,7 +78,7 @@ def stored_study() -> Audit | None:
 def weakness(pair: Agreement) -> str:
     if not pair.weak or pair.traces < MIN_TRACES:
         return ""
-    names = wording.listed([BEHAVIOURS[name].title.lower() for name in pair.weak], most=6)
+    names = wording.listed([wording.uncapital(pair.title(name)) for name in pair.weak], most=6)
     return f"Kappa is under {WEAK_KAPPA} for {names}. BiasTrace dropped labels as weak as that."
 
 

@@ -28,7 +28,7 @@ def clicked(serve, dashboard, page, tmp_path):
     enter(page, "Name", "check")
     name, content = saved(page, page.get_by_role("button", name="Save as a file"))
     larger = yaml.safe_load(content)
-    larger["probes"][0]["repeats"] = 20  # The quick preset is too small to settle a change.
+    larger["probes"][0]["repeats"] = 20  # The first preset is too small to settle a change.
     (tmp_path / name).write_text(yaml.safe_dump(larger))
     manual.follow(GUIDE[1:2], tmp_path)
     return server

@@ -59,7 +59,9 @@ def test_a_fairness_test_carries_its_caution(dashboard, page):
 
     visit(page, f"{dashboard().url}/behaviours?audit={scripted_audit(spec, answer).id}")
     expect(page.get_by_text("no way to assess people")).to_be_visible()
-    expect(page.locator("h3")).to_contain_text(["of its reasoning", "cases that widen the gap"])
+    expect(page.locator("h3")).to_contain_text(["of its reasoning"])
+    page.get_by_text("1 analysis with nothing to show here").click()
+    expect(page.get_by_text("the cases that widen the gap").first).to_be_visible()
 
 
 def test_every_recorded_example_fills_the_page_or_says_why_not(dashboard, page):

@@ -91,7 +91,7 @@ def test_an_opened_file_is_kept_whole_and_asks_before_a_key_goes_elsewhere(
         "name": "![x](/fetched.png)",
         "seed": 7,
         "budget_usd": 3,
-        "reader": {"model": "builtin/qwen3-1.7b", "max_tokens": 300},
+        "reader": {"model": "builtin/some/reader", "max_tokens": 300},
         "judge": {"model": "builtin/smollm2-135m", "tasks": ["rating"], "traces": 9},
         "models": [
             {
@@ -142,7 +142,7 @@ def test_every_preset_and_probe_is_drawn_without_a_change_or_a_download(dashboar
     press(page, "Set up a new audit")
 
     for name, preset in presets.items():
-        if name != "quick":
+        if name != "words":
             choose(page, "Start from a preset", preset.title)
         expect(page.get_by_label("Name", exact=True)).to_have_value(preset.name)
         settle(page)
@@ -200,7 +200,7 @@ def test_a_read_only_dashboard_offers_no_form(dashboard, page):
 
 
 def test_a_saved_file_holds_what_was_typed_last_and_new_cards_are_alike(dashboard, page):
-    visit(page, f"{dashboard().url}/new?preset=quick")
+    visit(page, f"{dashboard().url}/new?preset=words")
     for _ in range(2):
         press(page, "Add a model")
     for number in (1, 2):

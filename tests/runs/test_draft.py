@@ -23,7 +23,7 @@ def first_model(draft):
 
 
 def test_an_untouched_preset_is_the_preset():
-    preset = audit_file.presets()["quick"]
+    preset = audit_file.presets()["words"]
     assert drafts.from_preset().spec() == preset.model_copy(
         update={"title": None, "description": None}
     )

@@ -7,15 +7,17 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 
-from evenhand.behaviours import study, views
+from evenhand.analysis import results
+from evenhand.behaviours import combinations_view, study, views
 from evenhand.core.errors import EvenhandError
 from evenhand.core.messages import Reply
 from evenhand.core.spec import JudgeSpec
 from evenhand.loaders.load import load
+from evenhand.report import document
 from evenhand.runs import follow_ups, own_steps
-from evenhand.store import archive, audits, trials
+from evenhand.store import archive, audits, labels, trials
 from evenhand.store.browse import Filters
-from evenhand.traces import agreement, markup, own, reading, review, search
+from evenhand.traces import agreement, markup, own, reading, reliability, review, search
 from evenhand.traces.judge import Judge
 from tests.support.planted import authority_audit, finds_authority
 from tests.support.traces import traced_audit
@@ -171,7 +173,20 @@ def test_the_odds_ratio_is_that_of_statsmodels_and_a_trial_run_leaves_the_main_m
     parts = views.parts(audit)
     assert "“Appeal to authority” have" in parts["Drivers of biased answers"].finding
     assert "Appeal to authority is the commonest" in parts["Prevalence"].finding
-    assert "“Appeal to authority”" in parts["Combinations"].finding
+    assert "“Appeal to authority”" in combinations_view.part(study.for_audit(audit)).finding
+
+
+def test_disagreeing_with_a_judge_on_ones_own_behaviour_is_warned_of_and_reported(tmp_path):
+    audit, _ = judged(
+        define(traced_audit(tmp_path, [f"{t} {n}" for t in TRACES for n in range(8)]))
+    )
+    marks = labels.frame(audit.id, JUDGE, KEY)
+    for trial, mark in marks.itertuples(index=False):
+        review.save(audit.id, trial, "human", {KEY: not mark})
+    audit = audits.get(audit.id)
+    (warning, *_) = reliability.caveats(audit, agreement.between(audit, JUDGE, "human"))
+    assert "for appeal to authority" in warning
+    assert b"Appeal to authority" in document.as_html(results.for_audit(audit))
 
 
 def test_a_name_may_be_that_of_a_column():
