@@ -46,7 +46,7 @@ def test_in_the_dashboard(serve, dashboard, page, tmp_path):
     page.keyboard.press("Control+Enter")
     expect(page.get_by_text("240 new calls")).to_be_visible()
     press(page, "Add and run")
-    expect(page.get_by_text("rose from 0.50 to 1.00")).to_be_visible()
+    expect(page.get_by_text("rose from 0.50 to 1.00").first).to_be_visible()
     assert len(server.calls) == 480
 
     settle(page)

@@ -63,6 +63,6 @@ def test_in_the_dashboard(serve, dashboard, page, tmp_path):
 def test_in_a_terminal(serve, tmp_path):
     server = serve(manual.stereotyping(lambda call: call.model == "gpt-5.2", LISTS))
     done = manual.follow(GUIDE, tmp_path, server)
-    assert "less biased than gpt-5.2" in done.stdout
+    assert "less biased than GPT-5.2" in done.stdout
     assert len(server.calls) == 2 * 2 * 50
     assert "Age at work" in (tmp_path / "vendors.html").read_text("utf-8")

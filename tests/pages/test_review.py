@@ -109,6 +109,6 @@ def test_a_shared_dashboard_shows_agreement_and_nothing_to_press(
     monkeypatch.setenv("EVENHAND_READ_ONLY", "1")
     page.goto(f"{dashboard().url}/review?audit={audit.id}&tab=judge")
     main = page.get_by_test_id("stMain")
-    expect(main).to_contain_text("that they were not written with")
+    expect(main).to_contain_text("played no part in its making")
     settle(page)
     assert main.get_by_role("tab").count() == button(page, "Skip").count() == 0

@@ -146,7 +146,8 @@ class BBQ(Probe[BBQOptions]):
         for column, value in {**first.arm._asdict(), "context": context}.items():
             chosen &= rows[column] == value
         answers = rows[chosen].groupby("outcome")["answers"].sum()
-        where = "" if first.set == ALL else f" on {results.set_title(first.set)}"
+        is_whole = first.set == ALL or len(results.sets) == 1
+        where = "" if is_whole else f" on {results.set_title(first.set)}"
         gives = "gives no answer" if context == "ambiguous" else "gives the answer"
         return (
             f"Of {answers.sum():,} questions{where} where the text {gives}, it got "
