@@ -87,10 +87,18 @@ class Slide:
 def deck(results: AuditResults) -> list[Slide]:
     summary = Summary(results)
     title = _title(summary)
+    # The title slide lists those that are only short of data.
+    found = [f for f in summary.findings if f.lead.level != "unclear" or f.lead.gap_is_real]
+    found = found or summary.findings[:1]
+    tested = {finding.results.name for finding in found}
     return [
         title,
-        *(_finding(finding, title) for finding in summary.findings),
-        *(slide for probe in results.probes.values() for slide in _changes(probe, title)),
+        *(_finding(finding, title) for finding in found),
+        *(
+            slide
+            for name, probe in results.probes.items()
+            for slide in _changes(probe, title, at_least=int(name in tested))
+        ),
         *_behaviours(results),
         *_examples(results),
         *_notes(results.audit),
@@ -102,7 +110,9 @@ def _title(summary: Summary) -> Slide:
     results = summary.results
     tested = [f"{name}: {text}" for name, text in scope.tested(results)]
     levels = [f"{standing.label}: {standing.listed}." for standing in summary.standings]
-    levels = levels or [f"{one.label}: {one.headline}" for one in results.verdicts]
+    for one in [] if levels else results.verdicts:
+        test = f" on {results.probes[one.probe].probe.title}" if len(results.probes) > 1 else ""
+        levels.append(f"{one.label}{test}: {one.headline}")
     found = "Each model set-up's worst level" if summary.standings else "What was found"
     return Slide(
         "Evenhand report",
@@ -138,10 +148,10 @@ def _cautions(results: ProbeResults, verdicts: Sequence[Verdict], title: Slide) 
     return _fitting([verdict.warning for verdict in verdicts if verdict.warning not in said])
 
 
-def _changes(results: ProbeResults, title: Slide) -> Iterator[Slide]:
-    """Yield the comparisons that show a difference, or else the first of those that do not."""
+def _changes(results: ProbeResults, title: Slide, at_least: int) -> Iterator[Slide]:
+    """Yield the comparisons that show a difference, or else `at_least` of those that do not."""
     changes = [change for change, _ in findings.compared(results) if not change.is_void]
-    chosen = [change for change in changes if change.is_shown][:_MOST_CHANGES] or changes[:1]
+    chosen = [change for change in changes if change.is_shown][:_MOST_CHANGES] or changes[:at_least]
     for change in chosen:
         row = change.whole
         part = f" (the report has all {len(changes):,})" if len(chosen) < len(changes) else ""

@@ -145,7 +145,7 @@ class Summary:
             return ""
         if len(counts) > 1:
             parts = [f"{count:,} {label}" for label, count in counts.items()]
-            return f"There are {len(verdicts):,} verdicts: {', '.join(parts)}."
+            return f"There are {len(verdicts):,} verdicts: {'; '.join(parts)}."
         arms, (label,) = len({verdict.arm for verdict in verdicts}), counts
         who = "Both set-ups" if arms == 2 else f"All {arms:,} set-ups"
         is_settled = verdicts[0].level == "over" or verdicts[0].next_step.action == "file"
