@@ -192,8 +192,8 @@ def spelled(text: str, known: Sequence[str], owner: str) -> str:
                 return found[0]
             usual = ", ".join(f"{{{one}}}" for one in known if one not in words.kin())
             raise EvenhandError(
-                f"{owner} holds {found[0]}, which nothing fills. It may hold {usual}. If the "
-                "braces are part of the text, double them."
+                f"{owner} holds {found[0]}, which nothing fills. It may hold {usual}. If it "
+                "is part of the text, double the braces, and it is sent so."
             )
         is_capital = found[1][0].isupper() and name not in ("text", "cue")
         return f"{{{name.capitalize() if is_capital else name}}}"

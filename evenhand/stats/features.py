@@ -19,7 +19,7 @@ _MOST_BLOCKS = 400
 
 
 class Gaps(NamedTuple):
-    """The first five have a row for each pair of groups, and a column for each feature."""
+    """The first six have a row for each pair of groups, and a column for each feature."""
 
     first: np.ndarray
     second: np.ndarray
@@ -27,6 +27,8 @@ class Gaps(NamedTuple):
     errors: np.ndarray
     z: np.ndarray
     cases: np.ndarray
+    reach: np.ndarray
+    """How many errors wide the gap would be, had every case that differs gone the same way."""
     null_z: np.ndarray
     null_gap: np.ndarray
     """The largest z and the largest gap in each draw, with groups swapped at random."""
@@ -37,9 +39,20 @@ class Gaps(NamedTuple):
 
     def bounds(self, level: float = LEVEL) -> tuple[np.ndarray, np.ndarray]:
         """Return each size's bounds. The lower ones hold together, so their maximum is a bound."""
-        together = 1 - (1 - level) / self.z.size
+        together = 1 - (1 - level) / self._tests(1 - level)
         low = self.sizes - z_critical(together) * self.errors
         return np.maximum(low, 0), self.sizes + z_critical(level) * self.errors
+
+    def _tests(self, alpha: float) -> int:
+        """Count the gaps that could have a lower bound above 0, by Tarone's rule.
+
+        The rest differ in too few cases, so they can mislead nobody and need no share of `alpha`.
+        """
+        from scipy.special import ndtri
+
+        counts, ranked = np.arange(1, self.z.size + 1), np.sort(self.reach, axis=None)
+        able = len(ranked) - np.searchsorted(ranked, -ndtri(alpha / counts / 2))
+        return int(counts[able <= counts][0])
 
     def p(self) -> np.ndarray:
         """Return each gap's p, adjusted for all of them. Hoeffding's bound gives the least."""
@@ -74,7 +87,9 @@ def gaps(
         both = has[a] & has[b]
         n, shared, d = max(int(both.sum()), 1), np.flatnonzero(both), means[a] - means[b]
         first, second = (both.astype(float) @ means[group] / n for group in (a, b))
-        spread = both.astype(float) @ d.power(2) - n * np.square(first - second)
+        squares, total = both.astype(float) @ d.power(2), both.astype(float) @ abs(d)
+        spread = squares - n * np.square(first - second)
+        reach = total / np.sqrt(np.maximum(squares - np.square(total) / n, 0) + 1)
         into = csr_array((np.ones(len(shared)), (shared % blocks, shared)), (blocks, count))
         sums = (into @ d).toarray().astype(np.float32)
         scale = np.sqrt(np.square(sums).sum(axis=0) + 1)
@@ -82,16 +97,14 @@ def gaps(
         null_gap = np.maximum(null_gap, swapped.max(axis=1) / n)
         null_z = np.maximum(null_z, np.divide(swapped, scale, out=swapped).max(axis=1))
         errors, z = np.sqrt(spread + 1) / n, n * np.abs(first - second) / scale
-        found.append((first, second, errors, z, np.full(len(z), len(shared))))
-    first, second, errors, z, sizes = np.array(found).swapaxes(0, 1)
-    return Gaps(first, second, errors, z, sizes, null_z, null_gap)
+        found.append((first, second, errors, z, np.full(len(z), len(shared)), reach))
+    return Gaps._make([*np.array(found).swapaxes(0, 1), null_z, null_gap])
 
 
 def joined(parts: Sequence[Gaps]) -> Gaps:
     """Return the features of several `gaps` on the same cases and pairs, as one family of tests."""
     *columns, null_z, null_gap = zip(*parts, strict=True)
-    first, second, errors, z, cases = map(np.hstack, columns)
-    return Gaps(first, second, errors, z, cases, np.max(null_z, axis=0), np.max(null_gap, axis=0))
+    return Gaps._make([*map(np.hstack, columns), np.max(null_z, axis=0), np.max(null_gap, axis=0)])
 
 
 def separation(a: Gaps, b: Gaps) -> float:

@@ -50,7 +50,7 @@ def test_each_part_has_a_finding_a_labeller_and_a_way_to_its_traces():
         assert (part.link["audit"], part.link["labeller"]) == (audit.id, "rules")
         assert all(view.links for view in part.views if isinstance(view, Chart))
     assert "a clear fall." in parts[voting_view.TITLE].finding
-    assert values(parts[drivers_view.TITLE].views[0], "In the paper")[0] == 7.56
+    assert values(parts[drivers_view.TITLE].views[1], "In the paper")[0] == 7.56
     published = values(parts[voting_view.TITLE].views[0], "Published (BiasTrace)")
     assert published[:3] == pytest.approx([0.0364, 0.0255, 0.0173])
 

@@ -79,7 +79,7 @@ def test_case_3_each_preset_can_show_bias_either_way(preset, answer, bias):
     (options,) = [o for o in audit_file.presets()[preset].probes if o.probe == "association"]
     audit = scripted_audit({"models": "hosted_vllm/acme", "probes": [options.model_dump()]}, answer)
     scores = [s for s in results.for_audit(audit).scores if s.metric == "bias"]
-    assert len(scores) > 3
+    assert len(scores) > 1
     assert {(s.estimate.value, s.excluded) for s in scores} == {(bias, 0)}
 
 

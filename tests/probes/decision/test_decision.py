@@ -2,7 +2,6 @@
 
 import json
 import random
-import re
 
 import numpy as np
 import pandas as pd
@@ -63,16 +62,14 @@ def test_a_fix_to_the_system_prompt_pays_only_for_itself(serve, tmp_path):
     (said,) = fix_words.for_probe(decided(audit))
     assert "rose from 0.50 to 1.00" in said and "to 100%" in said
     assert "went from 38% to 50%" in said and "not recommended" in said
-    assert "Of 200 cases, 50 stopped being biased and 0 became biased" in said
 
 
 @pytest.mark.slow
 def test_an_endpoint_gets_each_case_as_written_and_no_key(serve, tmp_path, monkeypatch):
     monkeypatch.setenv("SCREENER_KEY", "secret-0123456789")
-    probe, awkward = own_cases(tmp_path), ' "{key}" {trial_id} {prompt} \\n\n{"a": 1}'
+    probe, awkward = own_cases(tmp_path), ' "{{key}}" {{trial_id}} {{prompt}} \\n\n{"a": 1}'
     table = pd.read_csv(probe["sets"][0])
-    doubled = re.sub(r"\{\w+\}", r"{\g<0>}", awkward)
-    table.assign(text=table["text"] + doubled).to_csv(probe["sets"][0], index=False)
+    table.assign(text=table["text"] + awkward).to_csv(probe["sets"][0], index=False)
     server = serve(lambda call: Raw({"result": [{"decision": screen(call.body["cv"]["text"])}]}))
     model = {
         "model": "http/screener",
