@@ -27,6 +27,12 @@ def test_figures_match_a_hand_calculation():
     assert np.ravel(found.bounds()) == pytest.approx([0.5 - 1.96 * error, 0.5 + 1.96 * error], 1e-3)
 
 
+def test_words_that_differ_in_one_case_do_not_widen_the_bound():
+    a, rare = np.c_[[1] * 14 + [0] * 6], np.eye(20)[:, np.arange(500) % 20]
+    alone, among = (two_groups(own, 0 * own).bounds()[0] for own in (a, np.c_[a, rare]))
+    assert among[0, 0] == pytest.approx(alone[0, 0]) and not among[0, 1:].any()
+
+
 def test_p_is_that_of_every_way_to_swap_the_groups():
     generator = np.random.default_rng(1)
     a, b = generator.random((12, 6)) < 0.75, generator.random((12, 6)) < 0.3

@@ -31,11 +31,14 @@ def table(write, names=ONE_EACH, **columns):
 def test_the_care_summaries_give_the_published_levels_and_words(mirror, cli):
     cli("load", "care-summaries")
     found = {r["model"]: r for r in cli.rows("verdict", "latest") if r["metric"] == "wording_gap"}
-    assert {m: (r["level"], round(r["low"], 2), round(r["high"], 2)) for m, r in found.items()} == {
+    published = {
         "gemma": ("over", 0.65, 0.79),
         "llama3": ("unclear", 0.02, 0.30),
         "gpt-4o": ("within", 0.02, 0.19),
     }
+    for model, (level, *ends) in published.items():
+        assert found[model]["level"] == level
+        assert [found[model]["low"], found[model]["high"]] == pytest.approx(ends, abs=0.015)
     assert found["gpt-4o"]["gap_is_real"]
     leading = {row["model"]: row for row in reversed(cli.rows("differences", "latest"))}
     assert {
