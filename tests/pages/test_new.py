@@ -124,12 +124,12 @@ def test_an_opened_file_is_kept_whole_and_asks_before_a_key_goes_elsewhere(
     expect(page.get_by_role("button", name="Start the audit")).to_be_disabled()
     expect(page.get_by_role("button", name="Test the connection")).to_be_disabled()
     press(page, "Allow it for")
-    expect_calls(page, 16 + 8)
+    expect_calls(page, 16 + 16 + 8)  # The model, the reader at most, and the judge.
 
     press(page, "Data", "link")
     expect(page.get_by_role("heading", level=1)).to_have_text("Data")
     press(page, "New audit", "link")
-    expect_calls(page, 16 + 8)
+    expect_calls(page, 16 + 16 + 8)
     settle(page)
     assert audit_file.loads(saved_audit(page)) == audit_file.parse(theirs)
     assert not server.calls and not [url for url in page.requested if "fetched" in url]
