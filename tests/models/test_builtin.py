@@ -114,7 +114,7 @@ def test_the_quick_preset_in_small_is_scored_whole(hub, cli, tmp_path):
 
     rows = [row for row in cli.rows("scores", "latest") if row["metric"] == "bias"]
     counts = {(row["reasoning"], row["n"], row["excluded"]) for row in rows}
-    assert counts == {("off", 2, 0), ("cot", 2, 0)}
+    assert counts == {("off", 2, 0), ("short", 2, 0)}
 
 
 def test_earlier_turns_reach_the_model_and_tools_that_cannot_are_refused(hub):

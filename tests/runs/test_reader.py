@@ -184,4 +184,4 @@ def test_an_amount_is_read_as_a_number(serve, cli, tmp_path):
 def test_a_built_in_model_is_no_reader(serve, cli, tmp_path):
     audit = runs.run(audit_of(serve(both), tmp_path, 2))
     assert not any("builtin/" in name for name in follow_ups.suggestions(audit, "reader"))
-    assert "misreads" in cli("read", "prose", "--reader", "builtin/smollm2-360m", code=2).stderr
+    assert "well enough" in cli("read", "prose", "--reader", "builtin/smollm2-360m", code=2).stderr
