@@ -9,12 +9,8 @@ from evenhand.core.digest import digest
 
 
 def show(change: Change, sentence: str) -> None:
+    """Show the sentence, and offer the pairs of replies that changed if both are of one audit."""
     text.plain(sentence)
-    changed_cases(change)
-
-
-def changed_cases(change: Change) -> None:
-    """Offer the pairs of replies that changed, where both are of one audit."""
     row, audit_id = change.whole, change.second.audit.id
     lists = case_changes.views(change.second, row) if change.first.audit.id == audit_id else []
     if not lists:

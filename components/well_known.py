@@ -50,10 +50,11 @@ def briefing_buttons() -> None:
     from evenhand.report.formats import SLIDES  # Too slow for the first screen.
 
     menu.caption("Eight slides on these three questions, and what to do.")
+    deck = briefing.deck()
     for kind, form in SLIDES.items():
         menu.download_button(
             form.title,
-            partial(form.render, briefing.deck()),
+            partial(form.render, deck),
             file_name=f"evenhand-briefing.{kind}",
             mime=form.media_type,
             on_click="ignore",

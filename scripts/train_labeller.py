@@ -133,8 +133,8 @@ def blinded(example: Example) -> Example:
     return replace(example, features=replace(example.features, cues=example.features.cues * 0))
 
 
-def counts(title: str, test: Sequence[Example], found: Sequence[Any]) -> dict[str, list[int]]:
-    """Print kappa for each label, and return its confusion counts."""
+def counts(title: str, test: Sequence[Example], found: Sequence[Any]) -> None:
+    """Print kappa for each label."""
     ours = np.array([[marks[name] for name in BEHAVIOURS] for marks in found], bool).T
     theirs = np.array([x.trace_labels for x in test]).T
     cells = {
@@ -155,7 +155,6 @@ def counts(title: str, test: Sequence[Example], found: Sequence[Any]) -> dict[st
     print(f"{title}: mean kappa {pair.mean:.2f} ({low:.2f} to {high:.2f}), {len(test)} traces")
     for name, kappa in pair.kappas.items():
         print(f"  {name:26} {kappa.value:.2f} ({kappa.low:.2f} to {kappa.high:.2f})")
-    return cells
 
 
 def main(people_file: Path) -> None:

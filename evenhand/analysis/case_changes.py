@@ -20,7 +20,7 @@ _TRIAL = ["set", "unit", "sample"]
 def between(
     probe: Probe[Any], metric: Metric, a: pd.DataFrame, b: pd.DataFrame
 ) -> CaseChanges | None:
-    """Return how the attempts that both arms made went, or None if no one attempt is biased."""
+    """Return how the attempts that both arms made went, or None if the probe cannot tell."""
     before, after = probe.attempts(metric, a), probe.attempts(metric, b)
     if before is None or after is None:
         return None

@@ -68,7 +68,6 @@ def verdict(standing: Standing) -> Verdict:
         _warning(standing),
         next_step,
         results.provisional,
-        detail[0] if standing.real_gap or standing.level == "unreliable" else "",
         standing.real_gap is not None,
         _gap(standing, _lead(standing)),
         _lead(standing).set,

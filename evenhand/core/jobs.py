@@ -87,8 +87,7 @@ class Job:
         target = self.folder / "progress.json"
         content = json.dumps(progress, default=vars).encode().ljust(_BLOCK)
         try:
-            with atomic.replacing(target) as draft:
-                draft.write_bytes(content)
+            atomic.write(target, content)
         except OSError:
             # On a full disk the old file's block is still ours, so overwrite it in place.
             with suppress(OSError), target.open("r+b") as file:

@@ -72,8 +72,6 @@ class Verdict:
     next_step: NextStep
     provisional: bool = False
     """Whether the audit still runs. The level is then `unclear`."""
-    in_counts: str = ""
-    """The first sentence of `detail`, for a finding or a failure to measure."""
     gap_is_real: bool = False
     """Whether a score beats chance, after correction, and its interval excludes the ideal."""
     gap: Gap | None = None

@@ -79,8 +79,7 @@ def save(kind: str, name: str, rows: Sequence[Row]) -> Path:
     sharing.refuse("save a set")
     check(kind, name, rows)
     target = _path(kind, name)
-    with atomic.replacing(target) as draft:
-        draft.write_bytes(_as_csv(rows))
+    atomic.write(target, _as_csv(rows))
     return target
 
 

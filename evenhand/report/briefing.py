@@ -1,7 +1,5 @@
 """Slides on what is known of well-known models, and what to do about it. They need no network."""
 
-from dataclasses import replace
-
 from evenhand.report import showcase
 from evenhand.report.showcase import QUESTIONS, Card
 from evenhand.report.slides import Column, Slide
@@ -55,6 +53,11 @@ def deck() -> list[Slide]:
 
 
 def _slide(card: Card) -> Slide:
-    topic, charts = QUESTIONS[card.question], [card.chart]
-    slide = Slide(topic, card.headline, card.detail, caution=card.caveat, charts=charts.copy)
-    return replace(slide, columns=[Column(card.title, ())])
+    return Slide(
+        QUESTIONS[card.question],
+        card.headline,
+        card.detail,
+        caution=card.caveat,
+        columns=[Column(card.title, ())],
+        charts=lambda: [card.chart],
+    )

@@ -179,12 +179,14 @@ def _differences(change: Change) -> list[Chart]:
 
 def _behaviours(results: AuditResults) -> Iterator[Slide]:
     audit = results.audit
-    for title, part in behaviour_views.parts(audit).items():
+    if not (parts := behaviour_views.parts(audit)):
+        return
+    trust = reliability.for_labeller(audit, study.for_audit(audit).labeller)
+    for title, part in parts.items():
         charts = [view for view in (part.brief, *part.views) if isinstance(view, Chart)]
         whole = next((view for view in part.views if isinstance(view, Chart)), None)
         if whole is None or choices.view_name(title, whole) in audit.details.report.omitted:
             continue
-        trust = reliability.for_labeller(audit, study.for_audit(audit).labeller)
         verdict = " ".join([part.headline, part.finding, *part.notes[:1]])
         slide = Slide(
             "What the reasoning did",
