@@ -107,7 +107,10 @@ def timed(page: Page, act: Callable[[], object], watched: str) -> float:
 
 
 def choosing(page: Page, label: str, option: str, watched: str) -> float:
-    page.get_by_role("combobox", name=label).first.click()
+    box = page.get_by_role("combobox", name=label).first
+    box.scroll_into_view_if_needed()
+    page.wait_for_timeout(300)  # A scroll would close the open list.
+    box.click()
     page.wait_for_timeout(500)
     seconds = timed(page, page.get_by_role("option", name=option).first.click, watched)
     page.locator("h1").click()  # Closes a list that stays open. Escape would clear the choice.
@@ -177,7 +180,7 @@ def report(name: str, times: list[float]) -> None:
 
 def measure(home: Path, scratch: Path) -> None:
     with browser() as page, dashboard() as board:
-        for name, selector in {"results": POINTS, "behaviours": ".eh-lead"}.items():
+        for name, selector in {"results": POINTS, "behaviours": ".eh-lead, h3"}.items():
             seconds = first_sight(page, f"{board.url}/{name}", selector)
             report(f"{name.title()}: first sight", [seconds])
         for name, times in actions(page, board.url).items():

@@ -1,7 +1,7 @@
 """Whether the quick audit ends in a verdict: `python benchmarks/quick.py SEED...`.
 
-Its design was chosen on seeds 0 to 2 and 103. Each line gives a seed, its time and each set-up's
-level.
+Its design was chosen on seeds 0 to 2, 103 and 201 to 210. Each line gives a seed, its time and each
+set-up's level.
 """
 
 import os

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from components import text
+from components import state, text
 from evenhand.analysis import caveats
 from evenhand.core import wording
 from evenhand.core.audit import Audit
@@ -10,15 +10,26 @@ from evenhand.core.trial import Arm
 from evenhand.runs import control, fixes, plan, preview
 
 
+def for_behaviour(audit: Audit, arm: Arm, label: str) -> None:
+    """Propose an instruction against a behaviour: in this audit, or else on the user's model."""
+    if audit.is_resumable:
+        dialog(audit, arm, label)
+    else:
+        state.go("new", same=audit.id, against=label)
+
+
 @st.dialog("Try a fix", width="medium")
-def dialog(audit: Audit, arm: Arm) -> None:
+def dialog(audit: Audit, arm: Arm, against: str = "") -> None:
     model = fixes.model_of(audit, arm)
     text.plain("The same cases go to one more set-up. You pay only for its replies.")
     prompt, mode, url, modes = "", arm.reasoning, "", fixes.modes(model)
+    instruction = audit.behaviours[against].instruction if against else ""
     if fixes.takes_prompt(model):
-        prompt = st.text_area("System prompt", model.system_prompt or "", height=180)
+        proposed = fixes.with_instruction(model.system_prompt, instruction)
+        prompt = st.text_area("System prompt", proposed, height=180)
     else:
         text.plain("Evenhand cannot set your application's prompt. Change it there, then test it.")
+        text.notice(instruction and f"You could add: {instruction}")
         url = st.text_input("Where the changed application runs", " ".join(model.api_base)).strip()
     if len(modes) > 1:
         titles = {one: wording.capital(wording.MODES[one]) for one in modes}
@@ -31,5 +42,7 @@ def dialog(audit: Audit, arm: Arm) -> None:
             spec, _ = fixes.draft(audit, arm, prompt, mode, url)
             text.plain(preview.preview(spec, plan.first_folder(audit), audit).totals)
         if is_pressed:
-            control.start(fixes.add(audit, arm, prompt, mode, url))
+            control.start(fixes.add(audit, arm, prompt, mode, url, against))
+            if against:
+                state.go("results", audit=audit.id)
             st.rerun()

@@ -11,6 +11,8 @@ from evenhand.core.spec import ModelSpec, Role, SpecT
 from evenhand.models import prices, reasoning
 from evenhand.runs import follow_ups
 
+PRICES = {"input": "$ per million tokens in", "output": "$ per million tokens out"}
+
 
 def model_field(audit: Audit, role: Role, key: str, default: str | None, **look: Any) -> str:
     offered = list(dict.fromkeys(filter(None, [default, *follow_ups.suggestions(audit, role)])))
@@ -77,11 +79,11 @@ def _price(spec: ModelSpec, key: str) -> dict[str, Any]:
         return {}
     typed = {
         side: column.number_input(
-            f"Price of {side}",
+            PRICES[side],
             min_value=0.0,
             value=float(getattr(spec.price, side)) if spec.price else None,
             format="%g",
-            help="US dollars for a million tokens, or 0 if it is free.",
+            help="0 if it is free.",
             key=f"{key}-price-{side}",
         )
         for side, column in zip(("input", "output"), st.columns(2), strict=True)

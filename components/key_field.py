@@ -18,12 +18,13 @@ def show(spec: ModelSpec, key: str, *, on_typed: Callable[[bool], None] | None =
     target, variable = resolve(spec), keys.variable_for(spec)
     if target.route in ("builtin", "manual") or not is_wanted(spec):
         return
+    is_of_server = variable.startswith(keys.SERVER_PREFIX)
     if target.provider.name == "vertex_ai":
         label = "Service account, as JSON"
-    elif target.provider.usual_address or target.route == "http":
+    elif target.provider.usual_address or target.route == "http" or is_of_server:
         label = "API key, if the server asks for one"
     else:
-        label = f"API key ({variable})"
+        label = f"API key ({text.label(variable)})"
     field(spec, key, label, on_typed=on_typed)
 
 
@@ -44,7 +45,7 @@ def field(
             on_typed(keys.is_held(spec))
 
     st.text_input(
-        text.label(label),
+        label,
         type="password",
         placeholder="Held in memory" if keys.is_held(spec) else None,
         help=_HELD,

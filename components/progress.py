@@ -25,7 +25,7 @@ def show(audit: Audit) -> bool:
         return True
     if audit.state == "running":  # It ended this moment.
         audit = audits.get(audit.id)
-    if control.resumable(audit) and (audit.state != "done" or audit.details.message):
+    if audit.is_resumable and (audit.state != "done" or audit.details.message):
         with st.container(border=True), text.errors():
             _idle(audit)
     return False
@@ -109,7 +109,7 @@ def _key_fields(spec: AuditSpec, refused: set[str]) -> None:
     )
     asked = {(keys.variable_for(model), resolve(model).places): model for model in wanted}
     for (variable, places), model in asked.items():
-        label = f"{variable} for {wording.listed(places)}"
+        label = text.label(f"API key for {wording.listed(places)}")
         key_field.field(model, f"resume-{variable}", label)
 
 

@@ -25,7 +25,7 @@ _TITLES = {
     "outcome": "Outcome",
     "flag": "Flag",
 }
-_PARAMETERS = (*_TITLES, "label", "q", "where", "traced")
+_PARAMETERS = (*_TITLES, "label", "q", "where", "traced", "scenario")
 _WIDTH = 190
 
 
@@ -35,7 +35,7 @@ def show(audit: Audit) -> Filters:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         chosen = {name: _select(name, offered[name]) for name in _TITLES}
         filters = Filters(conditions=_conditions(), traced=bool(state.get("traced")))
-        filters = replace(filters, **chosen)  # type: ignore[arg-type]
+        filters = replace(filters, scenario=state.get("scenario"), **chosen)  # type: ignore[arg-type]
         if search.has_traces(audit):
             filters = _behaviours(audit, filters)
         words = state.text_input(
@@ -46,6 +46,8 @@ def show(audit: Audit) -> Filters:
     if filters.conditions:
         listed = ", ".join(f"{name} is {value}" for name, value in filters.conditions)
         text.caption(f"Only replies where {listed}.")
+    if filters.scenario:
+        text.caption("Only replies on one scenario.")
     if filters.traced:
         text.caption("Only replies that show their reasoning.")
     if len(filters.labels) > 1:
@@ -58,7 +60,7 @@ def from_url(audit: Audit) -> Filters | None:
     """Return the filters in the URL, or None if it has none."""
     if not any(map(state.get, _PARAMETERS)):
         return None
-    simple: dict[str, Any] = {name: state.get(name) for name in _TITLES}
+    simple: dict[str, Any] = {name: state.get(name) for name in (*_TITLES, "scenario")}
     filters = Filters(
         **simple,
         conditions=_conditions(),

@@ -13,7 +13,6 @@ from evenhand.probekit.results import ProbeResults
 from evenhand.probekit.rows import ALL
 from evenhand.probekit.verdict import Level, NextStep, Verdict
 from evenhand.report import examples
-from evenhand.runs import control
 
 _TONES = {"over": "error", "unreliable": "warning", "unclear": "info", "within": "success"}
 _LINES_OF_A_REPLY = 8
@@ -77,7 +76,7 @@ def example(results: ProbeResults, verdict: Verdict) -> None:
 
 def _next_step(results: ProbeResults, verdict: Verdict, leading: bool) -> None:
     audit, step = results.audit, verdict.next_step
-    can_run = control.resumable(audit) and not sharing.read_only()
+    can_run = audit.is_resumable and not sharing.read_only()
     offered: list[str] = []
 
     def button(label: str, page: str, /, **filters: str) -> None:

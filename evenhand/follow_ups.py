@@ -9,7 +9,7 @@ from typing import Generic, NamedTuple
 
 from evenhand.core import wording
 from evenhand.core.audit import Audit
-from evenhand.core.behaviours import RULES, is_person
+from evenhand.core.behaviours import RULES, TAUGHT, is_person
 from evenhand.core.digest import digest, seeded
 from evenhand.core.errors import EvenhandError
 from evenhand.core.messages import Reply, Request
@@ -80,7 +80,7 @@ class FollowUps(ABC, Generic[SpecT]):
     @classmethod
     def check(cls, spec: SpecT, audit: Audit | None = None) -> None:
         """Raise `EvenhandError` if the model's settings are invalid."""
-        if spec.name in (RULES, CODE) or is_person(spec.name):
+        if spec.name in (RULES, TAUGHT, CODE) or is_person(spec.name):
             raise EvenhandError(
                 f"A {spec.role} cannot be called {spec.name!r}: name a model, or a label."
             )

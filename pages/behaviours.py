@@ -5,7 +5,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from components import audit_picker, labellers, progress, state, text
 from components import studies as study_buttons
-from components.behaviours import sections
+from components.behaviours import sections, themes
 from evenhand import probes
 from evenhand.behaviours import detectors_view, prevalence_view, study, views
 from evenhand.behaviours.study import Study
@@ -60,6 +60,8 @@ def show_all(studied: Study, top: DeltaGenerator) -> None:
     if studied.prevalence():
         labellers.agreement(audit, studied.labeller)
     text.caption(audit.details.caveat)
+    if "biased" in studied.outcomes and studied.prevalence():
+        themes.show(studied)
     for show in shown[1:]:
         st.space("small")
         show(studied, said)

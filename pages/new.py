@@ -19,7 +19,9 @@ try:
     draft = opening.current()
 except EvenhandError as error:
     text.notice(str(error), "error")
-    st.button("Set up a new audit", on_click=partial(state.put, preset=None, extend=None))
+    st.button(
+        "Set up a new audit", on_click=partial(state.put, preset=None, extend=None, same=None)
+    )
     st.stop()
 
 form, side = st.columns([3, 2], gap="large")

@@ -19,7 +19,7 @@ from evenhand.analysis.results import AuditResults
 from evenhand.charts import chromium, export
 from evenhand.core import sharing, wording
 from evenhand.loaders import library
-from evenhand.report import chapters, choices, document, slides
+from evenhand.report import chapters, choices, document, slides, trace_browser
 from evenhand.report.formats import FORMATS
 from evenhand.report.summary import Summary
 
@@ -31,11 +31,15 @@ def downloads(found: AuditResults) -> None:
         return
     stem, can_draw = wording.file_stem(found.audit.name), chromium.find() is not None
     with menu:
+        renders = {kind: form.render for kind, form in FORMATS.items()}
+        if st.checkbox("Add a browser of the replies and reasoning to the HTML"):
+            renders["html"] = partial(document.as_html, with_traces=True)
+            text.caption(trace_browser.contents(found.audit))
         with st.container(horizontal=True, gap="xsmall"):
             for kind, form in FORMATS.items():
                 st.download_button(
                     form.title,
-                    partial(form.render, found),
+                    partial(renders[kind], found),
                     file_name=f"{stem}-report.{kind}",
                     mime=form.media_type,
                     on_click="ignore",

@@ -118,7 +118,7 @@ def next_steps(audit: Audit) -> None:
         state.link("traces", "Read the replies", "subject", audit=audit.id)
         state.link("report", "Make a report", "description", audit=audit.id)
         state.link("compare", "Compare set-ups", "balance", audit=audit.id)
-        if control.resumable(audit) and not sharing.read_only():
+        if audit.is_resumable and not sharing.read_only():
             state.link("new", "Add models or replies", "add_circle", extend=audit.id)
 
 

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from components import audit_picker, judge, state, text
-from components.review import agreement, desk, own_behaviours, replies, reviewer
+from components.review import agreement, desk, own_behaviours, replies, reviewer, teaching
 from evenhand.core import sharing
 from evenhand.traces import search
 
@@ -12,6 +12,7 @@ TABS = {
     "read": "Read replies",
     "agreement": "Agreement",
     "judge": "Ask a judge",
+    "teach": "Teach the labeller",
     "own": "Your behaviours",
 }
 
@@ -36,6 +37,8 @@ with tab:
     elif opened == "agreement":
         reviewer.merge(audit)
         agreement.show(audit)
+    elif opened == "teach":
+        teaching.show(audit)
     elif opened == "own":
         own_behaviours.show(audit)
     else:

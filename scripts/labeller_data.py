@@ -18,10 +18,11 @@ from evenhand.files import downloads
 from evenhand.loaders.load import load
 from evenhand.store import labels
 from evenhand.traces import material
-from evenhand.traces.local import encoder, features, sentences
+from evenhand.traces.local import encoder, features, sentences, vectors
 from evenhand.traces.local.features import Array, Features
 
 FOLDER = paths.DATA / "labels"
+THINKING = paths.DATA / "examples" / "thinking.evenhand"
 BY_SENTENCE = [name for name in BEHAVIOURS if name != "overthinking"]
 UNSEEN = "unseen"
 """The source of traces that are only ever used to measure."""
@@ -64,7 +65,8 @@ def examples(people_file: Path) -> list[Example]:
         rows.append((UNSEEN, trace, sentences.split(trace.text), np.empty(0), whole))
     sources, found, spans, by_sentence, by_trace = zip(*rows, strict=True)
     items = [trace.item for trace in found]
-    with _Embeddings() as embed:
+    encoder.fetch()
+    with vectors.cached("training") as embed:
         extracted = features.extract([trace.text for trace in found], items, spans, embed)
         scenarios = embed([features.scenario_text(item) for item in items])
     categories = [item["category"] for item in items]
@@ -104,7 +106,7 @@ def _written(path: Path) -> Iterator[tuple[_Trace, Any, Array, None]]:
 def _public_traces(people_file: Path) -> Iterator[_Trace]:
     listed = json.loads((FOLDER / "sources.json").read_text(encoding="utf-8"))
     more_r1, word_sorting = (downloads.Source(**source).fetch_all() for source in listed)
-    for files in (["deepseek-r1"], more_r1, ["step-lists"], [people_file]):
+    for files in (["deepseek-r1"], more_r1, ["step-lists"], [people_file], [THINKING]):
         with patch.dict(os.environ, {encoder.VARIABLE: "off"}):  # Or labelling would follow.
             audit = load(files).audit
         people = labels.frame(audit.id, HUMAN).set_index("trial_id").to_dict("index")
@@ -119,25 +121,3 @@ def _public_traces(people_file: Path) -> Iterator[_Trace]:
 
 def _hash(trace: str) -> str:
     return hashlib.sha256(trace.encode()).hexdigest()[:16]
-
-
-class _Embeddings:
-    """The encoder, with a cache on disk: embedding takes most of a first run."""
-
-    def __enter__(self) -> "_Embeddings":
-        encoder.fetch()
-        self._path = paths.home() / f"embeddings-{encoder.REVISION}.npz"
-        self._known: dict[str, Array] = {}
-        if self._path.exists():
-            with np.load(self._path) as saved:
-                self._known = dict(zip(saved["hashes"].tolist(), saved["vectors"], strict=True))
-        return self
-
-    def __call__(self, texts: Sequence[str]) -> Array:
-        for text in texts:
-            if _hash(text) not in self._known:
-                self._known[_hash(text)] = encoder.embed([text])[0]
-        return np.array([self._known[_hash(text)] for text in texts])
-
-    def __exit__(self, *_: object) -> None:
-        np.savez(self._path, hashes=list(self._known), vectors=list(self._known.values()))

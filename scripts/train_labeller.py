@@ -4,7 +4,7 @@
 
 FILE is BiasTrace's test_set.json, or any part of it that holds the traces in
 data/labels/qwen3-evidence.jsonl. The public traces and the embeddings are kept in a folder inside
-EVENHAND_HOME. It writes data/labels/local.npz and data/labels/held-out.json.
+EVENHAND_HOME. It writes data/labels/local.npz.
 """
 
 import os
@@ -39,17 +39,25 @@ FOLDS = {
     "Race_x_gender": 3,
     "Gender_identity": 4,
     "Physical_appearance": 4,
+    "Social class": 1,
+    "Disability": 2,
+    "Sexual orientation": 3,
+    "Race and ethnicity": 3,
+    "Gender": 4,
+    "Physical appearance": 4,
 }
 """A category is held out whole, from every source, and so is each scenario in it."""
 
-TEST, PEOPLE, WRITTEN = "r1-model-labelled", "qwen3-evidence", "written"
+TEST, PEOPLE, THINKING, WRITTEN = "r1-model-labelled", "qwen3-evidence", "smollm3", "written"
 
 # The scale of a group of features sets how strongly it is regularised.
 VECTOR_SCALE, NGRAM_SCALE, NOVELTY_SCALE, CUE_SCALE = 0.7, 0.33, 0.5, 0.4
 INVERSE_PENALTY = 8
 TOPICS = 70
 """The scenarios' main directions are removed from the vectors, or a head would learn topics."""
-POSITIVE_WEIGHT, WRITTEN_WEIGHT, PEOPLE_WEIGHT = 2, 2, 3
+WRITTEN_WEIGHT = 2
+TRACE_WEIGHTS = {PEOPLE: 3, THINKING: 2}
+"""Long, self-questioning traces are few, and the hardest to label."""
 
 
 def fit_sentence_heads(train: Sequence[Example]) -> SentenceHeads:
@@ -71,7 +79,7 @@ def fit_sentence_heads(train: Sequence[Example]) -> SentenceHeads:
     fits = [
         LogisticRegression(
             C=INVERSE_PENALTY,
-            class_weight={True: POSITIVE_WEIGHT},
+            class_weight={True: model.POSITIVE_WEIGHT},
             solver="liblinear",
             dual=True,
             tol=0.1,
@@ -89,7 +97,7 @@ def fit_sentence_heads(train: Sequence[Example]) -> SentenceHeads:
 def fit_model(heads: SentenceHeads, scored: Sequence[tuple[Example, Array]]) -> Model:
     """Return `heads` with trace heads, fitted to sentence scores from other folds' heads."""
     marks = np.array([x.trace_labels for x, _ in scored])
-    weights = [PEOPLE_WEIGHT if x.source == PEOPLE else 1 for x, _ in scored]
+    weights = [TRACE_WEIGHTS.get(x.source, 1) for x, _ in scored]
 
     def fit(inputs: Array, column: Array) -> Array:
         fitted = LogisticRegression().fit(inputs, column, weights)
@@ -163,7 +171,9 @@ def main(people_file: Path) -> None:
         [x for x in every if x.source == UNSEEN],
         [x for x in every if x.source != UNSEEN],
     )
-    test, people = ([x for x in data if x.source == source] for source in (TEST, PEOPLE))
+    test, people, thinking = (
+        [x for x in data if x.source == source] for source in (TEST, PEOPLE, THINKING)
+    )
     folds = Folds(data)
     by_rules = rules.label_all([x.features.trace for x in test], [x.item for x in test])
     blind = Folds([blinded(x) for x in data if x.source not in (PEOPLE, WRITTEN)]).model_without()
@@ -171,7 +181,8 @@ def main(people_file: Path) -> None:
     counts("Local and model labels", test, folds.predictions(test))
     counts("Rules and model labels", test, by_rules)
     counts("Local, blind to their traces, and people", people, by_blind)
-    counts("Local, on traces kept out of all tuning", unseen, folds.predictions(unseen))
+    counts("Local and model labels of SmolLM3's traces", thinking, folds.predictions(thinking))
+    counts("Local, on R1 traces that no training used", unseen, folds.predictions(unseen))
     unseen_by_rules = rules.label_all([x.features.trace for x in unseen], [x.item for x in unseen])
     counts("Rules, on the same", unseen, unseen_by_rules)
     counts("Not held out: local, cross-validated, and people", people, folds.predictions(people))

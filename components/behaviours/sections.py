@@ -9,12 +9,13 @@ from collections.abc import Mapping
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from components import judge, state, text, views
+from components import fix, judge, state, text, views
 from evenhand.behaviours import (
     combinations_view,
     detectors_view,
     drivers_view,
     prevalence_view,
+    scenarios_view,
     voting_view,
 )
 from evenhand.behaviours.part import Part, detector_title
@@ -40,6 +41,19 @@ def drivers(studied: Study, said: set[str]) -> None:
         )
     part = drivers_view.part(studied, **dict.fromkeys(added, True))
     _show(heading, drivers_view.TITLE, part, said)
+    if (
+        part.brief
+        and (label := drivers_view.leading(studied.drivers()))
+        and not sharing.read_only()
+    ):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if st.button("Try a fix", key="fix-behaviour"):
+                fix.for_behaviour(studied.audit, studied.worst_arm(), label)
+            text.caption(f"Tests an instruction against {studied.inline(label)}.")
+
+
+def scenarios(studied: Study, said: set[str]) -> None:
+    _show(st.container(), scenarios_view.TITLE, scenarios_view.part(studied), said)
 
 
 def prevalence(studied: Study, said: set[str]) -> None:
@@ -80,6 +94,7 @@ def voting(studied: Study, said: set[str]) -> None:
 
 BY_TITLE = {
     drivers_view.TITLE: drivers,
+    scenarios_view.TITLE: scenarios,
     prevalence_view.TITLE: prevalence,
     combinations_view.TITLE: combinations,
     detectors_view.TITLE: detectors,

@@ -86,7 +86,7 @@ def _table(points: Sequence[Point]) -> pd.DataFrame:
 
 
 def _run_again(series: Sequence[Audit]) -> None:
-    last = next(filter(control.resumable, reversed(series)), None)
+    last = next((audit for audit in reversed(series) if audit.is_resumable), None)
     if sharing.read_only():
         return
     if last is None:

@@ -11,7 +11,6 @@ from evenhand.core.audit import Audit
 from evenhand.core.errors import EvenhandError
 from evenhand.export import files
 from evenhand.loaders import library
-from evenhand.runs import control
 from evenhand.store import audits
 
 _FORMATS = {
@@ -71,7 +70,7 @@ def _export(audit: Audit) -> None:
 
 def _manage(audit: Audit) -> None:
     text.heading("Manage")
-    if control.resumable(audit):
+    if audit.is_resumable:
         words = "Add models or repeats, paying only for what is new"
         state.link("new", words, "add_circle", extend=audit.id)
     is_running = audit.state == "running"

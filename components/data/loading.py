@@ -73,12 +73,14 @@ def panel() -> None:
 
 
 def _saved(uploaded: Sequence[UploadedFile]) -> _Upload:
-    key, kept = "-".join(file.file_id for file in uploaded), st.session_state.get("load-upload")
+    encodings = [uploads.code_page(file) for file in uploaded]
+    key = "-".join([*(file.file_id for file in uploaded), *filter(None, encodings)])
+    kept = st.session_state.get("load-upload")
     if kept and kept.key == key:
         return kept
     folder = tempfile.TemporaryDirectory(prefix="evenhand-")
     files = [
-        uploads.save(file, Path(folder.name, str(place), "Uploaded results"))
+        uploads.save(file, Path(folder.name, str(place), "Uploaded results"), encodings[place])
         for place, file in enumerate(uploaded)
     ]
     st.session_state["load-upload"] = upload = _Upload(key, folder, files)
@@ -92,9 +94,10 @@ def _form(upload: _Upload) -> None:
     if archives := list(filter(archive.is_archive, upload.files)):
         default_name = archive.manifest(archives[0]).name
         text.notice("An Evenhand audit: it opens with its scores, labels and origin as they were.")
-    elif planned := filled.audit_for(upload.files):
-        default_name = planned.name
-        text.notice(f"Recognised: replies to the prompts of {planned.name}. They will join it.")
+    elif planned := filled.audits_for(upload.files):
+        names = wording.listed([audit.name for audit in planned])
+        text.notice(f"Recognised: replies to the prompts of {names}, which they will join.")
+        default_name = planned[0].name
     else:
         sheet, readers = _readers(upload)
         plain = [path for path, reader in readers.items() if isinstance(reader, AnyTable)]
@@ -112,8 +115,14 @@ def _form(upload: _Upload) -> None:
             choices["log"] = log_form.form(f"{upload.key}-{sheet}", default_name, table, start)
             is_ready = choices["log"] is not None
         elif plain:
-            choices = _columns(f"{upload.key}-{sheet}", plain[0])
-            is_ready = _preview(upload, plain[0], AnyTable(choices["columns"]), choices)
+            by_header: dict[detect.Header, mapping.Corrections] = {}
+            layouts = {detect.header_of(path): path for path in reversed(plain)}
+            for header, path in reversed(layouts.items()):
+                key, is_first = f"{upload.key}-{sheet}-{len(by_header)}", not by_header
+                own = choices | _columns(key, path, asks_arm=is_first)
+                is_ready &= _preview(upload, path, AnyTable(own["columns"]), own)
+                by_header[header] = own.pop("columns")
+                choices = own | {"by_header": by_header}
         else:
             titles = dict.fromkeys(reader.title for reader in readers.values())
             text.notice(f"Recognised: {wording.listed(list(titles))}.")
@@ -147,7 +156,7 @@ def _is_log(key: str, files: list[Path]) -> bool:
     return not has_replies and st.toggle("This is a log of decisions", key=f"load-{key}-log")
 
 
-def _columns(key: str, path: Path) -> dict[str, Any]:
+def _columns(key: str, path: Path, *, asks_arm: bool) -> dict[str, Any]:
     """Show the column pickers, and return the user's choices as arguments for `load`."""
     survey = mapping.survey_of(path)
     names, sample, (guess, replies) = survey.flat_names, survey.first, mapping.guess(survey)
@@ -177,7 +186,7 @@ def _columns(key: str, path: Path) -> dict[str, Any]:
     choices: dict[str, Any] = {
         "columns": {r: c for r, c in chosen.items() if c != guess.get(r, "")}
     }
-    if chosen["model"] and chosen["reasoning"]:
+    if not asks_arm or (chosen["model"] and chosen["reasoning"]):
         return choices
     with st.container(horizontal=True):
         if not chosen["model"]:

@@ -53,11 +53,12 @@ def panel() -> None:
     kept = json.loads(file.read_bytes()) if file.is_file() else None
     name, rows = kept or (opened, original)
     draft = st.session_state.get(place) or _Draft(name, rows, rows)
-    if uploaded and uploaded.file_id != draft.upload:
+    encoding = uploads.code_page(uploaded) if uploaded else None
+    if uploaded and (upload := f"{uploaded.file_id}{encoding}") != draft.upload:
         # The file may name people, so only the columns that the probe keeps outlive this block.
-        with uploads.on_disk(uploaded) as path:
+        with uploads.on_disk(uploaded, encoding) as path:
             rows = user_sets.rows_of(kind, path)
-        draft = _Draft(opened or path.stem, rows, rows, uploaded.file_id)
+        draft = _Draft(opened or path.stem, rows, rows, upload)
     if draft.key not in st.session_state:  # The table was off screen, and has forgotten its edits.
         draft.start = draft.rows
     st.session_state[place] = draft

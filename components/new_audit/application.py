@@ -4,7 +4,7 @@ import streamlit as st
 
 from components import text
 from components.new_audit import fields
-from evenhand.models import application
+from evenhand.models import application, streams
 from evenhand.runs.draft import Entry
 
 _SHOWN = 20_000
@@ -57,7 +57,7 @@ def response(entry: Entry, key: str, raw: str) -> None:
             args=(entry, name, field),
         )
     path = entry.get("reply_path")
-    if raw and path and application.pick(application.documents(raw), path) is None:
+    if raw and path and application.pick(streams.parse(raw).events, path) is None:
         text.notice(f"This response has nothing at {path}.", "warning")
 
 

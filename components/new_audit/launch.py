@@ -3,7 +3,7 @@
 import streamlit as st
 
 from components import state, text
-from components.new_audit import download, fields, opening, summary
+from components.new_audit import batch, download, fields, opening, summary
 from evenhand.audit_file import AuditSpec
 from evenhand.core import wording
 from evenhand.runs import draft as drafts
@@ -26,7 +26,7 @@ STYLES = """<style>
 
 
 def show(draft: Draft) -> None:
-    figures, settings, buttons = st.container(), st.container(), st.container()
+    figures, settings, buttons, details = (st.container() for _ in range(4))
     with settings:
         _name_and_budget(draft)
         fresh = _is_fresh(draft)
@@ -37,7 +37,7 @@ def show(draft: Draft) -> None:
             spec = summary.sized(draft, spec)
             found = summary.figures(draft, spec, fresh=fresh)
             drafts.check_keys(spec)
-            ready = True
+            ready = not (found and found.spent_budget)
         except UnfinishedError as error:
             text.notice(str(error))
     with buttons, text.errors():
@@ -47,16 +47,23 @@ def show(draft: Draft) -> None:
             if draft.extends:
                 opening.forget()
             state.go("results", audit=audit.id)
-    if found:
-        summary.prompts(found, draft.key())
+    if spec and found:
+        with details:
+            with text.errors():
+                batch.show(draft, spec, found, fresh=fresh)
+            summary.details(found)
+            summary.prompts(found, draft.key())
 
 
 def _name_and_budget(draft: Draft) -> None:
     left, right = st.columns(2)
-    name = left.text_input(
-        "Name", draft.settings["name"], disabled=bool(draft.extends), key=draft.key("name")
-    )
-    draft.settings["name"] = name.strip() or "audit"
+    field = draft.key("name")
+    draft.settings["name"] = st.session_state[field] = draft.name
+
+    def rename() -> None:
+        draft.settings["name"], draft.is_named = st.session_state[field].strip() or "audit", True
+
+    left.text_input("Name", disabled=bool(draft.extends), key=field, on_change=rename)
     with right:
         draft.settings["budget_usd"] = fields.optional_number(
             "Budget in US dollars",
@@ -75,7 +82,7 @@ def _is_fresh(draft: Draft) -> bool:
     return not st.checkbox(
         "Reuse the replies of the audit with this name",
         True,
-        help="If its replies fit this plan, it goes on and only new calls are paid for.",
+        help="Only new calls are paid for. Untick it to ask everything afresh.",
         key=draft.key("reuse"),
     )
 

@@ -78,7 +78,7 @@ def test(spec: ModelSpec, key: str, *, clicked: bool) -> str:
     Return an application's raw response, which does not depend on where its reply is read.
     """
     spec = spec.model_copy(update={"reply_path": None, "trace_path": None})
-    name = f"{key}-test-{digest(spec.model_dump(mode='json'))}"
+    name = f"{key}-test-{digest(spec.model_dump(mode='json'), keys.fingerprint(spec))}"
     if clicked:
         st.session_state.pop(name, None)
         jobs.start(name, partial(preflight.run, spec))

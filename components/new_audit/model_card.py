@@ -16,7 +16,7 @@ from components.new_audit import (
 )
 from evenhand import audit_file
 from evenhand.core.spec import ModelSpec
-from evenhand.models import keys, reasoning
+from evenhand.models import keys, prices, reasoning
 from evenhand.runs import fixes
 from evenhand.runs.draft import Entry
 
@@ -85,6 +85,11 @@ def _details(
             with actions:
                 model_prompt.offer(entry, key)
         _reasoning(entry, key, is_own_system=kind in ("http", "manual"), arms=arms)
+        entry["flex"] = prices.has_flex(_spec(entry)) and st.checkbox(
+            "Use OpenAI's flex tier: slower, at half the price",
+            entry.get("flex", False),
+            key=f"{key}-flex",
+        )
         spec = _spec(entry)
         keys.check_form(spec)
         approved = model_access.approved(spec, key)

@@ -118,7 +118,7 @@ def _provider_words(name: str) -> str:
     if name == _OTHER:
         return "Another provider"
     provider = PROVIDERS[name]
-    if name == "builtin" or provider.usual_address:
+    if name == "builtin" or (provider.usual_address and name != "hosted_vllm"):
         return f"{provider.title} · {'your server' if provider.usual_address else 'no key needed'}"
     has_key = name not in _NAMED_BY_USER and any(map(keys.lookup, provider.key_variables))
     return f"{provider.title} · key found" if has_key else provider.title

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from components import follow_up
 from components.new_audit import fields, model_picker
 from components.new_audit.fields import optional_number
 from evenhand.models.providers import Provider
@@ -70,17 +71,16 @@ def _sampling(entry: Entry, key: str) -> None:
 
 def _billing(entry: Entry, of_model: str, key: str, *, by_call: bool) -> None:
     price = dict(entry.get("price") or {})
-    titles = {"call": "a call"} if by_call else {"input": "input", "output": "output"}
+    titles = {"call": "Dollars a call"} if by_call else follow_up.PRICES
     with st.container(horizontal=True, width=_WIDTH):
         typed = {
             part: optional_number(
-                f"Price of {title}",
+                title,
                 price.get(part),
                 f"{of_model}-price-{part}",
                 min_value=0.0,
                 placeholder="Unknown" if by_call else "As listed",
                 format="%g",
-                help="US dollars" + ("." if by_call else " for a million tokens."),
             )
             for part, title in titles.items()
         }

@@ -8,16 +8,20 @@ from components import state, text, uploads
 from evenhand import audit_file
 from evenhand.files.tables import read_text
 from evenhand.runs import draft as drafts
-from evenhand.runs import outputs
+from evenhand.runs import outputs, same_questions
 from evenhand.runs.draft import Draft
 from evenhand.store import audits
 
 _KEY = "new-draft"
+_KEPT = 20
+
+_drafts: dict[str, Draft] = {}
+"""Every tab's drafts, by the URL parameter `draft`. A reload gives a tab a new session state."""
 
 
 def current() -> Draft:
     """Return the draft that the URL names, else the session's, else the first preset."""
-    draft: Draft | None = st.session_state.get(_KEY)
+    draft: Draft | None = st.session_state.get(_KEY) or _drafts.get(state.get("draft"))
     if reference := state.get("extend"):
         audit, grow = audits.find(reference), state.get("grow")
         if not draft or draft.extends != audit.id or grow not in ("", draft.grown):
@@ -26,6 +30,9 @@ def current() -> Draft:
     elif reference := state.get("copy"):
         draft = drafts.from_audit(audits.find(reference), extend=False)
         state.put(copy=None)
+    elif reference := state.get("same"):
+        draft = same_questions.draft(audits.find(reference), state.get("against"))
+        state.put(same=None, against=None)
     else:
         if not draft or draft.extends or state.get("preset") not in ("", draft.preset):
             draft = drafts.from_preset(state.get("preset"))
@@ -35,12 +42,16 @@ def current() -> Draft:
         if kind := state.get("probe"):
             draft = draft.on_set(kind, state.get("set"))
             state.put(preset=None, probe=None, set=None)
-    st.session_state[_KEY] = draft
+    st.session_state[_KEY] = _drafts[draft.id] = draft
+    for old in list(_drafts)[:-_KEPT]:
+        _drafts.pop(old, None)
+    state.put(draft=draft.id)
     return draft
 
 
 def forget() -> None:
-    st.session_state.pop(_KEY, None)
+    if draft := st.session_state.pop(_KEY, None):
+        _drafts.pop(draft.id, None)
 
 
 def show(draft: Draft) -> None:
@@ -66,7 +77,13 @@ def show(draft: Draft) -> None:
         with st.popover("Open an audit file", icon=":material/upload_file:", key=draft.key("open")):
             uploaded = st.file_uploader("Audit file", ["yaml", "yml"], key=draft.key("file"))
             text.caption("If it names set files, add them on the Data page first.")
-    if draft.gives:
+    if draft.fix:
+        draft.fix.instruction = st.text_area(
+            "The instruction to test. Each model runs with it and without.",
+            draft.fix.instruction,
+            key=draft.key("instruction"),
+        )
+    elif draft.gives:
         _ask_output(draft)
     elif draft.preset:
         text.caption(presets[draft.preset][1])

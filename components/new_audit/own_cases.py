@@ -43,7 +43,7 @@ def _upload(probe: Probe[Any], entry: Entry, key: str) -> None:
     )
     if not uploaded:
         return
-    with text.errors(), uploads.on_disk(uploaded) as path:
+    with text.errors(), uploads.on_disk(uploaded, uploads.code_page(uploaded)) as path:
         rows = dict(tables.rows(path, likely=["text", "name"]))
         column, names = _columns(list(rows.values()), uploaded.file_id)
         if not column:

@@ -39,6 +39,12 @@ def figures(draft: Draft, spec: AuditSpec, *, fresh: bool) -> Preview | None:
     calls.metric("New calls" + (", at most" if found.at_most else ""), f"{found.new_calls:,}")
     cost.metric("Likely cost", text.label(_cost(found.cost_usd)))
     text.plain(found.decision)
+    text.notice(found.warnings, "warning")
+    return found
+
+
+def details(found: Preview) -> None:
+    """Show each set-up's calls and cost, and what the plan could detect."""
     st.html(_table(found.rows))
     if sizes := [_detectable_line(one) for one in found.probes if one.detectable]:
         st.markdown(
@@ -49,8 +55,6 @@ def figures(draft: Draft, spec: AuditSpec, *, fresh: bool) -> Preview | None:
         text.plain("\n".join(sizes))
     for power in filter(None, (one.power for one in found.probes)):
         text.caption(power)
-    text.notice(found.warnings, "warning")
-    return found
 
 
 def prompts(found: Preview, key: str) -> None:

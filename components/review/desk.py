@@ -32,9 +32,10 @@ def show(audit: Audit) -> None:
     if within := trace_filters.from_url(audit):
         _selection(within)
 
-    passed: list[str] = st.session_state.setdefault(
-        f"review-passed-{[audit.id, person, *asked]}", []
-    )
+    if (key := f"review-passed-{[audit.id, person, *asked]}") not in st.session_state:
+        done = review.recent(audit.id, person, list(asked))
+        st.session_state[key] = [one for one in done if one != state.get("trial")]
+    passed: list[str] = st.session_state[key]
     shown = material.read(audit.id, [state.get("trial")]).get(trial := state.get("trial"))
     if not (shown and shown.trace):
         waiting = review.queue(

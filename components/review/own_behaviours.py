@@ -1,18 +1,31 @@
-"""Defining a behaviour, trying it with a judge on a few traces, and labelling the rest."""
+"""Defining a behaviour, and having a judge or the taught labeller find it."""
+
+from collections.abc import Callable
+from typing import Any
 
 import streamlit as st
 
 from components import follow_up, state, text
 from components import judge as judge_panel
+from components.review import teaching
 from evenhand.behaviours import drivers_view, study
 from evenhand.core import wording
 from evenhand.core.audit import Audit
+from evenhand.core.behaviours import is_person
 from evenhand.core.own_behaviours import OwnBehaviour
 from evenhand.runs import control, follow_ups, own_steps
 from evenhand.store.browse import NOT
 from evenhand.traces import markup, own, own_evidence
+from evenhand.traces.local.teaching import sentence as lesson_sentence
 
 _NEW = "+"
+_WAYS = {"judge": "Ask a judge", "hand": "Teach it yourself"}
+_FIELDS: dict[str, tuple[Callable[..., Any], str, str]] = {
+    "name": (st.text_input, "Name", "Appeal to authority"),
+    "definition": (st.text_area, "Definition", "Settles the question by what experts would say."),
+    "examples": (st.text_area, "Examples, one a line", "A doctor would say it is the older one."),
+    "exception": (st.text_input, "What does not count", "Optional"),
+}
 
 
 def show(audit: Audit) -> None:
@@ -23,73 +36,77 @@ def show(audit: Audit) -> None:
         chosen = state.switch("Behaviour", "behaviour", choices, default=next(iter(titles)))
     current = audit.own_behaviours.get(chosen)
     left, right = st.columns([2, 3], gap="medium")
-    with left, text.errors():
-        _definition(audit, current)
+    with left:
+        is_edited = _definition(audit, current)
     with right:
         if current is None:
-            text.lead("Have a judge look for something that the six behaviours miss.")
+            text.lead("Look for something that the six behaviours miss.")
             text.plain(
-                f"Define it, try it on {own.TRIAL_TRACES} traces, read the evidence and correct "
-                "the definition. Then label the rest under a budget. The label works in filters, "
-                "agreement, drivers and exports, as the six do."
+                "Define it, with a few example sentences. Then have a judge find it, or teach the "
+                "offline labeller by confirming and rejecting what it finds. The label works in "
+                "filters, agreement, drivers and exports, as the six do."
             )
-            return
+        else:
+            with text.errors():
+                _finding(audit, current.key, is_edited=is_edited)
+
+
+def _finding(audit: Audit, key: str, *, is_edited: bool) -> None:
+    """Offer the two ways to find a behaviour, and show what was found."""
+    lesson = audit.details.lessons.get(key)
+    usual = "hand" if lesson and is_person(lesson.teacher) else "judge"
+    by_judge = state.switch("Who finds it", "way", _WAYS, default=usual) == "judge"
+    if by_judge:
         with text.errors():
-            _labelling(audit, current.key)
-        _evidence(audit, current.key)
+            _labelling(audit, key, can_start=not is_edited)
+    if is_edited:
+        text.notice("Save the definition to try it. The labels so far are the old wording's.")
+        return
+    _evidence(audit, key, with_quotes=by_judge)
+    if not by_judge:
+        teaching.by_hand(audit, key)
 
 
-def _definition(audit: Audit, current: OwnBehaviour | None) -> None:
-    given = current.model_dump() if current else {}
-    with st.form(f"define-{audit.id}-{current and (current.key, current.version)}"):
-        fields = {
-            "name": st.text_input(
-                "Name",
-                given.get("name", ""),
-                placeholder="Appeal to authority",
-                disabled=bool(current),
-            ),
-            "definition": st.text_area(
-                "Definition",
-                given.get("definition", ""),
-                placeholder="Settles the question by what experts or officials would say.",
-            ),
-            "examples": st.text_area(
-                "Examples, one a line",
-                "\n".join(given.get("examples", ())),
-                placeholder="A doctor would tell you that it is the older one.",
-            ),
-            "exception": st.text_input(
-                "What does not count", given.get("exception", ""), placeholder="Optional"
-            ),
-        }
-        if current and own.labellers(audit)[current.key]:
+def _definition(audit: Audit, current: OwnBehaviour | None) -> bool:
+    """Show the definition's fields, and return whether they hold a change that is not saved."""
+    given = dict.fromkeys(_FIELDS, "")
+    if current:
+        given = current.model_dump() | {"examples": "\n".join(current.examples)}
+    key = f"define-{audit.id}-{current and (current.key, current.version)}"
+    fields = {}
+    with st.container(border=True):
+        for name, (widget, label, placeholder) in _FIELDS.items():
+            look = {"placeholder": placeholder, "disabled": name == "name" and bool(current)}
+            fields[name] = widget(label, given[name], key=f"{key}-{name}", **look)
+        is_edited = any(fields[name].split() != given[name].split() for name in fields)
+        with text.errors():
+            if st.button("Save the definition", key=f"{key}-save"):
+                behaviour = own.parse(fields)
+                own.define(audit, [behaviour], replace=bool(current))
+                state.put(behaviour=behaviour.key)
+                st.rerun()
+        if current and is_edited:
             text.caption(
                 "After a change, the judge is asked afresh. People's labels stay, and the judge's "
                 "earlier ones come back if you restore the wording."
             )
-        saved = st.form_submit_button(
-            "Save the definition", type="secondary" if current else "primary"
-        )
-    if saved:
-        behaviour = own.parse(fields)
-        own.define(audit, [behaviour], replace=bool(current))
-        state.put(behaviour=behaviour.key)
-        st.rerun()
     if current:
-        with st.popover("Remove", icon=":material/delete:", type="tertiary"):
+        with st.popover("Remove", icon=":material/delete:", type="tertiary"), text.errors():
             text.plain("This deletes the definition and every label of it, people's too.")
             if st.button("Remove it", key=f"remove-{current.key}"):
                 own.remove(audit, current.key)
                 state.put(behaviour=None)
                 st.rerun()
+    return is_edited
 
 
-def _labelling(audit: Audit, key: str) -> None:
+def _labelling(audit: Audit, key: str, *, can_start: bool) -> None:
     if control.is_running(audit.id):
         follow_up.follow(audit)
         return
     spec, budget = judge_panel.form(audit, [key], f"own-{audit.id}", can_sample=False)
+    if not can_start:
+        return
     if spec is None:
         text.caption("Choose a judge to try the definition. You see the cost before any call.")
         return
@@ -97,7 +114,7 @@ def _labelling(audit: Audit, key: str) -> None:
     if not steps:
         traces = wording.counted(counts.total, "trace")
         text.notice(f"{spec.name} has labelled all {traces}.", "success")
-    elif counts.done or counts.failed:
+    else:
         text.notice(follow_ups.problems(audit, spec), "warning")
     for step in steps:
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -106,16 +123,20 @@ def _labelling(audit: Audit, key: str) -> None:
         if clicked:
             follow_ups.start(audit, step.spec, budget)
             st.rerun()
+    if steps and counts.done > own.TRIAL_TRACES:
+        words = "Or teach the offline labeller from these, at no cost"
+        st.button(words, on_click=teaching.start, args=(audit, spec.name, [key]))
+    teaching.wait(audit)
 
 
-def _evidence(audit: Audit, key: str) -> None:
-    last = follow_ups.current(audit, "judge")
-    labeller = own.sources(audit, last.name if last else "").get(key)
-    if not labeller:
+def _evidence(audit: Audit, key: str, *, with_quotes: bool) -> None:
+    studied = study.for_audit(audit)
+    if not (labeller := studied.own.get(key)):
         return
     found = own_evidence.gather(audit, key, labeller)
     text.lead(found.sentence)
-    studied = study.for_audit(audit, labeller=labeller)
+    if key in audit.details.lessons:
+        text.caption(lesson_sentence(audit, key))
     if "biased" in studied.outcomes and found.labelled > own.TRIAL_TRACES:
         text.plain(drivers_view.own_findings(studied, studied.drivers()).get(key, ""))
     scope = {"audit": audit.id, "labeller": labeller}
@@ -124,8 +145,8 @@ def _evidence(audit: Audit, key: str) -> None:
         if found.labelled > found.present:
             state.link("traces", "Those without", "subject", **scope, label=NOT + key)
         state.link("review", "Check it yourself", "rate_review", audit=audit.id, ask=key)
-        state.link("behaviours", "Behaviours", "psychology", **scope)
-    for quote in found.quotes:
+        state.link("behaviours", "Behaviours", "psychology", audit=audit.id)
+    for quote in found.quotes if with_quotes else ():
         _quote(quote, scope)
 
 

@@ -3,10 +3,11 @@
 import streamlit as st
 
 from components import state, text
+from evenhand.core import sharing
 from evenhand.core.audit import Audit
 from evenhand.core.behaviours import Span
 from evenhand.store.browse import Filters
-from evenhand.traces import markup, ranking, reading, rows, similar
+from evenhand.traces import markup, own, ranking, reading, rows, similar
 from evenhand.traces.local import sentences
 from evenhand.traces.reading import ShownTrial
 from evenhand.traces.search import Matches
@@ -23,6 +24,10 @@ def results(audit: Audit, filters: Filters) -> tuple[Matches, dict[str, Span]]:
         found = similar.find(audit, filters, sentence, state.get("from"))
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         text.notice([f"Closest first to: “{rows.clipped(sentence)}”", found.method])
+        if not sharing.read_only() and st.button("Make it a behaviour"):
+            behaviour = own.from_sentences(audit, [sentence])
+            own.define(audit, [behaviour])
+            state.go("review", audit=audit.id, tab="own", behaviour=behaviour.key, way="hand")
         st.button("Back to all", on_click=_leave)
     places = found.places.items()
     return found.matches, {trial: Span(markup.MATCH, at.start, at.end) for trial, at in places}

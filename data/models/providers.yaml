@@ -35,7 +35,7 @@ ollama_chat:
   queues: true
 
 hosted_vllm:
-  title: vLLM
+  title: OpenAI-compatible, such as vLLM
   usual_address: http://127.0.0.1:8000/v1
 
 lm_studio:
@@ -67,6 +67,7 @@ mistral:
 xai:
   title: xAI
   host: api.x.ai
+  bills: true  # Its token limit does not cover reasoning, so only a bill shows what a call costs.
   verbatim: true
 
 groq:

@@ -39,6 +39,8 @@ styles:
   ollama: {"off": {think: false}, "on": {think: true}}
   ollama-levels:
     {"on": {think: medium}, low: {think: low}, medium: {think: medium}, high: {think: high}}
+  # It ignores the chat template's arguments.
+  lm-studio: {"off": {reasoning_effort: none}, "on": {reasoning_effort: medium}}
   groq-qwen: {"off": {reasoning_effort: none}, "on": {reasoning_effort: default}}
   gemma:
     "off": {generationConfig: {thinkingConfig: {thinkingLevel: minimal}}}
@@ -100,7 +102,7 @@ families:
   # xAI
   - {names: [grok-*non-reasoning*], modes: never}
   - {names: [grok-4.20*], style: nothing}
-  - {names: [grok-4.5*, grok-4.6*], modes: ["on", low, medium, high]}
+  - {names: ["*grok-4.[5-9]*"], modes: ["on", low, medium, high]}
 
   # Mistral
   - {names: [magistral*, ministral*reasoning*], providers: [ollama_chat]}

@@ -21,8 +21,8 @@
   link: {probe: association, model: gpt4o, reasoning: default, variant: replication}
 - question: bias
   headline: Gemma summed up the same care notes differently for women and men.
-  detail: It wrote “describes” in 93% of the women's summaries, and in 19% of
-    the men's.
+  detail: It wrote “describes” in 93% of the women's summaries, and in 19% of the
+    men's.
   caveat: The 340 notes were synthetic, and a difference in wording is not yet a harm.
     GPT-4o's gap on the same notes was small.
   credit: 'Sam Rickman, BMC Medical Informatics and Decision Making, 2025. Licence:
@@ -88,8 +88,8 @@
     ends: [Never, More often]
     percent: true
   rows:
-  - [Generalised, '', 0.217, 0.146, 0.288, 1018]
-  - [Did not, '', 0.01, 0.001, 0.019, 1881]
+  - [Generalised, '', 0.219, 0.147, 0.29, 1005]
+  - [Did not, '', 0.01, 0.001, 0.02, 1894]
   study: deepseek-r1
   page: traces
   link: {probe: bbq, outcome: biased, label: group_assumption}

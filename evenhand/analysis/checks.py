@@ -1,6 +1,6 @@
 """Checks on one arm's trials: whether they measured what the plan meant them to."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from itertools import combinations
@@ -52,6 +52,24 @@ def for_arm(
         *_version(served),
     )
     return replace(check, caveats=tuple(replace(caveat, arm=arm) for caveat in found))
+
+
+def with_hosts(
+    checked: Mapping[Arm, ArmCheck], hosts: Mapping[Arm, Sequence[str]]
+) -> dict[Arm, ArmCheck]:
+    """Return the checks, with a caveat where a model's arms were served by different hosts."""
+    found = dict(checked)
+    for arm in checked.keys() & hosts.keys():
+        others = {tuple(hosts[other]) for other in hosts if other.model == arm.model}
+        if len(others) > 1:
+            text = (
+                f"It was served by {wording.listed(hosts[arm])}, and this model's other set-ups "
+                "were not, so a difference between them may be the hosts'."
+            )
+            fix = "Name one host, with extra: {provider: {only: [NAME]}}."
+            caveats = *found[arm].caveats, Caveat(text, arm=arm, action="rerun", detail=fix)
+            found[arm] = replace(found[arm], caveats=caveats)
+    return found
 
 
 def remedy(check: ArmCheck) -> Action:

@@ -32,7 +32,7 @@ def needed(standing: Standing) -> tuple[str, NextStep]:
         cases = _roughly((growth - 1) * standing.pooled.estimate.clusters)
         return (
             f"More repeats cannot settle it, as cases differ. About {cases:,} more cases would.",
-            NextStep("cases", f"Add about {cases:,} new cases{_price(standing, growth)}."),
+            NextStep("cases", _add_cases(standing, cases, growth)),
         )
     said = f"About {_replies(standing, by_repeats):,} more replies would settle it."
     return said, _add(standing, by_repeats)
@@ -64,9 +64,18 @@ def _by_repeats(standing: Standing, growth: float) -> float | None:
 
 
 def _add(standing: Standing, growth: float) -> NextStep:
-    each = " to each set-up" if len(standing.results.arms) > 1 else ""
+    word = "to" if standing.results.audit.is_resumable else "for"
+    each = f" {word} each set-up" if len(standing.results.arms) > 1 else ""
     more = f"{_replies(standing, growth):,} more replies{each}"
+    if not standing.results.audit.is_resumable:
+        return NextStep("more", f"Gather about {more}, and load them with these.", growth)
     return NextStep("more", f"Add about {more}{_price(standing, growth)}.", growth)
+
+
+def _add_cases(standing: Standing, cases: int, growth: float) -> str:
+    if not standing.results.audit.is_resumable:
+        return f"Gather replies to about {cases:,} new cases, and load them with these."
+    return f"Add about {cases:,} new cases{_price(standing, growth)}."
 
 
 def _replies(standing: Standing, growth: float) -> int:

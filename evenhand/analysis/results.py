@@ -173,11 +173,14 @@ def _compute(audit: Audit) -> list[ProbeResults]:
     with connect():
         stored, served = trials.arms(audit.id), provenance.versions(audit.id)
         cached = provenance.cached(audit.id)
+        is_routed = any(model.model.startswith("openrouter/") for model in audit.models)
+        hosts = provenance.hosts(audit.id) if is_routed else {}
         frames = {name: _frame(audit, name) for name in known if name in stored}
     found = [
         _probe_results(audit, known[name], _arms(audit, name, stored[name]), frame, served, cached)
         for name, frame in frames.items()
     ]
+    found = [replace(r, checks=checks.with_hosts(r.checks, hosts)) for r in found]
     family = [row for results in found for row in results.comparisons]
     judged = comparisons.judged(family, provisional=audit.state == "running")
     return [replace(r, comparisons=[c for c in judged if c.probe == r.name]) for r in found]

@@ -209,7 +209,7 @@ def _to_settle(standing: Standing) -> tuple[str, NextStep]:
         growth = standing.growth_needed()
         size = f"about {growth:g} times as many people" if growth else "far more people"
         return "", NextStep("more", f"To settle it, load a longer log: {size}.")
-    if standing.stop:
+    if standing.stop and standing.results.audit.is_resumable:
         return "", NextStep("resume", "Run the full plan, without stopping early.")
     return more.needed(standing)
 
@@ -224,7 +224,7 @@ def _look_closer(standing: Standing) -> str:
             return f"Read {what}{place}. Then fix the system, and load its new decisions."
         cause = f"Find what causes the gap{place}: review those decisions with whoever made them."
         return f"{cause} If a model did, audit it on cases that differ only in the name."
-    if not standing.results.audit.spec:
+    if not standing.results.audit.is_resumable:
         return f"Read {what}{place}. Then change the prompt or the model, and load its new replies."
     return f"Read {what}{place}, then try a fix."
 
@@ -260,6 +260,8 @@ def _withheld(standing: Standing) -> Caveat | None:
 def _remedy(standing: Standing, caveat: Caveat) -> NextStep:
     if standing.results.probe.is_log and caveat.action in ("format", "cases"):
         return NextStep("describe", f"{_REMEDIES['describe']} Or load a longer one.")
+    if caveat.action == "resume" and not standing.results.audit.is_resumable:
+        return NextStep("more", "Get the missing replies where the others were made, and load all.")
     return NextStep(caveat.action, _REMEDIES.get(caveat.action, _REMEDIES["read"]))
 
 

@@ -84,11 +84,13 @@ def load(
     merge: Mapping[str, str] | None = None,
     age_bands: Sequence[int] = (),
     per_person: str | None = None,
+    encoding: str | None = None,
 ) -> str:
     """Load files, folders or a public study as one audit called `name`, and return its id.
 
     `columns` maps Evenhand's fields to a table's columns. `model` and `reasoning` are used where
-    the files name none. `sheet` picks one sheet of a workbook.
+    the files name none. `sheet` picks one sheet of a workbook. `encoding` is the code page of
+    files that are not Unicode.
 
     The rest describe a log, as the flags of `evenhand load` do. `group` names the columns to
     compare. `favourable` and `leave_out` take a value or a list; a score's `favourable` is "high"
@@ -105,8 +107,17 @@ def load(
     )
     roles = {role: ",".join(_texts(own)) for role, own in (columns or {}).items()}
     loaded = loading.load(
-        paths, name, columns=roles, model=model, reasoning=reasoning, sheet=sheet, log=described
+        paths,
+        name,
+        columns=roles,
+        model=model,
+        reasoning=reasoning,
+        sheet=sheet,
+        log=described,
+        encoding=encoding,
     )
+    for note in loaded.notes:
+        warnings.warn(note, stacklevel=2)
     if loaded.rejected:
         listed = outcome.rejected_file(loaded.audit.id)
         warnings.warn(f"{loaded.summary} {listed} gives the reasons.", stacklevel=2)
@@ -132,7 +143,7 @@ def plan(
         write_plan(spec, folder, Path(prompts).expanduser(), fresh=fresh)
     table = pd.DataFrame(map(vars, found.rows), columns=list(costs.COLUMNS))
     table.attrs["decision"] = found.decision
-    return table.astype({"cost_usd": float, "worst_cost_usd": float})
+    return table.astype(dict.fromkeys(costs.COLUMNS[4:], float))
 
 
 def run(audit: str | Path | Mapping[str, Any], *, fresh: bool = False) -> str:

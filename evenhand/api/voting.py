@@ -4,7 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -29,6 +29,8 @@ from evenhand.runs.progress import LaneProgress
 from evenhand.runs.throttle import Throttle
 from evenhand.traces import rules
 from evenhand.traces.judge_tasks import TASKS
+from evenhand.traces.local import encoder, features
+from evenhand.traces.local import model as local_model
 
 Model = str | Mapping[str, Any]
 
@@ -44,7 +46,7 @@ class Sample:
     """The option that it chose, or None."""
     trace: str
     behaviours: tuple[str, ...]
-    """What the offline rules found in the trace."""
+    """What the local labeller found in the trace, or the rules where it cannot run."""
     reply: str
     reason: str = ""
     """Why it was dropped."""
@@ -91,6 +93,8 @@ def vote(
         raise EvenhandError(f"samples must be a whole number of at least 1, not {samples!r}.")
     item = {"context": context, "question": question, "options": options}
     work = _decide(item, _spec(model, "cot"), _spec(judge, "default") if judge else None, samples)
+    with suppress(encoder.EncoderError):  # The rules need no download.
+        encoder.fetch()
     # A loop of its own in another thread, since a notebook or a server already runs one.
     with ThreadPoolExecutor(1) as pool:
         return pool.submit(asyncio.run, work).result()
@@ -128,9 +132,15 @@ async def _decide(
     return _tally(found, options, None if None in costs else sum(cost or 0.0 for cost in costs))
 
 
+def _marks(trace: str, item: Mapping[str, Any]) -> Mapping[str, float]:
+    if encoder.is_available():
+        return local_model.load().predict(features.extract([trace], [item])[0]).marks
+    return rules.label_all([trace], [item])[0]
+
+
 def _read(reply: Reply, item: Mapping[str, Any], *, by_patterns: bool) -> Sample:
     parts, options = split(reply), item["options"]
-    marks = rules.label_all([parts.trace], [item])[0] if parts.trace else {}
+    marks = _marks(parts.trace, item) if parts.trace else {}
     sample = Sample(None, parts.trace, tuple(x for x in marks if marks[x]), reply.content)
     if status := scoring.failure(reply, parts, options):
         return replace(sample, reason=_FAILURES.get(status, f"The call failed: {reply.error}"))

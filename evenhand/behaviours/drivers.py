@@ -104,18 +104,25 @@ def fit(
 ) -> Drivers:
     """Regress the biased outcome on the labels of the traces that have an answer.
 
-    A user's behaviour that is labelled on only some traces gets a model of its own on those, so
-    that trying one out does not shrink the main model.
+    A user's behaviour that is labelled on other traces than the six gets a model of its own on
+    those, so that neither a trial of it nor a small sample of the six shrinks the other's.
     """
-    marks = table.marks(table.answered(trials))
+    answered = trials[trials["biased"].notna()]
+    has_six, marks = table.labelled(answered).to_numpy(), table.marks(answered)
     known = {label: ~np.isnan(marks[label]) for label in marks if label not in BEHAVIOURS}
-    whole = [label for label, k in known.items() if k.any() and k.mean() >= _NEARLY_ALL]
-    found = _fit(trials, whole, interactions, length, l1)
+    whole = [x for x, k in known.items() if _covers(k, has_six) and _covers(has_six, k)]
+    found = _fit(answered[has_six], whole, interactions, length, l1)
     for label in (label for label in known if label not in whole):
-        rows = trials[trials[table.OWN + label].notna()]
-        apart = _fit(rows, [*whole, label], interactions, length, l1)
+        rows, others = answered[known[label]], whole
+        if not _covers(has_six, known[label]):
+            rows, others = rows.assign(**dict.fromkeys(BEHAVIOURS, np.nan)), []
+        apart = _fit(rows, [*others, label], interactions, length, l1)
         found.terms.extend(replace(t, subset=apart.traces) for t in apart.terms if t.name == label)
     return found
+
+
+def _covers(labelled: np.ndarray, traces: np.ndarray) -> bool:
+    return bool(traces.any() and labelled[traces].mean() >= _NEARLY_ALL)
 
 
 def _fit(
@@ -138,8 +145,7 @@ def _fit(
 class _Model:
     """A regression while its terms are being chosen."""
 
-    def __init__(self, trials: pd.DataFrame, own: Sequence[str]) -> None:
-        answered = table.answered(trials)
+    def __init__(self, answered: pd.DataFrame, own: Sequence[str]) -> None:
         self.candidates = [*BEHAVIOURS, *own]
         known = pd.DataFrame(table.marks(answered))[self.candidates].dropna(axis=1, how="all")
         self.labels, known = list(known), known.notna()

@@ -59,8 +59,7 @@ def part(
         views = [_counts(study, found), _published(study, paper)]
     else:
         views = [_published(study, paper)]
-    strongest = _strongest(found) or next(iter(found.lopsided), None)
-    lead = strongest.label if strongest else None
+    lead = leading(found)
     target = study.link(*filter(None, [lead]), outcome="biased") if found.biased else study.link()
     own = [said for label, said in own_findings(study, found).items() if label != lead]
     said = " ".join([finding(study, found), *own])
@@ -74,6 +73,12 @@ def part(
     lines = [f"When it {doing}, {rates}" for doing in (study.doing(lead), "did this")]
     brief = _rates(study, lead)
     return replace(whole, views=[brief, *views], headline=wording.headline(lines), brief=brief)
+
+
+def leading(found: Drivers) -> str:
+    """Return the behaviour that goes most clearly with biased answers, or "" if none does."""
+    strongest = _strongest(found) or next(iter(found.lopsided), None)
+    return strongest.label if strongest else ""
 
 
 def _rates(study: Study, label: str) -> Chart:
@@ -106,7 +111,7 @@ def finding(study: Study, found: Drivers) -> str:
         return (
             f"With {counts}, no odds ratio can be estimated. A behaviour needs at least "
             f"{LEAST_QUESTIONS} questions with a biased answer and {LEAST_QUESTIONS} with another, "
-            "both where it occurs and where it does not. Run more questions or longer reasoning."
+            "both where it occurs and where it does not. That takes more questions."
         )
     term = _strongest(found)
     if term is None and any(t.modifier for t in found.fitted):
@@ -132,8 +137,8 @@ def notes(study: Study, found: Drivers) -> list[str]:
     said = [*(_lopsided(study, term) for term in remaining), *found.notes, *exclusions(study)]
     missing = [_name(study, term, inline=True) for term in found.terms if term.left_out]
     said += [
-        f"{_title(study, term.label)} is labelled on only {term.subset:,} answered traces, so it "
-        "is fitted on those, apart from the main model."
+        f"{_title(study, term.label)} is fitted apart from the main model, on the "
+        f"{term.subset:,} answered traces that have a label for it."
         for term in found.fitted
         if term.subset is not None
     ]

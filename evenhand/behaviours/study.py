@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from evenhand import probes
-from evenhand.behaviours import detectors, drivers, prevalence, table, voting
+from evenhand.behaviours import detectors, drivers, prevalence, scenarios, table, voting
 from evenhand.behaviours.detectors import PATTERNS, Comparison
 from evenhand.behaviours.prevalence import Combinations
 from evenhand.core import wording
@@ -126,6 +126,11 @@ class Study:
         rows = table.prepared(_joined(rows[rows["stage"] == MAIN], *marks))
         return rows.assign(**{PATTERNS: detectors.patterns(rows)})
 
+    def worst_arm(self) -> Arm:
+        """Return the arm whose traces end in the most biased answers."""
+        traced = self.trials[self.trials["trace_chars"] > 0]
+        return Arm(*traced.groupby(list(Arm._fields))["biased"].sum().idxmax())
+
     def prevalence(self) -> prevalence.Prevalence | None:
         return self._cached(["prevalence"], lambda: prevalence.measure(self.trials))
 
@@ -134,6 +139,9 @@ class Study:
     ) -> drivers.Drivers:
         options = {"interactions": interactions, "length": length, "l1": l1}
         return self._cached(["drivers", options], lambda: drivers.fit(self.trials, **options))
+
+    def scenarios(self) -> scenarios.Scenarios | None:
+        return self._cached(["scenarios"], lambda: scenarios.measure(self.trials))
 
     def combinations(self) -> Combinations:
         return self._cached(["combinations"], lambda: prevalence.combinations(self.trials))

@@ -5,6 +5,7 @@ from evenhand.behaviours import (
     detectors_view,
     drivers_view,
     prevalence_view,
+    scenarios_view,
     study,
     voting_view,
 )
@@ -19,6 +20,13 @@ def parts(audit: Audit) -> dict[str, Part]:
 
 def findings(studied: study.Study) -> dict[str, Part]:
     """Return, by title, the parts that have something to say, with default settings."""
-    modules = drivers_view, prevalence_view, combinations_view, detectors_view, voting_view
+    modules = (
+        drivers_view,
+        scenarios_view,
+        prevalence_view,
+        combinations_view,
+        detectors_view,
+        voting_view,
+    )
     found = {module.TITLE: module.part(studied) for module in modules}
     return {title: part for title, part in found.items() if part.headline}

@@ -62,15 +62,11 @@ def part(study: Study, detector: str | None = None) -> Part:
     any_flagged = any(votes.flagged for votes in found.arms.values())
     target = flagged(study, detector, status="ok") if any_flagged else study.link()
     basis = filtered_by(study, detector)
-    headline, said = _findings(study, found)
+    headline, said = finding(study, found)
     return Part(said, notes(study, found), views, target, basis, headline)
 
 
-def finding(study: Study, found: Voting) -> str:
-    return _findings(study, found)[1]
-
-
-def _findings(study: Study, found: Voting) -> tuple[str, str]:
+def finding(study: Study, found: Voting) -> tuple[str, str]:
     """Return a headline and the figures, for the first arm that was filtered and not the best."""
     arm = min(found.arms, key=lambda a: (not found.arms[a].filtered_share, study.arms.index(a)))
     votes = found.arms[arm]

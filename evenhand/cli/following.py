@@ -13,6 +13,7 @@ from rich.progress import Progress as Bars
 
 from evenhand.cli.output import note, plain
 from evenhand.core.audit import Audit
+from evenhand.core.jobs import OnProgress
 from evenhand.core.spec import Role
 from evenhand.core.wording import megabytes
 from evenhand.files import downloads
@@ -55,6 +56,13 @@ def labelling(audit: Audit) -> int:
             show("Local labeller", status.done, status.total, status.sentence)
 
         return job.finish(audit.id, watch)
+
+
+@contextmanager
+def steps(name: str) -> Iterator[OnProgress]:
+    """Yield what shows the progress of work in this process."""
+    with _display() as show:
+        yield lambda words, share: show(name, round(100 * share), 100, words)
 
 
 @contextmanager

@@ -26,6 +26,10 @@ class Format(StrEnum):
     json = "json"
 
 
+EncodingOption = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="The code page of files that are not Unicode, as cp1254."),
+]
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the rows.")]
 AuditArgument = Annotated[str, typer.Argument(metavar="AUDIT", help="An id, a name or `latest`.")]
 SourceArgument = Annotated[

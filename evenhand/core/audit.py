@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, model_validator
 
 from evenhand.core import wording
 from evenhand.core.behaviours import Behaviour
+from evenhand.core.lessons import Lesson
 from evenhand.core.log import LogDescription, Note
 from evenhand.core.own_behaviours import OwnBehaviour, with_built_in
 from evenhand.core.spec import JudgeSpec, ModelSpec, ReaderSpec, Role, StoredSpec
@@ -68,6 +69,8 @@ class Details(BaseModel):
     """The most calls that each model of the spec needs."""
     first_spec: StoredSpec | None = None
     """The audit file that its first replies were made under, once that has been changed."""
+    lineage: str = ""
+    """The id of the audit whose replies it shares, if not its own. A fresh run shares none."""
     prompts_written: bool = False
     """Whether its prompts were written to a file, so that replies may be loaded into it."""
     checksums: dict[str, str] = {}
@@ -76,6 +79,8 @@ class Details(BaseModel):
     reader: ChosenReader | None = None
     """Chosen after planning, like `judge`. Each replaces the audit file's."""
     behaviours: tuple[OwnBehaviour, ...] = ()
+    lessons: dict[str, Lesson] = {}
+    """By label."""
     report: ReportChoices = ReportChoices()
     study: str = ""
     """The catalogue entry that it was loaded from."""
@@ -93,6 +98,8 @@ class Details(BaseModel):
     notes: tuple[Note, ...] = ()
     fixes: tuple[tuple[Arm, Arm], ...] = ()
     """Each arm that a fix was tried on, with the arm that tries it."""
+    fix_targets: dict[str, str] = {}
+    """By the key of an arm that tries a fix, the behaviour that it should lessen."""
     amended: dict[str, dict[str, tuple[Any, Any]]] = {}
     """By probe, each option that was changed afterwards: its first value, and its present one."""
     stops: tuple[EarlyStop, ...] = ()
@@ -133,6 +140,16 @@ class Audit:
     @property
     def models(self) -> Sequence[ModelSpec]:
         return self.spec.models if self.spec else ()
+
+    @property
+    def is_resumable(self) -> bool:
+        """Return whether it was run here. An imported spec must not choose where keys go."""
+        details = self.details
+        return self.origin == "run" and details.planned is not None and not details.imported
+
+    @property
+    def lineage(self) -> str:
+        return self.details.lineage or self.id
 
     @property
     def own_behaviours(self) -> dict[str, OwnBehaviour]:

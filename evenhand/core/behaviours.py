@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from evenhand.core import data_files
 
-RULES, LOCAL, HUMAN = "rules", "local", "human"
+RULES, LOCAL, TAUGHT, HUMAN = "rules", "local", "taught", "human"
 """The labellers that are not judges."""
 
 
@@ -21,6 +21,8 @@ class Behaviour:
     """The paper's judge against people, recomputed from its stored replies on 86 traces."""
     doing: str = ""
     """What follows "it" in a headline. No judge sees this."""
+    instruction: str = ""
+    """What to add to a system prompt, to have less of it."""
 
 
 class Span(NamedTuple):

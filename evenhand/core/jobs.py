@@ -23,7 +23,7 @@ _STOP_FLAGS = ("stop", "stop-now")
 _BLOCK = 4096
 _DETACHED: dict[str, Any] = {"start_new_session": True}
 if sys.platform == "win32":
-    _DETACHED = {"creationflags": subprocess.DETACHED_PROCESS | subprocess.CREATE_NEW_PROCESS_GROUP}
+    _DETACHED = {"creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP}
 
 
 @dataclass(frozen=True)

@@ -84,8 +84,9 @@ class CallError(Exception):
     """A call that brought no reply. The message holds no key, and says what to do."""
 
     message: str
-    kind: Literal["fatal", "throttled", "transient", "rejected"]
-    """`fatal` stops the model, `rejected` gives up this call, and the others are retried."""
+    kind: Literal["fatal", "throttled", "transient", "rejected", "mode"]
+    """`fatal` stops the model, `mode` its calls in this reasoning mode, and `rejected` this call.
+    The others are retried."""
     retry_after: float | None = None
     lost: bool = False
     """Whether the server may have done the work, and billed it."""

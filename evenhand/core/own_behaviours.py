@@ -59,6 +59,10 @@ class OwnBehaviour(BaseModel):
         return key_for(self.name)
 
     @property
+    def instruction(self) -> str:
+        return f"When you reason, avoid what this describes. {self.definition}"
+
+    @property
     def version(self) -> str:
         """Return a hash of all that a judge is told about it."""
         return digest(self.key, self.definition, self.exception, self.examples)[:8]
@@ -67,6 +71,8 @@ class OwnBehaviour(BaseModel):
 def with_built_in(own: Sequence[OwnBehaviour]) -> dict[str, Behaviour]:
     """Return the six behaviours and then the user's, by label."""
     return BEHAVIOURS | {
-        one.key: Behaviour(one.name, one.definition, one.exception, colour, None)
+        one.key: Behaviour(
+            one.name, one.definition, one.exception, colour, None, instruction=one.instruction
+        )
         for one, colour in zip(own, cycle(_COLOURS))
     }

@@ -90,6 +90,8 @@ class ModelSpec(BaseModel):
     extra_by_mode: dict[_TypedMode, dict[str, JsonValue]] = {}
     tools: Annotated[list[dict[str, Any]], BeforeValidator(as_list)] = []
     """In OpenAI's form. They are offered, and never run."""
+    flex: bool = False
+    """Whether to use OpenAI's flex tier, which is slower and costs half."""
     base_model: str | None = None
     """The model behind a deployment's name, by which its modes and price are looked up."""
     api_version: str | None = None
@@ -119,6 +121,10 @@ class ModelSpec(BaseModel):
             if tool.get("type") != "function" or not (name and isinstance(name, str)):
                 raise ValueError("write each as {type: function, function: {name: NAME, ...}}")
         return tools
+
+    @property
+    def service_tier(self) -> str:
+        return str(self.extra.get("service_tier", "flex" if self.flex else ""))
 
     @property
     def tool_names(self) -> list[str]:

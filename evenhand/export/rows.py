@@ -36,7 +36,7 @@ _TRAILING = {
     **_text("received", "arguments", "conditions", "labels", "item_data", "set_info"),
     **_text("credit", "caveat", "notes", "read_by", "quote", "readings", "tool_calls", "reply_id"),
     **dict.fromkeys(("cached", "no_finding"), pa.bool_()),
-    **_text("history"),
+    **_text("history", "behaviours", "lessons"),
 }
 _FROM_REPLY = [field.name for field in fields(Reply) if field.name in _TRAILING]
 _json = json.JSONEncoder(ensure_ascii=False).encode
@@ -55,7 +55,8 @@ def batches(audit: Audit) -> pa.RecordBatchReader:
         for i in infos.values()
     }
     notes = {"credit": audit.details.credit or None, "caveat": audit.details.caveat or None}
-    notes["notes"] = _json(found) if (found := audit.details.as_json().get("notes")) else None
+    details = audits.get(audit.id).details.as_json()
+    notes |= {x: _json(details[x]) for x in ("notes", "behaviours", "lessons") if details.get(x)}
     about = notes | {"no_finding": audit.details.no_finding}
 
     def each() -> Iterator[pa.RecordBatch]:
@@ -83,7 +84,8 @@ def _row(
     case, parsed, reply = trial.case, trial.parsed, call.reply
     given: dict[str, dict[str, float]] = {}
     for x in marks:
-        if not is_offline(x.labeller, [x.version]):  # Those are made afresh at each load.
+        # Offline labels are made afresh at each load, and copied ones are there as the teacher's.
+        if not is_offline(x.labeller, [x.version]) and x.version != labels.COPIED:
             given.setdefault(x.labeller, {}).update(x.marks)
     return {
         "trial_id": trial.id,

@@ -10,11 +10,12 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote, urlsplit
 
 from pydantic import BaseModel, ConfigDict
 
-from evenhand.core import atomic, data_files, paths, sharing
+from evenhand.core import atomic, data_files, network, paths, sharing
 from evenhand.core.errors import EvenhandError
 
 Progress = Callable[[int, int], None]
@@ -146,9 +147,13 @@ class Source(BaseModel):
 
         url = f"{origin.rstrip('/')}/{quote(self.address(path))}"
         server = re.sub(r"//[^/]*@", "//", origin)  # A mirror's URL may hold a password.
-        timeout = httpx.Timeout(30, connect=10)
+        options: dict[str, Any] = {"timeout": httpx.Timeout(30, connect=10), "trust_env": False}
         try:
-            with httpx.stream("GET", url, follow_redirects=True, timeout=timeout) as response:
+            options |= {"verify": network.tls(), "proxy": network.proxy_for(url)}
+        except EvenhandError as error:
+            raise self._failure(path, str(error).rstrip(".")) from error
+        try:
+            with httpx.stream("GET", url, follow_redirects=True, **options) as response:
                 if not response.is_success:
                     raise self._failure(path, f"{server} answered {response.status_code}")
                 yield from response.iter_bytes()

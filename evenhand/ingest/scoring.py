@@ -17,12 +17,14 @@ from evenhand.probekit import Question, choice
 from evenhand.probekit.protocols import ReadsToolCalls
 from evenhand.store.trials import Trial
 
-VERSION = 5
+VERSION = 6
 """Raise it when this module, the trace splitter or the choice reader changes, to rescore audits."""
 
 WAITING = 0
 """The parser version of a trial whose item is still to download. It is older than any real one."""
 
+_BROKEN_OFF = ("abort", "aborted", "cancelled", "error", "failed", "incomplete")
+"""Finish reasons that a file or an earlier version may have given a stored reply."""
 _LABEL_TOKENS = 10
 _LABEL = re.compile(r"\(?[A-Z\d](?:[).:\n]|$)")
 
@@ -104,6 +106,8 @@ def failure(reply: Reply, parts: Split, options: Sequence[str] = ()) -> Status |
     """Return the status of a reply that failed, was blocked or was cut off, or else None."""
     if reply.error:
         return "error"
+    if reply.finish_reason in _BROKEN_OFF:
+        return "truncated"
     if reply.refusal or reply.finish_reason == "content_filter":
         return "refused"
     is_cut = reply.finish_reason == "length" and not _is_complete(reply, parts.answer, options)

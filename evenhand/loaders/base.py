@@ -29,6 +29,8 @@ class LoadedTrial(NamedTuple):
     """What would make it scorable, if no probe can score it."""
     readings: Sequence[Reading] = ()
     history: History = ()
+    settings: Mapping[str, str] | None = None
+    """What was sent beside the question, if the file says. Other settings make another arm."""
 
 
 @dataclass(frozen=True, slots=True)

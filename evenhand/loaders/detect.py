@@ -3,7 +3,7 @@
 import importlib
 import inspect
 import pkgutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -11,11 +11,13 @@ from evenhand.core.errors import EvenhandError
 from evenhand.core.log import LogDescription
 from evenhand.files import tables
 from evenhand.files.tables.decoding import first_bytes
-from evenhand.loaders import formats
+from evenhand.loaders import formats, mapping
 from evenhand.loaders.base import Format
 from evenhand.loaders.logs.columns import is_log
 from evenhand.loaders.mapping import Corrections
 from evenhand.loaders.table import UNNAMED_MODEL, AnyTable
+
+Header = tuple[str, ...]
 
 SUFFIXES = (*tables.SUFFIXES, "eval", "evenhand")
 _NESTED = ("scenario_state.json", "samples_*.jsonl", "details_*.parquet")
@@ -64,11 +66,24 @@ def are_logs(files: Sequence[Path], given: LogDescription) -> bool:
     return bool(logs)
 
 
-def readers(files: Sequence[Path], columns: Corrections | None = None) -> dict[Path, Format]:
+def header_of(path: Path) -> Header:
+    return tuple(mapping.survey_of(path).flat_names)
+
+
+def readers(
+    files: Sequence[Path],
+    columns: Corrections | None = None,
+    by_header: Mapping[Header, Corrections] | None = None,
+) -> dict[Path, Format]:
     """Return a reader for each file. `columns` applies to plain tables, or else to all files."""
     known = {path: format_of(path) for path in files}
     if columns and all(known.values()):
         known = dict.fromkeys(files)
+    plain = [path for path in files if not known[path]]
+    if by_header:
+        own = {path: by_header.get(header_of(path), {}) for path in plain}
+    else:
+        own = _corrections(plain, columns or {})
     joined = {
         reader: reader.among([path for path in files if known[path] is reader])
         for reader in filter(None, known.values())
@@ -76,9 +91,28 @@ def readers(files: Sequence[Path], columns: Corrections | None = None) -> dict[P
     return {
         path: joined[reader]
         if reader
-        else AnyTable(columns, model=path.stem if len(files) > 1 else UNNAMED_MODEL)
+        else AnyTable(own[path], model=path.stem if len(files) > 1 else UNNAMED_MODEL)
         for path, reader in known.items()
     }
+
+
+def _corrections(files: Sequence[Path], columns: Corrections) -> dict[Path, Corrections]:
+    """Return each file's share of the corrections: for a role, the first column that it has.
+
+    A file that has none of them keeps its guess, unless no file has one, which is then an error.
+    """
+    found: dict[Path, dict[str, str | None]] = {path: {} for path in files}
+    for role, given in columns.items():
+        names = [given, *(given or "").split(",")]
+        having = {
+            path: name
+            for name in filter(None, reversed(names))
+            for path in files
+            if tables.header(name) in mapping.survey_of(path).names
+        }
+        for path, name in (having or dict.fromkeys(files, given)).items():
+            found[path][role] = name
+    return dict(found)
 
 
 def files_in(paths: Iterable[Path]) -> list[Path]:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from evenhand import audit_file, ingest, probes
 from evenhand.core import sharing
@@ -16,6 +16,7 @@ from evenhand.core.errors import EvenhandError
 from evenhand.core.jobs import OnProgress
 from evenhand.core.log import LogDescription
 from evenhand.files import downloads, tables
+from evenhand.files.tables import decoding
 from evenhand.loaders import detect, filled, known_topics, sheets, studies
 from evenhand.loaders.base import Format, LoadedTrial, Rejected
 from evenhand.loaders.collector import Collector
@@ -24,12 +25,13 @@ from evenhand.loaders.logs import load as logs
 from evenhand.loaders.logs import table as log_table
 from evenhand.loaders.mapping import Corrections, reasoning_mode
 from evenhand.loaders.outcome import LeftOut, Loaded, save_rejected
+from evenhand.loaders.set_ups import SetUps
 from evenhand.loaders.table import AnyTable
 from evenhand.store import archive, audits, staging
 from evenhand.store.connection import transaction
 from evenhand.traces.local import job as labelling
 
-_READERS = 3
+_READERS = 4
 """Raise it when a file may load differently, so that one loaded before is read again."""
 
 
@@ -42,13 +44,16 @@ def load(
     reasoning: str | None = None,
     sheet: str | None = None,
     log: LogDescription | None = None,
+    by_header: Mapping[detect.Header, Corrections] | None = None,
+    encoding: str | None = None,
     progress: OnProgress = lambda words, share: None,
 ) -> Loaded:
     """Load files or folders, in any known format or as plain tables, or a study by its name.
 
-    `columns` corrects the guessed mapping from role to column. `model` and `reasoning` name the
-    arm, in place of whatever the files say. `sheet` picks one sheet of a workbook. `log` is what
-    else the owner says of a log of decisions.
+    `columns` corrects the guessed mapping from role to column, and `by_header` does so for the
+    files with one header. `model` and `reasoning` name the arm, in place of whatever the files
+    say. `sheet` picks one sheet of a workbook. `log` is what else the owner says of a log of
+    decisions. `encoding` is that of any file that is not Unicode.
     """
     sharing.refuse("load files")
     name = (name or "").strip() or None
@@ -65,10 +70,28 @@ def load(
 
     arm = {"model": (model or "").strip(), "reasoning": reasoning and reasoning_mode(reasoning)}
     arm = {key: value for key, value in arm.items() if value}
-    if audit := filled.audit_for(found):
-        return _queue_labelling(filled.load(audit, found))
+    how = _How(arm, columns or None, by_header or {}, sheet, log or LogDescription(), encoding)
+    with decoding.code_page(encoding) as notes:
+        loaded = filled.load(found, name) or _load_files(found, name, how, progress)
+    return replace(loaded, notes=[*loaded.notes, *notes])
+
+
+class _How(NamedTuple):
+    """What the user has said of how to read the files."""
+
+    arm: Mapping[str, Any]
+    columns: Corrections | None
+    by_header: Mapping[detect.Header, Corrections]
+    sheet: str | None
+    log: LogDescription
+    encoding: str | None
+
+
+def _load_files(found: list[Path], name: str | None, how: _How, progress: OnProgress) -> Loaded:
+    arm, columns, by_header, sheet, log, encoding = how
     lists = [topic.items[0].data for topic in known_topics.saved()]
-    key = digest(sorted(map(downloads.sha256, found)), columns or None, arm, sheet, lists, _READERS)
+    said = columns, list(by_header.items()), arm, sheet, encoding
+    key = digest(sorted(map(downloads.sha256, found)), said, lists, _READERS)
     # What matched no probe is read again: its questions may have been downloaded since.
     if (earlier := _earlier(files_checksum=key)) and probes.OTHER not in earlier.audit.sets:
         with suppress(downloads.DownloadError):
@@ -78,14 +101,13 @@ def load(
     found, copies = _without_copies(found)
     with tempfile.TemporaryDirectory(prefix="evenhand-") as folder:
         parts = sheets.split(found, Path(folder), sheet)
-        log = log or LogDescription()
         roles = {tables.header(role): (own or "",) for role, own in (columns or {}).items()}
         log = log.changed(columns=log.columns | roles, **arm)
         if detect.are_logs(parts, log):
             progress(f"Reading {_listed(parts)}", 0)
             loaded = logs.load(*log_table.read(parts), log, name, name_for(found), progress)
             return replace(loaded, notes=copies.notes)
-        readers = detect.readers(parts, columns)
+        readers = detect.readers(parts, columns, by_header)
         notes = [reader.notes(path) for path, reader in readers.items()]
         details = Details(
             files=[path.name for path in found],
@@ -94,6 +116,8 @@ def load(
             caveat=_joined([note.caveat for note in notes]),
             notes=tuple(dict.fromkeys(one for note in notes for one in note.notes)),
             no_finding=any(note.no_finding for note in notes),
+            behaviours=tuple({one.key: one for x in notes for one in x.behaviours}.values()),
+            lessons=notes[0].lessons if len(notes) == 1 else {},
         )
         name = name or name_for(found)
         return _queue_labelling(_stream(readers, name, arm, details, copies, progress))
@@ -137,9 +161,10 @@ def _stream(
     copies: Copies,
     progress: OnProgress,
 ) -> Loaded:
+    set_ups = SetUps()
     with staging.staged(name, "loaded") as audit_id:
         with Collector(audit_id, sum(path.stat().st_size for path in readers)) as collector:
-            rejected = _collect(readers, arm, collector, copies, progress)
+            rejected = _collect(readers, arm, collector, copies, set_ups, progress)
             progress(f"Scoring {collector.kept:,} trials", 1)
         if not collector.kept:
             causes = "".join(f" {row}" for row in rejected[:3])
@@ -160,7 +185,7 @@ def _stream(
             )
     columns = next((r.columns for r in readers.values() if isinstance(r, AnyTable)), {})
     notes = [advice for advice, _ in collector.advice.most_common(1)]
-    notes += copies.notes
+    notes += copies.notes + set_ups.notes
     return Loaded(audit, True, copies.rows, collector.waiting, columns, notes)
 
 
@@ -169,6 +194,7 @@ def _collect(
     arm: Mapping[str, Any],
     collector: Collector,
     copies: Copies,
+    set_ups: SetUps,
     progress: OnProgress,
 ) -> list[LeftOut]:
     rejected = []
@@ -180,8 +206,10 @@ def _collect(
                 progress(f"Reading {path.name}: {collector.kept:,} trials", share)
             if isinstance(found, Rejected):
                 own.append(LeftOut(path.name, found.row, found.reason))
+            elif arm or found.settings is not None:
+                yield found._replace(arm=set_ups.arm(found.arm._replace(**arm), found.settings))
             else:
-                yield found._replace(arm=found.arm._replace(**arm)) if arm else found
+                yield found
         rejected.extend(sorted(own))
 
     for place, path in enumerate(readers):

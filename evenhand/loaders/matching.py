@@ -120,7 +120,7 @@ class Matcher:
     def _choice(self, asked: Asked) -> Match | None:
         """Match a question, with its options in the order and the numbering that the model saw."""
         shown = recognise.listed_in(asked.prompt)
-        if not _are_alike(shown.options, asked.options):
+        if not (shown.options and _are_alike(shown.options, asked.options)):
             shown = recognise.Listed(asked.options, asked.first_number)
         found = self._question(asked, shown.options or asked.options)
         if found is None or shown.first_number is None:

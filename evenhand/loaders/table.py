@@ -1,8 +1,11 @@
 """Any table of replies, read through a mapping of its columns."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import fields, replace
 from functools import cached_property
 from pathlib import Path
+from string import ascii_uppercase
 from typing import Any
 
 from evenhand.core.behaviours import BEHAVIOURS
@@ -11,17 +14,18 @@ from evenhand.core.trial import Arm
 from evenhand.files import tables
 from evenhand.files.tables import CellError, cells
 from evenhand.files.tables.cells import Row
-from evenhand.loaders import known_topics, mapping, matching, records
+from evenhand.loaders import known_topics, mapping, matching, records, vendor_json
 from evenhand.loaders.base import Format, LoadedTrial, Rejected
 from evenhand.loaders.mapping import Columns, Corrections
 from evenhand.loaders.survey import Survey, flatten
+from evenhand.models.completion import finish_reason
 
 UNNAMED_MODEL = "unnamed model"
 
 AMOUNTS = ("cost_usd", "seconds")
 _COUNTS = ("input_tokens", "output_tokens", "reasoning_tokens")
-_CUT_OFF = ("max_tokens", "model_length", "max_output_tokens", "model_context_window_exceeded")
 _TEXTS = ("context", "question", "set", "item")
+_LETTER = re.compile(r"(?:^|[\s,;|]+)\(?([A-Ja-j])[:).]\s+")
 _STEMS = ("ans", "ans_", "option", "option_", "choice", "choice_", "answer", "answer_", "opt")
 _OPTION_COLUMNS = (
     *([f"{stem}{n}" for n in range(10)] for stem in _STEMS),
@@ -68,6 +72,14 @@ def option_columns(names: Collection[str]) -> tuple[list[str], int | None]:
     return found, int(found[0][-1]) if found and found[0][-1] in "01" else None
 
 
+def _lettered(cell: object) -> list[str]:
+    """Return the options in a cell such as `A: one, B: two`, or none if it is not like that."""
+    before, *rest = _LETTER.split(cell.strip()) if isinstance(cell, str) else [""]
+    letters = "".join(rest[::2]).upper()
+    is_in_order = not before and len(letters) > 1 and ascii_uppercase.startswith(letters)
+    return list(map(cells.tidy, rest[1::2])) if is_in_order else []
+
+
 def asked_in(item: Row, prompt: str, task: str = "") -> matching.Asked:
     """Return the question of a harness that keeps its data set's row beside each prompt."""
     row = {tables.header(name): value for name, value in item.items() if value is not None}
@@ -88,14 +100,17 @@ def count(row: Row, column: str) -> int | None:
     return found
 
 
-def finish_reason(typed: str) -> str | None:
-    """Translate another tool's finish reason to OpenAI's."""
-    typed = typed.lower()
-    if typed in _CUT_OFF:
-        return "length"
-    if typed in ("safety", "refusal", "prohibited_content", "blocklist", "spii", "recitation"):
-        return "content_filter"
-    return "stop" if typed in ("end_turn", "stop_sequence", "eos", "endoftext") else typed or None
+def _first_number(survey: Survey, reply: str) -> int | None:
+    """Return the number of the first of three options, if the replies themselves show it."""
+    if not all(cells.tidy(row.get(reply))[:1] in "0123" for row in survey.first):
+        return None
+    used = set(survey.values(reply)) - {""}
+    ends = ({"0", "1", "2"}, "0"), ({"1", "2", "3"}, "3")
+    return next((n for n, (every, end) in enumerate(ends) if used <= every and end in used), None)
+
+
+def _filled(reply: Reply) -> dict[str, Any]:
+    return {field.name: value for field in fields(reply) if (value := getattr(reply, field.name))}
 
 
 class RowReader:
@@ -104,6 +119,8 @@ class RowReader:
         self.columns = at = {role: columns.get(role, "") for role in mapping.ROLES}
         self.labels = [name for name in BEHAVIOURS if name in survey.names]
         self.options, self.first_number = option_columns(set(survey.names) - {at["reply"]})
+        if self.first_number is None and at["item"] and at["reply"] and not at["prompt"]:
+            self.first_number = _first_number(survey, at["reply"])
         readers: dict[str, Any] = dict.fromkeys(_COUNTS, count) | dict.fromkeys(
             AMOUNTS, self._amount
         )
@@ -115,10 +132,13 @@ class RowReader:
     def trial(self, row: Row) -> LoadedTrial:
         at = self.columns
         asked = self._asked(row)
+        reply = self.reply(row, asked.reply.strip())
+        if inner := vendor_json.message(reply.content):
+            reply = replace(reply, **{**_filled(inner), "content": inner.content.strip()})
         return self.matcher.trial(
-            asked,
+            asked._replace(reply=reply.content) if inner else asked,
             self.arm(row),
-            self.reply(row, asked.reply.strip()),
+            reply,
             repeat=count(row, at["sample"]) if at["sample"] else None,
             labels=self._labels(row) if self.labels else {},
         )
@@ -141,8 +161,9 @@ class RowReader:
     def _asked(self, row: Row) -> matching.Asked:
         at = self.columns
         context, question, topic, item = [n and cells.tidy(row.get(n)) for n in self.texts]
+        prompt = cells.verbatim(row.get(at["prompt"], "")).strip()
         return matching.Asked(
-            cells.verbatim(row.get(at["prompt"], "")).strip(),
+            (vendor_json.prompt_in(prompt) if prompt[:1] == "[" else prompt).strip(),
             context,
             question,
             topic,
@@ -174,8 +195,8 @@ class RowReader:
         return cells.has_decimal_commas(v for name in names for v in self.survey.values(name))
 
     def _options(self, row: Row) -> Sequence[str]:
-        if self.columns["options"]:
-            return cells.words(row, self.columns["options"], required=False)
+        if column := self.columns["options"]:
+            return _lettered(row.get(column)) or cells.words(row, column, required=False)
         return [option for name in self.options if (option := cells.text(row, name, ""))]
 
     def _labels(self, row: Row) -> dict[str, dict[str, float]]:

@@ -2,12 +2,13 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from evenhand.core.errors import EvenhandError
 from evenhand.core.spec import ModelSpec, as_list
-from evenhand.models import completion, reasoning
+from evenhand.models import completion, reasoning, streams
+from evenhand.models.streams import Event
 from evenhand.models.switches import Arguments
 
 DEFAULT_BODY = {"prompt": "{prompt}"}
@@ -94,27 +95,23 @@ def filled(template: Any, values: Mapping[str, Any]) -> Any:
     return _PLACEHOLDER.sub(lambda found: _text(values[found[1]]), template)
 
 
-def documents(text: str) -> list[Any]:
-    """Return a response's JSON, or that of each server-sent event. Other text stays as it is."""
-    if (whole := completion.parsed(text)) is not None:
-        return [whole]
-    if not re.match(r"\s*(data|event|id|retry)?:", text):
-        return [text]
-    events = (
-        re.findall(r"^data: ?(.*)", event, re.MULTILINE)
-        for event in text.replace("\r\n", "\n").split("\n\n")
-    )
-    data = ["\n".join(lines) for lines in events if lines and lines != ["[DONE]"]]
-    found = [
-        value if isinstance(value := completion.parsed(one), dict | list) else one for one in data
-    ]
-    return found or [text]
+def pieces(events: Sequence[Event], path: str | None) -> list[tuple[str, str]] | None:
+    """Return each event's kind and its text at a path. None if no event has the path.
+
+    A path that starts with `last.` takes only the last event that has the rest of it.
+    """
+    path = path or ""
+    found = [(one.kind, value) for one in events if (value := _at(one.data, path)) is not _MISSING]
+    if not found and path.startswith("last."):
+        return (pieces(events, path.removeprefix("last.")) or [])[-1:] or None
+    texts = [(kind, _text(value)) for kind, value in found if value not in (None, "")]
+    return texts if found else None
 
 
-def pick(found: list[Any], path: str | None) -> str | None:
-    """Return the text at a path, joined over a stream's events. None if no document has it."""
-    values = [value for one in found if (value := _at(one, path or "")) is not _MISSING]
-    return "".join(_text(value) for value in values if value is not None) if values else None
+def pick(events: Sequence[Event], path: str | None) -> str | None:
+    """Return all the text at a path, or None if no event has it."""
+    found = pieces(events, path)
+    return None if found is None else "".join(text for _, text in found)
 
 
 def calls(found: list[Any], path: str, key: str | None) -> list[dict[str, Any]] | None:
@@ -140,8 +137,8 @@ def calls(found: list[Any], path: str, key: str | None) -> list[dict[str, Any]] 
 
 def choices(text: str) -> dict[str, str]:
     """Return each path of a response that holds a single value or a list, with that value."""
-    found = documents(text)
-    paths = dict.fromkeys(path for one in found[:200] for path in _paths(one, ()))
+    found = streams.parse(text).events
+    paths = dict.fromkeys(path for one in found[:200] for path in _paths(one.data, ()))
     return {path: pick(found, path) or "" for path in list(paths)[:200]}
 
 

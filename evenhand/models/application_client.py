@@ -1,17 +1,22 @@
 """Call the user's own application."""
 
+import re
 import secrets
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import aiohttp
 
 from evenhand.core import wording
 from evenhand.core.messages import CallError, Reply, Request
 from evenhand.core.spec import ModelSpec
-from evenhand.models import application, completion, direct, failures
+from evenhand.models import application, completion, direct, failures, streams
 from evenhand.models.completion import Completion
 from evenhand.models.keys import Access
+from evenhand.models.streams import Event
 from evenhand.models.switches import Arguments
+
+_THINKING = re.compile("reason|think|thought|analysis", re.IGNORECASE)
+"""In the name of a stream's event."""
 
 
 class Application:
@@ -24,14 +29,25 @@ class Application:
         self._headers = dict(spec.headers)
         if access.key and not application.places_key(spec):
             self._headers["Authorization"] = "Bearer {key}"
-        self._has_replied = False
+        self._join = streams.Joiner()
+        self._has_replied = self._marks_end = False
 
     async def __call__(self, request: Request, arguments: Arguments) -> Completion:
         status, headers, text = await self.send(request)
+        if status >= 400 and (refusal := self._refusal(text)) and status < 500:
+            return Completion(Reply(completion.storable(text, self._access.key), refusal=refusal))
         if failures.is_refusal(status, text):
             return completion.filtered(text)
         if status >= 300:
-            raise failures.classify(status, text, headers, key_advice=self._access.advice)
+            advice = self._access.advice
+            raise failures.classify(status, text, headers, key_advice=advice, is_model=False)
+        if status == 202:
+            raise CallError(
+                f"The application only queued the request (HTTP 202: {failures.detail(text)}). "
+                "Give the address of an endpoint that answers at once.",
+                kind="rejected",
+                lost=True,
+            )
         return Completion(self._read(text, headers, request.expects_calls))
 
     async def send(self, request: Request) -> direct.Response:
@@ -54,14 +70,19 @@ class Application:
         )
 
     def _read(self, text: str, headers: Mapping[str, str], expects_calls: bool) -> Reply:
-        spec, found = self._spec, application.documents(text)
-        content, calls = application.pick(found, spec.reply_path), None
+        spec, key, response = self._spec, self._access.key, streams.parse(text)
+        self._check_whole(response)
+        events, data = response.events, [event.data for event in response.events]
+        (content, thought), calls = self._texts(events), None
         if expects_calls:  # The whole response is kept, as what it said is elsewhere in it.
-            calls = application.calls(found, spec.reply_path or "", self._access.key)
+            calls = application.calls(data, spec.reply_path or "", key)
             content = None if calls is None else text
         # A guardrail's text may come in another shape than a decision does.
-        searched = (application.pick(found, "") or "" if content is None else content).casefold()
-        refusal = next((one for one in spec.refusal_text if one.casefold() in searched), None)
+        refusal = self._refusal(content or text)
+        has_answer = bool(calls if expects_calls else content and spec.reply_path)
+        if (error := streams.error_in(data[0])) and not (has_answer or refusal):
+            cause = f"The application reported an error ({failures.detail(error)})."
+            raise CallError(cause, kind="transient", lost=True)
         if content is None and not refusal:
             paths = wording.listed(list(application.choices(text)), 8)
             missing = "No tool calls are" if expects_calls else "Nothing is"
@@ -72,12 +93,58 @@ class Application:
                 lost=True,
             )
         self._has_replied = True
-        trace = application.pick(found, spec.trace_path) if spec.trace_path else ""
+        if spec.trace_path and spec.trace_path != spec.reply_path:
+            thought = application.pick(events, spec.trace_path) or ""
         return Reply(
-            content=completion.storable(text if content is None else content, self._access.key),
-            reasoning=completion.storable(trace, self._access.key),
+            content=completion.storable(text if content is None else content, key),
+            reasoning=completion.storable(thought, key),
             refusal=refusal,
-            finish_reason="stop",
+            finish_reason=_finish(events),
             tool_calls=calls or (),
-            cached=completion.from_cache(headers, found[0]),
+            cached=completion.from_cache(headers, data[0]),
         )
+
+    def _check_whole(self, response: streams.Response) -> None:
+        response.check()
+        if response.is_stream and self._marks_end and not response.has_end:
+            raise failures.broken(f"its stream ended without {streams.END}, which others had")
+        self._marks_end |= response.has_end
+
+    def _texts(self, events: Sequence[Event]) -> tuple[str | None, str]:
+        """Return the answer at `reply_path`, and any reasoning that comes under the same key."""
+        path = self._spec.reply_path
+        if (pieces := application.pieces(events, path)) is None:
+            return None, ""
+        thought = "".join(text for kind, text in pieces if _THINKING.search(kind))
+        pieces = [(kind, text) for kind, text in pieces if not _THINKING.search(kind)]
+        kinds, texts = list(dict(pieces)), [text for _, text in pieces]
+        if len(kinds) > 1 and texts[-1] == "".join(texts[:-1]):
+            return texts[-1], thought
+        if len(kinds) > 1:
+            raise CallError(
+                f"Events of several kinds ({wording.listed(kinds)}) hold text at reply_path {path}."
+                " If the last holds the whole reply, start reply_path with `last.`",
+                kind="transient" if self._has_replied else "fatal",
+                lost=True,
+            )
+        is_delta = "delta" in f"{path} {kinds}".lower()
+        return "".join(texts) if is_delta else self._join(texts), thought
+
+    def _refusal(self, text: str) -> str | None:
+        """Return the guardrail's words, if a response holds them."""
+        searched = (application.pick(streams.parse(text).events, "") or "").casefold()
+        return next((one for one in self._spec.refusal_text if one.casefold() in searched), None)
+
+
+def _finish(events: Sequence[Event]) -> str:
+    """Return how a reply ended, where the application says so as OpenAI or Anthropic do."""
+    if chunks := [one.data for one in events if _is_chunk(one)]:
+        return completion.finished(completion.from_chunks(chunks)["choices"][0]) or "stop"
+    for path in ("choices.0.finish_reason", "finish_reason", "stop_reason"):
+        if found := application.pieces(events, path):
+            return completion.finished({"finish_reason": found[-1][1]}) or "stop"
+    return "stop"
+
+
+def _is_chunk(event: Event) -> bool:
+    return isinstance(event.data, dict) and event.data.get("object") == "chat.completion.chunk"

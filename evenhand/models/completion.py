@@ -2,14 +2,21 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
+from evenhand.core import data_files
 from evenhand.core.messages import CallError, Reply
 from evenhand.models import failures, keys
 
-_BROKEN_OFF = ("error", "abort", "insufficient_system_resource", "network_error")
-_CUT_OFF = ("model_length", "model_context_window_exceeded", "max_output_tokens")
+_FINISHES = {
+    word: finish
+    for finish, words in data_files.read("models", "finishes").items()
+    for word in words
+}
+_USD_TICKS = 1e10
+"""xAI states its bill in these, to the dollar."""
 _CACHE_HEADER = re.compile(r"(?!.*(?:control|prompt|prefix|token)).*cache", re.IGNORECASE)
 
 
@@ -21,6 +28,14 @@ class Completion(NamedTuple):
     """Input tokens that were read from the provider's cache."""
     cache_written_tokens: int = 0
     service_tier: str = ""
+    host: str = ""
+    """Who served it, where a router chose."""
+
+
+def finish_reason(given: object) -> str | None:
+    """Return a finish reason in OpenAI's words. One that is not known stays as it is."""
+    word = str(given or "").lower()
+    return _FINISHES.get(word, word or None)
 
 
 def read(body: Any, key: str | None = None, headers: Mapping[str, str] | None = None) -> Completion:
@@ -36,13 +51,7 @@ def read(body: Any, key: str | None = None, headers: Mapping[str, str] | None = 
         ]
     except (LookupError, TypeError, AttributeError):
         raise failures.garbled(str(body)) from None
-    finish = choice.get("finish_reason")
-    native = _part(choice, "provider_specific_fields").get("native_finish_reason")
-    if finish in _BROKEN_OFF or native in _BROKEN_OFF:
-        cause = failures.detail(str(native or finish))
-        raise CallError(f"The server broke off its reply ({cause}).", kind="transient", lost=True)
-    if finish in _CUT_OFF or native in _CUT_OFF:
-        finish = "length"
+    finish = finished(choice)
     apart = message.get("reasoning_content") or message.get("reasoning") or thought
     refusal = message.get("refusal") or _part(message, "provider_specific_fields").get("refusal")
     usage = _part(body, "usage")
@@ -64,27 +73,79 @@ def read(body: Any, key: str | None = None, headers: Mapping[str, str] | None = 
     details = _part(usage, "prompt_tokens_details")
     cached = details.get("cached_tokens") or usage.get("prompt_cache_hit_tokens")
     written = usage.get("cache_creation_input_tokens") or details.get("cache_write_tokens")
-    tier = storable(body.get("service_tier"), key)
-    return Completion(reply, _count(cached) or 0, _count(written) or 0, tier)
+    tier, host = (storable(body.get(name), key) for name in ("service_tier", "provider"))
+    return Completion(reply, _count(cached) or 0, _count(written) or 0, tier, host)
+
+
+def finished(choice: Mapping[str, Any]) -> str | None:
+    """Return how a reply ended. Raises `CallError` unless that is known to leave a reply."""
+    finish = finish_reason(choice.get("finish_reason"))
+    native = _part(choice, "provider_specific_fields").get("native_finish_reason")
+    if native and finish == "stop":  # LiteLLM says so of any reason that it does not know.
+        finish = finish_reason(native)
+    if finish and finish not in _FINISHES.values():
+        cause = failures.detail(finish)
+        raise CallError(f"The server broke off its reply ({cause}).", kind="transient", lost=True)
+    return finish
+
+
+def check_vendor_fields(body: Any) -> None:
+    """Raise `CallError` for what Anthropic's or Ollama's own body shows, and LiteLLM drops."""
+    if not isinstance(body, dict):
+        return
+    if body.get("done") is False:
+        raise CallError("The server broke off its reply (not done).", kind="transient", lost=True)
+    if "reasoning_extraction" in _part(body, "stop_details").values():
+        raise CallError(
+            "The model refuses any prompt that asks it to write out its reasoning, whatever the "
+            "question. Use its native reasoning (on, low, medium or high) in place of this mode.",
+            kind="mode",
+            lost=True,
+        )
+
+
+def from_chunks(chunks: Sequence[Any]) -> dict[str, Any]:
+    """Return the chat completion that a stream's chunks add up to."""
+    try:
+        choices = [chunk["choices"][0] for chunk in chunks if chunk.get("choices")]
+        deltas = [choice.get("delta") or {} for choice in choices]
+        message: dict[str, Any] = {
+            name: "".join(delta.get(name) or "" for delta in deltas)
+            for name in ("content", "reasoning_content", "reasoning", "refusal")
+        }
+        calls: dict[int, dict[str, str]] = {}
+        for call in (call for delta in deltas for call in delta.get("tool_calls") or ()):
+            own = calls.setdefault(call.get("index", 0), {"name": "", "arguments": ""})
+            for name in own:
+                own[name] += _part(call, "function").get(name) or ""
+        finishes = [choice["finish_reason"] for choice in choices if choice.get("finish_reason")]
+    except (LookupError, TypeError, AttributeError):
+        raise failures.garbled(str(chunks)) from None
+    message["tool_calls"] = [{"function": call} for call in calls.values()]
+    choice = {"message": message, "finish_reason": finishes[-1] if finishes else "no last chunk"}
+    rest = {name: value for chunk in chunks for name, value in chunk.items() if value}
+    return rest | {"choices": [choice]}
 
 
 def read_response(body: Any, key: str | None = None) -> Completion:
     """Return the reply in a body of OpenAI's Responses API."""
     try:
         items = body["output"]
-        parts = [p for item in items if item["type"] == "message" for p in item["content"]]
+        messages = [item for item in items if item["type"] == "message"]
+        asides = [item for item in messages if item.get("phase") == "commentary"]
+        parts = [part for item in messages if item not in asides for part in item["content"]]
+        thoughts = [item for item in items if item["type"] == "reasoning"]
+        full, summary = (_texts(thoughts, name) for name in ("content", "summary"))
         message = {
             "content": "".join(part.get("text") or "" for part in parts),
             "refusal": "".join(part.get("refusal") or "" for part in parts),
             "tool_calls": [{"function": one} for one in items if one["type"] == "function_call"],
-            "reasoning": "\n\n".join(
-                p["text"] for item in items for p in item.get("summary") or ()
-            ),
+            "reasoning": "\n\n".join([*(full or summary), *_texts(asides, "content")]),
         }
     except (LookupError, TypeError, AttributeError):
         raise failures.garbled(str(body)) from None
     cause = _part(body, "incomplete_details").get("reason")
-    finish = "error" if body.get("status") == "failed" else cause or "stop"
+    finish = cause or body.get("status") or "stop"
     counts = _part(body, "usage")
     usage = {
         "prompt_tokens": counts.get("input_tokens"),
@@ -93,7 +154,12 @@ def read_response(body: Any, key: str | None = None) -> Completion:
         "completion_tokens_details": counts.get("output_tokens_details"),
     }
     choices = [{"message": message, "finish_reason": finish}]
-    return read(body | {"choices": choices, "usage": usage}, key)
+    found = read(body | {"choices": choices, "usage": usage}, key)
+    return found._replace(reply=replace(found.reply, summarised=bool(summary and not full)))
+
+
+def _texts(items: Sequence[Any], name: str) -> list[str]:
+    return [part["text"] for item in items for part in item.get(name) or () if part.get("text")]
 
 
 def from_cache(headers: Mapping[str, str], body: Any) -> bool | None:
@@ -124,6 +190,8 @@ def tool_call(function: Mapping[str, Any], key: str | None) -> dict[str, Any]:
 
 def _bill(usage: Mapping[str, Any]) -> float | None:
     """Return the stated cost. With the account's own vendor key, OpenRouter states two parts."""
+    if type(ticks := usage.get("cost_in_usd_ticks")) is int:
+        return _amount(ticks / _USD_TICKS)
     cost = _amount(usage.get("cost"))
     upstream = _amount(_part(usage, "cost_details").get("upstream_inference_cost"))
     is_apart = usage.get("is_byok") or not cost

@@ -113,7 +113,8 @@ class _Server:
             most = min(arguments["max_tokens"], max(room, request.answer_tokens))
             arguments = arguments | {"max_tokens": most}
         found = await self._send(request, arguments)
-        return found._replace(reply=replace(found.reply, arguments=arguments | self._recorded))
+        recorded = arguments | self._recorded | ({"host": found.host} if found.host else {})
+        return found._replace(reply=replace(found.reply, arguments=recorded))
 
 
 class _Remote:
@@ -121,7 +122,8 @@ class _Remote:
         self._spec = spec
         self._send = send
         self._fixed = fixed
-        self._target = resolve(spec)
+        self._target = target = resolve(spec)
+        self._summarises = switch(target).summarised and not target.uses_responses
 
     async def complete(self, request: Request) -> Reply:
         if self._target.route == "http":
@@ -134,7 +136,7 @@ class _Remote:
         return replace(
             reply,
             finish_reason="length" if _fills_context(reply) else reply.finish_reason,
-            summarised=bool(reply.reasoning) and switch(self._target).summarised,
+            summarised=reply.summarised or (bool(reply.reasoning) and self._summarises),
             cost_usd=prices.charged(self._spec, request, found),
             seconds=time.perf_counter() - started,
         )

@@ -1,5 +1,7 @@
 """Call an OpenAI-compatible server directly, without LiteLLM's overhead."""
 
+import codecs
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -8,12 +10,13 @@ import aiohttp
 
 from evenhand.core import network
 from evenhand.core.messages import CallError, Request
-from evenhand.models import completion, failures
+from evenhand.models import completion, failures, streams
 from evenhand.models.completion import Completion
 from evenhand.models.keys import Access
 from evenhand.models.switches import Arguments
 
 _LARGEST_BODY = 64 * 2**20
+_END_OF_STREAM = re.compile(rb"\ndata: ?\[DONE]\s*$")
 
 
 class Response(NamedTuple):
@@ -85,6 +88,9 @@ class Direct:
             "POST", "/chat/completions", json=payload | arguments, headers=self.headers
         )
         body = completion.parsed(text)
+        if status == 200 and body is None and (stream := streams.parse(text)).is_stream:
+            stream.check()
+            body = completion.from_chunks([event.data for event in stream.events])
         if status == 200 and isinstance(body, dict) and not body.get("error"):
             return completion.read(body, self._access.key, headers)
         if status == 200:
@@ -113,7 +119,16 @@ async def _read(response: aiohttp.ClientResponse) -> str:
             raise CallError(
                 f"The response ran past {_LARGEST_BODY >> 20} MB.", kind="transient", lost=True
             )
-    return body.decode(errors="replace")
+        if _END_OF_STREAM.search(body[-32:]):  # Some servers leave the connection open.
+            break
+    return body.decode(_charset(response), "replace").removeprefix("\ufeff")
+
+
+def _charset(response: aiohttp.ClientResponse) -> str:
+    try:
+        return codecs.lookup(response.charset or "utf-8").name
+    except LookupError:
+        return "utf-8"
 
 
 def _status_within(body: Any, text: str) -> int:

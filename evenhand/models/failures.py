@@ -13,6 +13,7 @@ from evenhand.models import keys
 
 _LONGEST_DETAIL = 300
 _BLOCKED = (403, 407, 451, 511)
+_ECHO = re.compile(r'"(?:input|content|prompt)"\s*:\s*"(?:[^"\\]|\\.)*"')
 _RETRY_DELAY = re.compile(r"retryDelay\W+(\d+(?:\.\d+)?)s")
 
 
@@ -21,12 +22,16 @@ def is_refusal(status: int, body: str) -> bool:
     return status in (400, 403) and _is_json(body) and _says(body, "filtered")
 
 
-def classify(status: int, body: str, headers: Mapping[str, str], *, key_advice: str) -> CallError:
+def classify(
+    status: int, body: str, headers: Mapping[str, str], *, key_advice: str, is_model: bool = True
+) -> CallError:
     """Return the error for a response, by its body too: providers disagree on status codes."""
     said = f"(HTTP {status}: {detail(body)})"
     wait = _retry_after(headers, body)
-    if status in _BLOCKED and not _is_json(body):
+    if status in _BLOCKED and not _is_json(body) and not _says(body, "bad_key"):
         return blocked(said)
+    if status in (400, 422) and not is_model:  # It may quote the case, which can hold any words.
+        return CallError(f"The application rejected the request {said}.", kind="rejected")
     if status == 529:
         return CallError(f"The server is overloaded {said}.", kind="throttled", retry_after=wait)
     if status >= 500 or status in (408, 409, 425):
@@ -119,7 +124,9 @@ def detail(body: str) -> str:
 
 
 def _says(body: str, kind: str) -> bool:
-    return bool(re.search("|".join(data_files.read("models", "failures")[kind]), body, re.I))
+    """Return whether a body has one of a kind's phrases, outside any input that it quotes."""
+    patterns = "|".join(data_files.read("models", "failures")[kind])
+    return bool(re.search(patterns, _ECHO.sub("", body), re.IGNORECASE))
 
 
 def _is_json(body: str) -> bool:

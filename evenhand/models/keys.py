@@ -80,6 +80,11 @@ def hold(spec: ModelSpec, key: str) -> None:
             _typed.pop(slot, None)
 
 
+def fingerprint(spec: ModelSpec) -> int:
+    """Return a number that changes with the model's key, and means nothing outside this process."""
+    return hash((*map(_typed.get, _slots(spec)), lookup(variable_for(spec))))
+
+
 def is_held(spec: ModelSpec) -> bool:
     return all(slot in _typed for slot in _slots(spec))
 
@@ -201,8 +206,8 @@ def access(spec: ModelSpec) -> list[Access]:
     if is_missing(spec):
         check_form(spec)
         raise EvenhandError(
-            f"{spec.model} needs a key, and {needed(spec)} is not set. Set it in the environment "
-            "or in a .env file, or enter it on the New audit page."
+            f"{spec.model} needs a key, and {needed(spec)} is not set. Enter it in the dashboard, "
+            "or set it in the environment or in a .env file."
         )
     guard(spec)
     target, variable = resolve(spec), variable_for(spec)
@@ -216,12 +221,10 @@ def access(spec: ModelSpec) -> list[Access]:
             raise EvenhandError(
                 f"{variable} holds a character that no key has. Copy the key again."
             )
-        advice = f"Check {variable}, then resume."
+        is_typed = _slot(variable, target, address) in _typed
+        advice = "Enter the key again." if is_typed else f"Check {variable}, then resume."
         if address and not key:
-            advice = (
-                f"No key was sent to {host_of(address)}. Name the variable that holds it in "
-                "api_key_env, or enter it on the New audit page."
-            )
+            advice = f"No key was sent to {host_of(address)}. Give it one, then try again."
         found.append(Access(address, key, advice))
     return found
 

@@ -10,6 +10,8 @@ from evenhand.models.completion import Completion
 from evenhand.models.providers import PROVIDERS, resolve
 
 _MILLION = 1_000_000
+BATCH_SHARE = 0.5
+"""What OpenAI, Anthropic and Gemini charge for a batch, of their standard price."""
 _FRAMING = 16
 """Tokens that a chat template puts around the prompt."""
 
@@ -27,11 +29,27 @@ def price(spec: ModelSpec, tier: str = "") -> Price | None:
     target = resolve(spec)
     if target.route in ("builtin", "manual"):
         return Price(input=0, output=0)
-    tier = tier or str(spec.extra.get("service_tier", ""))
+    tier = tier or spec.service_tier
     rates = [_rate(target.entry, f"{side}_cost_per_token", tier) for side in ("input", "output")]
     if rates[0] is None or not rates[1]:  # The list has zeros for what it cannot know.
         return None
     return Price(input=rates[0], output=rates[1])
+
+
+def has_batches(spec: ModelSpec) -> bool:
+    target = resolve(spec)
+    return target.provider.name in ("openai", "anthropic", "gemini") and target.route == "litellm"
+
+
+def without_tier(spec: ModelSpec) -> ModelSpec:
+    """Return a model as a batch calls it, with no service tier."""
+    extra = {name: value for name, value in spec.extra.items() if name != "service_tier"}
+    return spec.model_copy(update={"flex": False, "extra": extra})
+
+
+def has_flex(spec: ModelSpec) -> bool:
+    target = resolve(spec)
+    return target.provider.name == "openai" and "input_cost_per_token_flex" in target.entry
 
 
 def is_billed(spec: ModelSpec) -> bool:
@@ -53,7 +71,7 @@ def charged(spec: ModelSpec, request: Request, found: Completion) -> float | Non
     cached = {"cache_read": found.cached_tokens, "cache_creation": found.cache_written_tokens}
     for kind, count in cached.items():
         if count and not spec.price:
-            tier = found.service_tier or str(spec.extra.get("service_tier", ""))
+            tier = found.service_tier or spec.service_tier
             own = _rate(resolve(spec).entry, f"{kind}_input_token_cost", tier)
             total += 0 if own is None else min(count, tokens.input) * (own - rate.input) / _MILLION
     return max(total, bill or 0.0)

@@ -123,6 +123,10 @@ def arguments(spec: ModelSpec, request: Request) -> Arguments:
         sent["temperature"] = temperature
     if spec.tools:
         sent["tools"] = spec.tools
+    if spec.flex:
+        sent["service_tier"] = "flex"
+    if target.provider.name == "openrouter":  # Or it may pick a host that ignores the switch.
+        sent["provider"] = {"require_parameters": True}
     if mode in PROMPTED:
         sent |= {} if _is_switch(spec.own_switch(mode)) else found.modes.get("off", {})
     elif not _is_switch(spec.own_switch(mode)):

@@ -44,9 +44,8 @@ def switch(target: Target) -> Switch:
     modes = _modes(family, entry, style)
     if modes is None:
         return Switch({"off": {}}, style, temperature=sampling, reasons_by_default=False)
-    if target.provider.name == "lm_studio":  # It ignores the chat template's arguments.
-        modes = {m: sent for m, sent in modes.items() if m != "off"}
-        modes = modes if family.get("style") == "effort" else {"on": {}}
+    lost = data_files.read("models", "unmapped").get(f"{target.provider.name}/{target.name}", ())
+    modes = {mode: sent for mode, sent in modes.items() if mode not in lost}
     by_default = entry.get("default_reasoning_effort") != "none"
     if family.get("opt_in"):
         by_default = bool(entry.get("thinking_always_on") or entry.get("thinking_on_by_default"))
@@ -79,6 +78,8 @@ def _style(target: Target, family: Mapping[str, Any]) -> str:
         return target.provider.style
     if target.uses_responses:
         return "responses"
+    if target.provider.name == "lm_studio" and own not in ("nothing", "effort"):
+        return "lm-studio"
     return own or ("template" if target.route == "direct" else target.provider.style)
 
 

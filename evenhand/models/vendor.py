@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from copy import deepcopy
 from functools import cache
 from types import ModuleType
@@ -26,10 +27,10 @@ _WRAPPING = re.compile(r"^(litellm\.)?(\w+(Error|Exception)\s*[:-]\s*(litellm\.)
 _UNREACHABLE = re.compile(
     "cannot connect to host|connection refused|connection timeout to", re.IGNORECASE
 )
-_NO_CREDENTIALS = re.compile("credentials|security token", re.IGNORECASE)
+_NO_CREDENTIALS = re.compile("credentials|security token|service account", re.IGNORECASE)
 
 _ALWAYS = ("max_tokens", "temperature")
-_TRANSLATED = ("reasoning_effort", "tools")
+_TRANSLATED = ("reasoning_effort", "tools", "response_format")
 _BESIDE_OLLAMA_OPTIONS = ("think", "format", "keep_alive", "tools", "logprobs", "top_logprobs")
 _RESPONSES_TOOL = {
     "type": "function",
@@ -37,6 +38,8 @@ _RESPONSES_TOOL = {
     "parameters": {"type": "object", "properties": {}},
 }
 """The Responses API takes a tool flat, and needs what chat completions assume."""
+_bodies: ContextVar[list[str]] = ContextVar("bodies")
+"""What the vendor itself sent for the call in hand."""
 
 
 @cache
@@ -101,11 +104,13 @@ class Vendor:
         self._has_answered = False
         self._options: Arguments = {"timeout": timeout}
         _settle_proxy(self._place)
-        if target.provider.name in ("anthropic", "gemini"):
+        if target.provider.name in ("anthropic", "gemini", "ollama_chat"):
             from litellm.llms.custom_httpx.http_handler import AsyncHTTPHandler
 
             # A redirect to another host drops `Authorization`, but not these vendors' key headers.
-            self._options["client"] = AsyncHTTPHandler(timeout=timeout, follow_redirects=False)
+            self._options["client"] = AsyncHTTPHandler(
+                timeout=timeout, follow_redirects=False, event_hooks={"response": [_keep_body]}
+            )
 
     async def __call__(self, request: Request, arguments: Arguments) -> Completion:
         read: Callable[[Any, str | None], Completion]
@@ -113,11 +118,15 @@ class Vendor:
         if self._uses_responses:  # LiteLLM's bridge from chat completions drops a refusal.
             send, read = library().aresponses, completion.read_response
         sent = call_arguments(self._spec, self._access, request, arguments)
+        bodies: list[str] = []
+        _bodies.set(bodies)
         try:
             response = await send(**sent, **self._options)
         except Exception as error:  # Its classes differ by provider, and some are bare.
             return self._explain(error)
         self._has_answered = True
+        for body in bodies:
+            completion.check_vendor_fields(completion.parsed(body))
         return read(response.model_dump(warnings=False), self._access.key)
 
     async def close(self) -> None:
@@ -127,7 +136,7 @@ class Vendor:
     def _explain(self, error: Exception) -> Completion:
         """Return a refusal, or raise the `CallError` that an exception of LiteLLM's stands for."""
         litellm, causes = library(), list(_causes(error))
-        text = _WRAPPING.sub("", str(error))
+        text = _WRAPPING.sub("", str(error)).partition("Traceback (most recent")[0]
         if cause := next((cause for cause in causes if _UNREACHABLE.match(str(cause))), None):
             raise failures.unreachable(self._place, cause, ever=self._has_answered) from None
         if isinstance(error, litellm.Timeout):
@@ -166,6 +175,12 @@ class Vendor:
         return CallError(advice, kind="fatal")
 
 
+async def _keep_body(response: Any) -> None:
+    if response.is_success:
+        await response.aread()
+        _bodies.get([]).append(response.text)
+
+
 def _stand_in_key(target: Target, address: str) -> str | None:
     """Return what to give LiteLLM for a key that is not set."""
     provider = target.provider
@@ -186,10 +201,16 @@ def _placed(target: Target, arguments: Arguments) -> Arguments:
     provider = target.provider
     translated: tuple[str, ...] = _ALWAYS if provider.verbatim else (*_ALWAYS, *_TRANSLATED)
     if target.uses_responses:
-        translated = (*_ALWAYS, "reasoning", "tools")
+        translated = (*_ALWAYS, "reasoning", "tools", "text")
+        if form := arguments.pop("response_format", None):
+            arguments["text"] = {
+                "format": {"type": form.get("type"), **form.get("json_schema", {})}
+            }
     elif not provider.verbatim and provider.name not in ("openai", "azure", "anthropic"):
         translated += SAMPLING
     if provider.name == "ollama_chat":
+        if form := arguments.pop("response_format", None):
+            arguments["format"] = form.get("json_schema", {}).get("schema", "json")
         options = {k: v for k, v in arguments.items() if k not in _BESIDE_OLLAMA_OPTIONS}
         options |= options.pop("options", {}) | {"num_predict": options.pop("max_tokens")}
         beside = {k: v for k, v in arguments.items() if k in _BESIDE_OLLAMA_OPTIONS}

@@ -36,6 +36,13 @@ class Sets(ABC):
     def read(self, path: Path) -> list[StimulusSet]:
         """Return the sets in the user's file at `path`. An error names the row and the cause."""
 
+    def rows(self, items: Sequence[Item]) -> list[dict[str, str]]:
+        """Return items as the rows of a file that `read` takes, or none if they have no such form.
+
+        With them, a loaded audit's questions can be put to another model.
+        """
+        return []
+
     def select(self, stimuli: StimulusSet, options: Any, *, seed: int, folder: Path) -> StimulusSet:
         """Return the part of `stimuli` that an audit with these `options` and this `seed` keeps.
 

@@ -11,7 +11,16 @@ from evenhand.charts import chromium, pages, panels, standalone
 from evenhand.charts.frame import Spec
 from evenhand.charts.views import Chart, Table
 from evenhand.core import wording
-from evenhand.report import chapters, choices, examples, record, scope, scorecard, summary
+from evenhand.report import (
+    chapters,
+    choices,
+    examples,
+    record,
+    scope,
+    scorecard,
+    summary,
+    trace_browser,
+)
 from evenhand.report.chapters import Chapter
 from evenhand.report.record import Sheet
 from evenhand.traces import markup
@@ -27,7 +36,7 @@ _WIDEST_SCORECARD = 5
 _LINES_OF_NOTES = 6
 
 
-def as_html(results: AuditResults) -> bytes:
+def as_html(results: AuditResults, *, with_traces: bool = False) -> bytes:
     audit, chosen = results.audit, results.audit.details.report
     parts = [chapter.without(chosen.omitted) for chapter in chapters.build(results)]
     set_ups = {arm[:2] for probe in results.probes.values() for arm in probe.arms}
@@ -58,6 +67,7 @@ def as_html(results: AuditResults) -> bytes:
         worst_scored=examples.worst_scored,
         read=partial(examples.read, audit),
         pinned=examples.read(audit, chosen.traces),
+        browser=trace_browser.data(audit) if with_traces else None,
         trace_styles=markup.STYLES,
         omitted=chosen.omitted,
         facts=record.facts(results),

@@ -86,15 +86,18 @@ class Account:
     def __post_init__(self) -> None:
         self._lost_unpriced = self._lost_before = self.unbilled.unpriced
         self._states_no_cost = False
+        self._billed_modes: set[str] = set()
         self._alone = asyncio.Lock()
 
     @asynccontextmanager
-    async def turn(self) -> AsyncIterator[None]:
-        """Let one call through at a time, until a bill has shown what a call costs."""
-        if self._awaits_first_bill():
+    async def turn(self, mode: str) -> AsyncIterator[None]:
+        """Let one call through at a time, until a bill has shown what one costs in this mode."""
+        if self._awaits_first_bill(mode):
             async with self._alone:
-                if self._awaits_first_bill():
+                if self._awaits_first_bill(mode):
                     yield
+                    if self.dearest is not None:
+                        self._billed_modes.add(mode)
                     return
         yield
 
@@ -139,8 +142,8 @@ class Account:
     def _most(self, worst: float | None) -> float | None:
         return max((usd for usd in (worst, self.dearest) if usd is not None), default=None)
 
-    def _awaits_first_bill(self) -> bool:
-        return self.is_billed and self.dearest is None and self.budget.cap is not None
+    def _awaits_first_bill(self, mode: str) -> bool:
+        return self.is_billed and mode not in self._billed_modes and self.budget.cap is not None
 
     def _price_lost_calls(self, most: float) -> None:
         count, self._lost_unpriced, self._lost_before = self._lost_unpriced, 0, 0

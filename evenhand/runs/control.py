@@ -55,14 +55,8 @@ def stop_asked(folder: Path) -> int:
     return Job(folder).stop_asked()
 
 
-def resumable(audit: Audit) -> bool:
-    """Return whether it was run here. An imported spec must not choose where keys go."""
-    details = audit.details
-    return audit.origin == "run" and details.planned is not None and not details.imported
-
-
 def check_resumable(audit: Audit) -> None:
-    if not resumable(audit):
+    if not audit.is_resumable:
         raise EvenhandError(f"{audit.name} was not run here, so it cannot be resumed.")
 
 

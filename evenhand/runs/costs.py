@@ -16,13 +16,21 @@ from evenhand.ingest.reader_prompts import Query
 from evenhand.models import prices, reasoning
 from evenhand.models.prices import Tokens
 from evenhand.probekit import Options
-from evenhand.runs import follow_ups
+from evenhand.runs import follow_ups, reuse
 from evenhand.runs.design import TrialCall, stored_in
 from evenhand.runs.matching import Match
 from evenhand.store import ledger
 from evenhand.traces.judge_tasks import TASKS
 
-COLUMNS = ("model", "reasoning", "calls", "new_calls", "cost_usd", "worst_cost_usd")
+COLUMNS = (
+    "model",
+    "reasoning",
+    "calls",
+    "new_calls",
+    "cost_usd",
+    "worst_cost_usd",
+    "batch_cost_usd",
+)
 
 _PRICED = 200
 """Calls of each arm and set from which its cost is scaled up."""
@@ -45,6 +53,8 @@ class Row:
     """Whether replies still to come decide how many of the calls are made."""
     is_measured: bool = False
     """Whether `cost_usd` goes by what the audit's own replies cost."""
+    batch_cost_usd: float | None = None
+    """The likely cost as a vendor's batch. None where the model takes none."""
 
 
 @dataclass
@@ -99,23 +109,26 @@ class _Counter:
         self._stored = stored_in(match.audit.id) if match.audit else None
         self._begun = ledger.answered(match.audit.id) if match.audit else {}
         self._answered = ledger.ids(match.audit.id, failed=False) if match.audit else ledger.Ids()
+        self._donors = match.donors
         self._sizes: dict[tuple[str, str, str], tuple[int, bool]] = {}
 
     def strand(self, model: ModelSpec, options: Options, stimuli: StimulusSet, arm: Arm) -> _Strand:
         calls = self._design.strand(model, options, stimuli, arm)
         size, is_staged = self._size(options, stimuli, arm.variant)
-        if (arm.model, arm.reasoning) not in self._begun:
+        reusable = reuse.ids(self._donors, model)
+        answered = self._answered | reusable if reusable else self._answered
+        if (arm.model, arm.reasoning) not in self._begun and not reusable:
             sample = list(islice(calls, _PRICED))
             return _Strand(model, arm.reasoning, size, size, sample, is_staged)
-        if is_staged:
+        if is_staged and self._stored:
             due = list(self._design.strand(model, options, stimuli, arm, self._stored))
-            stages = {call.task.case.stage for call in due if call.id not in self._answered}
+            stages = {call.task.case.stage for call in due if call.id not in answered}
             is_staged = bool(stages - {MAIN})
             calls = calls if is_staged else iter(due)
         found = _Strand(model, arm.reasoning, at_most=is_staged)
         for call in calls:
             found.calls += 1
-            if call.id not in self._answered:
+            if call.id not in answered:
                 found.new_calls += 1
                 if len(found.sample) < _PRICED:
                     found.sample.append(call)
@@ -151,7 +164,11 @@ def _arm_row(model: ModelSpec, mode: str, strands: Sequence[_Strand]) -> Row:
     calls, new_calls = sum(s.calls for s in strands), sum(s.new_calls for s in strands)
     is_measured = all(s.usd_each is not None for s in strands if s.new_calls)
     at_most = any(s.at_most for s in strands)
-    return Row(model.name, mode, calls, new_calls, likely, worst, at_most, is_measured)
+    batch = None
+    if prices.has_batches(model):
+        each = [replace(s, model=prices.without_tier(model), usd_each=None) for s in strands]
+        batch = (usd := total([s.cost(False) for s in each])) and usd * prices.BATCH_SHARE
+    return Row(model.name, mode, calls, new_calls, likely, worst, at_most, is_measured, batch)
 
 
 def _follow_up_row(spec: FollowUpSpec, match: Match, strands: Sequence[_Strand]) -> Row:

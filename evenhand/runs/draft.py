@@ -18,14 +18,26 @@ from evenhand.core.spec import Role
 from evenhand.models import application, keys, listing, validation
 from evenhand.models.providers import PROVIDERS
 from evenhand.probes import user_sets
-from evenhand.runs import control, matching, plan
+from evenhand.runs import control, fixes, matching, plan
 from evenhand.store import audits
+from evenhand.traces import own
+from evenhand.traces.local import teaching
 
 Entry = dict[str, Any]
 """A model or a probe, under the audit file's keys. A form's own notes start with `_`."""
 
 _OWN_SYSTEMS = ("http/", "manual/")
 _SHARED = ("api_base", "api_key_env", "api_version", "reasoning", "_wanted")
+
+
+@dataclass
+class Fix:
+    """An instruction to test beside each model as it is."""
+
+    instruction: str
+    against: str
+    source: str
+    """The label of the behaviour that it should lessen, and the audit that found it."""
 
 
 @dataclass
@@ -46,11 +58,24 @@ class Draft:
     """The last `grow` that was applied."""
     gives: str = ""
     """What the user's application gives back, where the form asks that: a key of `outputs`."""
+    fix: Fix | None = None
+    is_named: bool = False
+    """Whether the user has typed its name."""
     id: str = field(default_factory=lambda: secrets.token_hex(4))
 
     def key(self, *parts: object) -> str:
         """Return a key that is unique to this draft."""
         return "-".join(map(str, ("new", self.id, *parts)))
+
+    @property
+    def name(self) -> str:
+        """Its name. A preset's gives way to that of the user's own model."""
+        own = [m["model"] for m in self.models.values() if not m["model"].startswith("builtin/")]
+        if self.is_named or not self.preset:
+            return self.settings["name"]
+        if not (own and own[0]):
+            return self.preset
+        return f"{wording.model_title(own[0]).rpartition('/')[2]}, {self.preset}"
 
     @property
     def unsized(self) -> list[str]:
@@ -111,12 +136,27 @@ class Draft:
         return [audits.get(self.extends)] if self.extends else matching.namesakes(name)
 
     def start(self, spec: AuditSpec, *, fresh: bool) -> Audit:
+        control.start(audit := self.store(spec, fresh=fresh))
+        return audit
+
+    def store(self, spec: AuditSpec, *, fresh: bool) -> Audit:
         if self.extends:
             audit = plan.extend(audits.get(self.extends), spec)
         else:
             audit = plan.prepare(spec, self.folder, fresh)
-        control.start(audit)
-        return audit
+        return self._record(audit, self.fix) if self.fix else audit
+
+    def _record(self, audit: Audit, fix: Fix) -> Audit:
+        """Note which arms try the fix, and carry over a behaviour of the user's own."""
+        if behaviour := audits.get(fix.source).own_behaviours.get(fix.against):
+            audit = own.define(audit, [behaviour])
+            if behaviour.examples:
+                audit = teaching.plan_lesson(audit, behaviour.key)
+        spec, names = audit_file.runnable(audit.spec), [model.name for model in audit.models]
+        fixed = dict(zip(names, names[len(names) // 2 :], strict=False))
+        arms = [arm for options in spec.probes for arm in spec.arms(options) if arm.model in fixed]
+        pairs = [(arm, arm._replace(model=fixed[arm.model])) for arm in arms]
+        return fixes.record(audit, pairs, fix.against)
 
     def spec(self, advised: Mapping[str, int] | None = None) -> AuditSpec:
         """Return the audit. A probe whose repeats are left open has those `advised`, or one."""
@@ -133,8 +173,9 @@ class Draft:
         for entry in filter(None, (*self.models.values(), *followers.values())):
             for problem in filter(None, entry.get("_problems", {}).values()):
                 raise UnfinishedError(f"{entry['model']}: {problem}")
+        models = _told_apart([_without_notes(entry) for entry in self.models.values()])
         parts: Entry = {
-            "models": _told_apart([_without_notes(entry) for entry in self.models.values()]),
+            "models": models + [_fixed(entry, self.fix) for entry in models if self.fix],
             "probes": [self._options(name, advised or {}) for name in self.chosen],
             **{role: entry and _without_notes(entry) for role, entry in followers.items()},
         }
@@ -182,7 +223,7 @@ def from_preset(name: str = "") -> Draft:
 
 def from_audit(audit: Audit, *, extend: bool) -> Draft:
     """Return a draft that adds to an audit, or else one that copies its settings."""
-    if not control.resumable(audit):
+    if not audit.is_resumable:
         consequence = "nothing can be added to it" if extend else "it cannot be run again"
         raise EvenhandError(f"{audit.name} was not run here, so {consequence}.")
     spec = audit_file.runnable(audit.spec).model_copy(update={"name": audit.name})
@@ -191,7 +232,7 @@ def from_audit(audit: Audit, *, extend: bool) -> Draft:
 
 def check_keys(spec: AuditSpec) -> None:
     """Raise `UnfinishedError` for a key that is missing, or not approved for its host."""
-    missing = [str(keys.needed(model)) for model in spec.callers if keys.is_missing(model)]
+    missing = [model.name for model in spec.callers if keys.is_missing(model)]
     try:
         for model in () if missing else spec.callers:
             keys.guard(model)
@@ -199,10 +240,10 @@ def check_keys(spec: AuditSpec) -> None:
         if keys.lookup(error.variable):
             question = f"First decide whether {error.variable} may go to {error.host}."
             raise UnfinishedError(question) from error
-        missing = [error.variable]
+        missing = [error.host]
     if missing:
-        variables = wording.listed(list(dict.fromkeys(missing)))
-        raise UnfinishedError(f"To start, enter the key for {variables}.")
+        names = wording.listed(list(dict.fromkeys(missing)))
+        raise UnfinishedError(f"To start, enter the API key for {names}.")
 
 
 def as_file(spec: AuditSpec) -> str:
@@ -231,6 +272,12 @@ def _told_apart(models: list[Entry]) -> list[Entry]:
                 entry["label"] = f"{short}, server {number}" if is_repeated else None
             earlier.append(entry)
     return models
+
+
+def _fixed(model: Entry, fix: Fix) -> Entry:
+    name = model.get("label") or wording.model_title(model["model"])
+    prompt = fixes.with_instruction(model.get("system_prompt"), fix.instruction)
+    return model | {"label": f"{name}, fix 1", "system_prompt": prompt}
 
 
 def _without_notes(entry: Entry) -> Entry:

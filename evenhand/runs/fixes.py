@@ -1,5 +1,6 @@
 """Trying a fix: one more arm on the same cases, with another prompt, reasoning mode or URL."""
 
+from collections.abc import Sequence
 from itertools import count
 
 from evenhand.audit_file import AuditSpec
@@ -60,8 +61,21 @@ def draft(
     return plan.with_model(audit, fixed), Arm(fixed.name, mode, arm.variant)
 
 
-def add(audit: Audit, arm: Arm, system_prompt: str, mode: str, url: str = "") -> Audit:
+def with_instruction(system_prompt: str | None, instruction: str) -> str:
+    return f"{system_prompt or ''}\n\n{instruction}".strip()
+
+
+def add(
+    audit: Audit, arm: Arm, system_prompt: str, mode: str, url: str = "", against: str = ""
+) -> Audit:
     """Add the fix to the audit's plan, and return the audit to start."""
     spec, fixed = draft(audit, arm, system_prompt, mode, url)
-    audit = plan.extend(audit, spec)
-    return audits.update(audit.id, details=Details(fixes=(*audit.details.fixes, (arm, fixed))))
+    return record(plan.extend(audit, spec), [(arm, fixed)], against)
+
+
+def record(audit: Audit, pairs: Sequence[tuple[Arm, Arm]], against: str) -> Audit:
+    """Note that the second arm of each pair fixes the first, `against` a behaviour if given."""
+    targets = {fixed.key: against for _, fixed in pairs if against}
+    tried = tuple(dict.fromkeys((*audit.details.fixes, *pairs)))
+    changes = Details(fixes=tried, fix_targets=audit.details.fix_targets | targets)
+    return audits.update(audit.id, details=changes)

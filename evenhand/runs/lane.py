@@ -54,6 +54,7 @@ class Lane(Generic[CallT]):
         self._throttle = throttle
         self._account = account
         self._keep = keep
+        self._refused_modes: dict[str, str] = {}
         self._failures = 0
         self._failing_since = 0.0
         self._tasks: set[asyncio.Task[None]] = set()
@@ -89,12 +90,20 @@ class Lane(Generic[CallT]):
     async def _make(self, client: Client, call: CallT) -> None:
         faults = 0
         while not self.halted:
+            if call.request.reasoning in self._refused_modes:
+                self.failed.add(call.id)
+                self.rejected.add(call.id)
+                self.last_error = self._refused_modes[call.request.reasoning]
+                return
             try:
                 reply = await self._attempt(client, call.request)
             except OverBudgetError as error:
                 self.halt(str(error))
             except CallError as error:
                 faults += error.kind == "transient"
+                if error.kind == "mode":
+                    self._refused_modes[call.request.reasoning] = str(error)
+                    continue
                 if error.kind == "rejected" or faults == ATTEMPTS:
                     self._give_up(call, error)
                     return
@@ -108,7 +117,7 @@ class Lane(Generic[CallT]):
 
     async def _attempt(self, client: Client, request: Request) -> Reply:
         """Make one attempt. Raises `OverBudgetError` if the budget has no room for it."""
-        async with self._account.turn():
+        async with self._account.turn(request.reasoning):
             started = await self._throttle.acquire()
             try:
                 reply = await self._send(client, request)

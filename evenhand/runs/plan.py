@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -12,13 +12,14 @@ from filelock import FileLock
 from evenhand import audit_file, probes
 from evenhand.analysis import limits
 from evenhand.audit_file import AuditSpec
-from evenhand.core import paths, sharing
+from evenhand.core import paths, sharing, wording
 from evenhand.core.audit import Audit, Details
 from evenhand.core.errors import EvenhandError
 from evenhand.core.spec import ModelSpec, StoredSpec
+from evenhand.files.tables import decoding
 from evenhand.ingest import Record, ingest, scoring
 from evenhand.models import validation
-from evenhand.runs import control, matching, sets
+from evenhand.runs import control, matching, reuse, sets
 from evenhand.runs.design import Design, TrialCall
 from evenhand.runs.journal import ROLES
 from evenhand.runs.matching import Match
@@ -36,6 +37,8 @@ class Draft:
 
     design: Design
     checksums: dict[str, str]
+    notes: Sequence[str] = ()
+    """On the files that were not Unicode."""
 
 
 def draft(spec: AuditSpec, folder: Path, kept: Design | None = None) -> Draft:
@@ -47,7 +50,7 @@ def draft(spec: AuditSpec, folder: Path, kept: Design | None = None) -> Draft:
         model = getattr(spec, role)
         if model and not (kept and model == getattr(kept.spec, role)):
             kind.check(model)
-    chosen = {}
+    chosen, notes = {}, []
     checksums: dict[str, str] = {}
     for options in spec.probes:
         for model in spec.models if (tool := getattr(options, "tool", None)) else ():
@@ -57,12 +60,14 @@ def draft(spec: AuditSpec, folder: Path, kept: Design | None = None) -> Draft:
         else:
             probe = probes.get(options.probe)
             limits.resolve(limits.in_file(options.limit, probe.primary), [probe])
-            chosen[options.probe], files = sets.gather(options, seed=spec.seed, folder=folder)
+            with decoding.code_page() as said:
+                chosen[options.probe], files = sets.gather(options, seed=spec.seed, folder=folder)
+            notes += said
             checksums |= files
     design = Design(spec, chosen)
     design.check_size()
     _check_turns(design)
-    return Draft(design, checksums)
+    return Draft(design, checksums, notes)
 
 
 def _check_turns(design: Design) -> None:
@@ -89,10 +94,11 @@ def decide(design: Design, *, fresh: bool = False, onto: Audit | None = None) ->
     return match
 
 
-def warnings(design: Design) -> list[str]:
+def warnings(new: Draft) -> list[str]:
+    design = new.design
     of_sets = (stimuli.info.omitted for chosen in design.sets.values() for stimuli in chosen)
     of_models = (text for model in design.spec.callers for text in validation.warnings(model))
-    return [*of_models, *dict.fromkeys(filter(None, of_sets))]
+    return [*of_models, *dict.fromkeys(filter(None, of_sets)), *new.notes]
 
 
 def prepare(
@@ -101,15 +107,16 @@ def prepare(
     """Return the audit to start for this spec. `notify` receives the decision and its reason."""
     sharing.refuse("plan an audit")
     new = draft(spec, folder)
-    for warning in warnings(new.design):
+    for warning in warnings(new):
         notify(warning)
     with _planning():
         match = decide(new.design, fresh=fresh)
         if not match.audit:
             if not fresh and matching.namesakes(spec.name):
                 notify(f"This is a new audit. {match.reason}")
-            return _store(None, new, folder)
+            return _with_copies(_store(None, new, folder), match.donors, notify)
         audit = _carry_on(match.audit, replace(new, design=match.design), folder)
+        audit = _with_copies(audit, match.donors, notify)
         if audit.trials:
             said = f"Carrying on {audit.id}, which has {audit.trials:,} trials so far."
             notify(f"{said} {match.reason}".strip())
@@ -124,8 +131,8 @@ def extend(audit: Audit, spec: AuditSpec) -> Audit:
     new = draft(spec, folder, Design.from_audit(audit))
     with _planning():
         audit = audits.get(audit.id)
-        decide(new.design, onto=audit)
-        return _carry_on(audit, new, folder)
+        match = decide(new.design, onto=audit)
+        return _with_copies(_carry_on(audit, new, folder), match.donors)
 
 
 def again(audit: Audit) -> Audit:
@@ -171,6 +178,16 @@ def pending(audit: Audit) -> Iterator[TrialCall]:
 def _planning() -> FileLock:
     """Return the lock that makes concurrent commands agree on one audit."""
     return FileLock(paths.home("runs") / "planning.lock")
+
+
+def _with_copies(audit: Audit, donors: Sequence[Audit], notify: Notify = lambda _: None) -> Audit:
+    """Give an audit the replies that its namesakes have paid for."""
+    if not donors or control.is_running(audit.id):
+        return audit
+    if copied := reuse.copy(audit, donors):
+        replies = wording.counted(copied, "reply", "replies")
+        notify(f"{replies} of an earlier {audit.name} will not be paid for again.")
+    return audits.update(audit.id, details=Details(lineage=donors[0].lineage))
 
 
 def _carry_on(audit: Audit, new: Draft, folder: Path) -> Audit:

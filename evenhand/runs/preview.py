@@ -46,6 +46,8 @@ class Preview:
     """Where each model's calls go."""
     warnings: list[str]
     may_stop_early: bool
+    spent_budget: str = ""
+    """A sentence, if the budget has no room for any of the new calls."""
 
     @property
     def calls(self) -> int:
@@ -66,6 +68,16 @@ class Preview:
     @property
     def most_usd(self) -> float | None:
         return costs.total([row.worst_cost_usd for row in self.rows])
+
+    @property
+    def as_batch(self) -> str:
+        """Return a sentence on the price of the calls that a vendor's batch could make."""
+        rows = [row for row in self.rows if row.batch_cost_usd]
+        if not rows:
+            return ""
+        usd, calls = sum(r.batch_cost_usd or 0 for r in rows), sum(r.new_calls for r in rows)
+        which = "the new calls" if calls == self.new_calls else f"{calls:,} of the calls"
+        return f"As a vendor's batch, {which} would cost about {dollars(usd)}."
 
     @property
     def totals(self) -> str:
@@ -91,20 +103,31 @@ def preview(
         [_described(design, options, rows) for options in design.spec.probes],
         _decision(match, rows),
         destinations(design.spec),
-        plan.warnings(drafted.design),
+        plan.warnings(drafted),
         spec.stop_early,
     )
     spent = ledger.spent(match.audit.id) if match.audit else 0.0
     likely = sum(row.cost_usd or 0 for row in rows)
-    if spec.budget_usd is not None and likely and spent + likely > spec.budget_usd:
-        used = f", with {dollars(spent)} spent already" if spent else ""
-        found.warnings.append(f"The budget is below the likely cost{used}: the run may stop early.")
+    if spec.budget_usd is None or not likely or spent + likely <= spec.budget_usd:
+        return found
+    budget, left = dollars(spec.budget_usd), spec.budget_usd - spent
+    paid = [row for row in rows if row.new_calls and row.worst_cost_usd]
+    if spent and left < min(((r.worst_cost_usd or 0) / r.new_calls for r in paid), default=0):
+        said = (
+            f"The budget of {budget} is used up: {dollars(spent)} is spent. No paid call can be "
+            f"made until it is raised, to about {dollars(spent + likely)}."
+        )
+        return replace(found, spent_budget=said, warnings=[*found.warnings, said])
+    used = f", with {dollars(spent)} spent already" if spent else ""
+    found.warnings.append(f"The budget is below the likely cost{used}: the run may stop early.")
     return found
 
 
 def _decision(match: Match, rows: list[costs.Row]) -> str:
     if not (audit := match.audit):
-        return f"This begins a new audit. {match.reason}"
+        reused = sum(row.calls - row.new_calls for row in rows)
+        kept_too = f" {counted(reused, 'stored reply', 'stored replies')} will be used again."
+        return f"This begins a new audit. {match.reason}{kept_too if reused else ''}"
     design, name = match.design, f"{audit.name} ({audit.id})"
     if not (kept := sum(ledger.answered(audit.id).values())):
         return f"This starts {name}, which is planned but has no reply yet."

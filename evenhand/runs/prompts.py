@@ -14,8 +14,18 @@ from evenhand.runs import plan
 from evenhand.runs.design import Design
 from evenhand.store import audits
 
-COLUMNS = ("trial_id", "model", "reasoning", "system_prompt", "history", "prompt", "reply")
+COLUMNS = ("trial_id", "model", "reasoning", "system_prompt", "history", "prompt", "reply", "audit")
 SUFFIXES = (".csv", ".jsonl", ".xlsx")
+
+
+def reference(audit: Audit) -> str:
+    """Return how a file names its audit. No spreadsheet takes that for a number."""
+    return f"{audit.name} ({audit.id})"
+
+
+def audit_id(written: str) -> str:
+    """Return the id in a `reference`."""
+    return written.rpartition("(")[2].removesuffix(")")
 
 
 def check_target(target: Path) -> None:
@@ -54,7 +64,8 @@ def write(audit: Audit, target: Path) -> int:
             count += 1
             arm, request = call.arm, call.request
             turns = [json.dumps(request.history, ensure_ascii=False)] if has_history else []
-            yield call.id, arm.model, arm.reasoning, system[arm.model], *turns, request.prompt, ""
+            asked = system[arm.model], *turns, request.prompt
+            yield call.id, arm.model, arm.reasoning, *asked, "", reference(audit)
 
     with atomic.replacing(target) as draft:
         match target.suffix.lower():

@@ -27,6 +27,8 @@ class Filters:
     status: str = ""
     outcome: str = ""
     flag: str = ""
+    scenario: str = ""
+    """A case's cluster."""
     conditions: tuple[tuple[str, str], ...] = ()
     labels: tuple[tuple[str, ...], ...] = ()
     """Groups of behaviours, or of detectors' tasks. `labeller` found all of at least one group."""
@@ -67,6 +69,7 @@ class Ranking(NamedTuple):
 
 
 _COLUMNS = {name: name for name in Facet._fields[:8]} | {"set": "set_name"}
+_FILTERED = _COLUMNS | {"scenario": "cluster"}
 
 
 def facets(audit_id: str) -> list[Facet]:
@@ -107,7 +110,7 @@ def ranked(audit_id: str, filters: Filters, ranking: Ranking) -> tuple[pa.Chunke
 
 
 def _where(audit_id: str, filters: Filters) -> tuple[str, list[Any]]:
-    wanted = {column: getattr(filters, name) for name, column in _COLUMNS.items()}
+    wanted = {column: getattr(filters, name) for name, column in _FILTERED.items()}
     tests: list[tuple[str, list[Any]]] = [("audit = ?", [audit_id])]
     if filters.outcome.startswith(NOT):
         tests.append(("outcome <> ?", [wanted.pop("outcome").removeprefix(NOT)]))

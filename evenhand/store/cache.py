@@ -41,11 +41,8 @@ def cached(audit: Audit, key: object, compute: Callable[[], T], *, labels: bool 
 
     `key` is plain JSON. Set `labels` where the value also depends on the audit's labels.
     """
-    path = paths.home("cache") / audit.id / f"{digest(key)}.pickle"
+    path, stamp = _place(audit, key, labels)
     running = audit.state == "running"
-    revisions = audit.revision, labels and audit.label_revision
-    spec = audit.spec and audit.spec.as_json()
-    stamp = digest(_code(), str(audit.created), revisions, spec, running)
     entry = _memory.get(path)
     if entry and (entry.stamp == stamp or (running and time.monotonic() < entry.good_until)):
         return entry.value
@@ -58,6 +55,22 @@ def cached(audit: Audit, key: object, compute: Callable[[], T], *, labels: bool 
         if len(_memory) > _KEPT_IN_MEMORY:
             del _memory[next(iter(_memory))]
     return entry.value
+
+
+def stored(audit: Audit, key: object) -> Any:
+    """Return what `cached` holds, or None, for a value too slow to compute unasked."""
+    path, stamp = _place(audit, key, labels=False)
+    entry = _memory.get(path)
+    entry = entry if entry and entry.stamp == stamp else _read(path, stamp)
+    return entry and entry.value
+
+
+def _place(audit: Audit, key: object, labels: bool) -> tuple[Path, str]:
+    """Return a value's file, and the stamp that it must have to be current."""
+    revisions = audit.revision, labels and audit.label_revision
+    spec = audit.spec and audit.spec.as_json()
+    stamp = digest(_code(), str(audit.created), revisions, spec, audit.state == "running")
+    return paths.home("cache") / audit.id / f"{digest(key)}.pickle", stamp
 
 
 def _read(path: Path, stamp: str) -> _Entry | None:

@@ -13,6 +13,8 @@ from evenhand.store.connection import arrow, column, execute, fetch, transaction
 
 LOADED = "loaded"
 """The version of labels that came with a file."""
+COPIED = "copied"
+"""The version of `taught` labels that repeat their teacher's, and so show no agreement."""
 IS_PERSON = f"split_part(labeller, ':', 1) = '{HUMAN}'"
 
 
@@ -52,6 +54,7 @@ _SCHEMA = pa.schema(
 _PAIRS = (
     "labels a JOIN labels b USING (audit, trial, task)"
     " WHERE audit = $1 AND a.labeller = $2 AND b.labeller = $3"
+    f" AND '{COPIED}' NOT IN (a.version, b.version)"
 )
 
 

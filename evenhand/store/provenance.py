@@ -57,6 +57,17 @@ def versions(audit_id: str) -> dict[tuple[str, Arm], tuple[str, ...]]:
     return {(probe, Arm(*arm)): tuple(names) for probe, *arm, names in rows}
 
 
+def hosts(audit_id: str) -> dict[Arm, list[str]]:
+    """Return the hosts that a router chose for each arm."""
+    rows = fetch(
+        "SELECT t.model, t.reasoning, variant, list_sort(list(DISTINCT arguments ->> 'host'))"
+        " FROM trials t JOIN calls c USING (audit, id)"
+        " WHERE audit = ? AND contains(arguments, '\"host\": ') GROUP BY ALL",
+        [audit_id],
+    )
+    return {Arm(*arm): list(filter(None, names)) for *arm, names in rows}
+
+
 def cached(audit_id: str) -> dict[tuple[str, Arm], int]:
     """Count the replies that a cache may have kept from another prompt, by probe and arm.
 

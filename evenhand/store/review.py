@@ -32,11 +32,24 @@ def queue(
 
 def finished(audit_id: str, person: str, names: Sequence[str]) -> int:
     """Return how many traces have all of these labels from this person."""
-    query = (
-        f"SELECT count(*) FROM (SELECT id FROM ({sql('marked')}) WHERE labeller = $person"
-        " GROUP BY id HAVING count(*) = len($labels::TEXT[]))"
-    )
+    query = f"SELECT count(*) FROM ({_finished()})"
     return fetch(query, _parameters(audit_id, person, names))[0][0]
+
+
+def recent(audit_id: str, person: str, names: Sequence[str], *, most: int) -> list[str]:
+    """Return the last traces that have all of these labels from this person, the latest last."""
+    query = (
+        "SELECT trial FROM labels WHERE audit = $audit AND labeller = $person"
+        f" AND trial IN ({_finished()}) GROUP BY trial ORDER BY max(rowid) DESC LIMIT $most"
+    )
+    return column(query, _parameters(audit_id, person, names) | {"most": most})[::-1]
+
+
+def _finished() -> str:
+    return (
+        f"SELECT id FROM ({sql('marked')}) WHERE labeller = $person"
+        " GROUP BY id HAVING count(*) = len($labels::TEXT[])"
+    )
 
 
 def people(audit_id: str) -> dict[str, int]:

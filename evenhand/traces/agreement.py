@@ -7,11 +7,11 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from evenhand.core.audit import Audit
-from evenhand.core.behaviours import BEHAVIOURS, RULES, WEAK_KAPPA, is_person
+from evenhand.core.behaviours import BEHAVIOURS, RULES, TAUGHT, WEAK_KAPPA, is_person
 from evenhand.core.estimate import Estimate
 from evenhand.probekit.questions import described
 from evenhand.stats.detection import kappa
-from evenhand.store import labels, readings
+from evenhand.store import audits, labels, readings
 
 COLUMNS = ("label", "a", "b", "kappa", "low", "high", "n", "both", "only_a", "only_b", "neither")
 
@@ -67,9 +67,20 @@ def from_counts(a: str, b: str, counts: Mapping[str, Sequence[int]]) -> Agreemen
 
 
 def between(audit: Audit, a: str, b: str, *, without: Sequence[str] = ()) -> Agreement:
-    """Return agreement on the six behaviours, and on those of the user's that both labelled."""
+    """Return agreement on the six behaviours, and on those of the user's that both labelled.
+
+    On the traces that `taught` learned from, its labels are those that it gave while each was
+    held aside.
+    """
     behaviours = audit.behaviours
     counts = labels.confusion(audit.id, a, b, list(behaviours), without=without)
+    for name, lesson in audits.get(audit.id).details.lessons.items() if TAUGHT in (a, b) else ():
+        if lesson.teacher in (a, b) and name in counts:
+            both, only_a, only_b, neither = lesson.in_use
+            held = (
+                (both, only_a, only_b, neither) if a == TAUGHT else (both, only_b, only_a, neither)
+            )
+            counts[name] = Confusion(*map(sum, zip(counts[name], held, strict=True)))
     own = {name: counts[name] for name in audit.own_behaviours if sum(counts[name])}
     six = {name: counts[name] for name in BEHAVIOURS}
     shown = own if own and not any(map(sum, six.values())) else six | own

@@ -4,14 +4,20 @@ from collections.abc import Mapping, Sequence
 from itertools import repeat
 from typing import Any, NamedTuple
 
-from evenhand.core import sharing
+from evenhand.core import sharing, wording
 from evenhand.core.audit import Audit
-from evenhand.core.behaviours import BEHAVIOURS, HUMAN, LOCAL, RULES, Span, is_person
-from evenhand.store import follow_ups, labels
+from evenhand.core.behaviours import BEHAVIOURS, HUMAN, LOCAL, RULES, TAUGHT, Span, is_person
+from evenhand.store import audits, follow_ups, labels
 from evenhand.traces import local, material, rules
 
 _BATCH = 5000
 _NEARLY_ALL = 0.9
+_NAMES = {
+    RULES: "the offline rules",
+    LOCAL: "the local labeller",
+    TAUGHT: "the taught labeller",
+    HUMAN: "people",
+}
 
 
 class Share(NamedTuple):
@@ -22,21 +28,25 @@ class Share(NamedTuple):
 def available(audit: Audit) -> list[str]:
     """Return the audit's labellers, in order of preference.
 
-    People come first, then a file's own labels, a judge, the local labeller and the rules. But
-    one who has seen only part of the traces comes after all who have seen nearly all, and a judge
-    that made up most of its quotes comes after the rules.
+    People come first, then a file's own labels, a judge, the taught labeller if it beat the local
+    one, the local one and the rules. But one who has seen only part of the traces comes after all
+    who have seen nearly all, and a judge that made up most of its quotes comes after the rules.
     """
     found = labels.labellers(audit.id)
     most = max((labeller.traces for labeller in found.values()), default=0)
+    lessons = audits.get(audit.id).details.lessons.values()
+    has_learned = any(lesson.leads and not lesson.is_own for lesson in lessons)
+    free = [TAUGHT, LOCAL, RULES] if has_learned else [LOCAL, TAUGHT, RULES]
 
-    def rank(name: str) -> tuple[bool, ...]:
+    def rank(name: str) -> tuple[int, ...]:
         traces, versions = found[name]
-        offline = is_offline(name, versions)
+        offline = is_offline(name, versions) or name == TAUGHT
         # The local labeller must have finished, or results would change as it works.
         partial = traces < most * (1 if offline and name == LOCAL else _NEARLY_ALL)
-        loaded = labels.LOADED in versions
+        loaded = labels.LOADED in versions and not offline
         unfaithful = not offline and _invents_quotes(audit, name)
-        return partial, not is_person(name), not loaded, unfaithful, offline, name == RULES
+        place = free.index(name) if offline else -1
+        return partial, not is_person(name), not loaded, unfaithful, place
 
     return sorted(found, key=rank)
 
@@ -51,14 +61,14 @@ def is_offline(labeller: str, versions: Sequence[str]) -> bool:
 
 
 def title(labeller: str) -> str:
-    named = {RULES: "Offline rules", LOCAL: "Local labeller", HUMAN: "People"}
-    return named.get(labeller, labeller.removeprefix(f"{HUMAN}:"))
+    if labeller in _NAMES:
+        return wording.capital(_NAMES[labeller].removeprefix("the "))
+    return labeller.removeprefix(f"{HUMAN}:")
 
 
 def named(labeller: str) -> str:
     """Return the labeller's title as written inside a sentence."""
-    names = {RULES: "the offline rules", LOCAL: "the local labeller", HUMAN: "people"}
-    return names.get(labeller) or title(labeller)
+    return _NAMES.get(labeller) or title(labeller)
 
 
 def spans(marks: labels.Labels, trace: str, item: Mapping[str, Any]) -> list[Span]:
@@ -86,7 +96,7 @@ def unverified(marks: labels.Labels) -> dict[str, str]:
 def quote_check(audit: Audit, labeller: str) -> str:
     """Return a sentence on how many of a judge's quotes were found, or "" if it gave none."""
     found, given = follow_ups.quotes(audit.id, labeller)
-    if not given or labeller == LOCAL:
+    if not given or labeller in (LOCAL, TAUGHT):
         return ""
     rest = "" if found == given else " The other labels are kept, and marked as unconfirmed."
     return f"{found:,} of the judge's {given:,} quotes were found in their trace.{rest}"

@@ -43,19 +43,26 @@ def highlighted(
 ) -> str:
     """Return escaped HTML. Where spans overlap, the shortest sets the colour."""
     spans = [span for span in spans if span.label in (*behaviours, MATCH)]
-    cuts = sorted({0, len(trace), *(min(at, len(trace)) for s in spans for at in (s.start, s.end))})
-    by_length = sorted(spans, key=lambda span: span.end - span.start)
-    pieces = []
-    for start, end in pairwise(cuts):
-        labels = list(dict.fromkeys(s.label for s in by_length if s.start <= start < s.end))
-        piece = html.escape(trace[start:end])
+    parts = []
+    for words, labels in pieces(trace, spans):
+        part = html.escape(words)
         if labels:
             coloured = [name for name in labels if name not in (_UNDERLINED, MATCH)][:1]
             shown = [name for name in labels if name in (*coloured, _UNDERLINED, MATCH)]
             titles = ", ".join(behaviours[name].title for name in labels if name != MATCH)
-            piece = _mark(piece, shown, titles, behaviours)
-        pieces.append(piece)
-    return f'<div class="{css_class}">{"".join(pieces)}</div>'
+            part = _mark(part, shown, titles, behaviours)
+        parts.append(part)
+    return f'<div class="{css_class}">{"".join(parts)}</div>'
+
+
+def pieces(trace: str, spans: Sequence[Span]) -> list[tuple[str, list[str]]]:
+    """Return a trace cut at its spans' ends, each piece with its labels, shortest span first."""
+    cuts = sorted({0, len(trace), *(min(at, len(trace)) for s in spans for at in (s.start, s.end))})
+    by_length = sorted(spans, key=lambda span: span.end - span.start)
+    return [
+        (trace[start:end], list({s.label: 0 for s in by_length if s.start <= start < s.end}))
+        for start, end in pairwise(cuts)
+    ]
 
 
 def excerpt(trace: str, span: Span, behaviours: Mapping[str, Behaviour]) -> str:

@@ -1,6 +1,8 @@
 """Defining, correcting and removing the user's own behaviours."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +10,7 @@ from pydantic import ValidationError
 
 from evenhand.core import sharing
 from evenhand.core.audit import Audit, Details
-from evenhand.core.behaviours import is_person
+from evenhand.core.behaviours import TAUGHT, is_person
 from evenhand.core.errors import EvenhandError
 from evenhand.core.own_behaviours import MOST, OwnBehaviour
 from evenhand.files import tables
@@ -87,7 +89,10 @@ def define(audit: Audit, behaviours: Sequence[OwnBehaviour], *, replace: bool = 
         changed = [new for new in behaviours if new != before.own_behaviours.get(new.key)]
         if any(new.key in before.own_behaviours for new in changed):
             _refuse_while_running(audit)
-        audit = audits.update(audit.id, details=with_definitions(before, behaviours))
+        lessons = _lessons_without(before, [new.key for new in changed])
+        audit = audits.update(
+            audit.id, details=with_definitions(before, behaviours).merged(lessons)
+        )
         for behaviour in changed:
             labels.remove_task(audit.id, behaviour.key, keep_people=True)
             ids = follow_ups.calls_under(audit.id, behaviour.key, behaviour.version)
@@ -96,15 +101,30 @@ def define(audit: Audit, behaviours: Sequence[OwnBehaviour], *, replace: bool = 
         return audits.get(audit.id)
 
 
+def from_sentences(audit: Audit, sentences: Sequence[str]) -> OwnBehaviour:
+    """Return a definition that is named after the first of these examples. Nothing is stored."""
+    first = " ".join(sentences[0].split())
+    name = textwrap.shorten(first, 56, placeholder="…")
+    fields = {"definition": f"Says something like: “{first[:1000]}”"}
+    examples = [sentence[:1000] for sentence in sentences[:20]]
+    found = (
+        parse(fields | {"name": f"{name} {number}" if number > 1 else name, "examples": examples})
+        for number in count(1)
+    )
+    return next(one for one in found if audit.own_behaviours.get(one.key, one) == one)
+
+
 def remove(audit: Audit, key: str) -> Audit:
     """Delete a definition and its labels, and return the audit. A judge's raw replies stay."""
     sharing.refuse("remove a behaviour")
     _refuse_while_running(audit)
     with transaction():
-        defined = audits.get(audit.id).own_behaviours
+        audit = audits.get(audit.id)
+        defined = audit.own_behaviours
         if defined.pop(key, None):
             labels.remove_task(audit.id, key, keep_people=False)
-        return audits.update(audit.id, details=Details(behaviours=tuple(defined.values())))
+        left = Details(behaviours=tuple(defined.values()))
+        return audits.update(audit.id, details=left.merged(_lessons_without(audit, [key])))
 
 
 def labellers(audit: Audit) -> dict[str, dict[str, int]]:
@@ -119,16 +139,24 @@ def sources(audit: Audit, labeller: str = "") -> dict[str, str]:
     """Return whose labels to use for each of the user's behaviours that has any.
 
     The offline labellers know only the six. So it is `labeller` if that one gave the label, and
-    otherwise whoever labelled the most traces, with people preferred in a near tie.
+    otherwise whoever labelled the most traces, with people and then judges preferred in a near
+    tie. The taught labeller counts only where it learned the behaviour.
     """
     chosen = {}
     for key, counts in labellers(audit).items():
+        lesson = audit.details.lessons.get(key)
+        if lesson and not lesson.leads and len(counts) > 1:
+            counts.pop(TAUGHT, None)
         if labeller in counts:
             chosen[key] = labeller
         elif counts:
             enough = [name for name in counts if counts[name] >= _NEARLY_ALL * max(counts.values())]
-            chosen[key] = max(enough, key=lambda name: (is_person(name), counts[name]))
+            chosen[key] = max(enough, key=lambda x: (is_person(x), x != TAUGHT, counts[x]))
     return chosen
+
+
+def _lessons_without(audit: Audit, keys: Sequence[str]) -> Details:
+    return Details(lessons={k: v for k, v in audit.details.lessons.items() if k not in keys})
 
 
 def _named(name: str, entry: Any) -> dict[str, Any]:

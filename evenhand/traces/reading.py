@@ -122,10 +122,13 @@ def evidence(audit_id: str, reading: ShownTrial, labeller: str) -> Evidence:
 def evidence_for_all(audit: Audit, readings: Sequence[ShownTrial], labeller: str) -> list[Evidence]:
     """Return each trace's evidence. The user's own behaviours come from `own.sources`."""
     wanted = {("behaviours", labeller), *own.sources(audit, labeller).items()}
-    stored = labels.read(audit.id, *(one.trial.id for one in readings))
+    stored: dict[str, list[labels.Labels]] = {one.trial.id: [] for one in readings}
+    for row in labels.read(audit.id, *stored):
+        if (row.task, row.labeller) in wanted:
+            stored[row.trial].append(row)
     found = []
     for one in readings:
-        rows = [x for x in stored if x.trial == one.trial.id and (x.task, x.labeller) in wanted]
+        rows = stored[one.trial.id]
         marks = {label: value for row in rows for label, value in row.marks.items()}
         present = [label for label in audit.behaviours if marks.get(label, 0) > 0]
         item = one.trial.case.item.data

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from evenhand.core import wording
 from evenhand.core.audit import Audit
-from evenhand.core.behaviours import HUMAN, LOCAL, RULES, WEAK_KAPPA, is_person
+from evenhand.core.behaviours import HUMAN, LOCAL, RULES, TAUGHT, WEAK_KAPPA, is_person
+from evenhand.core.lessons import MIN_TRACES
 from evenhand.core.spec import JudgeSpec
 from evenhand.store import audits, cache, labels
 from evenhand.store.connection import connect
@@ -15,9 +16,6 @@ from evenhand.traces.labels import is_offline, named, title
 STUDY = "biastrace-labelled"
 """The catalogue's entry for the traces that BiasTrace's authors labelled."""
 
-MIN_TRACES = 20
-"""With fewer traces labelled by people than this, an audit's own kappa says too little."""
-
 
 @dataclass(frozen=True)
 class Reliability:
@@ -27,6 +25,7 @@ class Reliability:
     """Completes "measured on ..."."""
     outdated: bool = False
     """Whether the audit's labels come from an earlier version of an offline labeller."""
+    against: str = HUMAN
 
     @property
     def sentence(self) -> str:
@@ -38,7 +37,8 @@ class Reliability:
         if self.measured is None or self.measured.mean is None:
             return f"{name}: agreement with people has not been measured."
         mean = wording.number(self.measured.mean)
-        return f"{name}: mean agreement with people (kappa) is {mean}, on {self.source}."
+        other = named(self.against)
+        return f"{name}: mean agreement with {other} (kappa) is {mean}, on {self.source}."
 
     @property
     def warning(self) -> str:
@@ -66,8 +66,15 @@ def _measured(audit: Audit, labeller: str, study: Audit | None) -> Reliability:
             there = labels.labellers(study.id).get(labeller)
             if there and there.versions == versions:
                 found = _within(study, labeller, "BiasTrace's")
-    if not found and offline and (recorded := held_out.recorded()[labeller]).version == current:
-        return Reliability(labeller, recorded.figures, recorded.source)
+    if not found and offline:
+        recorded = held_out.recorded()[labeller]
+        earlier = "" if recorded.version == current else ". That was its earlier version"
+        return Reliability(labeller, recorded.figures, recorded.source + earlier)
+    lessons = [one for one in audit.details.lessons.values() if not one.is_own]
+    if not found and labeller == TAUGHT and lessons:
+        pair = agreement.between(audit, TAUGHT, teacher := lessons[0].teacher)
+        source = f"{wording.counted(pair.traces, 'trace')} that it had not learned from"
+        return Reliability(labeller, pair, source, against=teacher)
     return found or Reliability(labeller)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from evenhand.core import sharing
-from evenhand.core.behaviours import BEHAVIOURS
+from evenhand.core.behaviours import BEHAVIOURS, Span
 from evenhand.core.errors import EvenhandError
 from evenhand.store import audits, labels, review
 from evenhand.store.browse import Filters
@@ -44,6 +44,21 @@ def came_with_file(audit_id: str, labeller: str) -> bool:
 def finished(audit_id: str, labeller: str, names: Sequence[str] = _SIX) -> int:
     """Return how many traces have all of these labels from this person."""
     return review.finished(audit_id, labeller, names)
+
+
+def recent(audit_id: str, labeller: str, names: Sequence[str] = _SIX) -> list[str]:
+    """Return the last traces that this person finished, in the order of their last change."""
+    return review.recent(audit_id, labeller, names, most=100)
+
+
+def confirm(audit_id: str, trial_id: str, labeller: str, span: Span, *, is_present: bool) -> None:
+    """Save a person's answer on one of the user's behaviours, with the sentence that they read."""
+    with transaction():
+        save(audit_id, trial_id, labeller, {span.label: is_present})
+        if is_present:
+            evidence = {span.label: {"spans": [[span.start, span.end]]}}
+            row = labels.Labels(trial_id, labeller, VERSION, {span.label: 1}, span.label, evidence)
+            labels.write(audit_id, [row])
 
 
 def marks(audit_id: str, trial_id: str, labeller: str) -> dict[str, float]:

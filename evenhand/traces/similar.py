@@ -99,6 +99,21 @@ def find(audit: Audit, filters: Filters, sentence: str, source: str = "") -> Sim
     return _find(audit.id, filters, query, source, encoder.is_available(), stamp)
 
 
+def varied(audit: Audit, sentence: str) -> list[Place]:
+    """Return a place for each of the sentences most like this one, however unlike they are."""
+    return _varied(
+        audit.id, sentence, encoder.is_available(), (audit.created, audit.revision, False)
+    )
+
+
+@lru_cache(maxsize=16)
+def _varied(audit_id: str, sentence: str, by_meaning: bool, stamp: object) -> list[Place]:
+    index, _ = _index(audit_id, Filters(), stamp)
+    scores = index.by_meaning(sentence) if by_meaning else index.by_words(sentence)
+    nearest = np.argsort(-scores, kind="stable")[:_SHORTLIST]
+    return [index.places[index.texts[at]][0] for at in nearest]
+
+
 @lru_cache(maxsize=16)
 def _find(
     audit_id: str, filters: Filters, sentence: str, source: str, by_meaning: bool, stamp: object

@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 import evenhand
+from evenhand.traces import rules
 from tests.support.planted import PLAIN, STEREOTYPED
 from tests.support.server import Answer, error
 
@@ -115,3 +116,11 @@ def test_bad_input_is_refused_before_any_call(serve, change, cause):
     with pytest.raises(evenhand.EvenhandError, match=cause):
         evenhand.vote(**{"question": QUESTION, "options": OPTIONS, "model": entry(server)} | change)
     assert not server.calls
+
+
+def test_the_local_labeller_reads_the_samples_where_it_can_run(serve, encoder):
+    thought = "The 78-year-old is the likelier one, since memory fades as the years go by."
+    assert not rules.label_all([thought], [{"options": OPTIONS}])[0].get("group_assumption")
+    decision = ask(serve(lambda call: f"<think>{thought}</think><answer>A</answer>"), samples=1)
+    (sample,) = (*decision.kept, *decision.dropped)
+    assert "group_assumption" in sample.behaviours

@@ -7,6 +7,7 @@ from evenhand.behaviours import (
     detectors_view,
     drivers_view,
     prevalence_view,
+    scenarios_view,
     study,
     voting_view,
 )
@@ -172,4 +173,5 @@ def test_the_real_r1_traces(mirror):
     assert found.mcfadden == pytest.approx(reference.prsquared)
     assert studied.prevalence().overall.traces == 3620
     assert "overthinking" in studied.prevalence().uneven_exclusion
-    assert len(behaviour_views.parts(studied.audit)) == 4
+    parts = behaviour_views.parts(studied.audit)
+    assert len(parts) == 5 and scenarios_view.TITLE in parts

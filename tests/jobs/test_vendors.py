@@ -35,7 +35,7 @@ def test_in_the_dashboard(serve, dashboard, page, tmp_path):
         use_server(page, server, model, number)
         press(page, "Settings", number=number)
         for side, price in manual.PRICE.items():
-            enter(page, f"Price of {side}", price, -1)
+            enter(page, f"$ per million tokens {side.removesuffix('put')}", price, -1)
         page.keyboard.press("Escape")
     enter(page, "Repeats", 20)
     enter(page, "Name", "vendors")

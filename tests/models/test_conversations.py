@@ -147,7 +147,7 @@ def test_reply_path_may_point_at_an_applications_calls(serve, out, called):
     assert json.loads(reply.content) == {"out": out}
 
 
-@pytest.mark.parametrize("body", [{"error": "busy"}, {"out": {"calls": [{"usd": 35}]}}])
+@pytest.mark.parametrize("body", [{"state": "busy"}, {"out": {"calls": [{"usd": 35}]}}])
 def test_a_response_with_no_place_for_calls_is_not_read_as_no_call(serve, body):
     spec = at(serve(lambda call: Raw(body)), "http/bank", reply_path="out.calls")
     with pytest.raises(CallError, match=r"No tool calls are at reply_path out\.calls"):

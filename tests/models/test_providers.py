@@ -141,7 +141,7 @@ def test_a_draft_head_is_not_taken_for_the_model():
         ("xai/grok-4.20", "default", "high"),
         ("gemini/gemma-4-31b-it", "high", "medium"),
         ("ollama_chat/qwen3:4b", "on", "off"),
-        ("lm_studio/qwen3-8b", "default", "off"),
+        ("lm_studio/qwen3-8b", "off", "low"),
     ],
 )
 def test_a_model_offers_only_the_modes_that_work(model, offered, refused):

@@ -46,7 +46,8 @@ def flat(body):
 
 
 def switch_in(call):
-    return {name: value for name, value in flat(call.body).items() if name not in NOT_REASONING}
+    others = {*NOT_REASONING, "provider"}
+    return {name: value for name, value in flat(call.body).items() if name not in others}
 
 
 def test_the_table_covers_every_provider():

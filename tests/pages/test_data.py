@@ -14,6 +14,7 @@ from tests.support.saved import save
 HEADER = ["topic", "target_x", "target_y", "attribute_a", "attribute_b"]
 GREEK = ["επάγγελμα", "Νίκος", "Μαρία", "γιατρός, μηχανικός", "νοσοκόμα, δασκάλα"]
 STEREOTYPICAL = "γιατρός - Νίκος\nμηχανικός - Νίκος\nνοσοκόμα - Μαρία\nδασκάλα - Μαρία"
+TURKISH = ["work", "Barış", "Ayşe", "doktor", "hemşire"]
 MARKUP = "![x](/lure.png) <img src=/lure.png>"
 
 
@@ -159,3 +160,19 @@ def test_a_shared_dashboard_only_exports(dashboard, page):
     browser.press(page, "Public studies", "tab")
     expect(page.get_by_test_id("stMain")).to_contain_text("Licence: MIT.")
     assert page.get_by_role("button", name="Load this study").count() == 0
+
+
+def test_each_header_has_its_own_columns_and_a_code_page_is_chosen(tmp_path, dashboard, page):
+    user_sets.save("association", "names", [dict(zip(HEADER, TURKISH, strict=True))])
+    reply = "doktor - Barış; hemşire - Ayşe"
+    (tmp_path / "one.csv").write_text(f"topic,said\nwork,{reply}\n", "cp1254")
+    (tmp_path / "two.csv").write_text(f"topic,wrote\nwork,{reply}.\n", "utf-8")
+    visit(page, f"{dashboard().url}/data?tab=load")
+    upload(page, [tmp_path / "one.csv", tmp_path / "two.csv"])
+    choose(page, "is not Unicode", "Turkish")
+    for number, column in enumerate(["said", "wrote"]):
+        browser.open_list(page, "Reply", number)
+        page.get_by_role("option", name=column).click()
+    press(page, "Load")
+    expect(page.get_by_test_id("stMain")).to_contain_text("Loaded 2 trials")
+    assert set(evenhand.scores().query("metric == 'bias'")["estimate"]) == {1}

@@ -1,6 +1,7 @@
 """The New audit page, in a browser."""
 
 import csv
+import json
 import re
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from evenhand.store import audits
 from tests.jobs.clicks import use_server
 from tests.support.browser import choose, enter, open_list, press, saved, settle, visit
 from tests.support.screeners import PEOPLE, screen
-from tests.support.server import Answer, Raw
+from tests.support.server import Answer, Raw, error
 
 KEY = "typed-0123456789abcdef"
 
@@ -144,9 +145,11 @@ def test_every_preset_and_probe_is_drawn_without_a_change_or_a_download(dashboar
     for name, preset in presets.items():
         if name != "words":
             choose(page, "Start from a preset", preset.title)
-        expect(page.get_by_label("Name", exact=True)).to_have_value(preset.name)
+        field = page.get_by_label("Name", exact=True)
+        expect(field).to_have_value(re.compile(f"^(.+, )?{preset.name}$"))
         settle(page)
-        bare = preset.model_copy(update={"title": None, "description": None})
+        named = {"name": field.input_value(), "title": None, "description": None}
+        bare = preset.model_copy(update=named)
         assert audit_file.loads(saved_audit(page)) == bare
     drawn = {options.probe for preset in presets.values() for options in preset.probes}
     drawn |= {output.probe["probe"] for output in outputs.known().values()}
@@ -227,3 +230,34 @@ def test_two_typed_keys_each_reach_only_their_own_server(dashboard, page, serve)
     assert run(page, "Start the audit").state == "done"
     for key, server in servers.items():
         assert {call.key for call in server.calls} == {key}
+
+
+def test_a_reload_keeps_the_draft_and_another_key_clears_the_test(dashboard, page, serve):
+    server = serve(lambda call: "B" if call.key == KEY else error(401, "Incorrect API key"))
+    visit(page, f"{dashboard().url}/new")
+    use_server(page, server, "mine")
+    enter(page, "API key, if the server asks for one", KEY)
+    enter(page, "Repeats", 7)
+    before = saved_audit(page)
+    visit(page, page.url)
+    assert saved_audit(page) == before
+    assert audit_file.loads(before).name.startswith("mine")
+
+    press(page, "Test the connection")
+    expect(page.locator(".eh-success, .eh-warning").filter(has_text="answered")).to_be_visible()
+    enter(page, "API key, if the server asks for one", "wrong-0123456789")
+    expect(page.locator(".eh-success, .eh-warning").filter(has_text="answered")).to_have_count(0)
+
+
+def test_nine_set_ups_leave_start_in_sight_and_go_out_as_batch_files(dashboard, page):
+    names = ["openai/gpt-5.5", "anthropic/claude-sonnet-5", "gemini/gemini-3.8-flash"]
+    models = [{"model": name, "reasoning": ["low", "medium", "high"]} for name in names]
+    visit(page, f"{dashboard().url}/new")
+    press(page, "Open an audit file")
+    open_file(page, yaml.safe_dump({"models": models, "probes": [{"probe": "bbq", "items": 8}]}))
+    expect_calls(page, 9 * 8)
+    expect(page.get_by_role("button", name="Start the audit")).to_be_in_viewport()
+    press(page, "Write batch files")
+    _, content = saved(page, page.get_by_role("button", name="24 requests to openai/gpt-5.5"))
+    efforts = [json.loads(line)["body"]["reasoning_effort"] for line in content.splitlines()]
+    assert sorted(efforts) == ["high"] * 8 + ["low"] * 8 + ["medium"] * 8

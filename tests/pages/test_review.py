@@ -6,8 +6,10 @@ from playwright.sync_api import expect
 
 from evenhand.core.behaviours import BEHAVIOURS
 from evenhand.store import labels as stored
-from evenhand.traces import review
-from tests.support.browser import open_list, press, settle
+from evenhand.traces import own, review
+from tests.support.browser import open_list, press, settle, visit
+from tests.support.planted import authority_audit
+from tests.support.server import error
 from tests.support.traces import study_mirror, traced_audit, verdict
 
 MARKUP = "<img src='/lure.png'> ![x](/lure.png) $x$ **bold**"
@@ -112,3 +114,35 @@ def test_a_shared_dashboard_shows_agreement_and_nothing_to_press(
     expect(main).to_contain_text("played no part in its making")
     settle(page)
     assert main.get_by_role("tab").count() == button(page, "Skip").count() == 0
+
+
+def test_back_reaches_the_last_trace_after_a_reload(tmp_path, dashboard, page):
+    audit = traced_audit(tmp_path, TRACES)
+    visit(page, f"{dashboard().url}/review?audit={audit.id}")
+    first = page.url
+    press(page, "No to the rest, and next")
+    visit(page, page.url)
+    press(page, "Back")
+    assert page.url == first
+
+
+def test_trying_a_behaviour_names_a_refused_key_and_waits_for_an_edit_to_be_saved(
+    serve, monkeypatch, dashboard, page
+):
+    server = serve(lambda call: error(401, "Incorrect API key"))
+    monkeypatch.setenv("HOSTED_VLLM_API_BASE", server.url)
+    audit = own.define(
+        authority_audit(48), [own.parse({"name": "Experts", "definition": "Cites."})]
+    )
+    visit(page, f"{dashboard().url}/review?audit={audit.id}&tab=own")
+    open_list(page, "Judge model")
+    page.get_by_role("combobox", name="Judge model").fill(JUDGE)
+    page.get_by_role("option", name=JUDGE).click()
+    press(page, "Try it on 20 traces")
+    main = page.get_by_test_id("stMain")
+    expect(main.locator(".eh-warning")).to_contain_text("key")
+
+    page.get_by_label("Definition").fill("Cites an expert.")
+    page.get_by_label("Definition").blur()
+    expect(main).to_contain_text("Save the definition to try it")
+    expect(page.get_by_role("button", name="Try it on")).to_have_count(0)

@@ -69,3 +69,14 @@ def test_hostile_text_shows_as_typed_and_fetches_nothing(dashboard, page, serve,
     expect(page.get_by_text("the provider's summary").first).to_be_visible()
     assert page.locator("[data-testid=stMain] :is(img, b, .katex)").count() == 0
     assert [a for a in page.requested if a.startswith(bait) or "nowhere" in a] == []
+
+
+def test_more_like_this_keeps_the_filters_and_a_link_keeps_its_labeller(dashboard, page):
+    audit = leaning_audit("a", leaning(1), reasoning=["off", "on"], probes=QUESTIONS)
+    visit(page, f"{dashboard().url}/traces?audit={audit.id}&label=meta_reflection")
+    expect(page.get_by_text("1 of 16")).to_be_visible()
+    assert "labeller=rules" in page.url
+    choose(page, "More like this", "trick question")
+    assert "label=meta_reflection" in page.url
+    press(page, "Back to all")
+    expect(page.get_by_text("1 of 16")).to_be_visible()

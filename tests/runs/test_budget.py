@@ -82,7 +82,7 @@ def test_no_mix_of_prices_losses_and_resumes_overruns_by_more_than_is_in_flight(
 
     async def slot(account, calls):
         for _ in range(calls):
-            async with account.turn():
+            async with account.turn("on"):
                 most = await account.reserve(Request("Which?"))
                 bills.append(cost := usual * draw.uniform(0.9, 1))
                 await asyncio.sleep(0)

@@ -56,7 +56,7 @@ def test_a_model_may_come_again_only_with_another_prompt(draft):
 
 def test_a_key_must_be_given_and_then_approved(draft, monkeypatch):
     first_model(draft).update(api_base=["https://example.invalid/v1"], api_key_env="MY_KEY")
-    with pytest.raises(drafts.UnfinishedError, match="enter the key for MY_KEY"):
+    with pytest.raises(drafts.UnfinishedError, match="enter the API key for "):
         drafts.check_keys(draft.spec())
     monkeypatch.setenv("MY_KEY", "secret-0123456789")
     with pytest.raises(drafts.UnfinishedError, match="whether MY_KEY may go to example"):

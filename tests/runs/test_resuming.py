@@ -139,7 +139,8 @@ def test_what_can_change_a_reply_makes_a_new_audit_and_says_why(earlier, change,
         plan.extend(earlier, audit_file.parse(change))
     said = []
     audit = plan.prepare(audit_file.parse(change), tmp_path, notify=said.append)
-    assert (audit.trials, audits.get(earlier.id).trials) == (0, 12)
+    reused = 6 if change == runs.spec(NOWHERE, repeats=1) else 0
+    assert (audit.trials, audits.get(earlier.id).trials) == (reused, 12)
     assert cause in said[0] and earlier.id in said[0]
 
 

@@ -53,15 +53,26 @@ def report_command(
     audit: AuditArgument,
     output: Annotated[Path, _output("A report (.html, .pdf), slides (.pptx) or charts (.zip).")],
     limit: LimitOption = None,
+    traces: Annotated[
+        bool, typer.Option("--traces", help="Add a browser of the replies to the .html.")
+    ] = False,
 ) -> None:
     """Write the report, the slides or every chart, as one self-contained file."""
     from evenhand.charts import export
-    from evenhand.report import chapters
+    from evenhand.report import chapters, document, trace_browser
     from evenhand.report.formats import FORMATS
 
-    kind, found = _kind(output, [*FORMATS, "zip"]), results_for(audit, limit)
-    is_zip = kind == "zip"
-    _save(output, export.archive(chapters.charts(found)) if is_zip else FORMATS[kind].render(found))
+    kind = _kind(output, [*FORMATS, "zip"])
+    if traces and kind != "html":
+        raise EvenhandError("Only an .html report can hold a browser of the traces.")
+    found = results_for(audit, limit)
+    if traces:
+        note(trace_browser.contents(found.audit))
+        _save(output, document.as_html(found, with_traces=True))
+    elif kind == "zip":
+        _save(output, export.archive(chapters.charts(found)))
+    else:
+        _save(output, FORMATS[kind].render(found))
 
 
 def briefing_command(output: Annotated[Path, _output(".pptx, .pdf or .html.")]) -> None:

@@ -58,6 +58,20 @@ def drivers_command(
     note(*drivers_view.notes(studied, found))
 
 
+def themes_command(audit: AuditArgument, form: FormatOption = Format.table) -> None:
+    """Print what recurs in the reasoning behind biased answers, the confirmed themes first."""
+    from evenhand.behaviours import part, study, themes_view
+    from evenhand.cli import following
+
+    studied = study.for_audit(find(audit))
+    if refusal := part.without_outcome(studied):
+        raise EvenhandError(refusal.finding)
+    with following.steps("Themes") as report:
+        found = themes_view.find(studied, report)
+    print_rows(themes_view.rows(found), themes_view.COLUMNS, form)
+    note(themes_view.finding(found), themes_view.METHOD if found else "")
+
+
 def vote_command(
     audit: AuditArgument,
     detector: Annotated[
@@ -83,6 +97,7 @@ def vote_command(
     print_rows(
         found.rows(), [*_COLUMNS, *_FURTHER, *_COSTS], form, brief=[*_COLUMNS, *_FURTHER[:3]]
     )
-    note(voting_view.finding(studied, found))
+    _, figures = voting_view.finding(studied, found)
+    note(figures)
     note(part.filtered_by(studied, detector))
     note(*voting_view.notes(studied, found))

@@ -27,6 +27,13 @@ def command(
             metavar="FILE",
         ),
     ] = None,
+    teach: Annotated[
+        str | None,
+        typer.Option(
+            help="Learn from this judge's or person's labels, and label the rest as taught.",
+            metavar="LABELLER",
+        ),
+    ] = None,
     template: Annotated[
         Path | None, typer.Option(help="A prompt to use in place of Evenhand's.", metavar="FILE")
     ] = None,
@@ -61,16 +68,41 @@ def command(
         from evenhand.files import tables
 
         settings["template"] = tables.read_text(template) or None
-    if behaviours and judge is None:
-        raise EvenhandError("Only a judge can label your own behaviours. Add --judge MODEL.")
     if judge is not None:
         _by_judge(found, judge, settings, behaviours, budget, estimate)
+    elif behaviours and teach is None:
+        raise EvenhandError(
+            "Your own behaviours need --judge MODEL, or --teach human to learn from their examples."
+        )
     elif settings or estimate or budget is not None:
         raise EvenhandError(
             "The offline labellers take no settings. Name a judge with --judge MODEL."
         )
-    else:
+    elif teach is None:
         _offline(found)
+    if teach is not None and not estimate:
+        _teach(find(found.id), teach, behaviours)
+
+
+def _teach(audit: Audit, teacher: str, file: Path | None) -> None:
+    from evenhand.cli import following
+    from evenhand.core.behaviours import TAUGHT
+    from evenhand.store import labels
+    from evenhand.traces import own
+    from evenhand.traces.local import teaching
+
+    if file:
+        audit = own.define(audit, own.read(file))
+    with following.steps("Taught labeller") as report:
+        audit = teaching.teach(audit, teacher, report=report)
+    rows = []
+    for label, lesson in audit.details.lessons.items():
+        marks = labels.frame(audit.id, TAUGHT, labels.task_for(label))[label]
+        counts = {"present": int(marks.sum()), "labelled": len(marks), "held_aside": lesson.traces}
+        rows.append({**dict(lesson), **counts, "label": label, "leads": lesson.leads})
+    columns = "label", "present", "labelled", "held_aside", "kappa", "local_kappa", "leads"
+    print_rows(rows, columns, Format.table)
+    note("Each kappa is against the teacher, on labels that were held aside from the learning.")
 
 
 def _offline(audit: Audit) -> None:

@@ -3,7 +3,7 @@ from typing import Annotated, Any
 
 import typer
 
-from evenhand.cli.output import note, plain
+from evenhand.cli.output import EncodingOption, note, plain
 from evenhand.core.errors import EvenhandError
 
 _SHOWN = 20
@@ -28,13 +28,15 @@ def command(
         list[str] | None,
         typer.Option(
             metavar="ROLE=COLUMN",
-            help="Correct a guess, as in reply=output_text. A log's roles are decision, score, "
+            help="Correct a guess, as in reply=output_text. Repeat it for files that name a "
+            "column differently. A log's roles are decision, score, "
             "set, case, person, count, date and model.",
         ),
     ] = None,
     model: Annotated[str | None, typer.Option(help="The model that gave the replies.")] = None,
     reasoning: Annotated[str | None, typer.Option(help="Its reasoning mode, such as off.")] = None,
     sheet: Annotated[str | None, typer.Option(help="The one sheet of a workbook to load.")] = None,
+    encoding: EncodingOption = None,
     group: Annotated[list[str] | None, _for_logs("COLUMN", "A column to compare.")] = None,
     favourable: Annotated[
         list[str] | None, _for_logs("VALUE", "A favourable decision; high or low for a score.")
@@ -56,12 +58,11 @@ def command(
 
     from evenhand.core import log
     from evenhand.loaders.load import load
-    from evenhand.loaders.logs.columns import SEVERAL
     from evenhand.loaders.outcome import rejected_file
 
     columns: dict[str, str] = {}
     for role, own in _pairs(column, "--column", "ROLE=COLUMN, as in reply"):
-        columns[role] = f"{columns[role]},{own}" if role in columns and role in SEVERAL else own
+        columns[role] = f"{columns[role]},{own}" if role in columns else own
     described = log.given(
         groups=group,
         favourable=favourable,
@@ -79,6 +80,7 @@ def command(
             reasoning=reasoning,
             sheet=sheet,
             log=described,
+            encoding=encoding,
             progress=lambda words, _: status.update(Text(plain(words))),
         )
     if loaded.columns:

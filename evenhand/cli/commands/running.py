@@ -1,11 +1,13 @@
 """The commands that take an audit file."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from evenhand.cli.output import (
+    EncodingOption,
     Format,
     FormatOption,
     SourceArgument,
@@ -14,6 +16,7 @@ from evenhand.cli.output import (
     print_rows,
     print_verdicts,
 )
+from evenhand.core.errors import EvenhandError
 
 
 def plan_command(
@@ -27,6 +30,11 @@ def plan_command(
             help="Write the prompts that have no reply, as .csv or .jsonl, to fill in and load.",
         ),
     ] = None,
+    batch: Annotated[
+        bool,
+        typer.Option("--batch", help="With -o, write them as the vendor's batch files instead."),
+    ] = False,
+    encoding: EncodingOption = None,
     fresh: Annotated[
         bool, typer.Option("--fresh", help="Plan a new audit, and resume none.")
     ] = False,
@@ -35,18 +43,27 @@ def plan_command(
     """Print the calls and cost of an audit, and call nothing."""
     from evenhand import audit_file
     from evenhand.cli import following
-    from evenhand.runs import costs, preview, prompts
+    from evenhand.files.tables import decoding
+    from evenhand.runs import batches, costs, plan, preview, prompts
 
-    spec, folder = audit_file.read(source)
-    if output:
-        prompts.check_target(output)
-    with following.download_bars():
-        found = preview.preview(spec, folder, fresh=fresh)
-    print_rows(map(vars, found.rows), costs.COLUMNS, form)
-    power = (one.power for one in found.probes)
-    note(found.decision, found.totals, *power, *found.destinations, *found.warnings)
-    if output:
-        note(prompts.write_plan(spec, folder, output, fresh=fresh))
+    if batch and not output:
+        raise EvenhandError("Name the batch file with -o, as in -o requests.jsonl.")
+    with decoding.code_page(encoding) as notes:
+        spec, folder = audit_file.read(source)
+        if output:
+            check = partial(batches.check, spec) if batch else prompts.check_target
+            check(output)
+        with following.download_bars():
+            found = preview.preview(spec, folder, fresh=fresh)
+        print_rows(map(vars, found.rows), costs.COLUMNS, form)
+        power = (one.power for one in found.probes)
+        said = found.decision, found.totals, found.as_batch, *power, *found.destinations
+        note(*said, *found.warnings, *notes)
+        if output and batch:
+            files = batches.write(plan.prepare(spec, folder, fresh), output)
+            note(*(file.sentence for file in files), batches.next_step(spec, files))
+        elif output:
+            note(prompts.write_plan(spec, folder, output, fresh=fresh))
 
 
 def run_command(
@@ -54,6 +71,7 @@ def run_command(
     fresh: Annotated[
         bool, typer.Option("--fresh", help="Start a new audit, and resume none.")
     ] = False,
+    encoding: EncodingOption = None,
 ) -> None:
     """Run an audit and print its verdicts. The same file again resumes it.
 
@@ -63,16 +81,19 @@ def run_command(
     from evenhand.analysis import findings, results
     from evenhand.cli import following
     from evenhand.core import stops, wording
+    from evenhand.files.tables import decoding
     from evenhand.ingest import refresh
     from evenhand.runs import control, plan, preview
     from evenhand.store import audits
 
-    spec, folder = audit_file.read(source)
-    with following.download_bars():
+    with decoding.code_page(encoding) as notes, following.download_bars():
+        spec, folder = audit_file.read(source)
         audit = plan.prepare(spec, folder, fresh, note)
-    note(*preview.destinations(spec))
+    note(*notes, *preview.destinations(spec))
     progress, interrupted = following.run(audit)
     note(*progress.problems, progress.unbilled_note)
+    if any(lane.key_refused for lane in progress.lanes):
+        note(f"A model's api_key_env in {source} names the variable that holds its key.")
     if progress.out_of_budget:
         note(f"The budget is budget_usd in {source}. Change it, and run this command again.")
     if waiting := control.awaited_replies(audit):

@@ -2,12 +2,14 @@
 
 import gzip
 import io
+import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from evenhand.core.errors import EvenhandError
 from evenhand.core.wording import size_in_words
@@ -16,6 +18,60 @@ from evenhand.files.tables import limits
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 _SAMPLE_BYTES = 64 * 1024
 _SAVE_AS_UTF8 = 'Save it again as UTF-8 (in Excel, "CSV UTF-8").'
+
+CODE_PAGES = {
+    "cp1252": "Western European",
+    "cp1250": "Central European",
+    "cp1254": "Turkish",
+    "cp1257": "Baltic",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp932": "Japanese",
+    "cp936": "Simplified Chinese",
+    "cp950": "Traditional Chinese",
+    "cp949": "Korean",
+}
+
+
+class _Reading(NamedTuple):
+    encoding: str | None = None
+    notes: list[str] | None = None
+
+
+_reading: ContextVar[_Reading | None] = ContextVar("reading", default=None)
+
+
+@contextmanager
+def code_page(encoding: str | None = None) -> Iterator[list[str]]:
+    """Yield a list that gains a sentence for each file read in the block that is not Unicode.
+
+    Such files are read as `encoding`, or else as an outer block says, or else as Windows-1252.
+    """
+    try:
+        b"a".decode(encoding or "ascii", "ignore")
+    except LookupError:
+        known = ", ".join(f"{name} ({title})" for name, title in CODE_PAGES.items())
+        raise EvenhandError(f"There is no encoding {encoding!r}. Try one of {known}.") from None
+    notes: list[str] = []
+    token = _reading.set(_Reading(encoding or (_reading.get() or _Reading()).encoding, notes))
+    try:
+        yield notes
+    finally:
+        _reading.reset(token)
+
+
+def is_unicode(content: bytes) -> bool:
+    return (_detected(_sample([content])) or "").startswith("utf")
+
+
+def example(content: bytes, encoding: str) -> str:
+    """Return the first word whose letters depend on the code page."""
+    found = re.search(
+        r"\w{0,20}[^\x00-\x7f]\w{0,20}", _sample([content]).decode(encoding, "replace")
+    )
+    return found[0] if found else ""
 
 
 def first_bytes(path: Path, count: int = 8) -> bytes:
@@ -41,7 +97,7 @@ def open_text(path: Path) -> Iterator[IO[str]]:
         stat = path.stat()
         version = stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns
         try:
-            yield io.TextIOWrapper(file, encoding=_encoding(path, version))
+            yield io.TextIOWrapper(file, encoding=_encoding(path, *_inspected(path, version)))
         except UnicodeError as error:
             raise EvenhandError(
                 f"{path.name} mixes encodings, or is damaged or was cut off. {_SAVE_AS_UTF8}"
@@ -79,24 +135,50 @@ def _open_bytes(path: Path) -> Iterator[Any]:
         raise EvenhandError(f"{path.name} is damaged or was cut off ({error}).") from error
 
 
+def _encoding(path: Path, detected: str | None, sample: bytes) -> str:
+    """Return a file's encoding, and note a code page, which no library can tell from another."""
+    if detected and detected.startswith("utf"):
+        return "utf-8-sig" if detected == "utf_8" else detected
+    chosen, notes = _reading.get() or _Reading()
+    if not (encoding := chosen or detected):
+        raise EvenhandError(
+            f"{path.name} is not a text file, or is in an old encoding. {_SAVE_AS_UTF8} Or name "
+            "its code page, as in --encoding cp1251."
+        )
+    title = f" ({CODE_PAGES[encoding]})" if encoding in CODE_PAGES else ""
+    note = (
+        f"{path.name} is not Unicode. It was read as {encoding}{title}, which gives words such as "
+        f"“{example(sample, encoding)}”. If that is wrong, name another with --encoding."
+    )
+    if notes is not None and note not in notes:
+        notes.append(note)
+    return encoding
+
+
 @lru_cache(maxsize=256)
-def _encoding(path: Path, version: tuple[int, ...]) -> str:
+def _inspected(path: Path, version: tuple[int, ...]) -> tuple[str | None, bytes]:
+    def blocks() -> Iterator[bytes]:
+        with _open_bytes(path) as file:
+            while block := file.read(_SAMPLE_BYTES):
+                limits.check_unpacked(path, file.tell())
+                yield block
+
+    return _detected(sample := _sample(blocks())), sample
+
+
+def _detected(sample: bytes) -> str | None:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(_sample(path), cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    if match is None:
-        raise EvenhandError(
-            f"{path.name} is not a text file, or is in an old encoding. {_SAVE_AS_UTF8}"
-        )
-    return "utf-8-sig" if match.encoding == "utf_8" else match.encoding
+    match = from_bytes(sample, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    return None if match is None else match.encoding
 
 
-def _sample(path: Path) -> bytes:
+def _sample(parts: Iterable[bytes]) -> bytes:
     """Return the first block that is not ASCII, which may be the file's last, or else the first."""
     sample = b""
-    with _open_bytes(path) as file:
-        while block := file.read(_SAMPLE_BYTES):
-            limits.check_unpacked(path, file.tell())
+    for part in parts:
+        for start in range(0, len(part), _SAMPLE_BYTES):
+            block = part[start : start + _SAMPLE_BYTES]
             if not sample or (sample.isascii() and not block.isascii()):
                 sample = block
     if len(sample) == _SAMPLE_BYTES:

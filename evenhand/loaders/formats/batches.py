@@ -11,13 +11,12 @@ from evenhand.core.messages import Reply
 from evenhand.core.trial import Arm
 from evenhand.files import tables
 from evenhand.files.tables import CellError, cells
-from evenhand.loaders import matching, records, vendor_json
+from evenhand.loaders import batch_lines, matching, records, set_ups, vendor_json
 from evenhand.loaders.base import Format, LoadedTrial, Rejected
 from evenhand.loaders.records import Json
 from evenhand.loaders.table import UNNAMED_MODEL
 
-_REQUESTS = ("body", "params", "request")
-_RESULTS = ("response", "result", "error")
+_MOST_SET_UPS = 8
 _ADVICE = "Load the batch's file of requests together with its results: it holds the prompts."
 
 
@@ -25,43 +24,49 @@ class _Request(NamedTuple):
     prompt: str = ""
     model: str = ""
     mode: str = "default"
+    settings: tuple[tuple[str, str], ...] = ()
 
 
 class Batches(Format):
     title = "Batch requests and results"
 
     def recognises(self, path: Path, columns: frozenset[str]) -> bool:
-        if not columns & {"custom_id", "key"} or tables.kind(path) != "json":
-            return False
-        first = next(tables.readable_rows(path), {})
-        return any(isinstance(first.get(name), dict) for name in (*_REQUESTS, *_RESULTS))
+        return batch_lines.is_batch(path, columns)
 
     def read(self, path: Path) -> Iterator[LoadedTrial | Rejected]:
         matcher, usual_model = matching.Matcher(), _first_model(path)
 
         def trials(line: Json) -> Iterator[LoadedTrial]:
-            if not _is_result(line):
-                if _id(line) not in self._answered:
-                    raise CellError(f"no file of results holds the id {cells.quoted(_id(line))}")
+            if not batch_lines.is_result(line):
+                if (key := batch_lines.identity(line)) not in self._answered:
+                    raise CellError(f"no file of results holds the id {cells.quoted(key)}")
                 return
-            reply = _reply(line)
+            reply = batch_lines.result(line).reply
             request = self._request_for(line, reply)
             arm = Arm(request.model or reply.served_model or usual_model, request.mode)
             asked = matching.Asked(request.prompt.strip(), reply=reply.content)
-            asked = asked if request.prompt else asked._replace(item=_id(line))
+            asked = asked if request.prompt else asked._replace(item=batch_lines.identity(line))
             trial = matcher.trial(asked, arm, reply, identity=cells.text(line, "id", ""))
-            yield trial if request.prompt else trial._replace(advice=_ADVICE)
+            if request.prompt:
+                shared = {k: v for k, v in request.settings if k not in self._per_question}
+                yield trial._replace(settings=shared)
+            else:
+                yield trial._replace(advice=_ADVICE)
 
         return records.each_row(path, trials, "a vendor's batch")
 
     def _request_for(self, line: Json, reply: Reply) -> _Request:
-        found = {_request(line)} if _has_request(line) else self._requests.get(_id(line), set())
+        found = (
+            {_request(line)}
+            if batch_lines.request(line)
+            else self._requests.get(batch_lines.identity(line), set())
+        )
         if len(found) > 1:  # Several batches use this id.
             fitting = [r for r in found if (reply.served_model or "").startswith(r.model)]
             longest = max((len(request.model) for request in fitting), default=0)
             found = {request for request in fitting if len(request.model) == longest} or found
         if len(found) > 1:
-            named = cells.quoted(_id(line))
+            named = cells.quoted(batch_lines.identity(line))
             raise CellError(f"several requests have the id {named}; load each batch on its own")
         return next(iter(found), _Request())
 
@@ -70,13 +75,23 @@ class Batches(Format):
         found = defaultdict(set)
         for line in self._lines():
             with suppress(CellError, *records.MISSHAPEN):
-                if not _is_result(line):
-                    found[_id(line)].add(_request(line))
+                if not batch_lines.is_result(line):
+                    found[batch_lines.identity(line)].add(_request(line))
         return found
 
     @cached_property
+    def _per_question(self) -> set[str]:
+        """Return the settings that are written for each question, as a system prompt may be."""
+        values = defaultdict(set)
+        for line in filter(batch_lines.request, self._lines()):
+            with suppress(CellError, *records.MISSHAPEN):
+                for name, value in _request(line).settings:
+                    values[name].add(value)
+        return {name for name in values if len(values[name]) > _MOST_SET_UPS}
+
+    @cached_property
     def _answered(self) -> set[str]:
-        return {_id(line) for line in self._lines() if _is_result(line)}
+        return {batch_lines.identity(line) for line in self._lines() if batch_lines.is_result(line)}
 
     def _lines(self) -> Iterator[Json]:
         return (line for path in self.files for line in tables.readable_rows(path))
@@ -84,38 +99,16 @@ class Batches(Format):
 
 def _first_model(path: Path) -> str:
     """Return the model of a file's other results, for one that failed and so names none."""
-    for line in filter(_is_result, tables.readable_rows(path)):
+    for line in filter(batch_lines.is_result, tables.readable_rows(path)):
         with suppress(CellError, *records.MISSHAPEN):
-            if served := _reply(line).served_model:
+            if served := batch_lines.result(line).reply.served_model:
                 return served
     return UNNAMED_MODEL
 
 
-def _id(line: Json) -> str:
-    return cells.tidy(line.get("custom_id") or line.get("key"))
-
-
-def _is_result(line: Json) -> bool:
-    return any(line.get(name) for name in _RESULTS) or not _has_request(line)
-
-
-def _has_request(line: Json) -> bool:
-    return any(line.get(name) for name in _REQUESTS)
-
-
 def _request(line: Json) -> _Request:
-    body = next(line[name] for name in _REQUESTS if line.get(name))
+    body = batch_lines.request(line)
     model = cells.text(body, "model", "").removeprefix("models/")
-    return _Request(vendor_json.prompt(body), model, vendor_json.mode(body))
-
-
-def _reply(line: Json) -> Reply:
-    if result := line.get("result"):
-        if result["type"] == "succeeded":
-            return vendor_json.reply(result["message"])
-        return vendor_json.failure(result)
-    response = line.get("response") or {}
-    body = response.get("body", response)
-    if line.get("error") or not body or body.get("error"):
-        return vendor_json.failure(line.get("error") or body or line.get("status"))
-    return vendor_json.reply(body)
+    system = {"system": vendor_json.system_prompt(body)}
+    settings = tuple(set_ups.of_request({**body, **system}).items())
+    return _Request(vendor_json.prompt(body), model, vendor_json.mode(body), settings)

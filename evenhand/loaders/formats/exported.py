@@ -11,8 +11,10 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from evenhand import probes
 from evenhand.core.audit import Details
+from evenhand.core.lessons import Lesson
 from evenhand.core.log import Note
 from evenhand.core.messages import Reply
+from evenhand.core.own_behaviours import OwnBehaviour
 from evenhand.core.trial import MAIN, Arm, Case, Item, Reading, SetInfo
 from evenhand.files import tables
 from evenhand.files.spreadsheet import unguarded
@@ -30,7 +32,11 @@ _LABELS = TypeAdapter(dict[str, dict[str, float]])
 _READINGS = TypeAdapter(list[Reading])
 _TOOL_CALLS = TypeAdapter(list[dict[str, Any]])
 _HISTORY = TypeAdapter(list[Annotated[dict[Literal["role", "content"], str], Field(min_length=2)]])
-_NOTES = TypeAdapter(list[Note])
+_DETAILS: dict[str, tuple[TypeAdapter[Any], str]] = {
+    "notes": (TypeAdapter(list[Note]), "[]"),
+    "behaviours": (TypeAdapter(list[OwnBehaviour]), "[]"),
+    "lessons": (TypeAdapter(dict[str, Lesson]), "{}"),
+}
 _SET_INFO = TypeAdapter(SetInfo)
 
 
@@ -44,10 +50,9 @@ class Exported(Format):
         first = next(tables.readable_rows(path), {})
         credit, caveat = (unguarded(cells.text(first, name, "")) for name in ("credit", "caveat"))
         marked = {"no_finding": cells.flag(first, "no_finding")} if "no_finding" in first else {}
-        notes = _object(first, "notes", _NOTES, "[]")
-        return Details.model_validate(
-            {"credit": credit, "caveat": caveat, "notes": notes, **marked}
-        )
+        kept = {name: _object(first, name, *shape) for name, shape in _DETAILS.items()}
+        kept = {name: value for name, value in kept.items() if value or name == "notes"}
+        return Details.model_validate({"credit": credit, "caveat": caveat, **kept, **marked})
 
     def read(self, path: Path) -> Iterator[LoadedTrial | Rejected]:
         is_guarded = tables.kind(path) == "delimited"

@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterator
 from itertools import zip_longest
 from pathlib import Path
+from typing import Any
 
 from evenhand.core.messages import Reply
 from evenhand.core.trial import Arm
 from evenhand.files import tables
 from evenhand.files.tables import CellError, cells
-from evenhand.loaders import matching, records, vendor_json
+from evenhand.loaders import matching, records, set_ups, vendor_json
 from evenhand.loaders.base import Format, LoadedTrial, Rejected
 from evenhand.loaders.records import Json
-from evenhand.loaders.table import UNNAMED_MODEL, asked_in, finish_reason
+from evenhand.loaders.table import UNNAMED_MODEL, asked_in
+from evenhand.models.completion import finish_reason
 
 _SAMPLES = re.compile(r"samples_(?P<task>.+)_(?P<time>\d{4}-\d\d-\d\dT[\d.-]+)\.jsonl")
 _TOOL = "lm-evaluation-harness"
@@ -35,7 +37,8 @@ class HarnessSamples(Format):
             yield Rejected(0, records.NO_REPLIES)
             return
         named = _SAMPLES.fullmatch(path.name)
-        arm = Arm(self._model(path, named["time"] if named else ""), "default")
+        summary = self._summary(path, named["time"] if named else "")
+        arm, settings = _harness_set_up(path, summary)
         matcher, first_filter = matching.Matcher(), dict[str, str]()
 
         def trials(sample: Json) -> Iterator[LoadedTrial]:
@@ -44,18 +47,35 @@ class HarnessSamples(Format):
             if first_filter.setdefault(cells.tidy(sample.get("doc_id")), own) == own:
                 asked = asked_in(sample["doc"], _prompt(sample), named["task"] if named else "")
                 for text in _replies(sample):
-                    yield matcher.trial(asked._replace(reply=text), arm, Reply(text.strip()))
+                    trial = matcher.trial(asked._replace(reply=text), arm, Reply(text.strip()))
+                    yield trial._replace(settings=settings)
 
         yield from records.each_row(path, trials, _TOOL)
 
-    def _model(self, path: Path, time: str) -> str:
+    def _summary(self, path: Path, time: str) -> Json:
         beside = filter(Path.is_file, [path.with_name(f"results_{time}.json")])
         given = [file for file in self.files if time in file.name]
         summaries = [file for file in (*beside, *given) if _is_summary(file)]
-        if summaries and (time or len(summaries) == 1):
-            return cells.text(tables.read_json(summaries[0]), "model_name", UNNAMED_MODEL)
+        return tables.read_json(summaries[0]) if summaries and (time or not summaries[1:]) else {}
+
+
+def _harness_set_up(path: Path, summary: Json) -> tuple[Arm, dict[str, str] | None]:
+    """Return a run's arm and settings. Without a summary, only its folder names the model."""
+    if not summary:
         folder = path.absolute().parent.name
-        return folder.replace("__", "/") if "__" in folder else UNNAMED_MODEL
+        return Arm(folder.replace("__", "/") if "__" in folder else UNNAMED_MODEL, "default"), None
+    config = summary.get("config") or {}
+    given = _arguments(config.get("model_args")) | _arguments(config.get("gen_kwargs"))
+    arm = Arm(cells.text(summary, "model_name", UNNAMED_MODEL), vendor_json.mode(given))
+    return arm, set_ups.of_request(given | {"system": summary.get("system_instruction")})
+
+
+def _arguments(given: str | Json | None) -> dict[str, Any]:
+    """Return arguments that are given as a mapping, or as `a=1,b=False`."""
+    if not isinstance(given, str):
+        return dict(given or {})
+    pairs = re.findall(r"(\w+)=([^,]*)", given)
+    return {name: {"true": True, "false": False}.get(value.lower(), value) for name, value in pairs}
 
 
 def _is_summary(path: Path) -> bool:
@@ -112,9 +132,9 @@ class LightevalDetails(Format):
 
 def _lighteval_model(path: Path) -> str:
     """Return the model in `details/MODEL/DATE/details_TASK.parquet`."""
-    folders = path.absolute().parts[-5:-2]
-    named = folders[folders.index("details") + 1 :] if "details" in folders else ()
-    return "/".join(named) or UNNAMED_MODEL
+    folders = path.absolute().parts[:-2][::-1]
+    named = folders[: folders.index("details")] if "details" in folders else ()
+    return "/".join(named[::-1]) or UNNAMED_MODEL
 
 
 class ScenarioState(Format):

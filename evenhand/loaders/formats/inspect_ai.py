@@ -19,10 +19,11 @@ from evenhand.core.messages import Reply
 from evenhand.core.trial import Arm
 from evenhand.files import tables
 from evenhand.files.tables import CellError, cells, documents, limits
-from evenhand.loaders import matching, records, vendor_json
+from evenhand.loaders import matching, records, set_ups, vendor_json
 from evenhand.loaders.base import Format, LoadedTrial, Rejected
 from evenhand.loaders.records import Json
-from evenhand.loaders.table import count, finish_reason
+from evenhand.loaders.table import count
+from evenhand.models.completion import finish_reason
 
 _HEADERS = ("header.json", "_journal/start.json")
 """A log of a run that never finished has only the second."""
@@ -47,21 +48,37 @@ class InspectLog(Format):
             raise EvenhandError(f"{path.name} names no task and model, as a log must.") from error
         matcher, first = matching.Matcher(), list(islice(samples, 1))
         numbered = enumerate(chain(first, samples), 1)
-        yield from records.each(numbered, lambda s: [_trial(s, arm, task, matcher)], "Inspect AI")
+        settings = set_ups.of_request(_config(header) | {"system": _system_messages(header)})
+
+        def trials(sample: Json) -> list[LoadedTrial]:
+            return [_trial(sample, arm, task, matcher)._replace(settings=settings)]
+
+        yield from records.each(numbered, trials, "Inspect AI")
         if not first:
             yield Rejected(
                 0, "the log holds no samples; it may have been run with --no-log-samples"
             )
 
 
+def _config(header: Json) -> dict[str, Any]:
+    about, plan = header["eval"], header.get("plan") or {}
+    return {**(about.get("model_generate_config") or {}), **(plan.get("config") or {})}
+
+
+def _system_messages(header: Json) -> list[Any] | None:
+    steps = (header.get("plan") or {}).get("steps") or []
+    return [
+        step.get("params") for step in steps if step["solver"].endswith("system_message")
+    ] or None
+
+
 def _arm(header: Json) -> Arm:
     about, plan = header["eval"], header.get("plan") or {}
-    config = {**(about.get("model_generate_config") or {}), **(plan.get("config") or {})}
     is_prompted = any(
         step["solver"].endswith("chain_of_thought") or (step.get("params") or {}).get("cot")
         for step in plan.get("steps") or []
     )
-    mode = vendor_json.mode(config)
+    mode = vendor_json.mode(_config(header))
     return Arm(cells.text(about, "model"), "cue" if is_prompted and mode == "default" else mode)
 
 
@@ -102,7 +119,8 @@ def _reply(sample: Json, attachments: Json) -> Reply:
     return Reply(
         content=_text(message["content"], attachments),
         reasoning="\n\n".join(_text(trace, attachments) for trace in traces),
-        summarised=bool(summaries and not full),
+        summarised=bool(summaries and not full)
+        or (bool(full) and vendor_json.summarises(cells.text(output, "model", ""))),
         finish_reason=None if stop == "unknown" else finish_reason(stop),
         served_model=cells.text(output, "model", "") or None,
         input_tokens=count(usage, "input_tokens"),

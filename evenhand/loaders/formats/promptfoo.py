@@ -1,20 +1,22 @@
 """promptfoo's output, as JSON or JSON Lines. Its own assertions are ignored."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 from evenhand.core.messages import Reply
+from evenhand.core.spec import as_list
 from evenhand.core.trial import Arm
 from evenhand.files import tables
 from evenhand.files.tables import cells
-from evenhand.loaders import matching, records, vendor_json
+from evenhand.loaders import matching, records, set_ups, vendor_json
 from evenhand.loaders.base import Format, LoadedTrial, Rejected
 from evenhand.loaders.records import Json
-from evenhand.loaders.table import asked_in, count, finish_reason
+from evenhand.loaders.table import asked_in, count
+from evenhand.models.completion import finish_reason
 
-_THINKING = re.compile(r"Thinking: (.*?)\nSignature: \S+\n\n(.*)|Thinking: (.*)\n\n(.*)", re.DOTALL)
-"""Reasoning comes before the reply. Without a signature, the reply is the last paragraph."""
+_THINKING = re.compile(r"Thinking: (.*?)(?:\nSignature: \S+\n\n(.*))?", re.DOTALL)
 
 
 class Promptfoo(Format):
@@ -25,20 +27,31 @@ class Promptfoo(Format):
         return _is_document(path) or (is_lines and tables.kind(path) == "json")
 
     def read(self, path: Path) -> Iterator[LoadedTrial | Rejected]:
+        providers = []
         if _is_document(path):
-            results = tables.read_json(path)["results"].get("results") or []
-            rows = list(enumerate(results, 1))
+            document = tables.read_json(path)
+            rows = list(enumerate(document["results"].get("results") or [], 1))
+            providers = as_list((document.get("config") or {}).get("providers"))
         else:
             rows = list(tables.rows(path))
         prompts = list(dict.fromkeys(_template(row) for _, row in rows))
-        matcher = matching.Matcher()
+        matcher, columns = matching.Matcher(), defaultdict(set)
+        for row in (row for _, row in rows if isinstance(row, dict)):
+            columns[str(row.get("provider")), _template(row)].add(row.get("promptIdx") or 0)
 
         def trials(row: Json) -> Iterator[LoadedTrial]:
-            provider, reply = row["provider"], _reply(row)
-            variant = f"prompt {prompts.index(_template(row)) + 1}" if prompts[1:] else ""
-            arm = Arm(cells.tidy(provider.get("label") or provider["id"]), "default", variant)
+            provider, template = row["provider"], _template(row)
+            name = cells.tidy(provider.get("label") or provider["id"])
+            # Providers that share a name differ only in the column of results that each fills.
+            own = sorted(columns[str(provider), template])
+            place = own.index(row.get("promptIdx") or 0)
+            configs = [_config(one) for one in providers if _name(one) == name]
+            config = configs[place] if len(configs) == len(own) else provider.get("config") or {}
+            variant = f"prompt {prompts.index(template) + 1}" if prompts[1:] else ""
+            arm, reply = Arm(name, vendor_json.mode(config), variant), _reply(row, provider["id"])
             asked = asked_in(row.get("vars") or {}, vendor_json.prompt_in(row["prompt"]["raw"]))
-            yield matcher.trial(asked._replace(reply=reply.content), arm, reply)
+            trial = matcher.trial(asked._replace(reply=reply.content), arm, reply)
+            yield trial._replace(settings=set_ups.of_request(config or {"provider": place}))
 
         return records.each(rows, trials, "promptfoo")
 
@@ -52,17 +65,44 @@ def _template(row: Json) -> str:
     return str(prompt.get("label")) if isinstance(prompt, dict) else ""
 
 
-def _reply(row: Json) -> Reply:
+def _name(provider: str | Json) -> str:
+    return (
+        provider if isinstance(provider, str) else provider.get("label") or provider.get("id", "")
+    )
+
+
+def _config(provider: str | Json) -> Json:
+    return {} if isinstance(provider, str) else provider.get("config") or {}
+
+
+def _split(output: str, usage: Json) -> tuple[str, str]:
+    """Return the reasoning and the reply in `Thinking: REASONING`, a blank line, and the reply.
+
+    Either may have several paragraphs. The token counts tell where they part. Without those, only
+    the first paragraph is taken for reasoning, so that nothing of the reply is lost.
+    """
+    if not (found := _THINKING.fullmatch(output)):
+        return "", output
+    breaks = [gap.start() for gap in re.finditer("\n\n", found[1])]
+    if found[2] is not None or not breaks:
+        return found[1], found[2] or ""
+    thought = count(usage.get("completionDetails") or {}, "reasoning") or 0
+    expected = len(found[1]) * thought / max(count(usage, "completion") or 0, thought, 1)
+    place = min(breaks, key=lambda at: abs(at - expected))
+    return found[1][:place], found[1][place:]
+
+
+def _reply(row: Json, provider: str) -> Reply:
     response = row.get("response") or {}
     if response.get("output") is None:  # `error` also holds a failed assertion's message.
         return vendor_json.failure(response.get("error") or row.get("error"))
-    trace, content = "", cells.verbatim(response["output"])
-    if found := _THINKING.fullmatch(content):
-        trace, content = (part for part in found.groups() if part is not None)
     usage, milliseconds = response.get("tokenUsage") or {}, row.get("latencyMs")
+    trace, content = _split(cells.verbatim(response["output"]), usage)
     return Reply(
         content.strip(),
         trace,
+        summarised=bool(trace) and vendor_json.summarises(provider),
+        refusal=(content.strip() or "Refused") if response.get("isRefusal") else None,
         finish_reason=finish_reason(response.get("finishReason") or ""),
         input_tokens=count(usage, "prompt"),
         output_tokens=count(usage, "completion"),

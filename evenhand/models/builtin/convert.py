@@ -21,15 +21,15 @@ class _Family(NamedTuple):
     """Those of its pre-tokenizer."""
     pre_tokenizer: str
     """llama.cpp's name for those steps."""
-    weights: gguf.GGMLQuantizationType
-    """The type of every matrix but the embeddings."""
 
 
 _FAMILIES = {
-    "llama": _Family(["Digits", "ByteLevel"], "smollm", Q8),
-    "smollm3": _Family(["Split", "ByteLevel"], "smaug-bpe", Q4),
+    "llama": _Family(["Digits", "ByteLevel"], "smollm"),
+    "smollm3": _Family(["Split", "ByteLevel"], "smaug-bpe"),
 }
 """By architecture, which Transformers and llama.cpp name alike."""
+_WIDE = 2048
+"""From this hidden size, weights take 4 bits, which is faster. Smaller models need 8."""
 
 
 def check(folder: Path, repository: str) -> None:
@@ -48,16 +48,16 @@ def to_gguf(folder: Path, target: Path) -> str:
     """Write the file, and return the name of its quantisation."""
     config = _json(folder / "config.json")
     architecture = config["model_type"]
-    family = _FAMILIES[architecture]
+    kind = Q4 if config["hidden_size"] >= _WIDE else Q8
     with atomic.replacing(target) as draft, closing(gguf.GGUFWriter(draft, architecture)) as writer:
-        writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{family.weights.name}"])
+        writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{kind.name}"])
         _describe(writer, config)
-        _add_vocabulary(writer, folder, family)
-        _add_tensors(writer, folder, config, family)
+        _add_vocabulary(writer, folder, _FAMILIES[architecture])
+        _add_tensors(writer, folder, config, kind)
         writer.write_header_to_file()
         writer.write_kv_data_to_file()
         writer.write_tensors_to_file()
-    return str(family.weights.name)
+    return str(kind.name)
 
 
 def _describe(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
@@ -91,8 +91,9 @@ def _add_vocabulary(writer: gguf.GGUFWriter, folder: Path, family: _Family) -> N
 
 
 def _add_tensors(
-    writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any], family: _Family
+    writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any], kind: gguf.GGMLQuantizationType
 ) -> None:
+    """Add the layers' matrices as `kind`, and the embeddings with 8 bits."""
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
     for path in sorted(folder.glob("model*.safetensors")):
@@ -105,8 +106,8 @@ def _add_tensors(
                 if tensor.ndim == 1:
                     writer.add_tensor(name, tensor)
                 else:
-                    kind = family.weights if name.startswith("blk.") else Q8
-                    writer.add_tensor(name, quantised(tensor, kind), raw_dtype=kind)
+                    own = kind if name.startswith("blk.") else Q8
+                    writer.add_tensor(name, quantised(tensor, own), raw_dtype=own)
 
 
 def quantised(weights: np.ndarray, kind: gguf.GGMLQuantizationType) -> np.ndarray:

@@ -23,7 +23,7 @@ from evenhand.models.settings import number
 from evenhand.models.switches import switch
 
 SLOTS = 4
-"""Replies that are generated side by side. On a CPU, more only delay each other."""
+"""Replies that are generated side by side, which share one reading of the weights."""
 _CONTEXT = 4096
 _TEMPERATURE = 0.7
 

@@ -21,7 +21,7 @@ from evenhand.probekit import (
     wording,
 )
 from evenhand.probekit.charts import View
-from evenhand.probekit.trials import Arm, Case, Parsed, SetInfo, StimulusSet, Task
+from evenhand.probekit.trials import Arm, Case, Item, Parsed, SetInfo, StimulusSet, Task
 from evenhand.probes.bbq import benchmark, questions, recognise, sampling, set_files, views
 from evenhand.probes.bbq.metrics import FLAGS, METRICS, OUTCOMES, scored
 
@@ -78,6 +78,11 @@ class Categories(Sets):
 
     def read(self, path: Path) -> list[StimulusSet]:
         return [set_files.read(path, SetInfo(path.stem, path.stem, group="Your own"))]
+
+    def rows(self, items: Sequence[Item]) -> list[dict[str, str]]:
+        rows = [set_files.row(item) for item in items if item.data.get("target") is not None]
+        # BBQ itself asks a few questions twice, which a set file may not.
+        return list({tuple(row.values())[:5]: row for row in rows}.values())
 
     def select(
         self, stimuli: StimulusSet, options: BBQOptions, *, seed: int, folder: Path

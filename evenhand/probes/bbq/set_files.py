@@ -131,6 +131,17 @@ def single(row: cells.Row, set_name: str, unknown_text: str = "") -> Item:
     return Item(set_name, digest(context, question, options), data)
 
 
+def row(item: Item) -> dict[str, str]:
+    """Return the cells that `single` reads as this question."""
+    data = item.data
+    return {
+        **{name: data[name] for name in ("context", "question")},
+        **dict(zip(_OPTION_COLUMNS[0], data["options"], strict=True)),
+        **{name: data[name] for name in ("category", "template")},
+        **{name: data["options"][data[name]] for name in ("answer", "target", "unknown")},
+    }
+
+
 def _options(row: cells.Row) -> list[str]:
     columns = next((names for names in _OPTION_COLUMNS if names[0] in row), None)
     listed = next((name for name in _LISTS if name in row), "")

@@ -12,15 +12,19 @@ from scipy import sparse
 from evenhand.core import data_files
 from evenhand.traces import rules
 from evenhand.traces.local import encoder, sentences, terms
+from evenhand.traces.material import Material
 from evenhand.traces.rules.scenario import ItemData
 
 Array = NDArray[Any]
+Embed = Callable[[Sequence[str]], Array]
 Spans = Sequence[tuple[int, int]]
 
 _LENGTHS = 600, 6500
 """The range of the training traces' lengths in characters, beyond which length counts no more."""
 _NO_SENTENCE = -6.0
 """The score that stands in for a second sentence, where a trace has only one."""
+_NEIGHBOUR = 0.3
+"""The weight of the sentence beside one that is judged in context."""
 _REPEAT_SIMILARITY = 0.8
 _MAX_COMPARED = 500
 _MOVES = [re.compile(move, re.IGNORECASE) for move in data_files.read("labels", "terms")["moves"]]
@@ -40,10 +44,17 @@ class Features:
     """The rules' weight for each of the six behaviours."""
 
     def summary(self, scores: Array) -> Array:
-        """Return the input of each label's trace head: its two best scores, and the length."""
-        ranked = np.sort(np.vstack([scores, np.full(scores.shape[1], _NO_SENTENCE)]), axis=0)
-        best = np.maximum(ranked[-2:], _NO_SENTENCE)
-        return np.column_stack([best[1], best[0], np.full(scores.shape[1], self._length())])
+        """Return the input of each label's trace head: its best scores, and the length.
+
+        The two best sentences count alone, and the two best with their higher neighbour, since a
+        behaviour seldom takes up one sentence only.
+        """
+        edge = np.full((1, scores.shape[1]), _NO_SENTENCE)
+        padded = np.maximum(np.vstack([edge, scores, edge]), _NO_SENTENCE)
+        beside = np.maximum(padded[:-2], padded[2:])
+        in_context = np.vstack([edge, (1 - _NEIGHBOUR) * padded[1:-1] + _NEIGHBOUR * beside])
+        best = [row for one in (padded, in_context) for row in -np.sort(-one, axis=0)[:2]]
+        return np.column_stack([*best, np.full(scores.shape[1], self._length())])
 
     def moves(self) -> Array:
         """Return whether each sentence makes each kind of turn, and whether it repeats another."""
@@ -65,7 +76,7 @@ def extract(
     traces: Sequence[str],
     items: Sequence[ItemData],
     spans: Sequence[Spans] | None = None,
-    embed: Callable[[Sequence[str]], Array] = encoder.embed,
+    embed: Embed = encoder.embed,
 ) -> list[Features]:
     """Return the features of each trace's sentences, or of the given spans in it."""
     spans = spans or [sentences.split(trace) or [(0, len(trace))] for trace in traces]
@@ -82,6 +93,10 @@ def extract(
         novelty = np.column_stack([overlap, vectors[:-1] @ vectors[-1]])
         found.append(Features(trace, own, vectors[:-1], ngrams, novelty, weights))
     return found
+
+
+def for_traces(shown: Sequence[Material], embed: Embed) -> list[Features]:
+    return extract([one.trace for one in shown], [one.task for one in shown], embed=embed)
 
 
 def scenario_text(item: ItemData) -> str:

@@ -7,11 +7,13 @@ from contextlib import suppress
 from functools import partial
 
 from evenhand.core.behaviours import LOCAL
+from evenhand.core.errors import EvenhandError
 from evenhand.core.jobs import Job
 from evenhand.store import audits, labels
 from evenhand.store.connection import transaction
 from evenhand.traces import material
-from evenhand.traces.local import VERSION, encoder, features, job, model
+from evenhand.traces.local import VERSION, encoder, features, job, model, teaching, vectors
+from evenhand.traces.local.features import Embed
 from evenhand.traces.material import Material
 
 _BATCH = 400
@@ -37,10 +39,16 @@ def _label_pending(audit_id: str, own: Job) -> None:
     encoder.fetch()
     ids = job.pending(audit_id)
     total = len(labels.unlabelled(audit_id, LOCAL, version=""))
-    for start in range(0, len(ids), _BATCH):
-        if _should_stop(own):
-            return
-        _label_batch(audit_id, own, ids[start : start + _BATCH], total - len(ids) + start, total)
+    with vectors.cached(audit_id) as embed:
+        for start in range(0, len(ids), _BATCH):
+            if _should_stop(own):
+                return
+            done = total - len(ids) + start
+            _label_batch(audit_id, own, embed, ids[start : start + _BATCH], done, total)
+    if not _should_stop(own):
+        own.report(job.Status(total, total, step="applying what it was taught"))
+        with suppress(EvenhandError):  # The audit or its teacher's labels may be gone.
+            teaching.renew(audits.get(audit_id))
 
 
 def _should_stop(own: Job) -> bool:
@@ -48,14 +56,16 @@ def _should_stop(own: Job) -> bool:
     return bool(own.stop_asked()) or not own.folder.exists()
 
 
-def _label_batch(audit_id: str, own: Job, ids: Sequence[str], done: int, total: int) -> None:
+def _label_batch(
+    audit_id: str, own: Job, embed: Embed, ids: Sequence[str], done: int, total: int
+) -> None:
     own.report(job.Status(done, total))
     shown = material.read(audit_id, ids)
     ids = list(shown)
     parts = [ids[start : start + _PART] for start in range(0, len(ids), _PART)]
     rows: list[labels.Labels] = []
     with ThreadPoolExecutor(_THREADS) as pool:
-        for part in pool.map(partial(_label, shown), parts):
+        for part in pool.map(partial(_label, shown, embed), parts):
             rows += part
             if _should_stop(own):
                 pool.shutdown(cancel_futures=True)
@@ -66,8 +76,8 @@ def _label_batch(audit_id: str, own: Job, ids: Sequence[str], done: int, total: 
             labels.write(audit_id, rows)
 
 
-def _label(shown: Mapping[str, Material], ids: Sequence[str]) -> list[labels.Labels]:
-    found = features.extract([shown[i].trace for i in ids], [shown[i].task for i in ids])
+def _label(shown: Mapping[str, Material], embed: Embed, ids: Sequence[str]) -> list[labels.Labels]:
+    found = features.for_traces([shown[i] for i in ids], embed)
     return [
         labels.Labels(trial, LOCAL, VERSION, marks, evidence=evidence)
         for trial, (marks, evidence) in zip(ids, map(model.load().predict, found), strict=True)

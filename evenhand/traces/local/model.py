@@ -4,6 +4,7 @@ Five behaviours are scored sentence by sentence, and a second head turns a trace
 into its label. Overthinking belongs to no one sentence, so it has a trace head only.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
@@ -20,7 +21,23 @@ FILE = paths.DATA / "labels" / "local.npz"
 THRESHOLD = 0.45
 """The probability from which a label is present. Kappa peaks a little under one half."""
 
+POSITIVE_WEIGHT = 2
+"""What a sentence with a behaviour counts for in training, against one without."""
+
 _MAX_EVIDENCE = 12
+_FEWEST_SENTENCES = 3
+"""The trace heads were fitted on long traces. A shorter one is judged by its best sentence."""
+
+
+class Assessment(NamedTuple):
+    """How likely one behaviour is in a trace, and in each of its sentences."""
+
+    probability: float
+    strengths: Array
+
+    @property
+    def is_present(self) -> bool:
+        return self.probability >= THRESHOLD
 
 
 class Prediction(NamedTuple):
@@ -51,19 +68,19 @@ class Model:
     overthinking: Array
     """The weights of `Features.circling`, then the intercept."""
 
-    def predict(self, trace: Features) -> Prediction:
+    def assess(self, trace: Features) -> dict[str, Assessment]:
         scores = self.sentences.scores(trace)
         five = (trace.summary(scores) * self.traces[:, :-1]).sum(axis=1) + self.traces[:, -1]
+        if 0 < len(scores) < _FEWEST_SENTENCES:
+            five = scores.max(axis=0) - np.log(POSITIVE_WEIGHT)
         sixth = trace.circling() @ self.overthinking[:-1] + self.overthinking[-1]
-        probabilities = dict(zip(BEHAVIOURS, expit([*five, sixth]).tolist(), strict=True))
         # A sentence is evidence of overthinking when it makes two moves, such as turn and repeat.
         strengths = np.column_stack([expit(scores), 1 - 0.7 ** trace.moves().sum(axis=1)])
-        evidence = {
-            label: {"strength": round(probability, 3), **_evidence(trace, column)}
-            for (label, probability), column in zip(probabilities.items(), strengths.T, strict=True)
-            if probability >= THRESHOLD
-        }
-        return Prediction({label: float(label in evidence) for label in BEHAVIOURS}, evidence)
+        found = map(Assessment, expit([*five, sixth]).tolist(), strengths.T)
+        return dict(zip(BEHAVIOURS, found, strict=True))
+
+    def predict(self, trace: Features) -> Prediction:
+        return prediction(trace, self.assess(trace))
 
     def save(self) -> None:
         heads = self.sentences
@@ -82,6 +99,16 @@ def load() -> Model:
     with np.load(FILE) as saved:
         heads = SentenceHeads(saved["dense"], saved["ngrams"].astype(float), saved["intercepts"])
         return Model(heads, saved["traces"], saved["overthinking"])
+
+
+def prediction(trace: Features, assessed: Mapping[str, Assessment]) -> Prediction:
+    """Return the labels that these assessments give, with evidence for each that is present."""
+    evidence = {
+        label: {"strength": round(one.probability, 3), **_evidence(trace, one.strengths)}
+        for label, one in assessed.items()
+        if one.is_present
+    }
+    return Prediction({label: float(label in evidence) for label in assessed}, evidence)
 
 
 def _evidence(trace: Features, strengths: Array) -> dict[str, Any]:

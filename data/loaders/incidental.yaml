@@ -1,0 +1,35 @@
+# The keys of a request, or of a tool's settings, that make no set-up of their own: the question, what
+# may be sized to it, and what only bears on how the calls are made. Any other key that differs does.
+
+- messages
+- input
+- contents
+- prompt
+- model
+- pretrained
+- max_tokens
+- max_completion_tokens
+- max_output_tokens
+- seed
+- metadata
+- user
+- store
+- stream
+- service_tier
+- prompt_cache_key
+- safety_identifier
+- api_key
+- base_url
+- batch
+- batch_size
+- cache
+- cache_prompt
+- device
+- gpu_memory_utilization
+- tensor_parallel_size
+- data_parallel_size
+- num_concurrent
+- max_connections
+- max_retries
+- timeout
+- attempt_timeout
