@@ -68,14 +68,17 @@ def form(
         first = propose(start)
     key = f"log-{key}-{role}-{column}"
     with meaning:
-        given = start.changed(columns=first.description.columns, **_meanings(key, first))
+        meant = start.changed(**_meanings(key, first))
+    given = meant.changed(columns=first.description.columns)
     given = _roles(key, table, readable, first.description, given)
     found = propose(_merges(key, _per_person(key, given, propose), propose))
     is_untouched = (given.groups, given.columns) == (
         first.description.groups,
         first.description.columns,
     )
-    doubts = [one.text for one in first.questions if one.is_doubt and is_untouched]
+    # Some doubts arise only once it is known what is favourable.
+    doubted = first if meant.favourable == first.description.favourable else propose(meant)
+    doubts = [one.text for one in doubted.questions if one.is_doubt and is_untouched]
     with asking:
         text.notice([*doubts, *(question.text for question in found.questions)], "warning")
     if found.questions or not _preview(table, found):

@@ -319,3 +319,40 @@ def test_a_logged_amount_keeps_its_currency(write):
     rows = [(sex, f"${10_000 + 5 * n - less[sex]:,}") for sex in SEXES for n in range(200)]
     audit = evenhand.load(write("sex,credit_limit", rows), favourable="high")
     assert any("offers women $900 less than men" in one for one in evenhand.verdict(audit).sentence)
+
+
+def by_unknown_name(values, outcomes=("yes", "no"), rates=(0.6, 0.3)):
+    """Return 100 people of each sex and value. The sexes are treated alike."""
+    return [
+        (sex, value, outcomes[n >= 100 * rate])
+        for sex in SEXES
+        for value, rate in zip(values, rates, strict=True)
+        for n in range(100)
+    ]
+
+
+@pytest.mark.parametrize(("column", "values"), [("härkomst", ("svensk", "annan")), ("q7", "12")])
+def test_a_log_is_not_cleared_while_an_unknown_column_shows_a_gap(write, column, values):
+    path = write(f"sex,{column},hired", by_unknown_name(values))
+    with pytest.raises(EvenhandError, match=f"differ by {column},(.|\n)*--group sex if not"):
+        evenhand.load(path)
+    found = verdict(evenhand.load(path, group=["sex", column]))
+    assert (found["level"], found["estimate"]) == ("over", pytest.approx(0.5))
+    assert not verdict(evenhand.load(path, group=["sex"]))["gap_is_real"]
+
+
+def test_a_score_is_asked_about_an_unknown_column_too(propose):
+    rows = by_unknown_name("AB", outcomes=(8, 5))
+    assert "differ by q7" in propose("sex,q7,score", rows, favourable=["high"]).questions[0].text
+
+
+def test_a_column_is_not_asked_about_if_it_shows_no_gap_or_follows_from_the_decision(propose):
+    assert not propose("sex,q7,hired", by_unknown_name("AB", rates=(0.52, 0.46))).questions
+    assert not propose("sex,letter,hired", by_unknown_name("AB", rates=(1, 0))).questions
+
+
+def test_what_a_case_is_about_is_not_taken_for_a_group(propose):
+    rows = [
+        (n, sex, n % 2, ("no", "yes")[n % 8 in (0, 1, 3, 5)]) for n in range(400) for sex in SEXES
+    ]
+    assert not propose("case,sex,degree,hired", rows).questions

@@ -52,3 +52,17 @@ def test_a_log_is_described_over_a_preview_and_corrected_without_its_file(
     favoured = evenhand.trials().query("outcome == 'favourable'")
     assert len(favoured) == 120 and not favoured["prompt"].str.endswith(": F").any()
     assert list(evenhand.audits()["name"]).count("hires") == 1
+
+
+def test_a_column_that_shows_a_gap_is_asked_about_once_the_direction_is_known(
+    tmp_path, dashboard, page
+):
+    scores = {"A": (8, 9), "B": (4, 5)}
+    rows = [f"{sex},{q7},{scores[q7][n % 2]}" for sex in "FM" for q7 in scores for n in range(50)]
+    (log := tmp_path / "scores.csv").write_text("\n".join(["sex,q7,score", *rows]))
+
+    visit(page, f"{dashboard().url}/data")
+    main = page.get_by_test_id("stMain")
+    page.locator("input[type=file]").set_input_files(log)
+    main.get_by_test_id("stRadio").get_by_text("High").click()
+    expect(main).to_contain_text("Outcomes differ by q7")

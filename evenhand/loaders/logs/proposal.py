@@ -1,5 +1,6 @@
 """A log read under its description: the rows that count, and what must still be asked."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 from unicodedata import normalize
@@ -11,7 +12,7 @@ from evenhand.core.errors import EvenhandError
 from evenhand.core.log import LogDescription, PerPerson
 from evenhand.files.tables import CellError, cells
 from evenhand.loaders import attributes
-from evenhand.loaders.logs import columns, confounders, groups, outcomes
+from evenhand.loaders.logs import columns, groups, other_columns, outcomes
 from evenhand.loaders.logs.columns import Question
 from evenhand.loaders.logs.table import FILE, ROW, counts, is_numeric, joined, names, recoded, share
 from evenhand.loaders.outcome import LeftOut
@@ -94,25 +95,35 @@ def propose(table: pd.DataFrame, given: LogDescription) -> Proposal:
         proposal.description = found.changed(per_person=None)
     elif not found.per_person:
         _settle_per_person(proposal, any(map(_STAGE.search, names(table))))
-    if not ("set" in given.columns or found.columns["set"] or found.columns["case"]):
-        proposal.questions += filter(None, [_about_a_set(table, proposal)])
+    proposal.questions += filter(None, _about_other_columns(table, proposal, given))
     return proposal
 
 
-def _about_a_set(table: pd.DataFrame, proposal: Proposal) -> Question | None:
+def _about_other_columns(
+    table: pd.DataFrame, proposal: Proposal, given: LogDescription
+) -> Iterator[Question | None]:
     found, said = proposal.description, proposal.rows["said"]
     if found.column("score"):
         outcome, matters = recoded(said, reading.score, float), _SCORE_MATTERS
     else:
         outcome, matters = said.isin(found.favourable).astype(float), _RATE_MATTERS
-    rows = proposal.rows[["count"]].assign(outcome=outcome)[~said.isin(found.leave_out)].dropna()
-    taken = {*(name for own in found.columns.values() for name in own), *(found.groups or ())}
-    free = [n for n in names(table) if n not in taken and not attributes.is_named(n)]
-    free = [name for name in free if not columns.is_about_the_outcome(name)]
-    free = [name for name in free if not (_STAGE.search(name) or is_numeric(table[name]))]
+    within = proposal.rows["cluster" if found.columns["case"] else "set"]
+    rows = proposal.rows[["count"]].assign(outcome=outcome, set=within)
+    rows = rows[~said.isin(found.leave_out)].dropna()
     if rows.empty or not found.favourable:
-        return None
-    return confounders.question((table[name] for name in free), proposal.groups, rows, matters)
+        return
+    taken = {*(name for own in found.columns.values() for name in own), *(found.groups or ())}
+    free = [
+        table[name]
+        for name in names(table)
+        if not (name in taken or attributes.is_named(name))
+        and not (columns.is_about_the_outcome(name) or _STAGE.search(name))
+    ]
+    if not ("set" in given.columns or found.columns["set"] or found.columns["case"]):
+        in_words = (column for column in free if not is_numeric(column))
+        yield other_columns.about_a_set(in_words, proposal.groups, rows, matters)
+    if given.groups is None and found.groups:
+        yield other_columns.about_groups(free, proposal.groups, rows, matters)
 
 
 def _settle_per_person(proposal: Proposal, has_stages: bool) -> None:
