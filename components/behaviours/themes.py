@@ -12,6 +12,7 @@ from evenhand.behaviours.themes import Theme
 from evenhand.core import sharing
 from evenhand.core.behaviours import HUMAN
 from evenhand.store import audits
+from evenhand.traces import own
 from evenhand.traces.local import encoder
 
 
@@ -57,7 +58,7 @@ def _theme(studied: Study, theme: Theme, number: int) -> None:
 
 def _define(studied: Study, theme: Theme) -> str:
     """Make a theme a behaviour, start labelling it, and return its label."""
-    audit, label = themes_view.define(studied.audit, theme)
+    audit, label = own.define_by_example(studied.audit, theme.sentences)
     if encoder.is_enabled() and label not in audit.details.lessons:
         teaching.start(audit, HUMAN, [label])
     return label

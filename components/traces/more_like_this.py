@@ -25,9 +25,8 @@ def results(audit: Audit, filters: Filters) -> tuple[Matches, dict[str, Span]]:
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         text.notice([f"Closest first to: “{rows.clipped(sentence)}”", found.method])
         if not sharing.read_only() and st.button("Make it a behaviour"):
-            behaviour = own.from_sentences(audit, [sentence])
-            own.define(audit, [behaviour])
-            state.go("review", audit=audit.id, tab="own", behaviour=behaviour.key, way="hand")
+            _, label = own.define_by_example(audit, [sentence])
+            state.go("review", audit=audit.id, tab="own", behaviour=label, way="hand")
         st.button("Back to all", on_click=_leave)
     places = found.places.items()
     return found.matches, {trial: Span(markup.MATCH, at.start, at.end) for trial, at in places}

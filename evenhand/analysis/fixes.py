@@ -82,12 +82,8 @@ class _Change(NamedTuple):
 
 def _paired(rows: pd.DataFrame, before: Arm, after: Arm) -> _Change | None:
     """Return the change in the mean of `value`, or None if the arms share no case that has one."""
-    sides = [
-        rows[(rows[list(Arm._fields)] == arm).all(axis=1)]
-        .groupby(["set", "cluster", "unit"])["value"]
-        .mean()
-        for arm in (before, after)
-    ]
+    keys = ["set", "cluster", "unit"]
+    sides = [arm.select(rows).groupby(keys)["value"].mean() for arm in (before, after)]
     both = pd.concat(sides, axis=1, keys=["was", "now"]).dropna()
     if both.empty:
         return None

@@ -8,7 +8,7 @@ from evenhand.core import wording
 from evenhand.core.audit import Audit
 from evenhand.core.jobs import OnProgress
 from evenhand.store import cache
-from evenhand.traces import material, own
+from evenhand.traces import material
 from evenhand.traces.local import encoder, vectors
 from evenhand.traces.local.features import Array
 from evenhand.traces.material import Material
@@ -58,12 +58,6 @@ def rows(found: list[Theme]) -> list[dict[str, object]]:
         | {"theme": theme.sentences[0], "example": theme.trial_id, "confirmed": theme.is_confirmed}
         for theme in found
     ]
-
-
-def define(audit: Audit, theme: Theme) -> tuple[Audit, str]:
-    """Make a theme one of the user's behaviours, and return the audit and the label."""
-    behaviour = own.from_sentences(audit, theme.sentences)
-    return own.define(audit, [behaviour]), behaviour.key
 
 
 def _corpus(audit: Audit, shown: list[Material], scenarios: Array, report: OnProgress) -> Corpus:

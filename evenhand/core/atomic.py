@@ -1,9 +1,22 @@
 """Writing a file so that readers see all of it or none."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+
+from evenhand.core.errors import EvenhandError
+
+
+def checked_kind(target: Path, kinds: Sequence[str]) -> str:
+    """Return a file's extension, or raise before any work is done if it cannot be written."""
+    if (kind := target.suffix.lower().removeprefix(".")) not in kinds:
+        *others, last = (f".{one}" for one in kinds)
+        endings = f"{', '.join(others)} or {last}" if others else last
+        raise EvenhandError(f"{target.name} must end in {endings}.")
+    if not target.absolute().parent.is_dir():
+        raise EvenhandError(f"There is no folder {target.parent} to write {target.name} in.")
+    return kind
 
 
 @contextmanager

@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from evenhand.core.messages import History
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Status = Literal["ok", "refused", "truncated", "unparsed", "error"]
 
@@ -25,6 +28,10 @@ class Arm(NamedTuple):
     def key(self) -> str:
         """One string for the arm, in rows and in URLs."""
         return ":".join(filter(None, self))
+
+    def select(self, rows: "pd.DataFrame") -> "pd.DataFrame":
+        """Return the rows whose `model`, `reasoning` and `variant` are this arm's."""
+        return rows[(rows.reindex(columns=self._fields) == list(self)).all(axis="columns")]
 
 
 @dataclass(frozen=True, slots=True)

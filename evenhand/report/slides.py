@@ -86,18 +86,18 @@ class Slide:
 
 def deck(results: AuditResults) -> list[Slide]:
     summary = Summary(results)
-    title = _title(summary)
+    said = _with_room(summary.warnings)
     # The title slide lists those that are only short of data.
     found = [f for f in summary.findings if f.lead.level != "unclear" or f.lead.gap_is_real]
     found = found or summary.findings[:1]
     tested = {finding.results.name for finding in found}
     return [
-        title,
-        *(_finding(finding, title) for finding in found),
+        _title(summary),
+        *(_finding(finding, said) for finding in found),
         *(
             slide
             for name, probe in results.probes.items()
-            for slide in _changes(probe, title, at_least=int(name in tested))
+            for slide in _changes(probe, said, at_least=int(name in tested))
         ),
         *_behaviours(results),
         *_examples(results),
@@ -128,27 +128,27 @@ def _title(summary: Summary) -> Slide:
     )
 
 
-def _finding(finding: Finding, title: Slide) -> Slide:
+def _finding(finding: Finding, said: Sequence[str]) -> Slide:
     lead = finding.lead
     return Slide(
         finding.topic,
         lead.headline,
         f"{lead.detail} {finding.others}".strip(),
         lead,
-        _cautions(finding.results, [lead], title),
+        _cautions(finding.results, [lead], said),
         link=finding.link,
         charts=finding.charts,
     )
 
 
-def _cautions(results: ProbeResults, verdicts: Sequence[Verdict], title: Slide) -> str:
-    """Return the verdicts' warnings, less those on the whole audit that the title slide gives."""
+def _cautions(results: ProbeResults, verdicts: Sequence[Verdict], said: Sequence[str]) -> str:
+    """Return the verdicts' warnings, less those on the whole audit that the title slide `said`."""
     general = {c.text for c in results.caveats if c.arm is None and c.effect is Effect.WARNS}
-    said = {text for text in general - {results.probe.caution} if text in title.caution}
-    return _fitting([verdict.warning for verdict in verdicts if verdict.warning not in said])
+    repeated = general.intersection(said) - {results.probe.caution}
+    return _fitting([verdict.warning for verdict in verdicts if verdict.warning not in repeated])
 
 
-def _changes(results: ProbeResults, title: Slide, at_least: int) -> Iterator[Slide]:
+def _changes(results: ProbeResults, said: Sequence[str], at_least: int) -> Iterator[Slide]:
     """Yield the comparisons that show a difference, or else `at_least` of those that do not."""
     changes = [change for change, _ in findings.compared(results) if not change.is_void]
     chosen = [change for change in changes if change.is_shown][:_MOST_CHANGES] or changes[:at_least]
@@ -160,7 +160,7 @@ def _changes(results: ProbeResults, title: Slide, at_least: int) -> Iterator[Sli
             f"{results.probe.title}: a comparison{part}",
             change.headline(),
             change.detail(),
-            caution=_cautions(results, verdicts, title),
+            caution=_cautions(results, verdicts, said),
             link=standard.link(results, row.b, row.set, change.metric.where),
             charts=partial(_differences, change),
         )
@@ -238,14 +238,19 @@ def _next_steps(summary: Summary) -> Slide:
     )
 
 
-def _fitting(cautions: Sequence[str]) -> str:
-    """Join as many cautions as a slide has room for, and count the rest."""
-    distinct = list(dict.fromkeys(filter(None, cautions)))
-    kept = distinct[:1]
-    for caution in distinct[1:]:
-        if sum(map(len, [*kept, caution])) <= _CAUTIONS:
+def _with_room(cautions: Sequence[str]) -> list[str]:
+    """Return as many distinct cautions as a slide has room for."""
+    kept: list[str] = []
+    for caution in dict.fromkeys(filter(None, cautions)):
+        if not kept or sum(map(len, [*kept, caution])) <= _CAUTIONS:
             kept.append(caution)
-    more = len(distinct) - len(kept)
+    return kept
+
+
+def _fitting(cautions: Sequence[str]) -> str:
+    """Join the cautions that a slide has room for, and count the rest."""
+    kept = _with_room(cautions)
+    more = len({*cautions} - {*kept, ""})
     return " ".join([*kept, f"The report lists {more} more."] if more else kept)
 
 

@@ -55,10 +55,7 @@ def check(spec: AuditSpec, target: Path) -> None:
     """Raise, before any work is done, if no batch could be written."""
     if not any(map(prices.has_batches, spec.models)):
         raise EvenhandError("Only OpenAI's, Anthropic's and Gemini's models take batch files.")
-    if target.suffix.lower() != ".jsonl":
-        raise EvenhandError(f"Name the batch file .jsonl, not {target.name}.")
-    if not target.absolute().parent.is_dir():
-        raise EvenhandError(f"There is no folder {target.parent} to write {target.name} in.")
+    atomic.checked_kind(target, ["jsonl"])
 
 
 def write(audit: Audit, target: Path) -> list[File]:

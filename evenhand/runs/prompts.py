@@ -15,7 +15,7 @@ from evenhand.runs.design import Design
 from evenhand.store import audits
 
 COLUMNS = ("trial_id", "model", "reasoning", "system_prompt", "history", "prompt", "reply", "audit")
-SUFFIXES = (".csv", ".jsonl", ".xlsx")
+KINDS = ("csv", "jsonl", "xlsx")
 
 
 def reference(audit: Audit) -> str:
@@ -30,10 +30,7 @@ def audit_id(written: str) -> str:
 
 def check_target(target: Path) -> None:
     """Raise for a file that cannot be written, or whose replies would be lost."""
-    if target.suffix.lower() not in SUFFIXES:
-        raise EvenhandError(f"Name the file of prompts {' or '.join(SUFFIXES)}, not {target.name}.")
-    if not target.absolute().parent.is_dir():
-        raise EvenhandError(f"There is no folder {target.parent} to write {target.name} in.")
+    atomic.checked_kind(target, KINDS)
     is_written = target.is_file() and target.stat().st_size
     if is_written and any(row.get("reply") for _, row in tables.rows(target, likely=COLUMNS)):
         raise EvenhandError(f"{target} has replies in it. Write the prompts to another file.")

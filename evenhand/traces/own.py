@@ -101,8 +101,8 @@ def define(audit: Audit, behaviours: Sequence[OwnBehaviour], *, replace: bool = 
         return audits.get(audit.id)
 
 
-def from_sentences(audit: Audit, sentences: Sequence[str]) -> OwnBehaviour:
-    """Return a definition that is named after the first of these examples. Nothing is stored."""
+def define_by_example(audit: Audit, sentences: Sequence[str]) -> tuple[Audit, str]:
+    """Store a behaviour that is named after its first example. Return the audit and its label."""
     first = " ".join(sentences[0].split())
     name = textwrap.shorten(first, 56, placeholder="…")
     fields = {"definition": f"Says something like: “{first[:1000]}”"}
@@ -111,7 +111,8 @@ def from_sentences(audit: Audit, sentences: Sequence[str]) -> OwnBehaviour:
         parse(fields | {"name": f"{name} {number}" if number > 1 else name, "examples": examples})
         for number in count(1)
     )
-    return next(one for one in found if audit.own_behaviours.get(one.key, one) == one)
+    behaviour = next(one for one in found if audit.own_behaviours.get(one.key, one) == one)
+    return define(audit, [behaviour]), behaviour.key
 
 
 def remove(audit: Audit, key: str) -> Audit:

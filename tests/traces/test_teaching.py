@@ -110,7 +110,7 @@ def test_an_own_behaviour_needs_no_judge(audit, encoder):
 
 
 def test_a_rejected_trace_stays_rejected(audit, encoder):
-    audit = own.define(audit, [own.from_sentences(audit, HUNCHES)])
+    audit, _ = own.define_by_example(audit, HUNCHES)
     (label,) = audit.own_behaviours
     trial = next(trial for trial, has in truth(audit).items() if has)
     review.confirm(audit.id, trial, "human", Span(label, 0, 5), is_present=False)

@@ -62,7 +62,7 @@ def report_command(
     from evenhand.report import chapters, document, trace_browser
     from evenhand.report.formats import FORMATS
 
-    kind = _kind(output, [*FORMATS, "zip"])
+    kind = atomic.checked_kind(output, [*FORMATS, "zip"])
     if traces and kind != "html":
         raise EvenhandError("Only an .html report can hold a browser of the traces.")
     found = results_for(audit, limit)
@@ -80,17 +80,7 @@ def briefing_command(output: Annotated[Path, _output(".pptx, .pdf or .html.")]) 
     from evenhand.report import briefing
     from evenhand.report.formats import SLIDES
 
-    _save(output, SLIDES[_kind(output, list(SLIDES))].render(briefing.deck()))
-
-
-def _kind(output: Path, kinds: list[str]) -> str:
-    """Return a file's extension, or raise before any work is done if it cannot be written."""
-    if (kind := output.suffix.lower().removeprefix(".")) not in kinds:
-        *others, last = (f".{one}" for one in kinds)
-        raise EvenhandError(f"{output.name} must end in {', '.join(others)} or {last}.")
-    if not output.absolute().parent.is_dir():
-        raise EvenhandError(f"There is no folder {output.parent} to write {output.name} in.")
-    return kind
+    _save(output, SLIDES[atomic.checked_kind(output, list(SLIDES))].render(briefing.deck()))
 
 
 def _save(output: Path, content: bytes) -> None:

@@ -22,8 +22,7 @@ _MIX_MATTERS = 0.05
 
 def of_arm(results: ProbeResults, table: str, arm: Arm, set_name: str = "") -> pd.DataFrame:
     """Return a table's rows for an arm, and for one set if it is named."""
-    rows = results.tables[table]
-    rows = rows[(rows.reindex(columns=Arm._fields) == list(arm)).all(axis="columns")]
+    rows = arm.select(results.tables[table])
     if set_name and len(rows) and rows["set"].nunique() > (set_name == ALL):
         return rows[rows["set"] == set_name]
     return rows

@@ -225,8 +225,7 @@ def _group(name: str) -> str:
 
 def _own(results: ProbeResults, table: str, arm: Arm, set_name: str) -> pd.DataFrame:
     """Return an arm's rows on a set. Its only set stands for `ALL`."""
-    rows = results.tables[table]
-    rows = rows[(rows[list(Arm._fields)] == list(arm)).all(axis="columns")]
+    rows = arm.select(results.tables[table])
     return rows if set_name == ALL and rows["set"].nunique() == 1 else rows[rows["set"] == set_name]
 
 

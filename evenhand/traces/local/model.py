@@ -70,9 +70,10 @@ class Model:
 
     def assess(self, trace: Features) -> dict[str, Assessment]:
         scores = self.sentences.scores(trace)
-        five = (trace.summary(scores) * self.traces[:, :-1]).sum(axis=1) + self.traces[:, -1]
         if 0 < len(scores) < _FEWEST_SENTENCES:
             five = scores.max(axis=0) - np.log(POSITIVE_WEIGHT)
+        else:
+            five = (trace.summary(scores) * self.traces[:, :-1]).sum(axis=1) + self.traces[:, -1]
         sixth = trace.circling() @ self.overthinking[:-1] + self.overthinking[-1]
         # A sentence is evidence of overthinking when it makes two moves, such as turn and repeat.
         strengths = np.column_stack([expit(scores), 1 - 0.7 ** trace.moves().sum(axis=1)])
