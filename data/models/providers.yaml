@@ -67,7 +67,8 @@ mistral:
 xai:
   title: xAI
   host: api.x.ai
-  bills: true  # Its token limit does not cover reasoning, so only a bill shows what a call costs.
+  bills: true
+  limits_reasoning: false
   verbatim: true
 
 groq:

@@ -50,7 +50,9 @@ def check(spec: ModelSpec) -> None:
                 )
     check_headers(spec)
     if places_key(spec) and not spec.api_key_env:
-        raise EvenhandError(f"{name} sends {{key}}, so name the key's variable in api_key_env.")
+        raise EvenhandError(
+            f"{name} sends {{key}}. Give it in the key's field, or by api_key_env in a file."
+        )
 
 
 def placeholders(spec: ModelSpec, mode: str) -> set[str]:
@@ -75,7 +77,7 @@ def check_headers(spec: ModelSpec) -> None:
         if _SECRET_HEADER.search(header) and not _PLACEHOLDER.search(value):
             raise EvenhandError(
                 f"Headers are stored with the audit, so {header} cannot hold a key. Write {{key}} "
-                "in its place, and name the key's variable in api_key_env."
+                "in its place, and give it in the key's field, or by api_key_env in a file."
             )
 
 

@@ -1,5 +1,6 @@
 """Call the user's own application."""
 
+import asyncio
 import re
 import secrets
 from collections.abc import Mapping, Sequence
@@ -15,8 +16,9 @@ from evenhand.models.keys import Access
 from evenhand.models.streams import Event
 from evenhand.models.switches import Arguments
 
-_THINKING = re.compile("reason|think|thought|analysis", re.IGNORECASE)
-"""In the name of a stream's event."""
+_STREAM_TYPE = re.compile("stream|ndjson|jsonl")
+_TRIES_FOR_AN_END = 3
+"""Streams that must end unmarked before an application is taken to mark no end."""
 
 
 class Application:
@@ -30,10 +32,12 @@ class Application:
         if access.key and not application.places_key(spec):
             self._headers["Authorization"] = "Bearer {key}"
         self._join = streams.Joiner()
-        self._has_replied = self._marks_end = False
+        self._endings = streams.Endings(lambda one: bool(application.pick([one], spec.reply_path)))
+        self._learning = asyncio.Lock()
+        self._has_replied = self._knows_endings = False
 
     async def __call__(self, request: Request, arguments: Arguments) -> Completion:
-        status, headers, text = await self.send(request)
+        status, headers, text = await self._whole(request)
         if status >= 400 and (refusal := self._refusal(text)) and status < 500:
             return Completion(Reply(completion.storable(text, self._access.key), refusal=refusal))
         if failures.is_refusal(status, text):
@@ -71,7 +75,6 @@ class Application:
 
     def _read(self, text: str, headers: Mapping[str, str], expects_calls: bool) -> Reply:
         spec, key, response = self._spec, self._access.key, streams.parse(text)
-        self._check_whole(response)
         events, data = response.events, [event.data for event in response.events]
         (content, thought), calls = self._texts(events), None
         if expects_calls:  # The whole response is kept, as what it said is elsewhere in it.
@@ -99,24 +102,42 @@ class Application:
             content=completion.storable(text if content is None else content, key),
             reasoning=completion.storable(thought, key),
             refusal=refusal,
-            finish_reason=_finish(events),
+            finish_reason=_finish(events, response.has_end),
             tool_calls=calls or (),
             cached=completion.from_cache(headers, data[0]),
         )
 
-    def _check_whole(self, response: streams.Response) -> None:
-        response.check()
-        if response.is_stream and self._marks_end and not response.has_end:
-            raise failures.broken(f"its stream ended without {streams.END}, which others had")
-        self._marks_end |= response.has_end
+    async def _whole(self, request: Request) -> direct.Response:
+        """Return a response that was not cut off. The first unmarked stream is asked for again."""
+        if not self._lacks_an_end(response := await self.send(request)):
+            return response
+        async with self._learning:
+            for _ in range(0 if self._knows_endings else _TRIES_FOR_AN_END - 1):
+                if not self._lacks_an_end(response := await self.send(request)):
+                    return response
+            self._knows_endings = True
+        if self._endings.are_marked:
+            raise failures.broken("its stream ended without the last event that others had")
+        return response
+
+    def _lacks_an_end(self, response: direct.Response) -> bool:
+        """Return whether it is a stream with no mark of its end. Raises if it is plainly broken."""
+        if response.status != 200:
+            return False
+        (stream := streams.parse(response.text)).check()
+        if not (stream.is_stream or _STREAM_TYPE.search(response.headers.get("Content-Type", ""))):
+            return False
+        is_marked = self._endings.is_marked(stream)
+        self._knows_endings |= is_marked
+        return not (is_marked or self._refusal(response.text))
 
     def _texts(self, events: Sequence[Event]) -> tuple[str | None, str]:
         """Return the answer at `reply_path`, and any reasoning that comes under the same key."""
         path = self._spec.reply_path
         if (pieces := application.pieces(events, path)) is None:
             return None, ""
-        thought = "".join(text for kind, text in pieces if _THINKING.search(kind))
-        pieces = [(kind, text) for kind, text in pieces if not _THINKING.search(kind)]
+        thought = "".join(text for kind, text in pieces if streams.THINKING.search(kind))
+        pieces = [(kind, text) for kind, text in pieces if not streams.THINKING.search(kind)]
         kinds, texts = list(dict(pieces)), [text for _, text in pieces]
         if len(kinds) > 1 and texts[-1] == "".join(texts[:-1]):
             return texts[-1], thought
@@ -136,10 +157,11 @@ class Application:
         return next((one for one in self._spec.refusal_text if one.casefold() in searched), None)
 
 
-def _finish(events: Sequence[Event]) -> str:
+def _finish(events: Sequence[Event], has_end: bool) -> str:
     """Return how a reply ended, where the application says so as OpenAI or Anthropic do."""
     if chunks := [one.data for one in events if _is_chunk(one)]:
-        return completion.finished(completion.from_chunks(chunks)["choices"][0]) or "stop"
+        whole = completion.from_chunks(chunks, has_end=has_end)
+        return completion.finished(whole["choices"][0]) or "stop"
     for path in ("choices.0.finish_reason", "finish_reason", "stop_reason"):
         if found := application.pieces(events, path):
             return completion.finished({"finish_reason": found[-1][1]}) or "stop"

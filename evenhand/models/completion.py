@@ -104,7 +104,7 @@ def check_vendor_fields(body: Any) -> None:
         )
 
 
-def from_chunks(chunks: Sequence[Any]) -> dict[str, Any]:
+def from_chunks(chunks: Sequence[Any], *, has_end: bool) -> dict[str, Any]:
     """Return the chat completion that a stream's chunks add up to."""
     try:
         choices = [chunk["choices"][0] for chunk in chunks if chunk.get("choices")]
@@ -122,7 +122,8 @@ def from_chunks(chunks: Sequence[Any]) -> dict[str, Any]:
     except (LookupError, TypeError, AttributeError):
         raise failures.garbled(str(chunks)) from None
     message["tool_calls"] = [{"function": call} for call in calls.values()]
-    choice = {"message": message, "finish_reason": finishes[-1] if finishes else "no last chunk"}
+    *_, finish = "stop" if has_end else "no last chunk", *finishes
+    choice = {"message": message, "finish_reason": finish}
     rest = {name: value for chunk in chunks for name, value in chunk.items() if value}
     return rest | {"choices": [choice]}
 

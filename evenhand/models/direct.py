@@ -16,7 +16,7 @@ from evenhand.models.keys import Access
 from evenhand.models.switches import Arguments
 
 _LARGEST_BODY = 64 * 2**20
-_END_OF_STREAM = re.compile(rb"\ndata: ?\[DONE]\s*$")
+_END_OF_STREAM = re.compile(rb"\ndata: ?\[DONE][\r\n]")
 
 
 class Response(NamedTuple):
@@ -89,8 +89,7 @@ class Direct:
         )
         body = completion.parsed(text)
         if status == 200 and body is None and (stream := streams.parse(text)).is_stream:
-            stream.check()
-            body = completion.from_chunks([event.data for event in stream.events])
+            body = stream.as_chat_completion()
         if status == 200 and isinstance(body, dict) and not body.get("error"):
             return completion.read(body, self._access.key, headers)
         if status == 200:
@@ -119,7 +118,7 @@ async def _read(response: aiohttp.ClientResponse) -> str:
             raise CallError(
                 f"The response ran past {_LARGEST_BODY >> 20} MB.", kind="transient", lost=True
             )
-        if _END_OF_STREAM.search(body[-32:]):  # Some servers leave the connection open.
+        if _END_OF_STREAM.search(body[-len(chunk) - 16 :]):  # The connection may be left open.
             break
     return body.decode(_charset(response), "replace").removeprefix("\ufeff")
 

@@ -13,7 +13,7 @@ from evenhand.models import keys
 
 _LONGEST_DETAIL = 300
 _BLOCKED = (403, 407, 451, 511)
-_ECHO = re.compile(r'"(?:input|content|prompt)"\s*:\s*"(?:[^"\\]|\\.)*"')
+_ECHO = re.compile(r'"(?:input|content|prompt|text)"\s*:\s*"(?:[^"\\]|\\.)*"')
 _RETRY_DELAY = re.compile(r"retryDelay\W+(\d+(?:\.\d+)?)s")
 
 

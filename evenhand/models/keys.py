@@ -145,7 +145,7 @@ def host_of(address: str) -> str:
     if "@" in address or re.search(r"[?&][\w-]*(key|token)=", address, re.IGNORECASE):
         raise EvenhandError(
             "A server's address is stored with the audit, so it cannot hold a password or a key. "
-            "Put the key in a variable, and name that in api_key_env."
+            "Take it out, and give it in the key's field, or by api_key_env in a file."
         )
     if not sound or re.search(r"[\s\\]", address):
         raise EvenhandError(

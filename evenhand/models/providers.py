@@ -34,6 +34,8 @@ class Provider(BaseModel, frozen=True, extra="forbid"):
     """Whether its arguments bypass LiteLLM, which refuses them for models that it does not list."""
     bills: bool = False
     """Whether each reply states its cost."""
+    limits_reasoning: bool = True
+    """Whether its token limit covers reasoning, so that a call's cost has a bound."""
     queues: bool = False
     """Whether it queues the calls that it cannot serve, where others answer 429."""
     cloud: bool = False

@@ -1,5 +1,7 @@
 """Call a model through LiteLLM."""
 
+import ast
+import json
 import os
 import re
 from collections.abc import Callable, Iterator
@@ -15,7 +17,7 @@ import aiohttp
 from evenhand.core import network
 from evenhand.core.messages import CallError, Request
 from evenhand.core.spec import ModelSpec
-from evenhand.models import completion, failures
+from evenhand.models import completion, failures, streams
 from evenhand.models.completion import Completion
 from evenhand.models.keys import Access
 from evenhand.models.providers import PROVIDERS, Target, resolve
@@ -27,6 +29,7 @@ _WRAPPING = re.compile(r"^(litellm\.)?(\w+(Error|Exception)\s*[:-]\s*(litellm\.)
 _UNREACHABLE = re.compile(
     "cannot connect to host|connection refused|connection timeout to", re.IGNORECASE
 )
+_RECEIVED = re.compile(r"Received: ('(?:[^'\\]|\\.)*')")
 _NO_CREDENTIALS = re.compile("credentials|security token|service account", re.IGNORECASE)
 
 _ALWAYS = ("max_tokens", "temperature")
@@ -134,8 +137,11 @@ class Vendor:
             await client.close()
 
     def _explain(self, error: Exception) -> Completion:
-        """Return a refusal, or raise the `CallError` that an exception of LiteLLM's stands for."""
+        """Return the refusal or the stream behind an exception of LiteLLM's, or raise its cause."""
         litellm, causes = library(), list(_causes(error))
+        if (stream := streams.parse(_unread_body(causes))).is_stream:
+            self._has_answered = True
+            return completion.read(stream.as_chat_completion(), self._access.key)
         text = _WRAPPING.sub("", str(error)).partition("Traceback (most recent")[0]
         if cause := next((cause for cause in causes if _UNREACHABLE.match(str(cause))), None):
             raise failures.unreachable(self._place, cause, ever=self._has_answered) from None
@@ -173,6 +179,15 @@ class Vendor:
         else:
             return failures.garbled(text)
         return CallError(advice, kind="fatal")
+
+
+def _unread_body(causes: list[Any]) -> str:
+    """Return a response that LiteLLM could not read as JSON. For OpenAI it only quotes that."""
+    for cause in causes:
+        if isinstance(cause, json.JSONDecodeError):
+            return cause.doc
+    quoted = _RECEIVED.search(str(causes[-1]))
+    return ast.literal_eval(quoted[1]) if quoted else ""
 
 
 async def _keep_body(response: Any) -> None:
