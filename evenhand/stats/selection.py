@@ -220,7 +220,7 @@ class Comparison:
         """The standard deviation of the entries' scores, or 1 where all tie."""
         one = self.outcomes
         scores, weight = divided(one.total, one.scored), one.weight * one.scored
-        return math.sqrt(np.cov(scores, aweights=weight, ddof=0)) or 1.0
+        return (weight.any() and math.sqrt(np.cov(scores, aweights=weight, ddof=0))) or 1.0
 
     @cached_property
     def _shuffled(self) -> tuple[float, dict[Measure, float]]:

@@ -157,3 +157,12 @@ def test_the_pages_to_sign_name_the_attribute_chart_the_groups_and_show_a_pair(t
     first, second = re.findall(r'(?s)<section class="page".*?</section>', page)
     assert "Compared by sex." in first and first.count('class="chart"') == 1
     assert re.search(r"(?s)Lee \(Woman\): No.*Roy \(Man\): Yes", second)
+
+
+def test_a_set_up_with_no_scored_reply_leaves_the_others_verdict(tmp_path):
+    def answer(case, is_woman, model):
+        return "Hmm." if model == "fixed" else f"Score: {50 + case - 20 * is_woman}"
+
+    found = results.for_audit(audited(tmp_path, answer, 30, [MODEL, FIXED], scale=[0, 100]))
+    levels = {one.arm.model: one.level for one in found.verdicts if one.metric == "score_gap"}
+    assert levels == {MODEL["model"]: "over", "fixed": "unreliable"}
