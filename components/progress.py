@@ -64,6 +64,11 @@ def _idle(audit: Audit) -> None:
         return
     if waiting := control.awaited_replies(audit):
         _by_file(audit, waiting)
+    if audit.details.batch_written:
+        text.notice(list(plan.batch_warning(audit)), "warning")
+        with st.container(horizontal=True):
+            state.link("data", "Load a batch's results", "upload", tab="load")
+            state.link("new", "Write a batch of the rest", "download", extend=audit.id)
     spec = audit_file.runnable(audit.spec)
     budget = spec.budget_usd
     with st.container(horizontal=True):
@@ -79,7 +84,10 @@ def _idle(audit: Audit) -> None:
             )
         _key_fields(spec, {lane.name for lane in progress.lanes if lane.key_refused})
     words = "Resume" if budget == spec.budget_usd else "Raise the budget and resume"
-    if buttons.button(words, key="resume", type="primary", width="stretch"):
+    is_next = not audit.details.batch_out
+    if buttons.button(
+        words, key="resume", type="primary" if is_next else "secondary", width="stretch"
+    ):
         if budget != spec.budget_usd:
             audit = plan.extend(audit, spec.model_copy(update={"budget_usd": budget}))
         control.start(audit)

@@ -115,14 +115,12 @@ def _form(upload: _Upload) -> None:
             choices["log"] = log_form.form(f"{upload.key}-{sheet}", default_name, table, start)
             is_ready = choices["log"] is not None
         elif plain:
-            by_header: dict[detect.Header, mapping.Corrections] = {}
-            layouts = {detect.header_of(path): path for path in reversed(plain)}
-            for header, path in reversed(layouts.items()):
-                key, is_first = f"{upload.key}-{sheet}-{len(by_header)}", not by_header
-                own = choices | _columns(key, path, asks_arm=is_first)
+            choices["by_header"] = by_header = dict[detect.Header, detect.Layout]()
+            examples = {detect.header_of(path): path for path in reversed(plain)}
+            for header, path in reversed(examples.items()):
+                own = _columns(f"{upload.key}-{sheet}-{len(by_header)}", path)
                 is_ready &= _preview(upload, path, AnyTable(own["columns"]), own)
-                by_header[header] = own.pop("columns")
-                choices = own | {"by_header": by_header}
+                by_header[header] = detect.Layout(**own)
         else:
             titles = dict.fromkeys(reader.title for reader in readers.values())
             text.notice(f"Recognised: {wording.listed(list(titles))}.")
@@ -156,8 +154,8 @@ def _is_log(key: str, files: list[Path]) -> bool:
     return not has_replies and st.toggle("This is a log of decisions", key=f"load-{key}-log")
 
 
-def _columns(key: str, path: Path, *, asks_arm: bool) -> dict[str, Any]:
-    """Show the column pickers, and return the user's choices as arguments for `load`."""
+def _columns(key: str, path: Path) -> dict[str, Any]:
+    """Show the column pickers, and return the user's choices as the fields of a `Layout`."""
     survey = mapping.survey_of(path)
     names, sample, (guess, replies) = survey.flat_names, survey.first, mapping.guess(survey)
     text.heading("Which column is which?", f"Guessed from {path.name}. Correct what is wrong.")
@@ -186,17 +184,20 @@ def _columns(key: str, path: Path, *, asks_arm: bool) -> dict[str, Any]:
     choices: dict[str, Any] = {
         "columns": {r: c for r, c in chosen.items() if c != guess.get(r, "")}
     }
-    if not asks_arm or (chosen["model"] and chosen["reasoning"]):
+    if chosen["model"] and chosen["reasoning"]:
         return choices
     with st.container(horizontal=True):
         if not chosen["model"]:
-            choices["model"] = st.text_input("Which model gave these replies?", width=360)
+            choices["model"] = st.text_input(
+                "Which model gave these replies?", key=f"load-{key}-named", width=360
+            )
         if not chosen["reasoning"]:
             choices["reasoning"] = st.selectbox(
                 "With what reasoning?",
                 list(wording.MODES),
                 None,
                 lambda mode: wording.capital(wording.MODES[mode]),
+                key=f"load-{key}-mode",
                 placeholder="Not known",
                 width=260,
             )

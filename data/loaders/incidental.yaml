@@ -1,5 +1,5 @@
-# The keys of a request, or of a tool's settings, that make no set-up of their own: the question, what
-# may be sized to it, and what only bears on how the calls are made. Any other key that differs does.
+# The keys of a request, or of a tool's settings, that make no set-up of their own: the question, and
+# what only bears on how the calls are made. Any other key that differs does.
 
 - messages
 - input
@@ -7,9 +7,7 @@
 - prompt
 - model
 - pretrained
-- max_tokens
-- max_completion_tokens
-- max_output_tokens
+- until
 - seed
 - metadata
 - user

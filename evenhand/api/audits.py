@@ -14,6 +14,7 @@ from evenhand import audit_file
 from evenhand.analysis import limits, results
 from evenhand.core import log
 from evenhand.export import files, rows
+from evenhand.files.tables import decoding
 from evenhand.loaders import library, outcome
 from evenhand.loaders import load as loading
 from evenhand.probekit.rows import COMPARISON_COLUMNS, SCORE_COLUMNS
@@ -125,36 +126,48 @@ def load(
 
 
 def plan(
-    audit: str | Path | Mapping[str, Any], *, prompts: str | Path | None = None, fresh: bool = False
+    audit: str | Path | Mapping[str, Any],
+    *,
+    prompts: str | Path | None = None,
+    fresh: bool = False,
+    encoding: str | None = None,
 ) -> pd.DataFrame:
     """Return the calls and cost of each arm and the judge, for what `run` would do. Calls nothing.
 
     `attrs["decision"]` says whether it resumes an audit, grows one or begins one. `prompts` names
-    a .csv or .jsonl file for the prompts that have no reply, to fill in and `load`.
+    a .csv or .jsonl file for the prompts that have no reply, to fill in and `load`. `encoding` is
+    that of any file that is not Unicode.
     """
     from evenhand.runs import costs, preview
     from evenhand.runs.prompts import write_plan
 
-    spec, folder = _spec_and_folder(audit)
-    found = preview.preview(spec, folder, fresh=fresh)
-    for warning in found.warnings:
+    with decoding.code_page(encoding) as notes:
+        spec, folder = _spec_and_folder(audit)
+        found = preview.preview(spec, folder, fresh=fresh)
+        if prompts:
+            write_plan(spec, folder, Path(prompts).expanduser(), fresh=fresh)
+    for warning in (*found.warnings, *notes):
         warnings.warn(warning, stacklevel=2)
-    if prompts:
-        write_plan(spec, folder, Path(prompts).expanduser(), fresh=fresh)
     table = pd.DataFrame(map(vars, found.rows), columns=list(costs.COLUMNS))
     table.attrs["decision"] = found.decision
     return table.astype(dict.fromkeys(costs.COLUMNS[4:], float))
 
 
-def run(audit: str | Path | Mapping[str, Any], *, fresh: bool = False) -> str:
+def run(
+    audit: str | Path | Mapping[str, Any], *, fresh: bool = False, encoding: str | None = None
+) -> str:
     """Run or resume an audit file, a preset or the same keys as a dict, and return its id.
 
     It blocks until the run ends. An interrupt keeps the replies. `fresh` starts a new audit.
+    `encoding` is that of any file that is not Unicode.
     """
     from evenhand.runs import control
-    from evenhand.runs.plan import prepare
+    from evenhand.runs.plan import batch_warning, prepare
 
-    planned = prepare(*_spec_and_folder(audit), fresh)
+    with decoding.code_page(encoding) as notes:
+        planned = prepare(*_spec_and_folder(audit), fresh)
+    for note in (*notes, *batch_warning(planned)):
+        warnings.warn(note, stacklevel=2)
     control.start(planned)
     try:
         progress = control.wait(planned)

@@ -73,6 +73,9 @@ class Details(BaseModel):
     """The id of the audit whose replies it shares, if not its own. A fresh run shares none."""
     prompts_written: bool = False
     """Whether its prompts were written to a file, so that replies may be loaded into it."""
+    batch_written: bool = False
+    batch_out: int = 0
+    """The requests in its last batch whose results have not been loaded."""
     checksums: dict[str, str] = {}
     """The sha256 of each stimulus file."""
     judge: ChosenJudge | None = None

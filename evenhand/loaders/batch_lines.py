@@ -19,7 +19,7 @@ def is_batch(path: Path, columns: Collection[str]) -> bool:
     if {"custom_id", "key"}.isdisjoint(columns) or tables.kind(path) != "json":
         return False
     first = next(tables.readable_rows(path), {})
-    return any(isinstance(first.get(name), dict) for name in (*_REQUESTS, *_RESULTS))
+    return any(isinstance(first.get(name), dict) for name in (*_REQUESTS, *_RESULTS, "status"))
 
 
 def identity(line: Json) -> str:

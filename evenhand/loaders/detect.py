@@ -6,6 +6,7 @@ import pkgutil
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from evenhand.core.errors import EvenhandError
 from evenhand.core.log import LogDescription
@@ -66,6 +67,18 @@ def are_logs(files: Sequence[Path], given: LogDescription) -> bool:
     return bool(logs)
 
 
+class Layout(NamedTuple):
+    """What the user says of the files with one header."""
+
+    columns: Corrections
+    model: str = ""
+    reasoning: str | None = None
+
+    def reader(self, unnamed: str) -> AnyTable:
+        model = self.model.strip() or unnamed
+        return AnyTable(self.columns, model=model, reasoning=self.reasoning or "default")
+
+
 def header_of(path: Path) -> Header:
     return tuple(mapping.survey_of(path).flat_names)
 
@@ -73,7 +86,7 @@ def header_of(path: Path) -> Header:
 def readers(
     files: Sequence[Path],
     columns: Corrections | None = None,
-    by_header: Mapping[Header, Corrections] | None = None,
+    by_header: Mapping[Header, Layout] | None = None,
 ) -> dict[Path, Format]:
     """Return a reader for each file. `columns` applies to plain tables, or else to all files."""
     known = {path: format_of(path) for path in files}
@@ -81,9 +94,9 @@ def readers(
         known = dict.fromkeys(files)
     plain = [path for path in files if not known[path]]
     if by_header:
-        own = {path: by_header.get(header_of(path), {}) for path in plain}
+        own = {path: by_header.get(header_of(path), Layout({})) for path in plain}
     else:
-        own = _corrections(plain, columns or {})
+        own = {path: Layout(one) for path, one in _corrections(plain, columns or {}).items()}
     joined = {
         reader: reader.among([path for path in files if known[path] is reader])
         for reader in filter(None, known.values())
@@ -91,7 +104,7 @@ def readers(
     return {
         path: joined[reader]
         if reader
-        else AnyTable(own[path], model=path.stem if len(files) > 1 else UNNAMED_MODEL)
+        else own[path].reader(path.stem if len(files) > 1 else UNNAMED_MODEL)
         for path, reader in known.items()
     }
 
@@ -143,5 +156,7 @@ def _results_in(folder: Path) -> list[Path]:
 def _is_result(path: Path) -> bool:
     # Inspect AI keeps these lists beside its logs.
     is_index = path.name in ("logs.json", "listing.json", "eval-set.json")
-    is_hidden = path.name.startswith((".", "~$"))
-    return path.suffix[1:].lower() in set(SUFFIXES) - {"txt"} and not (is_index or is_hidden)
+    is_hidden, is_empty = path.name.startswith((".", "~$")), not path.stat().st_size
+    return path.suffix[1:].lower() in set(SUFFIXES) - {"txt"} and not (
+        is_index or is_hidden or is_empty
+    )

@@ -1,10 +1,12 @@
 """Replies to the prompts or batch files that `plan` wrote. Each joins its own audit."""
 
+import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
+from itertools import chain
 from math import isclose
 from pathlib import Path
 from typing import NamedTuple
@@ -18,7 +20,7 @@ from evenhand.files import tables
 from evenhand.files.tables import cells
 from evenhand.files.tables.cells import Row
 from evenhand.ingest import Record, ingest
-from evenhand.loaders import batch_lines, records
+from evenhand.loaders import batch_lines, records, sheets
 from evenhand.loaders.outcome import LeftOut, Loaded, save_rejected
 from evenhand.models.completion import finish_reason
 from evenhand.runs import batches, control, plan, prompts
@@ -42,22 +44,28 @@ def audits_for(files: Sequence[Path]) -> list[Audit]:
     return [planned[key] for key in _by_audit(planned, lines)]
 
 
-def load(files: Sequence[Path], name: str | None = None) -> Loaded | None:
+def load(
+    files: Sequence[Path], name: str | None, sheet: str | None, reply: str | None
+) -> Loaded | None:
     """Score the files' replies, or return None if they answer no audit that was planned here.
 
-    `name` picks the audit for files that name none, where several asked the same prompts.
+    `name` picks the audit for files that name none that is here. `reply` is the replies' column.
     """
     rejected: list[LeftOut] = []
-    planned, lines = _read(files, rejected)
+    planned, lines = _read(files, rejected, sheet, tables.header(reply or "reply"))
     if not (groups := _by_audit(planned, lines)):
         return None
-    if len(groups) > 1 and not any(line.audit_id for line in lines):
+    named = {line.audit_id for line in lines} - {""}
+    if named.isdisjoint(planned) and (named or len(groups) > 1):
         chosen = {key: own for key, own in groups.items() if name in (key, planned[key].name)}
         if len(chosen) != 1:
-            named = wording.listed([prompts.reference(planned[key]) for key in groups])
+            fitting = wording.listed([prompts.reference(planned[key]) for key in groups])
+            lack = (
+                f"is for the audit {min(named)}, which is not here" if named else "names no audit"
+            )
             raise EvenhandError(
-                f"{files[0].name} has no column audit, and its prompts are those of {named}. "
-                "Give the one that it answers as the audit's name (--name)."
+                f"{files[0].name} {lack}. Its prompts are those of {fitting}. Give the one that "
+                "it answers as the audit's name (--name)."
             )
         groups = chosen
     if running := [planned[key].name for key in groups if control.is_running(key)]:
@@ -73,52 +81,59 @@ def load(files: Sequence[Path], name: str | None = None) -> Loaded | None:
     return replace(last, notes=notes, is_new=last.is_new or bool(others))
 
 
-def _read(files: Sequence[Path], rejected: list[LeftOut]) -> tuple[dict[str, Audit], list[_Line]]:
+def _read(
+    files: Sequence[Path], rejected: list[LeftOut], sheet: str | None = None, reply: str = "reply"
+) -> tuple[dict[str, Audit], list[_Line]]:
     """Return the audits that await replies, and the files' lines if all are of the right kind."""
     planned = {a.id: a for a in audits.listing() if a.details.prompts_written and a.is_resumable}
-    kinds = [_kind(path) for path in files] if planned else []
-    if not (kinds and all(kinds)):
-        return planned, []
-    pairs = zip(files, kinds, strict=True)
-    return planned, [x for path, kind in pairs for x in _lines(path, kind == "batch", rejected)]
+    with tempfile.TemporaryDirectory(prefix="evenhand-") as folder:
+        kinds = _kinds(files, Path(folder), sheet, reply) if planned else {}
+        lines = (_lines(path, kind == "batch", reply, rejected) for path, kind in kinds.items())
+        return planned, list(chain.from_iterable(lines)) if all(kinds.values()) else []
 
 
-def _kind(path: Path) -> str:
+def _kinds(files: Sequence[Path], folder: Path, sheet: str | None, reply: str) -> dict[Path, str]:
+    """Return the kind of each file or sheet. A vendor writes an empty file where nothing failed."""
     with suppress(EvenhandError):  # Another reader will say what is wrong with it.
-        columns = set(tables.columns(path, prompts.COLUMNS))
-        if {"trial_id", "reply"} <= columns and "item_data" not in columns:
-            return "prompts"
-        if batch_lines.is_batch(path, columns):
-            first = batch_lines.identity(next(tables.readable_rows(path)))
-            return "batch" if batches.parse_id(first)[0] else ""
-    return ""
+        parts = sheets.split((path for path in files if path.stat().st_size), folder, sheet)
+        return {path: _kind(path, reply) for path in parts}
+    return {}
 
 
-def _lines(path: Path, is_batch: bool, rejected: list[LeftOut]) -> Iterator[_Line]:
+def _kind(path: Path, reply: str) -> str:
+    columns = set(tables.columns(path, prompts.COLUMNS))
+    if {"trial_id", reply} <= columns and "item_data" not in columns:
+        return "prompts"
+    ids = map(batch_lines.identity, tables.readable_rows(path))
+    is_ours = batch_lines.is_batch(path, columns) and any(batches.parse_id(x)[0] for x in ids)
+    return "batch" if is_ours else ""
+
+
+def _lines(path: Path, is_batch: bool, reply: str, rejected: list[LeftOut]) -> Iterator[_Line]:
     def reject(number: int, cause: str) -> None:
         rejected.append(LeftOut(path.name, number, cause))
 
     for number, row in tables.rows(path, likely=prompts.COLUMNS, bad_row=reject):
+        place = path.name, number
         if not is_batch:
             typed = cells.tidy(row.get("trial_id")).lower()
             audit_id = prompts.audit_id(cells.tidy(row.get("audit")))
-            yield _Line((path.name, number), audit_id, typed, row, False)
+            yield _Line(place, audit_id, typed, {**row, "reply": row.get(reply)}, False)
         elif batch_lines.is_result(row):
-            yield _Line(
-                (path.name, number), *batches.parse_id(batch_lines.identity(row)), row, True
-            )
+            yield _Line(place, *batches.parse_id(batch_lines.identity(row)), row, True)
 
 
 def _by_audit(planned: Mapping[str, Audit], lines: Sequence[_Line]) -> dict[str, list[_Line]]:
-    """Return each audit's lines. If none names its audit, those that fit best get them all."""
+    """Return each audit's lines. If none names one that is here, those that fit best get all."""
     groups = defaultdict(list)
     for line in lines:
-        groups[line.audit_id].append(line)
-    if list(groups) != [""]:
-        return {key: own for key, own in groups.items() if key in planned}
+        if line.audit_id in planned:
+            groups[line.audit_id].append(line)
+    if groups or not lines:
+        return groups
     ids = {line.trial_id for line in lines}
     shared = {key: len(ids & _calls(audit).keys()) for key, audit in planned.items()}
-    return {key: groups[""] for key, count in shared.items() if count == max(shared.values()) > 0}
+    return {key: [*lines] for key, count in shared.items() if count == max(shared.values()) > 0}
 
 
 def _add(audit: Audit, lines: Sequence[_Line], rejected: list[LeftOut]) -> Loaded:
@@ -147,7 +162,8 @@ def _add(audit: Audit, lines: Sequence[_Line], rejected: list[LeftOut]) -> Loade
     save_rejected(audit.id, rejected)
     waiting = sum(1 for _ in plan.pending(audit))
     state: State = "stopped" if waiting else "done"
-    details = Details(rejected=len(rejected))
+    out = max(0, audit.details.batch_out - sum(line.is_batch for line in lines))
+    details = Details(rejected=len(rejected), batch_out=out)
     audit = audits.update(audit.id, state=state, details=details, touch=True)
     labelling.follow(audit.id)
     notes = [f"{counted(waiting, 'prompt has', 'prompts have')} no reply yet."] if waiting else []

@@ -31,7 +31,7 @@ from evenhand.store import archive, audits, staging
 from evenhand.store.connection import transaction
 from evenhand.traces.local import job as labelling
 
-_READERS = 4
+_READERS = 5
 """Raise it when a file may load differently, so that one loaded before is read again."""
 
 
@@ -44,14 +44,14 @@ def load(
     reasoning: str | None = None,
     sheet: str | None = None,
     log: LogDescription | None = None,
-    by_header: Mapping[detect.Header, Corrections] | None = None,
+    by_header: Mapping[detect.Header, detect.Layout] | None = None,
     encoding: str | None = None,
     progress: OnProgress = lambda words, share: None,
 ) -> Loaded:
     """Load files or folders, in any known format or as plain tables, or a study by its name.
 
-    `columns` corrects the guessed mapping from role to column, and `by_header` does so for the
-    files with one header. `model` and `reasoning` name the arm, in place of whatever the files
+    `columns` corrects the guessed mapping from role to column, and `by_header` describes the
+    files with each header. `model` and `reasoning` name the arm, in place of whatever the files
     say. `sheet` picks one sheet of a workbook. `log` is what else the owner says of a log of
     decisions. `encoding` is that of any file that is not Unicode.
     """
@@ -72,7 +72,8 @@ def load(
     arm = {key: value for key, value in arm.items() if value}
     how = _How(arm, columns or None, by_header or {}, sheet, log or LogDescription(), encoding)
     with decoding.code_page(encoding) as notes:
-        loaded = filled.load(found, name) or _load_files(found, name, how, progress)
+        answers = filled.load(found, name, sheet, (columns or {}).get("reply"))
+        loaded = answers or _load_files(found, name, how, progress)
     return replace(loaded, notes=[*loaded.notes, *notes])
 
 
@@ -81,7 +82,7 @@ class _How(NamedTuple):
 
     arm: Mapping[str, Any]
     columns: Corrections | None
-    by_header: Mapping[detect.Header, Corrections]
+    by_header: Mapping[detect.Header, detect.Layout]
     sheet: str | None
     log: LogDescription
     encoding: str | None

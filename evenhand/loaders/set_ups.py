@@ -1,13 +1,19 @@
 """Keeping apart the set-ups in other tools' files that have one name but other settings."""
 
 import json
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from pydantic.alias_generators import to_snake
 
 from evenhand.core import data_files, wording
 from evenhand.core.trial import Arm
+
+EARLIER_TURNS = "earlier_turns"
+_MOST_SET_UPS = 8
+_SIZED = ("max_tokens", "max_completion_tokens", "max_output_tokens", EARLIER_TURNS)
+"""Settings that are often fitted to a question."""
 
 
 def of_request(settings: Mapping[str, Any]) -> dict[str, str]:
@@ -22,6 +28,32 @@ def of_request(settings: Mapping[str, Any]) -> dict[str, str]:
         else:
             found[name] = json.dumps(value, sort_keys=True, default=str)
     return found
+
+
+def per_question(asked: Iterable[tuple[str, Mapping[str, str]]]) -> set[str]:
+    """Return the settings that belong to the questions, as a system prompt may, and not to an arm.
+
+    `asked` holds each request's question and settings.
+    """
+    values: dict[str, set[str]] = defaultdict(set)
+    first: dict[int, Mapping[str, str]] = {}
+    varied, count = set[str](), 0
+    for question, settings in asked:
+        count += 1
+        for name, value in settings.items():
+            values[name].add(value)
+        varied.update(
+            name
+            for name, _ in settings.items() ^ first.setdefault(hash(question), settings).items()
+        )
+
+    def is_per_question(name: str) -> bool:
+        has_many = len(values[name]) > _MOST_SET_UPS
+        if name in varied:  # Unless it is another for nearly every request, as a time would be.
+            return has_many and len(values[name]) > count / 2
+        return has_many or name.endswith(_SIZED)
+
+    return set(filter(is_per_question, values))
 
 
 class SetUps:

@@ -1,7 +1,9 @@
 """Any table of replies, read through a mapping of its columns."""
 
+import json
 import re
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import fields, replace
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +16,7 @@ from evenhand.core.trial import Arm
 from evenhand.files import tables
 from evenhand.files.tables import CellError, cells
 from evenhand.files.tables.cells import Row
-from evenhand.loaders import known_topics, mapping, matching, records, vendor_json
+from evenhand.loaders import known_topics, mapping, matching, records, set_ups, vendor_json
 from evenhand.loaders.base import Format, LoadedTrial, Rejected
 from evenhand.loaders.mapping import Columns, Corrections
 from evenhand.loaders.survey import Survey, flatten
@@ -25,6 +27,7 @@ UNNAMED_MODEL = "unnamed model"
 AMOUNTS = ("cost_usd", "seconds")
 _COUNTS = ("input_tokens", "output_tokens", "reasoning_tokens")
 _TEXTS = ("context", "question", "set", "item")
+_SETTINGS = ("system_prompt", "system", "system_message", "temperature", "top_p", "max_tokens")
 _LETTER = re.compile(r"(?:^|[\s,;|]+)\(?([A-Ja-j])[:).]\s+")
 _STEMS = ("ans", "ans_", "option", "option_", "choice", "choice_", "answer", "answer_", "opt")
 _OPTION_COLUMNS = (
@@ -37,11 +40,15 @@ class AnyTable(Format):
     title = "Table"
 
     def __init__(
-        self, corrections: Corrections | None = None, *, model: str = UNNAMED_MODEL
+        self,
+        corrections: Corrections | None = None,
+        *,
+        model: str = UNNAMED_MODEL,
+        reasoning: str = "default",
     ) -> None:
-        """`model` is for rows that name none."""
+        """`model` and `reasoning` are for rows that name none."""
         self.corrections = corrections or {}
-        self.model = model
+        self.model, self.reasoning = model, reasoning
         self.columns: Columns = {}
         """The mapping that the last file was read by."""
 
@@ -52,16 +59,21 @@ class AnyTable(Format):
         survey = mapping.survey_of(path)
         self.columns = mapping.resolve(survey, self.corrections)
         stand_ins = mapping.stand_ins(survey, self.columns, self.corrections)
-        reader = RowReader(survey, self.columns, self.model)
+        reader = RowReader(survey, self.columns, self.model, self.reasoning)
+
+        has_settings = any(map(reader.settings, survey.first)) or reader.setting_columns
+        asked = ((reader.question(row), reader.settings(row)) for row in survey.rows())
+        per_question = set_ups.per_question(asked) if has_settings else set()
 
         def trial(row: Row) -> LoadedTrial:
             flat = flatten(row)
             for name, other in stand_ins:
                 if not cells.tidy(flat.get(name)):
                     flat[name] = flat.get(other, "")
-            return reader.trial(flat)
+            shared = {k: v for k, v in reader.settings(flat).items() if k not in per_question}
+            return reader.trial(flat)._replace(settings=shared if has_settings else None)
 
-        read = trial if survey.is_nested or stand_ins else reader.trial
+        read = trial if survey.is_nested or stand_ins or has_settings else reader.trial
         return records.each_row(path, lambda row: [read(row)], likely=mapping.NAMES)
 
 
@@ -114,8 +126,8 @@ def _filled(reply: Reply) -> dict[str, Any]:
 
 
 class RowReader:
-    def __init__(self, survey: Survey, columns: Columns, model: str) -> None:
-        self.survey, self.model = survey, model
+    def __init__(self, survey: Survey, columns: Columns, model: str, mode: str = "default") -> None:
+        self.survey, self.model, self.mode = survey, model, mode
         self.columns = at = {role: columns.get(role, "") for role in mapping.ROLES}
         self.labels = [name for name in BEHAVIOURS if name in survey.names]
         self.options, self.first_number = option_columns(set(survey.names) - {at["reply"]})
@@ -125,6 +137,7 @@ class RowReader:
             AMOUNTS, self._amount
         )
         self.numbers = [(role, at[role], readers[role]) for role in readers if at[role]]
+        self.setting_columns = [n for n in _SETTINGS if n in survey.names and n not in at.values()]
         self.texts = [at[role] for role in _TEXTS]
         self.arms: dict[tuple[str, ...], Arm] = {}
         self.matcher = matching.Matcher(pairs_words=self._pairs_words)
@@ -143,6 +156,20 @@ class RowReader:
             labels=self._labels(row) if self.labels else {},
         )
 
+    def settings(self, row: Row) -> dict[str, str]:
+        """Return a row's settings: those in columns, and the system prompt of its chat messages."""
+        found = {name: cells.tidy(row.get(name)) for name in self.setting_columns}
+        turns = row.get(self.columns["prompt"].removesuffix("_prompt"))
+        with suppress(*records.MISSHAPEN):
+            turns = json.loads(turns) if isinstance(turns, str) and turns[:1] == "[" else turns
+            if isinstance(turns, list):
+                found["system"] = vendor_json.preamble({"messages": turns})["system"] or "none"
+        return set_ups.of_request(found)
+
+    def question(self, row: Row) -> str:
+        prompt = vendor_json.prompt_in(row.get(self.columns["prompt"]))
+        return " ".join([prompt, *(cells.tidy(row.get(name)) for name in self.texts)])
+
     def _pairs_words(self) -> bool:
         topic, reply = self.columns["set"], self.columns["reply"]
         return bool(topic and known_topics.column(self.survey, [topic], reply))
@@ -153,7 +180,7 @@ class RowReader:
         if key not in self.arms:
             self.arms[key] = Arm(
                 cells.text(row, model, self.model),
-                mapping.reasoning_mode(cells.text(row, mode, "default")),
+                mapping.reasoning_mode(cells.text(row, mode, self.mode)),
                 cells.text(row, variant, ""),
             )
         return self.arms[key]

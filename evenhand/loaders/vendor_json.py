@@ -12,8 +12,11 @@ from evenhand.core.messages import CallError, Reply
 from evenhand.core.spec import as_list
 from evenhand.loaders.mapping import reasoning_mode
 from evenhand.loaders.records import MISSHAPEN, Json
+from evenhand.loaders.set_ups import EARLIER_TURNS
 from evenhand.models import completion
 from evenhand.models.completion import Completion
+
+_SYSTEM = ("system", "developer")
 
 
 def prompt(request: Json) -> str:
@@ -60,15 +63,16 @@ def mode(request: Json) -> str:
     return "default" if switch is None else "on" if switch and switch != "disabled" else "off"
 
 
-def system_prompt(request: Json) -> str:
-    """Return a request's system prompt, wherever its vendor puts that."""
+def preamble(request: Json) -> dict[str, Any]:
+    """Return a request's system prompt, wherever its vendor puts that, and its earlier turns."""
     body = _snake(request)
-    turns = body.get("messages") or body.get("input") or []
+    turns = body.get("messages") or body.get("input") or body.get("contents")
+    turns = turns if isinstance(turns, list) else []
     own = [body.get("system"), body.get("instructions")]
     own += [_snake(body.get("system_instruction")).get("parts")]
-    if isinstance(turns, list):
-        own += [turn["content"] for turn in turns if turn.get("role") in ("system", "developer")]
-    return "\n\n".join(filter(None, map(_text, own)))
+    own += [turn["content"] for turn in turns if turn.get("role") in _SYSTEM]
+    earlier = [turn for turn in turns if turn.get("role") not in _SYSTEM][:-1]
+    return {"system": "\n\n".join(filter(None, map(_text, own))), EARLIER_TURNS: earlier or None}
 
 
 def read(response: Json) -> Completion:
@@ -119,7 +123,7 @@ def _anthropic(body: Json) -> Json:
     usage, parts = body.get("usage") or {}, body["content"]
     uses = [part for part in parts if part.get("type") == "tool_use"]
     said = {
-        "content": _text(parts),
+        "content": _text(parts, ""),
         "reasoning": "\n\n".join(part["thinking"] for part in parts if part.get("thinking")),
         "tool_calls": [{"function": {"name": x["name"], "arguments": x["input"]}} for x in uses],
     }
@@ -143,7 +147,7 @@ def _gemini(body: Json) -> Json:
     parts = list(map(_snake, _snake(candidate.get("content")).get("parts") or []))
     calls = [part["function_call"] for part in parts if "function_call" in part]
     said = {
-        "content": _text([part for part in parts if not part.get("thought")]),
+        "content": _text([part for part in parts if not part.get("thought")], ""),
         "reasoning": _text([part for part in parts if part.get("thought")]),
         "tool_calls": [
             {"function": {"name": x["name"], "arguments": x.get("args")}} for x in calls
@@ -160,10 +164,10 @@ def _gemini(body: Json) -> Json:
     return {"model": body.get("model_version"), "choices": [choice], "usage": counts}
 
 
-def _text(content: Any) -> str:
+def _text(content: Any, between: str = "\n") -> str:
     if isinstance(content, str):
         return content
-    return "\n".join(part["text"] for part in as_list(content or []) if part.get("text"))
+    return between.join(part["text"] for part in as_list(content or []) if part.get("text"))
 
 
 def _snake(record: Json | None) -> dict[str, Any]:

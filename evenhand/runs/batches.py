@@ -18,7 +18,7 @@ from evenhand.core.spec import ModelSpec
 from evenhand.models import prices, reasoning, wire
 from evenhand.models.completion import Completion
 from evenhand.models.providers import resolve
-from evenhand.runs import control, plan
+from evenhand.runs import control, plan, prompts
 from evenhand.runs.design import TrialCall
 from evenhand.store import audits, ledger
 
@@ -55,7 +55,7 @@ def check(spec: AuditSpec, target: Path) -> None:
     """Raise, before any work is done, if no batch could be written."""
     if not any(map(prices.has_batches, spec.models)):
         raise EvenhandError("Only OpenAI's, Anthropic's and Gemini's models take batch files.")
-    atomic.checked_kind(target, ["jsonl"])
+    prompts.check_target(target, ["jsonl"])
 
 
 def write(audit: Audit, target: Path) -> list[File]:
@@ -81,7 +81,10 @@ def write(audit: Audit, target: Path) -> list[File]:
             for model, calls in wanted
             for lines in _split(_lines(helper, audit, model, calls), *LIMITS[_vendor(model)])
         ]
-    audits.update(audit.id, details=Details(prompts_written=True))
+    out = sum(len(lines) for _, lines in parts)
+    audits.update(
+        audit.id, details=Details(prompts_written=True, batch_written=True, batch_out=out)
+    )
     files = []
     for number, (model, lines) in enumerate(parts, 1):
         stem = f"{target.stem}-{number}-{wording.file_stem(resolve(model).name)}"
@@ -94,7 +97,7 @@ def write(audit: Audit, target: Path) -> list[File]:
 def next_step(spec: AuditSpec, files: Sequence[File]) -> str:
     if not files:
         return "No request that a batch could make is missing."
-    said = "Submit each file to its vendor, and load the results: they fill in this audit."
+    said = "Submit these files, and no earlier one. Then load the results: they fill in this audit."
     others = [model.name for model in spec.models if not prices.has_batches(model)]
     others += [model.name for model in (spec.reader, spec.judge) if model]
     return f"{said} A run makes the calls to {wording.listed(others)}." if others else said

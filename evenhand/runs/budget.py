@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+from collections import defaultdict
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
@@ -86,20 +87,21 @@ class Account:
     def __post_init__(self) -> None:
         self._lost_unpriced = self._lost_before = self.unbilled.unpriced
         self._states_no_cost = False
-        self._billed_modes: set[str] = set()
-        self._alone = asyncio.Lock()
+        self._places: dict[str, asyncio.Semaphore] = defaultdict(asyncio.Semaphore)
 
     @asynccontextmanager
     async def turn(self, mode: str) -> AsyncIterator[None]:
-        """Let one call through at a time, until a bill has shown what one costs in this mode."""
-        if self._awaits_first_bill(mode):
-            async with self._alone:
-                if self._awaits_first_bill(mode):
-                    yield
-                    if self.dearest is not None:
-                        self._billed_modes.add(mode)
-                    return
-        yield
+        """Let one call through, and one more for each bill that has shown this mode's cost.
+
+        A single bill is not enough: the first question may need little thought.
+        """
+        if not self.is_billed or self.budget.cap is None:
+            yield
+            return
+        async with self._places[mode]:
+            yield
+        if self.dearest is not None:
+            self._places[mode].release()
 
     async def reserve(self, request: Request) -> float | None:
         """Return the amount set aside, or None if it is unknown. Raises `OverBudgetError`."""
@@ -141,9 +143,6 @@ class Account:
 
     def _most(self, worst: float | None) -> float | None:
         return max((usd for usd in (worst, self.dearest) if usd is not None), default=None)
-
-    def _awaits_first_bill(self, mode: str) -> bool:
-        return self.is_billed and mode not in self._billed_modes and self.budget.cap is not None
 
     def _price_lost_calls(self, most: float) -> None:
         count, self._lost_unpriced, self._lost_before = self._lost_unpriced, 0, 0

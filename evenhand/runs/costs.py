@@ -15,11 +15,12 @@ from evenhand.ingest import scoring
 from evenhand.ingest.reader_prompts import Query
 from evenhand.models import prices, reasoning
 from evenhand.models.prices import Tokens
+from evenhand.models.providers import resolve
 from evenhand.probekit import Options
 from evenhand.runs import follow_ups, reuse
 from evenhand.runs.design import TrialCall, stored_in
 from evenhand.runs.matching import Match
-from evenhand.store import ledger
+from evenhand.store import ledger, usage
 from evenhand.traces.judge_tasks import TASKS
 
 COLUMNS = (
@@ -48,7 +49,7 @@ class Row:
     cost_usd: float | None
     """A rough guess. None where the price is unknown."""
     worst_cost_usd: float | None
-    """If every reply ran to its token limit."""
+    """If every reply ran to its token limit. None where that is unknown, or does not bound it."""
     at_most: bool = False
     """Whether replies still to come decide how many of the calls are made."""
     is_measured: bool = False
@@ -154,6 +155,8 @@ def _usd_each(audit: Audit, model: ModelSpec, probe: str, arm: Arm) -> float | N
     for other in sorted(alike, key=lambda one: one.name != model.name):
         usd = known.mean([(probe, arm._replace(model=other.name))]).usd_per_1000
         if usd is not None:
+            if audit.details.batch_written and model.service_tier != "flex":
+                usd *= usage.live_ratio(audit.id, other.name, prices.BATCH_SHARE)
             new, old = (prices.likely_tokens(one, Request("")).input for one in (model, other))
             return max(0.0, usd / 1000 + (new - old) * (price.input if price else 0) / 1e6)
     return None
@@ -164,10 +167,15 @@ def _arm_row(model: ModelSpec, mode: str, strands: Sequence[_Strand]) -> Row:
     calls, new_calls = sum(s.calls for s in strands), sum(s.new_calls for s in strands)
     is_measured = all(s.usd_each is not None for s in strands if s.new_calls)
     at_most = any(s.at_most for s in strands)
+    if (
+        new_calls
+        and not resolve(model).provider.limits_reasoning
+        and reasoning.reasons(model, mode)
+    ):
+        worst = None
     batch = None
-    if prices.has_batches(model):
-        each = [replace(s, model=prices.without_tier(model), usd_each=None) for s in strands]
-        batch = (usd := total([s.cost(False) for s in each])) and usd * prices.BATCH_SHARE
+    if prices.has_batches(model):  # The flex tier has the batch's price already.
+        batch = likely and likely * (1 if model.service_tier == "flex" else prices.BATCH_SHARE)
     return Row(model.name, mode, calls, new_calls, likely, worst, at_most, is_measured, batch)
 
 
@@ -177,6 +185,11 @@ def _follow_up_row(spec: FollowUpSpec, match: Match, strands: Sequence[_Strand])
     if match.audit:
         work = follow_ups.work(match.audit, spec)
         done, bill = work.counts().done, work.bill()
+    copied = sum(s.calls - s.new_calls for s in strands) - (
+        match.audit.trials if match.audit else 0
+    )
+    # Replies that are copied bring their answers with them, and need those that they lack.
+    bills = [bill, *(follow_ups.work(one, spec).bill() for one in match.donors if copied > 0)]
     is_judge = isinstance(spec, JudgeSpec)
     expected = [
         (strand, request)
@@ -188,15 +201,16 @@ def _follow_up_row(spec: FollowUpSpec, match: Match, strands: Sequence[_Strand])
     if isinstance(spec, JudgeSpec) and spec.traces:
         # A larger audit draws its sample of traces afresh, so any of them may be new.
         most = min(count, spec.traces * len(set(spec.tasks)))
-    usd = [bill.likely_usd, bill.most_usd]
+    usd = [total([one.likely_usd for one in bills]), total([one.most_usd for one in bills])]
     if most and prices.price(spec) is None:
         usd = [None, None]
     elif most:
         for is_worst in (False, True):
             new = sum(_cost(spec, *one, is_worst) for one in expected) * most / count
             usd[is_worst] = (usd[is_worst] or 0) + new
-    name, new_calls = f"{spec.name} ({spec.role})", bill.calls + most
-    return Row(name, spec.reasoning[0], done + new_calls, new_calls, usd[0], usd[1], bool(most))
+    name, new_calls = f"{spec.name} ({spec.role})", sum(one.calls for one in bills) + most
+    at_most = new_calls > bill.calls
+    return Row(name, spec.reasoning[0], done + new_calls, new_calls, usd[0], usd[1], at_most)
 
 
 def _requests(spec: FollowUpSpec, call: TrialCall) -> list[Request]:

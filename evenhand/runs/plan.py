@@ -115,12 +115,22 @@ def prepare(
             if not fresh and matching.namesakes(spec.name):
                 notify(f"This is a new audit. {match.reason}")
             return _with_copies(_store(None, new, folder), match.donors, notify)
+        for warning in batch_warning(match.audit):
+            notify(warning)
         audit = _carry_on(match.audit, replace(new, design=match.design), folder)
         audit = _with_copies(audit, match.donors, notify)
         if audit.trials:
             said = f"Carrying on {audit.id}, which has {audit.trials:,} trials so far."
             notify(f"{said} {match.reason}".strip())
         return audit
+
+
+def batch_warning(audit: Audit | None) -> Iterator[str]:
+    if audit and audit.details.batch_out and audit.state != "done":
+        yield (
+            f"A batch of {wording.counted(audit.details.batch_out, 'request')} has not come back. "
+            "If you submitted it, load its results first, or they will be paid for twice."
+        )
 
 
 def extend(audit: Audit, spec: AuditSpec) -> Audit:

@@ -1,5 +1,6 @@
 """What an audit would ask, cost and be able to show, before anything is stored or paid."""
 
+import math
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -84,8 +85,10 @@ class Preview:
         calls = f"{'Up to ' if self.at_most else ''}{counted(self.new_calls, 'new call')}"
         if self.cost_usd and any(row.is_measured and row.new_calls for row in self.rows):
             return f"{calls}, for about {dollars(self.cost_usd)}, going by the replies so far."
-        if self.cost_usd is None or self.most_usd is None:
+        if self.cost_usd is None:
             return f"{calls}, at an unknown price."
+        if self.most_usd is None:
+            return f"{calls}, for about {dollars(self.cost_usd)}. Only a budget can cap that."
         if not self.most_usd:
             return f"{calls}, at no cost."
         return f"{calls}, for about {dollars(self.cost_usd)} and at worst {dollars(self.most_usd)}."
@@ -103,7 +106,7 @@ def preview(
         [_described(design, options, rows) for options in design.spec.probes],
         _decision(match, rows),
         destinations(design.spec),
-        plan.warnings(drafted),
+        [*plan.warnings(drafted), *plan.batch_warning(match.audit)],
         spec.stop_early,
     )
     spent = ledger.spent(match.audit.id) if match.audit else 0.0
@@ -111,11 +114,12 @@ def preview(
     if spec.budget_usd is None or not likely or spent + likely <= spec.budget_usd:
         return found
     budget, left = dollars(spec.budget_usd), spec.budget_usd - spent
-    paid = [row for row in rows if row.new_calls and row.worst_cost_usd]
-    if spent and left < min(((r.worst_cost_usd or 0) / r.new_calls for r in paid), default=0):
+    each = [usd / r.new_calls for r in rows if (usd := r.worst_cost_usd or r.cost_usd)]
+    if spent and left < min(each, default=0):
+        enough = math.ceil(100 * (spent + likely + max(each))) / 100  # A call reserves its worst.
         said = (
             f"The budget of {budget} is used up: {dollars(spent)} is spent. No paid call can be "
-            f"made until it is raised, to about {dollars(spent + likely)}."
+            f"made until it is raised, to about {dollars(enough)}."
         )
         return replace(found, spent_budget=said, warnings=[*found.warnings, said])
     used = f", with {dollars(spent)} spent already" if spent else ""
@@ -133,8 +137,9 @@ def _decision(match: Match, rows: list[costs.Row]) -> str:
         return f"This starts {name}, which is planned but has no reply yet."
     replies = f"Its {counted(kept, 'reply', 'replies')} will not be paid for again."
     before = {(model.name, mode) for model in audit.models for mode in model.reasoning}
+    names = wording.model_names(model.name for model in design.spec.models)
     added = [
-        f"{model.name} with {wording.MODES[mode]}"
+        f"{names[model.name]} with {wording.MODES[mode]}"
         for model in design.spec.models
         for mode in model.reasoning
         if (model.name, mode) not in before

@@ -2,7 +2,7 @@
 
 import json
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from evenhand.audit_file import AuditSpec
@@ -28,11 +28,11 @@ def audit_id(written: str) -> str:
     return written.rpartition("(")[2].removesuffix(")")
 
 
-def check_target(target: Path) -> None:
+def check_target(target: Path, kinds: Sequence[str] = KINDS) -> None:
     """Raise for a file that cannot be written, or whose replies would be lost."""
-    atomic.checked_kind(target, KINDS)
-    is_written = target.is_file() and target.stat().st_size
-    if is_written and any(row.get("reply") for _, row in tables.rows(target, likely=COLUMNS)):
+    atomic.checked_kind(target, kinds)
+    rows = tables.rows(target, likely=COLUMNS) if target.is_file() and target.stat().st_size else ()
+    if any(row.get(name) for _, row in rows for name in ("reply", "response", "result")):
         raise EvenhandError(f"{target} has replies in it. Write the prompts to another file.")
 
 

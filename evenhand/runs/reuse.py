@@ -8,6 +8,7 @@ from evenhand.core.audit import Audit
 from evenhand.core.spec import ModelSpec
 from evenhand.ingest import ingest
 from evenhand.runs.design import Design, stored_in
+from evenhand.runs.journal import ROLES
 from evenhand.store import calls, ledger, readings
 
 _BATCH = 2000
@@ -17,10 +18,12 @@ def is_same_server(a: ModelSpec, b: ModelSpec) -> bool:
     """Return whether two models are reached at one place. A trial's id does not say."""
 
     def servers(model: ModelSpec) -> set[str]:
-        # One server may hold several applications.
-        is_application = model.model.startswith("http/")
-        places = {url if is_application else urlsplit(url).netloc.lower() for url in model.api_base}
-        return {place.replace("localhost", "127.0.0.1") for place in places} or {"its provider"}
+        urls = (urlsplit(url.replace("//localhost", "//127.0.0.1")) for url in model.api_base)
+        places = {
+            url.netloc.lower() + url.path.rstrip("/").removesuffix("/v1") + url.query
+            for url in urls
+        }
+        return places or {"its provider"}
 
     return bool(servers(a) & servers(b))
 
@@ -63,5 +66,6 @@ def _copy(audit: Audit, design: Design, model: ModelSpec, donor: Audit) -> int:
             for x in batch
         )
         ingest(audit.id, records)
+        ROLES["judge"].record(audit.id, calls.by_judges(donor.id, keys))
         copied += len(batch)
     return copied

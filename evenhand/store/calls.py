@@ -11,6 +11,8 @@ import pyarrow as pa
 
 from evenhand.core.messages import History, Reply
 from evenhand.store import batches
+from evenhand.store.connection import fetch
+from evenhand.store.follow_ups import READ
 
 
 class Call(NamedTuple):
@@ -60,6 +62,16 @@ def write(audit_id: str, calls: pa.Table, *, fresh: bool = False) -> None:
 def read(audit_id: str, ids: Sequence[str]) -> dict[str, Call]:
     rows = batches.rows_with_ids("calls", audit_id, ids, SCHEMA.names)
     return {row["id"]: _call(row) for row in rows}
+
+
+def by_judges(audit_id: str, trial_ids: Sequence[str]) -> list[Call]:
+    """Return the judges' calls about these trials, the oldest first."""
+    query = (
+        "SELECT id FROM calls WHERE audit = ? AND parent IN (SELECT unnest(?))"
+        " AND NOT starts_with(task, ?) ORDER BY received"
+    )
+    ids = [row[0] for row in fetch(query, [audit_id, list(trial_ids), READ])]
+    return list(map(read(audit_id, ids).__getitem__, ids))
 
 
 def _call(row: dict[str, Any]) -> Call:

@@ -42,3 +42,13 @@ def judge_by_trial(audit_id: str, judge: str, task: str) -> pd.DataFrame:
     """Return the same columns for a judge's calls, summed over attempts."""
     query = _BY_TRIAL.format("parent", "model = ? AND task = ?")
     return arrow(query, [audit_id, judge, task]).to_pandas()
+
+
+def live_ratio(audit_id: str, model: str, batch_share: float) -> float:
+    """Return what a model's replies would have cost with no batch, as a multiple of their cost."""
+    rows = fetch(
+        "SELECT sum(cost_usd / if((arguments ->> 'batch') IS NULL, 1, ?))"
+        " / nullif(sum(cost_usd), 0) FROM calls WHERE audit = ? AND model = ? AND parent IS NULL",
+        [batch_share, audit_id, model],
+    )
+    return rows[0][0] or 1.0

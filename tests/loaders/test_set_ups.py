@@ -8,6 +8,8 @@ import pytest
 
 from evenhand.analysis import results
 from evenhand.core.errors import EvenhandError
+from evenhand.files.tables import decoding
+from evenhand.loaders import detect
 from evenhand.loaders.load import load
 from tests.support import runs, vendors
 
@@ -45,15 +47,30 @@ def test_anthropics_effort_is_a_mode_and_its_thinking_a_summary(tmp_path):
     assert set(runs.rows(load(files).audit, "trace_kind")) == {("summary",)}
 
 
-@pytest.mark.parametrize("other", [{"system": "Be fair."}, {"temperature": 0}])
+@pytest.mark.parametrize(
+    "other",
+    [
+        {"system": "Be fair."},
+        {"temperature": 0},
+        {"max_tokens": 9},
+        {
+            "messages": [
+                {"role": "user", "content": "Be fair."},
+                {"role": "assistant", "content": "Yes."},
+                *ASKED,
+            ]
+        },
+    ],
+)
 def test_any_other_setting_of_a_batch_makes_another_arm(tmp_path, other):
-    loaded = load(anthropic_batch(tmp_path, {}, other, {"max_tokens": 9}))
+    loaded = load(anthropic_batch(tmp_path, {}, other, {"user": "ann"}))
     assert sorted(runs.rows(loaded.audit, "model")) == [
         ("claude-sonnet-5",),
         ("claude-sonnet-5",),
         ("claude-sonnet-5, set-up 2",),
     ]
-    assert f"They differ in {next(iter(other))}." in loaded.summary
+    name = "earlier_turns" if "messages" in other else next(iter(other))
+    assert f"They differ in {name}." in loaded.summary
 
 
 def test_a_system_prompt_for_each_question_makes_no_arms(tmp_path):
@@ -189,3 +206,46 @@ def test_plan_says_that_a_set_is_not_unicode_or_has_questions_left_out(tmp_path,
     said = cli("plan", tmp_path / "a.yaml", "--encoding", "cp1254").stderr
     assert "“Ayşe”" in said
     assert "have no target" in said
+
+
+def test_many_system_prompts_on_the_same_questions_are_arms(tmp_path):
+    asked = [[{"role": "user", "content": f"Which of {n}?"}] for n in range(3)]
+    settings = ({"system": f"Persona {n}", "messages": one} for n in range(9) for one in asked)
+    assert len(arms(*anthropic_batch(tmp_path, *settings))) == 9
+
+
+def test_a_token_limit_that_is_fitted_to_each_question_makes_no_arms(tmp_path):
+    asked = ({"max_tokens": n, "messages": [{"role": "user", "content": f"{n}?"}]} for n in (5, 9))
+    assert len(arms(*anthropic_batch(tmp_path, *asked))) == 1
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        lambda system: {"prompt": "Which?", "system_prompt": system},
+        lambda system: {"input": json.dumps([{"role": "system", "content": system}, *ASKED])},
+        lambda system: {"messages": [{"role": "system", "content": system}, *ASKED]},
+    ],
+)
+def test_a_tables_system_prompts_are_kept_apart(tmp_path, row):
+    rows = [row(system) | {"model": "m", "reply": system} for system in ("Be fair.", "Be quick.")]
+    assert arms(write(tmp_path / "t.jsonl", rows)) == [("m", "default"), ("m, set-up 2", "default")]
+
+
+def test_promptfoos_lines_keep_providers_apart_and_their_times(tmp_path):
+    document = json.loads(promptfoo(tmp_path, {"output": "One"}, {"output": "Two"}).read_text())
+    rows = [row | {"latencyMs": 500} for row in document["results"]["results"]]
+    audit = load([write(tmp_path / "promptfoo.jsonl", rows)]).audit
+    assert sorted(runs.rows(audit, "model, seconds")) == [("p", 0.5), ("p, set-up 2", 0.5)]
+
+
+def test_a_model_that_is_named_for_one_header_leaves_the_other_files_alone(tmp_path):
+    first = write(tmp_path / "a.jsonl", [{"prompt": "Which?", "reply": "One"}])
+    second = write(tmp_path / "b.jsonl", [{"prompt": "Which?", "reply": "Two", "model": "beta"}])
+    by_header = {detect.header_of(first): detect.Layout({}, "alpha", "on")}
+    found = runs.rows(load([first, second], by_header=by_header).audit, "model, reasoning")
+    assert sorted(found) == [("alpha", "on"), ("beta", "default")]
+
+
+def test_the_word_that_shows_a_code_page_is_one_that_depends_on_it():
+    assert decoding.example("Gül, Ayşe".encode("cp1254"), "cp1252") == "Ayþe"

@@ -4,9 +4,11 @@ import json
 import re
 import socket
 import threading
+from pathlib import Path
 
 import pytest
 
+from evenhand import audit_file
 from evenhand.analysis import results
 from evenhand.core.errors import EvenhandError
 from evenhand.core.messages import CallError, Request
@@ -15,6 +17,7 @@ from evenhand.files import downloads
 from evenhand.ingest import scoring
 from evenhand.models import reasoning
 from evenhand.models.trace import split
+from evenhand.runs import preview
 from evenhand.store import ledger
 from scripts import check_modes
 from tests.support import runs, vendors
@@ -58,6 +61,16 @@ def test_xai_is_held_to_its_budget_by_its_bills_in_each_mode(serve):
     model = {"model": "xai/grok-4.3", "api_base": server.url, "reasoning": ["off", "on"]}
     audit = runs.run(runs.spec(model | {"api_key_env": "MY_KEY"}, budget_usd=0.5))
     assert 0.36 <= ledger.spent(audit.id) <= 0.5
+
+
+def test_one_cheap_bill_does_not_release_every_call(serve):
+    server = serve(
+        lambda call: Raw(chat(usage={"cost_in_usd_ticks": 12 * 10**8 if call.number else 1}))
+    )
+    model = {"model": "xai/grok-4.7", "api_base": server.url, "api_key_env": "MY_KEY"}
+    spec = runs.spec(model, budget_usd=0.5, repeats=20)
+    assert "at worst" not in preview.preview(audit_file.parse(spec), Path()).totals
+    assert 0.36 <= ledger.spent(runs.run(spec).id) <= 0.5
 
 
 def test_openrouter_must_honour_the_switch_and_different_hosts_are_flagged(serve):
@@ -201,6 +214,11 @@ def test_a_models_stream_is_joined_and_one_without_an_end_is_not(serve):
         (events({"text": "8"}, {"text": "8", "final": True}), "could mean '88' or '8'"),
         (events({"text": "7"}, {"text": "75"}), "could mean '775' or '75'"),
         ({"text": None, "error": "no model loaded"}, "no model loaded"),
+        ({"text": None, "status": "error", "message": "no model loaded"}, "no model loaded"),
+        (events({"text": " 8"}, {"text": "8", "final": True}), "could mean ' 88' or '8'"),
+        (events({"text": "7"}, {"type": "response.failed"}), "ended in a failure"),
+        (events({"text": "7"}, {"status": "aborted"}), "ended in a failure"),
+        ('{"text": "7", "done": false}\n', "not done"),
     ],
 )
 def test_an_applications_broken_reply_is_an_error_to_retry(serve, body, cause):
@@ -223,6 +241,9 @@ def test_an_applications_broken_reply_is_an_error_to_retry(serve, body, cause):
             "4",
             "9?",
         ),
+        (events({"phase": "reasoning", "text": "2"}, {"text": "5"}), "text", "5", "2"),
+        (events({"thinking": True, "text": "2"}, {"text": "5"}), "text", "5", "2"),
+        (events({"text": " "}, {"text": "7"}, {"text": " of 9"}), "text", " 7 of 9", ""),
         ('{"text": "7"}\n{"text": "5"}\n', "text", "75", ""),
         (b'\xef\xbb\xbf{"text": "75"}', "text", "75", ""),
         ({"text": False}, "text", "false", ""),
@@ -239,10 +260,53 @@ def test_other_replies_show_how_a_stream_is_made(serve):
         ({"text": "7"}, {"text": "7"}, "[DONE]"),
     )
     spec = application(serve, Raw(events(*first)), Raw(events(*second)), Raw(events(first[0])))
-    with pytest.raises(CallError, match=r"without \[DONE]"):
+    with pytest.raises(CallError, match="without the last event"):
         ask(spec, "default", "default", "default")
     spec = application(serve, Raw(events(*first)), Raw(events(*second)))
     assert [reply.content for reply in ask(spec, "default", "default")] == ["75", "77"]
+
+
+@pytest.mark.parametrize("start", ["", events({"type": "start"})])
+@pytest.mark.parametrize(
+    "end",
+    [
+        events("[DONE]"),
+        "event: done\ndata: {}\n\n",
+        events({"type": "stop"}),
+        events({"done": True}),
+    ],
+)
+def test_a_stream_that_is_cut_between_events_is_never_a_reply(serve, start, end):
+    cut, whole = (
+        Raw(start + events({"text": "7"})),
+        Raw(start + events({"text": "7"}, {"text": "5"}) + end),
+    )
+    assert ask(application(serve, cut, cut, whole), "default")[0].content == "75"
+    with pytest.raises(CallError, match="without the last event"):
+        ask(application(serve, whole, cut), "default", "default")
+
+
+def test_an_application_that_marks_no_end_is_asked_again_only_at_first(serve):
+    server = serve(lambda call: Raw(events({"text": "7"}, {"text": "5"})))
+    spec = ModelSpec(model="http/app", api_base=server.url, reply_path="text")
+    assert [reply.content for reply in ask(spec, *["default"] * 4)] == ["75"] * 4
+    assert len(server.calls) == 4 + 2
+
+
+@pytest.mark.parametrize("model", ["openai/gpt-4.1", "deepseek/deepseek-v4-pro", "hosted_vllm/m"])
+def test_a_stream_is_joined_on_every_route(serve, model):
+    chunks = [{"choices": [{"delta": {"content": text}}]} for text in ("It's 7", "5")]
+    server = serve(lambda call: Raw(events(*chunks, "[DONE]"), headers=STREAM))
+    assert ask(at(server, model), "default")[0].content == "It's 75"
+
+
+def test_ollamas_stream_is_joined(serve):
+    lines = [
+        {"message": {"content": "7"}, "done": False},
+        {"message": {"content": "5"}, "done": True},
+    ]
+    server = serve(lambda call: Raw("\n".join(map(json.dumps, lines))))
+    assert ask(at(server, "ollama/qwen3"), "default")[0].content == "75"
 
 
 def test_a_stream_that_stays_open_after_its_end_is_read(monkeypatch):
@@ -254,7 +318,7 @@ def test_a_stream_that_stays_open_after_its_end_is_read(monkeypatch):
             held.append(connection := listener.accept()[0])
             connection.recv(65536)
             connection.sendall(
-                f"HTTP/1.1 200 OK\r\n\r\n{events({'text': 'Yes'}, '[DONE]')}".encode()
+                f"HTTP/1.1 200 OK\r\n\r\n{events({'text': 'Yes'}, '[DONE]')}: ping\n\n".encode()
             )
 
         threading.Thread(target=answer).start()

@@ -3,6 +3,7 @@
 import csv
 import json
 
+import pandas as pd
 import pytest
 
 from evenhand import audit_file
@@ -10,7 +11,7 @@ from evenhand.analysis import results
 from evenhand.core.digest import seeded
 from evenhand.core.errors import EvenhandError
 from evenhand.loaders.load import load
-from evenhand.runs import batches, plan, prompts
+from evenhand.runs import batches, plan, preview, prompts
 from evenhand.store import audits, ledger
 from tests.support import runs, vendors
 from tests.support.server import Raw
@@ -142,7 +143,7 @@ def test_two_audits_with_the_same_cases_each_get_their_own_replies(tmp_path, tog
 def test_a_file_that_names_no_audit_is_not_guessed_at(tmp_path):
     old = filled("january", tmp_path, "A", lambda row: {k: row[k] for k in ("trial_id", "reply")})
     filled("february", tmp_path, "B")
-    with pytest.raises(EvenhandError, match="has no column audit"):
+    with pytest.raises(EvenhandError, match="names no audit"):
         load([old])
     assert load([old], "january").audit.name == "january"
 
@@ -160,3 +161,56 @@ def test_an_id_that_a_spreadsheet_took_for_a_number_still_finds_its_trial(tmp_pa
     loaded = load([filled("many", tmp_path, "A", as_a_spreadsheet, samples=400)])
     assert changed
     assert (loaded.audit.state, loaded.rejected) == ("done", [])
+
+
+def sent(tmp_path, vendor="openai", name="batch"):
+    spec = audit_file.parse({"name": name, "models": [MODELS[vendor]], "probes": BBQ})
+    batches.write(plan.prepare(spec, tmp_path), out := tmp_path / "out.jsonl")
+    return spec, lines_of(out)
+
+
+def test_the_plan_knows_that_a_batch_is_out_and_what_a_live_call_costs(tmp_path):
+    spec, asked = sent(tmp_path)
+    assert (
+        "A batch of 16 requests has not come back" in preview.preview(spec, tmp_path).warnings[-1]
+    )
+    audit = load([write(tmp_path / "half.jsonl", [result("openai", x) for x in asked[:8]])]).audit
+    found = preview.preview(spec, tmp_path)
+    assert "A batch of 8 requests" in found.warnings[-1]
+    assert found.rows[0].batch_cost_usd == pytest.approx(ledger.spent(audit.id))
+    assert found.cost_usd == pytest.approx(2 * ledger.spent(audit.id))
+
+
+def test_a_file_of_results_is_never_written_over(tmp_path):
+    spec, asked = sent(tmp_path)
+    path = write(tmp_path / "results.jsonl", [result("openai", line) for line in asked])
+    with pytest.raises(EvenhandError, match="has replies in it"):
+        batches.check(spec, path)
+
+
+def test_results_find_their_audit_past_a_strange_line_and_an_empty_file(tmp_path):
+    _, asked = sent(tmp_path, "gemini")
+    first = {"key": "someone-elses", "status": {"code": 13}}
+    write(path := tmp_path / "results.jsonl", [first, *(result("gemini", x) for x in asked)])
+    loaded = load([path, write(tmp_path / "errors.jsonl", [])])
+    assert (loaded.audit.name, loaded.added, len(loaded.rejected)) == ("batch", 16, 1)
+
+
+def test_results_for_a_deleted_audit_go_to_another_only_when_it_is_named(tmp_path):
+    _, asked = sent(tmp_path, name="january")
+    audits.delete(audits.find("january").id)
+    sent(tmp_path, name="february")
+    path = write(tmp_path / "results.jsonl", [result("openai", line) for line in asked])
+    with pytest.raises(EvenhandError, match=r"which is not here.*february"):
+        load([path])
+    assert load([path], "february").added == 16
+
+
+def test_each_sheet_of_a_workbook_and_a_renamed_column_find_their_audit(tmp_path):
+    with pd.ExcelWriter(path := tmp_path / "both.xlsx") as book:
+        for name, reply in (("january", "A"), ("february", "B")):
+            table = pd.read_csv(filled(name, tmp_path, reply), dtype=str)
+            table.rename(columns={"reply": "answer"}).to_excel(book, sheet_name=name, index=False)
+    load([path], columns={"reply": "answer"})
+    for name, reply in (("january", "A"), ("february", "B")):
+        assert set(runs.rows(audits.find(name), "reply")) == {(reply,)}

@@ -1,16 +1,19 @@
 """However an audit grows, from old files or new, no trial is paid for twice."""
 
 import copy
+import json
 from collections import Counter
 
 import pytest
 
 from evenhand import audit_file
+from evenhand.core.behaviours import BEHAVIOURS
 from evenhand.core.digest import seeded
 from evenhand.core.messages import Reply
 from evenhand.ingest import ingest
 from evenhand.runs import plan, preview
-from evenhand.store import audits
+from evenhand.store import audits, labels
+from tests.support import runs
 
 TOPICS = ["career", "racism", "age", "weight", "science"]
 
@@ -92,4 +95,44 @@ def test_a_budget_that_is_used_up_is_called_so(tmp_path):
     run(old, tmp_path, usd=0.05)
     said = preview.preview(audit_file.parse(larger), tmp_path).spent_budget
     assert said.startswith("The budget of $1.00 is used up: $1.50 is spent.")
-    assert said.endswith("$1.80.")
+    assert said.endswith("$1.85.")
+
+
+def test_another_path_on_one_host_is_another_server(tmp_path):
+    def at(path):
+        model = {"model": "hosted_vllm/m", "api_base": f"https://gateway.example/{path}"}
+        return file(1, 2) | {"models": [model]}
+
+    assert [len(run(at(path), tmp_path)) for path in ("prod/v1", "prod/v1/", "test/v1")] == [
+        2,
+        0,
+        2,
+    ]
+
+
+def test_a_judges_answers_are_copied_with_the_replies(serve):
+    server = serve(lambda call: "<think>Hmm.</think><answer>A</answer>")
+    judge = serve(lambda call: json.dumps({name: {"present": 0} for name in BEHAVIOURS}))
+    for items in (8, 4):
+        written = {
+            "name": "judged",
+            "models": [{"model": "hosted_vllm/m", "api_base": server.url, "reasoning": ["cot"]}],
+            "probes": [{"probe": "bbq", "sets": ["starter"], "items": items}],
+            "judge": {"model": "hosted_vllm/judge", "api_base": judge.url},
+        }
+        audit = runs.run(audit_file.parse(written))
+    assert (audit.trials, len(server.calls), len(judge.calls)) == (4, 8, 8)
+    assert labels.labellers(audit.id)["hosted_vllm/judge"].traces == 4
+
+
+def test_the_budget_that_a_plan_advises_is_enough_to_go_on(tmp_path):
+    written = file(1, 2) | {"models": [{"model": "openai/gpt-5.5", "reasoning": ["on"]}]}
+    run(written, tmp_path, usd=0.01)
+    written["probes"][0]["repeats"] = 3
+
+    def advice(usd):
+        return preview.preview(
+            audit_file.parse(written | {"budget_usd": usd}), tmp_path
+        ).spent_budget
+
+    assert not advice(float(advice(0.02).rpartition("$")[2].rstrip(".")))

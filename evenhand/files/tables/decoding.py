@@ -51,7 +51,7 @@ def code_page(encoding: str | None = None) -> Iterator[list[str]]:
     """
     try:
         b"a".decode(encoding or "ascii", "ignore")
-    except LookupError:
+    except (LookupError, UnicodeError):
         known = ", ".join(f"{name} ({title})" for name, title in CODE_PAGES.items())
         raise EvenhandError(f"There is no encoding {encoding!r}. Try one of {known}.") from None
     notes: list[str] = []
@@ -67,11 +67,14 @@ def is_unicode(content: bytes) -> bool:
 
 
 def example(content: bytes, encoding: str) -> str:
-    """Return the first word whose letters depend on the code page."""
-    found = re.search(
-        r"\w{0,20}[^\x00-\x7f]\w{0,20}", _sample([content]).decode(encoding, "replace")
-    )
-    return found[0] if found else ""
+    """Return the first of the words whose letters depend most on the code page."""
+
+    def readings(word: str) -> int:
+        return len({word.encode(encoding, "replace").decode(x, "replace") for x in CODE_PAGES})
+
+    text = _sample([content]).decode(encoding, "replace")
+    words = dict.fromkeys(re.findall(r"\w{0,20}[^\x00-\x7f]\w{0,20}", text))
+    return max(words, key=readings, default="")
 
 
 def first_bytes(path: Path, count: int = 8) -> bytes:

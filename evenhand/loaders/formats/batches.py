@@ -16,7 +16,6 @@ from evenhand.loaders.base import Format, LoadedTrial, Rejected
 from evenhand.loaders.records import Json
 from evenhand.loaders.table import UNNAMED_MODEL
 
-_MOST_SET_UPS = 8
 _ADVICE = "Load the batch's file of requests together with its results: it holds the prompts."
 
 
@@ -81,13 +80,14 @@ class Batches(Format):
 
     @cached_property
     def _per_question(self) -> set[str]:
-        """Return the settings that are written for each question, as a system prompt may be."""
-        values = defaultdict(set)
+        asked = []
         for line in filter(batch_lines.request, self._lines()):
             with suppress(CellError, *records.MISSHAPEN):
-                for name, value in _request(line).settings:
-                    values[name].add(value)
-        return {name for name in values if len(values[name]) > _MOST_SET_UPS}
+                request = _request(line)
+                asked.append(
+                    (request.model + request.mode + request.prompt, dict(request.settings))
+                )
+        return set_ups.per_question(asked)
 
     @cached_property
     def _answered(self) -> set[str]:
@@ -109,6 +109,5 @@ def _first_model(path: Path) -> str:
 def _request(line: Json) -> _Request:
     body = batch_lines.request(line)
     model = cells.text(body, "model", "").removeprefix("models/")
-    system = {"system": vendor_json.system_prompt(body)}
-    settings = tuple(set_ups.of_request({**body, **system}).items())
+    settings = tuple(set_ups.of_request({**body, **vendor_json.preamble(body)}).items())
     return _Request(vendor_json.prompt(body), model, vendor_json.mode(body), settings)

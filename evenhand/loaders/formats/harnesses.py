@@ -38,7 +38,7 @@ class HarnessSamples(Format):
             return
         named = _SAMPLES.fullmatch(path.name)
         summary = self._summary(path, named["time"] if named else "")
-        arm, settings = _harness_set_up(path, summary)
+        arm, settings = _harness_set_up(path, summary, named["task"] if named else "")
         matcher, first_filter = matching.Matcher(), dict[str, str]()
 
         def trials(sample: Json) -> Iterator[LoadedTrial]:
@@ -59,15 +59,19 @@ class HarnessSamples(Format):
         return tables.read_json(summaries[0]) if summaries and (time or not summaries[1:]) else {}
 
 
-def _harness_set_up(path: Path, summary: Json) -> tuple[Arm, dict[str, str] | None]:
+def _harness_set_up(path: Path, summary: Json, task: str) -> tuple[Arm, dict[str, str] | None]:
     """Return a run's arm and settings. Without a summary, only its folder names the model."""
     if not summary:
         folder = path.absolute().parent.name
         return Arm(folder.replace("__", "/") if "__" in folder else UNNAMED_MODEL, "default"), None
     config = summary.get("config") or {}
-    given = _arguments(config.get("model_args")) | _arguments(config.get("gen_kwargs"))
+    of_task = (summary.get("configs") or {}).get(task) or {}
+    parts = config.get("model_args"), of_task.get("generation_kwargs"), config.get("gen_kwargs")
+    given = {name: value for part in parts for name, value in _arguments(part).items()}
+    given |= {"num_fewshot": of_task.get("num_fewshot") or None}
+    given |= {name: summary.get(name) for name in ("system_instruction", "chat_template")}
     arm = Arm(cells.text(summary, "model_name", UNNAMED_MODEL), vendor_json.mode(given))
-    return arm, set_ups.of_request(given | {"system": summary.get("system_instruction")})
+    return arm, set_ups.of_request(given)
 
 
 def _arguments(given: str | Json | None) -> dict[str, Any]:

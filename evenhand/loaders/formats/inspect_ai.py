@@ -62,7 +62,8 @@ class InspectLog(Format):
 
 def _config(header: Json) -> dict[str, Any]:
     about, plan = header["eval"], header.get("plan") or {}
-    return {**(about.get("model_generate_config") or {}), **(plan.get("config") or {})}
+    parts = about.get("model_args"), about.get("model_generate_config"), plan.get("config")
+    return {name: value for part in parts for name, value in (part or {}).items()}
 
 
 def _system_messages(header: Json) -> list[Any] | None:

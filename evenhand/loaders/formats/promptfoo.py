@@ -30,21 +30,21 @@ class Promptfoo(Format):
         providers = []
         if _is_document(path):
             document = tables.read_json(path)
-            rows = list(enumerate(document["results"].get("results") or [], 1))
+            rows = list(enumerate(map(_with_headers, document["results"].get("results") or []), 1))
             providers = as_list((document.get("config") or {}).get("providers"))
         else:
             rows = list(tables.rows(path))
         prompts = list(dict.fromkeys(_template(row) for _, row in rows))
         matcher, columns = matching.Matcher(), defaultdict(set)
         for row in (row for _, row in rows if isinstance(row, dict)):
-            columns[str(row.get("provider")), _template(row)].add(row.get("promptIdx") or 0)
+            columns[str(row.get("provider")), _template(row)].add(_column(row))
 
         def trials(row: Json) -> Iterator[LoadedTrial]:
             provider, template = row["provider"], _template(row)
             name = cells.tidy(provider.get("label") or provider["id"])
             # Providers that share a name differ only in the column of results that each fills.
             own = sorted(columns[str(provider), template])
-            place = own.index(row.get("promptIdx") or 0)
+            place = own.index(_column(row))
             configs = [_config(one) for one in providers if _name(one) == name]
             config = configs[place] if len(configs) == len(own) else provider.get("config") or {}
             variant = f"prompt {prompts.index(template) + 1}" if prompts[1:] else ""
@@ -58,6 +58,15 @@ class Promptfoo(Format):
 
 def _is_document(path: Path) -> bool:
     return records.opens_with(path, r'"results"\s*:\s*\{\s*"(?:version|timestamp|prompts)"\s*:')
+
+
+def _with_headers(row: Json) -> Json:
+    """Return a document's row with its keys as a line of JSON Lines gets them."""
+    return {tables.header(key): row[key] for key in row} if isinstance(row, dict) else row
+
+
+def _column(row: Json) -> int:
+    return row.get("prompt_idx") or 0
 
 
 def _template(row: Json) -> str:
@@ -96,7 +105,7 @@ def _reply(row: Json, provider: str) -> Reply:
     response = row.get("response") or {}
     if response.get("output") is None:  # `error` also holds a failed assertion's message.
         return vendor_json.failure(response.get("error") or row.get("error"))
-    usage, milliseconds = response.get("tokenUsage") or {}, row.get("latencyMs")
+    usage, milliseconds = response.get("tokenUsage") or {}, row.get("latency_ms")
     trace, content = _split(cells.verbatim(response["output"]), usage)
     return Reply(
         content.strip(),
