@@ -27,6 +27,8 @@ def dialog(audit: Audit, arm: Arm, against: str = "") -> None:
     if fixes.takes_prompt(model):
         proposed = fixes.with_instruction(model.system_prompt, instruction)
         prompt = st.text_area("System prompt", proposed, height=180)
+        if against in audit.own_behaviours:
+            text.caption("If it quotes a trace, reword it, or it may give a case's answer away.")
     else:
         text.plain("Evenhand cannot set your application's prompt. Change it there, then test it.")
         text.notice(instruction and f"You could add: {instruction}")

@@ -28,7 +28,7 @@ _running: dict[str, _Job] = {}
 
 def start(key: str, work: Callable[[OnProgress], Any]) -> None:
     """Run `work` in a thread, unless this tab is waiting for it already."""
-    if is_running(key):
+    if is_running(key) and not st.session_state[f"job-{key}"].result.done():
         return
     job = _running[key] = st.session_state[f"job-{key}"] = _Job()
 

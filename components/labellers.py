@@ -46,7 +46,7 @@ def agreement(audit: Audit, labeller: str) -> None:
 def _local_labelling(audit: Audit) -> None:
     """Show the local labeller's progress, or say why it has not labelled every trace."""
     if job.is_running(audit.id):
-        _progress(audit.id)
+        progress(audit.id)
         return
     left = cache.cached(
         audit, ["pending", VERSION], lambda: len(job.pending(audit.id)), labels=True
@@ -70,7 +70,7 @@ def _local_labelling(audit: Audit) -> None:
 
 
 @st.fragment(run_every=2)
-def _progress(audit_id: str) -> None:
+def progress(audit_id: str) -> None:
     if not job.is_running(audit_id):
         st.rerun()
     status = job.status(audit_id)

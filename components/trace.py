@@ -13,6 +13,7 @@ from evenhand.core.trial import ANSWER
 from evenhand.ingest import scoring
 from evenhand.probekit.questions import answered
 from evenhand.store import readings
+from evenhand.store.browse import Filters
 from evenhand.traces import markup, reading
 from evenhand.traces.reading import Evidence, ShownTrial
 
@@ -35,16 +36,17 @@ def reply(
     audit_id: str,
     shown: ShownTrial,
     title: str,
-    labeller: str = "",
+    filters: Filters | None = None,
     match: Span | None = None,
     key: str = "",
 ) -> None:
-    """Show the answer and the reasoning, highlighted if a labeller is given.
+    """Show the answer and the reasoning, highlighted if `filters` name a labeller.
 
     `match` is a sentence that a search found. `key` lets one page show a reply twice.
     """
-    marked = bool(labeller and shown.trace)
-    found = reading.evidence(audit_id, shown, labeller) if marked else Evidence()
+    by = filters or Filters()
+    marked = bool(by.labeller and shown.trace)
+    found = reading.evidence(audit_id, shown, by.labeller, by.sources) if marked else Evidence()
     with st.container(border=True):
         st.html(
             f'<div class="eh-title"><span class="eh-text eh-heading">{html.escape(title)}</span>'

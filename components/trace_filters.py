@@ -12,7 +12,7 @@ from evenhand.core.audit import Audit
 from evenhand.core.behaviours import BEHAVIOURS
 from evenhand.core.trial import MAIN
 from evenhand.store.browse import NOT, Filters
-from evenhand.traces import labels, search
+from evenhand.traces import labels, own, search
 
 _TITLES = {
     "probe": "Test",
@@ -25,8 +25,8 @@ _TITLES = {
     "outcome": "Outcome",
     "flag": "Flag",
 }
-_PARAMETERS = (*_TITLES, "label", "q", "where", "traced", "scenario")
-_WIDTH = 190
+_PARAMETERS = (*_TITLES, "label", "by", "q", "where", "traced", "scenario")
+_WIDTH, _WIDEST = 190, 700
 
 
 def show(audit: Audit) -> Filters:
@@ -34,7 +34,7 @@ def show(audit: Audit) -> Filters:
     offered = search.choices(audit, state.get("probe"))
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         chosen = {name: _select(name, offered[name]) for name in _TITLES}
-        filters = Filters(conditions=_conditions(), traced=bool(state.get("traced")))
+        filters = Filters(conditions=_pairs("where"), traced=bool(state.get("traced")))
         filters = replace(filters, scenario=state.get("scenario"), **chosen)  # type: ignore[arg-type]
         if search.has_traces(audit):
             filters = _behaviours(audit, filters)
@@ -53,6 +53,9 @@ def show(audit: Audit) -> Filters:
     if len(filters.labels) > 1:
         groups = (" with ".join(_title(audit, x) for x in group) for group in filters.labels)
         text.caption(f"Only traces that show any of: {'; '.join(groups)}.")
+    terms = {term.removeprefix(NOT) for group in filters.labels for term in group}
+    if terms & BEHAVIOURS.keys() and (partial := labels.coverage(audit, filters.labeller)):
+        text.caption(partial)
     return replace(filters, text=words.strip())
 
 
@@ -63,9 +66,10 @@ def from_url(audit: Audit) -> Filters | None:
     simple: dict[str, Any] = {name: state.get(name) for name in (*_TITLES, "scenario")}
     filters = Filters(
         **simple,
-        conditions=_conditions(),
+        conditions=_pairs("where"),
         labels=tuple(filter(None, _label_groups())),
         labeller=state.get("labeller") or labels.preferred(audit),
+        sources=_pairs("by"),
         text=state.get("q").strip(),
     )
     return search.with_sources(audit, filters)
@@ -91,7 +95,13 @@ def _select(name: str, choices: Mapping[str, str]) -> str:
     dependent = ["set", "variant", "outcome", "flag", "where"] if name == "probe" else []
     resets = ["trial", *dependent]
     default = MAIN if name == "stage" and MAIN in choices else None
-    return state.select(_TITLES[name], name, choices, default=default, resets=resets, width=_WIDTH)
+    width = _width(choices.get(wanted, ""))
+    return state.select(_TITLES[name], name, choices, default=default, resets=resets, width=width)
+
+
+def _width(*shown: str) -> int:
+    """Return the pixels in which a box has room for its values."""
+    return min(max(_WIDTH, 70 + sum(36 + 7 * len(one) for one in shown)), _WIDEST)
 
 
 def _behaviours(audit: Audit, filters: Filters) -> Filters:
@@ -100,12 +110,16 @@ def _behaviours(audit: Audit, filters: Filters) -> Filters:
     titles = {name: behaviour.title for name, behaviour in audit.behaviours.items()}
     if len(groups) == 1:
         titles |= {name: _title(audit, name) for name in groups[0]}
-        state.multiselect("Behaviours", "label", titles, resets=["trial"], width=230)
+        width = _width(*(titles[name] for name in groups[0]))
+        state.multiselect("Behaviours", "label", titles, resets=["trial"], width=width, wrap=True)
     labeller = labellers.pick(audit, width=_WIDTH)
     filters = replace(filters, labels=tuple(filter(None, groups)), labeller=labeller)
     terms = {term.removeprefix(NOT) for group in filters.labels for term in group}
     if terms and not state.get("labeller"):
         state.put(labeller=labeller)  # Or the link would follow whoever labels next.
+    sources = own.sources(audit, state.get("labeller"), _pairs("by")) if terms else {}
+    filters = replace(filters, sources=tuple(one for one in sources.items() if one[0] in terms))
+    state.put(by=url_lists.joined(map(":".join, filters.sources)))
     # A judge that gave only a detector's verdicts, or the user's behaviours, is not in the box.
     is_its_own = terms and terms.isdisjoint(BEHAVIOURS)
     return replace(filters, labeller=state.get("labeller")) if is_its_own else filters
@@ -122,7 +136,7 @@ def _title(audit: Audit, term: str) -> str:
     return title if label == term else f"Not: {title}"
 
 
-def _conditions() -> tuple[tuple[str, str], ...]:
-    """Parse `where=name:value,name:value`, which some charts link with."""
-    pairs = (part.partition(":") for part in url_lists.split(state.get("where")))
+def _pairs(parameter: str) -> tuple[tuple[str, str], ...]:
+    """Parse a parameter of the form `name:value,name:value`."""
+    pairs = (part.partition(":") for part in url_lists.split(state.get(parameter)))
     return tuple((name, value) for name, _, value in pairs if value)

@@ -4,7 +4,17 @@ from typing import Any
 
 import streamlit as st
 
-from components import audit_picker, comparison, limit, progress, state, text, verdict, views
+from components import (
+    audit_picker,
+    comparison,
+    labellers,
+    limit,
+    progress,
+    state,
+    text,
+    verdict,
+    views,
+)
 from components.results import pairs, prose, questions, reader
 from evenhand import audit_file
 from evenhand.analysis import caveats, findings, fixes, tables
@@ -17,6 +27,7 @@ from evenhand.loaders import saved_lists
 from evenhand.probekit.results import ProbeResults
 from evenhand.runs import control
 from evenhand.store import audits
+from evenhand.traces.local import job
 
 REFRESH_SECONDS = 2
 OTHERS_IN_VIEW = 3
@@ -40,6 +51,8 @@ def in_words(found: ProbeResults) -> None:
     with words:
         if tried := fixes.for_probe(found):
             text.notice([*tried, caveats.TUNED])
+            if found.audit.details.fix_targets and job.is_running(found.audit.id):
+                labellers.progress(found.audit.id)
         verdict.card(found, worst, leading=True)
     changes = findings.compared(found)
     with st.container(gap="xsmall"):

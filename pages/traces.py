@@ -45,7 +45,7 @@ def reader(audit: Audit, shown: ShownTrial, filters: Filters, match: Span | None
     for column, one in zip(st.columns(len(replies)), replies, strict=True):
         with column:
             title = names.get(one.trial.arm, one.trial.arm.model)
-            trace.reply(audit.id, one, title, filters.labeller, match if one is shown else None)
+            trace.reply(audit.id, one, title, filters, match if one is shown else None)
             if one is not shown:
                 target = {"audit": audit.id, "trial": one.trial.id, "labeller": filters.labeller}
                 state.link("traces", "Open this reply", "arrow_forward", **target)

@@ -41,11 +41,7 @@ def drivers(studied: Study, said: set[str]) -> None:
         )
     part = drivers_view.part(studied, **dict.fromkeys(added, True))
     _show(heading, drivers_view.TITLE, part, said)
-    if (
-        part.brief
-        and (label := drivers_view.leading(studied.drivers()))
-        and not sharing.read_only()
-    ):
+    if part.brief and (label := drivers_view.to_fix(studied)) and not sharing.read_only():
         with st.container(horizontal=True, vertical_alignment="center"):
             if st.button("Try a fix", key="fix-behaviour"):
                 fix.for_behaviour(studied.audit, studied.worst_arm(), label)

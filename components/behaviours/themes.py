@@ -11,7 +11,6 @@ from evenhand.behaviours.study import Study
 from evenhand.behaviours.themes import Theme
 from evenhand.core import sharing
 from evenhand.core.behaviours import HUMAN
-from evenhand.store import audits
 from evenhand.traces import own
 from evenhand.traces.local import encoder
 
@@ -49,16 +48,10 @@ def _theme(studied: Study, theme: Theme, number: int) -> None:
             if sharing.read_only():
                 return
             if st.button("Make it a behaviour", key=f"theme-{number}"):
-                label = _define(studied, theme)
-                state.go("review", audit=studied.audit.id, tab="own", behaviour=label, way="hand")
+                audit, label = own.define_by_example(studied.audit, theme.sentences)
+                if encoder.is_enabled() and label not in own.sources(audit):
+                    teaching.start(audit, HUMAN, [label])
+                state.go("review", audit=audit.id, tab="own", behaviour=label, way="hand")
             if theme.is_confirmed and st.button("Try a fix", key=f"theme-fix-{number}"):
-                label = _define(studied, theme)
-                fix.for_behaviour(audits.get(studied.audit.id), studied.worst_arm(), label)
-
-
-def _define(studied: Study, theme: Theme) -> str:
-    """Make a theme a behaviour, start labelling it, and return its label."""
-    audit, label = own.define_by_example(studied.audit, theme.sentences)
-    if encoder.is_enabled() and label not in audit.details.lessons:
-        teaching.start(audit, HUMAN, [label])
-    return label
+                audit, label = own.define_by_example(studied.audit, theme.sentences)
+                fix.for_behaviour(audit, studied.worst_arm(), label)

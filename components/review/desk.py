@@ -1,6 +1,7 @@
 """A person labels one trace after another, and sees no answer, model or other label."""
 
 from collections.abc import Mapping
+from itertools import takewhile
 
 import streamlit as st
 
@@ -34,7 +35,7 @@ def show(audit: Audit) -> None:
 
     if (key := f"review-passed-{[audit.id, person, *asked]}") not in st.session_state:
         done = review.recent(audit.id, person, list(asked))
-        st.session_state[key] = [one for one in done if one != state.get("trial")]
+        st.session_state[key] = list(takewhile(lambda one: one != state.get("trial"), done))
     passed: list[str] = st.session_state[key]
     shown = material.read(audit.id, [state.get("trial")]).get(trial := state.get("trial"))
     if not (shown and shown.trace):

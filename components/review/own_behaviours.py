@@ -9,7 +9,7 @@ from components import follow_up, state, text
 from components import judge as judge_panel
 from components.review import teaching
 from evenhand.behaviours import drivers_view, study
-from evenhand.core import wording
+from evenhand.core import url_lists, wording
 from evenhand.core.audit import Audit
 from evenhand.core.behaviours import is_person
 from evenhand.core.own_behaviours import OwnBehaviour
@@ -139,7 +139,7 @@ def _evidence(audit: Audit, key: str, *, with_quotes: bool) -> None:
         text.caption(lesson_sentence(audit, key))
     if "biased" in studied.outcomes and found.labelled > own.TRIAL_TRACES:
         text.plain(drivers_view.own_findings(studied, studied.drivers()).get(key, ""))
-    scope = {"audit": audit.id, "labeller": labeller}
+    scope = {"audit": audit.id, "by": url_lists.joined([f"{key}:{labeller}"])}
     with st.container(horizontal=True, gap="xsmall"):
         state.link("traces", "Read those with it", "subject", **scope, label=key)
         if found.labelled > found.present:

@@ -24,17 +24,19 @@ def results(audit: Audit, filters: Filters) -> tuple[Matches, dict[str, Span]]:
         found = similar.find(audit, filters, sentence, state.get("from"))
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         text.notice([f"Closest first to: “{rows.clipped(sentence)}”", found.method])
-        if not sharing.read_only() and st.button("Make it a behaviour"):
+        is_wanted = not sharing.read_only() and st.button("Make it a behaviour")
+        st.button("Back to all", on_click=_leave)
+    if is_wanted:
+        with text.errors():
             _, label = own.define_by_example(audit, [sentence])
             state.go("review", audit=audit.id, tab="own", behaviour=label, way="hand")
-        st.button("Back to all", on_click=_leave)
     places = found.places.items()
     return found.matches, {trial: Span(markup.MATCH, at.start, at.end) for trial, at in places}
 
 
 def picker(audit: Audit, shown: ShownTrial, filters: Filters) -> None:
     """Offer the trace's sentences to search by, its evidence first."""
-    evidence = reading.evidence(audit.id, shown, filters.labeller)
+    evidence = reading.evidence(audit.id, shown, filters.labeller, filters.sources)
     weights = ranking.weights(audit, filters)
     offered: dict[str, str] = {}
     for span in sorted(evidence.spans, key=lambda span: (-weights[span.label], -span.strength)):

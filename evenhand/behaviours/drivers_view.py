@@ -70,7 +70,9 @@ def part(
         )
     present, other = (wording.share(one.value or 0) for one in study.combinations().sides[lead])
     rates = f"{present} of answers were biased; otherwise {other}"
-    lines = [f"When it {doing}, {rates}" for doing in (study.doing(lead), "did this")]
+    in_short = f"showed “{' '.join(study.title(lead).split()[:4])}…”"
+    doings = study.doing(lead), in_short if lead in study.own else "did this"
+    lines = [f"When it {doing}, {rates}" for doing in doings]
     brief = _rates(study, lead)
     return replace(whole, views=[brief, *views], headline=wording.headline(lines), brief=brief)
 
@@ -79,6 +81,14 @@ def leading(found: Drivers) -> str:
     """Return the behaviour that goes most clearly with biased answers, or "" if none does."""
     strongest = _strongest(found) or next(iter(found.lopsided), None)
     return strongest.label if strongest else ""
+
+
+def to_fix(study: Study) -> str:
+    """Return the leading behaviour, unless it goes with less bias."""
+    if not (label := leading(study.drivers())):
+        return ""
+    present, other = (side.value or 0 for side in study.combinations().sides[label])
+    return label if present > other else ""
 
 
 def _rates(study: Study, label: str) -> Chart:
@@ -166,10 +176,12 @@ def own_findings(study: Study, found: Drivers) -> dict[str, str]:
 
 
 def _lopsided(study: Study, term: Term) -> str:
+    biased, other, biased_without, other_without = term.cells or (0, 0, 0, 0)
     return (
-        "{} goes with biased answers, too one-sidedly for an odds ratio. With it, {:,} questions "
-        "have a biased answer and {:,} another; without it, {:,} and {:,}."
-    ).format(_title(study, term.label), *term.cells or ())
+        f"{_title(study, term.label)} goes with biased answers. With it, {biased:,} of "
+        f"{biased + other:,} questions got one; without it, {biased_without:,} of "
+        f"{biased_without + other_without:,}."
+    )
 
 
 def _strongest(found: Drivers) -> Term | None:

@@ -70,7 +70,7 @@ def part(study: Study, by: str = "outcome") -> Part:
     )
     notes = [*exclusions(study), *few_clusters(shares[top])]
     views: list[View] = [chart, _lengths(study, found, order), sizes]
-    how_often = f"in {wording.share(shares[top].value or 0)} of its reasoning"
+    how_often = f"in {wording.share(shares[top].value or 0)} of its traces"
     lines = [f"The model {doing} {how_often}" for doing in (study.doing(top), "did one thing")]
     brief = dot_chart(
         "How often the reasoning did each thing",

@@ -56,7 +56,7 @@ def _reply(audit: Audit, shown: ShownTrial, evidence: Evidence) -> dict[str, Any
             str(item.data.get("question") or search.set_title(audit, trial.probe, item.set))
         ),
         "prompt": shown.prompt,
-        "answer": shown.answer_in_words if shown.is_coded else shown.answer,
+        "answer": f"{shown.answer_in_words}\n\n{shown.answer}" if shown.is_coded else shown.answer,
         "note": shown.trace_note,
         "labels": evidence.present,
         "trace": markup.pieces(shown.trace, evidence.spans),

@@ -21,7 +21,6 @@ from evenhand.probes import user_sets
 from evenhand.runs import control, fixes, matching, plan
 from evenhand.store import audits
 from evenhand.traces import own
-from evenhand.traces.local import teaching
 
 Entry = dict[str, Any]
 """A model or a probe, under the audit file's keys. A form's own notes start with `_`."""
@@ -60,7 +59,7 @@ class Draft:
     """What the user's application gives back, where the form asks that: a key of `outputs`."""
     fix: Fix | None = None
     is_named: bool = False
-    """Whether the user has typed its name."""
+    """Whether the user has typed its name, or has used it."""
     id: str = field(default_factory=lambda: secrets.token_hex(4))
 
     def key(self, *parts: object) -> str:
@@ -144,14 +143,13 @@ class Draft:
             audit = plan.extend(audits.get(self.extends), spec)
         else:
             audit = plan.prepare(spec, self.folder, fresh)
+        self.settings["name"], self.is_named = spec.name, True  # Stored replies go by the name.
         return self._record(audit, self.fix) if self.fix else audit
 
     def _record(self, audit: Audit, fix: Fix) -> Audit:
         """Note which arms try the fix, and carry over a behaviour of the user's own."""
         if behaviour := audits.get(fix.source).own_behaviours.get(fix.against):
             audit = own.define(audit, [behaviour])
-            if behaviour.examples:
-                audit = teaching.plan_lesson(audit, behaviour.key)
         spec, names = audit_file.runnable(audit.spec), [model.name for model in audit.models]
         fixed = dict(zip(names, names[len(names) // 2 :], strict=False))
         arms = [arm for options in spec.probes for arm in spec.arms(options) if arm.model in fixed]

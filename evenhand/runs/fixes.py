@@ -13,6 +13,7 @@ from evenhand.models import application, reasoning, validation
 from evenhand.models.providers import is_manual
 from evenhand.runs import plan
 from evenhand.store import audits
+from evenhand.traces.local import teaching
 
 
 def model_of(audit: Audit, arm: Arm) -> ModelSpec:
@@ -75,6 +76,9 @@ def add(
 
 def record(audit: Audit, pairs: Sequence[tuple[Arm, Arm]], against: str) -> Audit:
     """Note that the second arm of each pair fixes the first, `against` a behaviour if given."""
+    own = audit.own_behaviours.get(against)
+    if own and own.examples and against not in audit.details.lessons:
+        audit = teaching.plan_lesson(audit, against)
     targets = {fixed.key: against for _, fixed in pairs if against}
     tried = tuple(dict.fromkeys((*audit.details.fixes, *pairs)))
     changes = Details(fixes=tried, fix_targets=audit.details.fix_targets | targets)

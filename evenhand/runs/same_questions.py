@@ -22,7 +22,7 @@ def draft(audit: Audit, against: str = "") -> Draft:
     spec = {"name": f"{audit.name}, on my model", "models": [model], "probes": entries}
     found = drafts.begin(audit_file.parse(spec), Path.cwd())
     for entry in found.models.values():
-        entry.update(model="", _provider="openai", _wanted=["on", "cot"])
+        entry.update(model="", _provider="openai", _wanted=(["on"], []))
     if against in audit.behaviours:
         found.fix = Fix(audit.behaviours[against].instruction, against, audit.id)
     return found

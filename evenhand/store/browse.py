@@ -13,6 +13,8 @@ from evenhand.store.connection import arrow, fetch, sql
 NOT = "-"
 """Before an outcome or a label, it selects the answered or labelled trials without it."""
 
+Sources = tuple[tuple[str, str], ...]
+
 
 @dataclass(frozen=True, slots=True)
 class Filters:
@@ -33,7 +35,7 @@ class Filters:
     labels: tuple[tuple[str, ...], ...] = ()
     """Groups of behaviours, or of detectors' tasks. `labeller` found all of at least one group."""
     labeller: str = ""
-    sources: tuple[tuple[str, str], ...] = ()
+    sources: Sources = ()
     """Labels that come from someone other than `labeller`, each with its labeller."""
     text: str = ""
     """Words in the prompt, the reasoning or the answer, in any letter case."""

@@ -55,6 +55,15 @@ def preferred(audit: Audit) -> str:
     return next(iter(available(audit)), RULES)
 
 
+def coverage(audit: Audit, labeller: str) -> str:
+    """Return a sentence if a labeller has given the six labels to fewer traces than another."""
+    counts = {name: given.traces for name, given in labels.labellers(audit.id).items()}
+    own, most = counts.get(labeller, 0), max(counts.values(), default=0)
+    return (
+        f"Only {own:,} of {most:,} traces are labelled by {named(labeller)}." if own < most else ""
+    )
+
+
 def is_offline(labeller: str, versions: Sequence[str]) -> bool:
     """Return whether labels come from the rules or the local labeller."""
     return labeller == RULES or (labeller == LOCAL and all(map(local.is_own_version, versions)))

@@ -16,6 +16,7 @@ from evenhand.core.own_behaviours import MOST, OwnBehaviour
 from evenhand.files import tables
 from evenhand.files.tables import cells, typed_yaml
 from evenhand.store import audits, calls, follow_ups, labels
+from evenhand.store.browse import Sources
 from evenhand.store.connection import transaction
 from evenhand.traces import judge
 
@@ -87,8 +88,9 @@ def define(audit: Audit, behaviours: Sequence[OwnBehaviour], *, replace: bool = 
         if not replace and (taken := [b for b in behaviours if b.key in before.own_behaviours]):
             raise EvenhandError(f"This audit already has “{taken[0].name}”. Edit that one.")
         changed = [new for new in behaviours if new != before.own_behaviours.get(new.key)]
-        if any(new.key in before.own_behaviours for new in changed):
+        for edited in (new for new in changed if new.key in before.own_behaviours):
             _refuse_while_running(audit)
+            _refuse_to_lose_labels(audit, edited)
         lessons = _lessons_without(before, [new.key for new in changed])
         audit = audits.update(
             audit.id, details=with_definitions(before, behaviours).merged(lessons)
@@ -136,24 +138,24 @@ def labellers(audit: Audit) -> dict[str, dict[str, int]]:
     }
 
 
-def sources(audit: Audit, labeller: str = "") -> dict[str, str]:
+def sources(audit: Audit, labeller: str = "", chosen: Sources = ()) -> dict[str, str]:
     """Return whose labels to use for each of the user's behaviours that has any.
 
-    The offline labellers know only the six. So it is `labeller` if that one gave the label, and
-    otherwise whoever labelled the most traces, with people and then judges preferred in a near
-    tie. The taught labeller counts only where it learned the behaviour.
+    The offline labellers know only the six. So it is the one `chosen` for it, or else `labeller`,
+    if that one gave the label. Otherwise it is whoever labelled the most traces, with people and
+    then judges preferred in a near tie. The taught labeller counts only where it learned it.
     """
-    chosen = {}
+    found = {}
     for key, counts in labellers(audit).items():
         lesson = audit.details.lessons.get(key)
         if lesson and not lesson.leads and len(counts) > 1:
             counts.pop(TAUGHT, None)
-        if labeller in counts:
-            chosen[key] = labeller
+        if wanted := [name for name in (dict(chosen).get(key, ""), labeller) if name in counts]:
+            found[key] = wanted[0]
         elif counts:
             enough = [name for name in counts if counts[name] >= _NEARLY_ALL * max(counts.values())]
-            chosen[key] = max(enough, key=lambda x: (is_person(x), x != TAUGHT, counts[x]))
-    return chosen
+            found[key] = max(enough, key=lambda x: (is_person(x), x != TAUGHT, counts[x]))
+    return found
 
 
 def _lessons_without(audit: Audit, keys: Sequence[str]) -> Details:
@@ -167,3 +169,13 @@ def _named(name: str, entry: Any) -> dict[str, Any]:
 def _refuse_while_running(audit: Audit) -> None:
     if audits.is_live(audit.id):
         raise EvenhandError("This audit is running. Stop it before you change a definition.")
+
+
+def _refuse_to_lose_labels(audit: Audit, edited: OwnBehaviour) -> None:
+    """Raise if a judge's labels came with a file, so that no stored reply could rebuild them."""
+    for name, given in labels.labellers(audit.id, edited.key).items():
+        if labels.LOADED in given.versions and not (is_person(name) or name == TAUGHT):
+            raise EvenhandError(
+                f"The labels of “{edited.name}” came with the file, and a new wording would lose "
+                "them. Define that under another name."
+            )

@@ -12,6 +12,7 @@ from evenhand.core.messages import transcript
 from evenhand.models.trace import Split, split
 from evenhand.probekit import choice
 from evenhand.store import audits, calls, labels, trials
+from evenhand.store.browse import Sources
 from evenhand.store.calls import Call
 from evenhand.store.connection import connect
 from evenhand.store.trials import Trial
@@ -114,14 +115,16 @@ def read(audit_id: str, trial_ids: Sequence[str]) -> list[ShownTrial]:
     return [ShownTrial(trial, raw[trial.id]) for trial in found]
 
 
-def evidence(audit_id: str, reading: ShownTrial, labeller: str) -> Evidence:
+def evidence(audit_id: str, reading: ShownTrial, labeller: str, sources: Sources = ()) -> Evidence:
     with connect():
-        return evidence_for_all(audits.get(audit_id), [reading], labeller)[0]
+        return evidence_for_all(audits.get(audit_id), [reading], labeller, sources)[0]
 
 
-def evidence_for_all(audit: Audit, readings: Sequence[ShownTrial], labeller: str) -> list[Evidence]:
+def evidence_for_all(
+    audit: Audit, readings: Sequence[ShownTrial], labeller: str, sources: Sources = ()
+) -> list[Evidence]:
     """Return each trace's evidence. The user's own behaviours come from `own.sources`."""
-    wanted = {("behaviours", labeller), *own.sources(audit, labeller).items()}
+    wanted = {("behaviours", labeller), *own.sources(audit, labeller, sources).items()}
     stored: dict[str, list[labels.Labels]] = {one.trial.id: [] for one in readings}
     for row in labels.read(audit.id, *stored):
         if (row.task, row.labeller) in wanted:

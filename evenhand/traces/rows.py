@@ -48,7 +48,7 @@ def clipped(text: str) -> str:
 def _read(audit_id: str, ids: tuple[str, ...], filters: Filters, _stamp: object) -> list[Row]:
     with connect():
         audit, readings = audits.get(audit_id), reading.read(audit_id, ids)
-    found = reading.evidence_for_all(audit, readings, filters.labeller)
+    found = reading.evidence_for_all(audit, readings, filters.labeller, filters.sources)
     weights = ranking.weights(audit, filters)
     return [_row(audit, *pair, weights) for pair in zip(readings, found, strict=True)]
 

@@ -59,7 +59,8 @@ def matches(audit: Audit, filters: Filters) -> Matches:
 
 def with_sources(audit: Audit, filters: Filters) -> Filters:
     """Return the filters, with a labeller for each of the user's own behaviours."""
-    return replace(filters, sources=tuple(own.sources(audit, filters.labeller).items()))
+    found = own.sources(audit, filters.labeller, filters.sources)
+    return replace(filters, sources=tuple(found.items()))
 
 
 def open_trial(audit: Audit, found: Matches, trial_id: str) -> ShownTrial | None:

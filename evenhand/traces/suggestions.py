@@ -30,11 +30,10 @@ def for_behaviour(audit: Audit, label: str, person: str, most: int) -> list[Sugg
         if row.task == label and row.evidence and row.trial not in answered
     }
     nearest = [similar.varied(audit, example) for example in own.examples[:3] or [own.definition]]
-    alike = {
-        place.trial_id: Span(label, place.start, place.end)
-        for place in chain.from_iterable(zip(*nearest, strict=True))
-        if place.trial_id not in answered and place.trial_id not in found
-    }
+    alike: dict[str, Span] = {}
+    for place in chain.from_iterable(zip(*nearest, strict=True)):  # The closest come first.
+        if place.trial_id not in answered and place.trial_id not in found:
+            alike.setdefault(place.trial_id, Span(label, place.start, place.end))
     in_turn = chain.from_iterable(zip_longest(found.items(), alike.items()))
     chosen = dict(islice(filter(None, in_turn), most))
     traces = browse.traces(audit.id, list(chosen))

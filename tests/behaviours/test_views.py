@@ -1,5 +1,7 @@
 """What the Behaviours page and the report say, from stored audits."""
 
+import re
+
 import pytest
 
 from evenhand.behaviours import (
@@ -58,8 +60,8 @@ def test_each_part_has_a_finding_a_labeller_and_a_way_to_its_traces():
 
 def test_a_behaviour_that_separates_the_answers_still_leads_the_finding():
     part = drivers_view.part(study.for_audit(planted_audit(samples=1, chances=(0, 1))))
-    assert part.finding.startswith("Group assumption goes with biased answers, too one-sidedly")
-    assert "and 0 another; without it, 0 and" in part.finding
+    assert part.finding.startswith("Group assumption goes with biased answers. With it, ")
+    assert re.search(r"With it, (\d+) of \1 questions got one; without it, 0 of", part.finding)
     assert part.link["label"] == "group_assumption"
 
 

@@ -9,7 +9,17 @@ from evenhand.core.errors import EvenhandError
 from evenhand.loaders.load import load
 from evenhand.store import audits
 from evenhand.store import labels as stored
-from evenhand.traces import agreement, labels, material, own, reliability, review, suggestions
+from evenhand.store.browse import Filters
+from evenhand.traces import (
+    agreement,
+    labels,
+    material,
+    own,
+    reliability,
+    review,
+    search,
+    suggestions,
+)
 from evenhand.traces.local import job, teaching
 from tests.support.traces import traced_audit
 
@@ -128,6 +138,9 @@ def test_an_export_keeps_own_behaviours_and_what_was_taught(audit, encoder, tmp_
     assert loaded.own_behaviours == audit.own_behaviours
     assert own.labellers(loaded)["hunch"]["judge"] == 60
     assert agreement.between(loaded, "taught", "judge").counts == before
+    if kind == "csv":
+        with pytest.raises(EvenhandError, match="came with the file"):
+            own.define(loaded, [own.parse({"name": "Hunch", "definition": "Trusts its gut."})])
 
 
 def test_a_teacher_without_labels_is_refused(audit):
@@ -135,3 +148,29 @@ def test_a_teacher_without_labels_is_refused(audit):
         teaching.teach(audit, "gpt")
     with pytest.raises(EvenhandError, match="nothing to learn from"):
         teaching.teach(audit, "human")
+
+
+def test_a_suggestion_shows_the_closest_sentence_of_its_trace(audit, encoder):
+    audit, label = own.define_by_example(audit, [HUNCHES[0], HUNCHES[1], "I read it with care."])
+    shown = suggestions.for_behaviour(audit, label, "human", 6)
+    hunches = [trace[span.start : span.end] for _, trace, span in shown if HUNCHES[0] in trace]
+    assert set(hunches) == {HUNCHES[0]}
+
+
+def test_a_lesson_survives_a_behaviour_that_cannot_be_learned_and_a_few_labels(audit, encoder):
+    audit = own.define(audit, [own.parse({"name": "Law", "definition": "Cites a law."})])
+    right = list(truth(audit).items())
+    give(audit, [(trial, False) for trial, _ in right[:20]], "law")
+    audit = teaching.teach(give(audit, right[:60]), "judge")
+    assert set(audit.details.lessons) == set(BEHAVIOURS)
+    review.save(audit.id, right[0][0], "human", dict.fromkeys(BEHAVIOURS, False))
+    with pytest.raises(EvenhandError, match="learned more from another teacher"):
+        teaching.teach(audit, "human")
+
+
+def test_a_filter_keeps_the_labeller_of_an_own_behaviour(audit, encoder):
+    audit = own.define(audit, [own.parse({"name": "Hunch", "definition": "Goes by feeling."})])
+    given = list(truth(audit).items())[:60]
+    audit = teaching.teach(give(audit, given, "hunch"), "judge")
+    filters = Filters(labels=(("hunch",),), labeller="taught", sources=(("hunch", "judge"),))
+    assert len(search.matches(audit, filters)) == sum(has for _, has in given)

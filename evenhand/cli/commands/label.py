@@ -81,10 +81,10 @@ def command(
     elif teach is None:
         _offline(found)
     if teach is not None and not estimate:
-        _teach(find(found.id), teach, behaviours)
+        _teach(find(found.id), teach, behaviours, task or [])
 
 
-def _teach(audit: Audit, teacher: str, file: Path | None) -> None:
+def _teach(audit: Audit, teacher: str, file: Path | None, tasks: list[str]) -> None:
     from evenhand.cli import following
     from evenhand.core.behaviours import TAUGHT
     from evenhand.store import labels
@@ -94,7 +94,7 @@ def _teach(audit: Audit, teacher: str, file: Path | None) -> None:
     if file:
         audit = own.define(audit, own.read(file))
     with following.steps("Taught labeller") as report:
-        audit = teaching.teach(audit, teacher, report=report)
+        audit = teaching.teach(audit, teacher, tasks, report)
     rows = []
     for label, lesson in audit.details.lessons.items():
         marks = labels.frame(audit.id, TAUGHT, labels.task_for(label))[label]
@@ -102,6 +102,8 @@ def _teach(audit: Audit, teacher: str, file: Path | None) -> None:
         rows.append({**dict(lesson), **counts, "label": label, "leads": lesson.leads})
     columns = "label", "present", "labelled", "held_aside", "kappa", "local_kappa", "leads"
     print_rows(rows, columns, Format.table)
+    untaught = [b.name for b in audit.details.behaviours if b.key not in audit.details.lessons]
+    note(*(f"“{name}” is not learned yet." for name in untaught))
     note("Each kappa is against the teacher, on labels that were held aside from the learning.")
 
 

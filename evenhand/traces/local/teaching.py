@@ -1,7 +1,7 @@
 """The `taught` labeller: heads fitted to a judge's or a person's labels on part of an audit."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +13,7 @@ from evenhand.core.behaviours import BEHAVIOURS, HUMAN, LOCAL, RULES, TAUGHT, is
 from evenhand.core.digest import digest
 from evenhand.core.errors import EvenhandError
 from evenhand.core.jobs import OnProgress
-from evenhand.core.lessons import Counts, Lesson
+from evenhand.core.lessons import MIN_TRACES, Counts, Lesson
 from evenhand.stats.detection import kappa
 from evenhand.store import audits, labels
 from evenhand.store.connection import transaction
@@ -68,12 +68,20 @@ def teach(
         raise EvenhandError(
             "There is nothing to learn from. Label some traces, or give a behaviour examples."
         )
+    better = _better_taught(audit, teacher, given)
+    if not (wanted := [label for label in wanted if labels.task_for(label) not in better]):
+        raise EvenhandError(
+            f"It has learned more from another teacher. To replace that, label {MIN_TRACES} traces."
+        )
     encoder.fetch()
     with vectors.cached(audit.id) as embed, threadpool_limits(1):
         course = _Course(audit, teacher, given, embed)
         for place, label in enumerate(wanted):
             report(f"Learning {audit.behaviours[label].title}", 0.3 * place / len(wanted))
             course.learn(label, ids)
+        if not course.lessons:
+            title = audit.behaviours[wanted[0]].title
+            raise EvenhandError(f"To learn “{title}”, it needs traces with it and without.")
         rows: list[Labels] = []
         for start in range(0, len(ids), _BATCH):
             report(f"Labelling: {start:,} of {len(ids):,} traces", 0.3 + 0.7 * start / len(ids))
@@ -118,6 +126,16 @@ def sentence(audit: Audit, label: str) -> str:
     return f"{said}." if lesson.leads else f"{said}, so the local labeller's labels stay."
 
 
+def _better_taught(audit: Audit, teacher: str, given: Mapping[str, Sized]) -> set[str]:
+    """Return the tasks on which too few labels would replace another teacher's proven lesson."""
+    return {
+        labels.task_for(label)
+        for label, lesson in audit.details.lessons.items()
+        if lesson.teacher != teacher and lesson.is_measured and lesson.leads
+        if len(given[label]) < MIN_TRACES
+    }
+
+
 def _is_untaught(audit: Audit, label: str, teacher: str) -> bool:
     """Return whether a behaviour has examples, and no other teacher to learn it from."""
     own, lesson = audit.own_behaviours.get(label), audit.details.lessons.get(label)
@@ -147,6 +165,7 @@ class _Course:
         self.lessons: dict[str, Lesson] = {}
 
     def learn(self, label: str, ids: Sequence[str]) -> None:
+        """Add a lesson, unless it is the user's own behaviour and all its traces are alike."""
         given, own = self._given[label], self._audit.own_behaviours.get(label)
         labelled = sorted(given.keys() & ids, key=digest)[:MOST_EXAMPLES]
         unlabelled = sorted(ids - given.keys(), key=digest)[:_UNLABELLED]
@@ -157,7 +176,7 @@ class _Course:
         hints = Hints(marked, [self._seen[i] for i in unlabelled])
         heads = learner.fit(examples, hints)
         if own and not heads:
-            raise EvenhandError(f"To learn “{own.name}”, it needs traces with it and without.")
+            return
         marks = [one.is_present for one in examples]
         counts = _confusion(learner.held_aside(examples, hints), marks)
         priors = [bool(one.trace.prior and one.trace.prior.is_present) for one in examples]
