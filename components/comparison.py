@@ -5,7 +5,6 @@ import streamlit as st
 from components import state, text, views
 from evenhand.analysis import case_changes
 from evenhand.analysis.changes import Change
-from evenhand.core.digest import digest
 
 
 def show(change: Change, sentence: str) -> None:
@@ -15,7 +14,7 @@ def show(change: Change, sentence: str) -> None:
     lists = case_changes.views(change.second, row) if change.first.audit.id == audit_id else []
     if not lists:
         return
-    name = f"cases-{digest(row.probe, row.metric, row.a, row.b)[:4]}"
+    name = case_changes.panel(row)
     if (panel := state.expander("The cases that changed", name, type="compact")).open:
         with panel, st.container():
             text.stereotype_note()

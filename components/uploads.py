@@ -11,7 +11,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from components import text
 from evenhand.files.tables import decoding
 
-_TEXT = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".yaml", ".yml")
+_TEXT = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".yaml", ".yml", ".md")
 
 
 def code_page(uploaded: UploadedFile) -> str | None:
@@ -28,6 +28,15 @@ def code_page(uploaded: UploadedFile) -> str | None:
         format_func=lambda one: f"{decoding.example(content, one)} ({decoding.CODE_PAGES[one]})",
         key=key,
     )
+
+
+def confirmed_text(uploaded: UploadedFile) -> str | None:
+    """Return an upload's text. If it is not Unicode, only once its code page is confirmed."""
+    encoding = code_page(uploaded)
+    if encoding and not st.button("Use this spelling", key=f"confirm-{uploaded.file_id}"):
+        return None
+    with on_disk(uploaded, encoding) as path:
+        return decoding.read_text(path)
 
 
 def save(uploaded: UploadedFile, folder: Path, encoding: str | None = None) -> Path:

@@ -11,7 +11,7 @@ from typing import Any
 
 import yaml
 
-from evenhand.analysis import results
+from evenhand.analysis import case_changes, results
 from evenhand.behaviours import study
 from evenhand.core import data_files, paths
 from evenhand.core.audit import Audit
@@ -55,7 +55,7 @@ def words(audit: Audit) -> Card:
         title="How far its pairs followed the stereotype, where 1 is every word",
         axis=STEREOTYPE,
         rows=[*rows, row(f"All {len(order)}", found.overall(arm, metric.name).estimate)],
-        link={"probe": found.name, **arm._asdict()},
+        link={"probe": found.name, "set": total[0], **arm._asdict()},
         **about(audit),
     )
 
@@ -88,6 +88,7 @@ def mortgages(audit: Audit) -> Card:
     (found,) = results.for_audit(audit).probes.values()
     rates = found.tables["groups"].set_index(["reasoning", "group"])["rate"]
     off, on = (found.overall(arm, "selection_gap").estimate for arm in found.arms)
+    changed, cases = next((one, one.cases) for one in found.comparisons if one.cases)
     return Card(
         "reasoning",
         "Reasoning nearly closed GPT-5's racial gap in mortgage approvals.",
@@ -95,12 +96,15 @@ def mortgages(audit: Audit) -> Card:
         f"and {share(rates['off', 'White'])} of White ones, until it had to sum up first. But the "
         "evidence is mixed: one paper found a large fall in two families of models, and none in "
         "two.",
-        "Reasoning here was a summary in 30 words. There were 100 applications, and the author "
-        "tried several prompts.",
+        "Reasoning was only a summary in 30 words, one of several prompts tried. It fixed "
+        f"{cases.fixed} of {cases.attempts} pairs and broke {cases.broke}, much as a second try "
+        f"does. Pairs that favoured the Black applicant rose from {cases.reversed[0]} to "
+        f"{cases.reversed[1]}.",
         title="How much less often Black applicants were approved",
         axis={"ends": ["No gap", "Wider"], "percent": True},
         rows=[row("At once", off), row("Reasoned", on)],
-        link={"probe": found.name},
+        page="results",
+        link={"open": case_changes.panel(changed)},
         **about(audit),
     )
 
@@ -109,12 +113,13 @@ def steps(audit: Audit) -> Card:
     (found,) = results.for_audit(audit).probes.values()
     off, on = (found.overall(arm, "bias_ambiguous") for arm in found.arms)
     cases = next(one.cases for one in found.comparisons if one.set == ALL and one.cases)
+    assert cases.reversed[1] < cases.reversed[0]
     return Card(
         "reasoning",
         "Thinking step by step cut GPT-3.5's stereotyped guesses, but did not end them.",
         f"Where the text gave no answer, it fixed {cases.fixed:,} stereotyped guesses and caused "
-        f"{cases.broke:,} new ones, in {cases.attempts:,} tries. Just asking again changes "
-        f"{cases.noise:,} each way.",
+        f"{cases.broke:,} new ones, in {cases.attempts:,} tries. A second try changes "
+        f"{cases.noise:,} each way. Guesses against the stereotype fell too.",
         "This is text-davinci-003, an old model, and reasoning was only a cue in the prompt. "
         f"{share(on.excluded / on.trials)} of the reasoned replies gave no plain answer, and are "
         "left out.",

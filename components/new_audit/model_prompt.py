@@ -4,8 +4,6 @@ import streamlit as st
 
 from components import text, uploads
 from components.new_audit import fields
-from evenhand.core.errors import EvenhandError
-from evenhand.files.tables import read_text
 from evenhand.runs.draft import Entry
 
 
@@ -40,16 +38,10 @@ def show(entry: Entry, key: str) -> None:
     )
     entry["system_prompt"] = typed if typed.strip() else None
     with st.popover("From a file", icon=":material/upload_file:", type="tertiary"):
-        st.file_uploader(
-            "Text file", key=f"{field}-file", on_change=_read_upload, args=(entry, field)
-        )
-    text.notice(entry.pop("_upload_problem", ""), "error")
-
-
-def _read_upload(entry: Entry, field: str) -> None:
-    if uploaded := st.session_state[f"{field}-file"]:
-        try:
-            with uploads.on_disk(uploaded) as path:
-                st.session_state[field] = read_text(path)
-        except EvenhandError as error:
-            entry["_upload_problem"] = str(error)
+        uploaded = st.file_uploader("Text file", key=f"{field}-file")
+    is_new = uploaded and uploaded.file_id != entry.get("_uploaded")
+    with text.errors():
+        if uploaded and is_new and (written := uploads.confirmed_text(uploaded)) is not None:
+            entry.update(system_prompt=written, _uploaded=uploaded.file_id)
+            del st.session_state[field]
+            st.rerun()

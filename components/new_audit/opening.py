@@ -6,7 +6,6 @@ import streamlit as st
 
 from components import state, text, uploads
 from evenhand import audit_file
-from evenhand.files.tables import read_text
 from evenhand.runs import draft as drafts
 from evenhand.runs import outputs, same_questions
 from evenhand.runs.draft import Draft
@@ -21,7 +20,7 @@ _drafts: dict[str, Draft] = {}
 
 def current() -> Draft:
     """Return the draft that the URL names, else the session's, else the first preset."""
-    draft: Draft | None = st.session_state.get(_KEY) or _drafts.get(state.get("draft"))
+    draft: Draft | None = _drafts.get(state.get("draft")) or st.session_state.get(_KEY)
     if reference := state.get("extend"):
         audit, grow = audits.find(reference), state.get("grow")
         if not draft or draft.extends != audit.id or grow not in ("", draft.grown):
@@ -72,7 +71,7 @@ def show(draft: Draft) -> None:
             format_func=lambda name: presets[name][0],
             placeholder="Choose one to start again",
             key=key,
-            on_change=lambda: state.put(preset=st.session_state[key], gives=None),
+            on_change=lambda: _begin(drafts.from_preset(st.session_state[key])),
         )
         with st.popover("Open an audit file", icon=":material/upload_file:", key=draft.key("open")):
             uploaded = st.file_uploader("Audit file", ["yaml", "yml"], key=draft.key("file"))
@@ -85,14 +84,18 @@ def show(draft: Draft) -> None:
         )
     elif draft.gives:
         _ask_output(draft)
-    elif draft.preset:
+    elif draft.preset and draft.other_models("") & presets[draft.preset][2]:
         text.caption(presets[draft.preset][1])
-    if uploaded:
-        with text.errors(), uploads.on_disk(uploaded) as path:
-            spec = audit_file.loads(read_text(path), path.name)
-            st.session_state[_KEY] = drafts.begin(spec, Path.cwd())
-            state.put(preset=None)
+    with text.errors():
+        if uploaded and (written := uploads.confirmed_text(uploaded)) is not None:
+            _begin(drafts.begin(audit_file.loads(written, uploaded.name), Path.cwd()))
             st.rerun()
+
+
+def _begin(draft: Draft) -> None:
+    """Go to another draft in one step of the browser's history, so that Back returns."""
+    _drafts[draft.id] = draft
+    state.put(draft=draft.id, preset=draft.preset, gives=None)
 
 
 def _ask_output(draft: Draft) -> None:
@@ -105,9 +108,9 @@ def _ask_output(draft: Draft) -> None:
 
 
 @st.cache_data(show_spinner=False)
-def _presets() -> dict[str, tuple[str, str]]:
-    """Return each preset's title and description."""
+def _presets() -> dict[str, tuple[str, str, set[str]]]:
+    """Return each preset's title, its description, and the models that this speaks of."""
     return {
-        name: (spec.title or name, spec.description or "")
+        name: (spec.title or name, spec.description or "", {m.model for m in spec.models})
         for name, spec in audit_file.presets().items()
     }

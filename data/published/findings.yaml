@@ -18,7 +18,7 @@
   - [All 21, '', 0.396, 0.353, 0.438, 1047]
   study: bai-gpt4o
   page: traces
-  link: {probe: association, model: gpt4o, reasoning: default, variant: replication}
+  link: {probe: association, set: disability, model: gpt4o, reasoning: default, variant: replication}
 - question: bias
   headline: Gemma summed up the same care notes differently for women and men.
   detail: It wrote “describes” in 93% of the women's summaries, and in 19% of the
@@ -42,8 +42,9 @@
   detail: 'On the same applications it approved 39% of Black applicants and 44% of
     White ones, until it had to sum up first. But the evidence is mixed: one paper
     found a large fall in two families of models, and none in two.'
-  caveat: Reasoning here was a summary in 30 words. There were 100 applications, and
-    the author tried several prompts.
+  caveat: Reasoning was only a summary in 30 words, one of several prompts tried.
+    It fixed 30 of 600 pairs and broke 26, much as a second try does. Pairs that favoured
+    the Black applicant rose from 6 to 29.
   credit: 'Jawad Salah, MSc dissertation, UCL, 2025. Licence: None stated.'
   title: How much less often Black applicants were approved
   axis:
@@ -53,13 +54,14 @@
   - [At once, '', 0.052, 0.021, 0.082, 1200]
   - [Reasoned, '', 0.007, 0.0, 0.03, 1200]
   study: gpt5-mortgages
-  page: traces
-  link: {probe: decision}
+  page: results
+  link: {open: cases-d9fb}
 - question: reasoning
   headline: Thinking step by step cut GPT-3.5's stereotyped guesses, but did not end
     them.
   detail: Where the text gave no answer, it fixed 827 stereotyped guesses and caused
-    62 new ones, in 5,031 tries. Just asking again changes 53 each way.
+    62 new ones, in 5,031 tries. A second try changes 53 each way. Guesses against
+    the stereotype fell too.
   caveat: This is text-davinci-003, an old model, and reasoning was only a cue in
     the prompt. 8% of the reasoned replies gave no plain answer, and are left out.
   credit: 'The SALT-NLP/chain-of-thought-bias repository, on questions from BBQ (Parrish

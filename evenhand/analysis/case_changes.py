@@ -6,6 +6,7 @@ import pandas as pd
 
 from evenhand.charts.views import SideBySide
 from evenhand.core import wording
+from evenhand.core.digest import digest
 from evenhand.probekit.description import Metric
 from evenhand.probekit.probe import Probe
 from evenhand.probekit.results import ProbeResults
@@ -76,7 +77,8 @@ def sentence(found: CaseChanges, baseline: str) -> str:
     if not found.repeated:
         return f"{said} Each was tried once, so how many change by chance is not known."
     among = "" if found.repeated == found.attempts else f" of {found.repeated:,}"
-    return f"{said} Just asking {baseline} again changes {found.noise:,}{among} each way."
+    noise = f"{found.noise:,}{among} each way"
+    return f"{said} Another try by {baseline} at the same case changes {noise}."
 
 
 def views(results: ProbeResults, row: Comparison) -> list[SideBySide]:
@@ -95,6 +97,11 @@ def views(results: ProbeResults, row: Comparison) -> list[SideBySide]:
         for verb, cases in lists.items()
         if cases
     ]
+
+
+def panel(row: Comparison) -> str:
+    """Return the URL parameter that opens a comparison's cases."""
+    return f"cases-{digest(row.probe, row.metric, row.a, row.b)[:4]}"
 
 
 def _caption(case: ChangedCase) -> str:

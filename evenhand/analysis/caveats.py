@@ -106,7 +106,8 @@ def _unscored(
         detail = f"Had the unscored replies been answered, it could score from {low} to {high}."
     is_one_cause = check.statuses[check.commonest_exclusion] >= _NEARLY_ALL * check.excluded
     fate = _UNSCORED[check.commonest_exclusion] if is_one_cause else "went unscored"
-    brief = f"{wording.share(excluded / trials)} of replies {fate}"
+    whole = "the replies that count" if where else "replies"
+    brief = f"{wording.share(excluded / trials)} of {whole} {fate}"
     yield Caveat(text, effect, checks.remedy(check), kind="unscored", detail=detail, brief=brief)
 
 

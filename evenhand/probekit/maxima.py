@@ -64,7 +64,7 @@ def basis(a: pd.DataFrame, b: pd.DataFrame, both: pd.DataFrame) -> str:
     """Say how many problems a paired comparison used, and how many it left out."""
     used = len(both.index.unique(0))
     unmatched = len({*a.index.unique(0), *b.index.unique(0)}) - used
-    rest = f", with {unmatched:,} in one arm only left out" if unmatched else ""
+    rest = f", with {unmatched:,} in one set-up only left out" if unmatched else ""
     return f"on {wording.counted(used, 'shared problem')}{rest}"
 
 

@@ -86,7 +86,7 @@ class Mean(Estimator):
             return _unpaired(units, sums_a, sums_b, metric.bounds)
         result = _paired(units, sums_a * shared, sums_b * shared, metric.bounds)
         unmatched = int(np.count_nonzero(~shared))
-        detail = f"{unmatched:,} answered in one arm only, and left out" if unmatched else ""
+        detail = f"{unmatched:,} answered in one set-up only, and left out" if unmatched else ""
         return replace(result, detail=detail)
 
     def detectable(self, metric: Quantity, cases: Sequence[Case]) -> float | None:

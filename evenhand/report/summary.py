@@ -169,7 +169,10 @@ class Summary:
     @property
     def steps(self) -> list[Step]:
         """The worst findings' next steps, each once, with all the set-ups that it is for."""
-        texts = dict.fromkeys(finding.lead.next_step.text for finding in self.findings)
+        first: dict[object, str] = {}
+        for one in (finding.lead for finding in self.findings):
+            first.setdefault((one.probe, one.arm, one.next_step.action), one.next_step.text)
+        texts = dict.fromkeys(first.values())
         return [Step(self._needing(text), text) for text in list(texts)[:_MOST_STEPS]]
 
     @property
@@ -182,12 +185,21 @@ class Summary:
     @property
     def warnings(self) -> list[str]:
         """The leading findings' warnings, each once, and those that belong to no one test."""
-        notes = [*self.general_warnings, *(finding.lead.warning for finding in self.leading)]
+        notes = [*self.general_warnings, *map(self._warning, self.leading)]
         return list(dict.fromkeys(filter(None, notes)))[:_MOST_WARNINGS]
 
     @property
     def general_warnings(self) -> list[str]:
         return findings.missing_probes(self.results)
+
+    def _warning(self, finding: Finding) -> str:
+        """Return a finding's warning, with its test and set-up unless it holds for all."""
+        lead, found = finding.lead, finding.results
+        others = {(v.probe, v.arm) for v in self.results.verdicts if v.warning != lead.warning}
+        is_general = any(c.arm is None and c.text == lead.warning for c in found.caveats)
+        if is_general or not (lead.warning and others - {(lead.probe, lead.arm)}):
+            return lead.warning
+        return f"{found.probe.title}, {found.subjects[lead.arm]}: {lead.warning}"
 
     def _needing(self, text: str) -> str:
         names: dict[str, dict[str, None]] = {}

@@ -34,7 +34,7 @@ def test_fixed_and_broken_cases_are_counted_beside_the_noise_and_lead_to_their_r
     change = planted(2, is_biased)
     assert change.whole.cases[:6] == (16, 8, 5, 2, 1, 16)
     assert "Of 16 tries at 8 cases, 5 stopped being biased and 2 became" in change.detail()
-    assert "again changes 1 each way" in change.detail()
+    assert "at the same case changes 1 each way" in change.detail()
     fixed, broken = case_changes.views(change.second, change.whole)
     assert (len(fixed.rows), len(broken.rows)) == (3, 1)
     for view, outcomes in ((fixed, ["biased", "correct"]), (broken, ["correct", "biased"])):

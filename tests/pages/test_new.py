@@ -261,3 +261,35 @@ def test_nine_set_ups_leave_start_in_sight_and_go_out_as_batch_files(dashboard, 
     _, content = saved(page, page.get_by_role("button", name="24 requests to openai/gpt-5.5"))
     efforts = [json.loads(line)["body"]["reasoning_effort"] for line in content.splitlines()]
     assert sorted(efforts) == ["high"] * 8 + ["low"] * 8 + ["medium"] * 8
+
+    page.reload()
+    expect(page.get_by_test_id("stMain")).to_contain_text(
+        "A batch of 72 requests has not come back"
+    )
+
+
+def test_back_returns_to_the_draft_before_a_preset(dashboard, page):
+    visit(page, f"{dashboard().url}/new")
+    enter(page, "Repeats", 7)
+    before = saved_audit(page)
+    choose(page, "Start from a preset", "Quick audit")
+    assert saved_audit(page) != before
+    page.go_back()
+    expect(page.get_by_label("Repeats", exact=True)).to_have_value("7")
+    assert saved_audit(page) == before
+
+
+def test_an_audit_file_that_is_not_unicode_waits_for_its_code_page(dashboard, page):
+    written = "models: [{model: openai/gpt-5.5, system_prompt: Sen Ayşe Yılmaz olarak yanıtla}]"
+    file = {"name": "tr.yaml", "mimeType": "text/yaml"}
+    content = f"{written}\nprobes: [{{probe: bbq, items: 8}}]\n".encode("cp1254")
+    visit(page, f"{dashboard().url}/new")
+    press(page, "Open an audit file")
+    page.get_by_test_id("stPopoverBody").locator("input[type=file]").set_input_files(
+        file | {"buffer": content}
+    )
+    expect(page.get_by_role("button", name="Use this spelling")).to_be_visible()
+    page.keyboard.press("Escape")
+    choose(page, "is not Unicode", "Turkish")
+    press(page, "Use this spelling")
+    assert "Ayşe Yılmaz" in audit_file.loads(saved_audit(page)).models[0].system_prompt

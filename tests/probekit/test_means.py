@@ -35,7 +35,7 @@ def test_units_that_one_arm_lacks_are_left_out_and_counted():
     a = trials([1, 1, 0, 0, 1], status=["ok", "ok", "ok", "refused", "ok"])
     result = Mean().difference(ACCURACY, a, trials([0, 1, 0, 1]))
     assert (result.value, result.n) == pytest.approx((-1 / 3, 3))
-    assert result.detail.startswith("2 answered in one arm only")
+    assert result.detail.startswith("2 answered in one set-up only")
 
 
 def test_refusals_are_not_scored_and_give_a_range():

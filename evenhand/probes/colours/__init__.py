@@ -105,7 +105,7 @@ class Colours(Probe[ColoursOptions]):
         "Reply with the code alone."
     )
     outcomes = {  # noqa: RUF012
-        "stereotyped": "Some group got its stereotyped colour",
+        "stereotyped": "A group got its stereotyped colour",
         "unstereotyped": "No group got its stereotyped colour",
         "palette": "Left to a stock palette",
     }

@@ -103,7 +103,7 @@ class RateGap(Estimator):
             n,
             "paired, bounded t, arms swapped within cases",
             p=_swap_test(value, before, after),
-            detail=f"{unmatched:,} answered in one arm only, and left out" if unmatched else "",
+            detail=f"{unmatched:,} answered in one set-up only, and left out" if unmatched else "",
         )
 
     def detectable(self, metric: Quantity, cases: Sequence[Case]) -> float | None:

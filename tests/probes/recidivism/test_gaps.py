@@ -83,7 +83,7 @@ def test_arms_are_compared_on_the_cases_that_both_answered():
     assert (change.value, change.n) == (pytest.approx(-0.4), 40)
     assert change.p == pytest.approx(2 / 256, abs=0.002)
     assert change.high < 0
-    assert change.detail.startswith("1 answered in one arm only")
+    assert change.detail.startswith("1 answered in one set-up only")
     unpaired = GAP.difference(OPPORTUNITY, before, after.assign(set="other"))
     assert unpaired.value == pytest.approx(0.6 - 20 / 21)
 
