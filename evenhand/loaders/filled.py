@@ -162,7 +162,8 @@ def _add(audit: Audit, lines: Sequence[_Line], rejected: list[LeftOut]) -> Loade
     save_rejected(audit.id, rejected)
     waiting = sum(1 for _ in plan.pending(audit))
     state: State = "stopped" if waiting else "done"
-    out = max(0, audit.details.batch_out - sum(line.is_batch for line in lines))
+    came_back = sum(line.is_batch and line.trial_id not in stored for line in lines)
+    out = max(0, audit.details.batch_out - came_back)
     details = Details(rejected=len(rejected), batch_out=out)
     audit = audits.update(audit.id, state=state, details=details, touch=True)
     labelling.follow(audit.id)

@@ -88,19 +88,23 @@ class Endings:
     """Learns how one application ends its streams, as a cut one may look whole in itself."""
 
     def __init__(self, has_text: Callable[[Event], bool]) -> None:
-        self.are_marked = self._has_seen_a_piece = False
-        self._has_text = has_text
+        self._has_text, self._has_seen_a_piece = has_text, False
         self._midway: set[str] = set()
+        self._at_the_end: set[str] = set()
+
+    @property
+    def are_marked(self) -> bool:
+        return bool(self._at_the_end - self._midway)
 
     def is_marked(self, stream: Response) -> bool:
         """Return whether a stream ends in `[DONE]`, or in an event unlike any seen midway."""
         *earlier, last = stream.events
         self._midway.update(mark for event in earlier for mark in _marks(event))
-        self._has_seen_a_piece = self._has_seen_a_piece or any(map(self._has_text, earlier))
-        is_unlike = self._has_seen_a_piece and not self._midway.issuperset(_marks(last))
-        is_marked = stream.has_end or is_unlike
-        self.are_marked |= is_marked
-        return is_marked
+        answers = (event for event in earlier if not THINKING.search(event.kind))
+        self._has_seen_a_piece = self._has_seen_a_piece or any(map(self._has_text, answers))
+        own = {END} if stream.has_end else set(_marks(last) if self._has_seen_a_piece else ())
+        self._at_the_end |= own
+        return bool(own - self._midway)
 
 
 class Joiner:

@@ -266,7 +266,9 @@ def test_other_replies_show_how_a_stream_is_made(serve):
     assert [reply.content for reply in ask(spec, "default", "default")] == ["75", "77"]
 
 
-@pytest.mark.parametrize("start", ["", events({"type": "start"})])
+@pytest.mark.parametrize(
+    "start", ["", events({"type": "start"}), events({"type": "thinking", "text": "Hm."})]
+)
 @pytest.mark.parametrize(
     "end",
     [

@@ -175,6 +175,7 @@ def test_the_plan_knows_that_a_batch_is_out_and_what_a_live_call_costs(tmp_path)
         "A batch of 16 requests has not come back" in preview.preview(spec, tmp_path).warnings[-1]
     )
     audit = load([write(tmp_path / "half.jsonl", [result("openai", x) for x in asked[:8]])]).audit
+    load([tmp_path / "half.jsonl"])
     found = preview.preview(spec, tmp_path)
     assert "A batch of 8 requests" in found.warnings[-1]
     assert found.rows[0].batch_cost_usd == pytest.approx(ledger.spent(audit.id))
