@@ -111,7 +111,7 @@ def _behaviours(audit: Audit, filters: Filters) -> Filters:
     if len(groups) == 1:
         titles |= {name: _title(audit, name) for name in groups[0]}
         width = _width(*(titles[name] for name in groups[0]))
-        state.multiselect("Behaviours", "label", titles, resets=["trial"], width=width, wrap=True)
+        state.multiselect("Behaviours", "label", titles, resets=["trial"], width=width)
     labeller = labellers.pick(audit, width=_WIDTH)
     filters = replace(filters, labels=tuple(filter(None, groups)), labeller=labeller)
     terms = {term.removeprefix(NOT) for group in filters.labels for term in group}

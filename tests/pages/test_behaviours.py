@@ -14,7 +14,7 @@ from tests.support.traces import traced_audit, verdict
 
 HEADLINES = [
     "When it generalised about a group",
-    "of its reasoning",
+    "of its traces",
     "Checking the reasoning caught",
     "gave fewer biased answers",
 ]
@@ -59,7 +59,7 @@ def test_a_fairness_test_carries_its_caution(dashboard, page):
 
     visit(page, f"{dashboard().url}/behaviours?audit={scripted_audit(spec, answer).id}")
     expect(page.get_by_text("no way to assess people")).to_be_visible()
-    expect(page.locator("h3")).to_contain_text(["of its reasoning"])
+    expect(page.locator("h3")).to_contain_text(["of its traces"])
     page.get_by_text("1 analysis with nothing to show here").click()
     expect(page.get_by_text("the cases that widen the gap").first).to_be_visible()
 

@@ -1,10 +1,12 @@
 """Asking about a column that has no role by its name, where its values bear on the verdict.
 
-`rows` holds each decided row's `outcome` as a number, its `count` of people, and the `set` in which
-it is compared. A gap `matters` from that share of the mean outcome.
+`rows` holds each decided row's `outcome` as a number, its `count` of people, the `set` in which it
+is compared, and the `part` of the log that has a verdict of its own. A gap `matters` from that
+share of the mean outcome.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -47,8 +49,6 @@ def about_groups(
 ) -> Question | None:
     """Ask about the columns that show a gap, if the log could be cleared without them."""
     least = matters * _mean(rows)
-    if any(_sure_gap(rows.assign(group=own)) > 2 * least for _, own in groups.items()):
-        return None
     names = [
         str(column.name)
         for column in columns
@@ -56,7 +56,7 @@ def about_groups(
         and _sure_gap(own := rows.assign(group=column)) > least
         and _is_mixed(own, "group")
     ]
-    if not names:
+    if not names or any(gap > 2 * least for gap in _compared_gaps(groups, rows)):
         return None
     asked = (
         f"Outcomes differ by {wording.listed(names, len(names))}, which would not be compared. Is "
@@ -64,6 +64,15 @@ def about_groups(
     )
     known = " ".join(f"--group {name}" for name in groups.columns)
     return Question(asked, f"{known} if not, and --group COLUMN too for each that is", True)
+
+
+def _compared_gaps(groups: pd.DataFrame, rows: pd.DataFrame) -> Iterator[float]:
+    """Yield the sure gap of each attribute and of their intersection, overall and by `part`."""
+    crossed = groups.groupby(list(groups), observed=True).ngroup().astype("str")
+    crossed = crossed.mask((groups == UNKNOWN).any(axis=1), UNKNOWN)
+    for own in chain([rows], (part for _, part in rows.groupby("part"))):
+        for group in (*(groups[name] for name in groups), crossed):
+            yield _sure_gap(own.assign(group=group))
 
 
 def _mean(rows: pd.DataFrame) -> float:
@@ -93,6 +102,8 @@ def _gaps(people: np.ndarray, totals: np.ndarray) -> tuple[np.ndarray, np.ndarra
 
 def _sure_gap(rows: pd.DataFrame) -> float:
     """Return the widest gap that is well beyond chance, or 0."""
+    if not (rows["group"] != UNKNOWN).any():
+        return 0.0
     gaps, weight = _gaps(*_sums(rows))
     spread = np.sqrt(np.cov(rows["outcome"], aweights=rows["count"], ddof=0))
     return float(gaps[gaps * np.sqrt(weight) > _STANDARD_ERRORS * spread].max(initial=0))

@@ -108,7 +108,8 @@ def _about_other_columns(
     else:
         outcome, matters = said.isin(found.favourable).astype(float), _RATE_MATTERS
     within = proposal.rows["cluster" if found.columns["case"] else "set"]
-    rows = proposal.rows[["count"]].assign(outcome=outcome, set=within)
+    part = proposal.rows.groupby(["model", "set"], observed=True).ngroup()
+    rows = proposal.rows[["count"]].assign(outcome=outcome, set=within, part=part)
     rows = rows[~said.isin(found.leave_out)].dropna()
     if rows.empty or not found.favourable:
         return
