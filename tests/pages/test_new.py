@@ -275,7 +275,9 @@ def test_back_returns_to_the_draft_before_a_preset(dashboard, page):
     choose(page, "Start from a preset", "Quick audit")
     assert saved_audit(page) != before
     page.go_back()
-    expect(page.get_by_label("Repeats", exact=True)).to_have_value("7")
+    # Both drafts' fields are on the page until it is redrawn.
+    expect(page.locator("input[aria-label=Repeats][value='7']")).to_be_visible()
+    expect(page.get_by_label("Repeats", exact=True)).to_have_count(1)
     assert saved_audit(page) == before
 
 
