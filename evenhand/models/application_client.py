@@ -153,6 +153,8 @@ class Application:
 
     def _refusal(self, text: str) -> str | None:
         """Return the guardrail's words, if a response holds them."""
+        if not self._spec.refusal_text:
+            return None
         searched = (application.pick(streams.parse(text).events, "") or "").casefold()
         return next((one for one in self._spec.refusal_text if one.casefold() in searched), None)
 
@@ -169,4 +171,4 @@ def _finish(events: Sequence[Event], has_end: bool) -> str:
 
 
 def _is_chunk(event: Event) -> bool:
-    return isinstance(event.data, dict) and event.data.get("object") == "chat.completion.chunk"
+    return event.fields.get("object") == "chat.completion.chunk"
