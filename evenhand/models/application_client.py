@@ -122,7 +122,7 @@ class Application:
 
     def _lacks_an_end(self, response: direct.Response) -> bool:
         """Return whether it is a stream with no mark of its end. Raises if it is plainly broken."""
-        if response.status != 200:
+        if response.status >= 300 or response.status == 202:
             return False
         (stream := streams.parse(response.text)).check()
         if not (stream.is_stream or _STREAM_TYPE.search(response.headers.get("Content-Type", ""))):

@@ -381,3 +381,9 @@ def test_vertex_without_credentials_says_so(monkeypatch):
     with pytest.raises(CallError, match=r"(?i)credentials") as raised:
         ask(ModelSpec(model="vertex_ai/gemini-3.8-flash"), "default")
     assert "Traceback" not in str(raised.value)
+
+
+def test_a_broken_stream_is_an_error_under_any_status_of_success(serve):
+    raw = Raw(events({"text": "7"}, {"error": "worker lost"}), status=201)
+    with pytest.raises(CallError, match="worker lost"):
+        ask(application(serve, raw), "default")
